@@ -1,0 +1,1 @@
+"""The bundled catalogue, and the syntax and rules that MLIR writes in C++."""

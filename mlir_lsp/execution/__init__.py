@@ -1,0 +1,1 @@
+"""Compiling the llvm dialect and running it."""

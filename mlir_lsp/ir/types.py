@@ -1,0 +1,131 @@
+"""Types. A dynamic size, stride or offset is None."""
+
+import math
+from typing import Any, Literal, Self
+
+from mlir_lsp.ir.base import Attribute
+from mlir_lsp.ir.base import Type as Type
+
+Shape = tuple[int | None, ...]
+
+
+class UnknownType(Type):
+    """The type of a value that an opaque or broken op defines. Nothing is reported about it."""
+
+
+class IntegerType(Type):
+    width: int
+    signedness: Literal["", "s", "u"] = ""
+
+
+class IndexType(Type):
+    pass
+
+
+class FloatType(Type):
+    name: str
+
+    @property
+    def width(self) -> int:
+        return 19 if self.name == "tf32" else int(self.name.lstrip("bf").split("E")[0])
+
+
+class NoneType(Type):
+    pass
+
+
+class ComplexType(Type):
+    element: Type
+
+
+class TupleType(Type):
+    members: tuple[Type, ...]
+
+
+class FunctionType(Type):
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+
+class ShapedType(Type):
+    """A vector, tensor or memref, ranked or not."""
+
+    element: Type
+
+    def with_element(self, element: Type) -> Self:
+        _, *rest = (getattr(self, field) for field in type(self).fields)
+        return type(self)(element, *rest)
+
+
+class RankedType(ShapedType):
+    shape: Shape
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    @property
+    def is_static(self) -> bool:
+        return None not in self.shape
+
+    @property
+    def count(self) -> int | None:
+        """How many elements there are; None when a size is dynamic."""
+        return math.prod(size for size in self.shape if size is not None) if self.is_static else None
+
+
+class VectorType(RankedType):
+    shape: tuple[int, ...]
+    #: The indices of the scalable dimensions, ascending.
+    scalable: tuple[int, ...] = ()
+
+
+class TensorType(RankedType):
+    encoding: Attribute | None = None
+
+
+class MemRefType(RankedType):
+    #: None for the identity layout, however it was written.
+    layout: Attribute | None = None
+    #: None for the default space, including a written 0.
+    space: Attribute | None = None
+
+
+class UnrankedTensorType(ShapedType):
+    pass
+
+
+class UnrankedMemRefType(ShapedType):
+    space: Attribute | None = None
+
+
+class DialectType(Type):
+    """A type whose syntax we know, such as `!llvm.ptr<1>`. Parameters at their default are left out."""
+
+    name: str
+    parameters: tuple[tuple[str, Any], ...] = ()
+
+    def get(self, parameter: str, default: Any = None) -> Any:
+        return next((value for name, value in self.parameters if name == parameter), default)
+
+
+class OpaqueType(Type):
+    """A type whose syntax we cannot read. `body` is what follows `!dialect.`, or stands in `!dialect<...>`."""
+
+    dialect: str
+    body: str
+
+
+UNKNOWN = UnknownType()
+INDEX = IndexType()
+I1, I8, I16, I32, I64 = (IntegerType(width) for width in (1, 8, 16, 32, 64))
+F16, BF16, F32, F64 = (FloatType(name) for name in ("f16", "bf16", "f32", "f64"))
+
+
+def element_or_self(type_: Type) -> Type:
+    return type_.element if isinstance(type_, ShapedType) else type_
+
+
+def shaped_like(model: Type, element: Type) -> Type:
+    """`element`, in the container that `model` has, if any."""
+    return model.with_element(element) if isinstance(model, ShapedType) else element

@@ -1,0 +1,1 @@
+"""The rewriter, the pass manager and the passes."""

@@ -1,0 +1,1 @@
+"""What an op, a type or an attribute is, and where definitions are looked up."""

@@ -1,0 +1,201 @@
+"""Definitions of ops, types, attributes and enums: the one source for parser, printer, verifier and editor."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from mlir_lsp.ir.base import Attribute, Type
+
+#: Holds, fails, or None for unknown. Only False is ever reported.
+Verdict = bool | None
+Arity = Literal["one", "optional", "variadic", "variadic_of_variadic"]
+
+#: An assembly format's element, as JSON. `schema.formats` lists the shapes.
+FormatElement = Sequence[Any]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class TypeConstraint:
+    #: Completes "must be ...", in our words: "a signless integer or index".
+    summary: str
+    test: Callable[[Type], Verdict]
+    #: The one type that satisfies it, where ODS can build it. As text, since `syntax` parses it.
+    buildable: str | None = None
+    #: The dialect type ("llvm.ptr") or builtin class ("VectorType") that it is limited to, if any.
+    storage: str | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class EnumDef:
+    name: str
+    #: Spelling to value, in declaration order.
+    cases: Mapping[str, int]
+    width: int = 32
+    is_bits: bool = False
+    separator: str = "|"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class AttrConstraint:
+    summary: str
+    test: Callable[[Attribute], Verdict]
+    #: The dialect attribute ("arith.fastmath") or builtin C++ class ("IntegerAttr", "DenseI64ArrayAttr") it is held in.
+    storage: str | None = None
+    #: As text: the type that an assembly format leaves out, as the `i32` of an I32Attr.
+    value_type: str | None = None
+    #: Set for an enum held in an IntegerAttr, and for one wrapped in a dialect attribute.
+    enum: EnumDef | None = None
+    #: The ODS classes that formats treat specially: SymbolNameAttr, TypeAttrBase, UnitAttr, and Property for the rest.
+    kind: str | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class ValueDef:
+    """An operand or a result."""
+
+    name: str
+    constraint: TypeConstraint
+    arity: Arity = "one"
+    #: For variadic_of_variadic: the attribute that holds the groups' sizes.
+    segments: str | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class AttrField:
+    """An op's inherent attribute or property."""
+
+    name: str
+    constraint: AttrConstraint
+    #: May be absent, which includes having a default.
+    optional: bool = False
+    #: The default as MLIR text, where the C++ expression could be read.
+    default: str | None = None
+    has_default: bool = False
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class RegionDef:
+    name: str
+    variadic: bool = False
+    min_blocks: int = 0
+    max_blocks: int | None = None
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class SuccessorDef:
+    name: str
+    variadic: bool = False
+
+
+class OpView(Protocol):
+    """What a relation may ask about an op."""
+
+    def types(self, name: str) -> Sequence[Type]:
+        """The types of a named operand or result group; of a typed attribute, its type."""
+
+    def attribute(self, name: str) -> Attribute | None: ...
+
+    def all_operand_types(self) -> Sequence[Type]: ...
+
+    def all_result_types(self) -> Sequence[Type]: ...
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Relation:
+    """A PredOpTrait: a condition on several of an op's parts."""
+
+    #: A clause, in our words: "lhs, rhs and result must have the same type".
+    summary: str
+    test: Callable[[OpView], Verdict]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Derivation:
+    """How the types of `target` follow from those of `source`: AllTypesMatch, TypesMatchWith and their kin."""
+
+    source: str
+    target: str
+    #: From all of the source's types to all of the target's. It gives None when the source does not fit,
+    #: and is itself None when its C++ could not be read.
+    derive: Callable[[Sequence[Type]], Sequence[Type] | None] | None
+    #: The target has the source's own type, repeated as often as needed.
+    same: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class OpDef:
+    name: str
+    operands: tuple[ValueDef, ...] = ()
+    results: tuple[ValueDef, ...] = ()
+    attributes: Mapping[str, AttrField] = field(default_factory=dict)
+    regions: tuple[RegionDef, ...] = ()
+    successors: tuple[SuccessorDef, ...] = ()
+    #: Native traits and interfaces by short C++ name, with their arguments: {"HasParent": ("func.func",)}.
+    #: Ops are given by their MLIR names. "Pure" is there when the op has no effects and is speculatable.
+    traits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    relations: tuple[Relation, ...] = ()
+    derivations: tuple[Derivation, ...] = ()
+    format: Sequence[FormatElement] | None = None
+    has_cpp_syntax: bool = False
+    has_cpp_verifier: bool = False
+    #: The dialect whose ops need no prefix directly inside this op's regions.
+    default_dialect: str | None = None
+    #: False for an op that we have no definition of: only its name is known.
+    known: bool = True
+    #: Only from a user's own `.td` files; the catalogue holds no prose.
+    summary: str = ""
+    description: str = ""
+    #: The `.td` file, as an include path for bundled ops, and its line.
+    origin: tuple[str, int] | None = None
+    #: What higher layers compiled from this definition.
+    compiled: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def dialect(self) -> str:
+        return self.name.partition(".")[0]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Parameter:
+    """One parameter of a type or attribute."""
+
+    name: str
+    #: Its C++ type without namespaces, such as "unsigned", "Type" or "ArrayRef<int64_t>".
+    cpp: str
+    #: The dialect type or attribute ("llvm.di_file") that it, or each of its items, is.
+    storage: str | None = None
+    enum: EnumDef | None = None
+    optional: bool = False
+    #: The default as its C++ expression.
+    default: str | None = None
+    is_self_type: bool = False
+    has_cpp_parser: bool = False
+    constraint: TypeConstraint | AttrConstraint | None = None
+
+
+@dataclass(eq=False, slots=True)
+class ParametricDef:
+    """A dialect's type or attribute, named "dialect.mnemonic"."""
+
+    name: str
+    parameters: tuple[Parameter, ...] = ()
+    format: Sequence[FormatElement] | None = None
+    has_cpp_syntax: bool = False
+    traits: frozenset[str] = frozenset()
+    summary: str = ""
+    description: str = ""
+    origin: tuple[str, int] | None = None
+    compiled: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False, slots=True)
+class DialectDef:
+    name: str
+    #: By full name. A mapping may build each definition when it is first asked for.
+    ops: Mapping[str, OpDef] = field(default_factory=dict)
+    types: Mapping[str, ParametricDef] = field(default_factory=dict)
+    attributes: Mapping[str, ParametricDef] = field(default_factory=dict)
+    enums: Mapping[str, EnumDef] = field(default_factory=dict)
+    #: C++ parses some of its types, or attributes, so `types` or `attributes` may not list them all.
+    has_cpp_types: bool = False
+    has_cpp_attributes: bool = False

@@ -1,0 +1,1 @@
+"""Text buffers, spans, diagnostics and text edits."""

@@ -1,0 +1,1 @@
+"""The TableGen language, and ODS records as schema."""
