@@ -1,6 +1,7 @@
 """What reading a TableGen file gives: fully resolved records."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeAlias
 
 
@@ -11,15 +12,29 @@ class Place:
     column: int  # from 1
 
 
+class TableGenError(Exception):
+    def __init__(self, message: str, place: Place) -> None:
+        super().__init__(message, place)
+        self.message = message
+        self.place = place
+
+    def __str__(self) -> str:
+        return f"{self.place.path}:{self.place.line}:{self.place.column}: {self.message}"
+
+
 @dataclass(frozen=True, slots=True)
 class Dag:
     operator: "Value"
     #: Each argument with its `$name`, if it has one.
     arguments: tuple[tuple["Value", str | None], ...]
+    operator_name: str | None = None
 
 
 class Record:
-    """A `def`, named or anonymous. `record[field]` raises KeyError when there is no such field."""
+    """A `def`, named or anonymous. `record[field]` raises KeyError when there is no such field.
+
+    A field is computed when first asked for, so `record[field]` and `get` raise TableGenError if its value is faulty.
+    """
 
     name: str
     #: Every superclass, direct or not, most basic first.
@@ -46,7 +61,14 @@ Value: TypeAlias = "int | str | list[Value] | Dag | Record | None"
 
 @dataclass
 class Records:
+    #: What `def` and `defm` made, in order. A `Class<...>` inside a value is reached through that value only.
     defs: dict[str, Record] = field(default_factory=dict)
+    #: Every file that was read, the main one first.
+    files: list[Path] = field(default_factory=list)
+    #: What a tolerant reader passed over.
+    errors: list[TableGenError] = field(default_factory=list)
+    #: What `dump` statements said.
+    notes: list[tuple[str, Place]] = field(default_factory=list)
 
     def derived_from(self, class_name: str) -> list[Record]:
         return [record for record in self.defs.values() if record.is_a(class_name)]

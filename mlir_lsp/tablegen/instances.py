@@ -1,0 +1,142 @@
+"""Classes, and records whose fields are computed on demand.
+
+Fields, template arguments and a body's variables are all slots of the record. A slot's code reads other slots
+through the final record, which is what makes a `let` reach the fields that were defined before it.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from mlir_lsp.tablegen.records import Place, Record, Records, TableGenError, Value
+from mlir_lsp.tablegen.values import BUILTIN_TYPES, ValueType, freeze
+
+#: Computes a value, given the record and the variables of the enclosing `!foreach`, `!filter` and `!foldl`.
+Code: TypeAlias = Callable[["Instance", tuple[Value, ...]], Value]
+
+#: How long a chain of anonymous records, each made by the one before, may grow.
+_MAX_DEPTH = 500
+TOO_DEEP = "the recursion here is endless or too deep"
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    slot: str
+    type: ValueType
+    required: bool
+
+
+@dataclass(eq=False, slots=True)
+class Shape:
+    """A class, or the body of one `def`, with all that it inherits."""
+
+    name: str
+    place: Place
+    parameters: dict[str, Parameter] = field(default_factory=dict)
+    classes: tuple[str, ...] = ()
+    fields: dict[str, ValueType] = field(default_factory=dict)
+    slots: dict[str, Code] = field(default_factory=dict)
+    #: The `assert` and `dump` statements, which run for each record.
+    checks: list[Code] = field(default_factory=list)
+
+    def inherit(self, parent: "Shape", arguments: dict[str, Code]) -> None:
+        self.classes = tuple(dict.fromkeys((*self.classes, *parent.classes, parent.name)))
+        self.fields |= parent.fields
+        self.slots |= parent.slots
+        self.slots |= arguments
+        self.checks += parent.checks
+
+
+class Instance(Record):
+    def __init__(self, name: str, shape: Shape, place: Place, horizon: int, *, anonymous: bool) -> None:
+        self.name = name
+        self.shape = shape
+        self.classes = shape.classes
+        self.place = place
+        self.anonymous = anonymous
+        #: How many defs came before. `!exists` and `!instances` see no later ones, however late they run.
+        self.horizon = horizon
+        self.depth = 0
+        self.values: dict[str, Value] = {}
+        self._computing: set[str] = set()
+
+    def __repr__(self) -> str:
+        return f"<def {self.name}>"
+
+    def slot(self, name: str) -> Value:
+        if name in self.values:
+            return self.values[name]
+        if name in self._computing:
+            raise TableGenError(f"'{name}' of '{self.name}' is defined in terms of itself", self.place)
+        self._computing.add(name)
+        try:
+            value = self.values[name] = self.shape.slots[name](self, ())
+        finally:
+            self._computing.remove(name)
+        return value
+
+    def __getitem__(self, name: str) -> Value:
+        if name not in self.shape.fields:
+            raise KeyError(name)
+        try:
+            return self.slot(name)
+        except RecursionError:
+            raise TableGenError(f"cannot compute '{name}' of '{self.name}': {TOO_DEEP}", self.place) from None
+
+    def get(self, name: str, default: Value = None) -> Value:
+        return self[name] if name in self.shape.fields else default
+
+    def field_names(self) -> list[str]:
+        return list(self.shape.fields)
+
+    def run_checks(self) -> None:
+        for check in self.shape.checks:
+            check(self, ())
+
+
+class World:
+    """All that one read has defined so far."""
+
+    def __init__(self, *, tolerant: bool) -> None:
+        self.records = Records()
+        self.classes: dict[str, Shape] = {}
+        self.types: dict[str, ValueType] = dict(BUILTIN_TYPES)
+        self.defs: dict[str, Instance] = {}
+        self.variables: dict[str, Code] = {}
+        self._tolerant = tolerant
+        self._reported: set[tuple[str, Place]] = set()
+        self._instances: dict[Hashable, Instance] = {}
+        self._anonymous_count = 0
+
+    def report(self, error: TableGenError) -> None:
+        if not self._tolerant:
+            raise error
+        if (error.message, error.place) not in self._reported:
+            self._reported.add((error.message, error.place))
+            self.records.errors.append(error)
+
+    def anonymous_name(self) -> str:
+        self._anonymous_count += 1
+        return f"anonymous_{self._anonymous_count - 1}"
+
+    def outside_records(self, place: Place) -> Instance:
+        """What code runs against when it belongs to no record."""
+        return Instance("", Shape("", place), place, len(self.defs), anonymous=True)
+
+    def instantiate(self, shape: Shape, arguments: dict[str, Value], maker: Instance, place: Place) -> Instance:
+        key = shape, *arguments, *map(freeze, arguments.values())
+        if known := self._instances.get(key):
+            return known
+        if maker.depth >= _MAX_DEPTH:
+            raise TableGenError(f"cannot instantiate '{shape.name}': {TOO_DEEP}", place)
+        record = Instance(self.anonymous_name(), shape, place, maker.horizon, anonymous=True)
+        record.classes = (*shape.classes, shape.name)
+        record.depth = maker.depth + 1
+        record.values = arguments
+        self._instances[key] = record
+        try:
+            record.run_checks()
+        except (TableGenError, RecursionError):
+            del self._instances[key]
+            raise
+        return record
