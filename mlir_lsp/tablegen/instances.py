@@ -68,6 +68,8 @@ class Instance(Record):
             return self.values[name]
         if name in self._computing:
             raise TableGenError(f"'{name}' of '{self.name}' is defined in terms of itself", self.place)
+        if name not in self.shape.slots:
+            raise TableGenError(f"'{self.shape.name}' is instantiated before its parameters are declared", self.place)
         self._computing.add(name)
         try:
             value = self.values[name] = self.shape.slots[name](self, ())

@@ -231,6 +231,7 @@ def _exists(site: Site, name: str) -> int:
 
 
 def _instances(site: Site, pattern: re.Pattern[str] | None = None) -> Value:
+    """Unlike llvm-tblgen, this leaves out records written `Class<...>` inside values, which are made on demand."""
     defs = site.world.defs
     return [defs[name] for name in sorted(defs) if _exists(site, name) and (not pattern or pattern.search(name))]
 

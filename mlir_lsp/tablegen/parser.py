@@ -215,7 +215,7 @@ def parse(text: str, path: str) -> tuple[list[Statement], list[TableGenError]]:
     statements: list[Statement] = []
     errors: list[TableGenError] = []
     while True:
-        run = _parser().parse_interactive(text)
+        run: Any = _parser().parse_interactive(text)  # lark leaves its methods untyped
         try:
             return statements + run.resume_parse(), errors
         except (UnexpectedToken, UnexpectedCharacters) as error:

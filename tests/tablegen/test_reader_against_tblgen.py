@@ -88,3 +88,11 @@ def test_installed_dialect(name, reader):
     if result.returncode:
         pytest.skip("llvm-tblgen cannot read this file by itself")
     assert_same(reader.read(path), result.stdout)
+
+
+@pytest.mark.parametrize("name", ["operators", "statements"])
+def test_language_sample(name, reader):
+    path = Path(__file__).parent / "reader_samples" / f"{name}.td"
+    result = run_tblgen(path)
+    assert result.returncode == 0, result.stderr.decode()
+    assert_same(reader.read(path), result.stdout)
