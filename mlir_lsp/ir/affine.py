@@ -1,13 +1,102 @@
-"""Affine expressions, maps and integer sets."""
+"""Affine expressions, maps and integer sets.
 
-from typing import Literal
+The operators simplify just as far as MLIR's do, so both tools take the same expressions to be equal.
+A sum of thousands of terms is a tree that deep, so traversals keep their own stack.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
 
 from mlir_lsp.ir.base import Attribute
 from mlir_lsp.ir.interning import Interned
 
+T = TypeVar("T")
+Kind = Literal["+", "*", "mod", "floordiv", "ceildiv"]
+
 
 class AffineExpr(Interned):
-    pass
+    def __add__(self, other: "AffineExpr | int") -> "AffineExpr":
+        return combine("+", self, other)
+
+    def __radd__(self, other: int) -> "AffineExpr":
+        return combine("+", self, other)
+
+    def __neg__(self) -> "AffineExpr":
+        return combine("*", self, -1)
+
+    def __sub__(self, other: "AffineExpr | int") -> "AffineExpr":
+        return combine("+", self, -other)
+
+    def __rsub__(self, other: int) -> "AffineExpr":
+        return combine("+", -self, other)
+
+    def __mul__(self, other: "AffineExpr | int") -> "AffineExpr":
+        return combine("*", self, other)
+
+    def __rmul__(self, other: int) -> "AffineExpr":
+        return combine("*", self, other)
+
+    def __mod__(self, other: "AffineExpr | int") -> "AffineExpr":
+        return combine("mod", self, other)
+
+    def floordiv(self, other: "AffineExpr | int") -> "AffineExpr":
+        return combine("floordiv", self, other)
+
+    def ceildiv(self, other: "AffineExpr | int") -> "AffineExpr":
+        return combine("ceildiv", self, other)
+
+    @property
+    def is_symbolic(self) -> bool:
+        """It holds symbols and constants only."""
+        return _facts(self).symbolic
+
+    @property
+    def is_pure_affine(self) -> bool:
+        """It multiplies and divides by constants only."""
+        return _facts(self).pure
+
+    @property
+    def known_divisor(self) -> int:
+        """The largest number that its form shows it to be a multiple of."""
+        return _facts(self).divisor
+
+    def walk(self) -> Iterator["AffineExpr"]:
+        """Every subexpression, left to right, operands before their operator."""
+        reversed_order, pending = [], [self]
+        while pending:
+            expr = pending.pop()
+            reversed_order.append(expr)
+            if isinstance(expr, Binary):
+                pending += expr.left, expr.right
+        return reversed(reversed_order)
+
+    def fold(self, leaf: Callable[["AffineExpr"], T], join: Callable[[Kind, T, T], T]) -> T:
+        """Computes a value from the bottom up."""
+        values: list[T] = []
+        for expr in self.walk():
+            if isinstance(expr, Binary):
+                right = values.pop()
+                values[-1] = join(expr.kind, values[-1], right)
+            else:
+                values.append(leaf(expr))
+        return values[0]
+
+    def replace(self, leaves: Mapping["AffineExpr", "AffineExpr"]) -> "AffineExpr":
+        return self.fold(lambda leaf: leaves.get(leaf, leaf), combine)
+
+    def substitute(self, dims: Sequence["AffineExpr"] = (), symbols: Sequence["AffineExpr"] = ()) -> "AffineExpr":
+        """Replaces dimensions and symbols by position; those beyond the lists stay."""
+        return self.replace(_by_leaf(dims, symbols))
+
+    def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> int:
+        """Raises ZeroDivisionError for a division by zero."""
+        values = _by_leaf(dims, symbols)
+        return self.fold(
+            lambda leaf: leaf.value if isinstance(leaf, Const) else values[leaf],
+            lambda kind, left, right: _ARITHMETIC[kind](left, right),
+        )
 
 
 class Dim(AffineExpr):
@@ -23,7 +112,11 @@ class Const(AffineExpr):
 
 
 class Binary(AffineExpr):
-    kind: Literal["+", "*", "mod", "floordiv", "ceildiv"]
+    """Build these with the operators or `combine`, which simplify."""
+
+    __slots__ = ("_facts",)
+
+    kind: Kind
     left: AffineExpr
     right: AffineExpr
 
@@ -33,9 +126,222 @@ class AffineMap(Attribute):
     symbols: int
     results: tuple[AffineExpr, ...]
 
+    @staticmethod
+    def identity(rank: int) -> "AffineMap":
+        return AffineMap(rank, 0, tuple(map(Dim, range(rank))))
+
+    @property
+    def is_identity(self) -> bool:
+        """Unused symbols do not count against it."""
+        return len(self.results) == self.dims and all(result is Dim(i) for i, result in enumerate(self.results))
+
+    @property
+    def is_permutation(self) -> bool:
+        return len(self.results) == self.dims and self.is_projected_permutation()
+
+    def is_projected_permutation(self, allow_zeros: bool = False) -> bool:
+        """Its results are distinct dimensions, or with `allow_zeros` the constant 0."""
+        if self.symbols or len(self.results) > self.dims:
+            return False
+        picked = [result for result in self.results if not (allow_zeros and result is ZERO)]
+        return all(isinstance(result, Dim) for result in picked) and len(set(picked)) == len(picked)
+
+    def substitute(
+        self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr], dim_count: int, symbol_count: int
+    ) -> "AffineMap":
+        leaves = _by_leaf(dims, symbols)
+        return AffineMap(dim_count, symbol_count, tuple(result.replace(leaves) for result in self.results))
+
+    def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> tuple[int, ...]:
+        return tuple(result.evaluate(dims, symbols) for result in self.results)
+
+    def compose(self, inner: "AffineMap") -> "AffineMap":
+        """This map applied to the results of `inner`. Its symbols come first, then those of `inner`."""
+        symbols = self.symbols + inner.symbols
+        shifted = inner.substitute((), [Symbol(i) for i in range(self.symbols, symbols)], inner.dims, symbols)
+        return self.substitute(shifted.results, (), inner.dims, symbols)
+
+    def inverse_permutation(self) -> "AffineMap | None":
+        """Maps results back to dimensions, each from the first result that is just it. None if one has none."""
+        try:
+            return AffineMap(len(self.results), 0, tuple(Dim(self.results.index(Dim(i))) for i in range(self.dims)))
+        except ValueError:
+            return None
+
 
 class IntegerSet(Attribute):
     dims: int
     symbols: int
     #: Each is `expression == 0` when its flag is set, else `expression >= 0`.
     constraints: tuple[tuple[AffineExpr, bool], ...]
+
+
+ZERO, ONE, MINUS_ONE = Const(0), Const(1), Const(-1)
+
+_ARITHMETIC: dict[Kind, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "*": operator.mul,
+    "mod": operator.mod,
+    "floordiv": operator.floordiv,
+    "ceildiv": lambda left, right: -(-left // right),
+}
+
+
+def _by_leaf(dims: Sequence[T], symbols: Sequence[T]) -> dict[AffineExpr, T]:
+    values: dict[AffineExpr, T] = {Dim(i): value for i, value in enumerate(dims)}
+    values.update((Symbol(i), value) for i, value in enumerate(symbols))
+    return values
+
+
+class _Facts(NamedTuple):
+    symbolic: bool
+    pure: bool
+    divisor: int
+
+
+_DIM_FACTS, _SYMBOL_FACTS = _Facts(False, True, 1), _Facts(True, True, 1)
+
+
+def _facts(expr: AffineExpr) -> _Facts:
+    if isinstance(expr, Const):
+        return _Facts(True, True, abs(expr.value))
+    if not isinstance(expr, Binary):
+        return _DIM_FACTS if isinstance(expr, Dim) else _SYMBOL_FACTS
+    facts: _Facts | None = getattr(expr, "_facts", None)
+    if facts is None:
+        left, right = _facts(expr.left), _facts(expr.right)
+        constant = expr.right.value if isinstance(expr.right, Const) else None
+        if expr.kind == "*":
+            divisor = abs(_wrapped(left.divisor * right.divisor))
+        elif expr.kind in ("+", "mod"):
+            divisor = math.gcd(left.divisor, right.divisor)
+        else:
+            divisor = abs(left.divisor // constant) if constant and left.divisor % constant == 0 else 1
+        linear = expr.kind == "+" or constant is not None or (expr.kind == "*" and isinstance(expr.left, Const))
+        facts = _Facts(left.symbolic and right.symbolic, left.pure and right.pure and linear, divisor)
+        object.__setattr__(expr, "_facts", facts)
+    return facts
+
+
+def _wrapped(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
+
+
+def combine(kind: Kind, left: AffineExpr, right: AffineExpr | int) -> AffineExpr:
+    """`left kind right`, simplified."""
+    if isinstance(right, int):
+        right = Const(_wrapped(right))
+    simpler = _simplified(kind, left, right)
+    if simpler is not None:
+        return simpler
+    if kind in ("+", "*") and _out_of_order(left, right):
+        left, right = right, left
+    made = Binary(kind, left, right)
+    # Noted now, while those of its operands are at hand, so that asking never recurses.
+    _facts(made)
+    return made
+
+
+def _out_of_order(left: AffineExpr, right: AffineExpr) -> bool:
+    if isinstance(left, Dim | Symbol) and isinstance(right, Dim | Symbol):
+        return (isinstance(left, Symbol), left.position) > (isinstance(right, Symbol), right.position)
+    return False
+
+
+def _simplified(kind: Kind, left: AffineExpr, right: AffineExpr) -> AffineExpr | None:
+    if kind not in ("+", "*") and (
+        not isinstance(right, Const) or right is ZERO or (kind == "mod" and right.value < 0)
+    ):
+        return None
+    if isinstance(left, Const) and isinstance(right, Const):
+        value = _ARITHMETIC[kind](left.value, right.value)
+        return Const(value) if value == _wrapped(value) else None
+    if kind == "+":
+        return _simplified_sum(left, right)
+    if kind == "*":
+        return _simplified_product(left, right)
+    assert isinstance(right, Const)
+    return _simplified_remainder(left, right.value) if kind == "mod" else _simplified_quotient(kind, left, right.value)
+
+
+def _with_constant(expr: AffineExpr, kind: Kind) -> tuple[AffineExpr, int] | None:
+    """The operands of `expr`, if it is `something kind constant`."""
+    if isinstance(expr, Binary) and expr.kind == kind and isinstance(expr.right, Const):
+        return expr.left, expr.right.value
+    return None
+
+
+def _simplified_sum(left: AffineExpr, right: AffineExpr) -> AffineExpr | None:
+    if isinstance(left, Const) or (left.is_symbolic and not right.is_symbolic):
+        return right + left
+    if right is ZERO:
+        return left
+    shifted = _with_constant(left, "+")
+    if shifted and isinstance(right, Const):
+        return shifted[0] + (shifted[1] + right.value)
+    left_term, left_factor = _with_constant(left, "*") or (left, 1)
+    right_term, right_factor = _with_constant(right, "*") or (right, 1)
+    if left_term is right_term:
+        return left_term * (left_factor + right_factor)
+    if shifted:
+        return shifted[0] + right + shifted[1]
+    return _as_remainder(left, right)
+
+
+def _as_remainder(left: AffineExpr, right: AffineExpr) -> AffineExpr | None:
+    """Spots `e - (e floordiv q) * q`, which is `e mod q`."""
+    if not isinstance(right, Binary) or not isinstance(inner := right.left, Binary):
+        return None
+    if right.right is MINUS_ONE and inner.kind == "*":
+        quotient = inner.left
+        if not isinstance(quotient, Binary) or quotient.kind != "floordiv":
+            return None
+        if quotient.left is left and quotient.right is inner.right:
+            return left % inner.right
+    if right.kind != "*" or inner.kind != "floordiv":
+        return None
+    if inner.left is left and isinstance(inner.right, Const) and inner.right.value > 0 and inner.right is -right.right:
+        return left % inner.right
+    if isinstance(left, Binary) and left.kind == "+" and (tail := _simplified("+", left.right, right)):
+        return left.left + tail
+    return None
+
+
+def _simplified_product(left: AffineExpr, right: AffineExpr) -> AffineExpr | None:
+    if not left.is_symbolic and not right.is_symbolic:
+        return None
+    if not right.is_symbolic or isinstance(left, Const):
+        return right * left
+    if right is ONE:
+        return left
+    if right is ZERO:
+        return right
+    if scaled := _with_constant(left, "*"):
+        term, factor = scaled
+        return term * (factor * right.value) if isinstance(right, Const) else term * right * factor
+    return None
+
+
+def _simplified_quotient(kind: Kind, left: AffineExpr, divisor: int) -> AffineExpr | None:
+    if divisor == 1:
+        return left
+    if (scaled := _with_constant(left, "*")) and scaled[1] % divisor == 0:
+        return scaled[0] * (scaled[1] // divisor)
+    if kind == "floordiv" and isinstance(left, Binary) and left.kind == "+":
+        terms = left.left, left.right
+        if any(term.known_divisor % divisor == 0 for term in terms):
+            return left.left.floordiv(divisor) + left.right.floordiv(divisor)
+    return None
+
+
+def _simplified_remainder(left: AffineExpr, modulus: int) -> AffineExpr | None:
+    if left.known_divisor % modulus == 0:
+        return ZERO
+    if isinstance(left, Binary) and left.kind == "+":
+        if left.left.known_divisor % modulus == 0:
+            return left.right % modulus
+        if left.right.known_divisor % modulus == 0:
+            return left.left % modulus
+    if (inner := _with_constant(left, "mod")) and inner[1] >= 1 and inner[1] % modulus == 0:
+        return inner[0] % modulus
+    return None

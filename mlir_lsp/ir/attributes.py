@@ -1,12 +1,14 @@
 """Attributes, other than affine maps and sets."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from mlir_lsp.ir.base import Attribute as Attribute
-from mlir_lsp.ir.types import I1, I64, FloatType, RankedType, Type
+from mlir_lsp.ir.base import Opaque, Parametric, Unknown
+from mlir_lsp.ir.types import I1, I64, UNKNOWN, FloatType, IntegerType, NoneType, RankedType, Type
 
 
-class UnknownAttr(Attribute):
+class UnknownAttr(Attribute, Unknown):
     """Stands for a broken alias. Nothing is reported about it."""
 
 
@@ -43,6 +45,10 @@ class ArrayAttr(Attribute):
 class DictionaryAttr(Attribute):
     #: Sorted by name.
     entries: tuple[tuple[str, Attribute], ...]
+
+    @staticmethod
+    def of(entries: Mapping[str, Attribute]) -> "DictionaryAttr":
+        return DictionaryAttr(tuple(sorted(entries.items())))
 
     def get(self, key: str) -> Attribute | None:
         return next((value for name, value in self.entries if name == key), None)
@@ -90,13 +96,17 @@ class DistinctAttr(Attribute):
 
 
 class LocationAttr(Attribute):
-    """`loc(...)`. `kind` is unknown, file, name, callsite, fused, or alias for one defined further down."""
+    """`loc(...)`. `kind` is unknown, file, name, callsite, fused, or alias for one defined further down.
+
+    The parts are (file, line, column, end line, end column); (name, child); (callee, caller); (metadata or None,
+    locations); and ("#alias",).
+    """
 
     kind: str
     parts: tuple[Any, ...] = ()
 
 
-class DialectAttr(Attribute):
+class DialectAttr(Attribute, Parametric):
     """An attribute whose syntax we know, such as `#arith.fastmath<fast>`. An enum's `value` is its integer."""
 
     name: str
@@ -106,7 +116,7 @@ class DialectAttr(Attribute):
         return next((value for name, value in self.parameters if name == parameter), default)
 
 
-class OpaqueAttr(Attribute):
+class OpaqueAttr(Attribute, Opaque):
     """An attribute whose syntax we cannot read. `body` is what follows `#dialect.`, or stands in `#dialect<...>`."""
 
     dialect: str
@@ -120,3 +130,27 @@ TRUE, FALSE = IntegerAttr(1, I1), IntegerAttr(0, I1)
 
 #: How a `?` is stored in arrays of static sizes and offsets.
 DYNAMIC = -(2**63)
+
+
+def wrap_integer(value: int, type_: Type) -> int:
+    """`value` cut to the width of an integer or index type, and signed as `IntegerAttr.value` is."""
+    width, signedness = (type_.width, type_.signedness) if isinstance(type_, IntegerType) else (64, "s")
+    is_unsigned = signedness == "u" or type_ is I1
+    if value.bit_length() < width and (value >= 0 or not is_unsigned):
+        return value
+    value %= 1 << width
+    return value if is_unsigned or value.bit_length() < width or not width else value - (1 << width)
+
+
+def type_of(attribute: Attribute) -> Type | None:
+    """The type of a typed attribute, UNKNOWN where we cannot tell whether it has one, and None for the rest."""
+    if isinstance(attribute, IntegerAttr | FloatAttr | DenseElementsAttr | SparseElementsAttr | DenseResourceAttr):
+        return attribute.type
+    if isinstance(attribute, StringAttr):
+        return attribute.type or NoneType()
+    if isinstance(attribute, OpaqueAttr):
+        return attribute.type or UNKNOWN
+    if isinstance(attribute, DialectAttr):
+        held = attribute.get("type")
+        return held if isinstance(held, Type) else UNKNOWN
+    return UNKNOWN if attribute is UNKNOWN_ATTR else None

@@ -9,3 +9,24 @@ class Type(Interned):
 
 class Attribute(Interned):
     pass
+
+
+class Unknown:
+    """Marks the type and the attribute that stand for something broken."""
+
+    __slots__ = ()
+
+
+class Parametric:
+    """Marks a dialect's types and attributes whose syntax we know."""
+
+    __slots__ = ()
+    name: str
+
+
+class Opaque:
+    """Marks a dialect's types and attributes whose syntax we cannot read."""
+
+    __slots__ = ()
+    dialect: str
+    body: str

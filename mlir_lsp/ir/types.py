@@ -1,15 +1,19 @@
 """Types. A dynamic size, stride or offset is None."""
 
 import math
+import re
 from typing import Any, Literal, Self
 
-from mlir_lsp.ir.base import Attribute
+from mlir_lsp.ir.base import Attribute, Opaque, Parametric, Unknown
 from mlir_lsp.ir.base import Type as Type
+from mlir_lsp.ir.interning import Interned
 
 Shape = tuple[int | None, ...]
 
+_WORD = re.compile(r"[A-Za-z0-9_$.]+")
 
-class UnknownType(Type):
+
+class UnknownType(Type, Unknown):
     """The type of a value that an opaque or broken op defines. Nothing is reported about it."""
 
 
@@ -99,7 +103,7 @@ class UnrankedMemRefType(ShapedType):
     space: Attribute | None = None
 
 
-class DialectType(Type):
+class DialectType(Type, Parametric):
     """A type whose syntax we know, such as `!llvm.ptr<1>`. Parameters at their default are left out."""
 
     name: str
@@ -109,7 +113,7 @@ class DialectType(Type):
         return next((value for name, value in self.parameters if name == parameter), default)
 
 
-class OpaqueType(Type):
+class OpaqueType(Type, Opaque):
     """A type whose syntax we cannot read. `body` is what follows `!dialect.`, or stands in `!dialect<...>`."""
 
     dialect: str
@@ -129,3 +133,47 @@ def element_or_self(type_: Type) -> Type:
 def shaped_like(model: Type, element: Type) -> Type:
     """`element`, in the container that `model` has, if any."""
     return model.with_element(element) if isinstance(model, ShapedType) else element
+
+
+def bit_width(type_: Type) -> int | None:
+    """Of an integer or a float. An index counts as the 64 bits that its constants have."""
+    return type_.width if isinstance(type_, IntegerType | FloatType) else 64 if type_ is INDEX else None
+
+
+def may_be_equal(a: Type | Attribute, b: Type | Attribute) -> bool:
+    """They are equal, or differ only in unknown parts, or in unreadable ones that may have several spellings."""
+    if a is b:
+        return True
+    pending: list[tuple[Any, Any]] = [(a, b)]
+    # Aliases can make a small graph of what is a huge tree.
+    seen = set()
+    while pending:
+        left, right = pending.pop()
+        if left is right or isinstance(left, Unknown) or isinstance(right, Unknown):
+            continue
+        if isinstance(left, Opaque) or isinstance(right, Opaque):
+            if not _may_be_respelled(left, right):
+                return False
+        elif isinstance(left, Interned) and type(left) is type(right):
+            if (left, right) not in seen:
+                seen.add((left, right))
+                pending += ((getattr(left, field), getattr(right, field)) for field in type(left).fields)
+        elif isinstance(left, tuple) and isinstance(right, tuple) and len(left) == len(right):
+            pending += zip(left, right, strict=True)
+        elif left != right:
+            return False
+    return True
+
+
+def _may_be_respelled(left: object, right: object) -> bool:
+    if isinstance(left, Opaque) and isinstance(right, Opaque) and _WORD.fullmatch(left.body + right.body):
+        return (left.dialect, left.body) == (right.dialect, right.body)
+    return dialect_name(left) == dialect_name(right)
+
+
+def dialect_name(value: object) -> str | None:
+    """The "dialect.mnemonic" of a dialect's type or attribute, whether or not we could read it."""
+    if isinstance(value, Opaque):
+        mnemonic = _WORD.match(value.body.lstrip())
+        return f"{value.dialect}.{mnemonic[0] if mnemonic else ''}"
+    return value.name if isinstance(value, Parametric) else None

@@ -1,0 +1,93 @@
+"""The strides and offset that a memref's layout stands for. A dynamic one is None."""
+
+from mlir_lsp.ir.affine import ZERO, AffineExpr, AffineMap, Const, Dim, Kind, Symbol, combine
+from mlir_lsp.ir.attributes import StridedLayoutAttr
+from mlir_lsp.ir.types import MemRefType, Shape
+
+#: A sum of terms, each with its factor. The constant term has the key None.
+_Terms = dict[AffineExpr | None, AffineExpr]
+
+
+def contiguous_strides(shape: Shape) -> Shape:
+    """Row-major strides. As in MLIR, those outside an empty dimension are dynamic."""
+    strides: list[int | None] = []
+    running: int | None = 1
+    for size in reversed(shape):
+        strides.append(running)
+        running = running * size if running and size else None
+    return tuple(reversed(strides))
+
+
+def strides_and_offset(memref: MemRefType) -> tuple[Shape, int | None] | None:
+    """None when the layout is not strided, or is one that we cannot read."""
+    layout = memref.layout
+    if isinstance(layout, StridedLayoutAttr):
+        return layout.strides, layout.offset
+    if layout is None or (isinstance(layout, AffineMap) and layout.is_identity):
+        return contiguous_strides(memref.shape), 0
+    if not isinstance(layout, AffineMap) or len(layout.results) != 1:
+        return None
+    terms = layout.results[0].fold(_leaf_terms, _joined_terms)
+    strides = tuple(_constant(terms.pop(Dim(i), ZERO)) for i in range(memref.rank))
+    offset = _constant(terms.pop(None, ZERO))
+    if not all(isinstance(term, Symbol) for term in terms):
+        return None
+    return strides, None if terms else offset
+
+
+def strided_layout(memref: MemRefType) -> StridedLayoutAttr | None:
+    """The layout as `strided<...>`, however it is written."""
+    found = strides_and_offset(memref)
+    return StridedLayoutAttr(*found) if found else None
+
+
+def canonical_strided(memref: MemRefType) -> MemRefType:
+    """Drops a layout that only spells out the default one."""
+    strides = contiguous_strides(memref.shape)
+    if None not in strides and strides_and_offset(memref) == (strides, 0):
+        return MemRefType(memref.element, memref.shape, None, memref.space)
+    return memref
+
+
+def layout_map(memref: MemRefType) -> AffineMap | None:
+    """The layout as an affine map. A dynamic offset is its first symbol, and dynamic strides are the next."""
+    layout = memref.layout
+    if not isinstance(layout, StridedLayoutAttr):
+        return AffineMap.identity(memref.rank) if layout is None else layout if isinstance(layout, AffineMap) else None
+    total: AffineExpr = Symbol(0) if layout.offset is None else Const(layout.offset)
+    symbols = int(layout.offset is None)
+    for position, stride in enumerate(layout.strides):
+        total += Dim(position) * (Symbol(symbols) if stride is None else stride)
+        symbols += stride is None
+    return AffineMap(memref.rank, symbols, (total,))
+
+
+def _constant(expr: AffineExpr) -> int | None:
+    return expr.value if isinstance(expr, Const) else None
+
+
+def _leaf_terms(leaf: AffineExpr) -> _Terms:
+    return {None: leaf} if isinstance(leaf, Const) else {leaf: Const(1)}
+
+
+def _total(terms: _Terms) -> AffineExpr:
+    return sum((factor if term is None else term * factor for term, factor in terms.items()), ZERO)
+
+
+def _joined_terms(kind: Kind, left: _Terms, right: _Terms) -> _Terms:
+    if kind == "+":
+        joined = left | {term: left.get(term, ZERO) + factor for term, factor in right.items()}
+    elif kind == "*":
+        scale = _total(right)
+        joined = {term: factor * scale for term, factor in left.items()}
+    else:
+        return _divided_terms(kind, left, _total(right))
+    return {term: factor for term, factor in joined.items() if factor is not ZERO}
+
+
+def _divided_terms(kind: Kind, terms: _Terms, divisor: AffineExpr) -> _Terms:
+    """A division is one indivisible term, unless it comes out even."""
+    by = _constant(divisor)
+    if by and by > 0 and all(factor.known_divisor % by == 0 for factor in terms.values()):
+        return {} if kind == "mod" else {term: factor.floordiv(by) for term, factor in terms.items()}
+    return _leaf_terms(combine(kind, _total(terms), divisor))

@@ -1,0 +1,1 @@
+"""Types, attributes, affine maps and locations: `parser` reads them, `printer` writes them."""

@@ -1,0 +1,166 @@
+"""Reads what starts with `!` or `#`: aliases, and the types and attributes of dialects."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from mlir_lsp.ir.attributes import OpaqueAttr
+from mlir_lsp.ir.base import Opaque, Parametric, Unknown
+from mlir_lsp.ir.types import NoneType, OpaqueType, TensorType, Type, dialect_name
+from mlir_lsp.schema.definitions import ParametricDef
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.syntax.cursor import SUFFIX, Unreadable, token
+from mlir_lsp.syntax.literals import brackets, formats, hooks
+from mlir_lsp.syntax.literals.hooks import Head
+from mlir_lsp.syntax.literals.numbers import shortened
+
+if TYPE_CHECKING:
+    from mlir_lsp.syntax.literals.parser import LiteralParser
+
+#: The last definition met for each name with its sigil, for `str(type)`, which has no registry.
+definitions_met: dict[str, ParametricDef] = {}
+
+_NOUNS = {"!": "type", "#": "attribute"}
+#: Projects add their own types and attributes to these.
+_EXTENSIBLE = frozenset({"transform"})
+_identifier = token(f"[!#]{SUFFIX}")
+_is_namespace = re.compile(r"[a-zA-Z_][a-zA-Z_0-9$]*").fullmatch
+
+
+def definition_of(registry: Registry, sigil: str, name: str) -> ParametricDef | None:
+    """Loads the dialect, and with it its hooks."""
+    found = registry.type(name) if sigil == "!" else registry.attribute(name)
+    if found:
+        definitions_met[sigil + name] = found
+    return found
+
+
+def has_trait(registry: Registry, value: object, trait: str) -> bool | None:
+    """None when we have no definition of the type or attribute."""
+    name = dialect_name(value)
+    definition = definition_of(registry, "!" if isinstance(value, Type) else "#", name) if name else None
+    return trait in definition.traits if definition else None
+
+
+def encoding_problem(tensor: TensorType) -> str | None:
+    verify = (
+        hooks.encoding_verifier.get(f"#{tensor.encoding.name}") if isinstance(tensor.encoding, Parametric) else None
+    )
+    return verify(tensor) if verify else None
+
+
+def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
+    start = p.pos
+    found = p.match(_identifier) or p.fail(
+        f"expected the name of a dialect's {_NOUNS[sigil]} or an alias after '{sigil}'"
+    )
+    dialect, dot, _ = found[1][1:].partition(".")
+    has_brackets = p.pos == p.end and p.at("<")
+    if not dot and not has_brackets:
+        return p.alias(found[1]) or p.fail(
+            f"undefined symbol alias id '{shortened(found[1])}'", start, code="undefined-alias"
+        )
+    if has_brackets:
+        p.seek(brackets.group_end(p.text, p.pos))
+    body = start + len(dialect) + 2, p.end if dot else p.end - 1
+    if sigil == "#" and p.accept(":"):
+        type_ = p.nested(type(p).type)
+    end = p.end
+    if p.registry.dialect(dialect):
+        p.seek(body[0])
+        value = _read_body(p, sigil, dialect, start, body[1], type_)
+        p.seek(end)
+        if value is not None:
+            return value
+    elif _is_namespace(dialect):
+        p.side_effects += 1
+        p.saw_unknown_dialect(dialect, start, found.end(1))
+    else:
+        p.fail(f"invalid dialect namespace '{shortened(dialect)}'", start, found.end(1), f"invalid-{_NOUNS[sigil]}")
+    return _opaque(sigil, dialect, p.text[body[0] : body[1]], type_)
+
+
+def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int, type_: Type | None) -> Any:
+    """None when it has to stay opaque."""
+    head = Head(f"{dialect}.{p.optional_keyword() or ''}", start, type_)
+    mnemonic_end = p.end
+    try:
+        value = p.nested(_after_mnemonic, sigil, head)
+    except Unreadable:
+        return None
+    if value is None:
+        _unknown_mnemonic(p, sigil, head, mnemonic_end)
+    # MLIR ignores what a dialect leaves unread. So that nothing is lost if it is we who misread, we keep the text.
+    return value if p.pos >= end else None
+
+
+def _after_mnemonic(p: LiteralParser, sigil: str, head: Head) -> Any:
+    """None when nothing has this name."""
+    definition = definition_of(p.registry, sigil, head.name)
+    hook = hooks.parser.get(sigil + head.name)
+    value: Any
+    if hook is None and definition and not definition.has_cpp_syntax:
+        value = formats.read(p, sigil, definition, head)
+    else:
+        hook = hook or hooks.parser.get(sigil + head.name.partition(".")[0])
+        value = hook(p, head) if hook else None
+        if value is None and (definition or (not hook and _may_be_unlisted(p.registry, sigil, head.name))):
+            raise Unreadable
+    verify = hooks.verifier.get(sigil + value.name) if isinstance(value, Parametric) else None
+    if verify and (problem := verify(value)):
+        p.fail(problem, head.start, code=f"invalid-{_NOUNS[sigil]}")
+    return value
+
+
+def _may_be_unlisted(registry: Registry, sigil: str, name: str) -> bool:
+    dialect = registry.dialect(name.partition(".")[0])
+    if dialect is None:
+        return True
+    return dialect.name not in _EXTENSIBLE and (dialect.has_cpp_types if sigil == "!" else dialect.has_cpp_attributes)
+
+
+def _unknown_mnemonic(p: LiteralParser, sigil: str, head: Head, end: int) -> None:
+    dialect, _, mnemonic = head.name.partition(".")
+    code, message = (
+        f"unknown-{_NOUNS[sigil]}",
+        f"unknown {_NOUNS[sigil]} '{shortened(mnemonic)}' in dialect '{dialect}'",
+    )
+    if dialect not in _EXTENSIBLE:
+        p.fail(message, head.start, end, code)
+    p.side_effects += 1
+    p.warn(code, message, head.start, end)
+
+
+def _opaque(sigil: str, dialect: str, body: str, type_: Type | None) -> OpaqueType | OpaqueAttr:
+    if sigil == "!":
+        return OpaqueType(dialect, body)
+    return OpaqueAttr(dialect, body, None if isinstance(type_, NoneType) else type_)
+
+
+def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -> Any:
+    start, before = p.pos, p.end
+    definition = definition_of(p.registry, sigil, name)
+    has_no_syntax = definition and not definition.format and not definition.has_cpp_syntax
+    if p.at(sigil) or has_no_syntax:
+        value = p.type() if sigil == "!" else p.attribute(type_)
+        is_unlisted = definition is None and isinstance(value, Opaque | Parametric)
+        if not isinstance(value, Unknown) and not is_unlisted and dialect_name(value) != name:
+            _wrong_kind(p, sigil, name, value, start)
+        return value
+    try:
+        value = p.nested(_after_mnemonic, sigil, Head(name, start, type_))
+    except Unreadable:
+        value = None
+    if value is not None:
+        return value
+    p.pos, p.end = start, before
+    if not p.at("<"):
+        raise Unreadable
+    dialect, _, mnemonic = name.partition(".")
+    return _opaque(sigil, dialect, mnemonic + p.skip_balanced(), type_)
+
+
+def _wrong_kind(p: LiteralParser, sigil: str, name: str, value: object, start: int) -> NoReturn:
+    noun = _NOUNS[sigil]
+    p.fail(f"invalid kind of {noun} specified: expected {sigil}{name}, found '{value}'", start, code=f"invalid-{noun}")

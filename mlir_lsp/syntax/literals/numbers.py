@@ -1,0 +1,111 @@
+"""What a number's text means in a given type, and the text that reads back as a given float."""
+
+import math
+
+from mlir_lsp.ir.attributes import wrap_integer
+from mlir_lsp.ir.floats import FORMATS, from_bits, to_bits
+from mlir_lsp.ir.types import FloatType, IntegerType, Type
+from mlir_lsp.syntax.cursor import TRIVIA, Cursor, token
+
+NUMBER = r"(?:0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?+)"
+MAX_INT64 = 2**63 - 1
+
+_number = token(rf"(?:(-){TRIVIA})?({NUMBER})")
+_natural = token(r"0x[0-9a-fA-F]+|[0-9]++(?!\.)")
+#: Python refuses to convert much more than this between decimal and binary at once.
+_MAX_DIGITS = 4000
+
+
+class BadNumber(Exception):
+    """The number does not suit the type. The caller knows where it stands."""
+
+
+def optional_number(cursor: Cursor) -> str | None:
+    """The text of an integer or a float, with its sign."""
+    found = cursor.match(_number)
+    return found and (found[3] if found[2] is None else "-" + found[3])
+
+
+def natural(cursor: Cursor, what: str, limit: int = MAX_INT64, code: str = "invalid-attribute") -> int:
+    """An integer without a sign."""
+    found = cursor.match(_natural) or cursor.expected(what)
+    value = _magnitude(found[1], 64)
+    if value is None or value > limit:
+        cursor.fail(f"{shortened(found[1])} is too large for {what}: the limit is {limit}", found.start(), code=code)
+    return value
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def _magnitude(digits: str, width: int) -> int | None:
+    """None when it plainly needs more than `width` bits."""
+    if digits.startswith("0x"):
+        return int(digits, 16)
+    if len(digits) <= _MAX_DIGITS:
+        return int(digits)
+    digits = digits.lstrip("0") or "0"
+    return _long_decimal(digits) if len(digits) <= width // 3 + 1 else None
+
+
+def _long_decimal(digits: str) -> int:
+    if len(digits) <= _MAX_DIGITS:
+        return int(digits)
+    half = len(digits) // 2
+    scale: int = 10**half
+    return _long_decimal(digits[:-half]) * scale + _long_decimal(digits[-half:])
+
+
+def integer_value(text: str, type_: Type) -> int:
+    """A signless type takes both the signed and the unsigned spelling of its bits."""
+    width, signedness = (type_.width, type_.signedness) if isinstance(type_, IntegerType) else (64, "s")
+    is_negative = text[0] == "-"
+    magnitude = _magnitude(text[is_negative:], width)
+    if is_negative and magnitude == 0:
+        raise BadNumber(f"integer constant out of range for '{type_}': zero takes no minus sign")
+    if magnitude is not None:
+        needed = (magnitude - is_negative).bit_length() + (is_negative or (signedness == "s" and magnitude > 0))
+        if needed <= width:
+            return wrap_integer(-magnitude if is_negative else magnitude, type_)
+    raise BadNumber(f"integer constant out of range: {shortened(text)} does not fit in '{type_}'")
+
+
+def float_bits(text: str, type_: FloatType) -> int:
+    """A decimal goes through a double, as it does in MLIR. A hexadecimal integer gives the bits themselves."""
+    if "." in text:
+        return to_bits(float(text), type_)
+    if "x" not in text:
+        raise BadNumber(f"unexpected decimal integer literal for '{type_}': write {shortened(text)}.0")
+    if text[0] == "-":
+        raise BadNumber("a hexadecimal float literal should not have a leading minus: its top bit is the sign")
+    bits = int(text, 16)
+    if bits.bit_length() > type_.width:
+        raise BadNumber(f"hexadecimal float constant out of range: '{type_}' has {type_.width} bits")
+    return bits
+
+
+def integer_text(value: int) -> str:
+    return str(value) if value.bit_length() < 3 * _MAX_DIGITS else hex(value)
+
+
+def float_text(bits: int, type_: FloatType) -> str:
+    """Six digits if they are enough, else as many as the type can need, else the bits."""
+    value = from_bits(bits, type_)
+    if math.isfinite(value):
+        text = f"{value:.5e}".replace("e", "0e")
+        if to_bits(float(text), type_) == bits:
+            return text
+        text = _in_full(value, 2 + (FORMATS[type_.name].mantissa + 1) * 59 // 196)
+        if "." in text and to_bits(float(text), type_) == bits:
+            return text
+    return f"0x{bits:X}"
+
+
+def _in_full(value: float, precision: int) -> str:
+    text = f"{value:.{precision}g}"
+    mantissa, _, power = f"{value:.{precision - 1}e}".partition("e")
+    if "e" not in text and int(power) >= -3:
+        return text
+    mantissa = mantissa.rstrip("0")
+    return f"{mantissa}{'0' if mantissa.endswith('.') else ''}E{int(power):+}"

@@ -1,0 +1,191 @@
+"""How each kind of parameter of a dialect's type or attribute is read and written, going by its C++ type."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+
+from mlir_lsp.ir import affine, attributes, types
+from mlir_lsp.ir.base import Opaque, Unknown
+from mlir_lsp.schema.definitions import Parameter
+from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.syntax.literals import elements, enums, hooks, numbers
+
+if TYPE_CHECKING:
+    from mlir_lsp.syntax.literals.parser import LiteralParser
+    from mlir_lsp.syntax.literals.printer import LiteralPrinter
+
+
+class Codec(NamedTuple):
+    read: Callable[[LiteralParser], Any]
+    write: Callable[[LiteralPrinter, Any], str]
+    #: What C++ gives a variable of this kind that nobody set.
+    zero: Any = None
+
+
+_container = re.compile(r"(ArrayRef|SmallVector|vector|optional)<(.*?)(?:, *\d+)?>").fullmatch
+_sized_integer = re.compile(r"u?int(\d+)_t").fullmatch
+_INTEGER_WIDTHS = {"unsigned": 32, "unsigned int": 32, "int": 32, "size_t": 64, "long": 64, "APInt": 0}
+_ARRAY_ELEMENTS = {
+    "DenseBoolArrayAttr": types.I1,
+    **{f"DenseI{width}ArrayAttr": types.IntegerType(width) for width in (8, 16, 32, 64)},
+    **{f"DenseF{width}ArrayAttr": types.FloatType(f"f{width}") for width in (32, 64)},
+}
+#: Builtin C++ classes, and ours that they may be.
+_BUILTIN_TYPES: dict[str, Any] = {
+    "Type": types.Type,
+    "IntegerType": types.IntegerType,
+    "FloatType": types.FloatType,
+    "FunctionType": types.FunctionType,
+    "VectorType": types.VectorType,
+    "MemRefType": types.MemRefType,
+    "RankedTensorType": types.TensorType,
+}
+_BUILTIN_ATTRIBUTES: dict[str, Any] = {
+    **dict.fromkeys(("Attribute", "TypedAttr", "ElementsAttr"), attributes.Attribute),
+    **dict.fromkeys(("IntegerAttr", "BoolAttr"), attributes.IntegerAttr),
+    **dict.fromkeys(("SymbolRefAttr", "FlatSymbolRefAttr"), attributes.SymbolRefAttr),
+    **dict.fromkeys(("DenseElementsAttr", "DenseIntElementsAttr"), attributes.DenseElementsAttr),
+    **dict.fromkeys(("LocationAttr", "FusedLoc"), attributes.LocationAttr),
+    "AffineMapAttr": affine.AffineMap,
+    "ArrayAttr": attributes.ArrayAttr,
+    "DictionaryAttr": attributes.DictionaryAttr,
+    "DistinctAttr": attributes.DistinctAttr,
+    "FloatAttr": attributes.FloatAttr,
+    "StringAttr": attributes.StringAttr,
+    "TypeAttr": attributes.TypeAttr,
+    "UnitAttr": attributes.UnitAttr,
+}
+
+
+def codec(owner: str, parameter: Parameter, is_qualified: bool = False) -> Codec:
+    for key in (f"{owner}:{parameter.name}", parameter.cpp):
+        if (read := hooks.parameter_parser.get(key)) and (write := hooks.parameter_printer.get(key)):
+            return Codec(read, write)
+    if parameter.has_cpp_parser and not parameter.enum:
+        return _UNREADABLE
+    return _by_cpp(parameter.cpp, parameter, is_qualified)
+
+
+def default(parameter: Parameter, zero: Any) -> Any:
+    """The value of the C++ default, or None where we cannot tell."""
+    text = (parameter.default or "").strip()
+    if not parameter.optional or parameter.cpp.startswith("optional<"):
+        return None
+    if not text or re.fullmatch(r"[\w:<>, ]*(\(\)|\{\})", text):
+        return zero
+    if parameter.enum:
+        symbol = text.rpartition("::")[2]
+        return parameter.enum.cases.get(symbol, parameter.enum.cases.get(symbol.lower()))
+    if re.fullmatch(r"-?[0-9]{1,20}", text):
+        return int(text)
+    return {"true": 1, "false": 0, '""': ""}.get(text)
+
+
+def _by_cpp(cpp: str, parameter: Parameter, is_qualified: bool) -> Codec:
+    if wrapper := _container(cpp):
+        item = _by_cpp(wrapper[2].strip(), parameter, is_qualified)
+        return item if wrapper[1] == "optional" else _list_of(item)
+    if enum := parameter.enum:
+        return Codec(lambda p: p.enum(enum), lambda _, value: enums.text(enum, value, quote_sets=False), 0)
+    if cpp in _SIMPLE:
+        return _SIMPLE[cpp]
+    if (sized := _sized_integer(cpp)) or cpp in _INTEGER_WIDTHS:
+        width = int(sized[1]) if sized else _INTEGER_WIDTHS[cpp]
+        return Codec(lambda p: _integer(p, width), lambda _, value: numbers.integer_text(value), 0)
+    if cpp in _ARRAY_ELEMENTS:
+        return _dense_array(_ARRAY_ELEMENTS[cpp], is_qualified)
+    if cpp in _BUILTIN_TYPES:
+        return Codec(lambda p: _of_class(p, p.type, cpp, _BUILTIN_TYPES[cpp]), _write_type)
+    if cpp in _BUILTIN_ATTRIBUTES:
+        return Codec(lambda p: _of_class(p, p.attribute, cpp, _BUILTIN_ATTRIBUTES[cpp]), _write_attribute)
+    if parameter.storage:
+        return _stripped(parameter.storage, cpp.endswith("Type"), is_qualified)
+    # A class that only C++ defines may have a short syntax of its own, so we take just the full one.
+    if cpp.endswith(("Attr", "AttrInterface")):
+        return Codec(lambda p: p.attribute() if p.at("#") else _unreadable(), _write_attribute)
+    if cpp.endswith(("Type", "TypeInterface")):
+        return Codec(lambda p: p.optional_type() or _unreadable(), _write_type)
+    return _UNREADABLE
+
+
+def _unreadable(*_: object) -> NoReturn:
+    raise Unreadable
+
+
+def _write_type(printer: LiteralPrinter, value: types.Type) -> str:
+    return printer.type(value)
+
+
+def _write_attribute(printer: LiteralPrinter, value: attributes.Attribute) -> str:
+    return printer.attribute(value)
+
+
+def _list_of(item: Codec) -> Codec:
+    return Codec(
+        lambda p: tuple(p.separated(lambda: item.read(p))),
+        lambda printer, values: printer.joined(values, lambda value: item.write(printer, value)),
+        (),
+    )
+
+
+def _integer(p: LiteralParser, width: int) -> int:
+    """A width of 0 has no limit."""
+    start = p.pos
+    if word := p.optional_keyword(("true", "false")):
+        return int(word == "true")
+    value = p.integer()
+    if width and not -(1 << (width - 1)) <= value < 1 << width:
+        p.fail(f"integer value too large: it must fit in {width} bits", start, code="invalid-attribute")
+    return value
+
+
+def _float(p: LiteralParser) -> attributes.Attribute:
+    if p.peek() not in tuple("-0123456789"):
+        p.expected("a floating point literal")
+    return p.attribute(types.F64)
+
+
+def _of_class(p: LiteralParser, read: Callable[[], Any], cpp: str, wanted: type) -> Any:
+    start, value = p.pos, read()
+    is_type = isinstance(value, types.Type)
+    # A dialect's type may implement the interface that FloatType is.
+    if not isinstance(value, wanted | Unknown) and not (cpp == "FloatType" and isinstance(value, Opaque)):
+        noun = "type" if is_type else "attribute"
+        p.fail(f"invalid kind of {noun} specified: expected {cpp}, found '{value}'", start, code=f"invalid-{noun}")
+    return value
+
+
+def _dense_array(element: types.Type, is_qualified: bool) -> Codec:
+    def read(p: LiteralParser) -> attributes.Attribute:
+        if p.at("#"):
+            return p.attribute()
+        p.expect("[")
+        values = () if p.at("]") else elements.array_values(p, element)
+        p.expect("]")
+        return attributes.DenseArrayAttr(element, values)
+
+    return Codec(read, lambda printer, value: printer.stripped_attribute(value))
+
+
+def _stripped(name: str, is_type: bool, is_qualified: bool) -> Codec:
+    def read(p: LiteralParser) -> Any:
+        means_type = is_type if p.registry.attribute(name) else p.registry.type(name)
+        return p.stripped_type(name) if means_type else p.stripped_attribute(name)
+
+    def write(printer: LiteralPrinter, value: Any) -> str:
+        if isinstance(value, types.Type):
+            return printer.type(value) if is_qualified else printer.stripped_type(value)
+        return printer.attribute(value) if is_qualified else printer.stripped_attribute(value)
+
+    return Codec(read, write)
+
+
+_UNREADABLE = Codec(_unreadable, lambda _, value: str(value))
+_SIMPLE = {
+    "bool": Codec(lambda p: int(bool(_integer(p, 8))), lambda _, value: "true" if value else "false", 0),
+    "AffineMap": Codec(lambda p: p.affine_map(), lambda printer, value: printer.affine_map(value)),
+    **dict.fromkeys(("StringRef", "string"), Codec(lambda p: p.string(), lambda w, value: w.string(value), "")),
+    **dict.fromkeys(("APFloat", "double", "float"), Codec(_float, lambda w, value: w.attribute(value, True))),
+}

@@ -1,0 +1,193 @@
+"""The entry points for reading types and attributes. The syntax of each kind is in a module beside this one."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, IntegerSet
+from mlir_lsp.ir.attributes import Attribute, LocationAttr
+from mlir_lsp.ir.types import FunctionType, Type
+from mlir_lsp.schema.definitions import EnumDef
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.syntax.cursor import Cursor, token
+from mlir_lsp.syntax.literals import affine, attributes, brackets, dialects, enums, locations, types
+from mlir_lsp.syntax.literals import printer as _printer  # noqa: F401  (messages spell types through it)
+
+T = TypeVar("T")
+
+MAX_DEPTH = 256
+
+# These only guess how far a type or an attribute reaches. Text is memoised when parsing it ended at the same place.
+_ANGLES = r"<[^<>\n]{0,400}+(?:(?:(?<=-)>|<[^<>\n]{0,400}+(?:(?<=-)>[^<>\n]{0,400}+)?>)[^<>\n]{0,400}+){0,8}+>"
+_type_text = token(rf"[a-z][\w$.]*+(?:{_ANGLES})?|![\w$.\-]++(?:{_ANGLES}|(?!<))")
+_attribute_text = token(rf"(?:affine_map|affine_set|array){_ANGLES}|#[\w$.]++{_ANGLES}(?!\s*[:/])")
+_dictionary_text = token(r"\{[^{}\n]{0,1000}+\}")
+
+
+class LiteralParser(Cursor):
+    #: A subclass that must see every nested type and attribute turns this off.
+    memoise = True
+
+    def __init__(
+        self, text: str, registry: Registry, aliases: Mapping[str, Type | Attribute] | None = None, pos: int = 0
+    ) -> None:
+        super().__init__(text, pos)
+        self.registry = registry
+        self.aliases: Mapping[str, Type | Attribute] = {} if aliases is None else aliases
+        #: What each `distinct[n]` met so far refers to.
+        self.distinct: dict[int, Attribute] = {}
+        #: Counts what a memo could not repeat, such as warnings. Text that raised it is not memoised.
+        self.side_effects = 0
+        self._literal_depth = 0
+        self._types: dict[str, Type] = {}
+        #: Text to its value and the aliases that it used.
+        self._memo: dict[str, tuple[Any, dict[str, Type | Attribute | None]]] = {}
+        self._aliases_used: dict[str, Type | Attribute | None] = {}
+
+    def saw_unknown_dialect(self, dialect: str, start: int, end: int) -> None:
+        """Called for each type and attribute of a dialect that the registry lacks."""
+
+    def warn(self, code: str, message: str, start: int, end: int) -> None:
+        """Called for what is suspect but may be valid."""
+
+    def type(self) -> Type:
+        found = _type_text(self.text, self.pos)
+        if found is None or not self.memoise:
+            return types.read(self)
+        known = self._types.get(found[1])
+        if known is None:
+            known = types.plain(found[1])
+            if known is None:
+                return self._memoised(found, types.read)
+            self._types[found[1]] = known
+        self.end, self.pos = found.end(1), found.end()
+        return known
+
+    def optional_type(self) -> Type | None:
+        return self.type() if types.starts(self) else None
+
+    def type_list(self) -> list[Type]:
+        return self.separated(self.type)
+
+    def function_type(self) -> FunctionType:
+        start = self.pos
+        if self.at("("):
+            return self.nested(types.function)
+        found = self.type()
+        if not isinstance(found, FunctionType):
+            self.fail(f"expected a function type such as '(i32) -> i32', found '{found}'", start, code="invalid-type")
+        return found
+
+    def result_types(self) -> list[Type]:
+        """What follows `->`."""
+        return self.delimited("()", self.type) if self.at("(") else [self.type()]
+
+    def dimensions(self, allow_dynamic: bool = True, trailing_x: bool = True) -> list[int | None]:
+        """`4x?x`, or without `trailing_x` `4x?`."""
+        return types.dimensions(self, allow_dynamic, trailing_x)
+
+    def attribute(self, type: Type | None = None) -> Attribute:
+        """Given a type, the attribute has no `: type` of its own."""
+        if type is None and self.memoise and (found := _attribute_text(self.text, self.pos)):
+            return self._memoised(found, attributes.read)
+        return attributes.read(self, type)
+
+    def optional_attribute(self, type: Type | None = None) -> Attribute | None:
+        return self.attribute(type) if attributes.starts(self) else None
+
+    def dictionary(self) -> dict[str, Attribute]:
+        if self.memoise and (found := _dictionary_text(self.text, self.pos)):
+            return self._memoised(found, attributes.dictionary).copy()
+        return attributes.dictionary(self)
+
+    def location(self) -> LocationAttr:
+        """The `loc(...)` after an op or an argument, which may name an alias that is defined further down."""
+        return locations.read(self, allow_forward=True)
+
+    def affine_map(self) -> AffineMap:
+        return affine.read_map(self)
+
+    def integer_set(self) -> IntegerSet:
+        return affine.read_set(self)
+
+    def affine_expr(self, leaf: Callable[[], AffineExpr | None]) -> AffineExpr:
+        """`leaf` reads a dimension or a symbol, or gives None when there is none."""
+        return affine.read_expr(self, leaf)
+
+    def enum(self, definition: EnumDef) -> int:
+        return enums.read(self, definition)
+
+    def optional_enum(self, definition: EnumDef) -> int | None:
+        return enums.read(self, definition) if enums.starts(self, definition) else None
+
+    def stripped_attribute(self, name: str, type: Type | None = None) -> Attribute:
+        """The dialect attribute `name`, with or without `#dialect.mnemonic`. May raise Unreadable."""
+        found: Attribute = dialects.read_stripped(self, "#", name, type)
+        return found
+
+    def stripped_type(self, name: str) -> Type:
+        found: Type = dialects.read_stripped(self, "!", name, None)
+        return found
+
+    def skip_balanced(self) -> str:
+        """Steps over the bracketed group that opens here, and gives its text."""
+        if self.peek() not in brackets.CLOSERS:
+            self.expected("'<', '(', '[' or '{'")
+        start = self.pos
+        self.seek(brackets.group_end(self.text, start))
+        return self.text[start : self.end]
+
+    def alias(self, key: str) -> Type | Attribute | None:
+        found = self._aliases_used[key] = self.aliases.get(key)
+        return found
+
+    def nested(self, read: Callable[..., T], *arguments: Any) -> T:
+        """Calls `read(self, *arguments)`, one level deeper."""
+        if self._literal_depth >= MAX_DEPTH:
+            self.fail(f"this is nested more than {MAX_DEPTH} levels deep", code="too-deep")
+        self._literal_depth += 1
+        try:
+            return read(self, *arguments)
+        finally:
+            self._literal_depth -= 1
+
+    def _memoised(self, found: re.Match[str], read: Callable[["LiteralParser"], T]) -> T:
+        value: T
+        if known := self._memo.get(found[1]):
+            value, used = known
+            # Asking again lets the alias table see who depends on it, and notices one that changed.
+            for key, was in used.items():
+                if self.alias(key) is not was:
+                    break
+            else:
+                self.end, self.pos = found.end(1), found.end()
+                return value
+        side_effects, outer = self.side_effects, self._aliases_used
+        used = self._aliases_used = {}
+        try:
+            value = read(self)
+        finally:
+            outer.update(used)
+            self._aliases_used = outer
+        if self.side_effects == side_effects and self.end == found.end(1):
+            if isinstance(value, Type) and not used:
+                self._types[found[1]] = value
+            else:
+                self._memo[found[1]] = value, used
+        return value
+
+
+def parse_type(text: str, registry: Registry) -> Type:
+    return _whole(text, registry, LiteralParser.type)
+
+
+def parse_attribute(text: str, registry: Registry) -> Attribute:
+    return _whole(text, registry, LiteralParser.attribute)
+
+
+def _whole(text: str, registry: Registry, read: Callable[[LiteralParser], T]) -> T:
+    parser = LiteralParser(text, registry)
+    value = read(parser)
+    if parser.peek():
+        parser.expected("the end of the text")
+    return value
