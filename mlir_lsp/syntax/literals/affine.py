@@ -77,6 +77,10 @@ def _identifiers(p: LiteralParser) -> tuple[int, int, Leaf]:
         names[name] = make(len(names) - before)
 
     def use() -> AffineExpr | None:
+        if p.at("%"):
+            value = p.text[p.pos : p.token_end(p.pos)]
+            advice = "declare a symbol, as in (d0)[s0], and pass the value as an operand"
+            p.fail(f"unexpected ssa identifier: a map or a set cannot name the value {shortened(value)}; {advice}")
         start, name = p.pos, p.optional_keyword()
         if name is not None and name not in names:
             p.fail(f"use of undeclared identifier '{shortened(name)}'", start, code="invalid-attribute")

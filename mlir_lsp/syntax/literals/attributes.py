@@ -75,6 +75,9 @@ def dictionary(p: LiteralParser) -> dict[str, Attribute]:
 
 
 def _type(p: LiteralParser, _: Type | None) -> Attribute:
+    if p.at("%"):
+        value = numbers.shortened(p.text[p.pos : p.token_end(p.pos)])
+        p.fail(f"expected attribute value: an attribute is a compile-time constant, but {value} is a run-time value")
     return TypeAttr(p.optional_type() or p.expected("an attribute value"))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from mlir_lsp.syntax.cursor import ParseError, string_end
+from mlir_lsp.syntax.cursor import Cursor, ParseError
 
 CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
@@ -11,29 +11,32 @@ _next_mark = re.compile(r'[<>()\[\]{}"]').search
 _MAX_OPEN = 1024
 
 
-def group_end(text: str, start: int) -> int:
-    """The offset after the group that opens at `start`. Strings are skipped, and `->` closes nothing."""
-    opened = [start]
-    at = start + 1
-    while opened:
-        found = _next_mark(text, at)
-        if not found:
-            raise _unbalanced(text, opened[-1], "is never closed")
-        mark, at = found[0], found.end()
-        if mark == '"':
-            at = string_end(text, at - 1)
-            if at < 0:
-                raise ParseError("this string has no closing '\"'", *found.span())
-        elif mark in CLOSERS:
-            opened.append(at - 1)
-            if len(opened) > _MAX_OPEN:
-                raise ParseError("these brackets are nested too deeply", at - 1, at, "too-deep")
-        elif mark == ">" and text[at - 2] == "-":
-            continue
-        elif mark == CLOSERS[text[opened[-1]]]:
-            opened.pop()
-        else:
-            raise _unbalanced(text, opened[-1], f"is closed by '{mark}'")
+def skip(cursor: Cursor) -> int:
+    """Steps over the group that opens at the cursor, and gives its end. Strings are skipped, and `->` closes nothing."""
+    text, opened, at = cursor.text, [cursor.pos], cursor.pos + 1
+    try:
+        while opened:
+            found = _next_mark(text, at)
+            if not found:
+                at = len(text)
+                raise _unbalanced(text, opened[-1], "is never closed")
+            mark, at = found[0], found.end()
+            if mark == '"':
+                cursor.pos = at - 1
+                cursor.string()
+                at = cursor.end
+            elif mark in CLOSERS:
+                opened.append(at - 1)
+                if len(opened) > _MAX_OPEN:
+                    raise ParseError("these brackets are nested too deeply", at - 1, at, "too-deep")
+            elif mark != ">" or text[at - 2] != "-":
+                if mark != CLOSERS[text[opened[-1]]]:
+                    raise _unbalanced(text, opened[-1], f"is closed by '{mark}'")
+                opened.pop()
+    except ParseError:
+        cursor.gave_up_at = max(cursor.gave_up_at, at)
+        raise
+    cursor.seek(at)
     return at
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from mlir_lsp.ir.attributes import OpaqueAttr
@@ -62,7 +63,7 @@ def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
             f"undefined symbol alias id '{shortened(found[1])}'", start, code="undefined-alias"
         )
     if has_brackets:
-        p.seek(brackets.group_end(p.text, p.pos))
+        brackets.skip(p)
     body = start + len(dialect) + 2, p.end if dot else p.end - 1
     if sigil == "#" and p.accept(":"):
         type_ = p.nested(type(p).type)
@@ -148,12 +149,9 @@ def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -
         if not isinstance(value, Unknown) and not is_unlisted and dialect_name(value) != name:
             _wrong_kind(p, sigil, name, value, start)
         return value
-    try:
-        value = p.nested(_after_mnemonic, sigil, Head(name, start, type_))
-    except Unreadable:
-        value = None
-    if value is not None:
-        return value
+    with suppress(Unreadable):
+        if found := p.nested(_after_mnemonic, sigil, Head(name, start, type_)):
+            return found
     p.pos, p.end = start, before
     if not p.at("<"):
         raise Unreadable

@@ -1,5 +1,7 @@
 """Reads and writes enum cases, as keywords or strings."""
 
+from typing import NoReturn
+
 from mlir_lsp.schema.definitions import EnumDef
 from mlir_lsp.syntax.cursor import Cursor
 from mlir_lsp.syntax.literals.numbers import shortened
@@ -54,8 +56,10 @@ def _value(spelling: str, definition: EnumDef) -> int | None:
 def _case(cursor: Cursor, definition: EnumDef) -> int:
     start, spelling = cursor.pos, _spelling(cursor)
     value = None if spelling is None else _value(spelling, definition)
-    if value is not None:
-        return value
+    return _reject(cursor, definition, spelling, start) if value is None else value
+
+
+def _reject(cursor: Cursor, definition: EnumDef, spelling: str | None, start: int) -> NoReturn:
     cases = [keyword_or_string(case) for case in definition.cases]
     choices = ", ".join(cases[:_MOST_LISTED]) + (", ..." if len(cases) > _MOST_LISTED else "")
     if spelling is None:
@@ -64,18 +68,18 @@ def _case(cursor: Cursor, definition: EnumDef) -> int:
     cursor.fail(message, start, code="invalid-attribute")
 
 
-def text(definition: EnumDef, value: int, quote_sets: bool) -> str:
-    """Op formats want several bits as one string; attributes take them bare."""
-    for spelling, case in definition.cases.items():
-        if case == value:
-            return keyword_or_string(spelling)
-    if not definition.is_bits:
-        return str(value)
+def text(definition: EnumDef, value: int, may_quote_sets: bool = True) -> str:
+    """Some bit enums have several bits as one string, unless an attribute's own parser reads them."""
+    exact = next((spelling for spelling, case in definition.cases.items() if case == value), None)
+    if not definition.is_bits or not value:
+        return keyword_or_string(exact or "")
     names = []
-    for spelling, case in sorted(definition.cases.items(), key=lambda item: -item[1].bit_count()):
-        if case and value & case == case:
+    cases = list(definition.cases.items())
+    for spelling, case in reversed(cases if definition.prefers_groups else []):
+        if case.bit_count() > 1 and value & case == case:
             names.append(spelling)
             value &= ~case
-    if quote_sets or not names:
-        return quoted(definition.separator.join(names))
+    names += [spelling for spelling, case in cases if case and value & case == case]
+    if may_quote_sets and definition.quoted:
+        return keyword_or_string(exact) if exact else quoted(definition.separator.join(names))
     return definition.separator.join(map(keyword_or_string, names))

@@ -41,7 +41,7 @@ def _instance(p: LiteralParser) -> LocationAttr:
         return found
     name = p.optional_string()
     if name is not None:
-        return _file(p, name) if p.accept(":") else p.nested(_named, name)
+        return _file(p, name) if p.accept(":") else _named(p, name)
     if p.accept_keyword("callsite"):
         return p.nested(_callsite)
     if p.accept_keyword("fused"):
@@ -68,7 +68,7 @@ def _file(p: LiteralParser, name: str) -> LocationAttr:
 def _named(p: LiteralParser, name: str) -> LocationAttr:
     child = UNKNOWN_LOCATION
     if p.accept("("):
-        child = _instance(p)
+        child = p.nested(_instance)
         p.expect(")", "after the child location")
     return LocationAttr("name", (name, child))
 

@@ -93,19 +93,34 @@ def float_text(bits: int, type_: FloatType) -> str:
     """Six digits if they are enough, else as many as the type can need, else the bits."""
     value = from_bits(bits, type_)
     if math.isfinite(value):
-        text = f"{value:.5e}".replace("e", "0e")
+        sign = "-" if math.copysign(1, value) < 0 else ""
+        digits, power = _leading_digits(abs(value), 6)
+        text = f"{sign}{digits[0]}.{digits[1:]:0<6}e{power:+03}"
         if to_bits(float(text), type_) == bits:
             return text
-        text = _in_full(value, 2 + (FORMATS[type_.name].mantissa + 1) * 59 // 196)
+        text = sign + _in_full(abs(value), 2 + (FORMATS[type_.name].mantissa + 1) * 59 // 196)
         if "." in text and to_bits(float(text), type_) == bits:
             return text
     return f"0x{bits:X}"
 
 
+def _leading_digits(value: float, precision: int) -> tuple[str, int]:
+    """The digits, and the power of ten of the first. Cuts and then rounds as LLVM does, to spell floats as it does."""
+    numerator, denominator = value.as_integer_ratio()
+    places = denominator.bit_length() - 1
+    whole = numerator * 5**places
+    # 59/196 is just under log10(2).
+    cut = max(0, whole.bit_length() - (precision * 196 + 58) // 59) * 59 // 196
+    whole //= 10**cut
+    extra = 10 ** max(0, len(str(whole)) - precision)
+    digits = str((whole + extra // 2) // extra * extra)
+    return digits.rstrip("0") or "0", len(digits) - 1 + cut - places
+
+
 def _in_full(value: float, precision: int) -> str:
-    text = f"{value:.{precision}g}"
-    mantissa, _, power = f"{value:.{precision - 1}e}".partition("e")
-    if "e" not in text and int(power) >= -3:
-        return text
-    mantissa = mantissa.rstrip("0")
-    return f"{mantissa}{'0' if mantissa.endswith('.') else ''}E{int(power):+}"
+    digits, power = _leading_digits(value, precision)
+    if power < -3 or power >= min(len(digits) + 3, precision):
+        return f"{digits[0]}.{digits[1:] or 0}E{power:+}"
+    if power < 0:
+        return f"0.{'0' * (-power - 1)}{digits}"
+    return f"{digits[: power + 1]:0<{power + 1}}.{digits[power + 1 :]}".rstrip(".")

@@ -75,12 +75,7 @@ def default(parameter: Parameter, zero: Any) -> Any:
         return None
     if not text or re.fullmatch(r"[\w:<>, ]*(\(\)|\{\})", text):
         return zero
-    if parameter.enum:
-        symbol = text.rpartition("::")[2]
-        return parameter.enum.cases.get(symbol, parameter.enum.cases.get(symbol.lower()))
-    if re.fullmatch(r"-?[0-9]{1,20}", text):
-        return int(text)
-    return {"true": 1, "false": 0, '""': ""}.get(text)
+    return parameter.default_value
 
 
 def _by_cpp(cpp: str, parameter: Parameter, is_qualified: bool) -> Codec:
@@ -88,7 +83,7 @@ def _by_cpp(cpp: str, parameter: Parameter, is_qualified: bool) -> Codec:
         item = _by_cpp(wrapper[2].strip(), parameter, is_qualified)
         return item if wrapper[1] == "optional" else _list_of(item)
     if enum := parameter.enum:
-        return Codec(lambda p: p.enum(enum), lambda _, value: enums.text(enum, value, quote_sets=False), 0)
+        return Codec(lambda p: p.enum(enum), lambda _, value: enums.text(enum, value, not parameter.has_cpp_parser), 0)
     if cpp in _SIMPLE:
         return _SIMPLE[cpp]
     if (sized := _sized_integer(cpp)) or cpp in _INTEGER_WIDTHS:

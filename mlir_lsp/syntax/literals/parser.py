@@ -134,7 +134,7 @@ class LiteralParser(Cursor):
         if self.peek() not in brackets.CLOSERS:
             self.expected("'<', '(', '[' or '{'")
         start = self.pos
-        self.seek(brackets.group_end(self.text, start))
+        brackets.skip(self)
         return self.text[start : self.end]
 
     def alias(self, key: str) -> Type | Attribute | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from mlir_lsp.ir import attributes as a
@@ -12,7 +13,7 @@ from mlir_lsp.ir.base import Attribute, Type
 from mlir_lsp.ir.interning import Interned
 from mlir_lsp.schema.definitions import EnumDef, ParametricDef
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.syntax.cursor import ParseError, Unreadable
+from mlir_lsp.syntax.cursor import Cursor, ParseError, Unreadable
 from mlir_lsp.syntax.literals import affine, brackets, dialects, enums, formats, hooks, locations, numbers, strings
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ class LiteralPrinter:
 
     def enum(self, definition: EnumDef, value: int) -> str:
         """As an op's format has it: a keyword where it can be, else a string."""
-        return enums.text(definition, value, quote_sets=True)
+        return enums.text(definition, value)
 
     def type(self, type_: Type) -> str:
         text = self.aliases.get(type_) or self._plain_types.get(type_)
@@ -237,10 +238,10 @@ class LiteralPrinter:
             return bool(found)
         if body[found.end()] != "<" or body[-1] != ">":
             return False
-        try:
-            return bool(self.limit) or brackets.group_end(body, found.end()) == len(body)
-        except ParseError:
-            return False
+        cursor = Cursor(body, found.end())
+        with suppress(ParseError):
+            return bool(self.limit) or brackets.skip(cursor) == len(body)
+        return False
 
     def _after_mnemonic(self, sigil: str, value: t.DialectType | a.DialectAttr) -> str:
         definition = self.definition(sigil, value.name)
