@@ -1,7 +1,5 @@
 """What the op parser relies on: aliases, memos, callbacks and limits."""
 
-import sys
-
 import pytest
 
 from mlir_lsp.ir.affine import Dim, Symbol
@@ -13,14 +11,6 @@ from mlir_lsp.syntax.literals.parser import LiteralParser, parse_attribute
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 
 REGISTRY = Registry({})
-
-
-@pytest.fixture
-def deep_stack():
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(20_000)
-    yield
-    sys.setrecursionlimit(limit)
 
 
 class Recorder(LiteralParser):
@@ -121,7 +111,6 @@ def test_skip_balanced():
     assert parser.gave_up_at == len(parser.text)
 
 
-@pytest.mark.usefixtures("deep_stack")
 @pytest.mark.parametrize(
     ("outside", "opener", "core", "closer"),
     [
@@ -143,10 +132,10 @@ def test_nesting_is_limited(outside, opener, core, closer):
 
 
 def test_a_long_sum_needs_no_deep_stack():
-    text = f"affine_map<(d0, d1) -> ({' + '.join(f'd{i % 2} * {i + 2}' for i in range(3000))})>"
+    text = f"affine_map<(d0, d1) -> ({' + '.join(f'd{i % 2} * {i + 2}' for i in range(21_000))})>"
     parsed = parse_attribute(text, REGISTRY)
     assert LiteralPrinter(REGISTRY).attribute(parsed) == text
-    assert parsed.evaluate((1, 1)) == (sum(range(2, 3002)),)
+    assert parsed.evaluate((1, 1)) == (sum(range(2, 21_002)),)
 
 
 def test_integers_longer_than_pythons_limit():

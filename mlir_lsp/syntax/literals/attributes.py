@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.attributes import (
@@ -12,6 +13,7 @@ from mlir_lsp.ir.attributes import (
     UNKNOWN_ATTR,
     ArrayAttr,
     Attribute,
+    DenseElementsAttr,
     DictionaryAttr,
     DistinctAttr,
     FloatAttr,
@@ -22,7 +24,19 @@ from mlir_lsp.ir.attributes import (
     TypeAttr,
     type_of,
 )
-from mlir_lsp.ir.types import F64, I64, INDEX, UNKNOWN, FloatType, IntegerType, NoneType, Type, may_be_equal
+from mlir_lsp.ir.types import (
+    F64,
+    I64,
+    INDEX,
+    UNKNOWN,
+    FloatType,
+    IntegerType,
+    NoneType,
+    RankedType,
+    Type,
+    bit_width,
+    may_be_equal,
+)
 from mlir_lsp.syntax.cursor import BARE_NAME, TRIVIA, token
 from mlir_lsp.syntax.literals import dialects, elements, locations, numbers, types
 
@@ -81,27 +95,41 @@ def _type(p: LiteralParser, _: Type | None) -> Attribute:
     return TypeAttr(p.optional_type() or p.expected("an attribute value"))
 
 
+def plain(text: str, type_: Type, is_dense: bool) -> Attribute | None:
+    """A shortcut for a valid `1 : i32` or `dense<1> : tensor<4xi32>`."""
+    with suppress(numbers.BadNumber):
+        if not is_dense:
+            return _typed_number(text, type_)
+        if isinstance(type_, RankedType) and type_.is_static and bit_width(type_.element):
+            return DenseElementsAttr(type_, (elements.stored_value(text, type_.element),))
+    return None
+
+
 def _number(p: LiteralParser, type_: Type | None) -> Attribute:
     start, text = p.pos, numbers.optional_number(p)
     if text is None:
         p.accept("-")
         p.expected("a constant integer or floating point value")
-    end, is_float = p.end, "." in text
+    end = p.end
     if type_ is None:
-        type_ = p.type() if p.accept(":") else F64 if is_float else I64
+        type_ = p.type() if p.accept(":") else F64 if "." in text else I64
     try:
-        if isinstance(type_, FloatType):
-            return FloatAttr(numbers.float_bits(text, type_), type_)
-        if not is_float and (type_ is INDEX or isinstance(type_, IntegerType)):
-            if text[0] == "-" and isinstance(type_, IntegerType) and type_.signedness == "u":
-                raise numbers.BadNumber(f"negative integer literal not valid for unsigned integer type '{type_}'")
-            return IntegerAttr(numbers.integer_value(text, type_), type_)
+        return _typed_number(text, type_)
     except numbers.BadNumber as problem:
         p.fail(str(problem), start, end, _CODE)
-    if type_ is not UNKNOWN:
-        kind = "floating point value" if is_float else "integer literal"
-        p.fail(f"{kind} not valid for specified type '{type_}'", start, end, _CODE)
-    return UNKNOWN_ATTR
+
+
+def _typed_number(text: str, type_: Type) -> Attribute:
+    if isinstance(type_, FloatType):
+        return FloatAttr(numbers.float_bits(text, type_), type_)
+    if type_ is UNKNOWN:
+        return UNKNOWN_ATTR
+    if "." in text or not (type_ is INDEX or isinstance(type_, IntegerType)):
+        kind = "floating point value" if "." in text else "integer literal"
+        raise numbers.BadNumber(f"{kind} not valid for specified type '{type_}'")
+    if text[0] == "-" and isinstance(type_, IntegerType) and type_.signedness == "u":
+        raise numbers.BadNumber(f"negative integer literal not valid for unsigned integer type '{type_}'")
+    return IntegerAttr(numbers.integer_value(text, type_), type_)
 
 
 def _string(p: LiteralParser, type_: Type | None) -> Attribute:

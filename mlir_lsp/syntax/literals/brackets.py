@@ -12,7 +12,7 @@ _MAX_OPEN = 1024
 
 
 def skip(cursor: Cursor) -> int:
-    """Steps over the group that opens at the cursor, and gives its end. Strings are skipped, and `->` closes nothing."""
+    """Steps over the group that opens at the cursor, and gives its end. Skips strings, and `->` closes nothing."""
     text, opened, at = cursor.text, [cursor.pos], cursor.pos + 1
     try:
         while opened:

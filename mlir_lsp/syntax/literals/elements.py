@@ -127,7 +127,7 @@ class _Literal:
         values: list[Any] = []
         try:
             for text in self.texts:
-                values.append(_value(text, element))
+                values.append(stored_value(text, element))
         except BadNumber as problem:
             self.fail_at(len(values), str(problem))
         return values
@@ -169,7 +169,7 @@ def _is_hex(text: str) -> bool:
 
 
 def _in_bulk(texts: list[str], element: Type) -> list[int] | tuple[int, ...] | None:
-    """Converts plain decimals that are plainly in range. Anything else is left to `_value`."""
+    """Converts plain decimals that are plainly in range. Anything else is left to `stored_value`."""
     try:
         if isinstance(element, FloatType):
             is_plain = "".join(texts).count(".") == len(texts)
@@ -182,7 +182,7 @@ def _in_bulk(texts: list[str], element: Type) -> list[int] | tuple[int, ...] | N
     return values if all(wrap_integer(end, element) == end for end in (min(values), max(values))) else None
 
 
-def _value(text: str, element: Type) -> int | str:
+def stored_value(text: str, element: Type) -> int | str:
     is_string = text[0] == '"'
     if isinstance(element, FloatType):
         if is_string or text in _BOOLEANS:

@@ -14,10 +14,14 @@ if TYPE_CHECKING:
 
 UNKNOWN_LOCATION = LocationAttr("unknown")
 
+_plain_file = token(r'loc\("([^"\\\n]*+)":([0-9]{1,9}):([0-9]{1,9})\)')
 _alias = token(f"#{SUFFIX}")
 
 
 def read(p: LiteralParser, allow_forward: bool) -> LocationAttr:
+    if plain := p.match(_plain_file):
+        line, column = int(plain[3]), int(plain[4])
+        return LocationAttr("file", (plain[2], line, column, line, column))
     p.expect_keyword("loc")
     p.expect("(", "in location")
     alias = _alias(p.text, p.pos) if allow_forward else None

@@ -12,6 +12,7 @@ from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Cursor, token
 from mlir_lsp.syntax.literals import affine, attributes, brackets, dialects, enums, locations, types
 from mlir_lsp.syntax.literals import printer as _printer  # noqa: F401  (messages spell types through it)
+from mlir_lsp.syntax.literals.numbers import NUMBER
 
 T = TypeVar("T")
 
@@ -20,7 +21,10 @@ MAX_DEPTH = 256
 # These only guess how far a type or an attribute reaches. Text is memoised when parsing it ended at the same place.
 _ANGLES = r"<[^<>\n]{0,400}+(?:(?:(?<=-)>|<[^<>\n]{0,400}+(?:(?<=-)>[^<>\n]{0,400}+)?>)[^<>\n]{0,400}+){0,8}+>"
 _type_text = token(rf"[a-z][\w$.]*+(?:{_ANGLES})?|![\w$.\-]++(?:{_ANGLES}|(?!<))")
-_attribute_text = token(rf"(?:affine_map|affine_set|array){_ANGLES}|#[\w$.]++{_ANGLES}(?!\s*[:/])")
+_attribute_text = token(
+    rf"(?P<dense>dense<)?(?P<number>-?{NUMBER})(?(dense)>) : (?P<type>[a-z][\w$.]*+(?:<[\w?]++>)?)"
+    rf"|(?:affine_map|affine_set|array){_ANGLES}|#[\w$.]++{_ANGLES}(?!\s*[:/])|\[[^\[\]\n]{{0,200}}+\]"
+)
 _dictionary_text = token(r"\{[^{}\n]{0,1000}+\}")
 
 
@@ -40,6 +44,7 @@ class LiteralParser(Cursor):
         self.side_effects = 0
         self._literal_depth = 0
         self._types: dict[str, Type] = {}
+        self._constants: dict[str, Attribute] = {}
         #: Text to its value and the aliases that it used.
         self._memo: dict[str, tuple[Any, dict[str, Type | Attribute | None]]] = {}
         self._aliases_used: dict[str, Type | Attribute | None] = {}
@@ -88,9 +93,20 @@ class LiteralParser(Cursor):
 
     def attribute(self, type: Type | None = None) -> Attribute:
         """Given a type, the attribute has no `: type` of its own."""
-        if type is None and self.memoise and (found := _attribute_text(self.text, self.pos)):
+        found = _attribute_text(self.text, self.pos) if type is None and self.memoise else None
+        if found is None:
+            return attributes.read(self, type)
+        if found["number"] is None:
             return self._memoised(found, attributes.read)
-        return attributes.read(self, type)
+        known = self._constants.get(found[1])
+        if known is None:
+            plain_type = self._types.get(found["type"]) or types.plain(found["type"])
+            known = plain_type and attributes.plain(found["number"], plain_type, is_dense=bool(found["dense"]))
+            if known is None:
+                return attributes.read(self)
+            self._constants[found[1]] = known
+        self.end, self.pos = found.end(1), found.end()
+        return known
 
     def optional_attribute(self, type: Type | None = None) -> Attribute | None:
         return self.attribute(type) if attributes.starts(self) else None
