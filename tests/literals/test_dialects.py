@@ -114,7 +114,7 @@ def print_pair(printer, pair):
         ("vector<2x!demo.ptr< 3 >>", "vector<2x!demo.ptr<3>>"),
         ('!demo.box<f32, "">', "!demo.box<f32>"),
         ('!demo.box<!demo.token,"a">', '!demo.box<!demo.token, "a">'),
-        ("!demo.grid<2 x 3 x f32>", "!demo.grid<2x3x f32>"),
+        ("!demo.grid<2 x 3 x f32>", "!demo.grid<2x3xf32>"),
         ("!open.pair<i1,i8>", "!open.pair<i1, i8>"),
         ('#demo<axis "y">', "#demo<axis y>"),
         ('#demo<axis"2d">', '#demo<axis "2d">'),
