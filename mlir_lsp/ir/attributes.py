@@ -117,7 +117,10 @@ class DialectAttr(Attribute, Parametric):
 
 
 class OpaqueAttr(Attribute, Opaque):
-    """An attribute whose syntax we cannot read. `body` is what follows `#dialect.`, or stands in `#dialect<...>`."""
+    """An attribute whose syntax we cannot read. `body` is what follows `#dialect.`, or stands in `#dialect<...>`.
+
+    With the dialect "builtin", it is a whole literal whose type belongs to a dialect: `dense<1>` of a `!my.matrix`.
+    """
 
     dialect: str
     body: str

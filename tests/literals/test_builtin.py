@@ -52,6 +52,8 @@ dense<["a", "b"]> : tensor<2x!other.text>
 dense<> : tensor<2x0xf32>
 dense<7> : tensor<100000x100000x100xi32>
 sparse<[[0, 1], [1, 0]], [2, 3]> : tensor<2x2xi8>
+sparse<[0], 5> : tensor<2xi8>
+sparse<[[]], 5> : tensor<i8>
 sparse<> : tensor<2xi8>
 dense_resource<"a key"> : tensor<2xi8>
 distinct[0]<1 : i32>

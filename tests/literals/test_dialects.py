@@ -122,6 +122,7 @@ def print_pair(printer, pair):
         ("#demo.flags<a, b, c>", "#demo.flags<all>"),
         ("#demo.loop<count = 1, flags = #demo.flags<none>>", "#demo.loop<flags = <none>>"),
         ('#demo.loop<name = "n", count = 0, flags = <a>>', '#demo.loop<flags = <a>, count = 0, name = "n">'),
+        ("dense<[1,2]> : !open.matrix<2>", "dense<[1,2]> : !open.matrix<2>"),
         ("#demo.scale<0.5> : f32", "#demo.scale<5.000000e-01> : f32"),
     ],
 )
@@ -149,6 +150,7 @@ def test_unreadable_syntax_is_opaque(text):
         ("«#open.new»", "unknown-attribute", "'new'"),
         ("vector<2x«!demo.token»>", "invalid-type", "invalid vector element type"),
         ("«!demo.grid<2xf32>»", "invalid-type", "two dimensions"),
+        ("dense<1> : «!demo.token»", "invalid-attribute", "must be a shaped type"),
         ("!demo.box<«1»>", "syntax", "expected a type"),
         ("#demo<axis «z»>", "invalid-attribute", 'one of x, y, "2d"'),
         ("#demo.flags<a, «d»>", "invalid-attribute", "invalid Flags 'd'"),

@@ -160,3 +160,9 @@ def test_str_of_an_enormous_type_is_short():
     for _ in range(100):
         doubled = TupleType((doubled, doubled))
     assert str(doubled) == ("tuple<" * 100)[:200] + "..."
+
+
+def test_aliases_inside_opaque_text_are_noted():
+    printer = LiteralPrinter(REGISTRY)
+    printer.attribute(parse_attribute("!x.y<#map, !t, #x.z, !x<w>>", REGISTRY))
+    assert printer.aliases_in_text == {"#map", "!t"}

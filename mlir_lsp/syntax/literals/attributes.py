@@ -18,6 +18,7 @@ from mlir_lsp.ir.attributes import (
     DistinctAttr,
     FloatAttr,
     IntegerAttr,
+    OpaqueAttr,
     StridedLayoutAttr,
     StringAttr,
     SymbolRefAttr,
@@ -116,6 +117,8 @@ def _number(p: LiteralParser, type_: Type | None) -> Attribute:
     try:
         return _typed_number(text, type_)
     except numbers.BadNumber as problem:
+        if ("." in text or "x" in text) and dialects.has_trait(p.registry, type_, "FloatType"):
+            return OpaqueAttr("builtin", text, type_)
         p.fail(str(problem), start, end, _CODE)
 
 

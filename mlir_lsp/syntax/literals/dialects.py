@@ -26,6 +26,7 @@ _NOUNS = {"!": "type", "#": "attribute"}
 #: Projects add their own types and attributes to these.
 _EXTENSIBLE = frozenset({"transform"})
 _identifier = token(f"[!#]{SUFFIX}")
+_alias_uses = re.compile(r"[#!][A-Za-z0-9_$\-]++(?![.<])").findall
 _is_namespace = re.compile(r"[a-zA-Z_][a-zA-Z_0-9$]*").fullmatch
 
 
@@ -79,7 +80,7 @@ def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
         p.saw_unknown_dialect(dialect, start, found.end(1))
     else:
         p.fail(f"invalid dialect namespace '{shortened(dialect)}'", start, found.end(1), f"invalid-{_NOUNS[sigil]}")
-    return _opaque(sigil, dialect, p.text[body[0] : body[1]], type_)
+    return _opaque(p, sigil, dialect, p.text[body[0] : body[1]], type_)
 
 
 def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int, type_: Type | None) -> Any:
@@ -133,7 +134,14 @@ def _unknown_mnemonic(p: LiteralParser, sigil: str, head: Head, end: int) -> Non
     p.warn(code, message, head.start, end)
 
 
-def _opaque(sigil: str, dialect: str, body: str, type_: Type | None) -> OpaqueType | OpaqueAttr:
+def aliases_in(body: str) -> list[str]:
+    """What may be aliases in an opaque body. Whoever prints that body must also print their definitions."""
+    return _alias_uses(body) if "#" in body or "!" in body else []
+
+
+def _opaque(p: LiteralParser, sigil: str, dialect: str, body: str, type_: Type | None) -> OpaqueType | OpaqueAttr:
+    for key in aliases_in(body):
+        p.alias(key)
     if sigil == "!":
         return OpaqueType(dialect, body)
     return OpaqueAttr(dialect, body, None if isinstance(type_, NoneType) else type_)
@@ -156,7 +164,7 @@ def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -
     if not p.at("<"):
         raise Unreadable
     dialect, _, mnemonic = name.partition(".")
-    return _opaque(sigil, dialect, mnemonic + p.skip_balanced(), type_)
+    return _opaque(p, sigil, dialect, mnemonic + p.skip_balanced(), type_)
 
 
 def _wrong_kind(p: LiteralParser, sigil: str, name: str, value: object, start: int) -> NoReturn:

@@ -15,9 +15,11 @@ from mlir_lsp.ir.attributes import (
     DenseArrayAttr,
     DenseElementsAttr,
     DenseResourceAttr,
+    OpaqueAttr,
     SparseElementsAttr,
     wrap_integer,
 )
+from mlir_lsp.ir.base import Opaque, Parametric
 from mlir_lsp.ir.types import (
     I64,
     UNKNOWN,
@@ -32,7 +34,7 @@ from mlir_lsp.ir.types import (
     element_or_self,
 )
 from mlir_lsp.syntax.cursor import token
-from mlir_lsp.syntax.literals import numbers
+from mlir_lsp.syntax.literals import dialects, numbers
 from mlir_lsp.syntax.literals.numbers import NUMBER, BadNumber
 
 if TYPE_CHECKING:
@@ -213,14 +215,22 @@ def _open(p: LiteralParser, word: str) -> None:
 
 
 def _shaped_type(p: LiteralParser, type_: Type | None, start: int, must_be_static: bool = True) -> Any:
-    """Closes the literal and reads its type, unless that is given. None when the type is unknown."""
+    """Closes the literal and reads its type, unless that is given.
+
+    Where the type is one that we cannot look into, this gives the finished attribute instead.
+    """
     p.expect(">", "to close the elements")
+    literal = start, p.end
     if type_ is None:
         p.expect(":", "and the type of the elements")
         start, type_ = p.pos, p.type()
     element = element_or_self(type_)
     if element is UNKNOWN or (isinstance(element, ComplexType) and element.element is UNKNOWN):
-        return None
+        return UNKNOWN_ATTR
+    if isinstance(element, Opaque | Parametric):
+        is_container = element is type_ and dialects.has_trait(p.registry, type_, "ShapedType") is not False
+        if is_container or (element is not type_ and dialects.has_trait(p.registry, element, "FloatType")):
+            return OpaqueAttr("builtin", p.text[literal[0] : literal[1]], type_)
     if not isinstance(type_, ShapedType):
         p.fail(f"elements literal must be a shaped type, not '{type_}'", start, code=_CODE)
     if must_be_static and not (isinstance(type_, RankedType) and type_.is_static):
@@ -233,7 +243,7 @@ def dense_elements(p: LiteralParser, type_: Type | None) -> Attribute:
     _open(p, "dense")
     literal = _Literal(p) if p.at(">") else _Literal(p).read()
     shaped = _shaped_type(p, type_, start)
-    return literal.attribute(shaped) if shaped else UNKNOWN_ATTR
+    return shaped if isinstance(shaped, Attribute) else literal.attribute(shaped)
 
 
 def resource(p: LiteralParser, type_: Type | None) -> Attribute:
@@ -241,7 +251,7 @@ def resource(p: LiteralParser, type_: Type | None) -> Attribute:
     _open(p, "dense_resource")
     key = p.string() if p.at('"') else p.optional_keyword() or p.expected("the key of a resource")
     shaped = _shaped_type(p, type_, start, must_be_static=False)
-    return DenseResourceAttr(shaped, key) if shaped else UNKNOWN_ATTR
+    return shaped if isinstance(shaped, Attribute) else DenseResourceAttr(shaped, key)
 
 
 def sparse(p: LiteralParser, type_: Type | None) -> Attribute:
@@ -254,8 +264,8 @@ def sparse(p: LiteralParser, type_: Type | None) -> Attribute:
         p.expect(",", "between the indices and the values")
         values = _Literal(p).read()
     shaped = _shaped_type(p, type_, start)
-    if not shaped:
-        return UNKNOWN_ATTR
+    if isinstance(shaped, Attribute):
+        return shaped
     index_shape = indices.shape or (0 if is_empty else 1, shaped.rank)
     value_shape = values.shape or index_shape[:1]
     made = SparseElementsAttr(

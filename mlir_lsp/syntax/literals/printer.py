@@ -31,6 +31,8 @@ class LiteralPrinter:
         self.registry = registry
         #: These are written as their alias, such as "#map".
         self.aliases: dict[Type | Attribute, str] = {}
+        #: Aliases that the opaque text written so far names, and which the output must therefore define.
+        self.aliases_in_text: set[str] = set()
         self._plain_types: dict[Type, str] = {}
 
     def joined(self, items: Sequence[T], write: Callable[[T], str]) -> str:
@@ -117,10 +119,12 @@ class LiteralPrinter:
             case a.DenseElementsAttr():
                 return f"dense<{self._elements(attribute)}>", attribute.type
             case a.SparseElementsAttr(shaped, indices, values):
-                inside = f"{self._elements(indices, True)}, {self._elements(values)}" if values.type.count else ""
+                inside = f"{self._indices(indices)}, {self._elements(values)}" if values.type.count else ""
                 return f"sparse<{inside}>", shaped
             case a.DenseResourceAttr(shaped, key):
                 return f"dense_resource<{strings.keyword_or_string(key)}>", shaped
+            case a.OpaqueAttr("builtin", body, own_type):
+                return body[: self.limit], own_type
             case a.OpaqueAttr():
                 return self._qualified("#", attribute), attribute.type
             case a.DialectAttr():
@@ -164,24 +168,20 @@ class LiteralPrinter:
     def _array_values(self, array: a.DenseArrayAttr) -> str:
         return self.joined(array.values, lambda value: _scalar(value, array.element))
 
-    def _elements(self, attribute: a.DenseElementsAttr, must_be_list: bool = False) -> str:
-        data, element, shape = attribute.data, attribute.type.element, attribute.type.shape
+    def _elements(self, attribute: a.DenseElementsAttr) -> str:
+        data, element = attribute.data, attribute.type.element
         if isinstance(data, str):
             return f'"{data[: self.limit]}"'
-        if must_be_list and len(data) == 1 and shape[0] != 1:
-            data *= attribute.type.count or 0
-        elif len(data) > _LONGEST_LIST and not must_be_list and not self.limit and not isinstance(data[0], str):
+        if len(data) > _LONGEST_LIST and not self.limit and not isinstance(data[0], str):
             return f'"0x{dense.to_bytes(attribute).hex().upper()}"'
         items = [_scalar(value, element) for value in data[: self.limit]]
-        if len(data) <= 1 and not (must_be_list and not data):
-            return "".join(items)
-        if not data:
-            # Indices into a tensor of rank 0.
-            return f"[{', '.join(['[]'] * (shape[0] or 0))}]"
-        for size in reversed(shape):
-            step = size or 1
-            items = [f"[{', '.join(items[at : at + step])}]" for at in range(0, len(items), step)]
-        return items[0]
+        return "".join(items) if len(data) <= 1 else _nested_list(items, attribute.type.shape)
+
+    def _indices(self, indices: a.DenseElementsAttr) -> str:
+        """Always a full list: neither hex nor a splat would tell how many there are."""
+        if not indices.type.count:
+            return f"[{self.joined(range(indices.type.shape[0] or 0), lambda _: '[]')}]"
+        return _nested_list([str(index) for index in dense.elements(indices)[: self.limit]], indices.type.shape)
 
     def location(self, location: a.LocationAttr) -> str:
         return f"loc({self.inner_location(location)})"
@@ -227,6 +227,7 @@ class LiteralPrinter:
     def _qualified(self, sigil: str, value: t.DialectType | a.DialectAttr | t.OpaqueType | a.OpaqueAttr) -> str:
         if isinstance(value, t.OpaqueType | a.OpaqueAttr):
             dialect, body = value.dialect, value.body
+            self.aliases_in_text.update(dialects.aliases_in(body[: self.limit]))
         else:
             dialect, _, mnemonic = value.name.partition(".")
             body = mnemonic + self._after_mnemonic(sigil, value)
@@ -260,6 +261,13 @@ class LiteralPrinter:
         if isinstance(value, Type | Attribute):
             return self.type(value) if isinstance(value, Type) else self.attribute(value)
         return self.string(value) if isinstance(value, str) else str(value)
+
+
+def _nested_list(items: list[str], shape: t.Shape) -> str:
+    for size in reversed(shape):
+        step = size or 1
+        items = [f"[{', '.join(items[at : at + step])}]" for at in range(0, len(items), step)]
+    return items[0]
 
 
 def _size(size: int | None) -> str:

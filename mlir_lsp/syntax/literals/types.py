@@ -47,7 +47,7 @@ _ANY_DIALECTS = (Parametric, Opaque, Unknown)
 _SCALARS = (IntegerType, FloatType, IndexType)
 #: For each container: the builtin elements that it takes, in classes and in words, and what a dialect's type needs.
 _ELEMENTS: dict[str, tuple[tuple[type, ...], str, str | None]] = {
-    "complex": ((IntegerType, FloatType), "an integer or a float", "FloatTypeInterface"),
+    "complex": ((IntegerType, FloatType), "an integer or a float", "FloatType"),
     "vector": (_SCALARS, "an integer, index or float", "VectorElementTypeInterface"),
     "tensor": ((*_SCALARS, ComplexType, VectorType), "a number, a vector or a dialect's type", None),
     "memref": (
