@@ -63,8 +63,8 @@ def stored_elements(attribute: DenseElementsAttr) -> tuple[Any, ...]:
         count = count if count <= 8 * len(raw) else 1
         return tuple(wrap_integer(raw[i >> 3] >> (i & 7) & 1, element) for i in range(count))
     if isinstance(element, ComplexType):
-        parts = _unpack(raw, element.element)
-        return tuple(zip(parts[::2], parts[1::2], strict=True))
+        parts = _unpack(raw, element.element) if raw or not count else (0, 0)
+        return tuple(zip(parts[::2], parts[1::2], strict=False))
     return _unpack(raw, element)
 
 

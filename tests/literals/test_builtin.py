@@ -75,6 +75,7 @@ RESPELLED = [
     ("dense<[1 , 255, 0x2, - 3]> : tensor<4xi8>", "dense<[1, -1, 2, -3]> : tensor<4xi8>"),
     ('dense<"0x0100FFFF"> : tensor<2xi16>', "dense<[1, -1]> : tensor<2xi16>"),
     ('dense<"0x05"> : tensor<3xi1>', "dense<[true, false, true]> : tensor<3xi1>"),
+    ('dense<"0x0102"> : tensor<2xcomplex<i8>>', "dense<(1,2)> : tensor<2xcomplex<i8>>"),
     ('dense<"0xFF"> : tensor<99xi1>', "dense<true> : tensor<99xi1>"),
     (f"dense<{list(range(101))}> : tensor<101xi8>", f'dense<"0x{bytes(range(101)).hex().upper()}"> : tensor<101xi8>'),
     ("affine_map<(i, j)[n] -> (j + i, 2 + n + i)>", "affine_map<(d0, d1)[s0] -> (d0 + d1, d0 + (s0 + 2))>"),
@@ -208,3 +209,7 @@ def test_damaged_text_is_an_error_or_round_trips(text, start, length, pieces):
         assert 0 <= error.start <= error.end <= len(text)
     else:
         assert respelled(printed) == printed
+
+
+def test_hex_of_elements_that_have_no_bits():
+    assert respelled('dense<"0x"> : tensor<2xcomplex<i0>>') == "dense<(0,0)> : tensor<2xcomplex<i0>>"

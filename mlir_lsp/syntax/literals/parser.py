@@ -101,7 +101,8 @@ class LiteralParser(Cursor):
         known = self._constants.get(found[1])
         if known is None:
             plain_type = self._types.get(found["type"]) or types.plain(found["type"])
-            known = plain_type and attributes.plain(found["number"], plain_type, is_dense=bool(found["dense"]))
+            if plain_type is not None:
+                known = attributes.plain(found["number"], plain_type, is_dense=bool(found["dense"]))
             if known is None:
                 return attributes.read(self)
             self._constants[found[1]] = known
