@@ -32,7 +32,12 @@ class EnumDef:
     cases: Mapping[str, int]
     width: int = 32
     is_bits: bool = False
+    #: As it is printed, so it may hold spaces.
     separator: str = "|"
+    #: A set of several bits is printed as a string where the enum stands alone.
+    quoted: bool = False
+    #: A case that names several bits is printed in place of them.
+    prefers_groups: bool = False
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -47,6 +52,8 @@ class AttrConstraint:
     enum: EnumDef | None = None
     #: The ODS classes that formats treat specially: SymbolNameAttr, TypeAttrBase, UnitAttr, and Property for the rest.
     kind: str | None = None
+    #: For an enum property that a format writes as `keyword<case>`.
+    keyword: str | None = None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -122,7 +129,7 @@ class Derivation:
     same: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, weakref_slot=True)
 class OpDef:
     name: str
     operands: tuple[ValueDef, ...] = ()
@@ -171,6 +178,8 @@ class Parameter:
     is_self_type: bool = False
     has_cpp_parser: bool = False
     constraint: TypeConstraint | AttrConstraint | None = None
+    #: The default, where it is a number, a truth value, a string or an enum's case.
+    default_value: int | str | None = None
 
 
 @dataclass(eq=False, slots=True)

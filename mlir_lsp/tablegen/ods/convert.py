@@ -1,0 +1,107 @@
+"""Gathers the ops, types, attributes and enums in some records into plain data, a dialect at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from inspect import cleandoc
+
+from mlir_lsp.tablegen.ods.cpp_names import Names, dialect_name, mlir_name, namespace_of
+from mlir_lsp.tablegen.ods.fields import compact, flag, text
+from mlir_lsp.tablegen.ods.formats import FormatError, parse_format
+from mlir_lsp.tablegen.ods.ops import convert_op
+from mlir_lsp.tablegen.ods.parametrics import convert_parametric
+from mlir_lsp.tablegen.ods.tables import Data, Tables
+from mlir_lsp.tablegen.records import Place, Record, Records, TableGenError
+
+_SECTIONS: dict[str, tuple[str, Callable[[Record, Tables], Data]]] = {
+    "ops": ("Op", convert_op),
+    "types": ("TypeDef", convert_parametric),
+    "attributes": ("AttrDef", convert_parametric),
+}
+
+
+@dataclass
+class Conversion:
+    #: By name, ready for `schema.loading.load_dialect` or for `json.dumps`.
+    dialects: dict[str, Data] = field(default_factory=dict)
+    #: Definitions that were left out, or kept without their format, and why.
+    problems: list[tuple[Place, str]] = field(default_factory=list)
+
+
+def convert(
+    sources: Sequence[Records], *, keep_prose: bool = False, wanted: Callable[[str], bool] = lambda _name: True
+) -> Conversion:
+    """Converts each wanted dialect. A dialect may be spread over the sources; the first definition of a name wins."""
+    names = Names(sources)
+    found: dict[tuple[str, str], dict[str, Record]] = {}
+    dialects: dict[str, Record] = {}
+    for records in sources:
+        for dialect in records.derived_from("Dialect"):
+            dialects.setdefault(text(dialect, "name"), dialect)
+        for section, (class_name, _) in _SECTIONS.items():
+            for record in records.derived_from(class_name):
+                found.setdefault((dialect_name(record), section), {}).setdefault(mlir_name(record), record)
+    conversion = Conversion()
+    for name in filter(wanted, sorted(dialects)):
+        definitions = {section: found.get((name, section), {}) for section in _SECTIONS}
+        converter = _DialectConverter(dialects[name], names, keep_prose, conversion.problems)
+        conversion.dialects[name] = converter.dialect(definitions)
+    return conversion
+
+
+class _DialectConverter:
+    def __init__(self, record: Record, names: Names, keep_prose: bool, problems: list[tuple[Place, str]]) -> None:
+        self.record = record
+        self.tables = Tables(names, namespace_of(record))
+        self.keep_prose = keep_prose
+        self.problems = problems
+
+    def dialect(self, definitions: dict[str, dict[str, Record]]) -> Data:
+        sections: Data = {section: self._section(section, records) for section, records in definitions.items()}
+        scope = self.tables.scope
+        for name, enum in scope.names.enums.items():
+            if scope.namespace != "mlir" and name.startswith(f"{scope.namespace}::"):
+                self.tables.enum(enum)
+        return compact(
+            name=text(self.record, "name"),
+            has_cpp_types=self._parsed_by_cpp("useDefaultTypePrinterParser", "TypeDef", definitions["types"]),
+            has_cpp_attributes=self._parsed_by_cpp(
+                "useDefaultAttributePrinterParser", "AttrDef", definitions["attributes"]
+            ),
+            **sections,
+            **{section: dict(sorted(table.items())) for section, table in self.tables.data.items()},
+        )
+
+    def _parsed_by_cpp(self, switch: str, class_name: str, definitions: dict[str, Record]) -> bool:
+        """Whether names other than those of the definitions may parse."""
+        if not flag(self.record, switch):
+            hook = "parseType" if class_name == "TypeDef" else "parseAttribute"
+            return bool(definitions) or hook in text(self.record, "extraClassDeclaration")
+        # The switch only declares the hook. With nothing to generate it from, it is written by hand.
+        return not definitions or "" in definitions
+
+    def _section(self, section: str, records: dict[str, Record]) -> dict[str, Data]:
+        entries = {}
+        for name in sorted(filter(None, records)):
+            record = records[name]
+            try:
+                entries[name] = _SECTIONS[section][1](record, self.tables) | self._syntax(record) | self._notes(record)
+            except (TableGenError, FormatError) as error:
+                self.problems.append((record.place, f"{name}: {error}"))
+        return entries
+
+    def _syntax(self, record: Record) -> Data:
+        source = record.get("assemblyFormat")
+        if not isinstance(source, str):
+            return compact(has_cpp_syntax=flag(record, "hasCustomAssemblyFormat"))
+        try:
+            tree = parse_format(source)
+        except FormatError as error:
+            self.problems.append((record.place, f"{mlir_name(record)}: {error}"))
+            return {"has_cpp_syntax": True}
+        return {"format": tree} if tree else compact(has_cpp_syntax=flag(record, "hasCustomAssemblyFormat"))
+
+    def _notes(self, record: Record) -> Data:
+        notes: Data = {"origin": [record.place.path, record.place.line]}
+        if self.keep_prose:
+            notes |= compact(summary=text(record, "summary").strip(), description=cleandoc(text(record, "description")))
+        return notes
