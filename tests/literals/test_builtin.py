@@ -105,6 +105,7 @@ BAD = [
     ("«!missing»", "undefined-alias", "'!missing'"),
     ("loc(«#missing»)", "undefined-alias", "'#missing'"),
     ("!other.thing<«[»>", "syntax", "unbalanced '['"),
+    ("«!builtin.i32»", "unknown-type", "without '!builtin'"),
     ("«!a-b.c»", "invalid-type", "invalid dialect namespace"),
     ("«256» : i8", "invalid-attribute", "out of range"),
     ("«-129» : i8", "invalid-attribute", "out of range"),

@@ -6,7 +6,7 @@ import pytest
 
 from mlir_lsp.ir.attributes import DialectAttr, OpaqueAttr
 from mlir_lsp.ir.types import F32, DialectType, OpaqueType
-from mlir_lsp.schema.definitions import DialectDef, EnumDef, Parameter, ParametricDef
+from mlir_lsp.schema.definitions import DialectDef, EnumDef, Parameter, ParametricDef, TypeConstraint
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.literals import hooks
@@ -52,6 +52,11 @@ DEMO = DialectDef(
             "demo.grid",
             (Parameter("shape", "ArrayRef<int64_t>"), Parameter("element", "Type")),
             angled(["custom", "Shape", [["var", "shape"]]], literal(""), ["var", "element"]),
+        ),
+        ParametricDef(
+            "demo.real",
+            (Parameter("element", "Type", constraint=TypeConstraint("f32", lambda type_: type_ is F32)),),
+            angled(["params"]),
         ),
         ParametricDef("demo.odd", (Parameter("n", "int"),), angled(["custom", "NoHook", [["var", "n"]]])),
         ParametricDef("demo.handmade", has_cpp_syntax=True),
@@ -110,6 +115,7 @@ def print_pair(printer, pair):
     ("text", "printed"),
     [
         ("!demo<token>", "!demo.token"),
+        ("!demo.real< f32>", "!demo.real<f32>"),
         ("!demo.ptr<0>", "!demo.ptr"),
         ("vector<2x!demo.ptr< 3 >>", "vector<2x!demo.ptr<3>>"),
         ('!demo.box<f32, "">', "!demo.box<f32>"),
@@ -151,6 +157,7 @@ def test_unreadable_syntax_is_opaque(text):
         ("vector<2x«!demo.token»>", "invalid-type", "invalid vector element type"),
         ("«!demo.grid<2xf32>»", "invalid-type", "two dimensions"),
         ("dense<1> : «!demo.token»", "invalid-attribute", "must be a shaped type"),
+        ("!demo.real<«i8»>", "invalid-type", "'element' of demo.real must be f32"),
         ("!demo.box<«1»>", "syntax", "expected a type"),
         ("#demo<axis «z»>", "invalid-attribute", 'one of x, y, "2d"'),
         ("#demo.flags<a, «d»>", "invalid-attribute", "invalid Flags 'd'"),

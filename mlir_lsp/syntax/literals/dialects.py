@@ -69,6 +69,8 @@ def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
     if sigil == "#" and p.accept(":"):
         type_ = p.nested(type(p).type)
     end = p.end
+    if dialect == "builtin":
+        p.fail(f"builtin {_NOUNS[sigil]}s are written without '{sigil}builtin'", start, code=f"unknown-{_NOUNS[sigil]}")
     if p.registry.dialect(dialect):
         p.seek(body[0])
         value = _read_body(p, sigil, dialect, start, body[1], type_)

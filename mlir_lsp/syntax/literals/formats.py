@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlir_lsp.ir.attributes import DialectAttr
+from mlir_lsp.ir.base import Attribute, Type, Unknown
 from mlir_lsp.ir.types import DialectType, NoneType
-from mlir_lsp.schema.definitions import FormatElement, Parameter, ParametricDef
+from mlir_lsp.schema.definitions import FormatElement, Parameter, ParametricDef, TypeConstraint
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import hooks, parameters
 
@@ -32,7 +33,7 @@ def _fields(definition: ParametricDef) -> dict[str, _Field]:
     if fields is None:
         fields = {}
         for parameter in definition.parameters:
-            plain, qualified = (parameters.codec(definition.name, parameter, flag) for flag in (False, True))
+            plain, qualified = (parameters.codec(definition, parameter, flag) for flag in (False, True))
             fields[parameter.name] = _Field(parameter, plain, qualified, parameters.default(parameter, plain.zero))
         definition.compiled["fields"] = fields
     return fields
@@ -103,7 +104,7 @@ class _Reader(_Walker):
                     p.expected(f"'{text}' in {self.definition.name}")
             case ("var", name) | ("qualified", ("var", name)):
                 if not self.fields[name].parameter.optional or p.peek() not in _AFTER_A_VALUE:
-                    self.store(name, self.fields[name].codec.read(p))
+                    self.parameter(self.fields[name])
             case ["params"] | ("qualified", ["params"]):
                 self.params(list(self.members([["params"]])))
             case "struct", members:
@@ -120,6 +121,16 @@ class _Reader(_Walker):
             case _:
                 raise Unreadable
         return p.pos != before
+
+    def parameter(self, field: _Field) -> None:
+        start, value = self.p.pos, field.codec.read(self.p)
+        name, constraint = field.parameter.name, field.parameter.constraint
+        if constraint and isinstance(value, Type | Attribute) and not isinstance(value, Unknown):
+            applies = isinstance(value, Type) == isinstance(constraint, TypeConstraint)
+            if applies and constraint.test(value) is False:  # type: ignore[arg-type]
+                message = f"'{name}' of {self.definition.name} must be {constraint.summary}, but is '{value}'"
+                self.p.fail(message, start, code=self.code)
+        self.store(name, value)
 
     def params(self, members: list[FormatElement]) -> None:
         needs_comma = False

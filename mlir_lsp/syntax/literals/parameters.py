@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from mlir_lsp.ir import affine, attributes, types
 from mlir_lsp.ir.base import Opaque, Unknown
-from mlir_lsp.schema.definitions import Parameter
+from mlir_lsp.schema.definitions import Parameter, ParametricDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import elements, enums, hooks, numbers
 
@@ -59,12 +59,15 @@ _BUILTIN_ATTRIBUTES: dict[str, Any] = {
 }
 
 
-def codec(owner: str, parameter: Parameter, is_qualified: bool = False) -> Codec:
-    for key in (f"{owner}:{parameter.name}", parameter.cpp):
+def codec(owner: ParametricDef, parameter: Parameter, is_qualified: bool = False) -> Codec:
+    is_alone = len(owner.parameters) == 1
+    for key in (f"{owner.name}:{parameter.name}", parameter.cpp):
         if (read := hooks.parameter_parser.get(key)) and (write := hooks.parameter_printer.get(key)):
             return Codec(read, write)
     if parameter.has_cpp_parser and not parameter.enum:
         return _UNREADABLE
+    if (enum := parameter.enum) and is_alone and not _container(parameter.cpp):
+        return Codec(lambda p: p.enum(enum), lambda _, value: enums.text(enum, value, may_quote_sets=False), 0)
     return _by_cpp(parameter.cpp, parameter, is_qualified)
 
 
@@ -83,14 +86,14 @@ def _by_cpp(cpp: str, parameter: Parameter, is_qualified: bool) -> Codec:
         item = _by_cpp(wrapper[2].strip(), parameter, is_qualified)
         return item if wrapper[1] == "optional" else _list_of(item)
     if enum := parameter.enum:
-        return Codec(lambda p: p.enum(enum), lambda _, value: enums.text(enum, value, not parameter.has_cpp_parser), 0)
+        return Codec(lambda p: p.enum(enum), lambda printer, value: printer.enum(enum, value), 0)
     if cpp in _SIMPLE:
         return _SIMPLE[cpp]
     if (sized := _sized_integer(cpp)) or cpp in _INTEGER_WIDTHS:
         width = int(sized[1]) if sized else _INTEGER_WIDTHS[cpp]
         return Codec(lambda p: _integer(p, width), lambda _, value: numbers.integer_text(value), 0)
     if cpp in _ARRAY_ELEMENTS:
-        return _dense_array(_ARRAY_ELEMENTS[cpp], is_qualified)
+        return _dense_array(_ARRAY_ELEMENTS[cpp])
     if cpp in _BUILTIN_TYPES:
         return Codec(lambda p: _of_class(p, p.type, cpp, _BUILTIN_TYPES[cpp]), _write_type)
     if cpp in _BUILTIN_ATTRIBUTES:
@@ -152,7 +155,7 @@ def _of_class(p: LiteralParser, read: Callable[[], Any], cpp: str, wanted: type)
     return value
 
 
-def _dense_array(element: types.Type, is_qualified: bool) -> Codec:
+def _dense_array(element: types.Type) -> Codec:
     def read(p: LiteralParser) -> attributes.Attribute:
         if p.at("#"):
             return p.attribute()
