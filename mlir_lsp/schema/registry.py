@@ -1,6 +1,7 @@
 """Looks definitions up by name, loading a dialect when it is first met."""
 
 from collections.abc import Callable, Mapping
+from weakref import WeakValueDictionary
 
 from mlir_lsp.schema.definitions import DialectDef, OpDef, ParametricDef
 
@@ -10,6 +11,7 @@ class Registry:
         self.loaders = loaders
         self._dialects: dict[str, DialectDef] = {}
         self._ops: dict[str, OpDef] = {}
+        self._placeholders: WeakValueDictionary[str, OpDef] = WeakValueDictionary()
 
     def dialect_names(self) -> list[str]:
         return sorted(self.loaders)
@@ -30,6 +32,11 @@ class Registry:
             if found is not None:
                 found = self._ops.setdefault(name, found)
         return found
+
+    def placeholder(self, name: str) -> OpDef:
+        """Stands for an op that we have no definition of. Ops of one name share it."""
+        found = self._placeholders.get(name)
+        return found or self._placeholders.setdefault(name, OpDef(name, known=False))
 
     def type(self, name: str) -> ParametricDef | None:
         dialect = self.dialect(name.partition(".")[0])

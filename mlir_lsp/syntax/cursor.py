@@ -44,6 +44,8 @@ class Cursor:
         self.text = text
         #: Where the next token starts, and where the last one ended.
         self.pos = self.end = pos
+        #: Set by a scan that fails far beyond the place it blames: an edit up to here may change the outcome.
+        self.gave_up_at = 0
         self.seek(pos)
 
     def seek(self, end: int) -> None:

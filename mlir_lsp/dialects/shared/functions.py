@@ -1,0 +1,217 @@
+"""Ops that are like functions, calls and returns."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.ir.problems import At, Problem, at_op
+from mlir_lsp.ir.types import FunctionType, Type, may_be_equal
+from mlir_lsp.syntax.draft import Argument, Draft
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+VISIBILITIES = ("public", "private", "nested")
+SIGNATURE_ATTRIBUTES = ("sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs")
+
+_Typed = tuple[Type, Mapping[str, Attribute]]
+
+
+class Signature(NamedTuple):
+    #: Empty when the inputs are not named.
+    arguments: list[Argument]
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+    is_variadic: bool
+
+
+def parse_symbol_header(p: OpParser, draft: Draft) -> None:
+    """`private @name`"""
+    if visibility := p.optional_keyword(VISIBILITIES):
+        draft.attributes["sym_visibility"] = StringAttr(visibility)
+    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+
+
+def parse_signature(p: OpParser, draft: Draft, allow_variadic: bool = False) -> Signature:
+    """`(%a: i32 {attributes}, ...) -> (i32 {attributes})`. Sets `arg_attrs` and `res_attrs`."""
+    arguments: list[Argument] = []
+    inputs: list[_Typed] = []
+    is_variadic = False
+
+    def parameter() -> None:
+        nonlocal is_variadic
+        if is_variadic:
+            p.fail("variadic arguments must be in the end of the argument list")
+        if allow_variadic and p.accept("..."):
+            is_variadic = True
+        elif arguments or (not inputs and p.at("%")):
+            arguments.append(p.typed_argument(with_attributes=True))
+            inputs.append((arguments[-1].type, arguments[-1].attributes))
+        else:
+            inputs.append(_type_with_attributes(p))
+            p.optional_location()
+
+    p.delimited("()", parameter)
+    results: list[_Typed] = []
+    if p.accept("->"):
+        results = p.delimited("()", lambda: _type_with_attributes(p)) if p.at("(") else [(p.type(), {})]
+    for name, entries in (("arg_attrs", inputs), ("res_attrs", results)):
+        if any([attributes for _, attributes in entries]):
+            draft.attributes[name] = ArrayAttr(tuple(DictionaryAttr(tuple(sorted(a.items()))) for _, a in entries))
+    return Signature(arguments, tuple([t for t, _ in inputs]), tuple([t for t, _ in results]), is_variadic)
+
+
+def _type_with_attributes(p: OpParser) -> _Typed:
+    return p.type(), p.dictionary() if p.at("{") else {}
+
+
+def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None:
+    """`attributes {...} {body}`, both optional."""
+    p.attr_dict_with_keyword()
+    start = p.pos
+    body = p.optional_region(arguments)
+    if body.length and not body.blocks:
+        p.fail("expected non-empty function body", start, start + 1)
+    draft.regions.append(body)
+
+
+def parse_function(p: OpParser, draft: Draft) -> None:
+    parse_symbol_header(p, draft)
+    signature = parse_signature(p, draft)
+    draft.attributes["function_type"] = TypeAttr(FunctionType(signature.inputs, signature.results))
+    parse_body(p, draft, signature.arguments)
+
+
+def print_symbol_header(p: Printer, op: Operation) -> None:
+    if visibility := op.optional_attribute("sym_visibility", StringAttr):
+        p.write(" ", visibility.value)
+    p.write(" ", p.symbol(op.symbol_name or ""))
+
+
+def print_signature(
+    p: Printer, op: Operation, inputs: Sequence[Type], results: Sequence[Type], is_variadic: bool = False
+) -> None:
+    def with_attributes(texts: Sequence[str], name: str) -> list[str]:
+        lists = op.optional_attribute(name, ArrayAttr)
+        extras = [p.attribute(item) for item in lists.items] if lists else ["{}"] * len(texts)
+        return [text if extra == "{}" else f"{text} {extra}" for text, extra in zip(texts, extras, strict=True)]
+
+    body = op.regions[0].blocks if op.regions else ()
+    written = [p.argument(value) for value in body[0].arguments[: len(inputs)]] if body else [*map(p.type, inputs)]
+    p.write("(", ", ".join(with_attributes(written, "arg_attrs") + ["..."] * is_variadic), ")")
+    if "res_attrs" in op.attributes:
+        p.write(" -> (", ", ".join(with_attributes([*map(p.type, results)], "res_attrs")), ")")
+    elif results:
+        p.write(" ", p.arrow_types(results))
+
+
+def print_body(p: Printer, body: Region) -> None:
+    if body.blocks:
+        p.space()
+        p.region(body, entry_arguments=False)
+
+
+def print_function(p: Printer, op: Operation) -> None:
+    signature = function_type(op)
+    assert signature is not None
+    print_symbol_header(p, op)
+    print_signature(p, op, signature.inputs, signature.results)
+    p.attr_dict(op, SIGNATURE_ATTRIBUTES, keyword=True)
+    print_body(p, op.regions[0])
+
+
+def function_type(op: Operation) -> FunctionType | None:
+    held = op.attributes.get("function_type")
+    return held.value if isinstance(held, TypeAttr) and isinstance(held.value, FunctionType) else None
+
+
+@rule("FunctionOpInterface")
+def _signature_fits(op: Operation) -> Finding:
+    signature = function_type(op)
+    return check_signature(op, signature.inputs, signature.results) if signature else None
+
+
+def check_signature(op: Operation, inputs: Sequence[Type], results: Sequence[Type]) -> Finding:
+    for name, noun, count in (("arg_attrs", "argument", len(inputs)), ("res_attrs", "result", len(results))):
+        if lists := op.optional_attribute(name, ArrayAttr):
+            if len(lists.items) != count:
+                return f"expects '{name}' to have one dictionary for each of its {counted(count, noun)}"
+            for key, _ in (entry for item in lists.items if isinstance(item, DictionaryAttr) for entry in item.entries):
+                if "." not in key:
+                    return problem(op, f"{noun}s may only have dialect attributes, not '{key}'", At("text", key))
+    if not op.regions or not op.regions[0].blocks:
+        return None
+    arguments = op.body.arguments
+    # Some functions, such as gpu.func, add arguments of their own.
+    if len(arguments) < len(inputs) or (len(arguments) > len(inputs) and op.name not in _WITH_EXTRA_ARGUMENTS):
+        return f"entry block must have {counted(len(inputs), 'argument')} to match function signature"
+    for index, (argument, wanted) in enumerate(zip(arguments, inputs, strict=False)):
+        if not may_be_equal(argument.type, wanted):
+            return f"type of entry block argument #{index} ('{argument.type}') must match the signature's ('{wanted}')"
+    return None
+
+
+_WITH_EXTRA_ARGUMENTS = frozenset({"gpu.func"})
+
+
+def declaration_is_not_public(op: Operation) -> Finding:
+    visibility = op.optional_attribute("sym_visibility", StringAttr)
+    if op.regions[0].blocks or (visibility and visibility.value != "public"):
+        return None
+    return "symbol declaration cannot have public visibility: give it a body, or mark it 'private'"
+
+
+def check_passed(
+    op: Operation,
+    passed: Sequence[Type],
+    wanted: Sequence[Type],
+    receiver: str,
+    declared: Operation,
+    part: str = "operand",
+) -> Problem | None:
+    """The op's operands, or results, against the types that `receiver` ("@f takes", "@f returns") declares."""
+    notes = [(at_op(declared), "declared here")]
+    if len(passed) != len(wanted):
+        message = f"has {counted(len(passed), part)}, but {receiver} {len(wanted)}"
+        return problem(op, message, None, "signature-mismatch", notes, tuple(wanted))
+    for index, (got, expected) in enumerate(zip(passed, wanted, strict=True)):
+        if not may_be_equal(got, expected):
+            message = f"{part} type mismatch: {part} #{index} has type '{got}', but {receiver} '{expected}'"
+            at = At("operand", index) if part == "operand" else At("type", got)
+            return problem(op, message, at, "signature-mismatch", notes, tuple(wanted))
+    return None
+
+
+def find_symbol(op: Operation, context: Context, attribute: str, *kinds: str, noun: str) -> Operation | Problem | None:
+    """The op that a reference names, if it has one of these names or traits. None when we cannot tell."""
+    reference = op.attribute(attribute, SymbolRefAttr)
+    found = context.lookup(reference)
+    if not found.missing and (not found.op or found.op.name in kinds or any(map(found.op.has_trait, kinds))):
+        return found.op
+    notes = [(at_op(found.op), f"it names this '{found.op.name}'")] if found.op else []
+    message = f"'{reference}' does not reference a valid {noun}"
+    return problem(op, message, At("attribute", attribute), "undefined-symbol", notes, reference)
+
+
+def check_call(op: Operation, context: Context, *callee_kinds: str) -> Finding:
+    callee = find_symbol(op, context, "callee", *callee_kinds, noun="function")
+    if not isinstance(callee, Operation):
+        return callee
+    signature, name = function_type(callee), f"@{callee.symbol_name}"
+    return signature and (
+        check_passed(op, op.operand_types, signature.inputs, f"{name} takes", callee)
+        or check_passed(op, op.result_types, signature.results, f"{name} returns", callee, "result")
+    )
+
+
+def check_return(op: Operation, context: Context) -> Finding:
+    function = context.parent()
+    signature = function and function_type(function)
+    if function is None or signature is None:
+        return None
+    return check_passed(
+        op, op.operand_types, signature.results, f"enclosing function @{function.symbol_name} returns", function
+    )

@@ -1,0 +1,3 @@
+"""Imports the rules that are keyed by interface, which an op of any dialect may have."""
+
+import mlir_lsp.dialects.shared.functions  # noqa: F401

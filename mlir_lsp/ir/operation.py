@@ -1,0 +1,340 @@
+"""Operations, regions, blocks and values."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from mlir_lsp.ir.attributes import Attribute, StringAttr
+from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_slice
+from mlir_lsp.ir.types import Type
+from mlir_lsp.source.diagnostics import Span
+
+if TYPE_CHECKING:
+    from mlir_lsp.schema.definitions import OpDef
+
+A = TypeVar("A", bound=Attribute)
+
+#: Where an op without a definition keeps its `<...>`. No attribute can have this name.
+PROPERTIES = ""
+
+
+class Status(Enum):
+    READ = "read"
+    #: In a syntax that we cannot read. It may well be right.
+    OPAQUE = "opaque"
+    #: Has a syntax error, or is not an op at all.
+    BROKEN = "broken"
+    #: An alias definition or a `{-# #-}` section. These stand among the top-level ops.
+    DIRECTIVE = "directive"
+
+
+READ = Status.READ
+
+
+class Source:
+    """What the text says of an op, other than its values' names. Ops that are written alike share one."""
+
+    __slots__ = ("flaws", "labels", "location", "loose", "operand_types", "reach", "status", "symbol", "verdict")
+
+    def __init__(self, status: Status = READ, operand_types: Sequence[Type] = ()) -> None:
+        self.status = status
+        self.operand_types = operand_types
+        #: The successors' labels.
+        self.labels: Sequence[str] = ()
+        self.location: Attribute | None = None
+        self.flaws: Sequence[Problem] = ()
+        #: For an op that was not read: the names in it, any of which it may bind for its regions.
+        self.loose: dict[str, Value] | None = None
+        #: For an op that was not read: the symbol that it may define.
+        self.symbol: str | None = None
+        #: For an op that was not read: how far from its start the parser got. It may be past the op's end.
+        self.reach = 0
+        #: The verifier's memo.
+        self.verdict: Sequence[Problem] | None = None
+
+
+BUILT = Source()
+#: A terminator that the syntax leaves out.
+IMPLICIT = Source()
+
+
+class Value:
+    """A result or a block argument. `name` has its `%`; a group's later results are `%name#1` and so on."""
+
+    __slots__ = ("name", "owner", "type", "users")
+
+    def __init__(self, type_: Type, owner: "Operation | Block | None" = None, name: str | None = None) -> None:
+        self.type = type_
+        self.owner = owner
+        self.name = name
+        #: One entry for each use.
+        self.users: list[Operation] = []
+
+    @property
+    def defining_op(self) -> "Operation | None":
+        return self.owner if isinstance(self.owner, Operation) else None
+
+    @property
+    def block(self) -> "Block | None":
+        return self.owner.parent if isinstance(self.owner, Operation) else self.owner
+
+    @property
+    def index(self) -> int:
+        assert self.owner is not None
+        return (self.owner.results if isinstance(self.owner, Operation) else self.owner.arguments).index(self)
+
+    @property
+    def target(self) -> "Value | None":
+        """The definition that an operand refers to."""
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Value {self.name}: {self.type}>"
+
+
+class StandIn(Value):
+    """An operand whose definition is missing or has another type. It has the type that the op asked for."""
+
+    __slots__ = ("_target",)
+
+    def __init__(self, type_: Type, name: str, target: Value | None) -> None:
+        super().__init__(type_, None, name)
+        self._target = target
+
+    @property
+    def target(self) -> Value | None:
+        return self._target
+
+
+class Node:
+    """Something with a place in the text.
+
+    `offset` counts from the parent's start or, when negative, from its end. Siblings before the last edit use
+    the first kind and those after it the second, so an edit moves nothing but its ancestors' `length`.
+    """
+
+    __slots__ = ("length", "offset", "parent")
+    parent: Any
+    offset: int
+    length: int
+
+    @property
+    def start(self) -> int:
+        total, node = 0, self
+        while (parent := node.parent) is not None:
+            total += node.offset if node.offset >= 0 else parent.length + node.offset
+            node = parent
+        return total
+
+    @property
+    def span(self) -> Span:
+        start = self.start
+        return Span(start, start + self.length)
+
+    @property
+    def local_start(self) -> int:
+        """From the parent's start. Siblings are in this order."""
+        return self.offset if self.offset >= 0 else self.offset + int(self.parent.length)
+
+    def is_within(self, ancestor: "Node") -> bool:
+        node: Node | None = self
+        while node is not None and node is not ancestor:
+            node = node.parent
+        return node is ancestor
+
+
+class Operation(Node):
+    __slots__ = (
+        *("attributes", "definition", "operand_names", "operands", "origin"),
+        *("regions", "results", "source", "successors"),
+    )
+    parent: "Block | None"
+
+    def __init__(self, definition: "OpDef", attributes: dict[str, Attribute], source: Source = BUILT) -> None:
+        self.definition = definition
+        #: Properties too. Ops in an open document share these, so only a copy's may be changed.
+        self.attributes = attributes
+        self.source = source
+        self.operands: list[Value] = []
+        self.operand_names: Sequence[str] = ()
+        self.results: Sequence[Value] = ()
+        self.regions: Sequence[Region] = ()
+        self.successors: Sequence[Block] = ()
+        self.parent = None
+        self.offset = self.length = 0
+        #: In a copy made for passes: the text of the op that this one is, or was made from.
+        self.origin: Span | None = None
+
+    @staticmethod
+    def create(
+        definition: "OpDef",
+        operands: Iterable[Value] = (),
+        result_types: Iterable[Type] = (),
+        attributes: dict[str, Attribute] | None = None,
+        regions: Iterable["Region"] = (),
+        successors: Iterable["Block"] = (),
+    ) -> "Operation":
+        op = Operation(definition, dict(attributes or {}))
+        op.operands, op.regions, op.successors = list(operands), list(regions), list(successors)
+        op.results = [Value(type_, op) for type_ in result_types]
+        for value in op.operands:
+            value.users.append(op)
+        for region in op.regions:
+            region.parent = op
+        return op
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def is_read(self) -> bool:
+        return self.source.status is READ
+
+    def has_trait(self, trait: str) -> bool:
+        return trait in self.definition.traits
+
+    @property
+    def operand_types(self) -> tuple[Type, ...]:
+        return tuple([value.type for value in self.operands])
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        return tuple([value.type for value in self.results])
+
+    @property
+    def result(self) -> Value:
+        return self.results[0]
+
+    def operand_slice(self, name: str) -> slice:
+        return group_slice(self.definition.operands, name, len(self.operands), self.attributes.get(OPERAND_SEGMENTS))
+
+    def operand_group(self, name: str) -> list[Value]:
+        return self.operands[self.operand_slice(name)]
+
+    def operand(self, name: str) -> Value:
+        return self.operands[self.operand_slice(name).start]
+
+    def optional_operand(self, name: str) -> Value | None:
+        return next(iter(self.operand_group(name)), None)
+
+    def result_group(self, name: str) -> Sequence[Value]:
+        stated = self.attributes.get(RESULT_SEGMENTS)
+        return self.results[group_slice(self.definition.results, name, len(self.results), stated)]
+
+    def attribute(self, name: str, kind: type[A]) -> A:
+        """An attribute that the op's definition requires."""
+        found = self.attributes[name]
+        assert isinstance(found, kind)
+        return found
+
+    def optional_attribute(self, name: str, kind: type[A]) -> A | None:
+        found = self.attributes.get(name)
+        return found if isinstance(found, kind) else None
+
+    @property
+    def symbol_name(self) -> str | None:
+        found = self.attributes.get("sym_name")
+        return found.value if isinstance(found, StringAttr) else None
+
+    @property
+    def body(self) -> "Block":
+        return self.regions[0].blocks[0]
+
+    @property
+    def parent_op(self) -> "Operation | None":
+        return self.parent.parent_op if self.parent else None
+
+    def ancestors(self) -> Iterator["Operation"]:
+        op = self.parent_op
+        while op is not None:
+            yield op
+            op = op.parent_op
+
+    def walk(self) -> Iterator["Operation"]:
+        """This op, then all within it, in order."""
+        pending = [self]
+        while pending:
+            op = pending.pop()
+            yield op
+            for region in reversed(op.regions):
+                for block in reversed(region.blocks):
+                    pending += block.ops[::-1]
+
+    def __repr__(self) -> str:
+        return f"<Operation {self.name}>"
+
+
+class Block(Node):
+    """Its text runs from its label to the next label, or through the region's closing brace."""
+
+    __slots__ = ("arguments", "flaws", "is_broken", "label", "label_length", "ops")
+    parent: "Region | None"
+
+    def __init__(self, argument_types: Iterable[Type] = ()) -> None:
+        self.arguments = [Value(type_, self) for type_ in argument_types] if argument_types else []
+        self.ops: list[Operation] = []
+        #: With its `^`.
+        self.label: str | None = None
+        #: Through the colon.
+        self.label_length = 0
+        #: The label could not be read, so the arguments are guesses.
+        self.is_broken = False
+        self.flaws: Sequence[Problem] = ()
+        self.parent = None
+        self.offset = self.length = 0
+
+    @property
+    def argument_types(self) -> tuple[Type, ...]:
+        return tuple([value.type for value in self.arguments])
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return self.parent.parent if self.parent else None
+
+    def append(self, op: Operation) -> Operation:
+        op.parent = self
+        self.ops.append(op)
+        return op
+
+
+class Region(Node):
+    """Its text runs from brace to brace. One that is not written has no length."""
+
+    __slots__ = ("blocks", "dedent", "default_dialect", "dominators", "implicit_terminator", "names")
+    parent: Operation | None
+
+    def __init__(self, blocks: Iterable[Block] = ()) -> None:
+        self.blocks = list(blocks)
+        for block in self.blocks:
+            block.parent = self
+        #: The first definition of each name directly in this region.
+        self.names: dict[str, Value] = {}
+        #: The dialect of ops written without one here; None where we cannot know.
+        self.default_dialect: str | None = ""
+        #: Set when the closing brace is missing: the region ends at a line indented no more than this.
+        self.dedent: int | None = None
+        self.implicit_terminator: OpDef | None = None
+        #: The verifier's memo.
+        self.dominators: Any = None
+        self.parent = None
+        self.offset = self.length = 0
+
+    def append(self, block: Block) -> Block:
+        block.parent = self
+        self.blocks.append(block)
+        return block
+
+    def ensure_terminator(self, terminator: "OpDef") -> None:
+        self.implicit_terminator = terminator
+        if not self.blocks:
+            self.append(Block()).length = self.length
+        block = self.blocks[-1]
+        last = block.ops[-1] if block.ops else None
+        # A broken op may have been meant as the terminator.
+        if last is None or not ("IsTerminator" in last.definition.traits or last.source.status is Status.BROKEN):
+            op = block.append(Operation(terminator, {}, IMPLICIT))
+            op.offset, op.regions = -1, [Region([Block()]) for group in terminator.regions if not group.variadic]
+            for region in op.regions:
+                region.parent = op

@@ -1,0 +1,49 @@
+"""Every diagnostic's code. Codes are stable: users put them in settings and scripts."""
+
+from typing import NamedTuple
+
+from mlir_lsp.source.diagnostics import Severity
+
+
+class Code(NamedTuple):
+    summary: str
+    severity: Severity = Severity.ERROR
+
+
+CODES = {
+    "syntax": Code("The text does not follow the syntax of MLIR, or of this op."),
+    "unmatched-brace": Code("A brace has no partner."),
+    "too-deep": Code("Regions, types or attributes nest more than 256 levels deep."),
+    "too-large": Code("The file is larger than 500 MB."),
+    "invalid-type": Code("A type is spelt correctly but cannot exist."),
+    "invalid-attribute": Code("An attribute is spelt correctly but cannot exist."),
+    "non-affine-expression": Code("An expression is not affine."),
+    "undefined-alias": Code("An alias is used without a definition above."),
+    "redefined-alias": Code("An alias is defined twice."),
+    "unknown-dialect": Code("No definition of this dialect is known.", Severity.WARNING),
+    "unknown-extension": Code("A name in a dialect that projects extend is not known.", Severity.WARNING),
+    "unknown-op": Code("The dialect has no such op."),
+    "unknown-type": Code("The dialect has no such type."),
+    "unknown-attribute": Code("The dialect has no such attribute."),
+    "undefined-value": Code("A value is used where no definition is in scope."),
+    "redefined-value": Code("A value's name is already taken."),
+    "type-mismatch": Code("A value is used with a type other than its own."),
+    "undefined-block": Code("A branch names a block that its region lacks."),
+    "redefined-block": Code("Two blocks of a region have one label."),
+    "dominance": Code("A value is used where its definition may not have run."),
+    "isolation": Code("A value crosses into an op that is isolated from above."),
+    "terminator": Code("A block's terminator is missing, misplaced or of the wrong kind."),
+    "wrong-parent": Code("An op stands outside the op that it belongs in."),
+    "undefined-symbol": Code("A symbol reference finds nothing of the right kind."),
+    "redefined-symbol": Code("Two symbols of one table have one name."),
+    "signature-mismatch": Code("The values passed do not fit what receives them."),
+    "arity": Code("An op has the wrong number of operands, results, regions, blocks or successors."),
+    "operand-type": Code("An operand's type is not one that the op takes."),
+    "result-type": Code("A result's type is not one that the op gives."),
+    "missing-attribute": Code("A required attribute is absent."),
+    "attribute-constraint": Code("An attribute's value is not one that the op takes."),
+    "type-relation": Code("The types of an op's parts do not agree as they must."),
+    "invalid-op": Code("An op breaks one of its own rules."),
+    "affine-dimension": Code("A value cannot be an affine dimension."),
+    "affine-symbol": Code("A value cannot be an affine symbol."),
+}

@@ -1,0 +1,43 @@
+"""What is shown to a user: spans of text, diagnostics and edits."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
+
+class TextEdit(NamedTuple):
+    span: Span
+    text: str
+
+
+class Severity(IntEnum):
+    """Numbered as in LSP."""
+
+    ERROR = 1
+    WARNING = 2
+    INFORMATION = 3
+    HINT = 4
+
+
+class Note(NamedTuple):
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    code: str
+    severity: Severity
+    message: str
+    span: Span
+    notes: tuple[Note, ...] = ()
+    #: The `ir.problems.Problem` and the node that it was found on, for fixes. Valid until the next edit.
+    cause: tuple[Any, Any] | None = field(default=None, compare=False, repr=False)

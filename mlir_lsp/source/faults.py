@@ -1,0 +1,22 @@
+"""Our own failures, and stopping long work."""
+
+import os
+from collections.abc import Callable
+
+#: When this is set, as in the tests, an internal error is raised and not only logged.
+STRICT = "MLIR_LSP_STRICT"
+
+#: Called every few milliseconds of long work, with the share done. It may block, or raise Cancelled.
+Checkpoint = Callable[[float], None]
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that the guards around hooks let it through."""
+
+
+def survive_internal_error(doing: str, error: Exception) -> None:
+    if os.environ.get(STRICT):
+        raise error
+    import logging  # Slow to import, and almost never needed.
+
+    logging.getLogger("mlir_lsp").error("internal error while %s", doing, exc_info=error)

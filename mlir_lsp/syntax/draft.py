@@ -1,0 +1,79 @@
+"""An op while it is being parsed."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.ir.operation import Region
+from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS
+from mlir_lsp.ir.types import I32, UNKNOWN, Type
+from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.syntax.cursor import ParseError
+
+
+class Use:
+    """A `%value` or `^block` in the text. Names are resolved after parsing, so a parser never sees their types."""
+
+    __slots__ = ("end", "name", "start")
+
+    def __init__(self, name: str, start: int, end: int) -> None:
+        self.name, self.start, self.end = name, start, end
+
+
+class Argument:
+    """A region's argument, named in its op's syntax."""
+
+    __slots__ = ("attributes", "type", "use")
+
+    def __init__(self, use: Use, type_: Type = UNKNOWN) -> None:
+        self.use, self.type = use, type_
+        self.attributes: dict[str, Attribute] = {}
+
+
+class Draft:
+    """A syntax hook fills `attributes`, `result_types`, `regions` and `successors`, and calls `add_operands`."""
+
+    __slots__ = (
+        *("attributes", "compares_names", "default_dialect", "definition", "flaws", "location", "name_end"),
+        *("name_start", "operand_types", "parsed_regions", "regions", "result_names", "result_types", "start"),
+        *("successors", "uses"),
+    )
+    definition: OpDef
+
+    def __init__(self, start: int, definition: OpDef, default_dialect: str | None) -> None:
+        self.start = self.name_start = self.name_end = start
+        self.definition = definition
+        #: Each name, with how many results it stands for.
+        self.result_names: list[tuple[Use, int]] = []
+        self.uses: list[Use] = []
+        self.operand_types: list[Type] = []
+        self.result_types: list[Type] = []
+        self.attributes: dict[str, Attribute] = {}
+        self.regions: list[Region] = []
+        self.successors: list[Use] = []
+        self.location: Attribute | None = None
+        self.flaws: list[Problem] = []
+        #: For the op's regions.
+        self.default_dialect = default_dialect
+        #: In the order of the text, whether or not the hook got as far as keeping them.
+        self.parsed_regions: list[Region] = []
+        #: A hook sets this when what it builds depends on two uses having one name.
+        self.compares_names = False
+
+    def add_operand(self, use: Use, type_: Type) -> None:
+        self.uses.append(use)
+        self.operand_types.append(type_)
+
+    def add_operands(self, uses: Sequence[Use], types: Type | Sequence[Type]) -> None:
+        """With a type for each, or one for all."""
+        if isinstance(types, Type):
+            types = [types] * len(uses)
+        elif len(types) != len(uses):
+            start, end = (uses[0].start, uses[-1].end) if uses else (self.name_start, self.name_end)
+            message = f"{len(uses)} operands present, but expected {len(types)}: each operand needs one type"
+            raise ParseError(message, start, max(start + 1, end), "arity")
+        self.uses += uses
+        self.operand_types += types
+
+    def set_segments(self, *sizes: int) -> None:
+        self.attributes[OPERAND_SEGMENTS] = DenseArrayAttr(I32, sizes)

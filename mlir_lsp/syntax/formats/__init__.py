@@ -1,0 +1,1 @@
+"""Assembly formats of ops, as parsers and as printers."""

@@ -1,0 +1,93 @@
+"""What the parser and the printer both need to know about a format's elements."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from mlir_lsp.ir.attributes import Attribute
+from mlir_lsp.ir.types import F32, F64, I1, I8, I16, I32, I64, Type
+from mlir_lsp.schema.definitions import AttrField, FormatElement, OpDef, RegionDef, SuccessorDef, ValueDef
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.syntax.cursor import ParseError, Unreadable
+from mlir_lsp.syntax.literals.parser import parse_attribute
+
+Kind = Literal["operand", "result", "attribute", "region", "successor"]
+Part = ValueDef | AttrField | RegionDef | SuccessorDef
+
+SPACING = ("", " ", "\n")
+#: Formats write these as a plain `[1, 2]`.
+DENSE_ARRAYS: dict[str | None, Type] = {
+    f"Dense{name}ArrayAttr": element
+    for name, element in {"Bool": I1, "I8": I8, "I16": I16, "I32": I32, "I64": I64, "F32": F32, "F64": F64}.items()
+}
+
+
+def find_part(definition: OpDef, name: str) -> tuple[Kind, Part]:
+    if name in definition.attributes:
+        return "attribute", definition.attributes[name]
+    kinds: dict[Kind, Sequence[Part]] = {
+        "operand": definition.operands,
+        "result": definition.results,
+        "region": definition.regions,
+        "successor": definition.successors,
+    }
+    for kind, parts in kinds.items():
+        for part in parts:
+            if part.name == name:
+                return kind, part
+    raise Unreadable
+
+
+def is_list(part: Part) -> bool:
+    if isinstance(part, ValueDef):
+        return part.arity.startswith("variadic")
+    return not isinstance(part, AttrField) and part.variadic
+
+
+def unqualified(element: FormatElement) -> tuple[FormatElement, bool]:
+    """The element without `qualified(...)`, which may stand outside or inside `type(...)`."""
+    if element[0] == "qualified":
+        return unqualified(element[1])[0], True
+    if element[0] == "type" and element[1][0] == "qualified":
+        return ["type", element[1][1]], True
+    return element, False
+
+
+def subject(element: FormatElement) -> str:
+    """The name that `$x`, `type($x)` or `ref(...)` is about; "operands" and so on for those directives."""
+    return str(element[1] if element[0] == "var" else subject(element[1]) if len(element) > 1 else element[0])
+
+
+def nested(elements: Sequence[FormatElement]) -> Iterator[FormatElement]:
+    """Every element at any depth, but for what is only referred to."""
+    for element in elements:
+        element = unqualified(element)[0]
+        yield element
+        if element[0] == "optional":
+            yield from nested([*element[1], *element[2]])
+        elif element[0] == "oilist":
+            yield from nested([part for clause in element[1] for part in clause])
+        elif element[0] == "custom":
+            yield from nested(element[2])
+        elif element[0] == "functional-type":
+            yield from (["type", side] for side in element[1:])
+
+
+def is_unit(definition: OpDef, element: FormatElement) -> bool:
+    field = definition.attributes.get(element[1]) if element[0] == "var" else None
+    return field is not None and "UnitAttr" in (field.constraint.kind, field.constraint.storage)
+
+
+def dialect_storage(storage: str | None) -> str | None:
+    return storage if storage and "." in storage else None
+
+
+def default_of(definition: OpDef, name: str, registry: Registry) -> Attribute | None:
+    defaults = definition.compiled.setdefault("defaults", {})
+    if name not in defaults:
+        field = definition.attributes.get(name)
+        try:
+            defaults[name] = parse_attribute(field.default, registry) if field and field.default else None
+        except ParseError:
+            defaults[name] = None
+    found: Attribute | None = defaults[name]
+    return found

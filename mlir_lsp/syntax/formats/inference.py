@@ -1,0 +1,76 @@
+"""The types that a format leaves out, worked out from those it has."""
+
+from collections.abc import Callable, Sequence
+
+from mlir_lsp.ir.types import Type
+from mlir_lsp.schema.definitions import Derivation, OpDef, ValueDef
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.syntax.literals.parser import parse_type
+from mlir_lsp.syntax.op_parser import OpParser
+
+Types = dict[str, Sequence[Type]]
+#: Gives one type for the whole group, or one for each of its values.
+Resolver = Callable[[OpParser, Types], Sequence[Type]]
+
+
+def plan_types(definition: OpDef, written: set[str], registry: Registry) -> list[tuple[str, Resolver]]:
+    """In the order to run them. A group that nothing determines is left out."""
+    groups = {group.name: group for group in (*definition.operands, *definition.results)}
+    known = written | definition.attributes.keys()
+    derivations = [*definition.derivations, *_from_traits(definition)]
+    # An optional group may be absent, so it is the last choice of source.
+    derivations.sort(key=lambda d: d.source in groups and groups[d.source].arity != "one")
+    plan: list[tuple[str, Resolver]] = []
+    while missing := [group for name, group in groups.items() if name not in known]:
+        usable = (d for d in derivations if d.source in known and d.target not in known and (d.same or d.derive))
+        if derivation := next(usable, None):
+            plan.append((derivation.target, _derived(derivation, groups.get(derivation.source))))
+        elif group := next((group for group in missing if group.constraint.buildable), None):
+            plan.append((group.name, _constant(parse_type(group.constraint.buildable or "", registry))))
+        else:
+            break
+        known.add(plan[-1][0])
+    return plan
+
+
+def _from_traits(definition: OpDef) -> list[Derivation]:
+    alike: Sequence[ValueDef] = ()
+    if "SameOperandsAndResultType" in definition.traits:
+        alike = (*definition.operands, *definition.results)
+    elif "SameTypeOperands" in definition.traits:
+        alike = definition.operands
+    return [Derivation(a.name, b.name, None, same=True) for a in alike for b in alike if a is not b]
+
+
+def _constant(type_: Type) -> Resolver:
+    return lambda p, types: (type_,)
+
+
+def _derived(derivation: Derivation, group: ValueDef | None) -> Resolver:
+    source, derive = derivation.source, None if derivation.same else derivation.derive
+
+    def resolve(p: OpParser, types: Types) -> Sequence[Type]:
+        given = types.get(source, ()) if group else _attribute_type(p, source)
+        if derive is None or (not given and group and group.arity == "optional"):
+            return given
+        derived = derive(given)
+        if derived is not None:
+            return derived
+        for type_ in given:
+            if group and group.constraint.test(type_) is False:
+                p.fail_op(f"'{source}' must be {group.constraint.summary}, but got '{type_}'", "operand-type")
+        raise Unreadable
+
+    return resolve
+
+
+def _attribute_type(p: OpParser, name: str) -> Sequence[Type]:
+    attribute = p.draft.attributes.get(name)
+    type_ = getattr(attribute, "type", None)
+    if isinstance(type_, Type):
+        return (type_,)
+    field = p.draft.definition.attributes[name]
+    if attribute is None or field.constraint.test(attribute) is False:
+        p.fail_op(f"attribute '{name}' must be {field.constraint.summary}", "attribute-constraint")
+    raise Unreadable

@@ -1,0 +1,75 @@
+"""Where dialects register the syntax that MLIR writes in C++."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from mlir_lsp.ir.base import Attribute, Type
+from mlir_lsp.ir.operation import Operation
+
+if TYPE_CHECKING:
+    from mlir_lsp.syntax.draft import Draft
+    from mlir_lsp.syntax.op_parser import OpParser
+    from mlir_lsp.syntax.printer import Printer
+
+Hook = TypeVar("Hook")
+OpParse = Callable[["OpParser", "Draft"], None]
+OpPrint = Callable[["Printer", Operation], None]
+Infer = Callable[[Sequence[Type], Mapping[str, Attribute]], Sequence[Type] | None]
+
+PARSERS: dict[str, OpParse] = {}
+PRINTERS: dict[str, OpPrint] = {}
+DIRECTIVE_PARSERS: dict[str, Callable[..., Any]] = {}
+DIRECTIVE_PRINTERS: dict[str, Callable[..., None]] = {}
+INFERENCES: dict[str, Infer] = {}
+IMPLIED_REGIONS: dict[str, Callable[[Operation], None]] = {}
+
+
+def _registrar(table: dict[str, Hook], names: Sequence[str]) -> Callable[[Hook], Hook]:
+    def register(hook: Hook) -> Hook:
+        table.update(dict.fromkeys(names, hook))
+        return hook
+
+    return register
+
+
+def parses(*op_names: str) -> Callable[[OpParse], OpParse]:
+    """Reads what follows the op's name. It wins over the op's assembly format."""
+    return _registrar(PARSERS, op_names)
+
+
+def prints(*op_names: str) -> Callable[[OpPrint], OpPrint]:
+    """Writes what follows the op's name. Raising Unreadable gives the generic form."""
+    return _registrar(PRINTERS, op_names)
+
+
+def parses_directive(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Reads `custom<Name>(...)`. A name such as "llvm.SwitchOpCases" applies to that dialect alone.
+
+    The hook gets the parser, then the `ref(...)` and string arguments. It returns the value of each other
+    argument (as a tuple unless there is just one): a Use, Type, Attribute or Region, a list of them where
+    variadic, None where absent, and a dict for `attr-dict`. At the head of an optional group, it returns None
+    if the group is absent.
+    """
+    return _registrar(DIRECTIVE_PARSERS, names)
+
+
+def prints_directive(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The hook gets the printer, the op, and every argument, with Values and Blocks in place of Uses."""
+    return _registrar(DIRECTIVE_PRINTERS, names)
+
+
+def directive(table: Mapping[str, Hook], dialect: str, name: str) -> Hook | None:
+    return table.get(f"{dialect}.{name}") or table.get(name)
+
+
+def infers(*op_names: str) -> Callable[[Infer], Infer]:
+    """Result types that a format leaves out, from operand types and attributes that are not yet verified.
+
+    None means that they do not fit. The verifier holds the op's stated types to this, too.
+    """
+    return _registrar(INFERENCES, op_names)
+
+
+def implies_regions(*op_names: str) -> Callable[[Callable[[Operation], None]], Callable[[Operation], None]]:
+    """Fills in regions that the syntax leaves out. Runs on verified copies only: the editor does without."""
+    return _registrar(IMPLIED_REGIONS, op_names)

@@ -1,0 +1,77 @@
+"""Names for printing. A value or block keeps the name it has, unless that would clash."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+
+
+class Namer:
+    def __init__(self, root: Operation | None = None) -> None:
+        self.names: dict[Value, str] = {}
+        self.labels: dict[Block, str] = {}
+        #: The names in scope at the point being printed.
+        self.taken: set[str] = set()
+        #: Names that the input has somewhere, which no made-up name may take.
+        self.reserved = set(_names_in(root)) if root else set()
+        self._declared: dict[Region | None, list[str]] = {}
+        self.restart_numbers()
+
+    def restart_numbers(self) -> None:
+        self._numbers = count()
+
+    def value(self, value: Value) -> str:
+        if value not in self.names:
+            op = value.defining_op
+            for group in _groups(op.results) if op else [[value]]:
+                name = self._declare(group[0])
+                self.names.update({v: f"{name}#{n}" if len(group) > 1 else name for n, v in enumerate(group)})
+        return self.names[value]
+
+    def results(self, op: Operation) -> str:
+        """What stands before the `=`."""
+        names = [self.value(value).partition("#")[0] for value in op.results]
+        return ", ".join(
+            name if names.count(name) == 1 else f"{name}:{names.count(name)}" for name in dict.fromkeys(names)
+        )
+
+    def _declare(self, value: Value) -> str:
+        name = wanted = (value.name or "%0").partition("#")[0]
+        if value.name is None or name in self.taken:
+            numbered = wanted[1].isdigit()
+            stem = "%" if numbered else f"{wanted}_"
+            candidates = (f"{stem}{n}" for n in (self._numbers if numbered else count(1)))
+            name = next(name for name in candidates if name not in self.taken and name not in self.reserved)
+        self.taken.add(name)
+        block = value.block
+        self._declared.setdefault(block.parent if block else None, []).append(name)
+        return name
+
+    def leave(self, region: Region) -> None:
+        self.taken.difference_update(self._declared.pop(region, ()))
+
+    def label(self, block: Block) -> str:
+        if block not in self.labels:
+            blocks = block.parent.blocks if block.parent else [block]
+            keepers = {other.label: other for other in reversed(blocks)}
+            spare = (f"^bb{n}" for n in count() if f"^bb{n}" not in keepers)
+            for other in blocks:
+                self.labels[other] = other.label if other.label and keepers[other.label] is other else next(spare)
+        return self.labels[block]
+
+
+def _groups(results: Sequence[Value]) -> list[list[Value]]:
+    groups: list[list[Value]] = []
+    for value in results:
+        if groups and ("#" in value.name if value.name else groups[-1][0].name is None):
+            groups[-1].append(value)
+        else:
+            groups.append([value])
+    return groups
+
+
+def _names_in(root: Operation) -> Iterable[str]:
+    for op in root.walk():
+        arguments = (value for region in op.regions for block in region.blocks for value in block.arguments)
+        yield from (value.name for value in (*op.results, *arguments) if value.name)
+        yield from op.source.loose or ()

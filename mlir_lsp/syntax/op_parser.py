@@ -1,0 +1,190 @@
+"""The pieces that ops' syntaxes are made of. This is the parser as a syntax hook sees it."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+from mlir_lsp.ir.attributes import Attribute, DictionaryAttr
+from mlir_lsp.ir.operation import PROPERTIES, Region
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
+from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
+from mlir_lsp.syntax.cursor import SUFFIX, token
+from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.literals.parser import LiteralParser
+from mlir_lsp.syntax.unknown import unknown_dialect
+
+_value = token(rf"(%{SUFFIX})(#[0-9]+)?")
+_name = token(rf"%{SUFFIX}")
+_label = token(rf"\^{SUFFIX}")
+_OLD_SEGMENT_NAMES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment_sizes": RESULT_SEGMENTS}
+
+
+def value_name(base: str, number: str | None) -> str:
+    """`%x#0` is `%x`."""
+    digits = number[1:].lstrip("0") if number else ""
+    return f"{base}#{digits}" if digits else base
+
+
+class OpParser(LiteralParser):
+    draft: Draft
+
+    def optional_operand(self) -> Use | None:
+        found = _value(self.text, self.pos)
+        if not found:
+            return None
+        start = self.pos
+        self.end, self.pos = found.end(1), found.end()
+        return Use(value_name(found[2], found[3]) if found[3] else found[2], start, self.end)
+
+    def operand(self) -> Use:
+        return self.optional_operand() or self.expected("an SSA operand such as %x")
+
+    def operands(self, brackets: str = "") -> list[Use]:
+        """Any number, between `brackets` if given."""
+        if brackets:
+            return self.delimited(brackets, self.operand)
+        return self.separated(self.operand) if self.at("%") else []
+
+    def optional_operands(self, brackets: str) -> list[Use]:
+        return self.optional_delimited(brackets, self.operand)
+
+    def new_name(self) -> Use:
+        """A value's name, where it is defined."""
+        found = self.match(_name) or self.expected("a value's name such as %x")
+        return Use(found[1], found.start(), self.end)
+
+    def argument(self, type_: Type = UNKNOWN) -> Argument:
+        """`%name`, with its type known or still to come."""
+        argument = Argument(self.new_name(), type_)
+        self.optional_location()
+        return argument
+
+    def typed_argument(self, with_attributes: bool = False) -> Argument:
+        """`%name: type`"""
+        use = self.new_name()
+        self.expect(":", "and the argument's type")
+        argument = Argument(use, self.type())
+        if with_attributes and self.at("{"):
+            argument.attributes = self.dictionary()
+        self.optional_location()
+        return argument
+
+    def assignments(self) -> tuple[list[Argument], list[Use]]:
+        """`(%argument = %operand, ...)`"""
+
+        def assignment() -> tuple[Argument, Use]:
+            argument = self.argument()
+            self.expect("=")
+            return argument, self.operand()
+
+        pairs = self.delimited("()", assignment)
+        return [argument for argument, _ in pairs], [use for _, use in pairs]
+
+    def successor(self) -> Use:
+        found = self.match(_label) or self.expected("a block name such as ^bb1")
+        return Use(found[1], found.start(), self.end)
+
+    def colon_type(self) -> Type:
+        self.expect(":", "and a type")
+        return self.type()
+
+    def colon_types(self) -> list[Type]:
+        self.expect(":", "and a type")
+        return list(self.type_list())
+
+    def optional_arrow_types(self) -> list[Type]:
+        return list(self.result_types()) if self.accept("->") else []
+
+    def optional_location(self) -> Attribute | None:
+        if not self.text.startswith("loc", self.pos) or self.peek_keyword() != "loc":
+            return None
+        return self.location()
+
+    def attr_dict(self) -> None:
+        """An optional `{...}`, added to the op's attributes."""
+        if self.text.startswith("{", self.pos) and not self.at("{-#"):
+            start = self.pos
+            self.add_attributes(self.dictionary(), start)
+
+    def attr_dict_with_keyword(self) -> None:
+        if self.accept_keyword("attributes"):
+            start = self.pos
+            self.add_attributes(self.dictionary(), start)
+
+    def add_attributes(self, attributes: dict[str, Attribute], start: int) -> None:
+        held = self.draft.attributes
+        if held and not held.keys().isdisjoint(attributes):
+            name = next(name for name in attributes if name in held)
+            self.fail(f"attribute '{name}' occurs more than once in the attribute list", start)
+        held.update(attributes)
+
+    def properties(self) -> None:
+        """An optional `<{...}>`."""
+        start, draft = self.pos, self.draft
+        if not self.accept("<"):
+            return
+        found = self.attribute()
+        self.expect(">", "to close the properties")
+        if not draft.definition.known:
+            draft.attributes[PROPERTIES] = found
+        elif not isinstance(found, DictionaryAttr):
+            self.fail("expected a dictionary to set the properties", start, code="attribute-constraint")
+        else:
+            # MLIR drops the entries that the op has no property for.
+            for name, value in found.entries:
+                name = _OLD_SEGMENT_NAMES.get(name, name)
+                if name in draft.definition.attributes or name in (OPERAND_SEGMENTS, RESULT_SEGMENTS):
+                    draft.attributes[name] = value
+
+    def region(self, arguments: Sequence[Argument] = ()) -> Region:
+        """`{...}`. What is in it may be left unparsed, so a hook asks only whether it has a block."""
+        raise NotImplementedError
+
+    def optional_region(self, arguments: Sequence[Argument] = ()) -> Region:
+        return self.region(arguments) if self.at("{") and not self.at("{-#") else Region()
+
+    def ensure_terminator(self, region: Region, op_name: str) -> None:
+        terminator = self.registry.op(op_name)
+        if terminator:
+            region.ensure_terminator(terminator)
+
+    def fail_op(self, message: str, code: str = "syntax") -> NoReturn:
+        """Blames the op's name."""
+        draft = self.draft
+        self.fail(f"custom op '{draft.definition.name}' {message}", draft.name_start, draft.name_end, code)
+
+    def generic_form(self) -> None:
+        """All that follows the quoted name."""
+        draft = self.draft
+        uses = self.operands("()")
+        if self.at("["):
+            if draft.definition.known and "IsTerminator" not in draft.definition.traits:
+                self.fail("successors in non-terminator", code="terminator")
+            draft.successors = self.delimited("[]", self.successor)
+            if not draft.successors:
+                self.fail("expected a block name in the list of successors", self.end - 1)
+        self.properties()
+        if self.accept("("):
+            draft.regions = self.separated(self.region)
+            self.expect(")", "to end the list of regions")
+        if self.at("{"):
+            written = self.dictionary()
+            if draft.definition.known:
+                written = {_OLD_SEGMENT_NAMES.get(name, name): value for name, value in written.items()}
+            draft.attributes = {**written, **draft.attributes}
+        self.expect(":", "followed by the operation's type")
+        start = self.pos
+        signature = self.type()
+        if not isinstance(signature, FunctionType):
+            self.fail("expected a function type such as (i32) -> i32", start)
+        if len(signature.inputs) != len(uses):
+            self.fail(f"expected {len(uses)} operand types but had {len(signature.inputs)}", start, code="arity")
+        draft.add_operands(uses, signature.inputs)
+        draft.result_types += signature.results
+
+    def saw_unknown_dialect(self, dialect: str, start: int, end: int) -> None:
+        self.draft.flaws.append(unknown_dialect(dialect, At("text", self.text[start : self.token_end(start)])))
+
+    def warn(self, code: str, message: str, start: int, end: int) -> None:
+        at = At("text", self.text[start : self.token_end(start)])
+        self.draft.flaws.append(Problem("unknown-extension", message, at))

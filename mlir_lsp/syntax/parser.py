@@ -1,0 +1,355 @@
+"""Statements, blocks and regions. Parsing never fails: what is wrong becomes a broken op, and the rest is read."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr
+from mlir_lsp.ir.operation import READ, Block, Operation, Region, Source, Status, Value
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import UNKNOWN, Type
+from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.source.faults import Checkpoint, survive_internal_error
+from mlir_lsp.syntax.braces import Repair
+from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, ParseError, Unreadable, token
+from mlir_lsp.syntax.directives import ALIAS, METADATA, Aliases, alias_name, alias_value, parse_alias, parse_metadata
+from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.formats.parsing import parser_for
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
+from mlir_lsp.syntax.templates import Template, make_template, match_line, split_names
+from mlir_lsp.syntax.unknown import NOT_AN_OP, unknown_op
+
+MAX_DEPTH = 256
+_MOST_RESULTS = 100_000
+_CHECKPOINT_EVERY = 8_000
+_BLOCK_ENDS = frozenset(("}", "^", ""))
+
+_usual_head = token(rf"(?:(%{SUFFIX}) = )?({BARE_NAME})")
+_may_follow_op = re.compile(
+    rf'[}}^"]|\Z|%{SUFFIX}\s*[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}\s*=|\{{-#|(?P<word>{BARE_NAME})'
+).match
+_rest_of_label = re.compile(r"[^\n{}]*(?:,[ \t]*\n[^\n{}]*)*").match
+_names_in = re.compile(rf"%{SUFFIX}").finditer
+
+
+class Parser(OpParser):
+    def __init__(self, text: str, registry: Registry, aliases: Aliases | None = None, pos: int = 0) -> None:
+        self.defined_aliases = Aliases() if aliases is None else aliases
+        super().__init__(text, registry, self.defined_aliases, pos)
+        self.repair = Repair()
+        self.checkpoint: Checkpoint | None = None
+        #: Regions that are known already, by the offset of their brace. Each is skipped, and a stub stands for it.
+        self.reusable: dict[int, Region] | None = None
+        self.stubs: dict[Region, Region] = {}
+        #: The furthest that a failed attempt read.
+        self.reach = 0
+        self.depth = 0
+        self.default_dialect: str | None = "builtin"
+        self.draft = Draft(pos, NOT_AN_OP, None)
+        self._templates: dict[str | None, dict[tuple[str | None, ...], Template | None]] = {}
+        self._next_checkpoint = _CHECKPOINT_EVERY
+        self._ended_plainly = False
+
+    def file(self) -> Operation:
+        """A module around everything in the text."""
+        module = Operation(self.registry.op("builtin.module") or NOT_AN_OP, {})
+        region, block = Region(), Block()
+        module.regions, region.parent, region.default_dialect = [region], module, "builtin"
+        module.length = region.length = region.append(block).length = len(self.text) + 1
+        block.ops = self.statements(block, 0)
+        return module
+
+    @property
+    def is_too_deep(self) -> bool:
+        return self.depth > MAX_DEPTH
+
+    def statements(
+        self, block: Block, block_start: int, dedent: int | None = None, stop: Callable[[int], bool] | None = None
+    ) -> list[Operation]:
+        """The ops up to the end of the block, or to the first offset that `stop` accepts."""
+        text, ops = self.text, []
+        templates = self._templates.setdefault(self.default_dialect, {})
+        while True:
+            start = self.pos
+            if (stop and stop(start)) or (dedent is not None and 0 <= indentation(text, start) <= dedent):
+                break
+            if text[start : start + 1] in _BLOCK_ENDS and (
+                start >= len(text) or (self.depth and start not in self.repair.strays)
+            ):
+                break
+            if start > self._next_checkpoint and self.checkpoint:
+                self._next_checkpoint = start + _CHECKPOINT_EVERY
+                self.checkpoint(start / len(text))
+            line = match_line(text, start) if self.memoise else None
+            if line is None:
+                op = self.statement()
+            else:
+                pieces = split_names(line[1])
+                key = (line[2], *pieces[::2])
+                template = templates.get(key)
+                if template and (stamped := template.stamp(pieces)):
+                    op, self.end, self.pos = stamped, line.end(1) - template.tail, line.end()
+                else:
+                    op = self.statement()
+                    # Many lines occur once, so a template is made on second sight.
+                    if key not in templates:
+                        templates[key] = None
+                    elif not template and self.pos == line.end() and self._is_repeatable(op, line.end(1)):
+                        templates[key] = make_template(op, self.draft, pieces, line.end(1) - self.end)
+            op.parent, op.offset, op.length = block, start - block_start, self.end - start
+            ops.append(op)
+        return ops
+
+    def _is_repeatable(self, op: Operation, line_end: int) -> bool:
+        if self.end > line_end or op.source.reach or op.definition in (ALIAS, METADATA):
+            return False
+        if self.draft.compares_names and self._repeats_a_name():
+            return False
+        return op.source.status is READ or (op.source.status is Status.OPAQUE and self._ended_plainly)
+
+    def _repeats_a_name(self) -> bool:
+        names = split_names(self.text[self.draft.name_end : self.end])[1::2]
+        return len(set(names)) < len(names)
+
+    def statement(self) -> Operation:
+        draft = self.draft = Draft(self.pos, NOT_AN_OP, None)
+        try:
+            op = self._read(draft)
+        except ParseError as error:
+            op = self._skim(draft, error)
+        except Unreadable:
+            op = self._skim(draft, None)
+        except Exception as error:
+            survive_internal_error(f"parsing '{draft.definition.name}'", error)
+            op = self._skim(draft, None)
+        for region in op.regions:
+            region.parent = op
+        if draft.flaws:
+            op.source.flaws = draft.flaws
+        if draft.definition is ALIAS and (name := alias_name(op)):
+            self.defined_aliases[name] = alias_value(op)
+        return op
+
+    def _read(self, draft: Draft) -> Operation:
+        if head := _usual_head(self.text, draft.start):
+            if head[2]:
+                draft.result_names.append((Use(head[2], draft.start, head.end(2)), 1))
+            draft.name_start, draft.name_end = head.span(3)
+            self.end, self.pos = draft.name_end, head.end()
+            self._custom_form(draft, head[3])
+        elif not self.depth and (self.at("{-#") or self.peek() in "#!"):
+            return self._directive(draft)
+        else:
+            self._unusual_op(draft)
+        draft.location = self.optional_location()
+        if self.text[self.end : self.end + 1] != "\n":
+            self._check_end()
+        source = Source(READ, draft.operand_types)
+        op = Operation(draft.definition, draft.attributes, source)
+        op.operand_names = [use.name for use in draft.uses]
+        if draft.result_names or draft.result_types:
+            op.results = self._results(op, draft, draft.result_types)
+        if draft.regions:
+            op.regions = draft.regions
+        if draft.successors:
+            source.labels = [use.name for use in draft.successors]
+        source.location = draft.location
+        return op
+
+    def _unusual_op(self, draft: Draft) -> None:
+        if self.accept("}"):
+            draft.name_end = self.end
+            self.fail("this '}' closes nothing", draft.start, code="unmatched-brace")
+        if self.at("%"):
+            self.separated(lambda: self._result_name(draft))
+            self.expect("=", "after the result's name")
+        draft.name_start = draft.name_end = self.pos
+        if not self.at('"'):
+            name = self.optional_keyword() or self.expected("an operation's name")
+            draft.name_end = self.end
+            self._custom_form(draft, name)
+            return
+        name = self.string()
+        draft.name_end, draft.default_dialect = self.end, self.default_dialect
+        if not name or "\0" in name:
+            self.fail("an operation's name cannot be empty or hold a null character", draft.name_start)
+        draft.definition = self.registry.op(name) or self._unknown(draft, name, generic=True)
+        self.generic_form()
+
+    def _result_name(self, draft: Draft) -> None:
+        draft.result_names.append((use := self.new_name(), 1))
+        draft.name_start = draft.name_end = self.end
+        if self.accept(":"):
+            count = self.integer()
+            if not 0 < count <= _MOST_RESULTS:
+                self.fail(f"expected from 1 to {_MOST_RESULTS} results under one name", use.start)
+            draft.result_names[-1] = (use, count)
+
+    def _custom_form(self, draft: Draft, name: str) -> None:
+        definition = self.registry.op(name if "." in name else f"{self.default_dialect}.{name}")
+        if definition is None:
+            draft.definition = self._unknown(draft, name, generic=False)
+            raise Unreadable
+        draft.definition = definition
+        parse = definition.compiled.get("parse") or parser_for(definition, self.registry)
+        if parse is None:
+            draft.default_dialect = definition.default_dialect
+            raise Unreadable
+        draft.default_dialect = definition.default_dialect or ""
+        parse(self, draft)
+
+    def _unknown(self, draft: Draft, name: str, generic: bool) -> OpDef:
+        draft.definition = self.registry.placeholder(name)
+        problem = unknown_op(name, self.registry, self.default_dialect, generic)
+        if problem and problem.code == "unknown-op":
+            self.fail(problem.message, draft.name_start, draft.name_end, problem.code)
+        if problem:
+            draft.flaws.append(problem)
+        return draft.definition
+
+    def is_bare_op_name(self, word: str) -> bool:
+        return word in ("return", "module") or self.registry.op(f"{self.default_dialect}.{word}") is not None
+
+    def _check_end(self) -> None:
+        """Text left on the line means that the op was misread, so nothing it seemed to say can be trusted."""
+        if self.text.find("\n", self.end, self.pos) < 0:
+            following = _may_follow_op(self.text, self.pos)
+            word = following["word"] if following else None
+            if not following or (word and self.default_dialect is not None and not self.is_bare_op_name(word)):
+                self.expected("the end of the statement")
+
+    def _results(self, op: Operation, draft: Draft, types: Sequence[Type] | None) -> list[Value]:
+        names = draft.result_names
+        if len(names) == 1 == names[0][1] and types is not None and len(types) == 1:
+            return [Value(types[0], op, names[0][0].name)]
+        spelt = [f"{use.name}#{n}" if n else use.name for use, count in names for n in range(count)]
+        if types is None:
+            return [Value(UNKNOWN, op, name) for name in spelt]
+        if not names:
+            return [Value(type_, op) for type_ in types]
+        if len(spelt) != len(types):
+            message = f"operation defines {len(types)} results but was provided {len(spelt)} to bind"
+            self.fail(message if types else "cannot name an operation with no results", draft.start, names[-1][0].end)
+        return [Value(type_, op, name) for type_, name in zip(types, spelt, strict=True)]
+
+    def _directive(self, draft: Draft) -> Operation:
+        if self.at("{"):
+            draft.definition = METADATA
+            parse_metadata(self)
+        else:
+            draft.definition = ALIAS
+            parse_alias(self, self.defined_aliases)
+        self._check_end()
+        return Operation(draft.definition, draft.attributes, Source(Status.DIRECTIVE))
+
+    def _skim(self, draft: Draft, error: ParseError | None) -> Operation:
+        reach = max(self.pos, error.end if error else 0, self.gave_up_at)
+        self.reach, self.gave_up_at, self.draft = max(self.reach, reach), 0, draft
+        skimmer = Skimmer(self)
+        if error and error.code == "unmatched-brace":
+            op = Operation(NOT_AN_OP, {}, Source(Status.BROKEN))
+        else:
+            if draft.definition is METADATA:
+                draft.name_end = draft.start
+            op = skimmer.skim(Status.BROKEN if error else Status.OPAQUE)
+        self._ended_plainly = skimmer.ends_plainly
+        op.results = self._results(op, draft, None)
+        if reach > self.token_end(self.pos):
+            op.source.reach = reach - draft.start
+        elif op.regions:
+            op.source.reach = min(reach, self.end) - draft.start
+        if draft.definition is ALIAS:
+            op.attributes = {**draft.attributes, "value": UNKNOWN_ATTR}
+        if error:
+            # An op that stops short is blamed at its end, not at whatever comes next.
+            start = min(error.start, self.end - 1)
+            end = max(start + 1, min(error.end, self.end))
+            at = At("range", (start - draft.start, end - draft.start))
+            draft.flaws.append(Problem(error.code, error.message, at))
+        return op
+
+    def location(self) -> LocationAttr:
+        found = super().location()
+        if found.kind == "alias":
+            name = found.parts[0]
+            message = f"location alias '{name}' was never defined"
+            self.draft.flaws.append(Problem("undefined-alias", message, At("text", name), data=("location", name)))
+        return found
+
+    def region(self, arguments: Sequence[Argument] = ()) -> Region:
+        start, draft = self.pos, self.draft
+        if self.is_too_deep:
+            self.fail(f"regions nest more than {MAX_DEPTH} levels deep", code="too-deep")
+        self.expect("{", "to begin a region")
+        if arguments and self.at("^"):
+            self.fail("invalid block name in region with named arguments", start, start + 1)
+        region = Region()
+        region.offset, region.default_dialect = start - draft.start, draft.default_dialect
+        known = self.reusable.get(start) if self.reusable else None
+        if known and self._can_reuse(known, draft):
+            self.stubs[region] = known
+            self._entry_block(region, arguments)
+            self.seek(start + known.length)
+        else:
+            outer = self.default_dialect, self.reusable
+            self.default_dialect, self.reusable = draft.default_dialect, None
+            self.depth += 1
+            self._blocks(region, start, arguments)
+            self.depth -= 1
+            (self.default_dialect, self.reusable), self.draft = outer, draft
+        region.length = self.end - start
+        draft.parsed_regions.append(region)
+        return region
+
+    def _can_reuse(self, known: Region, draft: Draft) -> bool:
+        assert known.parent is not None
+        return known.parent.definition is draft.definition and known.default_dialect == draft.default_dialect
+
+    def _entry_block(self, region: Region, arguments: Sequence[Argument]) -> Block:
+        block = region.append(Block())
+        block.offset = 1
+        if arguments:
+            block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
+        return block
+
+    def _blocks(self, region: Region, region_start: int, arguments: Sequence[Argument]) -> None:
+        text, dedent = self.text, None
+        if region_start in self.repair.unclosed:
+            dedent = region.dedent = max(0, indentation(text, self.draft.start))
+        block, block_start = None, region_start + 1
+        if arguments or text[self.pos : self.pos + 1] not in _BLOCK_ENDS or self.pos in self.repair.strays:
+            block = self._entry_block(region, arguments)
+            block.ops = self.statements(block, block_start, dedent)
+        while text.startswith("^", self.pos):
+            if block:
+                block.length = self.pos - block_start
+            block_start = self.pos
+            block = region.append(self.block_label())
+            block.offset = block_start - region_start
+            block.ops = self.statements(block, block_start, dedent)
+        if dedent is not None or not self.accept("}"):
+            region.dedent = -1 if dedent is None else dedent
+        if block:
+            block.length = self.end - block_start
+
+    def block_label(self) -> Block:
+        start, block = self.pos, Block()
+        draft = self.draft = Draft(start, NOT_AN_OP, None)
+        try:
+            block.label = self.successor().name
+            arguments = self.optional_delimited("()", self.typed_argument)
+            self.expect(":", "after the block's name")
+        except (ParseError, Unreadable) as error:
+            self.reach, self.gave_up_at = max(self.reach, self.pos, self.gave_up_at), 0
+            end = start + len(_rest_of_label(self.text, start)[0].rstrip())  # type: ignore[index]
+            self.seek(end)
+            arguments = [Argument(Use(name[0], *name.span())) for name in _names_in(self.text, start, end)]
+            block.label, block.is_broken = block.label or "^", True
+            if isinstance(error, ParseError):
+                first = min(error.start, end - 1) - start
+                at = At("range", (first, max(first + 1, min(error.end, end) - start)))
+                draft.flaws.append(Problem(error.code, error.message, at))
+        block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
+        block.label_length, block.flaws = self.end - start, draft.flaws
+        return block

@@ -1,0 +1,213 @@
+"""Prints ops, in custom or generic form. Methods that return text write nothing."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+from mlir_lsp.ir.attributes import LocationAttr
+from mlir_lsp.ir.module import Module
+from mlir_lsp.ir.operation import PROPERTIES, Block, Operation, Region, Value
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
+from mlir_lsp.ir.types import FunctionType, Type
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.source.faults import survive_internal_error
+from mlir_lsp.syntax import hooks
+from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.syntax.formats.elements import default_of
+from mlir_lsp.syntax.formats.printing import FormatPrinter
+from mlir_lsp.syntax.literals.printer import LiteralPrinter
+from mlir_lsp.syntax.naming import Namer
+
+_SEGMENTS = (OPERAND_SEGMENTS, RESULT_SEGMENTS)
+#: An alias shorter than this stands for a type or attribute that reads better written out.
+_PLAIN_LENGTH = 12
+
+
+def print_module(module: Module, registry: Registry, generic: bool = False) -> str:
+    printer = Printer(registry, Namer(module.op), generic)
+    printer.unread = module.unread
+    printer.use_aliases(module)
+    body = printer.text_of(module.op)
+    # Locations are not printed, so their aliases are of use only to text that is passed through.
+    passed_through = module.unread or "loc(" in body or any(_holds_location(*alias[1:]) for alias in module.aliases)
+    aliases = [alias.text for alias in module.aliases if passed_through or not isinstance(alias.value, LocationAttr)]
+    return "\n".join([*aliases, body, *module.metadata, ""])
+
+
+def _holds_location(value: object, text: str) -> bool:
+    return not isinstance(value, LocationAttr) and "loc" in text
+
+
+class Printer(LiteralPrinter):
+    def __init__(self, registry: Registry, namer: Namer | None = None, generic: bool = False) -> None:
+        super().__init__(registry)
+        self.namer, self.generic = namer or Namer(), generic
+        self.unread: Mapping[Operation, str] = {}
+        self.indent = ""
+        self.default_dialect = "builtin"
+        self._out: list[str] = []
+        self._inner_dialect = ""
+        self._open_operand_at = -1
+
+    def use_aliases(self, module: Module) -> None:
+        for name, value, text in module.aliases:
+            worthwhile = len(text.partition("=")[2].strip()) > _PLAIN_LENGTH
+            if value is not None and worthwhile and not isinstance(value, LocationAttr):
+                self.aliases.setdefault(value, name)
+
+    def text_of(self, op: Operation, before_result: bool = False) -> str:
+        """`before_result` says that the text will be followed by an op with results."""
+        self._out = []
+        self._op(op, before_result)
+        return "".join(self._out)
+
+    def write(self, *pieces: str) -> None:
+        self._out += filter(None, pieces)
+
+    def space(self) -> None:
+        if not self._out[-1].endswith(" "):
+            self._out.append(" ")
+
+    def newline(self) -> None:
+        self._trim()
+        self._out.append(f"\n{self.indent}")
+
+    def _trim(self) -> None:
+        while self._out and self._out[-1] == " ":
+            self._out.pop()
+
+    def leave_operand_open(self) -> None:
+        """An operand could stand here. If nothing follows, the next op's result would be taken for it."""
+        self._trim()
+        self._open_operand_at = len(self._out)
+
+    def value(self, value: Value) -> str:
+        return self.namer.value(value)
+
+    def values(self, values: Iterable[Value]) -> str:
+        return ", ".join(map(self.namer.value, values))
+
+    def reference(self, item: Value | Block) -> str:
+        return self.namer.value(item) if isinstance(item, Value) else self.namer.label(item)
+
+    def argument(self, value: Value) -> str:
+        return f"{self.value(value)}: {self.type(value.type)}"
+
+    def assignments(self, arguments: Sequence[Value], operands: Sequence[Value]) -> str:
+        pairs = (f"{self.value(a)} = {self.value(b)}" for a, b in zip(arguments, operands, strict=True))
+        return f"({', '.join(pairs)})"
+
+    def types(self, types: Iterable[Type]) -> str:
+        return ", ".join(map(self.type, types))
+
+    def arrow_types(self, types: Sequence[Type]) -> str:
+        bare = len(types) == 1 and not isinstance(types[0], FunctionType)
+        return f"-> {self.types(types)}" if bare else f"-> ({self.types(types)})"
+
+    def functional_type(self, inputs: Iterable[Type], results: Sequence[Type]) -> str:
+        return f"({self.types(inputs)}) {self.arrow_types(results)}"
+
+    def attr_dict(self, op: Operation, elide: Container[str] = (), keyword: bool = False) -> None:
+        """With a space before it. Segment sizes, and attributes at their default, are left out."""
+        shown = {
+            name: value
+            for name, value in op.attributes.items()
+            if name not in elide
+            and name not in _SEGMENTS
+            and value is not default_of(op.definition, name, self.registry)
+        }
+        if shown:
+            self.space()
+            self.write("attributes " if keyword else "", self.dictionary(shown))
+
+    def properties(self, op: Operation, elide: Container[str] = ()) -> None:
+        shown = {name: value for name, value in op.attributes.items() if _is_property(op, name) and name not in elide}
+        if shown:
+            self.space()
+            self.write("<", self.attribute(shown[PROPERTIES]) if PROPERTIES in shown else self.dictionary(shown), ">")
+
+    @staticmethod
+    def is_implicit_terminator(region: Region) -> bool:
+        """Whether the region ends with an op that its parser would put back."""
+        wanted = region.parent.definition.traits.get("SingleBlockImplicitTerminator", ()) if region.parent else ()
+        last = region.blocks[-1].ops[-1] if region.blocks and region.blocks[-1].ops else None
+        return last is not None and last.name in wanted and not (last.operands or last.attributes or last.regions)
+
+    def region(
+        self, region: Region, entry_arguments: bool = True, terminator: bool = True, label_empty: bool = False
+    ) -> None:
+        outer = self.indent, self.default_dialect, self._inner_dialect
+        self.default_dialect = self._inner_dialect
+        self.write("{")
+        for index, block in enumerate(region.blocks):
+            if index or (entry_arguments and (block.arguments or (label_empty and not block.ops))):
+                self.newline()
+                arguments = ", ".join(map(self.argument, block.arguments))
+                self.write(self.namer.label(block), f"({arguments})" if arguments else "", ":")
+            self.indent += "  "
+            ops = block.ops if terminator or block is not region.blocks[-1] else block.ops[:-1]
+            for op, following in zip(ops, [*ops[1:], None], strict=False):
+                self.newline()
+                self._op(op, bool(following and following.results))
+            self.indent = outer[0]
+        self.newline()
+        self.write("}")
+        self.namer.leave(region)
+        self.indent, self.default_dialect, self._inner_dialect = outer
+
+    def _op(self, op: Operation, before_result: bool) -> None:
+        if op in self.unread:
+            for value in op.results:
+                self.value(value)
+            self.write(self.unread[op])
+            return
+        slot = len(self._out)
+        self._out.append("")
+        if op.has_trait("IsIsolatedFromAbove"):
+            self.namer.restart_numbers()
+        if self.generic or not self._custom_form(op, before_result):
+            del self._out[slot + 1 :]
+            self._generic_form(op)
+        for region in op.regions:
+            self.namer.leave(region)
+        # Named last: an op's results are not in scope in its regions, which may use the same names.
+        if op.results:
+            self._out[slot] = f"{self.namer.results(op)} = "
+
+    def _custom_form(self, op: Operation, before_result: bool) -> bool:
+        definition, hook = op.definition, hooks.PRINTERS.get(op.name)
+        if hook is None and (definition.format is None or op.name in hooks.PARSERS):
+            return False
+        dialect, _, short = op.name.partition(".")
+        self.write(short if dialect == self.default_dialect and "." not in short else op.name)
+        self._inner_dialect, self._open_operand_at = definition.default_dialect or "", -1
+        outer = self.indent, self.default_dialect
+        try:
+            if hook:
+                hook(self, op)
+            else:
+                FormatPrinter(self, op, definition.format or ()).print()
+        except Exception as error:
+            if not isinstance(error, Unreadable):
+                survive_internal_error(f"printing '{op.name}'", error)
+            self.indent, self.default_dialect = outer
+            return False
+        self._trim()
+        return not (before_result and self._open_operand_at == len(self._out))
+
+    def _generic_form(self, op: Operation) -> None:
+        self.write(self.string(op.name), f"({self.values(op.operands)})")
+        if op.successors:
+            self.write(f"[{', '.join(map(self.namer.label, op.successors))}]")
+        self.properties(op)
+        for index, region in enumerate(op.regions):
+            self.write(", " if index else " (")
+            self._inner_dialect = self.default_dialect
+            self.region(region, label_empty=True)
+        self.write(")" if op.regions else "")
+        if rest := {name: value for name, value in op.attributes.items() if not _is_property(op, name)}:
+            self.write(" ", self.dictionary(rest))
+        self.write(" : ", self.functional_type(op.operand_types, op.result_types))
+
+
+def _is_property(op: Operation, name: str) -> bool:
+    definition = op.definition
+    return name == PROPERTIES or name in definition.attributes or (definition.known and name in _SEGMENTS)

@@ -1,0 +1,82 @@
+"""How a rule looks beyond its op. Each look is noted, so that an edit rechecks exactly the ops that looked."""
+
+from collections.abc import Callable, Hashable, Iterable
+
+from mlir_lsp.ir.attributes import Attribute, IntegerAttr, SymbolRefAttr
+from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.verify.names import enclosing
+from mlir_lsp.verify.symbols import Lookup, SymbolTables
+
+
+class Context:
+    """An op that is broken, opaque or does not fit its definition is never handed out: None means "unknown"."""
+
+    #: The op being checked.
+    op: Operation
+
+    def __init__(self, is_sound: Callable[[Operation], bool]) -> None:
+        self.is_sound = is_sound
+        self.symbols = SymbolTables()
+        #: Keys are values, regions (for the op that holds one) and symbol names.
+        self._watchers: dict[Hashable, dict[Operation, None]] = {}
+        self._watched: dict[Operation, list[Hashable]] = {}
+
+    def watch(self, key: Hashable) -> None:
+        self._watchers.setdefault(key, {})[self.op] = None
+        self._watched.setdefault(self.op, []).append(key)
+
+    def forget(self, op: Operation) -> None:
+        for key in self._watched.pop(op, ()):
+            if watchers := self._watchers.get(key):
+                watchers.pop(op, None)
+                if not watchers:
+                    del self._watchers[key]
+
+    def watchers(self, key: Hashable) -> Iterable[Operation]:
+        return self._watchers.get(key, ())
+
+    def owner(self, value: Value) -> Operation | Block | None:
+        """Where a value is defined; None if that is unknown. Ask `is_sound` before trusting more than an op's traits."""
+        # The users of a value are rechecked anyway.
+        if value not in self.op.operands:
+            self.watch(value)
+        return value.owner
+
+    def definer(self, value: Value) -> Operation | None:
+        owner = self.owner(value)
+        return owner if isinstance(owner, Operation) and self.is_sound(owner) else None
+
+    def constant(self, value: Value) -> Attribute | None:
+        op = self.definer(value)
+        return op.attributes.get("value") if op and op.has_trait("ConstantLike") else None
+
+    def constant_integer(self, value: Value) -> int | None:
+        found = self.constant(value)
+        return found.value if isinstance(found, IntegerAttr) else None
+
+    def parent(self, node: Operation | Block | None = None) -> Operation | None:
+        """The op directly around `node`, or around the op being checked. Its name and traits need no Context."""
+        node = node or self.op
+        block = node.parent if isinstance(node, Operation) else node
+        if block is None or block.parent_op is None:
+            return None
+        self.watch(block.parent)
+        return block.parent_op if self.is_sound(block.parent_op) else None
+
+    def enclosing(self, *names: str) -> Lookup:
+        """The nearest op around this one that has one of these names or traits."""
+        sure = True
+        for region, inner in enclosing(self.op):
+            assert region.parent is not None
+            definition = region.parent.definition
+            if definition.name in names or not definition.traits.keys().isdisjoint(names):
+                return Lookup(self.parent(inner), False)
+            sure &= definition.known or region.default_dialect is not None
+        return Lookup(None, sure)
+
+    def lookup(self, reference: SymbolRefAttr, within: Operation | None = None) -> Lookup:
+        """In the nearest symbol table, or in the table `within`."""
+        for name in reference.path:
+            self.watch(name)
+        found = self.symbols.descend(within, reference.path) if within else self.symbols.lookup(self.op, reference.path)
+        return Lookup(None, False) if found.op and not self.is_sound(found.op) else found

@@ -1,0 +1,148 @@
+"""Holds an op to its definition: counts, constraints, relations and inferred types."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
+from mlir_lsp.ir.types import I32, Type, may_be_equal
+from mlir_lsp.schema.definitions import RegionDef, SuccessorDef, ValueDef
+from mlir_lsp.syntax.hooks import INFERENCES
+from mlir_lsp.verify.rules import problem
+
+
+def check_definition(op: Operation) -> list[Problem]:
+    """Looks at nothing but the op's types and attributes, and how many regions and successors it has."""
+    definition = op.definition
+    if not definition.known:
+        return []
+    view = _View(op)
+    problems = list(_attributes(op)) if definition.attributes else []
+    problems += _values(op, "operand", definition.operands, op.operands, view)
+    problems += _values(op, "result", definition.results, op.results, view)
+    if op.regions or definition.regions:
+        problems += _count(op, "region", definition.regions, len(op.regions))
+    if op.successors or definition.successors:
+        problems += _count(op, "successor", definition.successors, len(op.successors))
+    if problems:
+        return problems
+    for relation in definition.relations:
+        if relation.test(view) is False:
+            return [problem(op, f"failed to verify that {relation.summary}", code="type-relation")]
+    return []
+
+
+def check_inferred_types(op: Operation) -> Problem | None:
+    inferred = INFERENCES[op.name](op.operand_types, op.attributes)
+    if inferred is None:
+        return problem(op, "failed to infer returned types from its operands and attributes", code="type-relation")
+    if same_types(inferred, op.result_types):
+        return None
+    message = f"inferred type(s) {quoted(inferred)} are incompatible with return type(s) {quoted(op.result_types)}"
+    return problem(op, message, code="type-relation", data=tuple(inferred))
+
+
+def same_types(these: Sequence[Type], those: Sequence[Type]) -> bool:
+    return len(these) == len(those) and all(map(may_be_equal, these, those))
+
+
+def quoted(types: Sequence[Type]) -> str:
+    return ", ".join(f"'{type_}'" for type_ in types) or "()"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+class _View:
+    def __init__(self, op: Operation) -> None:
+        self.op = op
+        self.groups: dict[str, Sequence[Type]] = {}
+        self.blamed_operands: set[Type] = set()
+
+    def types(self, name: str) -> Sequence[Type]:
+        if name in self.groups:
+            return self.groups[name]
+        type_ = getattr(self.op.attributes.get(name), "type", None)
+        return (type_,) if isinstance(type_, Type) else ()
+
+    def attribute(self, name: str) -> Attribute | None:
+        return self.op.attributes.get(name)
+
+    def all_operand_types(self) -> Sequence[Type]:
+        return self.op.operand_types
+
+    def all_result_types(self) -> Sequence[Type]:
+        return self.op.result_types
+
+
+def _attributes(op: Operation) -> Iterator[Problem]:
+    for name, field in op.definition.attributes.items():
+        value = op.attributes.get(name)
+        if value is None:
+            if not field.optional:
+                yield problem(op, f"requires attribute '{name}'", code="missing-attribute", data=name)
+        elif field.constraint.test(value) is False:
+            message = f"attribute '{name}' failed to satisfy constraint: it must be {field.constraint.summary}"
+            yield problem(op, message, At("attribute", name), "attribute-constraint")
+
+
+def _values(
+    op: Operation, kind: str, groups: Sequence[ValueDef], values: Sequence[Value], view: _View
+) -> list[Problem]:
+    sizes = _sizes(op, kind, groups, len(values))
+    if isinstance(sizes, Problem):
+        return [sizes]
+    problems, start, blamed = [], 0, set()
+    for group, size in zip(groups, sizes, strict=False):
+        types = view.groups[group.name] = [value.type for value in values[start : start + size]]
+        for index, type_ in enumerate(types, start):
+            if type_ not in blamed and group.constraint.test(type_) is False:
+                blamed.add(type_)
+                message = f"{kind} #{index} must be {group.constraint.summary}, but got '{type_}'"
+                at = At("operand", index) if kind == "operand" else At("type", type_)
+                problems.append(problem(op, message, at, f"{kind}-type", data=(index, group)))
+        start += size
+    # One wrong type is one slip, though it may stand for operands and results alike.
+    if kind == "result" and view.blamed_operands & blamed:
+        return []
+    view.blamed_operands = blamed
+    return problems
+
+
+def _sizes(op: Operation, kind: str, groups: Sequence[ValueDef], count: int) -> Iterator[int] | Sequence[int] | Problem:
+    if count == len(groups) and all(group.arity == "one" for group in groups):
+        return repeat(1)
+    name = OPERAND_SEGMENTS if kind == "operand" else RESULT_SEGMENTS
+    stated = op.attributes.get(name)
+    if op.has_trait(f"AttrSized{kind.title()}Segments"):
+        stated = stated or DenseArrayAttr(I32, (0,) * len(groups))
+        if not isinstance(stated, DenseArrayAttr) or stated.element is not I32:
+            return problem(op, f"requires dense i32 array attribute '{name}'", code="arity")
+        sizes = group_sizes(groups, count, stated)
+        if sizes is None:
+            message = f"has {counted(count, kind)}, which '{name}' must share out among {len(groups)} groups"
+            return problem(op, message, At("attribute", name), "arity")
+    else:
+        sizes = group_sizes(groups, count, None)
+    if sizes is None:
+        fixed = sum(group.arity == "one" for group in groups)
+        wanted = counted(fixed, kind) if fixed == len(groups) else f"{fixed} or more {kind}s"
+        return problem(op, f"requires {wanted}, but found {count}", code="arity")
+    for group, size in zip(groups, sizes, strict=True):
+        if (group.arity == "one" and size != 1) or (group.arity == "optional" and size > 1):
+            wanted = "1 element" if group.arity == "one" else "0 or 1 element"
+            return problem(op, f"{kind} group '{group.name}' requires {wanted}, but found {size}", code="arity")
+        inner = op.attributes.get(group.segments) if group.segments else None
+        if isinstance(inner, DenseArrayAttr) and (sum(inner.values) != size or min(inner.values, default=0) < 0):
+            return problem(op, f"'{group.segments}' must share out {counted(size, kind)}", code="arity")
+    return sizes
+
+
+def _count(op: Operation, kind: str, groups: Sequence[RegionDef | SuccessorDef], count: int) -> Iterator[Problem]:
+    fixed = sum(not group.variadic for group in groups)
+    if count < fixed or (count > fixed == len(groups)):
+        wanted = counted(fixed, kind) if fixed == len(groups) else f"at least {counted(fixed, kind)}"
+        yield problem(op, f"requires {wanted}, but found {count}", code="arity")

@@ -1,0 +1,69 @@
+"""The shape of an op's regions: their blocks, labels and terminators."""
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+from mlir_lsp.ir.operation import Block, Operation, Region, Status
+from mlir_lsp.ir.problems import At, Problem, at_op
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import problem
+
+
+def check_text_of_regions(op: Operation) -> Iterator[Problem]:
+    """What holds for any op, even one that was not read."""
+    for region in op.regions:
+        if region.dedent is not None:
+            yield Problem("unmatched-brace", "this '{' is never closed: expected '}'", At("range", (0, 1), region))
+        labels: dict[str | None, Block] = {}
+        for block in region.blocks:
+            yield from (flaw._replace(at=flaw.at._replace(node=block)) for flaw in block.flaws)
+            if block.label and not block.is_broken and labels.setdefault(block.label, block) is not block:
+                note = (at_op(labels[block.label]), "previously defined here")
+                yield Problem("redefined-block", f"redefinition of block '{block.label}'", at_op(block), (note,))
+
+
+def is_whole(region: Region) -> bool:
+    """False when a slip that is already reported hides what the region's arguments or terminators are."""
+    for block in region.blocks:
+        if block.is_broken or (block.ops and block.ops[-1].source.status is Status.BROKEN):
+            return False
+    return region.dedent is None
+
+
+def check_blocks(op: Operation) -> Iterator[Problem]:
+    definition, traits = op.definition, op.definition.traits
+    groups = chain(definition.regions, repeat(definition.regions[-1] if definition.regions else None))
+    for index, (region, group) in enumerate(zip(op.regions, groups, strict=False)):
+        count = len(region.blocks)
+        single = "SingleBlock" in traits or "SingleBlockImplicitTerminator" in traits or "HasOnlyGraphRegion" in traits
+        least, most = (group.min_blocks, group.max_blocks) if group else (0, None)
+        if count > 1 and single:
+            yield problem(op, f"expects region #{index} to have 0 or 1 blocks", code="arity")
+        elif count < least or (most is not None and count > most):
+            bound = "" if least == most else "at least " if count < least else "at most "
+            wanted = bound + counted(least if count < least else most or 0, "block")
+            yield problem(op, f"region #{index} must have {wanted}, but has {count}", code="arity")
+        elif count > 1 or (definition.known and "NoTerminator" not in traits):
+            for block in region.blocks:
+                if found := _check_terminator(op, block):
+                    yield found
+
+
+def _check_terminator(op: Operation, block: Block) -> Problem | None:
+    if not block.ops:
+        at = at_op(block) if block.label else None
+        return problem(op, "has an empty block: expect at least a terminator", at, "terminator", data=block)
+    last = block.ops[-1]
+    wanted = op.definition.traits.get("SingleBlockImplicitTerminator")
+    if wanted and last.name not in wanted and last.definition.known:
+        message = f"expects regions to end with '{wanted[0]}', found '{last.name}'"
+        return problem(op, message, at_op(last), "terminator", [(At(), f"in this '{op.name}'")])
+    if last.definition.known and not last.has_trait("IsTerminator") and not _ends_early(block):
+        message = f"block with no terminator: the last op in this block of '{op.name}' is '{last.name}'"
+        return Problem("terminator", message, at_op(last), ((At(), f"in this '{op.name}'"),), data=block)
+    return None
+
+
+def _ends_early(block: Block) -> bool:
+    """A terminator in the wrong place has its own error."""
+    return len(block.ops) > 1 and block.ops[-2].has_trait("IsTerminator")

@@ -1,0 +1,154 @@
+"""One `// -----` part of a document: its text, its IR and its problems, kept in step."""
+
+import gc
+import heapq
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.source.buffer import TextBuffer
+from mlir_lsp.source.faults import Checkpoint, survive_internal_error
+from mlir_lsp.syntax.braces import Repair, find_repair
+from mlir_lsp.syntax.parser import Parser
+from mlir_lsp.verify.names import Names
+from mlir_lsp.verify.store import ProblemStore
+from mlir_lsp.verify.verifier import Verifier
+from mlir_lsp.workspace.aliases import AliasTable
+from mlir_lsp.workspace.splice import Splice
+from mlir_lsp.workspace.window import Damage, find_window
+
+#: From this many characters, what a parse makes is kept out of the garbage collector's sight.
+BULK = 200_000
+_continues_name = re.compile(r"[A-Za-z0-9_$.\-]").match
+
+
+@contextmanager
+def _collector_paused(size: int) -> Iterator[None]:
+    """A full collection at 100,000 lines takes half a second, and would find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if size >= BULK:
+            gc.freeze()
+        if was_enabled:
+            gc.enable()
+
+
+def release_memory() -> None:
+    """Collects the IR of large documents that are gone."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
+def _share(checkpoint: Checkpoint | None, start: float, end: float) -> Checkpoint | None:
+    return checkpoint and (lambda done: checkpoint(start + (end - start) * done))
+
+
+class Part:
+    """Offsets here count from the part's start. All but `buffer` is valid only while `is_current`."""
+
+    root: Operation
+    repair: Repair
+    aliases: AliasTable
+    problems: ProblemStore
+    names: Names
+    verifier: Verifier
+    #: Ops that the parser gave up on somewhere past their end.
+    overreaching: dict[Operation, None]
+
+    def __init__(self, text: str, registry: Registry) -> None:
+        self.buffer, self.registry = TextBuffer(text), registry
+        self.is_current = False
+        #: Where the part starts in its document.
+        self.start = 0
+
+    def build(self, checkpoint: Checkpoint | None = None) -> None:
+        self.is_current = False
+        if hasattr(self, "root") and self.root.length >= BULK:
+            del self.root, self.aliases, self.problems, self.names, self.verifier, self.overreaching
+            release_memory()
+        with _collector_paused(len(self.buffer)):
+            parser = Parser(self.buffer.text, self.registry)
+            parser.repair = self.repair = find_repair(self.buffer)
+            parser.checkpoint = _share(checkpoint, 0, 0.6)
+            root = parser.file()
+            self.aliases, self.problems = AliasTable(root.body.ops), ProblemStore(root)
+            self.names, self.verifier = Names(self.problems), Verifier(self.problems, True, self.aliases.resolves)
+            self.root, self.overreaching = root, {}
+            for op in root.walk() if parser.reach else ():
+                self.note_reach(op)
+            del parser
+            self.names.bind_all(root, _share(checkpoint, 0.6, 0.7))
+            self.verifier.check_all(root, _share(checkpoint, 0.7, 1))
+        self.is_current = True
+
+    def note_reach(self, op: Operation) -> None:
+        if op.source.reach > op.length:
+            self.overreaching[op] = None
+
+    def edit(self, start: int, end: int, text: str, checkpoint: Checkpoint | None = None) -> None:
+        """Leaves the part not current when the edit could not be followed, or was cancelled."""
+        self.buffer.replace(start, end, text)
+        if not self.is_current:
+            return
+        self.is_current = False
+        try:
+            with _collector_paused(0):
+                self.is_current = self._follow(self._repair_braces(Damage(start, end, start + len(text))), checkpoint)
+        except Exception as error:
+            survive_internal_error("applying an edit", error)
+
+    def _repair_braces(self, damage: Damage) -> Damage:
+        """A brace elsewhere that becomes, or ceases to be, the odd one out is as good as edited."""
+        old, self.repair = self.repair, find_repair(self.buffer)
+        start, end = damage.start, damage.new_end
+        for before, now in zip(old, self.repair, strict=True):
+            moved = {
+                at + damage.delta * (at >= damage.old_end) for at in before if not damage.start <= at < damage.old_end
+            }
+            for at in moved ^ now:
+                start, end = min(start, at), max(end, at + 1)
+        return Damage(start, end - damage.delta, end)
+
+    def _follow(self, damage: Damage, checkpoint: Checkpoint | None) -> bool:
+        """Then, in order, each statement that mentions an alias that has changed."""
+        mentions: list[int] = []
+        done = total = 0
+        while True:
+            window = find_window(self, self._widened(damage), checkpoint)
+            if window is None:
+                return False
+            changed = self.aliases.replace(window.block.ops[window.first : window.last], window.ops)
+            Splice(self, window).apply(damage.delta)
+            for name in changed:
+                for at in self._mentions(name):
+                    heapq.heappush(mentions, at)
+                    total += 1
+            if not mentions:
+                return True
+            at = heapq.heappop(mentions)
+            # One statement may mention it many times.
+            line_end, end = self.buffer.line_end(at), at + 1
+            while mentions and mentions[0] < line_end:
+                end = heapq.heappop(mentions) + 1
+            damage, done = Damage(at, end, end), done + 1
+            if checkpoint:
+                checkpoint(done / total)
+
+    def _mentions(self, name: str) -> list[int]:
+        found = self.buffer.find_all(name)
+        if name[1].isdigit():
+            return found
+        return [at for at in found if not _continues_name(self.buffer.slice(at + len(name), at + len(name) + 1))]
+
+    def _widened(self, damage: Damage) -> Damage:
+        start = damage.start
+        for op_start, reach in sorted(((op.start, op.source.reach) for op in self.overreaching), reverse=True):
+            if op_start < start and op_start + reach >= self.buffer.line_start(start):
+                start = op_start
+        return damage._replace(start=start)

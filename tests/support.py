@@ -1,0 +1,60 @@
+"""What tests of several folders share."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.workspace.copies import take_module
+from mlir_lsp.workspace.document import MARKER, Document
+
+
+def require(found, what):
+    """Skips the test without `what`; in CI, which installs everything, fails it."""
+    if not found:
+        (pytest.fail if os.environ.get("MLIR_LSP_SKIP_NOTHING") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+def mlir_tool(name):
+    return Path(require(shutil.which("mlir-opt-22"), "MLIR 22 (mlir-22-tools)")).resolve().parent / name
+
+
+def mlir_reads(texts):
+    """Each text in generic form as mlir-opt reads it; None where it rejects it."""
+    flags = [
+        "--allow-unregistered-dialect",
+        "--split-input-file",
+        "--mlir-print-op-generic",
+        "--mlir-disable-threading",
+    ]
+    joined = f"\n{MARKER}\n".join(text.replace(MARKER, "") for text in texts)
+    done = subprocess.run([mlir_tool("mlir-opt"), *flags], input=joined, capture_output=True, text=True)
+    parts = re.split(rf"(?m)^{MARKER}$", done.stdout)
+    assert len(parts) == len(texts), done.stderr
+    return [part.strip() or None for part in parts]
+
+
+def analysed(text):
+    return Document(text, bundled_registry()).analyse()
+
+
+def errors(document):
+    return [d for d in document.diagnostics() if d.severity is Severity.ERROR]
+
+
+def module_of(text):
+    """IR for passes, from text that must be valid."""
+    document = analysed(text)
+    assert not errors(document)
+    return take_module(document.parts[0])
+
+
+def reprinted(text, generic=False):
+    return print_module(module_of(text), bundled_registry(), generic)
