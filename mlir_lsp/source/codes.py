@@ -44,6 +44,7 @@ CODES = {
     "attribute-constraint": Code("An attribute's value is not one that the op takes."),
     "type-relation": Code("The types of an op's parts do not agree as they must."),
     "invalid-op": Code("An op breaks one of its own rules."),
+    "unmet-expectation": Code("No error meets an `expected-error` comment.", Severity.WARNING),
     "affine-dimension": Code("A value cannot be an affine dimension."),
     "affine-symbol": Code("A value cannot be an affine symbol."),
 }

@@ -41,3 +41,5 @@ class Diagnostic:
     notes: tuple[Note, ...] = ()
     #: The `ir.problems.Problem` and the node that it was found on, for fixes. Valid until the next edit.
     cause: tuple[Any, Any] | None = field(default=None, compare=False, repr=False)
+    #: Where the op starts, which may be lines above the culprit.
+    op_start: int | None = None

@@ -114,6 +114,9 @@ class Parser(OpParser):
 
     def statement(self) -> Operation:
         draft = self.draft = Draft(self.pos, NOT_AN_OP, None)
+        if self.distinct:
+            # A statement must mean the same when it is parsed alone.
+            self.distinct.clear()
         try:
             op = self._read(draft)
         except ParseError as error:

@@ -10,6 +10,7 @@ from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.store import Holder
+from mlir_lsp.workspace.config import Config
 from mlir_lsp.workspace.part import BULK, Part, release_memory
 from mlir_lsp.workspace.places import Places
 
@@ -36,8 +37,8 @@ def split_parts(text: str) -> list[str]:
 class Document:
     """Line ends are held as "\\n", whatever the file has, so lines and columns are the file's but offsets may not be."""
 
-    def __init__(self, text: str, registry: Registry, split: bool = True) -> None:
-        self.registry, self.split = registry, split
+    def __init__(self, text: str, registry: Registry, split: bool = True, config: Config | None = None) -> None:
+        self.registry, self.split, self.config = registry, split, config or Config()
         first_end = re.search(r"\r\n?|\n", text)
         #: For edits that go back to the file.
         self.line_end = first_end[0] if first_end else "\n"
@@ -148,13 +149,14 @@ class Document:
                 if problem.code != "unknown-dialect" or problem.group not in once:
                     once.add(problem.group)
                     found.append(to_diagnostic(problem, node, places))
-        return sorted(found, key=lambda diagnostic: (diagnostic.span, diagnostic.code, diagnostic.message))
+        return sorted(self.config.apply(found), key=lambda d: (d.span, d.code, d.message))
 
 
 def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
     notes = tuple(Note(places.resolve(at, node), message) for at, message in problem.notes)
     span = places.resolve(problem.at, node)
-    return Diagnostic(problem.code, CODES[problem.code].severity, problem.message, span, notes, (problem, node))
+    severity = CODES[problem.code].severity
+    return Diagnostic(problem.code, severity, problem.message, span, notes, (problem, node), places.start(node))
 
 
 def _touches_marker(buffer: TextBuffer, start: int, end: int, text: str) -> bool:

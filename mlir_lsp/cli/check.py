@@ -1,0 +1,115 @@
+"""`mlir-lsp check`: reports what is wrong in files and folders."""
+
+import argparse
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from mlir_lsp.cli.expectations import verify_diagnostics
+from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_source
+from mlir_lsp.cli.render import printable
+from mlir_lsp.cli.reports import FORMATS, Report
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.ir.operation import IMPLICIT, Status
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.verifier import is_fully_checked
+from mlir_lsp.workspace.config import find_config
+from mlir_lsp.workspace.document import Document
+
+#: Fewer files than this are done before workers would have started.
+_WORTH_WORKERS = 4
+_config_for = cache(find_config)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
+    parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument(
+        "--verify-diagnostics", action="store_true", help="fail only where errors differ from expected-error comments"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    paths = list(expand(arguments.paths))
+    if not paths:
+        raise InputError(f"there is no .mlir file in {', '.join(arguments.paths)}")
+    reports = list(_with_progress(_check_all(paths, arguments), len(paths)))
+    if output := FORMATS[arguments.format](reports):
+        print(output, flush=True)
+    for mistake in dict.fromkeys(mistake for report in reports for mistake in report.config_mistakes):
+        print(f"mlir-lsp: warning: {printable(mistake)}", file=sys.stderr)
+    failures = [report.failure for report in reports if report.failure]
+    for failure in failures:
+        print(f"mlir-lsp: error: {printable(failure)}", file=sys.stderr)
+    severities = Counter(diagnostic["severity"] for report in reports for diagnostic in report.diagnostics)
+    if len(failures) < len(reports):
+        print(_summary([report for report in reports if not report.failure], severities), file=sys.stderr)
+    return int(bool(failures or severities["error"]))
+
+
+def _check_all(paths: Sequence[str], arguments: argparse.Namespace) -> Iterator[Report]:
+    check = partial(check_file, arguments=arguments)
+    if len(paths) < _WORTH_WORKERS or STDIN in paths:
+        yield from map(check, paths)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(min(len(paths), os.cpu_count() or 1)) as pool:
+        try:
+            yield from pool.map(check, paths, chunksize=max(1, min(8, len(paths) // 100)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(reports: Iterator[Report], total: int) -> Iterator[Report]:
+    shown = total > 1 and sys.stderr.isatty()
+    for done, report in enumerate(reports, 1):
+        if shown:
+            print(
+                f"\rChecked {done} of {total} files",
+                end="\r\x1b[K" if done == total else "",
+                file=sys.stderr,
+                flush=True,
+            )
+        yield report
+
+
+def check_file(path: str, arguments: argparse.Namespace) -> Report:
+    report, config = Report(display_name(path)), _config_for(Path(path).parent)
+    report.config_mistakes = [f"{config.path}: {mistake}" for mistake in config.mistakes]
+    try:
+        document = Document(read_source(path), bundled_registry(), config=config).analyse()
+    except InputError as error:
+        report.failure = str(error)
+        return report
+    diagnostics = document.diagnostics()
+    for diagnostic in verify_diagnostics(document, diagnostics) if arguments.verify_diagnostics else diagnostics:
+        report.add(document, diagnostic)
+    _count_ops(document, report)
+    return report
+
+
+def _count_ops(document: Document, report: Report) -> None:
+    for part in document.parts:
+        for op in part.root.walk():
+            if op is part.root or op.source is IMPLICIT or op.source.status in (Status.DIRECTIVE, Status.BROKEN):
+                continue
+            report.ops += 1
+            if not (op.is_read and op.definition.known):
+                report.unchecked += 1
+            elif not is_fully_checked(op):
+                report.partly_checked += 1
+
+
+def _summary(reports: Sequence[Report], severities: Counter[str]) -> str:
+    found = ", ".join(counted(severities[name], name) for name in ("error", "warning") if severities[name])
+    ops = sum(report.ops for report in reports)
+    text = f"{found or 'No errors'} in {counted(len(reports), 'file')}, {counted(ops, 'op')}."
+    if unchecked := sum(report.unchecked for report in reports):
+        text += f" Could not check {counted(unchecked, 'op')}."
+    if partly := sum(report.partly_checked for report in reports):
+        text += f" Checked {counted(partly, 'op')} only in part."
+    return text

@@ -1,0 +1,71 @@
+"""The `mlir-lsp` command. Only the chosen command's module is imported, so each starts quickly."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mlir_lsp import __version__
+
+#: Each is a module here, with `add_arguments(parser)` and `run(arguments)`.
+COMMANDS = {
+    "check": "report what is wrong in files and folders",
+    "opt": "run passes and print the result, as mlir-opt does",
+    "run": "lower a program, compile it and run it",
+}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _serve(words)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again on flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _command(name: str, words: Sequence[str]) -> int:
+    from mlir_lsp.cli.inputs import InputError
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    module = import_module(f"mlir_lsp.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"mlir-lsp {name}", description=COMMANDS[name], allow_abbrev=False)
+    module.add_arguments(parser)
+    try:
+        return int(module.run(parser.parse_args(words)))
+    except InputError as error:
+        print(f"mlir-lsp: error: {error}", file=sys.stderr)
+        return 1
+
+
+def _serve(words: Sequence[str]) -> int:
+    listing = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="mlir-lsp",
+        usage="mlir-lsp [--stdio] | mlir-lsp COMMAND ...",
+        description=f"With no command, the language server, on stdio.\n\ncommands:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"mlir-lsp {__version__}")
+    parser.add_argument("--stdio", action="store_true", help="the default")
+    # What clients pass to mlir-lsp-server, so that we can stand in for it.
+    for flag in ("--log", "--input-style", "--clientProcessId"):
+        parser.add_argument(flag, help=argparse.SUPPRESS)
+    for flag in ("--pretty", "--lit-test"):
+        parser.add_argument(flag, nargs="?", help=argparse.SUPPRESS)
+    if words and not words[0].startswith("-"):
+        parser.error(f"unknown command '{words[0]}'; the commands are {', '.join(COMMANDS)}")
+    parser.parse_args(words)
+    if sys.stdin.isatty():
+        print("mlir-lsp: waiting for an editor on stdin; see `mlir-lsp --help` for the commands", file=sys.stderr)
+    from mlir_lsp.server.main import serve
+
+    return serve()
