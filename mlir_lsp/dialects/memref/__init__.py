@@ -1,0 +1,3 @@
+"""The memref dialect."""
+
+from mlir_lsp.dialects.memref import globals, inference, syntax  # noqa: F401
