@@ -1,0 +1,85 @@
+"""The editor at the other end: what it can do, and progress shown in it."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from itertools import count
+from typing import Any
+
+from lsprotocol import types
+from pygls.capabilities import get_capability
+
+from mlir_lsp.server.protocol import Json, Protocol
+
+#: Work that ends sooner shows no progress.
+_QUIET_SECONDS = 0.3
+
+
+class Client:
+    def __init__(self, protocol: Protocol) -> None:
+        self.protocol = protocol
+        #: What to do when the user cancels each progress bar.
+        self.cancellers: dict[int | str, Callable[[], None]] = {}
+        self.tokens = map("mlirLsp/{}".format, count())
+        self._supported: dict[str, Any] = {}
+
+    def supports(self, capability: str) -> Any:
+        """By its dotted path in lsprotocol's ClientCapabilities; None if it was not stated."""
+        if capability not in self._supported:
+            self._supported[capability] = get_capability(self.protocol.client_capabilities, capability)
+        return self._supported[capability]
+
+    @property
+    def encoding(self) -> str:
+        return str(types.PositionEncodingKind(self.protocol.server_capabilities.position_encoding).value)
+
+    def show(self, kind: types.MessageType, message: str) -> None:
+        self.protocol.tell(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": message})
+
+    def cancel_progress(self, params: types.WorkDoneProgressCancelParams) -> None:
+        if cancel := self.cancellers.get(params.token):
+            cancel()
+
+
+class Progress:
+    """A cancellable progress bar, which appears once the work has gone on for a while."""
+
+    def __init__(self, client: Client, title: str, cancel: Callable[[], None]) -> None:
+        self._client, self._title, self._cancel = client, title, cancel
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._token = ""
+        self._created: Future[Any] | None = None
+        self._percentage = 0
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def report(self, done: float) -> None:
+        if self._created is None:
+            if time.monotonic() >= self._due:
+                self.show(percentage=0)
+        elif self._created.done() and (percentage := min(100, int(done * 100))) > self._percentage:
+            self._percentage = percentage
+            self._send({"kind": "report", "percentage": percentage})
+
+    def show(self, **begin: int) -> None:
+        if self._client.supports("window.work_done_progress"):
+            self._token = next(self._client.tokens)
+            self._client.cancellers[self._token] = self._cancel
+            params = types.WorkDoneProgressCreateParams(self._token)
+            self._created = self._client.protocol.send_request(types.WINDOW_WORK_DONE_PROGRESS_CREATE, params)
+            self._send({"kind": "begin", "title": self._title, "cancellable": True, **begin})
+
+    def __exit__(self, *_: object) -> None:
+        self._client.cancellers.pop(self._token, None)
+        self._send({"kind": "end"})
+
+    def _send(self, value: Json) -> None:
+        """Once the client has accepted the token."""
+
+        def send(created: Future[Any]) -> None:
+            if not created.cancelled() and not created.exception():
+                self._client.protocol.tell(types.PROGRESS, {"token": self._token, "value": value})
+
+        if self._created:
+            self._created.add_done_callback(send)

@@ -1,0 +1,178 @@
+"""An open document and the one thread that touches it. Edits and requests are taken in the order they came."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from queue import SimpleQueue
+from threading import Lock, Thread
+from typing import Any
+from urllib.parse import unquote
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified
+
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.positions import Positions
+from mlir_lsp.server.protocol import Json, Request, log
+from mlir_lsp.server.turns import Turns
+from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
+from mlir_lsp.source.faults import Cancelled, Checkpoint
+from mlir_lsp.workspace.document import Document
+
+
+class OpenDocument:
+    """`change`, `ask`, `later` and `close` may be called from any thread; the rest only from the jobs they queue."""
+
+    def __init__(self, item: types.TextDocumentItem, registry: Registry, client: Client, turns: Turns) -> None:
+        self.uri, self.version, self.client, self._turns = item.uri, item.version, client, turns
+        self.name = unquote(item.uri.rpartition("/")[2])
+        self.document = Document(item.text, registry)
+        self.positions = Positions(self.document, client.encoding)
+        #: This version's errors and warnings.
+        self.diagnostics: list[Diagnostic] = []
+        self._findings: dict[str, Sequence[Diagnostic]] = {}
+        self._changes_received = self._changes_applied = 0
+        self._is_analysed = self._is_halted = self.is_closed = False
+        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._publishing = Lock()
+        self.later(self._check)
+        Thread(target=self._work, name=self.name, daemon=True).start()
+
+    def later(self, job: Callable[[], None]) -> None:
+        self._jobs.put(job)
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            with self._turns:
+                try:
+                    job()
+                except Cancelled:
+                    pass
+                except Exception as error:
+                    log.exception("internal error in %s", self.name)
+                    self.client.show(types.MessageType.Error, f"mlir-lsp could not check {self.name}: {error!r}")
+            del job
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        self._changes_received += 1
+        self.later(lambda: self._apply(params))
+
+    def _apply(self, params: types.DidChangeTextDocumentParams) -> None:
+        self._changes_applied += 1
+        self.version = params.text_document.version
+        self._is_analysed = self._is_halted = False
+        self.diagnostics, self._findings = [], {}
+        for change in params.content_changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                self.document.edit(*self.positions.span(change.range), change.text)
+            else:
+                self.document.replace_all(change.text)
+        self._check()
+
+    @property
+    def _is_outdated(self) -> bool:
+        return self.is_closed or self._changes_applied < self._changes_received
+
+    def _check(self) -> None:
+        """Of a burst of edits, only the last is checked."""
+        if not self._is_outdated:
+            self._analyse()
+            if not self._is_outdated:
+                self.diagnostics = self.document.diagnostics()
+                self._publish()
+
+    def _analyse(self) -> None:
+        """A new edit does not stop this: finishing, and then following the edit, is quicker than starting again."""
+        if self._is_halted or self.is_closed:
+            raise Cancelled
+        if not self._is_analysed:
+            with self.long_work(f"Checking {self.name}", self._halt, lambda: self._is_halted) as checkpoint:
+                self.document.analyse(checkpoint)
+            self._is_analysed = True
+
+    def _halt(self) -> None:
+        """Until the next edit."""
+        self._is_halted = True
+
+    @contextmanager
+    def long_work(
+        self, title: str, cancel: Callable[[], None], is_cancelled: Callable[[], bool]
+    ) -> Iterator[Checkpoint]:
+        """Its checkpoint shows progress, lets other documents have their turn, and stops cancelled work."""
+
+        def checkpoint(done: float) -> None:
+            self._turns.give_way()
+            if self.is_closed or is_cancelled():
+                raise Cancelled
+            progress.report(done)
+
+        with Progress(self.client, title, cancel) as progress:
+            yield checkpoint
+
+    def ask(self, request: Request, answer: Callable[[], None]) -> None:
+        """`answer` sees the text as it was when the request came, analysed."""
+
+        def job() -> None:
+            try:
+                if not request.is_cancelled:
+                    self._analyse()
+                if not request.is_cancelled:
+                    answer()
+            except (Exception, Cancelled) as error:
+                request.fail(error)
+
+        self.later(job)
+
+    def add_findings(self, source: str, version: int, findings: Sequence[Diagnostic]) -> None:
+        """Publishes again, with what slower work found. That stands until the next edit, or the source's next word."""
+        if version == self.version and not self._is_outdated and (findings or self._findings.get(source)):
+            self._findings[source] = findings
+            self._publish()
+
+    @property
+    def published(self) -> list[Diagnostic]:
+        return [*self.diagnostics, *(finding for findings in self._findings.values() for finding in findings)]
+
+    def _publish(self) -> None:
+        params = {"uri": self.uri, "version": self.version, "diagnostics": [*map(self.diagnostic, self.published)]}
+        with self._publishing:
+            if not self.is_closed:
+                self.client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def close(self) -> None:
+        with self._publishing:
+            self.is_closed = True
+            self.client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self.uri, "diagnostics": []})
+        self.later(self._release)
+        self._jobs.put(None)
+
+    def _release(self) -> None:
+        self.diagnostics, self._findings = [], {}
+        self.document.close()
+
+    def require_version(self, version: Any) -> None:
+        if version != self.version or self._is_outdated:
+            raise JsonRpcContentModified(f"{self.name} has changed since this was offered")
+
+    def location(self, span: Span) -> Json:
+        return {"uri": self.uri, "range": self.positions.range(span)}
+
+    def diagnostic(self, diagnostic: Diagnostic) -> Json:
+        found = {
+            "range": self.positions.range(diagnostic.span),
+            "severity": diagnostic.severity.value,
+            "code": diagnostic.code,
+            "source": "mlir-lsp",
+            "message": diagnostic.message,
+        }
+        if diagnostic.notes:
+            found["relatedInformation"] = [
+                {"location": self.location(note.span), "message": note.message} for note in diagnostic.notes
+            ]
+        return found
+
+    def workspace_edit(self, edits: Sequence[TextEdit]) -> Json:
+        changes = [*map(self.positions.text_edit, edits)]
+        if self.client.supports("workspace.workspace_edit.document_changes"):
+            return {"documentChanges": [{"textDocument": {"uri": self.uri, "version": self.version}, "edits": changes}]}
+        return {"changes": {self.uri: changes}}

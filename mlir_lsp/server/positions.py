@@ -1,0 +1,47 @@
+"""Between our offsets and the protocol's positions, in the encoding that was agreed."""
+
+from lsprotocol import types
+
+from mlir_lsp.server.protocol import Json
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.workspace.document import Document
+
+#: The codec, and the bytes in one of the protocol's "characters".
+_UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class Positions:
+    def __init__(self, document: Document, encoding: str) -> None:
+        self._document = document
+        self._codec, self._unit = _UNITS[encoding]
+
+    def _width(self, text: str) -> int:
+        return len(text) if text.isascii() else len(text.encode(self._codec, "surrogatepass")) // self._unit
+
+    def offset(self, position: types.Position) -> int:
+        """A position past its line's end means that end; one inside a character, that character's start."""
+        buffer = self._document.buffer
+        start = buffer.line_offset(position.line)
+        head = buffer.slice(start, min(start + position.character, buffer.line_end(start)))
+        length = len(head)
+        # No character is wider than 4, so this never steps back too far.
+        while (excess := self._width(head[:length]) - position.character) > 0:
+            length -= max(1, excess // 4)
+        return start + length
+
+    def span(self, range_: types.Range) -> Span:
+        start = self.offset(range_.start)
+        end = start if range_.end == range_.start else self.offset(range_.end)
+        return Span(min(start, end), max(start, end))
+
+    def position(self, offset: int) -> Json:
+        buffer = self._document.buffer
+        offset = min(offset, len(buffer))
+        line, column = buffer.position(offset)
+        return {"line": line, "character": self._width(buffer.slice(offset - column, offset))}
+
+    def range(self, span: Span) -> Json:
+        return {"start": self.position(span.start), "end": self.position(span.end)}
+
+    def text_edit(self, edit: TextEdit) -> Json:
+        return {"range": self.range(edit.span), "newText": edit.text.replace("\n", self._document.line_end)}

@@ -1,0 +1,153 @@
+"""Validates and routes the client's messages. pygls keeps the life cycle, capabilities and our requests to the client.
+
+Handlers get lsprotocol's types. They answer in plain JSON, which is several times quicker to send.
+"""
+
+import json
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from cattrs import transform_error
+from lsprotocol import types
+from pygls.exceptions import (
+    JsonRpcException,
+    JsonRpcInternalError,
+    JsonRpcInvalidParams,
+    JsonRpcInvalidRequest,
+    JsonRpcMethodNotFound,
+    JsonRpcParseError,
+    JsonRpcRequestCancelled,
+    JsonRpcServerNotInitialized,
+)
+from pygls.protocol import LanguageServerProtocol
+
+from mlir_lsp.source.faults import Cancelled
+
+Json = dict[str, Any]
+log = logging.getLogger("mlir_lsp")
+
+
+def refusal(reason: str) -> JsonRpcException:
+    """For a well-formed request that cannot be met. Editors show the reason."""
+    return JsonRpcException(reason, types.LSPErrorCodes.RequestFailed.value)
+
+
+class Request:
+    """Answered once, from any thread. Later answers are dropped."""
+
+    def __init__(self, protocol: "Protocol", id_: int | str, method: str) -> None:
+        self._protocol, self.id, self.method = protocol, id_, method
+        self.is_cancelled = False
+        self.on_cancel: Callable[[], None] | None = None
+
+    def reply(self, result: Any) -> None:
+        if self._protocol.unanswered.pop(self.id, None):
+            self._protocol.send({"id": self.id, "result": result})
+
+    def fail(self, error: BaseException) -> None:
+        if isinstance(error, Cancelled):
+            error = JsonRpcRequestCancelled()
+        if not isinstance(error, JsonRpcException):
+            log.error("internal error in %s", self.method, exc_info=error)
+            error = JsonRpcInternalError(f"internal error in {self.method}: {error!r}")
+        if self._protocol.unanswered.pop(self.id, None):
+            self._protocol.send_error(self.id, error)
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
+        if self.on_cancel:
+            self.on_cancel()
+        self.fail(Cancelled())
+
+
+class Protocol(LanguageServerProtocol):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        #: Called on the reading thread, so they only hand work on. These take the place of pygls's own.
+        self.requests: dict[str, Callable[[Request, Any], None]] = {}
+        self.notifications: dict[str, Callable[[Any], None]] = {types.CANCEL_REQUEST: self._cancel}
+        self.unanswered: dict[int | str, Request] = {}
+
+    def send(self, message: Json) -> None:
+        assert self.writer
+        self.writer.write(json.dumps({"jsonrpc": "2.0", **message}, separators=(",", ":")).encode())
+
+    def tell(self, method: str, params: Json) -> None:
+        self.send({"method": method, "params": params})
+
+    def send_error(self, id_: int | str | None, error: JsonRpcException) -> None:
+        self.send({"id": id_, "error": {"code": error.code, "message": error.message}})
+
+    def receive(self, body: bytes | None) -> None:
+        try:
+            if body is None:
+                raise ValueError("it has no valid Content-Length header")
+            data = json.loads(body.decode(errors="replace"))
+        except (ValueError, RecursionError) as error:
+            self.send_error(None, JsonRpcParseError(f"cannot read the message: {error}"))
+            return
+        id_ = data.get("id") if isinstance(data, dict) and type(data.get("id")) in (int, str) else None
+        if not isinstance(data, dict) or not _is_well_formed(data, id_):
+            self.send_error(id_, JsonRpcInvalidRequest("not a JSON-RPC 2.0 request, response or notification"))
+        elif "method" in data and id_ is not None:
+            request = self.unanswered[id_] = Request(self, id_, data["method"])
+            try:
+                self._route_request(request, data)
+            except Exception as error:
+                request.fail(error)
+        else:
+            try:
+                self._route_other(data)
+            except JsonRpcException as error:
+                log.warning("ignored a message: %s", error.message)
+            except Exception:
+                log.exception("internal error in %s", data.get("method"))
+
+    def _route_request(self, request: Request, data: Json) -> None:
+        method = request.method
+        if self._shutdown:
+            raise JsonRpcInvalidRequest("the server has been shut down")
+        if method == types.INITIALIZE and self._workspace:
+            raise JsonRpcInvalidRequest("the server is already initialized")
+        if method != types.INITIALIZE and not self._workspace:
+            raise JsonRpcServerNotInitialized("send 'initialize' first")
+        if handler := self.requests.get(method):
+            handler(request, self._structured(data).params)
+        elif method in (types.INITIALIZE, types.SHUTDOWN):
+            self.handle_message(self._structured(data))
+            del self.unanswered[request.id]
+        else:
+            raise JsonRpcMethodNotFound.of(method)
+
+    def _route_other(self, data: Json) -> None:
+        method = data.get("method")
+        if method in (None, types.EXIT):
+            self.handle_message(self.structure_message(data))
+        elif self._workspace and not self._shutdown and (handler := self.notifications.get(data["method"])):
+            handler(self._structured(data).params)
+
+    def _structured(self, data: Json) -> Any:
+        if data["method"] == types.SHUTDOWN:
+            data.pop("params", None)
+        try:
+            return self._converter.structure(data, types.METHOD_TO_TYPES[data["method"]][0])
+        except Exception as error:
+            causes = "; ".join(transform_error(error))
+            raise JsonRpcInvalidParams(f"invalid parameters for {data['method']}: {causes}") from error
+
+    def prepare(self, method: str) -> None:
+        """cattrs compiles a message's reader when it first meets one, which takes milliseconds."""
+        self._converter.get_structure_hook(types.METHOD_TO_TYPES[method][0])
+
+    def _cancel(self, params: types.CancelParams) -> None:
+        if request := self.unanswered.get(params.id):
+            request.cancel()
+
+
+def _is_well_formed(data: Json, id_: int | str | None) -> bool:
+    if data.get("jsonrpc") != "2.0":
+        return False
+    if "method" in data:
+        return isinstance(data["method"], str) and ("id" not in data or id_ is not None)
+    return "result" in data or "error" in data

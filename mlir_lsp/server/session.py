@@ -1,0 +1,92 @@
+"""One client's open documents, and the table of requests that are served."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.server.client import Client
+from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.protocol import Protocol, Request
+from mlir_lsp.server.turns import Turns
+
+Handler = Callable[["Session", Request, Any], None]
+Answer = TypeVar("Answer", bound=Callable[[OpenDocument, Any], Any])
+
+
+class Feature(NamedTuple):
+    handler: Handler
+    #: What pygls puts in the server's capabilities.
+    options: Any = None
+
+
+#: By method. Their handlers run on the reading thread.
+FEATURES: dict[str, Feature] = {}
+#: By name, for `workspace/executeCommand`. Their handlers get the list of arguments.
+COMMANDS: dict[str, Handler] = {}
+
+
+def document_request(method: str, options: Any = None) -> Callable[[Answer], Answer]:
+    """Serves a request about one document. The function runs on that document's thread, and returns the result."""
+
+    def register(answer: Answer) -> Answer:
+        def handler(session: Session, request: Request, params: Any) -> None:
+            file = session.file(params.text_document.uri)
+            file.ask(request, lambda: request.reply(answer(file, params)))
+
+        FEATURES[method] = Feature(handler, options)
+        return answer
+
+    return register
+
+
+class Session:
+    def __init__(self, version: str) -> None:
+        server = LanguageServer("mlir-lsp", version, protocol_cls=Protocol)
+        assert isinstance(server.protocol, Protocol)
+        self.server, self.protocol = server, server.protocol
+        self.client, self.turns = Client(self.protocol), Turns()
+        self.files: dict[str, OpenDocument] = {}
+        self.protocol.notifications |= {
+            types.TEXT_DOCUMENT_DID_OPEN: self._open,
+            types.TEXT_DOCUMENT_DID_CHANGE: lambda params: self.file(params.text_document.uri).change(params),
+            types.TEXT_DOCUMENT_DID_CLOSE: self._close,
+            types.WINDOW_WORK_DONE_PROGRESS_CANCEL: self.client.cancel_progress,
+        }
+        self.protocol.requests[types.WORKSPACE_EXECUTE_COMMAND] = self._execute
+        # pygls works the capabilities out from what is registered with it.
+        for method, feature in FEATURES.items():
+            self.protocol.requests[method] = partial(feature.handler, self)
+            server.feature(method, feature.options)(lambda _: None)
+        for name in COMMANDS:
+            server.command(name)(lambda: None)
+
+    def file(self, uri: Any) -> OpenDocument:
+        if not isinstance(uri, str) or uri not in self.files:
+            raise JsonRpcInvalidParams(f"{uri} is not open")
+        return self.files[uri]
+
+    def _open(self, params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        if item.uri in self.files:
+            self.files[item.uri].close()
+        self.files[item.uri] = OpenDocument(item, bundled_registry(), self.client, self.turns)
+
+    def _close(self, params: types.DidCloseTextDocumentParams) -> None:
+        file = self.file(params.text_document.uri)
+        del self.files[file.uri]
+        file.close()
+
+    def _execute(self, request: Request, params: types.ExecuteCommandParams) -> None:
+        if params.command not in COMMANDS:
+            raise JsonRpcInvalidParams(f"there is no command '{params.command}'")
+        COMMANDS[params.command](self, request, params.arguments or [])
+
+    def end(self) -> None:
+        """Stops whatever is still going on, such as a program that is being run."""
+        for request in list(self.protocol.unanswered.values()):
+            request.cancel()
