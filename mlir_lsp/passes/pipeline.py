@@ -1,0 +1,91 @@
+"""Reads pipelines and pass options, as mlir-opt spells them."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from mlir_lsp.passes.errors import PipelineError
+from mlir_lsp.passes.manager import Step
+from mlir_lsp.passes.registry import PASSES, Option, Options, Pass
+from mlir_lsp.source.grammars import read_grammar
+
+if TYPE_CHECKING:
+    from lark import Lark, Tree
+
+_TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
+_WANTED = {bool: "true or false", int: "an integer", tuple: "integers with commas between them"}
+
+
+def parse_pipeline(text: str) -> list[Step]:
+    """Of `builtin.module(func.func(lower-affine),cse{opt=1})`."""
+    outer = _parse(text, "pipeline").children[0].children
+    if len(outer) != 1 or outer[0].data != "nest" or outer[0].children[0] not in ("builtin.module", "any"):
+        raise PipelineError(f"a pipeline must be wrapped in the op that it runs on: 'builtin.module({text.strip()})'")
+    return list(_steps(outer[0].children[1], ()))
+
+
+def parse_step(name: str, options: str = "") -> Step:
+    """Of `--name=opt=1 opt2=2`."""
+    pass_ = find_pass(name)
+    return Step(pass_, _options(pass_, _parse(options, "options"))) if options else Step(pass_)
+
+
+def find_pass(name: str) -> Pass:
+    if name not in PASSES:
+        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, PASSES, 1))
+        raise PipelineError(f"'{name}' does not refer to a registered pass{guess}")
+    return PASSES[name]
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    return Lark(read_grammar("pipeline"), parser="lalr", start=["pipeline", "options"])
+
+
+def _parse(text: str, start: str) -> "Tree[Any]":
+    from lark import UnexpectedInput
+
+    try:
+        return _parser().parse(text, start)
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", None) == "$END"
+        what = "it ends too soon" if ended else f"unexpected '{text[error.pos_in_stream :][:20]}'"
+        raise PipelineError(f"cannot read the {start} '{text}': {what}") from None
+
+
+def _steps(elements: "Tree[Any]", nesting: tuple[str, ...]) -> Iterator[Step]:
+    for element in elements.children:
+        name, *rest = element.children
+        if element.data == "nest":
+            if "." not in name and name != "any":
+                raise PipelineError(
+                    f"'{name}' is not an op's name; a pass takes its options in braces: '{name}{{...}}'"
+                )
+            yield from _steps(rest[0], (*nesting, str(name)))
+        else:
+            pass_ = find_pass(str(name))
+            yield Step(pass_, _options(pass_, rest[0]) if rest else {}, nesting)
+
+
+def _options(pass_: Pass, tree: "Tree[Any]") -> Options:
+    known, found = {option.name: option for option in pass_.options}, {}
+    for name, value in (option.children for option in tree.children):
+        if name not in known:
+            has = f"it has {', '.join(known)}" if known else "it has none"
+            raise PipelineError(f"no such option '{name}' of '{pass_.name}': {has}")
+        text = (value or "")[1:]
+        found[str(name)] = _converted(known[name], text[1:-1] if text.startswith(("'", '"', "{")) else text)
+    return found
+
+
+def _converted(option: Option, text: str) -> object:
+    kind = type(option.default)
+    try:
+        if kind is tuple:
+            return tuple(map(int, text.split(","))) if text else ()
+        return _TRUTH[text.lower()] if kind is bool else int(text) if kind is int else text
+    except (KeyError, ValueError):
+        raise PipelineError(f"the option '{option.name}' takes {_WANTED[kind]}, not '{text}'") from None
