@@ -168,6 +168,9 @@ def may_be_equal(a: Type | Attribute, b: Type | Attribute) -> bool:
 def _may_be_respelled(left: object, right: object) -> bool:
     if isinstance(left, Opaque) and isinstance(right, Opaque) and _WORD.fullmatch(left.body + right.body):
         return (left.dialect, left.body) == (right.dialect, right.body)
+    if isinstance(left, Attribute) and isinstance(left, Opaque) and isinstance(right, Opaque):
+        # Dialects give attributes shorthands under other mnemonics.
+        return left.dialect == right.dialect
     return dialect_name(left) == dialect_name(right)
 
 

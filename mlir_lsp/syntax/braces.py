@@ -107,7 +107,8 @@ def _push(unpaired: list[_Brace], brace: _Brace) -> None:
 
 
 def _blame(braces: list[_Brace], balance: int) -> Repair:
-    strays, unclosed = set(), set()
+    strays: set[int] = set()
+    unclosed: set[int] = set()
     stack: list[_Brace] = []
     for index, brace in enumerate(braces):
         if brace.opens:

@@ -38,8 +38,7 @@ class Template:
         names = [(slots[use.start], f"#{n}" if n else "") for use, count in draft.result_names for n in range(count)]
         self.results = [(*name, value.type) for name, value in zip(names, op.results, strict=True)]
         self.result_type = op.results[0].type if op.results else None
-        in_order = self.results[:1] and [(1, "")]
-        in_order += self.operands
+        in_order = names + self.operands
         #: At most one result, and the operands in the order of the text.
         self.plain = len(names) <= 1 and in_order == [(slot, "") for slot in slots.values()]
 

@@ -1,6 +1,6 @@
 """Runs every check on an op. What is found goes in the problem store, in place of what was found before."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import mlir_lsp.verify.traits  # noqa: F401 - registers its rules
@@ -124,12 +124,15 @@ class Verifier:
             except Exception as error:
                 survive_internal_error(f"verifying '{op.name}'", error)
         if source.flaws:
-            found += [flaw for flaw in source.flaws if not (self.is_resolved and self.is_resolved(flaw))]
+            found += self._unresolved(source.flaws)
         for region in op.regions:
             if region.dedent is not None or len(region.blocks) > 1 or (region.blocks and region.blocks[0].flaws):
-                found += check_text_of_regions(op)
+                found += self._unresolved(check_text_of_regions(op))
                 break
         return found
+
+    def _unresolved(self, flaws: Iterable[Problem]) -> list[Problem]:
+        return [flaw for flaw in flaws if not (self.is_resolved and self.is_resolved(flaw))]
 
     def _own_problems(self, op: Operation) -> Sequence[Problem]:
         found = self._misfit(op)

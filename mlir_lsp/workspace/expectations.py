@@ -51,7 +51,8 @@ def tally(buffer: TextBuffer, diagnostics: Iterable[Diagnostic]) -> Tally:
     """Of errors only. MLIR puts an error at its op's start, so that line counts, and so do those of its notes."""
     waiting = [expectation for expectation in find_expectations(buffer) if expectation.kind == "error"]
     lines = {expectation.line for expectation in waiting}
-    result, met = Tally([], [], []), set()
+    result = Tally([], [], [])
+    met: set[int | None] = set()
     for diagnostic in diagnostics:
         if diagnostic.severity is Severity.ERROR:
             hits = lines.intersection(_lines_of(diagnostic, buffer)) if lines else ()

@@ -50,6 +50,7 @@ class Places:
         owner = value.owner
         if owner is None or value.name is None:
             return None
+        holder: Operation | Block
         if isinstance(owner, Operation):
             layout = self.layout(owner)
             if value in owner.results:

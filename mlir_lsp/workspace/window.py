@@ -159,9 +159,9 @@ class _Attempt:
         if _labels(old) != _labels(ops) or not self._is_still_a_region(stop):
             return None
         before = after = 0
-        while before < min(len(old), len(ops)) and self._is_unchanged(old[before], ops[before]):
+        while before < min(len(old), len(ops)) and self._is_unchanged(old[before], ops[before], False):
             before += 1
-        while after < min(len(old), len(ops)) - before and self._is_unchanged(old[-1 - after], ops[-1 - after]):
+        while after < min(len(old), len(ops)) - before and self._is_unchanged(old[~after], ops[~after], True):
             after += 1
         ops = ops[before : len(ops) - after]
         stubs = {stub: parser.stubs[stub] for op in ops for stub in op.regions if stub in parser.stubs}
@@ -175,11 +175,10 @@ class _Attempt:
         buffer = self.part.buffer
         return looks_like_region(buffer.slice(self.region.start, buffer.line_end(stop) + 1), 0)
 
-    def _is_unchanged(self, old: Operation, new: Operation) -> bool:
+    def _is_unchanged(self, old: Operation, new: Operation, is_after: bool) -> bool:
         start = self.block_start + old.local_start
-        is_after = start >= self.damage.old_end
         return (
-            (is_after or start + old.length <= self.damage.start)
+            (start >= self.damage.old_end if is_after else start + old.length <= self.damage.start)
             and (old.local_start + (self.damage.delta if is_after else 0), old.length) == (new.offset, new.length)
             and old.source.status is new.source.status is not Status.BROKEN
             and old.source.reach == new.source.reach

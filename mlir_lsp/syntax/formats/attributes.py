@@ -53,7 +53,7 @@ def _may_start(p: OpParser, field: AttrField) -> bool:
 
 def _value_type(field: AttrField, registry: Registry) -> Type | None:
     text = field.constraint.value_type
-    return parse_type(text, registry) if text and text != "none" else None
+    return parse_type(text, registry) if text else None
 
 
 def _dense_array(p: OpParser, element: Type) -> Attribute:

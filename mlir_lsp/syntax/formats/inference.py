@@ -25,7 +25,8 @@ def plan_types(definition: OpDef, written: set[str], registry: Registry) -> list
     while missing := [group for name, group in groups.items() if name not in known]:
         usable = (d for d in derivations if d.source in known and d.target not in known and (d.same or d.derive))
         if derivation := next(usable, None):
-            plan.append((derivation.target, _derived(derivation, groups.get(derivation.source))))
+            single = derivation.target in groups and groups[derivation.target].arity == "one"
+            plan.append((derivation.target, _derived(derivation, groups.get(derivation.source), single)))
         elif group := next((group for group in missing if group.constraint.buildable), None):
             plan.append((group.name, _constant(parse_type(group.constraint.buildable or "", registry))))
         else:
@@ -47,13 +48,13 @@ def _constant(type_: Type) -> Resolver:
     return lambda p, types: (type_,)
 
 
-def _derived(derivation: Derivation, group: ValueDef | None) -> Resolver:
+def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Resolver:
     source, derive = derivation.source, None if derivation.same else derivation.derive
 
     def resolve(p: OpParser, types: Types) -> Sequence[Type]:
         given = types.get(source, ()) if group else _attribute_type(p, source)
         if derive is None or (not given and group and group.arity == "optional"):
-            return given
+            return given[:1] if single else given
         derived = derive(given)
         if derived is not None:
             return derived

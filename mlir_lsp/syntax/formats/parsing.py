@@ -62,15 +62,15 @@ class _Format:
                 written.update(group.name for group in groups)
         self.resolvers = plan_types(definition, written, registry)
         typed = written.union(name for name, _ in self.resolvers)
-        self.infer = None if all(g.name in typed for g in definition.results) else self._inference()
+        unwritten = [group for group in definition.results if group.name not in written]
+        self.infer = hooks.INFERENCES.get(definition.name) if unwritten else None
+        # Only a derivation can tell how many values a variadic result has.
+        sized = {derivation.target for derivation in definition.derivations}
+        if not self.infer and any(g.name not in typed or (g.arity != "one" and g.name not in sized) for g in unwritten):
+            raise Unreadable
         if not all(group.name in typed for group in definition.operands):
             raise Unreadable
         self.segments = "AttrSizedOperandSegments" in definition.traits
-
-    def _inference(self) -> hooks.Infer:
-        if self.definition.name not in hooks.INFERENCES:
-            raise Unreadable
-        return hooks.INFERENCES[self.definition.name]
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         parts: Parts = {}
