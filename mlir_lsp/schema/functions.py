@@ -173,7 +173,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "repeat": _on(int, lambda count, item: (item,) * count if count <= _LONGEST_LIST else None),
     "in": lambda item, items: kinds.any_holds(kinds.same(item, x) for x in items) if isinstance(items, tuple) else None,
     "sorted": _on(tuple, lambda items: kinds.all_hold(map(_numeric(operator.le), items, items[1:]))),
-    "no_repeats": _on(tuple, lambda items: all(map(operator.ne, items, items[1:]))),
     # New types.
     "make_integer": _on(int, t.IntegerType),
     "make_float": t.FloatType,

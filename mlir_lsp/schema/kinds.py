@@ -142,4 +142,5 @@ def same(left: Any, right: Any) -> Verdict:
         return len(left) == len(right) and all_hold(map(same, left, right))
     if isinstance(left, Interned) and type(left) is type(right):
         return all_hold(same(getattr(left, field), getattr(right, field)) for field in type(left).fields)
-    return bool(left == right)
+    # A parameter may be held bare or in an attribute.
+    return None if isinstance(left, Interned) != isinstance(right, Interned) else bool(left == right)

@@ -82,27 +82,30 @@ class _Tables:
         return d.ParametricDef(name, **entry | built)
 
     def _value(self, entry: Data) -> d.ValueDef:
-        return d.ValueDef(**entry | {"constraint": self.type_constraints[entry["constraint"]]})
+        return d.ValueDef(**_with(entry, constraint=self.type_constraints[entry["constraint"]]))
 
     def _field(self, entry: Data) -> d.AttrField:
-        return d.AttrField(**entry | {"constraint": self.attr_constraints[entry["constraint"]]})
+        return d.AttrField(**_with(entry, constraint=self.attr_constraints[entry["constraint"]]))
 
     def _parameter(self, entry: Data) -> d.Parameter:
         key = entry.get("constraint", "")
         constraint = self.type_constraints.get(key) or self.attr_constraints.get(key)
-        return d.Parameter(**entry | {"constraint": constraint, "enum": self.enums.get(entry.get("enum", ""))})
+        return d.Parameter(**_with(entry, constraint=constraint, enum=self.enums.get(entry.get("enum", ""))))
 
     def _type_constraint(self, _key: str, entry: Data) -> d.TypeConstraint:
         # A file has few distinct types and very many uses of them.
-        return d.TypeConstraint(**entry | {"test": lru_cache(maxsize=512)(_test(entry.get("test")))})
+        return d.TypeConstraint(**_with(entry, test=lru_cache(maxsize=512)(_test(entry["test"]))))
 
     def _attr_constraint(self, _key: str, entry: Data) -> d.AttrConstraint:
-        built = {"test": _test(entry.get("test")), "enum": self.enums.get(entry.get("enum", ""))}
-        return d.AttrConstraint(**entry | built)
+        return d.AttrConstraint(**_with(entry, test=_test(entry["test"]), enum=self.enums.get(entry.get("enum", ""))))
 
     def _relation(self, _key: str, entry: Data) -> d.Relation:
         closure = compile_term(entry["test"])
         return d.Relation(entry["summary"], lambda op: _verdict(closure(None, op)))
+
+
+def _with(entry: Data, **built: Any) -> Data:
+    return entry | built
 
 
 def _verdict(value: Any) -> d.Verdict:

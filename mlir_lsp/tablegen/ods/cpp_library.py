@@ -10,14 +10,11 @@ Meaning = Callable[..., Term]
 
 I1: Term = ["make_integer", 1]
 
+_SMALL_FLOATS = "4E2M1FN 6E2M3FN 6E3M2FN 8E3M4 8E4M3 8E4M3FN 8E4M3FNUZ 8E4M3B11FNUZ 8E5M2 8E5M2FNUZ 8E8M0FNU"
 FLOATS = {
     "BFloat16Type": "bf16",
     "FloatTF32Type": "tf32",
-    **{f"Float{width}Type": f"f{width}" for width in (16, 32, 64, 80, 128)},
-    **{
-        f"Float{name}Type": f"f{name}"
-        for name in "4E2M1FN 6E2M3FN 6E3M2FN 8E3M4 8E4M3 8E4M3FN 8E4M3FNUZ 8E4M3B11FNUZ 8E5M2 8E5M2FNUZ 8E8M0FNU".split()  # noqa: SIM905
-    },
+    **{f"Float{name}Type": f"f{name}" for name in (16, 32, 64, 80, 128, *_SMALL_FLOATS.split())},
 }
 
 _KINDS = {

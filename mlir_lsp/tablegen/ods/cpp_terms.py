@@ -199,16 +199,9 @@ class Scope:
                 # Inside, self is the item, so whatever rests on the outer self is out of reach.
                 hidden = {name: None for name, term in self.variables.items() if SELF in subterms(term)}
                 test = self._truth(self._with(hidden | {parameter: SELF})._value(body))
-                every = apply(
-                    "all", apply("items", self._value(items)), test if quantifier == "all_of" else negation(test)
-                )
-                return (
-                    negation(every)
-                    if quantifier == "any_of"
-                    else True
-                    if test is True and quantifier == "all_of"
-                    else every
-                )
+                test = test if quantifier == "all_of" else negation(test)
+                every = True if test is True else apply("all", apply("items", self._value(items)), test)
+                return negation(every) if quantifier == "any_of" else every
         return None
 
     def _type_of(self, term: Term) -> Term:
@@ -262,7 +255,7 @@ class Scope:
         definition = look_up(self.names.definitions, class_, self.namespace)
         parameters = arguments(definition, "parameters") if definition else []
         if name == "llvm.ptr" and not definition:
-            parameters = [(None, "addressSpace")][: len(values)]
+            parameters += [(None, "addressSpace") for _ in values]
         if len(parameters) != len(values):
             return None
         given: list[Term] = []

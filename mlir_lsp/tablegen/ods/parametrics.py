@@ -24,7 +24,7 @@ def _parameter(value: Value, name: str, namespace: str, tables: Tables) -> Data:
     while container := _CONTAINER.fullmatch(item):
         item = container[1]
     enum = look_up(tables.scope.names.enums, item, namespace)
-    entry = {"name": name, "cpp": unqualified(cpp)}
+    entry: Data = {"name": name, "cpp": unqualified(cpp)}
     entry |= compact(storage=tables.storage(item), enum=tables.enum(enum) if enum else None)
     if not isinstance(value, Record):
         return entry

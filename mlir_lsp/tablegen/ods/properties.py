@@ -48,14 +48,14 @@ def property_form(record: Record, scope: Scope) -> PropertyForm:
     return PropertyForm()
 
 
-def _condition(record: Record, scope: Scope, value: Term = ("signed",)) -> Term:
+def _condition(record: Record, scope: Scope, view: str = "signed") -> Term:
     """A property's predicate speaks of the value itself, not of an attribute."""
-    inner = Scope(scope.names, scope.namespace, variables={"$_self": [*value, SELF]})
+    inner = Scope(scope.names, scope.namespace, variables={"$_self": [view, SELF]})
     return inner.predicate(child(record, "predicate"))
 
 
 def _enum_form(record: Record, base: Record, enum: Record, scope: Scope) -> PropertyForm:
-    test = all_of(is_a(SELF, "integer_attr"), _condition(record, scope, ("unsigned",)))
+    test = all_of(is_a(SELF, "integer_attr"), _condition(record, scope, "unsigned"))
     storage = "IntegerAttr"
     if wrapper := child(base, "attrForm"):
         test = any_of(test, scope.predicate(child(wrapper, "predicate")))

@@ -5,6 +5,7 @@ from mlir_lsp.tablegen.ods.spelling import spell_type
 from mlir_lsp.tablegen.ods.terms import SELF, all_of, head, replaced, subterms
 
 _MOST_CHOICES = 8
+_LONGEST_LIST = 160
 _SIGNS = {"any": "integer", "": "signless integer", "s": "signed integer", "u": "unsigned integer"}
 _KIND_NOUNS = {
     "fixed_vector": "fixed-length vector",
@@ -54,8 +55,11 @@ _PHRASES = {
 
 def listed(words: list[str], conjunction: str) -> str:
     words = list(dict.fromkeys(words))
-    if len(words) > _MOST_CHOICES:
-        words = [*words[: _MOST_CHOICES - 1], f"one of {len(words) - _MOST_CHOICES + 1} others"]
+    shown = min(len(words), _MOST_CHOICES - 1)
+    while shown > 1 and sum(map(len, words[:shown])) > _LONGEST_LIST:
+        shown -= 1
+    if conjunction == "or" and len(words) > shown + 1:
+        words = [*words[:shown], f"one of {len(words) - shown} others"]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
@@ -67,11 +71,9 @@ def describe_constraint(term: Term, subject: str) -> str:
 
 
 def _counted(noun: str, plural: bool) -> str:
-    return (
-        f"{noun}s"
-        if plural
-        else f"{'an' if noun[0] in 'aeio' or noun.startswith('unr') or noun.startswith('uns') else 'a'} {noun}"
-    )
+    if plural:
+        return f"{noun}s"
+    return f"an {noun}" if noun.startswith(("a", "e", "i", "o", "unr", "uns", "8")) else f"a {noun}"
 
 
 def _noun(term: Term, plural: bool) -> str:
@@ -83,8 +85,7 @@ def _noun(term: Term, plural: bool) -> str:
         case ["is_integer", ["self"], "" | "s" | "u" as sign, int(width)] if width:
             return f"{sign}i{width}"
         case ["is_integer", ["self"], sign, width]:
-            noun = f"{width}-bit {_SIGNS[sign]}" if width else _SIGNS[sign]
-            return f"an {noun}" if width == 8 and not plural else _counted(noun, plural)
+            return _counted(f"{width}-bit {_SIGNS[sign]}" if width else _SIGNS[sign], plural)
         case ["is_type", ["self"], name]:
             return f"!{name}"
         case ["is_attr", ["self"], name]:
@@ -103,6 +104,7 @@ def _noun(term: Term, plural: bool) -> str:
 def _qualified_noun(conditions: list[Term], plural: bool) -> str:
     if None in conditions and conditions[0] == ["is", SELF, "foreign"]:
         return ""
+    conditions = [condition for condition in conditions if not _goes_without_saying(condition, conditions)]
     noun = next(filter(None, (_noun(condition, plural) for condition in conditions)), "")
     if not noun:
         return ""
@@ -112,20 +114,40 @@ def _qualified_noun(conditions: list[Term], plural: bool) -> str:
         about = [condition for condition in rest if _only_about(condition, [part, SELF])]
         inner = _noun(all_of(*(replaced(condition, [part, SELF], SELF) for condition in about)), many)
         if inner:
+            words = "holding" if part == "type" and inner.startswith(("a ", "an ")) else words
             details.append(f"{words} {inner}")
             rest = [condition for condition in rest if condition not in about]
     clauses = list(dict.fromkeys(filter(None, map(_restriction, rest))))
     return " ".join([noun, *details, *([f"({'; '.join(clauses)})"] if clauses else [])])
 
 
+def _goes_without_saying(condition: Term, conditions: list[Term]) -> bool:
+    def fixes(*measures: str) -> bool:
+        return any(head(other) in ("==", "in") and head(other[1]) in measures for other in conditions)
+
+    match condition:
+        case ["is", ["self"], "ranked"]:
+            return fixes("rank", "shape") or ["is", SELF, "ranked_tensor"] in conditions
+        case ["is", ["self"], "vector"]:
+            return any(["is", SELF, kind] in conditions for kind in ("fixed_vector", "scalable_vector"))
+        case [">", ["rank", ["self"]], 0]:
+            return fixes("rank", "shape", "count")
+        case ["==", ["rank", ["self"]], _]:
+            return fixes("shape")
+    return False
+
+
 def _only_about(term: Term, part: Term) -> bool:
-    return part in subterms(term) and SELF not in subterms(replaced(term, part, 0))
+    others = subterms(replaced(term, part, 0))
+    return part in subterms(term) and not any(head(other) in ("self", "type_of", "types_of") for other in others)
 
 
 def _restriction(term: Term) -> str:
     match term:
         case ["is", ["self"], kind] if kind in _ADJECTIVES:
             return _ADJECTIVES[kind]
+        case [">", ["rank", ["self"]], 0]:
+            return "not 0-D"
         case ["is_strided", ["self"]]:
             return "strided"
         case ["all", ["items", ["shape", _]], body]:
@@ -170,8 +192,8 @@ def _clause(term: Term, verb: str, self_name: str) -> str:
     match term:
         case ["==", ["present", left], ["present", right]]:
             return f"{left} and {right} must be given together"
-        case ["==", left, ["type_of" | "types_of", name] as right]:
-            return say(right, _phrase(left, self_name) or f"the one that the other types imply for {name}")
+        case ["==", left, ["type_of" | "types_of", _] as right]:
+            return say(right, _phrase(left, self_name) or "the one that the other types imply")
         case ["==", left, right, *_]:
             return say(left, _phrase(right, self_name))
         case ["not", ["==", left, right]] if _phrase(right, self_name):
@@ -186,6 +208,8 @@ def _clause(term: Term, verb: str, self_name: str) -> str:
             return say(subject, "a power of two")
         case ["sorted", subject]:
             return say(subject, "sorted")
+        case ["or", first, *_] if head(first).startswith("is") and all(_only_about(x, first[1]) for x in term[1:]):
+            return say(first[1], _noun(replaced(term, first[1], SELF), plural=False))
         case ["same_kind", left, right]:
             return say(left, f"of the same kind as {_phrase(right, self_name)}")
         case ["or", *choices]:
@@ -209,6 +233,10 @@ def _phrase(term: Term, self_name: str) -> str:
             return f"[{', '.join(_phrase(item, self_name) for item in items)}]"
         case ["item", ["operand_types" | "result_types" as group], index]:
             return f"the type of {group.removesuffix('_types')} #{index}"
+        case ["item", ["shape", _], ["+" | "-", ["rank", _], 1 | -1]]:
+            return "the last size"
+        case ["type", ["self"]] if not self_name:
+            return "its type"
         case ["items", inner] | ["if", _, inner, ["list"]]:
             return _phrase(inner, self_name)
         case [name, ["self"]] if name in _PROPERTIES and not self_name:

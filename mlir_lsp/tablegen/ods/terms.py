@@ -33,11 +33,11 @@ def _joined(connective: str, parts: list[Term], neutral: bool) -> Term:
 def all_of(*terms: Term) -> Term:
     parts: list[Term] = []
     for part in _flattened("and", terms):
-        last = parts[-1] if parts else None
-        if head(part) == head(last) == "==" and isinstance(part[1], list) and part[1] in last[1:]:  # type: ignore[index]
-            parts[-1] = last + [side for side in part[2:] if side not in last[1:]]  # type: ignore[index, operator]
-        else:
-            parts.append(part)
+        match parts[-1:], part:
+            case [["==", *sides]], ["==", list(shared), *others] if shared in sides:
+                parts[-1] = ["==", *sides, *(side for side in others if side not in sides)]
+            case _:
+                parts.append(part)
     return _joined("and", parts, neutral=True)
 
 
