@@ -50,4 +50,5 @@ CODES = {
     "lost-attribute": Code("A pass removes a loop that has an attribute of yours.", Severity.WARNING),
     "affine-dimension": Code("A value cannot be an affine dimension."),
     "affine-symbol": Code("A value cannot be an affine symbol."),
+    "affine-bound": Code("A loop bound of several expressions lacks its `max` or `min`, or has the other."),
 }

@@ -1,0 +1,3 @@
+"""The scf dialect."""
+
+from mlir_lsp.dialects.scf import syntax  # noqa: F401

@@ -1,0 +1,206 @@
+"""The syntax of the scf ops."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared import structured
+from mlir_lsp.dialects.shared.branches import parse_case_value
+from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_list
+from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
+from mlir_lsp.ir.operation import Block, Operation, Region
+from mlir_lsp.ir.types import I1, I64, INDEX
+from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.definition import counted
+
+#: The parts of a range over several dimensions, and the token before each.
+RANGE_PARTS = {"LowerBound": "=", "UpperBound": "to", "Step": "step"}
+
+
+@parses("scf.for")
+def _parse_for(p: OpParser, draft: Draft) -> None:
+    if p.accept_keyword("unsigned"):
+        draft.attributes["unsignedCmp"] = UNIT
+    variable = Argument(p.new_name())
+    p.expect("=")
+    lower = p.operand()
+    p.expect_keyword("to")
+    upper = p.operand()
+    p.expect_keyword("step")
+    step = p.operand()
+    carried, inits = structured.parse_iter_args(p, draft)
+    variable.type = p.type() if p.accept(":") else INDEX
+    draft.add_operands([lower, upper, step, *inits], [variable.type] * 3 + draft.result_types)
+    structured.parse_body(p, draft, [variable, *carried])
+    p.attr_dict()
+
+
+@prints("scf.for")
+def _print_for(p: Printer, op: Operation) -> None:
+    variable = op.body.arguments[0]
+    lower, upper, step = map(p.value, op.operands[:3])
+    p.write(" unsigned" if "unsignedCmp" in op.attributes else "")
+    p.write(f" {p.value(variable)} = {lower} to {upper} step {step}")
+    structured.print_iter_args(p, op, op.operands[3:])
+    p.write("" if variable.type is INDEX else f" : {p.type(variable.type)}")
+    structured.print_body(p, op.regions[0])
+    p.attr_dict(op, ("unsignedCmp",))
+
+
+@parses("scf.if")
+def _parse_if(p: OpParser, draft: Draft) -> None:
+    draft.add_operand(p.operand(), I1)
+    structured.parse_branches(p, draft)
+
+
+@prints("scf.if")
+def _print_if(p: Printer, op: Operation) -> None:
+    p.write(" ", p.value(op.operands[0]), f" -> ({p.types(op.result_types)})" if op.results else "")
+    structured.print_branches(p, op)
+    p.attr_dict(op)
+
+
+@parses("scf.while")
+def _parse_while(p: OpParser, draft: Draft) -> None:
+    arguments, inits = p.assignments() if p.at("(") else ([], [])
+    p.expect(":", "and a function type")
+    start, signature = p.pos, p.function_type()
+    if len(signature.inputs) != len(inits):
+        counts = f"expected {len(inits)} got {len(signature.inputs)}"
+        p.fail(f"expected as many input types as operands ({counts})", start, code="arity")
+    for argument, type_ in zip(arguments, signature.inputs, strict=True):
+        argument.type = type_
+    draft.add_operands(inits, signature.inputs)
+    draft.result_types += signature.results
+    draft.regions.append(p.region(arguments))
+    p.expect_keyword("do")
+    draft.regions.append(p.region())
+    p.attr_dict_with_keyword()
+
+
+@prints("scf.while")
+def _print_while(p: Printer, op: Operation) -> None:
+    p.write(f" {p.assignments(op.body.arguments, op.operands)}" if op.operands else "")
+    p.write(" : ", p.functional_type(op.operand_types, op.result_types), " ")
+    p.region(op.regions[0], entry_arguments=False)
+    p.write(" do ")
+    p.region(op.regions[1])
+    p.attr_dict(op, keyword=True)
+
+
+@parses("scf.execute_region")
+def _parse_execute_region(p: OpParser, draft: Draft) -> None:
+    draft.result_types += p.optional_arrow_types()
+    if p.accept_keyword("no_inline"):
+        draft.attributes["no_inline"] = UNIT
+    draft.regions.append(p.region())
+    p.attr_dict()
+
+
+@prints("scf.execute_region")
+def _print_execute_region(p: Printer, op: Operation) -> None:
+    p.write(f" {p.arrow_types(op.result_types)}" if op.results else "")
+    p.write(" no_inline " if "no_inline" in op.attributes else " ")
+    p.region(op.regions[0], entry_arguments=False)
+    p.attr_dict(op, ("no_inline",))
+
+
+def _expect_lead(p: OpParser, lead: str) -> None:
+    (p.expect_keyword if lead.isalpha() else p.expect)(lead)
+
+
+@parses("scf.parallel")
+def _parse_parallel(p: OpParser, draft: Draft) -> None:
+    variables = p.delimited("()", lambda: p.argument(INDEX))
+    for lead in RANGE_PARTS.values():
+        _expect_lead(p, lead)
+        start, uses = p.pos, p.operands("()")
+        if len(uses) != len(variables):
+            message = f"expected {counted(len(variables), 'operand')}, one for each induction variable"
+            p.fail(message, start, code="arity")
+        draft.add_operands(uses, INDEX)
+    inits = p.operands("()") if p.accept_keyword("init") else []
+    draft.result_types += p.optional_arrow_types()
+    draft.add_operands(inits, draft.result_types)
+    draft.set_segments(*[len(variables)] * 3, len(inits))
+    structured.parse_body(p, draft, variables)
+    p.attr_dict()
+
+
+@prints("scf.parallel")
+def _print_parallel(p: Printer, op: Operation) -> None:
+    lower, upper, step, inits = (p.values(op.operand_group(group.name)) for group in op.definition.operands)
+    p.write(f" ({p.values(op.body.arguments)}) = ({lower}) to ({upper}) step ({step})")
+    p.write(f" init ({inits}) {p.arrow_types(op.result_types)} " if inits else " ")
+    p.region(op.regions[0], entry_arguments=False)
+    p.attr_dict(op)
+
+
+@parses("scf.forall")
+def _parse_forall(p: OpParser, draft: Draft) -> None:
+    variables = p.delimited("()", lambda: p.argument(INDEX))
+    lists: list[tuple[list[Use], DenseArrayAttr]] = []
+    if p.accept_keyword("in"):
+        zeros, ones = (DenseArrayAttr(I64, (value,) * len(variables)) for value in (0, 1))
+        lists = [([], zeros), parse_index_list(p, "()"), ([], ones)]
+    else:
+        for lead in RANGE_PARTS.values():
+            _expect_lead(p, lead)
+            lists.append(parse_index_list(p, "()"))
+    for part, (uses, static) in zip(RANGE_PARTS, lists, strict=True):
+        draft.attributes[f"static{part}"] = static
+        draft.add_operands(uses, INDEX)
+    shared, outputs = structured.parse_carried(p, draft) if p.accept_keyword("shared_outs") else ([], [])
+    draft.add_operands(outputs, draft.result_types)
+    draft.set_segments(*[len(uses) for uses, _ in lists], len(outputs))
+    structured.parse_body(p, draft, variables + shared)
+    p.attr_dict()
+
+
+@prints("scf.forall")
+def _print_forall(p: Printer, op: Operation) -> None:
+    static = {part: op.attribute(f"static{part}", DenseArrayAttr) for part in RANGE_PARTS}
+    is_normalized = set(static["LowerBound"].values) <= {0} and set(static["Step"].values) <= {1}
+    p.write(f" ({p.values(op.body.arguments[: len(static['Step'].values)])})")
+    for part, lead in ({"UpperBound": "in"} if is_normalized else RANGE_PARTS).items():
+        p.write(f" {lead} ")
+        print_index_list(p, op.operand_group(f"dynamic{part}"), static[part], "()")
+    structured.print_iter_args(p, op, op.operand_group("outputs"), "shared_outs")
+    terminator = op.body.ops[-1]
+    p.space()
+    p.region(op.regions[0], False, terminator=bool(op.results or terminator.attributes or terminator.body.ops))
+    p.attr_dict(op, [f"static{part}" for part in RANGE_PARTS])
+
+
+@parses("scf.forall.in_parallel")
+def _parse_in_parallel(p: OpParser, draft: Draft) -> None:
+    region = p.region()
+    if not region.blocks:
+        region.append(Block()).length = region.length
+    draft.regions.append(region)
+    p.attr_dict()
+
+
+@prints("scf.forall.in_parallel")
+def _print_in_parallel(p: Printer, op: Operation) -> None:
+    p.space()
+    p.region(op.regions[0])
+    p.attr_dict(op)
+
+
+@parses_directive("scf.SwitchCases")
+def _parse_cases(p: OpParser) -> tuple[DenseArrayAttr, list[Region]]:
+    values, regions = [], []
+    while p.accept_keyword("case"):
+        values.append(parse_case_value(p))
+        regions.append(p.region())
+    return DenseArrayAttr(I64, tuple(values)), regions
+
+
+@prints_directive("scf.SwitchCases")
+def _print_cases(p: Printer, op: Operation, values: DenseArrayAttr, regions: Sequence[Region]) -> None:
+    for value, region in zip(values.values, regions, strict=True):
+        p.newline()
+        p.write(f"case {value} ")
+        p.region(region)

@@ -1,0 +1,156 @@
+"""Ops that branch to blocks: what they pass to each, their weights, and the cases of a switch."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from mlir_lsp.ir import dense
+from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr
+from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.ir.problems import At, Problem, at_op, at_value
+from mlir_lsp.ir.types import IntegerType, Type, VectorType, may_be_equal
+from mlir_lsp.syntax.draft import Use
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+#: For each branch op, the operand groups that it passes to its successors, in their order.
+_FORWARDED: dict[str, Sequence[str]] = {}
+
+
+def forwards(op_name: str, *groups: str) -> None:
+    """Declares and checks what an op passes on. A variadic-of-variadic group serves a run of successors."""
+    _FORWARDED[op_name] = groups
+    rule(op_name)(_successors_fit)
+
+
+def successor_operands(op: Operation) -> list[slice]:
+    """For each successor of an op declared with `forwards`, which operands become its arguments."""
+    slices = []
+    for name in _FORWARDED[op.name]:
+        whole = op.operand_slice(name)
+        segments = next(group.segments for group in op.definition.operands if group.name == name)
+        start = whole.start
+        for size in op.attribute(segments, DenseArrayAttr).values if segments else [whole.stop - start]:
+            slices.append(slice(start, start + size))
+            start += size
+    return slices
+
+
+def _successors_fit(op: Operation) -> Finding:
+    slices = successor_operands(op)
+    if len(slices) < len(op.successors):
+        message = f"has {counted(len(op.successors), 'successor')}, but operand groups for only {len(slices)}"
+        return problem(op, message, code="arity")
+    return [found for index in range(len(op.successors)) if (found := check_successor(op, index, slices[index]))]
+
+
+def check_successor(op: Operation, index: int, passed: slice, produced: int = 0) -> Problem | None:
+    """The op makes the first `produced` arguments itself, as llvm.invoke does."""
+    block, values = op.successors[index], op.operands[passed]
+    label, wanted = block.label or "the block", block.argument_types[produced:]
+    if len(values) + produced != len(block.arguments):
+        message = (
+            f"branch has {len(values) + produced} operands for successor #{index}, "
+            f"but target block has {len(block.arguments)}"
+        )
+        notes = [(at_op(block), f"{label} takes {counted(len(block.arguments), 'argument')}")]
+        return problem(op, message, At("successor", index), "signature-mismatch", notes, wanted)
+    for place, (value, argument) in enumerate(zip(values, block.arguments[produced:], strict=True)):
+        if not may_be_equal(value.type, argument.type):
+            message = (
+                f"type mismatch for bb argument #{place + produced} of successor #{index}: "
+                f"it passes '{value.type}', but {label} takes '{argument.type}'"
+            )
+            notes = [(at_value(argument), "declared here")]
+            return problem(op, message, At("operand", passed.start + place), "signature-mismatch", notes, wanted)
+    return None
+
+
+def check_weights(op: Operation) -> Finding:
+    weights = op.optional_attribute("branch_weights", DenseArrayAttr)
+    if weights is None or not weights.values:
+        return None
+    if len(weights.values) != len(op.successors):
+        counts = f"{len(weights.values)} vs {len(op.successors)}"
+        message = f"expects number of branch weights to match number of successors: {counts}"
+    elif not any(weights.values):
+        message = "branch weights cannot all be zero"
+    else:
+        return None
+    return problem(op, message, At("attribute", "branch_weights"))
+
+
+def check_case_values(op: Operation) -> Finding:
+    """For a switch on its first operand, whose first successor is the default."""
+    values, cases = op.optional_attribute("case_values", DenseElementsAttr), len(op.successors) - 1
+    flag = op.operands[0].type
+    if values and not may_be_equal(values.type.element, flag):
+        message = f"'flag' type ('{flag}') should match case value type ('{values.type.element}')"
+        return problem(op, message, At("operand", 0), "type-relation")
+    count = values.type.count if values else 0
+    if count != cases:
+        return f"number of case values ({count}) should match number of case destinations ({cases})"
+    return None
+
+
+class Destination(NamedTuple):
+    label: Use
+    operands: list[Use]
+    types: list[Type]
+
+
+class Cases(NamedTuple):
+    """In the order of a `custom<SwitchOpCases>` directive's last arguments."""
+
+    values: DenseElementsAttr | None
+    labels: list[Use]
+    operands: list[list[Use]]
+    types: list[list[Type]]
+
+
+def parse_destination(p: OpParser, operand: Callable[[], Use] | None = None) -> Destination:
+    """`^label`, or `^label(%a, %b : i32, i32)`."""
+    label = p.successor()
+    if not p.accept("("):
+        return Destination(label, [], [])
+    operands = p.separated(operand or p.operand) if p.at("%") else []
+    types = p.colon_types()
+    p.expect(")")
+    return Destination(label, operands, types)
+
+
+def parse_case(p: OpParser) -> tuple[int, Destination]:
+    """`42: ^label(...)`"""
+    value = parse_case_value(p)
+    p.expect(":", "after the case's value")
+    return value, parse_destination(p)
+
+
+def parse_case_value(p: OpParser) -> int:
+    start, value = p.pos, p.integer()
+    if not -(2**63) <= value < 2**63:
+        p.fail("integer value too large: a case's value must fit in 64 bits", start)
+    return value
+
+
+def gather_cases(p: OpParser, flag: Type, cases: Sequence[tuple[int, Destination]]) -> Cases:
+    values = None
+    if cases:
+        if not isinstance(flag, IntegerType):
+            p.fail_op(f"switches on an integer, not on '{flag}'", "operand-type")
+        values = dense.from_values(VectorType(flag, (len(cases),)), [value for value, _ in cases])
+    targets = [target for _, target in cases]
+    return Cases(values, [t.label for t in targets], [t.operands for t in targets], [t.types for t in targets])
+
+
+def destination_text(p: Printer, block: Block, values: Sequence[Value]) -> str:
+    passed = f"({p.values(values)} : {p.types(value.type for value in values)})" if values else ""
+    return p.reference(block) + passed
+
+
+def case_texts(p: Printer, op: Operation) -> list[str]:
+    """Each `42: ^label(...)` of a switch that was declared with `forwards`, and fits `check_case_values`."""
+    values = op.optional_attribute("case_values", DenseElementsAttr)
+    cases = zip(dense.elements(values) if values else (), op.successors[1:], successor_operands(op)[1:], strict=False)
+    return [f"{value}: {destination_text(p, block, op.operands[passed])}" for value, block, passed in cases]

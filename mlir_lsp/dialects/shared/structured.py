@@ -1,0 +1,69 @@
+"""The syntax that structured loops and conditionals have in common."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.definition import counted
+
+
+def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument] = ()) -> None:
+    """A region whose terminator may be left out."""
+    region = p.region(arguments)
+    p.ensure_terminator(region, draft.definition.traits["SingleBlockImplicitTerminator"][0])
+    draft.regions.append(region)
+
+
+def print_body(p: Printer, region: Region) -> None:
+    p.space()
+    p.region(region, entry_arguments=False, terminator=not p.is_implicit_terminator(region))
+
+
+def parse_carried(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]:
+    """`(%argument = %operand, ...) -> (types)`, where the types are the results', too."""
+    start = p.pos
+    arguments, uses = p.assignments()
+    if uses and not p.at("->"):
+        p.expected("'->' and the types of the loop-carried values")
+    draft.result_types += p.optional_arrow_types()
+    if len(draft.result_types) != len(uses):
+        counts = f"{counted(len(uses), 'value')} and {counted(len(draft.result_types), 'type')}"
+        p.fail(f"mismatch between the number of loop-carried values and results: {counts}", start, code="arity")
+    for argument, type_ in zip(arguments, draft.result_types, strict=True):
+        argument.type = type_
+    return arguments, uses
+
+
+def parse_iter_args(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]:
+    if not p.accept_keyword("iter_args"):
+        return [], []
+    start, carried = p.pos, parse_carried(p, draft)
+    if "->" not in p.text[start : p.end]:
+        p.expected("'->'")
+    return carried
+
+
+def print_iter_args(p: Printer, op: Operation, inits: Sequence[Value], keyword: str = "iter_args") -> None:
+    if inits:
+        arguments = op.body.arguments[-len(inits) :]
+        p.write(f" {keyword}{p.assignments(arguments, inits)} -> ({p.types(op.result_types)})")
+
+
+def parse_branches(p: OpParser, draft: Draft) -> None:
+    """`-> (types) {...} else {...} {attributes}`"""
+    draft.result_types += p.optional_arrow_types()
+    parse_body(p, draft)
+    if p.accept_keyword("else"):
+        parse_body(p, draft)
+    else:
+        draft.regions.append(Region())
+    p.attr_dict()
+
+
+def print_branches(p: Printer, op: Operation) -> None:
+    print_body(p, op.regions[0])
+    if op.regions[1].blocks:
+        p.write(" else")
+        print_body(p, op.regions[1])
