@@ -10,6 +10,7 @@ from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.syntax.cursor import SUFFIX, token
 from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.unknown import unknown_dialect
 
@@ -167,6 +168,8 @@ class OpParser(LiteralParser):
         if self.accept("("):
             draft.regions = self.separated(self.region)
             self.expect(")", "to end the list of regions")
+        elif draft.definition.name in IMPLIED_REGIONS:
+            self.fail("requires one region: only the custom form implies it", draft.name_start, code="arity")
         if self.at("{"):
             written = self.dictionary()
             if draft.definition.known:

@@ -9,7 +9,7 @@ from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
 from mlir_lsp.schema.definitions import RegionDef, SuccessorDef, ValueDef
-from mlir_lsp.syntax.hooks import INFERENCES
+from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
 from mlir_lsp.verify.rules import problem
 
 
@@ -22,7 +22,7 @@ def check_definition(op: Operation) -> list[Problem]:
     problems = list(_attributes(op)) if definition.attributes else []
     problems += _values(op, "operand", definition.operands, op.operands, view)
     problems += _values(op, "result", definition.results, op.results, view)
-    if op.regions or definition.regions:
+    if op.regions or (definition.regions and op.name not in IMPLIED_REGIONS):
         problems += _count(op, "region", definition.regions, len(op.regions))
     if op.successors or definition.successors:
         problems += _count(op, "successor", definition.successors, len(op.successors))
