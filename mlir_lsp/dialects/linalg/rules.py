@@ -1,0 +1,152 @@
+"""The rules of structured ops, and of the ops that belong in their bodies."""
+
+from mlir_lsp.dialects.linalg import bodies, contractions
+from mlir_lsp.dialects.linalg.indexing import STRUCTURED, input_count, nest_of, scalar_of, window_steps
+from mlir_lsp.dialects.linalg.named import MATMULS
+from mlir_lsp.dialects.linalg.rearranging import REARRANGING, check_rearranging
+from mlir_lsp.dialects.linalg.reporting import blame
+from mlir_lsp.dialects.linalg.shapes import check_shapes
+from mlir_lsp.ir.attributes import UNKNOWN_ATTR, ArrayAttr, IntegerAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem, at_op, at_value
+from mlir_lsp.ir.types import (
+    MemRefType,
+    TensorType,
+    UnknownType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    may_be_equal,
+)
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+
+_WITH_STATED_MAPS = frozenset((*MATMULS, "linalg.contract"))
+_UNRANKED = frozenset((UnrankedTensorType, UnrankedMemRefType))
+
+
+@rule(*STRUCTURED)
+def _structured(op: Operation) -> Finding:
+    kinds = {type(value.type) for value in op.operands}
+    if UnknownType in kinds or _has_broken_alias(op):
+        return None
+    return _check_operand_kinds(op, kinds) or _check_outline(op) or check_shapes(op, nest_of(op)) or _check_body(op)
+
+
+def _has_broken_alias(op: Operation) -> bool:
+    for value in op.attributes.values():
+        if value is UNKNOWN_ATTR or (type(value) is ArrayAttr and UNKNOWN_ATTR in value.items):
+            return True
+    return False
+
+
+def _check_operand_kinds(op: Operation, kinds: set[type]) -> Finding:
+    if not kinds.isdisjoint(_UNRANKED):
+        index = next(index for index, type_ in enumerate(op.operand_types) if type(type_) in _UNRANKED)
+        return blame(op, f"operand #{index} must be ranked, but got '{op.operands[index].type}'", index, "operand-type")
+    if kinds and (TensorType in kinds) == (MemRefType in kinds):
+        found = "both tensors and memrefs" if TensorType in kinds else "no tensor or memref"
+        return problem(op, f"expected to have pure tensor or buffer semantics, but has {found}", code="operand-type")
+    return None
+
+
+def _check_outline(op: Operation) -> Finding:
+    """What must hold before the op can be said to have loops and maps."""
+    name = op.definition.name
+    if name == "linalg.generic":
+        return None
+    if name in REARRANGING:
+        return check_rearranging(op) if op.operands else "expects at least one input and one output"
+    given, wanted = input_count(op), bodies.recipe(op).inputs
+    if given != wanted or len(op.operands) != wanted + 1:
+        found = f"{counted(given, 'input')} and {counted(len(op.operands) - given, 'output')}"
+        return problem(op, f"expected op with {counted(wanted, 'input')} and 1 output, but got {found}", code="arity")
+    if name == "linalg.fill":
+        return _check_fill(op)
+    if name in _WITH_STATED_MAPS:
+        maps = op.attributes.get("indexing_maps")
+        fault = contractions.why_not_contraction(name, maps.items) if isinstance(maps, ArrayAttr) else None
+        return blame(op, fault, "indexing_maps") if fault else None
+    for steps in ("strides", "dilations"):
+        if steps in op.definition.attributes and 0 in window_steps(op, steps):
+            return blame(op, f"unexpected loop dimension for convolution op: {steps} cannot be 0", steps)
+    return None
+
+
+def _check_fill(op: Operation) -> Finding:
+    value, element = op.operands[0].type, scalar_of(op.operands[1].type)
+    if scalar_of(value) is not value:
+        return blame(op, f"expected op with scalar input, but got '{value}'", 0, "operand-type")
+    if not may_be_equal(value, element):
+        message = f"expected fill value type ('{value}') to match output element type ('{element}')"
+        return blame(op, message, 0, "type-relation")
+    return None
+
+
+def _check_body(op: Operation) -> Finding:
+    if not op.regions:
+        if op.definition.name == "linalg.reduce" and len(op.operands) != 2:
+            return "needs its body written out, since one op yields a value for one output only"
+        fault = bodies.why_no_body(op, bodies.recipe(op))
+        return problem(op, f"cannot build its body: {fault}", code="type-relation") if fault else None
+    if not op.regions[0].blocks:
+        return problem(op, "expects to have 1 region with 1 block", code="arity")
+    block = op.body
+    if len(block.arguments) != len(op.operands):
+        message = f"expected as many region arguments as the number of input/output operands ({len(op.operands)})"
+        return problem(op, f"{message}, but got {len(block.arguments)}", code="signature-mismatch")
+    for index, (argument, operand) in enumerate(zip(block.arguments, op.operands, strict=True)):
+        wanted = scalar_of(operand.type)
+        if argument.type is not wanted and not may_be_equal(argument.type, wanted):
+            message = f"expected type of bb argument #{index} ('{argument.type}') to match element or self type of"
+            message += f" the corresponding operand ('{wanted}')"
+            return problem(op, message, at_value(argument), "signature-mismatch", [(At(), f"in this '{op.name}'")])
+    if "ContractionOpInterface" in op.definition.traits and not contractions.is_multiply_add(block):
+        return "expected add/mul op in the body: it must yield its last argument plus the product of the other two"
+    return None
+
+
+def _misplaced(op: Operation, parent: Operation | None) -> Problem | None:
+    if parent is None or not parent.definition.known or parent.has_trait("LinalgOp"):
+        return None
+    return problem(op, f"expected parent op with LinalgOp interface, but is in '{parent.name}'", code="wrong-parent")
+
+
+@context_rule("linalg.yield")
+def _yield(op: Operation, context: Context) -> Finding:
+    parent = context.parent()
+    if parent is None or parent.definition.name not in STRUCTURED:
+        return _misplaced(op, parent)
+    outputs = parent.operands[input_count(parent) :]
+    if len(op.operands) != len(outputs):
+        message = f"expected number of yield values ({len(op.operands)}) to match the number of inits / outs operands"
+        return _against(op, parent, f"{message} of the enclosing '{parent.name}' ({len(outputs)})", At())
+    for index, (value, output) in enumerate(zip(op.operands, outputs, strict=True)):
+        wanted = scalar_of(output.type)
+        if value.type is not wanted and not may_be_equal(value.type, wanted):
+            message = f"type of yield operand {index + 1} ('{value.type}') doesn't match the element type of the"
+            return _against(op, parent, f"{message} enclosing {parent.name} op ('{wanted}')", At("operand", index))
+    return None
+
+
+def _against(op: Operation, parent: Operation, message: str, at: At) -> Problem:
+    return problem(op, message, at, "signature-mismatch", [(at_op(parent), "the enclosing op is here")])
+
+
+@context_rule("linalg.index")
+def _index(op: Operation, context: Context) -> Finding:
+    parent = context.parent()
+    if parent is None or parent.name not in STRUCTURED:
+        return _misplaced(op, parent)
+    dim = op.attributes["dim"]
+    if not isinstance(dim, IntegerAttr) or not _has_loops(parent):
+        return None
+    loops = len(nest_of(parent).iterators)
+    if dim.value < loops:
+        return None
+    return f"expected dim ({dim.value}) to be lower than the number of loops ({loops}) of the enclosing '{parent.name}'"
+
+
+def _has_loops(op: Operation) -> bool:
+    is_unknown = _has_broken_alias(op) or any(isinstance(type_, UnknownType) for type_ in op.operand_types)
+    return not (is_unknown or _check_outline(op))
