@@ -24,11 +24,6 @@ def opaque_struct(name: str) -> DialectType:
     return make("struct", name=name, opaque=True)
 
 
-def struct_reference(name: str) -> DialectType:
-    """How an identified struct names itself inside its own body."""
-    return make("struct", name=name)
-
-
 def array(count: int, element: Type) -> DialectType:
     return make("array", count=count, element=element)
 
@@ -68,16 +63,12 @@ def address_space(pointer_type: DialectType) -> int:
 
 
 def members(struct_type: DialectType) -> tuple[Type, ...]:
-    """Empty for an opaque struct, and for a reference to an enclosing one."""
+    """Empty for an opaque struct. Where a member names a struct around it, it is an OpaqueType."""
     return tuple(struct_type.get("body", ()))
 
 
 def is_packed(struct_type: DialectType) -> bool:
     return bool(struct_type.get("packed"))
-
-
-def is_reference(type_: Type) -> bool:
-    return is_struct(type_) and type_.get("body") is None and not type_.get("opaque")
 
 
 def count(array_type: DialectType) -> int:

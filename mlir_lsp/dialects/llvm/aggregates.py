@@ -1,0 +1,114 @@
+"""Rules for the ops that reach into structs, arrays and vectors."""
+
+from collections.abc import Iterable
+
+from mlir_lsp.dialects.llvm import types
+from mlir_lsp.dialects.llvm.compatibility import is_compatible, is_unread
+from mlir_lsp.dialects.llvm.keywords import enum
+from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.types import UNKNOWN, Type, VectorType, may_be_equal
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+#: Stands in a getelementptr's `rawConstantIndices` for an index that is an operand.
+DYNAMIC_INDEX = -(2**31)
+
+
+def reach(container: Type, position: Iterable[int]) -> Type | str:
+    """The type at a position, or why there is none."""
+    if not is_compatible(container):
+        return f"expected LLVM IR Dialect type, got '{container}'"
+    for index in position:
+        if is_unread(container):
+            return UNKNOWN
+        if not types.is_array(container) and not types.is_struct(container):
+            return f"expected LLVM IR structure/array type, got '{container}'"
+        member = types.member_at(container, [index])
+        if member is None:
+            return f"position out of bounds: '{container}' has no element {index}"
+        container = member
+    return container
+
+
+@rule("llvm.extractvalue")
+def _extract(op: Operation) -> Finding:
+    container = op.operands[0].type
+    member = reach(container, op.attribute("position", DenseArrayAttr).values)
+    if isinstance(member, str):
+        return member
+    if may_be_equal(member, op.result.type):
+        return None
+    message = f"type mismatch: extracting from '{container}' should produce '{member}', not '{op.result.type}'"
+    return problem(op, message, At("type", op.result.type), "result-type", data=(member,))
+
+
+@rule("llvm.insertvalue")
+def _insert(op: Operation) -> Finding:
+    container, value = op.operand_types
+    member = reach(container, op.attribute("position", DenseArrayAttr).values)
+    if isinstance(member, str):
+        return member
+    if may_be_equal(member, value):
+        return None
+    message = f"type mismatch: cannot insert '{value}' into '{container}', which holds '{member}' there"
+    return problem(op, message, At("operand", 1), "operand-type")
+
+
+@rule("llvm.getelementptr")
+def _element_pointer(op: Operation) -> Finding:
+    indices = op.attribute("rawConstantIndices", DenseArrayAttr).values
+    if indices.count(DYNAMIC_INDEX) != len(op.operands) - 1:
+        return "expected as many dynamic indices as specified in 'rawConstantIndices'"
+    flags = op.optional_attribute("noWrapFlags", IntegerAttr)
+    if flags and flags.value == enum("GEPNoWrapFlags").cases["inbounds_flag"]:
+        return "'inbounds_flag' cannot be used directly: write 'inbounds'"
+    current = op.attribute("elem_type", TypeAttr).value
+    # The first index steps over whole elements.
+    for place, index in enumerate(indices[1:], 1):
+        if types.is_struct(current):
+            members = types.members(current)
+            if index == DYNAMIC_INDEX:
+                message = f"expected index {place} indexing a struct to be constant"
+                return problem(op, message, At("operand", indices[: place + 1].count(DYNAMIC_INDEX)))
+            if not 0 <= index < len(members):
+                return f"index {place} indexing a struct is out of bounds: it has {counted(len(members), 'member')}"
+            current = members[index]
+        elif types.is_array(current):
+            current = types.element(current)
+        elif isinstance(current, VectorType):
+            current = current.element
+        elif not is_unread(current):
+            return f"type '{current}' cannot be indexed (index #{place})"
+    return None
+
+
+@rule("llvm.shufflevector")
+def _shuffle(op: Operation) -> Finding:
+    source = op.operands[0].type
+    if isinstance(source, VectorType) and source.scalable and any(op.attribute("mask", DenseArrayAttr).values):
+        return "expected a splat operation for scalable vectors: the mask must be all zeros"
+    return None
+
+
+@rule("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
+def _one_pointer_for_each_lane(op: Operation) -> Finding:
+    pointers, lanes = op.operand("ptrs").type, (op.results or op.operands)[0].type
+    if not isinstance(pointers, VectorType) or not isinstance(lanes, VectorType):
+        return None
+    wanted = lanes.with_element(pointers.element)
+    message = f"expected the pointers' type to be '{wanted}', but got '{pointers}'"
+    return None if wanted is pointers else problem(op, message, At("type", pointers), "operand-type")
+
+
+@rule("llvm.intr.sincos")
+def _sine_and_cosine(op: Operation) -> Finding:
+    found, pair = op.result.type, op.operand_types * 2
+    if is_unread(found) or (
+        types.is_struct(found) and may_be_equal(types.struct(types.members(found)), types.struct(pair))
+    ):
+        return None
+    wanted = types.struct(pair)
+    message = f"expected result type to be a homogeneous struct such as '{wanted}', but got '{found}'"
+    return problem(op, message, At("type", found), "result-type", data=(wanted,))

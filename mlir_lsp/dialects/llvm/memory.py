@@ -1,0 +1,91 @@
+"""Rules for allocas, loads, stores and atomics."""
+
+from mlir_lsp.dialects.llvm import types
+from mlir_lsp.dialects.llvm.compatibility import is_float, is_spirv_extension, is_unread
+from mlir_lsp.dialects.llvm.keywords import Keyword
+from mlir_lsp.ir.attributes import TypeAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.types import IntegerType, Type, bit_width, element_or_self
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+_ORDERING, _SUCCESS, _FAILURE = (
+    Keyword(name, "AtomicOrdering") for name in ("ordering", "success_ordering", "failure_ordering")
+)
+_OPERATOR = Keyword("bin_op", "AtomicBinOp")
+_BELOW_MONOTONIC = ("not_atomic", "unordered")
+_UNSUPPORTED_ORDERINGS = {"llvm.load": ("release", "acq_rel"), "llvm.store": ("acquire", "acq_rel")}
+_ATOMIC_TYPES = "a pointer, or an integer or float whose width is a power of two of at least 8"
+
+
+def _can_be_atomic(type_: Type) -> bool:
+    if isinstance(type_, IntegerType) or is_float(type_):
+        width = 128 if type_ is types.PPC_FP128 else bit_width(type_) or 0
+        return width >= 8 and width.bit_count() == 1
+    return types.is_pointer(type_) or is_unread(type_)
+
+
+def _cannot_be_in_memory(type_: Type) -> bool:
+    is_extension = types.is_kind(type_, "target") and type_.get("extTypeName") != "aarch64.svcount"
+    return is_extension and not is_spirv_extension(type_)
+
+
+@rule("llvm.alloca")
+def _alloca(op: Operation) -> Finding:
+    held = op.attribute("elem_type", TypeAttr).value
+    return f"the target extension type '{held}' cannot be used in alloca" if _cannot_be_in_memory(held) else None
+
+
+@rule("llvm.load", "llvm.store")
+def _access(op: Operation) -> Finding:
+    type_, ordering = (op.results or op.operands)[0].type, _ORDERING.spelling(op)
+    if _cannot_be_in_memory(type_):
+        return problem(op, f"needs an LLVM type with size, but got '{type_}'", At("type", type_))
+    if ordering == "not_atomic":
+        return "expected syncscope to be null for non-atomic access" if "syncscope" in op.attributes else None
+    if not _can_be_atomic(type_):
+        message = f"unsupported type '{type_}' for atomic access: it must be {_ATOMIC_TYPES}"
+        return problem(op, message, At("type", type_))
+    if ordering in _UNSUPPORTED_ORDERINGS[op.name]:
+        return problem(op, f"unsupported ordering '{ordering}'", At("text", ordering))
+    return None if "alignment" in op.attributes else "expected alignment for atomic access"
+
+
+@rule("llvm.load", "llvm.inttoptr")
+def _dereferenceable(op: Operation) -> Finding:
+    if "dereferenceable" not in op.attributes or types.is_pointer(op.result.type) or is_unread(op.result.type):
+        return None
+    return f"is 'dereferenceable', so it must return a single LLVM pointer type, not '{op.result.type}'"
+
+
+@rule("llvm.atomicrmw")
+def _read_modify_write(op: Operation) -> Finding:
+    type_, operator = op.operand("val").type, _OPERATOR.spelling(op)
+    if operator.startswith("f"):
+        fits, wanted = is_float(element_or_self(type_)), "a floating point type, or a vector of one"
+    elif operator == "xchg":
+        fits, wanted = _can_be_atomic(type_), _ATOMIC_TYPES
+    else:
+        fits, wanted = isinstance(type_, IntegerType) and type_.width in (8, 16, 32, 64), "i8, i16, i32 or i64"
+    if not fits and not is_unread(type_):
+        message = f"unexpected LLVM IR type '{type_}' for '{operator}': it must be {wanted}"
+        return problem(op, message, At("type", type_), "operand-type")
+    return "expected at least 'monotonic' ordering" if _ORDERING.spelling(op) in _BELOW_MONOTONIC else None
+
+
+@rule("llvm.cmpxchg")
+def _compare_exchange(op: Operation) -> Finding:
+    type_, failure = op.operand("val").type, _FAILURE.spelling(op)
+    if not _can_be_atomic(type_):
+        message = f"unexpected LLVM IR type '{type_}': it must be {_ATOMIC_TYPES}"
+        return problem(op, message, At("type", type_), "operand-type")
+    if _SUCCESS.spelling(op) in _BELOW_MONOTONIC or failure in _BELOW_MONOTONIC:
+        return "ordering must be at least 'monotonic'"
+    return "failure ordering cannot be 'release' or 'acq_rel'" if failure in ("release", "acq_rel") else None
+
+
+@rule("llvm.fence")
+def _fence(op: Operation) -> Finding:
+    if _ORDERING.spelling(op) in (*_BELOW_MONOTONIC, "monotonic"):
+        return "can be given only acquire, release, acq_rel, and seq_cst orderings"
+    return None
