@@ -30,10 +30,14 @@ def why_not_contraction(name: str, maps: tuple[AffineMap, ...]) -> str | None:
         return f"indexing_maps must have 3 affine maps, but has {len(maps)}"
     if name in MATMULS and (fault := _why_not_matmul(maps) if name == MATMULS[0] else _why_not_batched(name, maps)):
         return fault
+    return why_not_projections(maps) or (None if name in MATMULS else _why_not_contract(maps))
+
+
+def why_not_projections(maps: tuple[AffineMap, ...]) -> str | None:
     for index, map_ in enumerate(maps):
         if not map_.is_projected_permutation():
             return f"indexing_map #{index} is not a projected permutation: its results must be distinct dimensions"
-    return None if name in MATMULS else _why_not_contract(maps)
+    return None
 
 
 def _foreign_result(index: int, map_: AffineMap, default: AffineMap) -> str | None:

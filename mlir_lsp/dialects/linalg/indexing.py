@@ -23,6 +23,8 @@ ITERATOR_TYPES: tuple[IteratorType, ...] = ("parallel", "reduction")
 STRUCTURED = frozenset((*NAMED, *FORMULAS, "linalg.generic", "linalg.map", "linalg.reduce", "linalg.elementwise"))
 #: The types that loops index. Anything else, a vector too, is passed to the body whole.
 INDEXED = (TensorType, MemRefType)
+#: MLIR keeps a named op's maps in this attribute, prints it in generic form, and believes it when it reads it back.
+MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
 
 
 class Nest(NamedTuple):
@@ -91,9 +93,11 @@ def nest_of(op: Operation) -> Nest:
     named = NAMED.get(name)
     if named and named.pattern:
         if "strides" in op.definition.attributes:
-            return pattern_nest(named.pattern, window_steps(op, "strides"), window_steps(op, "dilations"))
-        nest = pattern_nest(named.pattern)
-        return Nest(nest.iterators, _stated_maps(op)) if name in MATMULS and "indexing_maps" in attributes else nest
+            nest = pattern_nest(named.pattern, window_steps(op, "strides"), window_steps(op, "dilations"))
+        else:
+            nest = pattern_nest(named.pattern)
+        stated = "indexing_maps" if name in MATMULS else MEMOIZED_MAPS
+        return Nest(nest.iterators, _stated_maps(op, stated)) if stated in attributes else nest
     if name == "linalg.contract":
         maps = _stated_maps(op)
         kept = maps[-1].results
@@ -137,8 +141,8 @@ def pattern_nest(pattern: str, strides: tuple[int, ...] = (), dilations: tuple[i
     return Nest(iterators, tuple(AffineMap(len(loops), 0, results(operand)) for operand in operands))
 
 
-def _stated_maps(op: Operation) -> tuple[AffineMap, ...]:
-    stated = op.attributes.get("indexing_maps")
+def _stated_maps(op: Operation, name: str = "indexing_maps") -> tuple[AffineMap, ...]:
+    stated = op.attributes.get(name)
     return cast("tuple[AffineMap, ...]", stated.items) if isinstance(stated, ArrayAttr) else ()
 
 

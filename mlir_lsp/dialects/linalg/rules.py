@@ -1,11 +1,13 @@
 """The rules of structured ops, and of the ops that belong in their bodies."""
 
 from mlir_lsp.dialects.linalg import bodies, contractions
-from mlir_lsp.dialects.linalg.indexing import STRUCTURED, input_count, nest_of, scalar_of, window_steps
-from mlir_lsp.dialects.linalg.named import MATMULS
+from mlir_lsp.dialects.linalg.convolutions import why_not_convolution
+from mlir_lsp.dialects.linalg.indexing import MEMOIZED_MAPS, STRUCTURED, input_count, nest_of, scalar_of, window_steps
+from mlir_lsp.dialects.linalg.named import MATMULS, NAMED
 from mlir_lsp.dialects.linalg.rearranging import REARRANGING, check_rearranging
 from mlir_lsp.dialects.linalg.reporting import blame
 from mlir_lsp.dialects.linalg.shapes import check_shapes
+from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR, ArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
@@ -60,7 +62,8 @@ def _check_outline(op: Operation) -> Finding:
     given, wanted = input_count(op), bodies.recipe(op).inputs
     if given != wanted or len(op.operands) != wanted + 1:
         found = f"{counted(given, 'input')} and {counted(len(op.operands) - given, 'output')}"
-        return problem(op, f"expected op with {counted(wanted, 'input')} and 1 output, but got {found}", code="arity")
+        message = f"expected op with {counted(wanted, 'input')} and 1 output, but got {found}"
+        return blame(op, message, len(op.operands) - 1, "arity") if op.operands else problem(op, message, code="arity")
     if name == "linalg.fill":
         return _check_fill(op)
     if name in _WITH_STATED_MAPS:
@@ -70,7 +73,20 @@ def _check_outline(op: Operation) -> Finding:
     for steps in ("strides", "dilations"):
         if steps in op.definition.attributes and 0 in window_steps(op, steps):
             return blame(op, f"unexpected loop dimension for convolution op: {steps} cannot be 0", steps)
-    return None
+    return _check_memoized_maps(op) if MEMOIZED_MAPS in op.attributes else None
+
+
+def _check_memoized_maps(op: Operation) -> Finding:
+    if op.name not in NAMED or not NAMED[op.name].pattern:
+        return None
+    nest, fault = nest_of(op), None
+    if len(nest.maps) != len(op.operands) or not all(isinstance(map_, AffineMap) for map_ in nest.maps):
+        fault = f"'{MEMOIZED_MAPS}' must hold an affine map for each operand"
+    elif op.has_trait("ConvolutionOpInterface"):
+        fault = why_not_convolution(nest)
+    elif op.has_trait("ContractionOpInterface"):
+        fault = contractions.why_not_projections(nest.maps)
+    return blame(op, fault, MEMOIZED_MAPS) if fault else None
 
 
 def _check_fill(op: Operation) -> Finding:

@@ -23,8 +23,8 @@ from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I64, TensorType, Type
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.syntax.cursor import Unreadable
-from mlir_lsp.syntax.draft import Draft
+from mlir_lsp.syntax.cursor import SUFFIX, Unreadable, token
+from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.formats.elements import default_of
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
@@ -40,14 +40,20 @@ _LEADING = ("doc", "indexing_maps", "iterator_types", "library_call")
 #: The `name = [...]` that follows the operands.
 _LISTS = {"linalg.reduce": "dimensions", "linalg.transpose": "permutation", "linalg.broadcast": "dimensions"}
 _WITH_MAPS = (*MATMULS, "linalg.contract", "linalg.elementwise")
+#: `ins(%a, %b :` in one step, as exported models have tens of thousands of these.
+_USUAL_OPENINGS = {word: token(rf"{word}\((%{SUFFIX})(?:, (%{SUFFIX}))? :") for word in ("ins", "outs")}
 
 
 def _parse_group(parser: OpParser, draft: Draft, keyword: str) -> list[Type]:
-    if not parser.accept_keyword(keyword):
+    if usual := parser.memoise and parser.match(_USUAL_OPENINGS[keyword]):
+        uses = [Use(usual[group], *usual.span(group)) for group in (2, 3) if usual[group]]
+        types = parser.type_list()
+    elif parser.accept_keyword(keyword):
+        parser.expect("(")
+        uses = parser.operands()
+        types = parser.colon_types()
+    else:
         return []
-    parser.expect("(")
-    uses = parser.operands()
-    types = parser.colon_types()
     parser.expect(")")
     draft.add_operands(uses, types)
     return types
@@ -69,6 +75,10 @@ def _print_operands(printer: Printer, op: Operation) -> None:
 def _print_results(printer: Printer, op: Operation) -> None:
     if op.results:
         printer.write(" ", printer.arrow_types(op.result_types))
+
+
+def _attributes_but(op: Operation, elided: Container[str]) -> dict[str, Attribute]:
+    return {name: value for name, value in op.attributes.items() if name not in elided and name != OPERAND_SEGMENTS}
 
 
 def _known_attribute(parser: OpParser) -> Attribute:
@@ -98,7 +108,8 @@ def _parse_leading_attributes(parser: OpParser) -> dict[str, Attribute]:
             found["iterator_types"] = _iterators(names)
         except KeyError as error:
             message = f'unexpected iterator_type ({error.args[0]}): it must be "parallel" or "reduction"'
-            parser.fail(message, start, code="attribute-constraint")
+            at = parser.text.find(str(error.args[0]), start, parser.end)
+            parser.fail(message, *((at, parser.token_end(at)) if at >= 0 else (start, None)), "attribute-constraint")
     elif names is not UNKNOWN_ATTR:
         parser.fail('expected "iterator_types" array attribute', start, code="missing-attribute")
     return found
@@ -125,7 +136,7 @@ def _print_generic(printer: Printer, op: Operation) -> None:
     leading["iterator_types"] = ArrayAttr(tuple(map(StringAttr, iterator_types(op))))
     printer.write(" ", printer.dictionary(leading))
     _print_operands(printer, op)
-    if rest := {name: value for name, value in op.attributes.items() if name not in (*_LEADING, OPERAND_SEGMENTS)}:
+    if rest := _attributes_but(op, _LEADING):
         printer.write(" attrs = ", printer.dictionary(rest))
     printer.write(" ")
     printer.region(op.regions[0])
@@ -145,7 +156,16 @@ def _parse_maps(parser: OpParser) -> Attribute | None:
     if not parser.accept_keyword("indexing_maps"):
         return None
     parser.expect("=")
-    return parser.attribute()
+    if not parser.at("["):
+        return parser.attribute()
+    return ArrayAttr(tuple(parser.delimited("[]", lambda: _parse_map(parser))))
+
+
+def _parse_map(parser: OpParser) -> Attribute:
+    start, found = parser.pos, parser.attribute()
+    if not isinstance(found, AffineMap) and found is not UNKNOWN_ATTR:
+        parser.fail("expected affine map attribute in indexing_maps", start, code="attribute-constraint")
+    return found
 
 
 @parses(*NAMED)
@@ -190,7 +210,9 @@ def _print_named(printer: Printer, op: Operation) -> None:
             printer.write(" kind=", printer.attribute(op.attributes["kind"]))
         if (maps := op.attributes.get("indexing_maps")) and maps is not default:
             printer.write(" indexing_maps = ", printer.attribute(maps))
-    printer.attr_dict(op, elided)
+    # Even those at their default: MLIR does not put them back.
+    if shown := _attributes_but(op, elided):
+        printer.write(" ", printer.dictionary(shown))
     _print_operands(printer, op)
     _print_results(printer, op)
 
