@@ -1,0 +1,42 @@
+"""What the parent and the child process say to each other."""
+
+from typing import Literal, NamedTuple
+
+from mlir_lsp.source.diagnostics import Span
+
+#: "error": it could not be run. "fault": a run-time check stopped it.
+Status = Literal["ok", "error", "fault", "crash", "timeout", "cancelled"]
+Emit = Literal["llvm", "llvm-opt", "asm"]
+
+
+class Request(NamedTuple):
+    """Sent as one line of JSON. The child's stdin then stays open, and the child ends when it closes."""
+
+    text: str
+    entry: str
+    arguments: list[str]
+    checks: bool
+    shared_libs: list[str]
+    emit: Emit | None
+    print_arguments: bool
+    #: Starts each report, a line of JSON on stderr, to tell it from what the program writes there.
+    marker: str
+
+
+class Outcome(NamedTuple):
+    status: Status
+    message: str = ""
+    #: In the text that was run.
+    span: Span | None = None
+    #: From start to end, with lowering and compiling.
+    seconds: float = 0.0
+    #: In the entry function alone, if it returned.
+    call_seconds: float | None = None
+
+
+class RunError(Exception):
+    """The program cannot be run."""
+
+    def __init__(self, message: str, span: Span | None = None) -> None:
+        super().__init__(message)
+        self.message, self.span = message, span
