@@ -71,6 +71,8 @@ class _Format:
         if not all(group.name in typed for group in definition.operands):
             raise Unreadable
         self.segments = "AttrSizedOperandSegments" in definition.traits
+        #: The size attributes of variadic-of-variadic groups, which stay empty when the text leaves one out.
+        self.inner_segments = [group.segments for group in definition.operands if group.segments]
 
     def parse(self, p: OpParser, draft: Draft) -> None:
         parts: Parts = {}
@@ -115,6 +117,8 @@ class _Format:
                 uses = parts.get(group.name, ())
                 if uses or not any(name == group.name for name, _ in derived):
                     draft.add_operands(uses, types.get(group.name, ()))
+        for name in self.inner_segments:
+            draft.attributes.setdefault(name, DenseArrayAttr(I32, ()))
         if self.segments and "*operands" not in parts:
             draft.set_segments(*[len(parts.get(group.name, ())) for group in groups])
 
