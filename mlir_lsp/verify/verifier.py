@@ -11,6 +11,7 @@ from mlir_lsp.source.faults import Checkpoint, survive_internal_error
 from mlir_lsp.syntax.hooks import INFERENCES
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import check_definition, check_inferred_types
+from mlir_lsp.verify.dialect_attributes import check_dialect_attributes
 from mlir_lsp.verify.dominance import check_operands
 from mlir_lsp.verify.placement import successors_are_legal, symbol_is_unique
 from mlir_lsp.verify.regions import check_blocks, check_text_of_regions, is_whole
@@ -144,6 +145,8 @@ class Verifier:
             for check, code in plan_for(op.definition).rules:
                 if (finding := check(op)) and (found := problems_from(op, finding, code)):
                     break
+        if not found and op.attributes:
+            found = check_dialect_attributes(op)
         if self.as_written and op.length and not (op.regions or op.successors):
             op.source.verdict = tuple(found)
         return found

@@ -82,6 +82,9 @@ def dictionary(p: LiteralParser) -> dict[str, Attribute]:
             p.fail("expected valid attribute name, found an empty one", start, code=_CODE)
         if name in entries:
             p.fail(f"duplicate key '{numbers.shortened(name)}' in dictionary attribute", start, code=_CODE)
+        if "." in name:
+            # Loads the dialect, which may have rules for the attributes that bear its prefix.
+            p.registry.dialect(name.partition(".")[0])
         entries[name] = p.attribute() if p.accept("=") else UNIT
         if p.accept("}"):
             return entries
