@@ -78,7 +78,7 @@ def _with_progress(reports: Iterator[Report], total: int) -> Iterator[Report]:
 
 
 def check_file(path: str, arguments: argparse.Namespace) -> Report:
-    report, config = Report(display_name(path)), _config_for(Path(path).parent)
+    report, config = Report(display_name(path)), _config_for(Path(path).absolute().parent)
     report.config_mistakes = [f"{config.path}: {mistake}" for mistake in config.mistakes]
     try:
         document = Document(read_source(path), bundled_registry(), config=config).analyse()

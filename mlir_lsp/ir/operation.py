@@ -208,7 +208,8 @@ class Operation(Node):
         return self.results[0]
 
     def operand_slice(self, name: str) -> slice:
-        return group_slice(self.definition.operands, name, len(self.operands), self.attributes.get(OPERAND_SEGMENTS))
+        stated = self.attributes.get(OPERAND_SEGMENTS) if self.has_trait("AttrSizedOperandSegments") else None
+        return group_slice(self.definition.operands, name, len(self.operands), stated)
 
     def operand_group(self, name: str) -> list[Value]:
         return self.operands[self.operand_slice(name)]
@@ -220,7 +221,7 @@ class Operation(Node):
         return next(iter(self.operand_group(name)), None)
 
     def result_group(self, name: str) -> Sequence[Value]:
-        stated = self.attributes.get(RESULT_SEGMENTS)
+        stated = self.attributes.get(RESULT_SEGMENTS) if self.has_trait("AttrSizedResultSegments") else None
         return self.results[group_slice(self.definition.results, name, len(self.results), stated)]
 
     def attribute(self, name: str, kind: type[A]) -> A:
@@ -302,7 +303,7 @@ class Block(Node):
 class Region(Node):
     """Its text runs from brace to brace. One that is not written has no length."""
 
-    __slots__ = ("blocks", "dedent", "default_dialect", "dominators", "implicit_terminator", "names")
+    __slots__ = ("blocks", "dedent", "default_dialect", "dominators", "implicit_terminator", "is_unopened", "names")
     parent: Operation | None
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
@@ -315,6 +316,8 @@ class Region(Node):
         self.default_dialect: str | None = ""
         #: Set when the closing brace is missing: the region ends at a line indented no more than this.
         self.dedent: int | None = None
+        #: The opening brace is missing too. The last character before the region stands for it.
+        self.is_unopened = False
         self.implicit_terminator: OpDef | None = None
         #: The verifier's memo.
         self.dominators: Any = None

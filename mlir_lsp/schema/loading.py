@@ -4,7 +4,7 @@ The data's keys are the definitions' field names, and a field at its default is 
 enums are held once, in tables, and named by their key. Tests and derivations are `schema.terms`.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
 from typing import Any, TypeVar
@@ -61,8 +61,8 @@ class _Tables:
 
     def op(self, name: str, entry: Data) -> d.OpDef:
         built: Data = {
-            "operands": tuple(map(self._value, entry.get("operands", ()))),
-            "results": tuple(map(self._value, entry.get("results", ()))),
+            "operands": self._values("operand", entry.get("operands", ())),
+            "results": self._values("result", entry.get("results", ())),
             "attributes": {field["name"]: self._field(field) for field in entry.get("attributes", ())},
             "regions": tuple(d.RegionDef(**region) for region in entry.get("regions", ())),
             "successors": tuple(d.SuccessorDef(**successor) for successor in entry.get("successors", ())),
@@ -81,8 +81,12 @@ class _Tables:
         }
         return d.ParametricDef(name, **entry | built)
 
-    def _value(self, entry: Data) -> d.ValueDef:
-        return d.ValueDef(**_with(entry, constraint=self.type_constraints[entry["constraint"]]))
+    def _values(self, kind: str, entries: Iterable[Data]) -> tuple[d.ValueDef, ...]:
+        """ODS lets a group go unnamed, but groups are told apart by name."""
+        return tuple(
+            d.ValueDef(**_with(e, name=e["name"] or f"{kind}{n}", constraint=self.type_constraints[e["constraint"]]))
+            for n, e in enumerate(entries)
+        )
 
     def _field(self, entry: Data) -> d.AttrField:
         return d.AttrField(**_with(entry, constraint=self.attr_constraints[entry["constraint"]]))

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from mlir_lsp.source.buffer import Chunk, TextBuffer
+from mlir_lsp.syntax.cursor import string_end
 
 #: A quote without a partner is no string, so that it does not hide the braces after it.
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
@@ -62,6 +63,14 @@ def find_repair(buffer: TextBuffer) -> Repair:
     return _blame(unpaired, balance)
 
 
+def open_quote(line: str) -> int:
+    """Where a string starts that the line does not finish; the line's length if there is none."""
+    at = line.find('"')
+    while at >= 0 and (end := string_end(line, at)) >= 0:
+        at = line.find('"', end)
+    return len(line) if at < 0 else at
+
+
 def _indent(text: str, line_start: int) -> int:
     """Of a blank line, 0."""
     end = _INDENT(text, line_start).end()  # type: ignore[union-attr]
@@ -95,7 +104,9 @@ def _unpaired_in(chunk: Chunk, next_indent: int) -> list[_Brace]:
 def _pair(opener: _Brace, closer: _Brace) -> bool:
     if closer.inline:
         return opener.inline
-    aligned = closer.indent <= opener.indent if opener.doubtful else closer.indent == opener.indent
+    aligned = closer.indent == opener.indent or (
+        closer.indent < opener.indent and opener.doubtful and not opener.inline
+    )
     return aligned and not closer.doubtful
 
 

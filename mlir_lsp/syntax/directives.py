@@ -69,6 +69,8 @@ def parse_metadata(parser: OpParser) -> None:
 
     def owner(is_dialect: bool) -> None:
         name = parser.keyword()
+        if is_dialect and name != "builtin" and parser.registry.knows(name):
+            parser.fail(f"dialect '{name}' has no resources", parser.end - len(name), code="invalid-attribute")
         parser.expect(":")
         parser.delimited("{}", lambda: entry(is_dialect and name == "builtin"))
 

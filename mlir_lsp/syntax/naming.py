@@ -21,6 +21,7 @@ class Namer:
         self._numbers = count()
 
     def value(self, value: Value) -> str:
+        value = value.target or value
         if value not in self.names:
             op = value.defining_op
             for group in _groups(op.results) if op else [[value]]:

@@ -161,9 +161,9 @@ class Parser(OpParser):
         return op
 
     def _unusual_op(self, draft: Draft) -> None:
-        if self.accept("}"):
+        if self.accept("}") or (self.pos in self.repair.unclosed and self.accept("{")):
             draft.name_end = self.end
-            self.fail("this '}' closes nothing", draft.start, code="unmatched-brace")
+            self.fail(f"this '{self.text[draft.start]}' has no partner", draft.start, code="unmatched-brace")
         if self.at("%"):
             self.separated(lambda: self._result_name(draft))
             self.expect("=", "after the result's name")
@@ -276,18 +276,22 @@ class Parser(OpParser):
         found = super().location()
         if found.kind == "alias":
             name = found.parts[0]
-            message = f"location alias '{name}' was never defined"
-            self.draft.flaws.append(Problem("undefined-alias", message, At("text", name), data=("location", name)))
+            message = f"alias '{name}' was never defined as a location"
+            self.draft.flaws.append(Problem("undefined-alias", message, At("text", name), data=name))
         return found
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
         start, draft = self.pos, self.draft
         if self.is_too_deep:
             self.fail(f"regions nest more than {MAX_DEPTH} levels deep", code="too-deep")
-        self.expect("{", "to begin a region")
+        region = Region()
+        if not self.accept("{"):
+            if indentation(self.text, start) <= max(0, indentation(self.text, draft.start)):
+                self.expected("'{' to begin a region")
+            # The indented lines were meant as the region.
+            start, region.is_unopened = self.end - 1, True
         if arguments and self.at("^"):
             self.fail("invalid block name in region with named arguments", start, start + 1)
-        region = Region()
         region.offset, region.default_dialect = start - draft.start, draft.default_dialect
         known = self.reusable.get(start) if self.reusable else None
         if known and self._can_reuse(known, draft):
@@ -318,7 +322,7 @@ class Parser(OpParser):
 
     def _blocks(self, region: Region, region_start: int, arguments: Sequence[Argument]) -> None:
         text, dedent = self.text, None
-        if region_start in self.repair.unclosed:
+        if region.is_unopened or region_start in self.repair.unclosed:
             dedent = region.dedent = max(0, indentation(text, self.draft.start))
         block, block_start = None, region_start + 1
         if arguments or text[self.pos : self.pos + 1] not in _BLOCK_ENDS or self.pos in self.repair.strays:
@@ -333,6 +337,8 @@ class Parser(OpParser):
             block.ops = self.statements(block, block_start, dedent)
         if dedent is not None or not self.accept("}"):
             region.dedent = -1 if dedent is None else dedent
+            if region.is_unopened and self.pos in self.repair.strays:
+                self.accept("}")
         if block:
             block.length = self.end - block_start
 

@@ -16,7 +16,7 @@ from mlir_lsp.syntax.formats.printing import FormatPrinter
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.naming import Namer
 
-_SEGMENTS = (OPERAND_SEGMENTS, RESULT_SEGMENTS)
+_SEGMENTS = {OPERAND_SEGMENTS: "AttrSizedOperandSegments", RESULT_SEGMENTS: "AttrSizedResultSegments"}
 #: An alias shorter than this stands for a type or attribute that reads better written out.
 _PLAIN_LENGTH = 12
 
@@ -111,7 +111,7 @@ class Printer(LiteralPrinter):
             name: value
             for name, value in op.attributes.items()
             if name not in elide
-            and name not in _SEGMENTS
+            and not _is_segments(op, name)
             and value is not default_of(op.definition, name, self.registry)
         }
         if shown:
@@ -209,5 +209,8 @@ class Printer(LiteralPrinter):
 
 
 def _is_property(op: Operation, name: str) -> bool:
-    definition = op.definition
-    return name == PROPERTIES or name in definition.attributes or (definition.known and name in _SEGMENTS)
+    return name == PROPERTIES or name in op.definition.attributes or _is_segments(op, name)
+
+
+def _is_segments(op: Operation, name: str) -> bool:
+    return name in _SEGMENTS and op.has_trait(_SEGMENTS[name])

@@ -1,5 +1,6 @@
 """Binds each `%name` and `^label` to its definition, for a whole module or around an edit."""
 
+from bisect import bisect_left, insort
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from mlir_lsp.ir.operation import READ, Block, Operation, Region, StandIn, Value
@@ -59,6 +60,14 @@ class Names:
         self.definitions: dict[str, list[Value]] = {}
         #: By name: the ops whose use of it is anything but a plain one of an earlier value.
         self._irregular: dict[str, dict[Operation, None]] = {}
+        #: The keys of `definitions`, once they have been asked for in order.
+        self._sorted: list[str] | None = None
+
+    def starting_with(self, prefix: str, limit: int) -> list[str]:
+        if self._sorted is None:
+            self._sorted = sorted(self.definitions)
+        first = bisect_left(self._sorted, prefix)
+        return [name for name in self._sorted[first : first + limit] if name.startswith(prefix)]
 
     def bind_all(self, root: Operation, checkpoint: Checkpoint | None = None) -> None:
         """Does the plain cases in one walk, and leaves the others to `bind` and `check_definitions`."""
@@ -213,6 +222,8 @@ class Names:
     def define(self, value: Value) -> None:
         """Right for a value in a new region. In an old one, `reconsider` must follow."""
         if value.name:
+            if self._sorted is not None and value.name not in self.definitions:
+                insort(self._sorted, value.name)
             self.definitions.setdefault(value.name, []).append(value)
             region_of(value).names.setdefault(value.name, value)
 
@@ -221,6 +232,8 @@ class Names:
             self.definitions[value.name].remove(value)
             if not self.definitions[value.name]:
                 del self.definitions[value.name]
+                if self._sorted is not None:
+                    del self._sorted[bisect_left(self._sorted, value.name)]
 
     def reconsider(self, name: str, region: Region) -> tuple[list[Operation], list[Holder]]:
         """After the definitions of a name in a region changed: the ops to bind again, and the nodes to check again."""

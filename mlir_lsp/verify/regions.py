@@ -13,7 +13,10 @@ def check_text_of_regions(op: Operation) -> Iterator[Problem]:
     """What holds for any op, even one that was not read."""
     for region in op.regions:
         if region.dedent is not None:
-            yield Problem("unmatched-brace", "this '{' is never closed: expected '}'", At("range", (0, 1), region))
+            message = (
+                "expected '{' to begin a region" if region.is_unopened else "this '{' is never closed: expected '}'"
+            )
+            yield Problem("unmatched-brace", message, At("range", (0, 1), region))
         labels: dict[str | None, Block] = {}
         for block in region.blocks:
             yield from (flaw._replace(at=flaw.at._replace(node=block)) for flaw in block.flaws)
@@ -51,8 +54,8 @@ def check_blocks(op: Operation) -> Iterator[Problem]:
 
 def _check_terminator(op: Operation, block: Block) -> Problem | None:
     if not block.ops:
-        at = at_op(block) if block.label else None
-        return problem(op, "has an empty block: expect at least a terminator", at, "terminator", data=block)
+        notes = [(At(), f"in this '{op.name}'")] if block.label else []
+        return problem(op, "has an empty block: expect at least a terminator", at_op(block), "terminator", notes, block)
     last = block.ops[-1]
     wanted = op.definition.traits.get("SingleBlockImplicitTerminator")
     if wanted and last.name not in wanted and last.definition.known:

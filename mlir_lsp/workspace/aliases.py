@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from mlir_lsp.ir.attributes import LocationAttr, UnknownAttr
 from mlir_lsp.ir.base import Attribute, Type
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
@@ -20,7 +21,7 @@ class AliasTable:
     def above(self, offset: int) -> Aliases:
         def earlier(name: str) -> Type | Attribute | None:
             op = self.definitions.get(name)
-            return alias_value(op) if op and op.start < offset else None
+            return alias_value(op) if op and op.span.end <= offset else None
 
         return Aliases(earlier)
 
@@ -39,4 +40,5 @@ class AliasTable:
 
     def resolves(self, flaw: Problem) -> bool:
         """A location's alias may be defined further down."""
-        return isinstance(flaw.data, tuple) and flaw.data[0] == "location" and flaw.data[1] in self.definitions
+        op = self.definitions.get(flaw.data) if flaw.code == "undefined-alias" else None
+        return op is not None and isinstance(alias_value(op), LocationAttr | UnknownAttr)

@@ -10,7 +10,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
-from mlir_lsp.syntax.braces import Repair, find_repair
+from mlir_lsp.syntax.braces import Repair, find_repair, open_quote
 from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.verify.names import Names
 from mlir_lsp.verify.store import ProblemStore
@@ -147,7 +147,9 @@ class Part:
         return [at for at in found if not _continues_name(self.buffer.slice(at + len(name), at + len(name) + 1))]
 
     def _widened(self, damage: Damage) -> Damage:
-        start = damage.start
+        """Back to whatever was read in the light of the text that changed: an open quote, or a failed attempt."""
+        line_start = self.buffer.line_start(damage.start)
+        start = line_start + open_quote(self.buffer.slice(line_start, damage.start))
         for op_start, reach in sorted(((op.start, op.source.reach) for op in self.overreaching), reverse=True):
             if op_start < start and op_start + reach >= self.buffer.line_start(start):
                 start = op_start

@@ -170,6 +170,8 @@ class _Attempt:
     def _is_still_a_region(self, stop: int) -> bool:
         """In an op that was not read, braces hold a region only if their first tokens say so."""
         op = self.region.parent
+        if self.region.is_unopened:
+            return bool(self.first)
         if self.first or op is None or op.is_read or self.block is not self.region.blocks[0]:
             return True
         buffer = self.part.buffer

@@ -70,7 +70,11 @@ def _type_with_attributes(p: OpParser) -> _Typed:
 
 def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None:
     """`attributes {...} {body}`, both optional."""
-    p.attr_dict_with_keyword()
+    if p.accept_keyword("attributes"):
+        start, written = p.pos, p.dictionary()
+        if name := next((name for name in ("sym_name", "sym_visibility", "function_type") if name in written), None):
+            p.fail(f"'{name}' is an inferred attribute and should not be in the attribute dictionary", start)
+        p.add_attributes(written, start)
     start = p.pos
     body = p.optional_region(arguments)
     if body.length and not body.blocks:

@@ -36,7 +36,15 @@ def attribute_reader(definition: OpDef, field: AttrField, registry: Registry, qu
             value = p.optional_enum(enum) if optional else p.enum(enum)
             return None if value is None else IntegerAttr(value, held)
 
-        return read_enum
+        def read_named(p: OpParser) -> Attribute | None:
+            if not p.accept_keyword(constraint.keyword or ""):
+                return None
+            p.expect("<")
+            value = p.enum(enum)
+            p.expect(">")
+            return IntegerAttr(value, held)
+
+        return read_named if constraint.keyword else read_enum
     if not qualified and (element := DENSE_ARRAYS.get(constraint.storage)):
         return lambda p: None if optional and not p.at("[") else _dense_array(p, element)
     type_ = _value_type(field, registry)
@@ -74,6 +82,8 @@ def spell_attribute(p: "Printer", field: AttrField, value: Attribute, qualified:
         return p.attribute(value) if qualified else p.stripped_attribute(value)
     if constraint.enum and isinstance(value, IntegerAttr):
         spelt = p.enum(constraint.enum, value.value)
+        if constraint.keyword:
+            return f"{constraint.keyword}<{spelt}>" if value.value else ""
         return p.string(spelt) if constraint.enum.separator.strip() in spelt and spelt[0] != '"' else spelt
     if not qualified and constraint.storage in DENSE_ARRAYS and isinstance(value, DenseArrayAttr):
         element = value.element

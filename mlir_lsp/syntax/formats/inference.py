@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_lsp.ir.types import Type
+from mlir_lsp.ir.types import UNKNOWN, Type
 from mlir_lsp.schema.definitions import Derivation, OpDef, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable
@@ -56,7 +56,7 @@ def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Re
         if derive is None or (not given and group and group.arity == "optional"):
             return given[:1] if single else given
         derived = derive(given)
-        if derived is not None:
+        if derived is not None and UNKNOWN not in derived:
             return derived
         for type_ in given:
             if group and group.constraint.test(type_) is False:

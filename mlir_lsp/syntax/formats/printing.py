@@ -17,6 +17,7 @@ from mlir_lsp.syntax.formats.elements import SPACING, default_of, find_part, is_
 if TYPE_CHECKING:
     from mlir_lsp.syntax.printer import Printer
 
+_SEGMENTS = (OPERAND_SEGMENTS, RESULT_SEGMENTS)
 #: Marks the place of an optional operand that is absent.
 _NO_OPERAND = ["no-operand"]
 
@@ -25,7 +26,7 @@ class FormatPrinter:
     def __init__(self, p: "Printer", op: Operation, format_: Sequence[FormatElement]) -> None:
         self.p, self.op, self.definition = p, op, op.definition
         #: The attributes that the syntax shows, which the attribute dictionary then leaves out.
-        self.shown = {OPERAND_SEGMENTS, RESULT_SEGMENTS, *(g.segments or "" for g in op.definition.operands)}
+        self.shown = {group.segments for group in op.definition.operands if group.segments}
         self.sequence = list(self._present(format_))
         self.shown.update(element[1] for element in elements.nested(self.sequence) if element[0] == "var")
         if ["operands"] in self.sequence and OPERAND_SEGMENTS in op.attributes:
@@ -90,7 +91,7 @@ class FormatPrinter:
             return element[1]
         name = elements.subject(element)
         if name.endswith("-dict"):
-            return {key: value for key, value in self.op.attributes.items() if key not in self.shown}
+            return {key: value for key, value in self.op.attributes.items() if key not in {*self.shown, *_SEGMENTS}}
         if name in self.definition.attributes:
             return self.op.attributes.get(name) or default_of(self.definition, name, self.p.registry)
         items = self._items(element)
@@ -119,7 +120,7 @@ class FormatPrinter:
                 in_properties = self.definition.attributes if ["prop-dict"] in self.sequence else ()
                 p.attr_dict(op, {*self.shown, *in_properties}, keyword=kind != "attr-dict")
             case ["prop-dict"]:
-                p.properties(op, self.shown)
+                p.properties(op, {*self.shown, *_SEGMENTS})
             case ["custom", name, arguments]:
                 self._hook(name, *map(self._argument, arguments))
             case ["functional-type", inputs, results]:

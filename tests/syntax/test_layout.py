@@ -1,0 +1,38 @@
+from support import analysed, reprinted
+
+from mlir_lsp.workspace.places import Places
+
+
+def test_each_part_of_an_op_has_its_span():
+    text = 'func.func @f(%a: i32) {\n  %x:2, %y = "acme.op"(%a, %a) {size = 4 : i8} : (i32, i32) -> (f32, f32, tensor<2xi1>)\n}'
+    places = Places(analysed(text).parts[0])
+    op = places.node_at(text.index("acme"))
+    layout = places.layout(op)
+
+    def spelt(spans):
+        return [places.text(span.shifted(op.start)) for span in spans]
+
+    assert spelt([layout.name, *layout.results, *layout.operands]) == ["acme.op", "%x", "%x", "%y", "%a", "%a"]
+    assert {"i32", "tensor<2xi1>"} <= set(spelt(span for _, span in layout.types))
+    assert spelt(span for _, span in layout.attributes) == ["4 : i8"]
+    assert places.definition(op.operands[0]).start == text.index("%a")
+
+
+def test_lines_that_differ_in_names_alone_keep_their_own_meaning():
+    loads = ["%i, %j", "%j, %i", "%j, %i", "%i, %i", "%i, %j", "%j, %j", "%j, %j", "%j, %j", "%i, %j"]
+    body = "".join(f"    %v{n} = affine.load %m[{load}] : memref<4x4xf32>\n" for n, load in enumerate(loads))
+    text = f"  func.func @f(%m: memref<4x4xf32>, %i: index, %j: index) {{\n{body}    return\n  }}\n"
+    assert text in reprinted(text)
+
+
+def test_printing_keeps_names_aliases_and_ops_that_were_not_read():
+    text = """#map = affine_map<(d0) -> (d0 * 2)>
+module {
+  func.func @f(%n: index) -> index {
+    %twice = affine.apply #map(%n)
+    %same = acme.copy   %twice with #map
+    return %same : index
+  }
+}
+"""
+    assert reprinted(text) == text
