@@ -2,14 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.dialects.shared.destinations import MEMREFS, TENSORS
+from mlir_lsp.dialects.shared.effects import declared_effects
+from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, shapes_agree, wrong_result
+from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.attributes import FALSE, TRUE, Attribute, DenseArrayAttr, StridedLayoutAttr, StringAttr
+from mlir_lsp.ir.base import Opaque, Parametric
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
-from mlir_lsp.ir.types import I1, INDEX, Type
+from mlir_lsp.ir.types import I1, INDEX, RankedType, ShapedType, Type, may_be_equal
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import infers, parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.dialect_attributes import attribute_rule
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+_ACCESSES = ("none", "read", "write", "read-write")
 
 
 @parses("bufferization.alloc_tensor")
@@ -45,3 +55,81 @@ def _print_alloc_tensor(p: Printer, op: Operation) -> None:
 def _updated_conditions(operands: Sequence[Type], attributes: Mapping[str, Attribute]) -> Sequence[Type] | None:
     segments = attributes.get(OPERAND_SEGMENTS)
     return [I1] * segments.values[-1] if isinstance(segments, DenseArrayAttr) and segments.values else None
+
+
+@rule("bufferization.alloc_tensor")
+def _alloc_tensor(op: Operation) -> Finding:
+    copy, sizes = op.optional_operand("copy"), op.operand_group("dynamic_sizes")
+    if copy is None:
+        return check_dynamic_sizes(op, len(sizes)) if isinstance(op.result.type, RankedType) else None
+    if sizes:
+        return problem(op, "dynamic sizes not needed when copying a tensor", At("operand", 0), "arity")
+    if not may_be_equal(copy.type, op.result.type):
+        return wrong_result(op, f"expected that `copy` and return type match: the copy is a '{copy.type}'", copy.type)
+    return None
+
+
+@rule("bufferization.dealloc", code="arity")
+def _dealloc(op: Operation) -> Finding:
+    memrefs, conditions = len(op.operand_group("memrefs")), len(op.operand_group("conditions"))
+    if memrefs != conditions:
+        return f"must have the same number of conditions ({conditions}) as memrefs to deallocate ({memrefs})"
+    return None
+
+
+@rule("bufferization.materialize_in_destination")
+def _materialize(op: Operation) -> Finding:
+    source, destination = op.operand_types
+    if not isinstance(source, ShapedType) or not isinstance(destination, TENSORS + MEMREFS):
+        return None
+    is_buffer = isinstance(destination, MEMREFS)
+    if "restrict" in op.attributes and not is_buffer:
+        return problem(op, "'restrict' is valid only for memref destinations", At("text", "restrict"))
+    if ("writable" in op.attributes) != is_buffer:
+        message = "'writable' must be specified if and only if the destination is of memref type"
+        return problem(op, message, At("text", "writable"))
+    if isinstance(source, RankedType) and isinstance(destination, RankedType):
+        if shapes_agree(source.shape, destination.shape):
+            return None
+    elif not isinstance(source, RankedType) and not isinstance(destination, RankedType):
+        return None
+    message = f"source/destination shapes are incompatible: '{source}' and '{destination}'"
+    return problem(op, message, At("operand", 1), "type-relation")
+
+
+@rule("bufferization.to_tensor", "bufferization.to_buffer")
+def _same_shape(op: Operation) -> Finding:
+    source, result = op.operands[0].type, op.result.type
+    if not isinstance(source, ShapedType) or not isinstance(result, ShapedType):
+        return None
+    # MLIR gives an unranked type the empty shape.
+    before, after = (type_.shape if isinstance(type_, RankedType) else () for type_ in (source, result))
+    if before == after:
+        return None
+    return wrong_result(op, f"tensor and buffer types must match, but shapes do not match: '{source}' and '{result}'")
+
+
+@attribute_rule("bufferization")
+def _op_attribute(op: Operation, name: str, value: Attribute) -> str | None:
+    if name != "bufferization.manual_deallocation":
+        return f"attribute '{name}' not supported as an op attribute by the bufferization dialect"
+    effects = declared_effects(op.definition)
+    if op.definition.known and effects is not None and effects.isdisjoint(("alloc", "free")):
+        return f"attribute '{name}' can be used only on ops that have an allocation and/or free side effect"
+    return None
+
+
+@attribute_rule("bufferization", "argument")
+def _argument_attribute(op: Operation, name: str, value: Attribute) -> str | None:
+    match name.partition(".")[2]:
+        case "writable" if value not in (TRUE, FALSE):
+            return f"'{name}' is expected to be a boolean attribute"
+        case "writable":
+            return None if op.regions and op.regions[0].blocks else f"'{name}' is invalid on external functions"
+        case "access":
+            is_valid = isinstance(value, StringAttr) and value.value in _ACCESSES
+            return None if is_valid else f"invalid value for '{name}': expected a string, one of {', '.join(_ACCESSES)}"
+        case "buffer_layout":
+            is_valid = isinstance(value, AffineMap | StridedLayoutAttr | Opaque | Parametric)
+            return None if is_valid else f"'{name}' is expected to be a memref layout attribute"
+    return f"attribute '{name}' not supported as a region arg attribute by the bufferization dialect"

@@ -1,3 +1,3 @@
 """The memref dialect."""
 
-from mlir_lsp.dialects.memref import globals, inference, syntax  # noqa: F401
+from mlir_lsp.dialects.memref import accesses, allocation, casts, globals, inference, syntax, views  # noqa: F401

@@ -24,7 +24,9 @@ def _global(op: Operation) -> Finding:
     if value is not a.UNIT and not may_be_elements(value):
         return f"initial value should be a unit or elements attribute, but got {value}"
     if isinstance(value, _ELEMENTS) and not may_be_equal(value.type.element, memref.element):
-        return f"initial value element expected to be of type '{memref.element}', but was of type '{value.type.element}'"
+        return (
+            f"initial value element expected to be of type '{memref.element}', but was of type '{value.type.element}'"
+        )
     if isinstance(value, _ELEMENTS) and value.type.shape != memref.shape:
         return f"initial value shape expected to be {list(memref.shape)} but was {list(value.type.shape)}"
     return None

@@ -1,0 +1,57 @@
+"""Rules for the ops that allocate buffers, or state facts about them."""
+
+from mlir_lsp.dialects.memref.view_types import memref
+from mlir_lsp.dialects.memref.views import check_identity_layouts, check_same_element, check_same_space
+from mlir_lsp.dialects.shared.functions import check_passed
+from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes
+from mlir_lsp.ir.attributes import IntegerAttr
+from mlir_lsp.ir.layouts import layout_map
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+
+
+@rule("memref.alloc", "memref.alloca", code="arity")
+def _alloc(op: Operation) -> Finding:
+    result, symbols = memref(op.result.type), len(op.operand_group("symbolOperands"))
+    if found := check_dynamic_sizes(op, len(op.operands) - symbols):
+        return found
+    layout = layout_map(result) if result.layout or symbols else None
+    wanted = symbols if layout is None else 0 if layout.is_identity else layout.symbols
+    if symbols != wanted:
+        return f"symbol operand count does not equal memref symbol count: expected {wanted}, got {symbols}"
+    return None
+
+
+@context_rule("memref.alloca", code="wrong-parent")
+def _alloca_has_scope(op: Operation, context: Context) -> Finding:
+    if context.enclosing("AutomaticAllocationScope").missing:
+        return "requires an ancestor op with AutomaticAllocationScope trait, such as a function"
+    return None
+
+
+@context_rule("memref.alloca_scope.return", "memref.atomic_yield")
+def _yields_parents_results(op: Operation, context: Context) -> Finding:
+    parent = context.parent()
+    return parent and check_passed(op, op.operand_types, parent.result_types, f"its '{parent.name}' returns", parent)
+
+
+@rule("memref.realloc")
+def _realloc(op: Operation) -> Finding:
+    found = check_identity_layouts(op) or check_same_space(op) or check_same_element(op)
+    return found or check_dynamic_sizes(op, len(op.operands) - 1)
+
+
+@rule("memref.assume_alignment")
+def _assume_alignment(op: Operation) -> Finding:
+    alignment = op.attribute("alignment", IntegerAttr).value
+    if alignment.bit_count() == 1:
+        return None
+    message = f"alignment must be power of 2, but is {alignment}"
+    return problem(op, message, At("attribute", "alignment"), "attribute-constraint")
+
+
+@rule("memref.distinct_objects", code="arity")
+def _distinct_objects(op: Operation) -> Finding:
+    return None if op.operands else "expected at least one operand"

@@ -1,0 +1,57 @@
+"""Destination-passing style: an op writes into its init operands, and gives a result for each that is a tensor."""
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, may_be_equal
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+TENSORS = (TensorType, UnrankedTensorType)
+MEMREFS = (MemRefType, UnrankedMemRefType)
+
+#: What the operand group of inits is called, by op or by dialect. C++ names it, so no `.td` file tells.
+_INIT_GROUPS = {
+    "bufferization": ("dest",),
+    "linalg": ("outputs", "inits", "init", "output", "dest"),
+    "scf": ("outputs",),
+    "shard": ("destination",),
+    "tensor": ("dest",),
+    "vector.transfer_write": ("base",),
+}
+
+
+def init_positions(op: Operation) -> range | None:
+    """Where the inits are among the operands. None if the op has no such group, or we do not know it."""
+    definition = op.definition
+    names = _INIT_GROUPS.get(definition.name) or _INIT_GROUPS.get(definition.dialect, ())
+    group = next((group.name for group in definition.operands if group.name in names), None)
+    return range(len(op.operands))[op.operand_slice(group)] if group else None
+
+
+@rule("DestinationStyleOpInterface")
+def _results_match_inits(op: Operation) -> Finding:
+    positions = init_positions(op)
+    if positions is None:
+        return None
+    tensors = []
+    for position in positions:
+        type_ = op.operands[position].type
+        if isinstance(type_, TENSORS):
+            tensors.append(position)
+        elif not isinstance(type_, MEMREFS):
+            message = f"expected that operand #{position} is a tensor or a memref, but it has type '{type_}'"
+            return problem(op, message, At("operand", position), "operand-type")
+    inits = tuple([op.operands[position].type for position in tensors])
+    count = sum([isinstance(result.type, TENSORS) for result in op.results])
+    if count != len(inits):
+        message = (
+            f"expected the number of tensor results ({count}) "
+            f"to be equal to the number of output tensors ({len(inits)})"
+        )
+        return problem(op, message, code="arity", data=inits)
+    for position, init, result in zip(tensors, inits, op.result_types, strict=False):
+        if not may_be_equal(init, result):
+            message = (
+                f"expected type of operand #{position} ('{init}') to match type of corresponding result ('{result}')"
+            )
+            return problem(op, message, At("type", result), "result-type", data=inits)
+    return None

@@ -1,0 +1,84 @@
+"""Reshapes of tensors and memrefs. A reassociation lists the expanded dimensions that make each collapsed one."""
+
+import math
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared.index_lists import check_index_list
+from mlir_lsp.dialects.shared.sizes import Size, ranked, spelled, wrong_result
+from mlir_lsp.ir.attributes import ArrayAttr, IntegerAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import RankedType, Shape, element_or_self, may_be_equal
+from mlir_lsp.verify.rules import problem
+
+Groups = Sequence[Sequence[int]]
+
+
+def reassociation(op: Operation) -> Groups:
+    groups = [group for group in op.attribute("reassociation", ArrayAttr).items if isinstance(group, ArrayAttr)]
+    return [[index.value for index in group.items if isinstance(index, IntegerAttr)] for group in groups]
+
+
+def reassociation_attribute(groups: Groups) -> ArrayAttr:
+    return ArrayAttr(tuple([ArrayAttr(tuple(map(IntegerAttr, group))) for group in groups]))
+
+
+def collapsed_shape(expanded: Shape, groups: Groups) -> Shape:
+    def size(group: Sequence[int]) -> Size:
+        static = [size for index in group if (size := expanded[index]) is not None]
+        return math.prod(static) if len(static) == len(group) else None
+
+    return tuple(map(size, groups))
+
+
+def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded: RankedType) -> Problem | None:
+    """There is a group for each collapsed dimension, and together they list the expanded ones in order."""
+    indices = [index for group in groups for index in group]
+    if expanded.rank < collapsed.rank:
+        message = f"expected the expanded type '{expanded}' to have a higher (or same) rank than '{collapsed}'"
+        return wrong_result(op, message)
+    if len(groups) != collapsed.rank:
+        message = (
+            f"invalid number of reassociation groups: found {len(groups)}, "
+            f"expected {collapsed.rank}, the rank of '{collapsed}'"
+        )
+    elif indices != list(range(len(indices))):
+        message = f"reassociation indices must be contiguous, counting up from 0, but are {groups}"
+    elif len(indices) > expanded.rank:
+        message = f"reassociation index {expanded.rank} is out of bounds for '{expanded}'"
+    elif groups and len(indices) < expanded.rank:
+        message = f"expanded rank ({expanded.rank}) inconsistent with number of reassociation indices ({len(indices)})"
+    else:
+        return None
+    return problem(op, message, At("attribute", "reassociation"))
+
+
+def size_mismatch(groups: Groups, collapsed: RankedType, expanded: RankedType) -> str | None:
+    """Names the first collapsed size that is not the product of its group."""
+    wanted = collapsed_shape(expanded.shape, groups)
+    for dimension, (size, product) in enumerate(zip(collapsed.shape, wanted, strict=True)):
+        if size != product:
+            return (
+                f"expected dimension {dimension} of collapsed type '{collapsed}' to be {spelled(product)}, "
+                f"the size of reassociation group {groups[dimension]} of '{expanded}'"
+            )
+    return None
+
+
+def check_output_shape(op: Operation) -> Problem | None:
+    rank = ranked(op.result.type).rank
+    return check_index_list(op, "output_shape", rank, "static_output_shape", "output_shape")
+
+
+def check_reshape(op: Operation) -> Problem | None:
+    """For a reshape whose second operand holds the new sizes."""
+    source, shape, result = op.operands[0].type, ranked(op.operands[1].type), op.result.type
+    if not may_be_equal(element_or_self(source), element_or_self(result)):
+        return wrong_result(op, f"element types of source '{source}' and destination '{result}' should be the same")
+    if not isinstance(result, RankedType) or shape.shape[0] == result.rank:
+        return None
+    if shape.shape[0] is None:
+        message = f"cannot use shape operand with dynamic length to reshape to statically-ranked type '{result}'"
+    else:
+        message = f"length of shape operand ({shape.shape[0]}) differs from the result's rank ({result.rank})"
+    return problem(op, message, At("operand", 1), "type-relation")

@@ -1,0 +1,68 @@
+"""Arithmetic on sizes, strides and offsets, where None is a dynamic one, and rules that count them."""
+
+from collections.abc import Iterable
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import RankedType, Shape, Type
+from mlir_lsp.verify.rules import problem
+
+Size = int | None
+
+
+def times(a: Size, b: Size) -> Size:
+    """Zero times anything is zero."""
+    return 0 if a == 0 or b == 0 else None if a is None or b is None else a * b
+
+
+def total(sizes: Iterable[Size]) -> Size:
+    result = 0
+    for size in sizes:
+        if size is None:
+            return None
+        result += size
+    return result
+
+
+def agree(a: Size, b: Size) -> bool:
+    return a is None or b is None or a == b
+
+
+def shapes_agree(a: Shape, b: Shape) -> bool:
+    return len(a) == len(b) and all(map(agree, a, b))
+
+
+def spelled(size: Size) -> str:
+    return "dynamic" if size is None else str(size)
+
+
+def ranked(type_: Type) -> RankedType:
+    """A type that the op's definition requires to be ranked."""
+    assert isinstance(type_, RankedType)
+    return type_
+
+
+def wrong_result(op: Operation, message: str, wanted: Type | None = None) -> Problem:
+    """Blames the type of the op's one result. A fix may put `wanted` in its place."""
+    return problem(op, message, At("type", op.result.type), "result-type", data=wanted and (wanted,))
+
+
+def check_dynamic_sizes(op: Operation, given: int) -> Problem | None:
+    """The op is given a size for each `?` of its result."""
+    result = ranked(op.result.type)
+    wanted = result.shape.count(None)
+    if given == wanted:
+        return None
+    message = f"incorrect number of dynamic sizes, has {given}, expected {wanted}: one for each '?' in '{result}'"
+    return problem(op, message, code="arity")
+
+
+def check_indices(op: Operation, position: int, given: int) -> Problem | None:
+    """The op is given an index for each dimension of the operand at `position`."""
+    indexed = ranked(op.operands[position].type)
+    if given == len(indexed.shape):
+        return None
+    message = (
+        f"incorrect number of indices, expected {indexed.rank} but got {given}: '{indexed}' has rank {indexed.rank}"
+    )
+    return problem(op, message, At("operand", position), "arity")

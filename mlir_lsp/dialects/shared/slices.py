@@ -1,0 +1,93 @@
+"""Slices: ops with a list each of offsets, sizes and strides."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
+
+from mlir_lsp.dialects.shared.index_lists import check_index_list, mixed, static_entries
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import RankedType, Shape, may_be_equal
+from mlir_lsp.verify.rules import problem
+
+T = TypeVar("T")
+
+_LISTS = (
+    ("offset", "static_offsets", "offsets"),
+    ("size", "static_sizes", "sizes"),
+    ("stride", "static_strides", "strides"),
+)
+
+
+class Slice(NamedTuple):
+    """What is static of a slice."""
+
+    offsets: Shape
+    sizes: Shape
+    strides: Shape
+
+
+def static_slice(op: Operation) -> Slice:
+    return Slice(*[static_entries(op, attribute) for _, attribute, _ in _LISTS])
+
+
+def mixed_slice(op: Operation) -> list[list[Value | int]]:
+    """The offsets, the sizes and the strides."""
+    return [mixed(op.operand_group(group), op.attribute(name, DenseArrayAttr)) for _, name, group in _LISTS]
+
+
+def dropped_dimensions(sizes: Shape, reduced: Shape) -> tuple[bool, ...] | None:
+    """Which sizes of 1 must go to leave `reduced`; None if no choice does. Of equal choices, the outermost go."""
+    dropped, left = [], len(reduced)
+    for size in reversed(sizes):
+        is_kept = left > 0 and reduced[left - 1] == size
+        if not is_kept and size != 1:
+            return None
+        left -= is_kept
+        dropped.append(not is_kept)
+    return None if left else tuple(reversed(dropped))
+
+
+def without(items: Sequence[T], dropped: Sequence[bool]) -> tuple[T, ...]:
+    return tuple([item for item, goes in zip(items, dropped, strict=True) if not goes])
+
+
+def check_lists(op: Operation, rank: int, offset_count: int | None = None) -> Problem | None:
+    """Each list has an entry for each of `rank` dimensions, unless `offset_count` says otherwise."""
+    lengths = (rank if offset_count is None else offset_count, rank, rank)
+    for (noun, attribute, group), length in zip(_LISTS, lengths, strict=True):
+        if found := check_index_list(op, noun, length, attribute, group):
+            return found
+    for _, attribute, group in _LISTS[:2]:
+        for entry in static_entries(op, attribute):
+            if entry is not None and entry < 0:
+                return problem(op, f"expected {group} to be non-negative, but got {entry}", At("text", str(entry)))
+    return None
+
+
+def reduction_mismatch(full: RankedType, reduced: RankedType) -> str | None:
+    """Why `reduced` is not `full` with some sizes of 1 left out. It completes "expected result ..."."""
+    if reduced.rank > full.rank:
+        return f"rank to be smaller or equal to {full.rank}, the rank of the slice, but got '{reduced}'"
+    if reduced.shape != full.shape and dropped_dimensions(full.shape, reduced.shape) is None:
+        return f"type to be '{full}' or a rank-reduced version (size mismatch), but got '{reduced}'"
+    if not may_be_equal(full.element, reduced.element):
+        return f"element type to be '{full.element}', but got '{reduced}'"
+    return None
+
+
+def check_bounds(op: Operation, position: int, part: Slice) -> Problem | None:
+    """The slice lies within the operand at `position`, as far as static values tell."""
+    whole = ranked(op.operands[position].type)
+    for dimension, (limit, offset, size, stride) in enumerate(zip(whole.shape, *part, strict=True)):
+        if limit is None or offset is None:
+            continue
+        if offset >= limit:
+            message = f"offset {dimension} is out-of-bounds: {offset} >= {limit}"
+        elif size is not None and stride is not None and (last := offset + (size - 1) * stride) >= limit:
+            message = f"slice along dimension {dimension} runs out-of-bounds: {last} >= {limit}"
+        else:
+            continue
+        return problem(op, f"{message} in '{whole}'", At("operand", position))
+    return None

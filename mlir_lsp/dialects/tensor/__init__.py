@@ -1,0 +1,3 @@
+"""The tensor dialect."""
+
+from mlir_lsp.dialects.tensor import elements, shapes  # noqa: F401
