@@ -1,7 +1,6 @@
 """An open document and the one thread that touches it. Edits and requests are taken in the order they came."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import Any
@@ -83,10 +82,17 @@ class OpenDocument:
 
     def _analyse(self) -> None:
         """A new edit does not stop this: finishing, and then following the edit, is quicker than starting again."""
+
+        def checkpoint(done: float) -> None:
+            self._turns.give_way()
+            if self._is_halted or self.is_closed:
+                raise Cancelled
+            progress.report(done)
+
         if self._is_halted or self.is_closed:
             raise Cancelled
         if not self._is_analysed:
-            with self.long_work(f"Checking {self.name}", self._halt, lambda: self._is_halted) as checkpoint:
+            with Progress(self.client, f"Checking {self.name}", self._halt) as progress:
                 self.document.analyse(checkpoint)
             self._is_analysed = True
 
@@ -94,30 +100,28 @@ class OpenDocument:
         """Until the next edit."""
         self._is_halted = True
 
-    @contextmanager
-    def long_work(
-        self, title: str, cancel: Callable[[], None], is_cancelled: Callable[[], bool]
-    ) -> Iterator[Checkpoint]:
-        """Its checkpoint shows progress, lets other documents have their turn, and stops cancelled work."""
+    def ask(self, request: Request, answer: Callable[[Checkpoint], None], yields_to_edits: bool = False) -> None:
+        """`answer` sees the text as it was when the request came, analysed.
 
-        def checkpoint(done: float) -> None:
-            self._turns.give_way()
-            if self.is_closed or is_cancelled():
-                raise Cancelled
-            progress.report(done)
-
-        with Progress(self.client, title, cancel) as progress:
-            yield checkpoint
-
-    def ask(self, request: Request, answer: Callable[[], None]) -> None:
-        """`answer` sees the text as it was when the request came, analysed."""
+        Its checkpoint shows progress, lets other documents have their turn, and stops it if it is cancelled.
+        """
 
         def job() -> None:
+            def checkpoint(done: float) -> None:
+                self._turns.give_way()
+                if request.is_cancelled or self.is_closed:
+                    raise Cancelled
+                if yields_to_edits:
+                    self.require_version(self.version)
+                else:
+                    progress.report(done)
+
             try:
                 if not request.is_cancelled:
                     self._analyse()
-                if not request.is_cancelled:
-                    answer()
+                    with Progress(self.client, f"Working on {self.name}", request.cancel) as progress:
+                        checkpoint(0)
+                        answer(checkpoint)
             except (Exception, Cancelled) as error:
                 request.fail(error)
 
@@ -152,7 +156,7 @@ class OpenDocument:
 
     def require_version(self, version: Any) -> None:
         if version != self.version or self._is_outdated:
-            raise JsonRpcContentModified(f"{self.name} has changed since this was offered")
+            raise JsonRpcContentModified(f"{self.name} has changed in the meantime")
 
     def location(self, span: Span) -> Json:
         return {"uri": self.uri, "range": self.positions.range(span)}

@@ -13,9 +13,10 @@ from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.protocol import Protocol, Request
 from mlir_lsp.server.turns import Turns
+from mlir_lsp.source.faults import Checkpoint
 
 Handler = Callable[["Session", Request, Any], None]
-Answer = TypeVar("Answer", bound=Callable[[OpenDocument, Any], Any])
+Answer = TypeVar("Answer", bound=Callable[[OpenDocument, Any, Checkpoint], Any])
 
 
 class Feature(NamedTuple):
@@ -30,13 +31,16 @@ FEATURES: dict[str, Feature] = {}
 COMMANDS: dict[str, Handler] = {}
 
 
-def document_request(method: str, options: Any = None) -> Callable[[Answer], Answer]:
-    """Serves a request about one document. The function runs on that document's thread, and returns the result."""
+def document_request(method: str, options: Any = None, yields_to_edits: bool = False) -> Callable[[Answer], Answer]:
+    """Serves a request about one document. The function runs on that document's thread, and returns the result.
+
+    What editors ask for by themselves after each edit should yield to the next one, which makes the answer useless.
+    """
 
     def register(answer: Answer) -> Answer:
         def handler(session: Session, request: Request, params: Any) -> None:
             file = session.file(params.text_document.uri)
-            file.ask(request, lambda: request.reply(answer(file, params)))
+            file.ask(request, lambda checkpoint: request.reply(answer(file, params, checkpoint)), yields_to_edits)
 
         FEATURES[method] = Feature(handler, options)
         return answer

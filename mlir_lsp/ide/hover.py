@@ -1,0 +1,125 @@
+"""What is under the cursor, in Markdown."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lsp.ide import op_docs
+from mlir_lsp.ide.markdown import code, code_block, escaped
+from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Referent, SymbolReferent, ValueReferent, mention_at
+from mlir_lsp.ide.tokens import own_spans, tokens_in
+from mlir_lsp.ir.operation import Block, Operation, Status, Value
+from mlir_lsp.ir.types import UNKNOWN
+from mlir_lsp.schema.definitions import OpDef, ValueDef
+from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.syntax.directives import alias_value
+from mlir_lsp.verify.verifier import is_fully_checked
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.places import Places
+
+_MOST_QUOTED = 2_000
+_ARITIES = {"one": "", "optional": " (optional)", "variadic": " (any number)", "variadic_of_variadic": " (in groups)"}
+
+
+class Hover(NamedTuple):
+    span: Span
+    markdown: str
+
+
+def hover(document: Document, offset: int) -> Hover | None:
+    if mention := mention_at(document, offset):
+        return Hover(mention.token.span, "\n\n".join(_about_name(mention.referent, document)))
+    part = document.part_at(offset)
+    if part is None:
+        return None
+    places = Places(part)
+    op = places.node_at(offset)
+    if isinstance(op, Block) or op.source.status is Status.DIRECTIVE or not op.name:
+        return None
+    span = places.name(op)
+    return Hover(span, "\n\n".join(filter(None, _about_op(op)))) if span.start <= offset <= span.end else None
+
+
+def _head(node: Operation | Block, places: Places) -> str:
+    """Its text up to its first region."""
+    start, end = next(own_spans(node, places))
+    return places.text(Span(start, min(end, start + _MOST_QUOTED))).rstrip()
+
+
+def _about_name(referent: Referent, document: Document) -> Iterator[str]:
+    places = referent.places
+    match referent:
+        case ValueReferent(value=value):
+            yield code_block(f"{value.name}" if value.type is UNKNOWN else f"{value.name} : {value.type}")
+            place = referent.definition()
+            line = f", on line {document.buffer.position(place.start)[0] + 1}" if place else ""
+            yield f"{_role(value)}{line}." + " Its type is not known." * (value.type is UNKNOWN)
+            owner = value.owner
+            holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
+            if holder:
+                yield code_block(_head(holder, places))
+        case BlockReferent(block=block):
+            yield code_block(_head(block, places))
+        case SymbolReferent(op=op):
+            yield code_block(_head(op, places))
+        case AliasReferent(op=op):
+            written = _head(op, places)
+            yield code_block(written)
+            uses_aliases = any(t.name in places.part.aliases.definitions for t in list(tokens_in(written, 0))[1:])
+            if uses_aliases and op.source.status is Status.DIRECTIVE:
+                yield "It stands for:"
+                yield code_block(str(alias_value(op)))
+
+
+def _role(value: Value) -> str:
+    owner = value.owner
+    if isinstance(owner, Block):
+        holder = owner.label or (owner.parent_op.name if owner.parent_op else "")
+        return f"Argument {value.index} of {code(holder)}"
+    if owner is None or not owner.name:
+        return "Defined by a broken statement"
+    if value not in owner.results:
+        return f"Named by {code(owner.name)}"
+    return f"Result {value.index} of {code(owner.name)}" if len(owner.results) > 1 else f"Result of {code(owner.name)}"
+
+
+def _about_op(op: Operation) -> Iterator[str]:
+    definition = op.definition
+    prose = op_docs.prose(definition) if definition.known else op_docs.Prose("")
+    yield f"**{code(op.name)}**" + (f": {escaped(prose.summary)}" if prose.summary else "")
+    yield _caveat(op)
+    if definition.known:
+        yield "\n".join(_signature(definition))
+        if link := op_docs.link(definition):
+            yield f"[The {definition.dialect} dialect]({link})"
+        if description := prose.upstream_description or escaped(definition.description):
+            yield f"---\n\n{description}"
+
+
+def _caveat(op: Operation) -> str:
+    if op.source.status is Status.BROKEN:
+        return "**Not checked** beyond its first error."
+    if op.source.status is Status.OPAQUE:
+        cause = "its custom syntax cannot be read" if op.definition.known else "no definition of it is known"
+        return f"**Not checked:** {cause}."
+    if not op.definition.known:
+        return "**Checked only in part:** no definition of it is known, so only its values and their types are."
+    if not is_fully_checked(op):
+        return "**Checked only in part:** against its definition, but not by the rules that it has in C++."
+    return ""
+
+
+def _signature(definition: OpDef) -> Iterator[str]:
+    def values(kind: str, groups: tuple[ValueDef, ...]) -> Iterator[str]:
+        for group in groups:
+            name = f" {code(group.name)}" if group.name else ""
+            yield f"- {kind}{name}{_ARITIES[group.arity]}: {escaped(group.constraint.summary)}"
+
+    yield from values("operand", definition.operands)
+    for field in definition.attributes.values():
+        note = f" (default {code(field.default)})" if field.default else " (optional)" * field.optional
+        yield f"- attribute {code(field.name)}{note}: {escaped(field.constraint.summary)}"
+    for region in definition.regions:
+        yield f"- region {code(region.name)}{_ARITIES['variadic'] * region.variadic}"
+    for successor in definition.successors:
+        yield f"- successor {code(successor.name)}{_ARITIES['variadic'] * successor.variadic}"
+    yield from values("result", definition.results)

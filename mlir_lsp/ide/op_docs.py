@@ -1,0 +1,93 @@
+"""What is said about an op: by its own `.td` file, by an installed MLIR, or else by us."""
+
+import re
+import shutil
+import textwrap
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.syntax.braces import STRING
+from mlir_lsp.syntax.unknown import MLIR_VERSION
+
+_SITE = "https://mlir.llvm.org/docs/Dialects/"
+_next_record = re.compile(r"^(?:def|defm|class|multiclass)\b", re.MULTILINE).search
+
+
+class Prose(NamedTuple):
+    summary: str
+    #: Markdown from an installed MLIR, which needs no escaping.
+    upstream_description: str = ""
+
+
+@cache
+def our_prose() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("summaries.toml").read_text(encoding="utf-8"))
+
+
+def our_summary(name: str) -> str:
+    dialect, _, mnemonic = name.partition(".")
+    return str(our_prose()["ops"].get(dialect, {}).get(mnemonic, ""))
+
+
+def dialect_summary(dialect: str) -> str:
+    return str(our_prose()["dialects"].get(dialect, {}).get("for", ""))
+
+
+def link(definition: OpDef) -> str | None:
+    entry = our_prose()["dialects"].get(definition.dialect)
+    if entry is None or definition.summary:
+        return None
+    return f"{_SITE}{entry['page']}/" if "page" in entry else _SITE
+
+
+def prose(definition: OpDef) -> Prose:
+    if definition.summary or definition.description:
+        return Prose(definition.summary)
+    summary, description = _upstream(definition) or ("", "")
+    purpose = dialect_summary(definition.dialect)
+    fallback = f"An op of the {definition.dialect} dialect, for {purpose}." if purpose else ""
+    return Prose(summary or our_summary(definition.name) or fallback, description)
+
+
+@cache
+def include_folders() -> list[Path]:
+    """Beside an `mlir-opt` on PATH, and where Debian puts them."""
+    tools = filter(None, (shutil.which(f"mlir-opt-{MLIR_VERSION}"), shutil.which("mlir-opt")))
+    prefixes = [*(Path(tool).resolve().parent.parent for tool in tools), Path(f"/usr/lib/llvm-{MLIR_VERSION}")]
+    return [prefix / "include" for prefix in prefixes]
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
+
+
+def _upstream(definition: OpDef) -> tuple[str, str] | None:
+    """Lifts the two fields from the record's text. Evaluating the file would hold a hover up for a second."""
+    if definition.origin is None:
+        return None
+    mnemonic = re.escape(definition.name.partition(".")[2])
+    header = re.compile(rf'^def\s+\w+\s*:\s*\w+<\s*"{mnemonic}"', re.MULTILINE)
+    for folder in include_folders():
+        text = _read(folder / definition.origin[0])
+        if found := header.search(text):
+            following = _next_record(text, found.end())
+            record = text[found.start() : following.start() if following else len(text)]
+            return " ".join(_field(record, "summary").split()), _field(record, "description")
+    return None
+
+
+def _field(record: str, name: str) -> str:
+    """Empty unless it is plain literals."""
+    found = re.search(rf"let\s+{name}\s*=\s*(?:\[\{{((?:(?!\}}\]).)*)\}}\]|((?:{STRING}\s*)+))\s*;", record, re.DOTALL)
+    if found is None:
+        return ""
+    if found[2]:
+        return re.sub(r"\\(.)", r"\1", "".join(piece[1:-1] for piece in re.findall(STRING, found[2])))
+    return textwrap.dedent(found[1]).strip()

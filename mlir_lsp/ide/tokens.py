@@ -1,0 +1,83 @@
+"""The names in a statement's text. This needs no parse, so it serves opaque and broken ops too."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.syntax.braces import STRING
+from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, Cursor, ParseError
+from mlir_lsp.workspace.places import Places
+
+_SYMBOL = rf"(?:{BARE_NAME}|{STRING})"
+_scan = re.compile(
+    rf"(?P<name>[%^#!]{SUFFIX})(?P<number>#[0-9]+)?|(?P<nested>::[ \t]*)?(?P<symbol>@{_SYMBOL})"
+    rf'|sym_name"?[ \t]*=[ \t]*(?P<declared>{STRING})|(?!"sym_name"){STRING}|//[^\n]*'
+).finditer
+
+
+class Token(NamedTuple):
+    #: One of `%^#!@`. The string in `sym_name = "f"` counts as `@f`.
+    sigil: str
+    #: With its sigil, without the `#1` of `%a#1`, and without a symbol's quotes and escapes.
+    name: str
+    span: Span
+    #: The 1 of `%a#1`, as written.
+    number: str = ""
+    #: The `("a", "b")` of the `@b` in `@a::@b`.
+    path: tuple[str, ...] = ()
+    is_string: bool = False
+
+
+def tokens_in(text: str, start: int) -> Iterator[Token]:
+    """`text` begins at `start`, outside any string or comment."""
+    path: tuple[str, ...] = ()
+    for found in _scan(text):
+        if name := found["name"]:
+            yield Token(name[0], name, Span(*found.span("name")).shifted(start), (found["number"] or "#")[1:])
+        elif group := "symbol" if found["symbol"] else "declared" if found["declared"] else None:
+            name = _unquoted(found[group].removeprefix("@"))
+            path = (*path, name) if found["nested"] else (name,)
+            yield Token("@", f"@{name}", Span(*found.span(group)).shifted(start), "", path, group == "declared")
+
+
+def _unquoted(name: str) -> str:
+    try:
+        return Cursor(name).string() if name.startswith('"') else name
+    except ParseError:
+        return name[1:-1]
+
+
+def own_spans(node: Operation | Block, places: Places) -> Iterator[Span]:
+    """An op's text without its regions, or a block's label."""
+    start = at = places.start(node)
+    if isinstance(node, Block):
+        yield Span(start, start + node.label_length)
+        return
+    for region in sorted((region for region in node.regions if region.length), key=lambda region: region.offset):
+        yield Span(at, start + region.offset)
+        at = start + region.offset + region.length
+    yield Span(at, start + node.length)
+
+
+def own_tokens(node: Operation | Block, places: Places) -> Iterator[Token]:
+    for span in own_spans(node, places):
+        yield from tokens_in(places.text(span), span.start)
+
+
+def line_tokens(offset: int, places: Places) -> Iterator[Token]:
+    part = places.part
+    start, end = part.buffer.line_start(offset - part.start), part.buffer.line_end(offset - part.start)
+    return tokens_in(part.buffer.slice(start, end), part.start + start)
+
+
+def token_at(offset: int, places: Places) -> Token | None:
+    """The cursor may be just past the token."""
+    touching = None
+    for token in line_tokens(offset, places):
+        if token.span.start > offset:
+            break
+        if offset <= token.span.end + (len(token.number) + 1 if token.number else 0):
+            touching = token
+    return touching

@@ -1,0 +1,37 @@
+"""Completion."""
+
+from lsprotocol import types
+
+from mlir_lsp.ide.completion import complete
+from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.protocol import Json
+from mlir_lsp.server.session import document_request
+from mlir_lsp.source.faults import Checkpoint
+
+_KINDS = {
+    "value": types.CompletionItemKind.Variable.value,
+    "op": types.CompletionItemKind.Function.value,
+    "dialect": types.CompletionItemKind.Module.value,
+}
+
+
+@document_request(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["%", "."]))
+def _completion(file: OpenDocument, params: types.CompletionParams, _: Checkpoint) -> Json:
+    found = complete(file.document, file.positions.offset(params.position))
+    if found is None:
+        return {"isIncomplete": False, "items": []}
+    word = file.positions.range(found.word)
+    place = {"range": word}
+    if file.client.supports("text_document.completion.completion_item.insert_replace_support"):
+        place = {"insert": file.positions.range(found.typed), "replace": word}
+    items = [
+        {
+            "label": item.label,
+            "kind": _KINDS[item.kind],
+            "detail": item.detail,
+            "sortText": f"{rank:03}",
+            "textEdit": {"newText": item.label, **place},
+        }
+        for rank, item in enumerate(found.items)
+    ]
+    return {"isIncomplete": found.is_incomplete, "items": items}

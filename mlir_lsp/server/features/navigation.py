@@ -1,0 +1,92 @@
+"""Hover, definition, references, highlights, rename and the outline."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from mlir_lsp.ide import navigation, rename
+from mlir_lsp.ide.hover import hover
+from mlir_lsp.ide.outline import Entry, outline
+from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.protocol import Json, refusal
+from mlir_lsp.server.session import document_request
+from mlir_lsp.source.faults import Checkpoint
+
+_SYMBOL_KINDS = {
+    "module": types.SymbolKind.Module,
+    "function": types.SymbolKind.Function,
+    "variable": types.SymbolKind.Variable,
+    "type alias": types.SymbolKind.TypeParameter,
+    "attribute alias": types.SymbolKind.Constant,
+}
+
+
+@document_request(types.TEXT_DOCUMENT_HOVER)
+def _hover(file: OpenDocument, params: types.HoverParams, _: Checkpoint) -> Json | None:
+    found = hover(file.document, file.positions.offset(params.position))
+    if found is None:
+        return None
+    return {"contents": {"kind": "markdown", "value": found.markdown}, "range": file.positions.range(found.span)}
+
+
+@document_request(types.TEXT_DOCUMENT_DEFINITION)
+def _definition(file: OpenDocument, params: types.DefinitionParams, _: Checkpoint) -> list[Json]:
+    span = navigation.definition(file.document, file.positions.offset(params.position))
+    return [file.location(span)] if span else []
+
+
+@document_request(types.TEXT_DOCUMENT_REFERENCES)
+def _references(file: OpenDocument, params: types.ReferenceParams, checkpoint: Checkpoint) -> list[Json]:
+    found = navigation.references(file.document, file.positions.offset(params.position), checkpoint)
+    with_definition = params.context.include_declaration
+    return [file.location(use.token.span) for use in found if with_definition or not use.is_definition]
+
+
+@document_request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, yields_to_edits=True)
+def _highlights(file: OpenDocument, params: types.DocumentHighlightParams, checkpoint: Checkpoint) -> list[Json]:
+    kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
+    found = navigation.references(file.document, file.positions.offset(params.position), checkpoint)
+    return [{"range": file.positions.range(use.token.span), "kind": kinds[use.is_definition]} for use in found]
+
+
+@document_request(types.TEXT_DOCUMENT_PREPARE_RENAME)
+def _prepare_rename(file: OpenDocument, params: types.PrepareRenameParams, _: Checkpoint) -> Json:
+    try:
+        span, name = rename.prepare_rename(file.document, file.positions.offset(params.position))
+    except rename.RenameError as error:
+        raise refusal(str(error)) from None
+    return {"range": file.positions.range(span), "placeholder": name}
+
+
+@document_request(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
+def _rename(file: OpenDocument, params: types.RenameParams, checkpoint: Checkpoint) -> Json:
+    try:
+        edits = rename.rename(file.document, file.positions.offset(params.position), params.new_name, checkpoint)
+    except rename.RenameError as error:
+        raise refusal(str(error)) from None
+    return file.workspace_edit(edits)
+
+
+@document_request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, yields_to_edits=True)
+def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Checkpoint) -> list[Json]:
+    def nested(entry: Entry) -> Json:
+        checkpoint(1)
+        return {
+            "name": entry.name,
+            "detail": entry.detail,
+            "kind": _SYMBOL_KINDS[entry.kind],
+            "range": file.positions.range(entry.span),
+            "selectionRange": file.positions.range(entry.name_span),
+            "children": [*map(nested, entry.children)],
+        }
+
+    def flat(entries: list[Entry]) -> Iterator[Json]:
+        for entry in entries:
+            checkpoint(1)
+            yield {"name": entry.name, "kind": _SYMBOL_KINDS[entry.kind], "location": file.location(entry.span)}
+            yield from flat(entry.children)
+
+    entries = outline(file.document, checkpoint)
+    if file.client.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [*map(nested, entries)]
+    return list(flat(entries))
