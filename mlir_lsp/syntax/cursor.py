@@ -20,7 +20,7 @@ def token(pattern: str) -> Callable[[str, int], re.Match[str] | None]:
 _skip_trivia = re.compile(TRIVIA).match
 _keyword = token(BARE_NAME)
 _integer = token(r"(?:-\s*)?(?:0x[0-9a-fA-F]+|[0-9]+(?![0-9.]))")
-_any_token = re.compile(rf'[%^#!@]?[A-Za-z0-9_$.]+|"[^"\n]{{0,60}}"?|->|.|\Z', re.DOTALL).match
+_any_token = re.compile(r'[%^#!@]?[A-Za-z0-9_$.]+|"[^"\n]{0,60}"?|->|.|\Z', re.DOTALL).match
 _ESCAPE = re.compile(rb'\\(?:([0-9a-fA-F]{2})|([nt"\\])|)')
 _ESCAPED = {b"n": b"\n", b"t": b"\t", b'"': b'"', b"\\": b"\\"}
 _SPACE_STARTS = frozenset(" \t\n\r\0/")

@@ -13,13 +13,15 @@ from mlir_lsp.syntax.directives import ALIAS, METADATA, Aliases
 from mlir_lsp.syntax.draft import Argument, Use
 from mlir_lsp.syntax.parser import Parser
 
+_NOWHERE = Span(0, 0)
+
 
 @dataclass
 class Layout:
     """Spans count from the node's start. Types and attributes are listed as each ends, so inner ones come first."""
 
     #: An op's name, without quotes, or a block's label.
-    name: Span = Span(0, 0)
+    name: Span = _NOWHERE
     #: One for each result; those of a group share theirs.
     results: list[Span] = field(default_factory=list)
     operands: list[Span] = field(default_factory=list)

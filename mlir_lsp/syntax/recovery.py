@@ -31,7 +31,8 @@ _block_label = re.compile(rf"\^{SUFFIX}[ \t]*(?::|\([^\n{{}}]*?\)[ \t]*:|\([^\n)
 _directive = re.compile(rf"[#!]{SUFFIX}[ \t]*=|\{{-#").match
 _word = re.compile(BARE_NAME).match
 _region_start = re.compile(
-    rf"\{{{TRIVIA}(?:\^|{RESULTS_AND_NAME}|(?:{_RESULT}[,=][ \t]*)+\n|{STRING}{TRIVIA}\(|{BARE_NAME}(?![A-Za-z0-9_$.])(?>{TRIVIA})[^=,}}:]"
+    rf"\{{{TRIVIA}(?:\^|{RESULTS_AND_NAME}|(?:{_RESULT}[,=][ \t]*)+\n|{STRING}{TRIVIA}\("
+    rf"|{BARE_NAME}(?![A-Za-z0-9_$.])(?>{TRIVIA})[^=,}}:]"
     rf"|(?:return|{DOTTED_NAME})[ \t]*\n)"
 ).match
 _brace = re.compile(rf"[{{}}]|{STRING}|//[^\n]*").search

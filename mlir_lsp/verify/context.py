@@ -1,6 +1,7 @@
 """How a rule looks beyond its op. Each look is noted, so that an edit rechecks exactly the ops that looked."""
 
 from collections.abc import Callable, Hashable, Iterable
+from typing import Any
 
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Block, Operation, Value
@@ -17,26 +18,46 @@ class Context:
     def __init__(self, is_sound: Callable[[Operation], bool]) -> None:
         self.is_sound = is_sound
         self.symbols = SymbolTables()
-        #: Keys are values, regions (for the op that holds one) and symbol names.
-        self._watchers: dict[Hashable, dict[Operation, None]] = {}
-        self._watched: dict[Operation, list[Hashable]] = {}
+        #: Conclusions that many ops share. Each watches what it rests on, and is watched under its own key.
+        #: It lasts until something that it rests on changes, or nothing watches it.
+        self.facts: dict[Hashable, Any] = {}
+        #: Keys are values, regions (for the op that holds one), ops (for what they hold), symbol names and facts.
+        self._watchers: dict[Hashable, dict[Hashable, None]] = {}
+        self._watched: dict[Hashable, list[Hashable]] = {}
 
-    def watch(self, key: Hashable) -> None:
-        self._watchers.setdefault(key, {})[self.op] = None
-        self._watched.setdefault(self.op, []).append(key)
+    def watch(self, key: Hashable, fact: Hashable = None) -> None:
+        """On behalf of `fact`, or else of the op being checked."""
+        watcher = fact or self.op
+        self._watchers.setdefault(key, {})[watcher] = None
+        self._watched.setdefault(watcher, []).append(key)
 
-    def forget(self, op: Operation) -> None:
-        for key in self._watched.pop(op, ()):
-            if watchers := self._watchers.get(key):
-                watchers.pop(op, None)
-                if not watchers:
-                    del self._watchers[key]
+    def forget(self, watcher: Hashable) -> None:
+        pending = [watcher]
+        while pending:
+            watcher = pending.pop()
+            self.facts.pop(watcher, None)
+            for key in self._watched.pop(watcher, ()):
+                if watchers := self._watchers.get(key):
+                    watchers.pop(watcher, None)
+                    if not watchers:
+                        del self._watchers[key]
+                        if key in self.facts:
+                            pending.append(key)
 
     def watchers(self, key: Hashable) -> Iterable[Operation]:
-        return self._watchers.get(key, ())
+        """The ops to check again now that `key` has changed. The facts that rested on it are dropped."""
+        ops, pending = [], [key]
+        while pending:
+            for watcher in list(self._watchers.get(pending.pop(), ())):
+                if isinstance(watcher, Operation):
+                    ops.append(watcher)
+                elif watcher in self.facts:
+                    self.forget(watcher)
+                    pending.append(watcher)
+        return ops
 
     def owner(self, value: Value) -> Operation | Block | None:
-        """Where a value is defined; None if that is unknown. Ask `is_sound` before trusting more than an op's traits."""
+        """None if that is unknown. Ask `is_sound` before trusting more than an op's name and traits."""
         # The users of a value are rechecked anyway.
         if value not in self.op.operands:
             self.watch(value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.problems import Problem
 
 Holder = Operation | Block
@@ -67,5 +67,6 @@ class ProblemStore:
             return next(op for op in self.root.walk() if op in members)
         return min(members, key=lambda node: node.start)
 
-    def group_size(self, problem: Problem) -> int:
-        return len(self._groups.get(problem.group, ())) or 1
+    def ops_within(self, region: Region) -> list[Operation]:
+        """Those with a problem of their own."""
+        return [node for node in self._ungrouped if isinstance(node, Operation) and node.is_within(region)]

@@ -37,11 +37,13 @@ def plan_for(definition: OpDef) -> Plan:
     return found
 
 
+def has_its_rules(definition: OpDef) -> bool:
+    """False when MLIR has rules in C++ for the op, and we have none."""
+    return definition.name in RULES or definition.name in CONTEXT_RULES or not definition.has_cpp_verifier
+
+
 def is_fully_checked(op: Operation) -> bool:
-    """False for an op that was not read, and for one that has rules in C++ of which we have none."""
-    definition = op.definition
-    has_rules = definition.name in RULES or definition.name in CONTEXT_RULES
-    return op.is_read and definition.known and (has_rules or not definition.has_cpp_verifier)
+    return op.is_read and op.definition.known and has_its_rules(op.definition)
 
 
 def verify_copy(root: Operation) -> list[tuple[Holder, Problem]]:

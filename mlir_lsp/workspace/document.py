@@ -35,7 +35,7 @@ def split_parts(text: str) -> list[str]:
 
 
 class Document:
-    """Line ends are held as "\\n", whatever the file has, so lines and columns are the file's but offsets may not be."""
+    """Line ends are held as "\\n", so lines and columns are the file's, but offsets may not be."""
 
     def __init__(self, text: str, registry: Registry, split: bool = True, config: Config | None = None) -> None:
         self.registry, self.split, self.config = registry, split, config or Config()

@@ -12,7 +12,8 @@ from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 
 _WORD = "expected-"
 _comment = re.compile(
-    r"expected-(?P<kind>error|warning|note|remark)(?:-re)? *(?:@(?P<where>[+-]\d{1,9}|above|below|unknown))? *\{\{.*\}\}"
+    r"expected-(?P<kind>error|warning|note|remark)(?:-re)? *"
+    r"(?:@(?P<where>[+-]\d{1,9}|above|below|unknown))? *\{\{.*\}\}"
 )
 
 

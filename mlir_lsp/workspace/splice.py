@@ -84,6 +84,8 @@ class Splice:
         region.parent, region.offset, region.implicit_terminator = op, stub.offset, stub.implicit_terminator
         self._restore_terminator(region)
         self._notify(region)
+        # Their notes may point at the op that is being replaced.
+        self.to_check.update(dict.fromkeys(self.part.problems.ops_within(region)))
         for name in (*(old_op.source.loose or ()), *(op.source.loose or ())):
             self.renamed[name, region] = None
         if entry.label is None:
@@ -167,6 +169,7 @@ class Splice:
         for parent in (self.region.parent, *(op.parent_op for op in self.to_bind)):
             while parent is not None and parent not in ancestors:
                 ancestors[parent] = None
+                self._notify(parent)
                 parent = parent.parent_op
         to_check.update(ancestors)
         for op in to_check:

@@ -4,7 +4,8 @@ from mlir_lsp.workspace.places import Places
 
 
 def test_each_part_of_an_op_has_its_span():
-    text = 'func.func @f(%a: i32) {\n  %x:2, %y = "acme.op"(%a, %a) {size = 4 : i8} : (i32, i32) -> (f32, f32, tensor<2xi1>)\n}'
+    text = 'func.func @f(%a: i32) {\n  %x:2, %y = "acme.op"(%a, %a) {size = 4 : i8}'
+    text += " : (i32, i32) -> (f32, f32, tensor<2xi1>)\n}"
     places = Places(analysed(text).parts[0])
     op = places.node_at(text.index("acme"))
     layout = places.layout(op)

@@ -62,6 +62,13 @@ def test_an_edit_before_a_statement_moves_it():
     assert state(document.analyse()) == state(analysed("\n" + SAMPLE))
 
 
+def test_a_note_follows_the_op_whose_header_is_edited():
+    text = "%x = arith.constant 1 : i8\nfunc.func @f() {\n  %y = arith.addi %x, %x : i8\n  return\n}"
+    document = analysed(text)
+    document.replace_all(text.replace("@f", "@g"))
+    assert state(document.analyse()) == state(analysed(text.replace("@f", "@g")))
+
+
 def work_done(text, old, new):
     """The lines of the ops that are parsed, and of those that are checked, when `old` becomes `new`."""
     document, parsed, checked = analysed(text), [], []

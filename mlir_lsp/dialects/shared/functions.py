@@ -1,6 +1,7 @@
 """Ops that are like functions, calls and returns."""
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
@@ -59,7 +60,7 @@ def parse_signature(p: OpParser, draft: Draft, allow_variadic: bool = False) -> 
     if p.accept("->"):
         results = p.delimited("()", lambda: _type_with_attributes(p)) if p.at("(") else [(p.type(), {})]
     for name, entries in (("arg_attrs", inputs), ("res_attrs", results)):
-        if any([attributes for _, attributes in entries]):
+        if any(map(itemgetter(1), entries)):
             draft.attributes[name] = ArrayAttr(tuple(DictionaryAttr(tuple(sorted(a.items()))) for _, a in entries))
     return Signature(arguments, tuple([t for t, _ in inputs]), tuple([t for t, _ in results]), is_variadic)
 
