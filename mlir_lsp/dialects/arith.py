@@ -10,7 +10,6 @@ from mlir_lsp.ir.types import (
     IntegerType,
     TensorType,
     Type,
-    UnrankedMemRefType,
     UnrankedTensorType,
     VectorType,
     bit_width,
@@ -99,8 +98,6 @@ def _cast(op: Operation) -> Finding:
 
 
 def _container_misfit(source: Type, target: Type) -> str | None:
-    if isinstance(source, UnrankedMemRefType) or isinstance(target, UnrankedMemRefType):
-        return "a memref must be ranked"
     if isinstance(source, TensorType) and isinstance(target, TensorType):
         ours, theirs = source.encoding, target.encoding
         if ours is not theirs and not (ours and theirs and may_be_equal(ours, theirs)):

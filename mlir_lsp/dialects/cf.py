@@ -3,6 +3,7 @@
 from mlir_lsp.dialects.shared import branches
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Type
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
@@ -20,6 +21,9 @@ def _parse_cases(p: OpParser, flag: Type) -> tuple[object, ...]:
     p.expect_keyword("default")
     p.expect(":")
     default = branches.parse_destination(p)
+    for use in default.operands:
+        if "#" in p.text[use.start : use.end]:
+            p.fail("result number not allowed in the operands of the default case", use.start, use.end)
     cases = []
     while p.accept(","):
         cases.append(branches.parse_case(p))
@@ -28,7 +32,10 @@ def _parse_cases(p: OpParser, flag: Type) -> tuple[object, ...]:
 
 @prints_directive("cf.SwitchOpCases")
 def _print_cases(p: Printer, op: Operation, *_: object) -> None:
-    p.write("  default: ", branches.destination_text(p, op.successors[0], op.operand_group("defaultOperands")))
+    passed = op.operand_group("defaultOperands")
+    if "#" in p.values(passed):
+        raise Unreadable
+    p.write("  default: ", branches.destination_text(p, op.successors[0], passed))
     for case in branches.case_texts(p, op):
         p.write(",")
         p.newline()

@@ -50,7 +50,9 @@ def _parse(p: OpParser, draft: Draft) -> None:
     for name in _MAPS[draft.definition.name]:
         groups.append(parse_access(p, name))
         p.expect(",")
-    sizes = p.separated(p.operand) if len(groups) > 1 else [p.operand()]
+    sizes = [p.operand()]
+    if len(groups) > 1 and p.accept(","):
+        sizes += p.operands()
     if len(sizes) not in (1, 3):
         p.fail("expected two stride related operands, or none", sizes[1].start, code="arity")
     p.expect(":", "and a type")

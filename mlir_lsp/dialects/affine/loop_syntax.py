@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.affine.operands import (
     Subscripts,
     applied_text,
@@ -17,7 +18,6 @@ from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Sy
 from mlir_lsp.ir.attributes import ArrayAttr, DenseElementsAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, INDEX, TensorType
-from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable, token
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, prints
@@ -128,10 +128,9 @@ def _print_if(p: Printer, op: Operation) -> None:
     p.attr_dict(op, ("condition",))
 
 
-def reduction_kinds(registry: Registry) -> Mapping[str, int]:
-    arith = registry.dialect("arith")
-    if arith is None:
-        raise Unreadable
+def reduction_kinds() -> Mapping[str, int]:
+    arith = bundled_registry().dialect("arith")
+    assert arith is not None
     return arith.enums["AtomicRMWKind"].cases
 
 
@@ -160,7 +159,7 @@ def _parse_constant_step(p: OpParser) -> IntegerAttr:
 
 
 def _parse_reduction(p: OpParser) -> IntegerAttr:
-    start, name, kinds = p.pos, p.string(), reduction_kinds(p.registry)
+    start, name, kinds = p.pos, p.string(), reduction_kinds()
     if name not in kinds:
         p.fail(f'invalid reduction value: "{name}" is none of {", ".join(kinds)}', start, code="attribute-constraint")
     return IntegerAttr(kinds[name])
@@ -209,7 +208,7 @@ def _print_parallel(p: Printer, op: Operation) -> None:
     if set(steps := integers(op, "steps")) - {1}:
         p.write(f" step ({', '.join(map(str, steps))})")
     if op.results:
-        names = {value: name for name, value in reduction_kinds(p.registry).items()}
+        names = {value: name for name, value in reduction_kinds().items()}
         kinds = ", ".join(p.string(names[kind]) for kind in integers(op, "reductions"))
         p.write(f" reduce ({kinds}) -> ({p.types(op.result_types)})")
     structured.print_body(p, op.regions[0])

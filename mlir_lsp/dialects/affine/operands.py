@@ -109,10 +109,10 @@ def expression_texts(p: Printer, map_: AffineMap, values: Sequence[Value]) -> li
             return p.value(values[leaf.position])
         return f"symbol({p.value(values[map_.dims + leaf.position])})"
 
-    # A value that is both a dimension and a symbol would be read back as one of them.
-    if map_.symbols and not set(values[: map_.dims]).isdisjoint(values[map_.dims :]):
-        if not all(result.is_pure_affine for result in map_.results):
-            raise Unreadable
+    # A value that is both a dimension and a symbol may be read back as a dimension, which nothing can multiply.
+    has_both = not set(values[: map_.dims]).isdisjoint(values[map_.dims :])
+    if has_both and not all(result.is_pure_affine for result in map_.results):
+        raise Unreadable
     return [p.affine_expr(result, name_of) for result in map_.results]
 
 

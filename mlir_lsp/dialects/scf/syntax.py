@@ -8,6 +8,7 @@ from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_l
 from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.types import I1, I64, INDEX
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
@@ -130,7 +131,10 @@ def _parse_parallel(p: OpParser, draft: Draft) -> None:
 
 @prints("scf.parallel")
 def _print_parallel(p: Printer, op: Operation) -> None:
-    lower, upper, step, inits = (p.values(op.operand_group(group.name)) for group in op.definition.operands)
+    groups = [op.operand_group(group.name) for group in op.definition.operands]
+    if len(set(map(len, groups[:3]))) > 1 or tuple(value.type for value in groups[3]) != op.result_types:
+        raise Unreadable
+    lower, upper, step, inits = map(p.values, groups)
     p.write(f" ({p.values(op.body.arguments)}) = ({lower}) to ({upper}) step ({step})")
     p.write(f" init ({inits}) {p.arrow_types(op.result_types)} " if inits else " ")
     p.region(op.regions[0], entry_arguments=False)

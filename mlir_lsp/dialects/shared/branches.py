@@ -1,6 +1,6 @@
 """Ops that branch to blocks: what they pass to each, their weights, and the cases of a switch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lsp.ir import dense
@@ -109,12 +109,12 @@ class Cases(NamedTuple):
     types: list[list[Type]]
 
 
-def parse_destination(p: OpParser, operand: Callable[[], Use] | None = None) -> Destination:
+def parse_destination(p: OpParser) -> Destination:
     """`^label`, or `^label(%a, %b : i32, i32)`."""
     label = p.successor()
     if not p.accept("("):
         return Destination(label, [], [])
-    operands = p.separated(operand or p.operand) if p.at("%") else []
+    operands = p.operands()
     types = p.colon_types()
     p.expect(")")
     return Destination(label, operands, types)

@@ -1,0 +1,192 @@
+"""The rules of the scf ops."""
+
+from collections import Counter
+
+from mlir_lsp.dialects.scf.syntax import RANGE_PARTS
+from mlir_lsp.dialects.shared.edges import check_edge, check_loop_carried, check_terminator, check_yield, terminator_of
+from mlir_lsp.dialects.shared.index_lists import check_index_list
+from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem, at_op, at_value
+from mlir_lsp.ir.types import INDEX, dialect_name, may_be_equal
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+
+_ALL = slice(None)
+#: It picks the threads that take part, and so stands for no dimension of the loop.
+_MASK = "gpu.mask"
+
+
+@rule("scf.for")
+def _for(op: Operation) -> Finding:
+    arguments, bound = op.body.arguments, op.operands[0].type
+    if not arguments or not may_be_equal(arguments[0].type, bound):
+        return f"expected induction variable to be same type as bounds and step: '{bound}'"
+    return check_loop_carried(op, 3, "scf.yield")
+
+
+@rule("scf.if")
+def _if(op: Operation) -> Finding:
+    then, otherwise = op.regions
+    if not otherwise.blocks:
+        return "must have an else block if defining values" if op.results else check_yield(op, then, "scf.yield")
+    return check_yield(op, then, "scf.yield") or check_yield(op, otherwise, "scf.yield")
+
+
+@rule("scf.while")
+def _while(op: Operation) -> Finding:
+    before, after = op.regions
+    condition, inputs = terminator_of(before), op.body.arguments
+    return (
+        check_terminator(op, before, "scf.condition", "the 'before' region")
+        or check_terminator(op, after, "scf.yield", "the 'after' region")
+        or check_edge(op, op, _ALL, inputs, "the 'before' region")
+        or check_edge(op, condition, slice(1, None), op.results, "the results")
+        or check_edge(op, condition, slice(1, None), after.blocks[0].arguments, "the 'after' region")
+        or check_edge(op, terminator_of(after), _ALL, inputs, "the 'before' region")
+    )
+
+
+@rule("scf.execute_region")
+def _execute_region(op: Operation) -> Finding:
+    blocks = op.regions[0].blocks
+    if not blocks:
+        return "region needs to have at least one block"
+    if blocks[0].arguments:
+        return problem(op, "region cannot have any arguments", at_value(blocks[0].arguments[0]), notes=_here(op))
+    exits = (block.ops[-1] for block in blocks if _leaves_region(block.ops[-1]))
+    return [found for last in exits if (found := check_edge(op, last, _ALL, op.results, "the results"))]
+
+
+def _leaves_region(last: Operation) -> bool:
+    """Another op's own terminator, such as func.return, has an error already."""
+    return last.name == "scf.yield" or (last.has_trait("ReturnLike") and not last.has_trait("HasParent"))
+
+
+def _here(op: Operation) -> list[tuple[At, str]]:
+    return [(at_op(op), f"in this '{op.name}'")]
+
+
+@rule("scf.index_switch")
+def _index_switch(op: Operation) -> Finding:
+    cases = op.attribute("cases", DenseArrayAttr).values
+    if len(cases) != len(op.regions) - 1:
+        return f"has {len(op.regions) - 1} case regions but {len(cases)} case values"
+    for value, count in Counter(cases).items():
+        if count > 1:
+            return f"has duplicate case value: {value}"
+    for region in op.regions:
+        if region.blocks[0].arguments:
+            return "regions cannot have any arguments"
+    return [found for region in op.regions if (found := check_yield(op, region, "scf.yield"))]
+
+
+@rule("scf.parallel")
+def _parallel(op: Operation) -> Finding:
+    steps, variables, inits = len(op.operand_group("step")), op.body.arguments, op.operand_group("initVals")
+    if not steps:
+        return "needs at least one tuple element for lowerBound, upperBound and step"
+    if len(variables) != steps:
+        return f"expects the same number of induction variables: {len(variables)} as bound and step values: {steps}"
+    if any(variable.type is not INDEX for variable in variables):
+        return "expects arguments for the induction variable to be of index type"
+    if found := check_terminator(op, op.regions[0], "scf.reduce", "body"):
+        return found
+    reduce = terminator_of(op.regions[0])
+    for noun, count in (("reductions", len(reduce.regions)), ("initial values", len(inits))):
+        if count != len(op.results):
+            return f"expects number of results: {len(op.results)} to be the same as number of {noun}: {count}"
+    # scf.reduce reports it if it lacks an operand for a region.
+    return check_edge(op, reduce, _ALL, op.results, "the results") if len(reduce.operands) == len(inits) else None
+
+
+@context_rule("scf.parallel")
+def _steps_are_positive(op: Operation, context: Context) -> Finding:
+    steps = op.operand_slice("step")
+    for index in range(steps.start, steps.stop):
+        step = context.constant_integer(op.operands[index])
+        if step is not None and step <= 0:
+            return problem(op, f"constant step operand must be positive, but is {step}", At("operand", index))
+    return None
+
+
+@rule("scf.reduce")
+def _reduce(op: Operation) -> Finding:
+    if len(op.regions) != len(op.operands):
+        counts = f"{len(op.regions)} to be the same as number of reduction operands: {len(op.operands)}"
+        return f"expects number of reduction regions: {counts}"
+    for index, (value, region) in enumerate(zip(op.operands, op.regions, strict=True)):
+        types = region.blocks[0].argument_types
+        if len(types) != 2 or not all(may_be_equal(type_, value.type) for type_ in types):
+            return f"expected two block arguments with type '{value.type}' in the {index}-th reduction region"
+        if found := check_terminator(op, region, "scf.reduce.return", "reduction bodies"):
+            return found
+        last = terminator_of(region)
+        if not may_be_equal(last.operands[0].type, value.type):
+            message = f"must have type '{value.type}' (the type of the reduction inputs), not '{last.operands[0].type}'"
+            return problem(last, message, At("operand", 0, last), "signature-mismatch", data=(value.type,))
+    return None
+
+
+def _rank(forall: Operation) -> int:
+    return len(forall.attribute("staticLowerBound", DenseArrayAttr).values)
+
+
+@rule("scf.forall")
+def _forall(op: Operation) -> Finding:
+    rank, outputs, arguments = _rank(op), op.operand_slice("outputs"), op.body.arguments
+    count = outputs.stop - outputs.start
+    if len(op.results) != count:
+        return f"produces {len(op.results)} results, but has only {count} outputs"
+    if len(arguments) != rank + count:
+        return f"region expects {counted(rank + count, 'argument')}, one for each dimension and each output"
+    for index, variable in enumerate(arguments[:rank]):
+        if variable.type is not INDEX:
+            return f"expects {index}-th block argument to be an index"
+    for part, noun in zip(RANGE_PARTS, ("lower bound", "upper bound", "step"), strict=True):
+        if found := check_index_list(op, noun, rank, f"static{part}", f"dynamic{part}"):
+            return found
+    return (
+        check_edge(op, op, outputs, arguments[rank:], "the region's shared_outs")
+        or check_edge(op, op, outputs, op.results, "the results")
+        or check_terminator(op, op.regions[0], "scf.forall.in_parallel")
+        or _check_mapping(op, rank)
+    )
+
+
+def _check_mapping(op: Operation, rank: int) -> Problem | None:
+    mapping = op.optional_attribute("mapping", ArrayAttr)
+    items = mapping.items if mapping else ()
+    names = [dialect_name(item) or "" for item in items]
+    if not items or not all(
+        isinstance(i, DialectAttr) or n.startswith("gpu.") for i, n in zip(items, names, strict=True)
+    ):
+        return None
+    masks = names.count(_MASK)
+    if len(items) - masks != rank:
+        message = f"mapping attribute size must match op rank: it maps {len(items) - masks}, but the rank is {rank}"
+    elif masks > 1:
+        message = '"mapping" supports at most one device masking attribute'
+    else:
+        return None
+    return problem(op, message, At("attribute", "mapping"), notes=_here(op))
+
+
+@context_rule("scf.forall.in_parallel")
+def _in_parallel(op: Operation, context: Context) -> Finding:
+    forall = context.parent()
+    if forall is None or forall.name != "scf.forall":
+        return None
+    shared = forall.body.arguments[_rank(forall) :]
+    for inner in filter(context.is_sound, op.body.ops):
+        if not inner.has_trait("ParallelCombiningOpInterface"):
+            message = f"expected only ParallelCombiningOpInterface ops, but holds '{inner.name}'"
+            return problem(op, message, at_op(inner), notes=_here(op))
+        # Only C++ says which operand another combining op updates.
+        if inner.name == "tensor.parallel_insert_slice":
+            place = inner.operand_slice("dest").start
+            if inner.operands[place].owner and inner.operands[place] not in shared:
+                message = "may only insert into an output block argument: one of the loop's shared_outs"
+                return problem(inner, message, At("operand", place, inner))
+    return None

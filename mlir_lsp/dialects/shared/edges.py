@@ -1,0 +1,66 @@
+"""The values that flow into an op's regions, between them, and out to its results."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Value
+from mlir_lsp.ir.problems import At, Problem, at_op
+from mlir_lsp.ir.types import may_be_equal
+from mlir_lsp.verify.definition import counted, quoted
+from mlir_lsp.verify.rules import problem
+
+
+def terminator_of(region: Region) -> Operation:
+    return region.blocks[0].ops[-1]
+
+
+def check_terminator(op: Operation, region: Region, name: str, what: str = "its region") -> Problem | None:
+    last = terminator_of(region)
+    if last.name == name:
+        return None
+    message = f"expects {what} to terminate with '{name}', but found '{last.name}'"
+    return problem(op, message, at_op(last), "terminator", [(At(), f"in this '{op.name}'")])
+
+
+def check_edge(op: Operation, source: Operation, passed: slice, wanted: Sequence[Value], target: str) -> Problem | None:
+    """`source`, which is `op` or one of its terminators, hands some operands to `target` ("its results")."""
+    values = source.operands[passed]
+    if len(values) != len(wanted):
+        message = f"passes {counted(len(values), 'value')} to {target}, which must get {len(wanted)}"
+        return _edge_problem(op, source, message, None, wanted)
+    for index, (value, receiver) in enumerate(zip(values, wanted, strict=True)):
+        if value.type is not receiver.type and not may_be_equal(value.type, receiver.type):
+            message = f"passes '{value.type}' as value #{index} to {target}, which must get '{receiver.type}'"
+            return _edge_problem(op, source, message, (passed.start or 0) + index, wanted)
+    return None
+
+
+def _edge_problem(
+    op: Operation, source: Operation, message: str, operand: int | None, wanted: Sequence[Value]
+) -> Problem:
+    types = tuple(value.type for value in wanted)
+    headline = f"{'count' if operand is None else 'types'} mismatch along control flow edge"
+    if source.source is IMPLICIT:
+        message = f"{headline}: the implicit '{source.name}' {message}; write one with values of {quoted(types)}"
+        return problem(op, message, None, "signature-mismatch", data=types)
+    at = at_op(source) if operand is None else At("operand", operand, source)
+    notes = [] if source is op else [(At(), f"this '{op.name}' expects {quoted(types)}")]
+    return problem(op, f"{headline}: '{source.name}' {message}", at, "signature-mismatch", notes, types)
+
+
+def check_yield(op: Operation, region: Region, name: str) -> Problem | None:
+    """A region of one block must end in `name`, whose operands become the op's results."""
+    return check_terminator(op, region, name) or check_edge(
+        op, terminator_of(region), slice(None), op.results, "the results"
+    )
+
+
+def check_loop_carried(op: Operation, first_init: int, name: str) -> Problem | None:
+    """For a loop of one induction variable: its last operands, other arguments, yield and results all agree."""
+    inits, carried = slice(first_init, None), op.body.arguments[1:]
+    if op.results or carried or len(op.operands) > first_init:
+        found = check_edge(op, op, inits, op.results, "the results") or check_edge(
+            op, op, inits, carried, "the region's iter_args"
+        )
+        if found:
+            return found
+    return check_yield(op, op.regions[0], name)
