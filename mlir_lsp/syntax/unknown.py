@@ -8,7 +8,7 @@ MLIR_VERSION = 22
 #: Projects add their own ops to these.
 EXTENSIBLE_DIALECTS = frozenset({"transform"})
 #: MLIR accepts any op of these in generic form.
-_ALLOW_UNKNOWN_OPS = frozenset({"llvm", "shape"})
+_ALLOW_UNKNOWN_OPS = frozenset({"llvm", "nvvm", "rocdl", "shape"})
 
 #: The definition of text that is no op.
 NOT_AN_OP = OpDef("", known=False)

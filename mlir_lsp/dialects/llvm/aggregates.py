@@ -102,6 +102,14 @@ def _one_pointer_for_each_lane(op: Operation) -> Finding:
     return None if wanted is pointers else problem(op, message, At("type", pointers), "operand-type")
 
 
+@rule("llvm.intr.vector.interleave2")
+def _interleave(op: Operation) -> Finding:
+    half, whole = op.operands[0].type, op.result.type
+    if not isinstance(half, VectorType) or not isinstance(whole, VectorType) or half.scalable == whole.scalable:
+        return None
+    return f"expects '{half}' and '{whole}' to be both scalable, or both fixed"
+
+
 @rule("llvm.intr.sincos")
 def _sine_and_cosine(op: Operation) -> Finding:
     found, pair = op.result.type, op.operand_types * 2

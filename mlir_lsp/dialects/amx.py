@@ -1,0 +1,78 @@
+"""The amx dialect."""
+
+from mlir_lsp.ir.layouts import strides_and_offset
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.types import BF16, F16, F32, I8, I32, DialectType, MemRefType, Type, bit_width
+from mlir_lsp.syntax.literals import hooks
+from mlir_lsp.syntax.literals.parser import LiteralParser
+from mlir_lsp.syntax.literals.printer import LiteralPrinter
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+_MOST_ROWS, _MOST_BYTES = 16, 64
+
+
+@hooks.parser("!amx.tile")
+def _parse_tile(p: LiteralParser, head: hooks.Head) -> Type:
+    p.expect("<")
+    shape = tuple(p.dimensions(allow_dynamic=False))
+    start, element = p.pos, p.type()
+    if element not in (F32, F16, BF16, I32, I8):
+        p.fail(f"a tile holds f32, f16, bf16, i32 or i8, not '{element}'", start, code="invalid-type")
+    p.expect(">")
+    return DialectType(head.name, (("shape", shape), ("elementType", element)))
+
+
+@hooks.printer("!amx.tile")
+def _print_tile(p: LiteralPrinter, tile: DialectType) -> str:
+    return f"<{'x'.join([*map(str, tile.get('shape')), p.type(tile.get('elementType'))])}>"
+
+
+def _tiles(op: Operation) -> list[DialectType]:
+    found = (*op.operand_types, *op.result_types)
+    return [x for x in found if isinstance(x, DialectType) and x.name == "amx.tile" and len(x.get("shape")) == 2]
+
+
+def _row_bytes(tile: DialectType) -> int:
+    return int(tile.get("shape")[1] * (bit_width(tile.get("elementType")) or 0) // 8)
+
+
+@rule("amx.tile_zero", "amx.tile_load", "amx.tile_store", "amx.tile_mulf", "amx.tile_muli")
+def _tiles_fit_registers(op: Operation) -> Finding:
+    for tile in _tiles(op):
+        rows, width = tile.get("shape")[0], _row_bytes(tile)
+        if rows > _MOST_ROWS:
+            return problem(op, f"bad row height: {rows}; a tile has at most {_MOST_ROWS} rows", At("type", tile))
+        if width > _MOST_BYTES or width % 4:
+            message = f"bad column width: {width} bytes; it must be a multiple of 4, up to {_MOST_BYTES}"
+            return problem(op, message, At("type", tile))
+    return None
+
+
+@rule("amx.tile_load", "amx.tile_store")
+def _access(op: Operation) -> Finding:
+    base = op.operand("base").type
+    if not isinstance(base, MemRefType):
+        return None
+    if len(op.operand_group("indices")) != base.rank:
+        return f"requires {base.rank} indices"
+    if op.operand_group("stride"):
+        return None
+    if base.rank < 2:
+        return "requires at least 2D memref, or an explicit stride"
+    layout = strides_and_offset(base)
+    return "requires memref with unit innermost stride" if layout and layout[0][-1] != 1 else None
+
+
+@rule("amx.tile_mulf", "amx.tile_muli")
+def _product(op: Operation) -> Finding:
+    if len(tiles := _tiles(op)) != 4:
+        return None
+    left, right, total = (tile.get("elementType") for tile in tiles[:3])
+    if left is not right or (left, total) not in ((BF16, F32), (F16, F32), (I8, I32)):
+        return f"unsupported type combination: '{left}' * '{right}' into '{total}'"
+    # Narrow elements are packed four bytes at a time along the depth.
+    (m, k), (depth, n) = ((tile.get("shape")[0], _row_bytes(tile) // 4) for tile in tiles[:2])
+    if k != depth or tiles[2].get("shape") != (m, n):
+        return f"bad mult shape: {m}x{k} times {depth}x{n} groups of 4 bytes cannot give '{tiles[2]}'"
+    return None
