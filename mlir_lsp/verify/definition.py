@@ -1,14 +1,15 @@
 """Holds an op to its definition: counts, constraints, relations and inferred types."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import repeat
 
-from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
-from mlir_lsp.schema.definitions import RegionDef, SuccessorDef, ValueDef
+from mlir_lsp.schema.definitions import AttrField, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
 from mlir_lsp.verify.rules import problem
 
@@ -78,13 +79,19 @@ class _View:
         return self.op.result_types
 
 
+@lru_cache(maxsize=512)
+def _test_array(field: AttrField, value: ArrayAttr) -> bool | None:
+    """Arrays are slow to test, and the same few recur, as indexing maps do."""
+    return field.constraint.test(value)
+
+
 def _attributes(op: Operation) -> Iterator[Problem]:
     for name, field in op.definition.attributes.items():
         value = op.attributes.get(name)
         if value is None:
             if not field.optional:
                 yield problem(op, f"requires attribute '{name}'", code="missing-attribute", data=name)
-        elif field.constraint.test(value) is False:
+        elif (_test_array(field, value) if type(value) is ArrayAttr else field.constraint.test(value)) is False:
             message = f"attribute '{name}' failed to satisfy constraint: it must be {field.constraint.summary}"
             yield problem(op, message, At("attribute", name), "attribute-constraint")
 

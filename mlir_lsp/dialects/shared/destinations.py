@@ -53,5 +53,5 @@ def _results_match_inits(op: Operation) -> Finding:
             message = (
                 f"expected type of operand #{position} ('{init}') to match type of corresponding result ('{result}')"
             )
-            return problem(op, message, At("type", result), "result-type", data=inits)
+            return problem(op, message, At("type", result), "result-type", [(At(), f"in this '{op.name}'")], inits)
     return None
