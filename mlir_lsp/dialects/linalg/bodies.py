@@ -52,7 +52,9 @@ def _elementwise_kinds() -> dict[int, Named]:
 
 @lru_cache(maxsize=256)
 def _payload_formula(op_name: str, held: ArrayAttr) -> Formula:
-    return partial(_apply_payload, op_name, *held.items)
+    name, attributes = held.items
+    assert isinstance(name, StringAttr) and isinstance(attributes, DictionaryAttr)
+    return partial(_apply_payload, op_name, name, attributes)
 
 
 def _apply_payload(op_name: str, name: StringAttr, attributes: DictionaryAttr, s: Scalars, *arguments: Value) -> Value:

@@ -8,7 +8,7 @@ from mlir_lsp.dialects.linalg.rearranging import REARRANGING, check_rearranging
 from mlir_lsp.dialects.linalg.reporting import blame
 from mlir_lsp.dialects.linalg.shapes import check_shapes
 from mlir_lsp.ir.affine import AffineMap
-from mlir_lsp.ir.attributes import UNKNOWN_ATTR, ArrayAttr, IntegerAttr
+from mlir_lsp.ir.attributes import UNKNOWN_ATTR, ArrayAttr, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import (
@@ -21,6 +21,7 @@ from mlir_lsp.ir.types import (
 )
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.dialect_attributes import attribute_rule
 from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
 
 _WITH_STATED_MAPS = frozenset((*MATMULS, "linalg.contract"))
@@ -120,6 +121,11 @@ def _check_body(op: Operation) -> Finding:
     if "ContractionOpInterface" in op.definition.traits and not contractions.is_multiply_add(block):
         return "expected add/mul op in the body: it must yield its last argument plus the product of the other two"
     return None
+
+
+@attribute_rule("linalg")
+def _prefixed_attribute(_op: Operation, name: str, _value: Attribute) -> str | None:
+    return None if name == MEMOIZED_MAPS else f"attribute '{name}' not supported by the linalg dialect"
 
 
 def _misplaced(op: Operation, parent: Operation | None) -> Problem | None:

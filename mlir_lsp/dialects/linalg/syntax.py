@@ -109,7 +109,8 @@ def _parse_leading_attributes(parser: OpParser) -> dict[str, Attribute]:
         except KeyError as error:
             message = f'unexpected iterator_type ({error.args[0]}): it must be "parallel" or "reduction"'
             at = parser.text.find(str(error.args[0]), start, parser.end)
-            parser.fail(message, *((at, parser.token_end(at)) if at >= 0 else (start, None)), "attribute-constraint")
+            first, end = (at, parser.token_end(at)) if at >= 0 else (start, parser.end)
+            parser.fail(message, first, end, "attribute-constraint")
     elif names is not UNKNOWN_ATTR:
         parser.fail('expected "iterator_types" array attribute', start, code="missing-attribute")
     return found
@@ -293,7 +294,7 @@ def _print_rearranging(printer: Printer, op: Operation) -> None:
     _print_operands(printer, op)
     if list_name := _LISTS.get(op.name):
         printer.write(f" {list_name} = {list(op.attribute(list_name, DenseArrayAttr).values)}")
-    printer.attr_dict(op, (list_name,))
+    printer.attr_dict(op, (list_name,) if list_name else ())
     if has_body:
         printer.write(f" ({', '.join(map(printer.argument, op.body.arguments))}) ")
         printer.region(op.regions[0], entry_arguments=False)

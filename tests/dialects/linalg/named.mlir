@@ -142,3 +142,7 @@ func.func @f(%a: memref<4xf32>, %b: memref<4xf32>) {
   "linalg.copy"(%a, %b) <{operandSegmentSizes = array<i32: 1, 1>}> : (memref<4xf32>, memref<4xf32>) -> () // error[arity]: requires one region
   return
 }
+
+// -----
+
+func.func private @f() attributes {linalg.inplaceable} // error[attribute-constraint]: not supported by the linalg dialect
