@@ -9,7 +9,7 @@ from importlib import import_module
 
 from mlir_lsp import __version__
 
-#: Each is a module here, with `add_arguments(parser)` and `run(arguments)`.
+#: Each is a module here, with `add_arguments(parser)` and `run(arguments)`, and perhaps `respell(word)`.
 COMMANDS = {
     "check": "report what is wrong in files and folders",
     "opt": "run passes and print the result, as mlir-opt does",
@@ -39,6 +39,7 @@ def _command(name: str, words: Sequence[str]) -> int:
     module = import_module(f"mlir_lsp.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"mlir-lsp {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
+    words = list(map(getattr(module, "respell", str), words))
     try:
         return int(module.run(parser.parse_args(words)))
     except InputError as error:

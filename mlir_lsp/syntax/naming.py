@@ -24,7 +24,7 @@ class Namer:
         value = value.target or value
         if value not in self.names:
             op = value.defining_op
-            for group in _groups(op.results) if op else [[value]]:
+            for group in result_groups(op.results) if op else [[value]]:
                 name = self._declare(group[0])
                 self.names.update({v: f"{name}#{n}" if len(group) > 1 else name for n, v in enumerate(group)})
         return self.names[value]
@@ -61,7 +61,7 @@ class Namer:
         return self.labels[block]
 
 
-def _groups(results: Sequence[Value]) -> list[list[Value]]:
+def result_groups(results: Sequence[Value]) -> list[list[Value]]:
     groups: list[list[Value]] = []
     for value in results:
         if groups and ("#" in value.name if value.name else groups[-1][0].name is None):

@@ -3,15 +3,16 @@
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR
 from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import IMPLICIT, Operation, Status
+from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_name, alias_value
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
 from mlir_lsp.workspace.part import Part
 
 
-def copy_module(part: Part) -> Module:
+def copy_module(part: Part, checkpoint: Checkpoint | None = None) -> Module:
     fresh = Part(part.buffer.text, part.registry)
     fresh.start = part.start
-    fresh.build()
+    fresh.build(checkpoint)
     return take_module(fresh)
 
 
