@@ -1,6 +1,7 @@
 """Runs passes on a module, and verifies it after each."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -42,13 +43,14 @@ class PassManager:
         self._met: set[str] = set()
 
     def run(self, steps: Iterable[Step], target: Operation | None = None) -> None:
-        """On the module, or on one op within it."""
+        """On the module, or on one op within it. Then only `unit_of(target)` need be readable and valid."""
+        unit = unit_of(target or self.module.op)
         for step in steps:
-            refuse_unread(self.module.op, f"'{step.pass_.name}' cannot run")
+            refuse_unread(unit, f"'{step.pass_.name}' cannot run")
             self._met |= {op.definition.dialect for op in self.module.op.walk()}
             for root in _roots(target or self.module.op, step):
                 self._run_on(root, step)
-            self._verify(step.pass_)
+            self._verify(unit if unit.parent else self.module.op, step.pass_)
             if self.after_each:
                 self.after_each(step, self.module)
 
@@ -65,8 +67,8 @@ class PassManager:
             raise PassError(f"'{pass_.name}' failed on this op: internal error {error!r}", rewriter.origin) from error
         self.warnings += rewriter.warnings
 
-    def _verify(self, pass_: Pass) -> None:
-        for node, problem in verify_copy(self.module.op):
+    def _verify(self, root: Operation, pass_: Pass) -> None:
+        for node, problem in verify_copy(root):
             if CODES[problem.code].severity is Severity.ERROR:
                 notes = [Note(span, message) for at, message in problem.notes if (span := _origin(at, node))]
                 raise PassError(f"'{pass_.name}' left invalid IR: {problem.message}", _origin(At(), node), notes)
@@ -74,12 +76,12 @@ class PassManager:
 
 def refuse_unread(root: Operation, refusal: str) -> None:
     """Raises for the first op whose meaning we cannot know. `refusal` starts the message."""
-    for op in root.walk():
+    for op in chain(root.ancestors(), root.walk()):
         if not op.is_read and op.source.status is not Status.DIRECTIVE:
-            raise PassError(f"{refusal}: {why_unread(op)}", op.origin)
+            raise PassError(f"{refusal}: {_why_unread(op)}", op.origin)
 
 
-def why_unread(op: Operation) -> str:
+def _why_unread(op: Operation) -> str:
     if op.source.status is Status.OPAQUE:
         return f"'{op.name}' is in a custom syntax that cannot be read; write it in generic form"
     return f"'{op.name}' has a syntax error" if op.name else "there is a syntax error"
@@ -87,6 +89,12 @@ def why_unread(op: Operation) -> str:
 
 def is_function(op: Operation) -> bool:
     return op.has_trait("FunctionOpInterface")
+
+
+def unit_of(op: Operation) -> Operation:
+    """All that a pass on the op can affect: the function around it, or else the whole module."""
+    around = [op, *op.ancestors()]
+    return next(filter(is_function, around), around[-1])
 
 
 def _children(op: Operation) -> Iterator[Operation]:

@@ -19,7 +19,7 @@ _WANTED = {bool: "true or false", int: "an integer", tuple: "integers with comma
 
 def parse_pipeline(text: str) -> list[Step]:
     """Of `builtin.module(func.func(lower-affine),cse{opt=1})`."""
-    outer = _parse(text, "pipeline").children[0].children
+    outer: list[Any] = _parse(text, "pipeline").children[0].children
     if len(outer) != 1 or outer[0].data != "nest" or outer[0].children[0] not in ("builtin.module", "any"):
         raise PipelineError(f"a pipeline must be wrapped in the op that it runs on: 'builtin.module({text.strip()})'")
     return list(_steps(outer[0].children[1], ()))
@@ -58,7 +58,8 @@ def _parse(text: str, start: str) -> "Tree[Any]":
 
 def _steps(elements: "Tree[Any]", nesting: tuple[str, ...]) -> Iterator[Step]:
     for element in elements.children:
-        name, *rest = element.children
+        children: list[Any] = element.children
+        name, *rest = children
         if element.data == "nest":
             if "." not in name and name != "any":
                 raise PipelineError(
@@ -72,7 +73,8 @@ def _steps(elements: "Tree[Any]", nesting: tuple[str, ...]) -> Iterator[Step]:
 
 def _options(pass_: Pass, tree: "Tree[Any]") -> Options:
     known, found = {option.name: option for option in pass_.options}, {}
-    for name, value in (option.children for option in tree.children):
+    pairs: list[Any] = [option.children for option in tree.children]
+    for name, value in pairs:
         if name not in known:
             has = f"it has {', '.join(known)}" if known else "it has none"
             raise PipelineError(f"no such option '{name}' of '{pass_.name}': {has}")

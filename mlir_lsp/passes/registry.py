@@ -2,7 +2,7 @@
 
 The module defines `run(root, rewriter, options)`, which rewrites `root` and all within it: a module, a function or, if
 the pass's scope is "op", any one op. With `has_check`, it also defines `check(root, options)`, which changes nothing
-and raises the Refusal that `run` would.
+and raises the PassError or Refusal that `run` would. The editor calls it on a document's own IR, which has no origins.
 """
 
 from collections.abc import Mapping
@@ -61,6 +61,7 @@ _TABLE = (
         "Lower affine ops to scf, memref and arith",
         applies_to=("affine",),
         dependent_dialects=("arith", "memref", "scf", "vector"),
+        has_check=True,
     ),
     Pass(
         "convert-scf-to-cf",
@@ -68,13 +69,14 @@ _TABLE = (
         "Lower structured control flow to blocks and branches",
         applies_to=("scf",),
         dependent_dialects=("arith", "cf"),
+        has_check=True,
     ),
     Pass(
         "expand-strided-metadata",
         "strided_metadata",
         "Spell out the offsets, sizes and strides of memref views",
         applies_to=("memref.subview", "memref.expand_shape", "memref.collapse_shape"),
-        dependent_dialects=("affine", "arith", "memref"),
+        dependent_dialects=("arith", "memref"),
     ),
 )
 

@@ -6,7 +6,7 @@ from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.operation import Block, Operation, Region, Source, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import Type
-from mlir_lsp.passes.builder import Builder
+from mlir_lsp.passes.builder import Builder, Operands
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
@@ -35,6 +35,24 @@ class Rewriter(Builder):
         for op in [op for op in ops if op.name in patterns]:
             if op.parent is not None and (values := patterns[op.name](self.at(op), op)) is not None:
                 self.replace(op, values)
+
+    def carried_attributes(self, op: Operation, op_name: str) -> dict[str, Attribute]:
+        """The op's discardable attributes, but for any that would mean something to an op of the given name."""
+        inherent = self.definition(op_name).attributes
+        return {name: value for name, value in discardable_attributes(op).items() if name not in inherent}
+
+    def create_in_place_of(
+        self,
+        op: Operation,
+        op_name: str,
+        operands: Operands = (),
+        result_types: Iterable[Type] = (),
+        attributes: Mapping[str, Attribute] | None = None,
+        regions: Iterable[Region] = (),
+    ) -> Operation:
+        """Like `create`, and the new op takes over the user's attributes. `op` is still the caller's to replace."""
+        attributes = {**self.carried_attributes(op, op_name), **(attributes or {})}
+        return self.create(op_name, operands, result_types, attributes, regions)
 
     def set_operand(self, op: Operation, index: int, value: Value) -> None:
         self._forget_use(op.operands[index], op)

@@ -1,0 +1,135 @@
+"""`mlir-lsp opt`: reads MLIR, runs passes on it and prints it, with mlir-opt's flags."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mlir_lsp.cli.expectations import verify_diagnostics
+from mlir_lsp.cli.inputs import STDIN, InputError, display_name, read_source
+from mlir_lsp.cli.render import printable, render
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.ir.module import Module
+from mlir_lsp.passes.errors import PassError, PipelineError
+from mlir_lsp.passes.manager import PassManager, Step
+from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
+from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.workspace.copies import take_module
+from mlir_lsp.workspace.document import MARKER, Document, to_diagnostic
+from mlir_lsp.workspace.part import Part
+from mlir_lsp.workspace.places import Places
+
+_WRONG_USAGE = 2
+_SWITCHES = {
+    "allow-unregistered-dialect": "accept ops, types and attributes of unknown dialects",
+    "split-input-file": f"treat each part between `{MARKER}` lines on its own",
+    "verify-diagnostics": "expect just the errors that `expected-error` comments name",
+    "mlir-print-op-generic": "print ops in generic form",
+    "mlir-print-ir-after-all": "print the IR after each pass, on stderr",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", default=STDIN, help="the input; by default, stdin")
+    parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="the output; by default, stdout")
+    parser.add_argument("--pass-pipeline", "-p", metavar="TEXT", help="as in 'builtin.module(func.func(lower-affine))'")
+    for flag, summary in _SWITCHES.items():
+        parser.add_argument(f"--{flag}", action="store_true", help=summary)
+    parser.add_argument("--mlir-disable-threading", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--pass", dest="passes", action="append", default=[], help=argparse.SUPPRESS)
+    passes = parser.add_argument_group("passes", "They run in the order given. Options: --PASS='name=value other=1'")
+    for name, pass_ in PASSES.items():
+        passes.add_argument(f"--{name}", action="store_true", help=_help(pass_))
+
+
+def respell(word: str) -> str:
+    """What mlir-opt takes and argparse cannot: one dash for two, and a pass with or without `=options`."""
+    bare = word.lstrip("-")
+    name = bare.partition("=")[0]
+    if bare != word and name in PASSES:
+        return f"--pass={bare}"
+    return f"--{bare}" if bare != word and name in (*_SWITCHES, "pass-pipeline", "mlir-disable-threading") else word
+
+
+def _help(pass_: Pass) -> str:
+    options = "".join(f"; {option.name}: {option.summary}" for option in pass_.options)
+    return f"{pass_.summary}{options}".replace("%", "%%")
+
+
+def _steps(arguments: argparse.Namespace) -> list[Step]:
+    if arguments.pass_pipeline is None:
+        return [parse_step(*word.split("=", 1)) for word in arguments.passes]
+    if arguments.passes:
+        raise PipelineError("--pass-pipeline cannot be used together with passes given one by one")
+    return parse_pipeline(arguments.pass_pipeline)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        steps = _steps(arguments)
+    except PipelineError as error:
+        print(f"mlir-lsp opt: error: {printable(str(error))}", file=sys.stderr)
+        return _WRONG_USAGE
+    document = Document(read_source(arguments.file), bundled_registry(), arguments.split_input_file).analyse()
+    diagnostics = [] if document.parts else document.diagnostics()
+    outputs = [_output_of(part, steps, arguments, diagnostics) for part in document.parts]
+    if arguments.verify_diagnostics:
+        diagnostics = verify_diagnostics(document, diagnostics)
+    for diagnostic in diagnostics:
+        print(render(display_name(arguments.file), document, diagnostic), file=sys.stderr)
+    failed = _has_errors(diagnostics)
+    # Like mlir-opt, never replace a file with the output of a failed run.
+    if arguments.output == "-" or not failed:
+        _write(arguments.output, f"{MARKER}\n".join(outputs))
+    return int(failed)
+
+
+def _has_errors(diagnostics: Sequence[Diagnostic]) -> bool:
+    return any(diagnostic.severity is Severity.ERROR for diagnostic in diagnostics)
+
+
+def _problems_of(part: Part, allow_unregistered: bool) -> list[Diagnostic]:
+    places, found = Places(part), []
+    for node, problem in part.problems:
+        if problem.code != "unknown-dialect":
+            found.append(to_diagnostic(problem, node, places))
+        elif not allow_unregistered:
+            found.append(replace(to_diagnostic(problem, node, places), severity=Severity.ERROR))
+    return sorted(found, key=lambda diagnostic: diagnostic.span)
+
+
+def _output_of(part: Part, steps: Sequence[Step], arguments: argparse.Namespace, diagnostics: list[Diagnostic]) -> str:
+    """Empty if it fails. What there is to say is added to `diagnostics`."""
+
+    def text_of(module: Module) -> str:
+        return print_module(module, part.registry, arguments.mlir_print_op_generic)
+
+    def dump(step: Step, module: Module) -> None:
+        print(f"{MARKER}// IR Dump After {step.pass_.name} //----- //\n{text_of(module)}", file=sys.stderr)
+
+    found = _problems_of(part, arguments.allow_unregistered_dialect)
+    diagnostics += found
+    if _has_errors(found):
+        return ""
+    manager = PassManager(take_module(part), part.registry, dump if arguments.mlir_print_ir_after_all else None)
+    try:
+        manager.run(steps)
+    except PassError as error:
+        diagnostics.append(error.diagnostic(Span(part.start, part.start)))
+        return ""
+    diagnostics += manager.warnings
+    return text_of(manager.module)
+
+
+def _write(path: str, text: str) -> None:
+    if path == "-":
+        sys.stdout.write(text)
+        sys.stdout.flush()
+        return
+    try:
+        Path(path).write_text(text, encoding="utf-8", errors="surrogateescape")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None

@@ -1,0 +1,156 @@
+"""Passes as code actions: which apply at the cursor, and the edits that one makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from mlir_lsp.ide.rewriting.edits import edits_for
+from mlir_lsp.ide.rewriting.snapshot import Snapshot
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.problems import Problem
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.manager import PassManager, Step, is_function, refuse_unread, unit_of
+from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.source.codes import CODES
+from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
+from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.workspace.copies import copy_module
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.part import Part
+from mlir_lsp.workspace.places import Places
+
+
+@dataclass(frozen=True)
+class Lowering:
+    title: str
+    pass_name: str
+    #: Where the target op starts. For a pass on the whole module, any offset in it.
+    anchor: int
+    #: Why it cannot be applied.
+    disabled: str | None = None
+
+
+def lowerings_at(document: Document, offset: int) -> list[Lowering]:
+    """Innermost target first. No pass is run, and nothing is copied."""
+    part = document.analyse().part_at(offset)
+    if part is None:
+        return []
+    places, obstacle = Places(part), cache(lambda unit: _obstacle(document, part, unit))
+    found = []
+    for target, pass_ in _candidates(part, _op_at(document, places, offset)):
+        reason = obstacle(unit_of(target)) or _objection(pass_, target)
+        anchor = offset if target is part.root else places.start(target)
+        found.append(Lowering(f"Apply {pass_.name} to {_describe(target)}", pass_.name, anchor, reason))
+    return found
+
+
+def _op_at(document: Document, places: Places, offset: int) -> Operation:
+    """A cursor in a line's indentation means the op on that line."""
+    start = document.buffer.line_start(offset)
+    line = document.buffer.slice(start, document.buffer.line_end(offset))
+    node = places.node_at(max(offset, start + len(line) - len(line.lstrip())) if line.strip() else offset)
+    op = node.parent_op if isinstance(node, Block) else node
+    assert op is not None
+    return op
+
+
+def _is_loop(op: Operation) -> bool:
+    return op.has_trait("LoopLikeOpInterface")
+
+
+def _candidates(part: Part, at_cursor: Operation) -> Iterator[tuple[Operation, Pass]]:
+    @cache
+    def kinds_in(root: Operation) -> list[Operation]:
+        return list({op.definition: op for op in root.walk()}.values())
+
+    def has_work(pass_: Pass, root: Operation) -> bool:
+        return any(map(pass_.applies, kinds_in(root)))
+
+    around, unit = [at_cursor, *at_cursor.ancestors()], unit_of(at_cursor)
+    innermost_loop = next(filter(_is_loop, around), None)
+    for op in around[: around.index(unit)]:
+        if not op.has_trait("IsTerminator"):
+            for pass_ in PASSES.values():
+                if pass_.scope == "op" and (pass_.applies(op) or (op is innermost_loop and has_work(pass_, op))):
+                    yield op, pass_
+    if is_function(unit):
+        yield from ((unit, pass_) for pass_ in PASSES.values() if pass_.scope != "module" and has_work(pass_, unit))
+    yield from ((part.root, pass_) for pass_ in PASSES.values() if pass_.scope == "module" and has_work(pass_, unit))
+
+
+def _describe(op: Operation) -> str:
+    if op.parent is None:
+        return "the whole module"
+    if is_function(op):
+        return f"the function @{op.symbol_name}"
+    entry = op.regions[0].blocks[0] if _is_loop(op) and op.regions and op.regions[0].blocks else None
+    counter = entry.arguments[0].name if entry and entry.arguments else None
+    return f"the {op.name} over {counter}" if counter else f"this {op.name}"
+
+
+def _errors(part: Part) -> Iterator[tuple[Operation | Block, Problem]]:
+    return ((node, problem) for node, problem in part.problems if CODES[problem.code].severity is Severity.ERROR)
+
+
+def _obstacle(document: Document, part: Part, unit: Operation) -> str | None:
+    """Errors and unreadable ops in other functions are not in the way."""
+    errors = [(node.start, problem.message) for node, problem in _errors(part) if node.is_within(unit)]
+    if errors:
+        start, message = min(errors)
+        return f"first fix the error on line {document.buffer.position(part.start + start)[0] + 1}: {message}"
+    try:
+        refuse_unread(unit, "passes must understand every op")
+    except PassError as error:
+        return error.message
+    return None
+
+
+def _objection(pass_: Pass, target: Operation) -> str | None:
+    try:
+        pass_.check(target, {})
+    except PassError as error:
+        return error.message
+    return None
+
+
+def resolve_lowering(
+    document: Document, pass_name: str, anchor: int, checkpoint: Checkpoint | None = None
+) -> list[TextEdit]:
+    """In the order of the text, and not overlapping. Raises PassError."""
+
+    def share(start: float, end: float) -> Checkpoint:
+        return lambda done: checkpoint(start + (end - start) * done) if checkpoint else None
+
+    part, pass_ = document.analyse(checkpoint).part_at(anchor), PASSES.get(pass_name)
+    if pass_ is None:
+        raise PassError(f"there is no pass '{pass_name}'")
+    target = part and (part.root if pass_.scope == "module" else Places(part).node_at(anchor))
+    if not part or not isinstance(target, Operation) or (target.parent and part.start + target.start != anchor):
+        raise PassError(f"the op to apply '{pass_name}' to is no longer there")
+    if obstacle := _obstacle(document, part, unit_of(target)):
+        raise PassError(obstacle, Span(anchor, anchor))
+    module, span = copy_module(part, share(0, 0.4)), Places(part).span(target)
+    copy = next((op for op in module.op.walk() if op.origin == span), module.op)
+    before, unit = Snapshot(module, document.buffer.text), unit_of(copy)
+    share(0.4, 0.6)(0)
+    PassManager(module, part.registry).run([Step(pass_)], copy)
+    share(0.4, 0.6)(1)
+    edits = edits_for(part, before, module, unit if unit.parent else module.op)
+    _check_text(part, edits, pass_, share(0.6, 1))
+    return edits
+
+
+def _check_text(part: Part, edits: list[TextEdit], pass_: Pass, checkpoint: Checkpoint) -> None:
+    """The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out."""
+    text, done = part.buffer.text, 0
+    pieces: list[str] = []
+    for edit in edits:
+        start, end = edit.span.shifted(-part.start)
+        pieces += text[done:start], edit.text
+        done = end
+    edited = Part("".join([*pieces, text[done:]]), part.registry)
+    edited.build(checkpoint)
+    known = {problem.message for _, problem in _errors(part)}
+    for _, problem in _errors(edited):
+        if problem.message not in known:
+            raise PassError(f"the result of '{pass_.name}' cannot be merged into this text: {problem.message}")

@@ -1,0 +1,52 @@
+"""The edits that make a document say what a rewritten copy of its IR says."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, takewhile
+
+from mlir_lsp.ide.rewriting.changes import Changes
+from mlir_lsp.ide.rewriting.names import StableNamer
+from mlir_lsp.ide.rewriting.printer import KeepingPrinter
+from mlir_lsp.ide.rewriting.snapshot import Snapshot
+from mlir_lsp.ir.module import Module
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.syntax.directives import ALIAS
+from mlir_lsp.workspace.part import Part
+
+#: Comparing lines can be quadratic. Past this many, all that differs goes in one edit.
+_MOST_COMPARED = 2_000
+
+
+def edits_for(part: Part, before: Snapshot, module: Module, unit: Operation) -> list[TextEdit]:
+    """`module` is the part's copy, which has changed since `before`, and only within `unit`."""
+    changes = Changes(before, StableNamer(before), unit)
+    if module.op in changes.untouched:
+        return []
+    starts = [part.start + op.start for op in part.root.body.ops if op.definition is ALIAS]
+    printer = KeepingPrinter(part.registry, changes, list(zip(starts, module.aliases, strict=True)))
+    return _line_edits(before.text[slice(*before.span)], printer.module_text(), before.span.start)
+
+
+def _lines(text: str) -> list[str]:
+    *ended, last = text.split("\n")
+    return [*(f"{line}\n" for line in ended), last]
+
+
+def _shared(old: Sequence[str], new: Sequence[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, old, new)))
+
+
+def _line_edits(old_text: str, new_text: str, offset: int) -> list[TextEdit]:
+    old, new = _lines(old_text), _lines(new_text)
+    head = _shared(old, new)
+    tail = _shared(old[head:][::-1], new[head:][::-1])
+    starts = list(accumulate(map(len, old), initial=offset))[head:]
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if len(old) + len(new) > _MOST_COMPARED:
+        return [TextEdit(Span(starts[0], starts[len(old)]), "".join(new))]
+    return [
+        TextEdit(Span(starts[start], starts[end]), "".join(new[new_start:new_end]))
+        for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
+        if kind != "equal"
+    ]
