@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NoReturn
 
-from mlir_lsp.ir.attributes import Attribute, DictionaryAttr
+from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr
 from mlir_lsp.ir.operation import PROPERTIES, Region
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
@@ -134,7 +134,13 @@ class OpParser(LiteralParser):
             # MLIR drops the entries that the op has no property for.
             for name, value in found.entries:
                 name = _OLD_SEGMENT_NAMES.get(name, name)
-                if name in draft.definition.attributes or name in (OPERAND_SEGMENTS, RESULT_SEGMENTS):
+                field = draft.definition.attributes.get(name)
+                if field and field.constraint.kind == "UnitAttr" and value in (TRUE, FALSE):
+                    # A unit property may be written as a truth value. We hold it as present or absent.
+                    if field.constraint.test(value) and value is FALSE:
+                        continue
+                    value = UNIT if field.constraint.test(value) else value
+                if field or name in (OPERAND_SEGMENTS, RESULT_SEGMENTS):
                     draft.attributes[name] = value
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:

@@ -66,6 +66,11 @@ class Printer(LiteralPrinter):
         if not self._out[-1].endswith(" "):
             self._out.append(" ")
 
+    def end_word(self) -> None:
+        """A space, if the next word would otherwise run into the last."""
+        if self._out[-1][-1:].isalnum():
+            self._out.append(" ")
+
     def newline(self) -> None:
         self._trim()
         self._out.append(f"\n{self.indent}")

@@ -146,6 +146,8 @@ class FormatPrinter:
             spelt = spell_attribute(self.p, field, value, qualified)
             if not spelt.startswith("<"):
                 self._space()
+            if spelt[:1].isalpha():
+                self.p.end_word()
             self.p.write(spelt)
             self.wants_space, self.after_punctuation = True, False
         elif field.has_default:
