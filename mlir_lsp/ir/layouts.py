@@ -41,6 +41,13 @@ def strided_layout(memref: MemRefType) -> StridedLayoutAttr | None:
     return StridedLayoutAttr(*found) if found else None
 
 
+def may_have_unit_last_stride(memref: MemRefType) -> bool:
+    """True, too, for a dialect's layout, whose strides we cannot know."""
+    if found := strides_and_offset(memref):
+        return found[0][-1:] in ((), (1,))
+    return not isinstance(memref.layout, AffineMap)
+
+
 def canonical_strided(memref: MemRefType) -> MemRefType:
     """Drops a layout that only spells out the default one."""
     strides = contiguous_strides(memref.shape)

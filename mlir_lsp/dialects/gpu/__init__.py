@@ -1,0 +1,3 @@
+"""The gpu dialect."""
+
+from mlir_lsp.dialects.gpu import collectives, kernels, literals, memory, syntax  # noqa: F401

@@ -1,0 +1,104 @@
+"""Ops that the threads of a subgroup or a workgroup do together."""
+
+import math
+
+from mlir_lsp.dialects.shared.enums import enum_case
+from mlir_lsp.ir.attributes import IntegerAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import FloatType, IntegerType, Type, VectorType, element_or_self, may_be_equal
+from mlir_lsp.verify.definition import quoted, same_types
+from mlir_lsp.verify.rules import Finding, problem, rule
+
+
+def _check_reduction_kind(op: Operation) -> Problem | None:
+    kind, type_ = enum_case(op.attributes["op"], "gpu.all_reduce_op"), op.result.type
+    if kind in (None, "add", "mul") or isinstance(
+        element_or_self(type_), FloatType if kind[-1] == "f" else IntegerType
+    ):
+        return None
+    return problem(op, f"`{kind}` reduction operation is not compatible with type '{type_}'", At("text", kind))
+
+
+@rule("gpu.all_reduce")
+def _all_reduce(op: Operation) -> Finding:
+    blocks, type_ = op.regions[0].blocks, op.result.type
+    if bool(blocks) == ("op" in op.attributes):
+        return "expected either an op attribute or a non-empty body"
+    if not blocks:
+        return _check_reduction_kind(op)
+    if len(op.body.arguments) != 2:
+        return problem(op, f"expected two region arguments, but found {len(op.body.arguments)}", code="arity")
+    if not same_types(op.body.argument_types, (type_, type_)):
+        return f"incorrect region argument type: expected two of '{type_}', but got {quoted(op.body.argument_types)}"
+    yields = [block.ops[-1] for block in blocks if block.ops[-1].name == "gpu.yield"]
+    for terminator in yields:
+        if not same_types(terminator.operand_types, (type_,)):
+            fault = "incorrect gpu.yield type" if len(terminator.operands) == 1 else "expected one gpu.yield operand"
+            message = f"{fault}: wanted '{type_}', but got {quoted(terminator.operand_types)}"
+            return problem(op, message, code="signature-mismatch")
+    return None if yields else problem(op, "expected gpu.yield op in region", code="terminator")
+
+
+@rule("gpu.subgroup_reduce")
+def _subgroup_reduce(op: Operation) -> Finding:
+    type_ = op.result.type
+    if isinstance(type_, VectorType) and type_.scalable:
+        return problem(op, "is not compatible with scalable vector types", At("type", type_), "operand-type")
+    for noun in ("size", "stride"):
+        number = op.optional_attribute(f"cluster_{noun}", IntegerAttr)
+        if number and (number.value % 2**32).bit_count() != 1:
+            return problem(op, f"cluster {noun} {number.value} is not a power of two", At("text", noun))
+    stride = op.optional_attribute("cluster_stride", IntegerAttr)
+    if stride and stride.value != 1 and "cluster_size" not in op.attributes:
+        return "cluster stride can only be specified if cluster size is specified"
+    return _check_reduction_kind(op)
+
+
+@rule("gpu.rotate")
+def _rotate(op: Operation) -> Finding:
+    offset, width = (op.attribute(name, IntegerAttr).value for name in ("offset", "width"))
+    if offset >= width:
+        return problem(op, f"offset must be in the range [0, {width}), but is {offset}", At("attribute", "offset"))
+    return None
+
+
+@rule("gpu.subgroup_broadcast", code="arity")
+def _broadcast(op: Operation) -> Finding:
+    is_specific = enum_case(op.attributes["broadcast_type"], "gpu.broadcast") == "specific_lane"
+    if is_specific == bool(op.operand_group("lane")):
+        return None
+    return f"lane {'must' if is_specific else 'can only'} be specified for `specific_lane` broadcast"
+
+
+@rule("gpu.warp_execute_on_lane_0", code="signature-mismatch")
+def _warp(op: Operation) -> Finding:
+    passed, terminator = op.operand_types[1:], op.body.ops[-1]
+    if terminator.name != "gpu.yield":
+        return problem(op, f"expects its region to end with 'gpu.yield', found '{terminator.name}'", code="terminator")
+    for noun, whole, parts in (
+        ("block arguments and op arguments", op.body.argument_types, passed),
+        ("yield operands and return values", terminator.operand_types, op.result_types),
+    ):
+        if len(whole) != len(parts):
+            return f"expected same number of {noun}, but got {len(whole)} and {len(parts)}"
+        for types in zip(whole, parts, strict=True):
+            if fault := _distribution_fault(*types, op.attribute("warp_size", IntegerAttr).value):
+                return fault
+    return None
+
+
+def _distribution_fault(whole: Type, part: Type, lanes: int) -> str | None:
+    """Each lane holds `part` of a `whole`, or all of it."""
+    if may_be_equal(whole, part):
+        return None
+    if not isinstance(whole, VectorType) or not isinstance(part, VectorType):
+        return f"expected vector type for distributed operands, but got '{whole}' and '{part}'"
+    if whole.rank != part.rank or not may_be_equal(whole.element, part.element):
+        return f"expected distributed vectors to have same rank and element type, but got '{whole}' and '{part}'"
+    for index, (size, share) in enumerate(zip(whole.shape, part.shape, strict=True)):
+        if size % share:
+            return f"expected expanded vector dimension #{index} ({size}) to be a multiple of the distributed {share}"
+    if math.prod(whole.shape) != math.prod(part.shape) * lanes:
+        return f"incompatible distribution dimensions from '{whole}' to '{part}' with warp size = {lanes}"
+    return None

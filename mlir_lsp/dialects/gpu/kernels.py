@@ -1,0 +1,125 @@
+"""Kernels, and the ops that launch them."""
+
+from mlir_lsp.dialects.gpu import layout
+from mlir_lsp.dialects.gpu.literals import address_space
+from mlir_lsp.dialects.shared import functions
+from mlir_lsp.ir.attributes import UNIT, SymbolRefAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem, at_op, at_value
+from mlir_lsp.ir.types import MemRefType, may_be_equal
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+
+_AT_KERNEL = At("attribute", "kernel")
+
+context_rule("gpu.return")(functions.check_return)
+
+
+@rule("gpu.func")
+def _function(op: Operation) -> Finding:
+    signature = functions.function_type(op)
+    if layout.is_kernel(op) and signature and signature.results:
+        return problem(op, "expected void return type for kernel function", At("type", signature.results[0]))
+    if not op.regions[0].blocks:
+        return "expected body with at least one block"
+    return _check_arguments(op)
+
+
+@rule("gpu.launch")
+def _launch(op: Operation) -> Finding:
+    if len(layout.size_operands(op, layout.CLUSTERS)) not in (0, 3):
+        return problem(op, "cluster size must be all present: x, y and z", code="arity")
+    if not op.regions[0].blocks:
+        return None
+    for block in op.regions[0].blocks:
+        last = block.ops[-1]
+        if last.name != "gpu.terminator" and not last.successors:
+            message = f"expected 'gpu.terminator' or a terminator with successors, but found '{last.name}'"
+            return Problem("terminator", message, at_op(last), ((At(), "in this 'gpu.launch'"),))
+    return _check_arguments(op)
+
+
+def _check_arguments(op: Operation) -> Finding:
+    least, count = layout.leading_argument_count(op) + layout.workgroup_count(op), len(op.body.arguments)
+    if count < least or layout.workgroup_count(op) < 0:
+        message = f"unexpected number of region arguments: expected at least {counted(least, 'argument')}"
+        return problem(op, f"{message}, but found {count}", code="arity")
+    for space, buffers in layout.attributions(op).items():
+        for buffer in buffers:
+            if not isinstance(buffer.type, MemRefType):
+                wanted = "memref type"
+            elif address_space(buffer.type) not in (None, space):
+                wanted = f"memory space {space}"
+            else:
+                continue
+            message = f"expected {wanted} in attribution, but got '{buffer.type}'"
+            return problem(op, message, at_value(buffer), notes=[(At(), f"in this '{op.name}'")])
+    return None
+
+
+@rule("gpu.launch_func", code="type-relation")
+def _cluster_sizes(op: Operation) -> Finding:
+    sizes = layout.size_operands(op, layout.CLUSTERS)
+    if len(sizes) == 3 and len({size.type for size in sizes}) > 1:
+        return "expects types of the cluster dimensions must be the same"
+    return None
+
+
+@context_rule("gpu.launch_func")
+def _launch_function(op: Operation, context: Context) -> Finding:
+    module = context.enclosing("builtin.module").op
+    if module and not _is_container(module):
+        message = f"expected the closest surrounding module to have the '{layout.CONTAINER_MODULE}' attribute"
+        return problem(op, message, code="wrong-parent")
+    # MLIR follows the reference only from a launch that is directly in a function of the module.
+    function = context.parent()
+    module = function and context.parent(function)
+    return _check_kernel(op, context, module) if module and _is_container(module) else None
+
+
+def _is_container(op: Operation) -> bool:
+    return op.name == "builtin.module" and op.attributes.get(layout.CONTAINER_MODULE) is UNIT
+
+
+def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding:
+    reference = op.attribute("kernel", SymbolRefAttr)
+    outer = SymbolRefAttr(reference.path[:1])
+    container = context.lookup(outer, module)
+    if container.missing:
+        return _undefined(op, f"kernel container '{outer}' is undefined")
+    if not container.op or container.op.name == "gpu.binary" or not container.op.definition.known:
+        return None
+    if container.op.name != "gpu.module":
+        return _undefined(op, f"kernel module '{outer}' is undefined: it is not a 'gpu.module'", container.op)
+    kernel, missing = context.lookup(reference, module)
+    if missing:
+        return _undefined(op, f"kernel function '{reference}' is undefined")
+    if not kernel or not kernel.definition.known:
+        return None
+    if not kernel.has_trait("FunctionOpInterface"):
+        return _undefined(op, f"referenced kernel '{reference}' is not a function", kernel)
+    if not layout.is_kernel(kernel):
+        message = f"kernel function is missing the '{layout.KERNEL}' attribute"
+        return problem(op, message, _AT_KERNEL, notes=[(at_op(kernel), "declared here")])
+    return _check_kernel_operands(op, kernel) if kernel.name == "gpu.func" else None
+
+
+def _undefined(op: Operation, message: str, found: Operation | None = None) -> Problem:
+    notes = [(at_op(found), f"it names this '{found.name}'")] if found else []
+    return problem(op, message, _AT_KERNEL, "undefined-symbol", notes, op.attributes["kernel"])
+
+
+def _check_kernel_operands(op: Operation, kernel: Operation) -> Finding:
+    signature, operands = functions.function_type(kernel), op.operand_slice("kernelOperands")
+    if signature is None:
+        return None
+    passed, notes = op.operand_types[operands], [(at_op(kernel), "declared here")]
+    if len(passed) != len(signature.inputs):
+        message = f"got {len(passed)} kernel operands but expected {len(signature.inputs)}"
+        return problem(op, message, None, "signature-mismatch", notes)
+    for index, (got, wanted) in enumerate(zip(passed, signature.inputs, strict=True)):
+        if not may_be_equal(got, wanted):
+            message = f"type of function argument {index} does not match: got '{got}', but the kernel takes '{wanted}'"
+            return problem(op, message, At("operand", operands.start + index), "signature-mismatch", notes)
+    return None
