@@ -15,7 +15,7 @@ HEAD = """# Dialects
 Every op below is known by name, and in generic form is held to the constraints and traits of its definition.
 
 - **Read**: its custom form is parsed. The others are *opaque* in custom form: never an error, and never checked.
-- **Checked**: MLIR has no C++ verifier for it, or we have rules of our own in its place. The others are checked in part.
+- **Checked**: MLIR has no C++ verifier for it, or we have rules in its place. The others are checked in part.
 
 `python tools/generate_coverage.py` writes this page.
 

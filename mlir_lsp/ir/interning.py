@@ -3,10 +3,25 @@
 import threading
 from collections.abc import Callable
 from typing import Any, ClassVar, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
-_instances: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
-_creating = threading.Lock()
+
+class _Entry(ref[Any]):
+    """WeakValueDictionary does this job at three times the cost, and parsing makes a great many types."""
+
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+
+_instances: dict[tuple[Any, ...], _Entry] = {}
+# Reentrant, as a collection can call `_drop` at any point.
+_changing = threading.RLock()
+
+
+def _drop(entry: _Entry) -> None:
+    with _changing:
+        if _instances.get(entry.key) is entry:
+            del _instances[entry.key]
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
@@ -33,13 +48,18 @@ class Interning(type):
         if named or len(values) != len(fields):
             values = cls._complete(values, named)
         key = (cls, *values)
-        found = _instances.get(key)
+        entry = _instances.get(key)
+        found = entry() if entry else None
         if found is None:
-            found = object.__new__(cls)  # type: ignore[arg-type]
-            for field, value in zip(fields, values, strict=True):
-                setattr(found, field, value)
-            with _creating:
-                found = _instances.setdefault(key, found)
+            with _changing:
+                entry = _instances.get(key)
+                found = entry() if entry else None
+                if found is None:
+                    found = object.__new__(cls)  # type: ignore[arg-type]
+                    for index, field in enumerate(fields):
+                        setattr(found, field, values[index])
+                    entry = _instances[key] = _Entry(found, _drop)
+                    entry.key = key
         return found
 
     def _complete(cls, values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:

@@ -35,7 +35,10 @@ READ = Status.READ
 class Source:
     """What the text says of an op, other than its values' names. Ops that are written alike share one."""
 
-    __slots__ = ("flaws", "labels", "location", "loose", "operand_types", "reach", "status", "symbol", "verdict")
+    __slots__ = (
+        *("flaws", "is_settled", "labels", "location", "loose", "misfit", "operand_types", "reach"),
+        *("status", "symbol", "verdict"),
+    )
 
     def __init__(self, status: Status = READ, operand_types: Sequence[Type] = ()) -> None:
         self.status = status
@@ -50,8 +53,10 @@ class Source:
         self.symbol: str | None = None
         #: For an op that was not read: how far from its start the parser got. It may be past the op's end.
         self.reach = 0
-        #: The verifier's memo.
+        #: The verifier's memos: how the op departs from its definition; its own problems; that it has none at all.
+        self.misfit: Sequence[Problem] | None = None
         self.verdict: Sequence[Problem] | None = None
+        self.is_settled = False
 
 
 BUILT = Source()

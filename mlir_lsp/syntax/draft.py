@@ -35,7 +35,16 @@ class Draft:
 
     __slots__ = (
         *("attributes", "compares_names", "default_dialect", "definition", "flaws", "location", "name_end"),
-        *("name_start", "operand_types", "parsed_regions", "regions", "result_names", "result_types", "start"),
+        *(
+            "name_start",
+            "operand_types",
+            "parsed_regions",
+            "region_arguments",
+            "regions",
+            "result_names",
+            "result_types",
+            "start",
+        ),
         *("successors", "uses"),
     )
     definition: OpDef
@@ -57,6 +66,7 @@ class Draft:
         self.default_dialect = default_dialect
         #: In the order of the text, whether or not the hook got as far as keeping them.
         self.parsed_regions: list[Region] = []
+        self.region_arguments: list[Sequence[Argument]] = []
         #: A hook sets this when what it builds depends on two uses having one name.
         self.compares_names = False
 

@@ -17,7 +17,7 @@ from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.formats.parsing import parser_for
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
-from mlir_lsp.syntax.templates import Template, make_template, match_line, split_names
+from mlir_lsp.syntax.templates import Opening, Table, Template, learn, match_line, split_names
 from mlir_lsp.syntax.unknown import NOT_AN_OP, unknown_op
 
 MAX_DEPTH = 256
@@ -42,12 +42,14 @@ class Parser(OpParser):
         #: Regions that are known already, by the offset of their brace. Each is skipped, and a stub stands for it.
         self.reusable: dict[int, Region] | None = None
         self.stubs: dict[Region, Region] = {}
+        #: Regions of the current statement, by offset, that a template parsed before it turned out not to fit.
+        self.parsed_ahead: dict[int, Region] = {}
         #: The furthest that a failed attempt read.
         self.reach = 0
         self.depth = 0
         self.default_dialect: str | None = "builtin"
         self.draft = Draft(pos, NOT_AN_OP, None)
-        self._templates: dict[str | None, dict[tuple[str | None, ...], Template | None]] = {}
+        self._templates: dict[str | None, Table] = {}
         self._next_checkpoint = _CHECKPOINT_EVERY
         self._ended_plainly = False
 
@@ -88,29 +90,19 @@ class Parser(OpParser):
                 pieces = split_names(line[1])
                 key = (line[2], *pieces[::2])
                 template = templates.get(key)
-                if template and (stamped := template.stamp(pieces)):
+                if type(template) is Template and (stamped := template.stamp(pieces)):
                     op, self.end, self.pos = stamped, line.end(1) - template.tail, line.end()
+                elif type(template) is Opening and (stamped := template.stamp(self, line, pieces)):
+                    op = stamped
                 else:
                     op = self.statement()
-                    # Many lines occur once, so a template is made on second sight.
                     if key not in templates:
                         templates[key] = None
-                    elif not template and self.pos == line.end() and self._is_repeatable(op, line.end(1)):
-                        templates[key] = make_template(op, self.draft, pieces, line.end(1) - self.end)
+                    elif op.source.status is READ or (op.source.status is Status.OPAQUE and self._ended_plainly):
+                        learn(templates, key, self, op, line, pieces)
             op.parent, op.offset, op.length = block, start - block_start, self.end - start
             ops.append(op)
         return ops
-
-    def _is_repeatable(self, op: Operation, line_end: int) -> bool:
-        if self.end > line_end or op.source.reach or op.definition in (ALIAS, METADATA):
-            return False
-        if self.draft.compares_names and self._repeats_a_name():
-            return False
-        return op.source.status is READ or (op.source.status is Status.OPAQUE and self._ended_plainly)
-
-    def _repeats_a_name(self) -> bool:
-        names = split_names(self.text[self.draft.name_end : self.end])[1::2]
-        return len(set(names)) < len(names)
 
     def statement(self) -> Operation:
         draft = self.draft = Draft(self.pos, NOT_AN_OP, None)
@@ -282,16 +274,34 @@ class Parser(OpParser):
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
         start, draft = self.pos, self.draft
-        if self.is_too_deep:
+        if self.parsed_ahead and (region := self.parsed_ahead.pop(start, None)):
+            draft.parsed_regions.append(region)
+            self.seek(start + region.length)
+        elif self.is_too_deep:
             self.fail(f"regions nest more than {MAX_DEPTH} levels deep", code="too-deep")
-        region = Region()
-        if not self.accept("{"):
-            if indentation(self.text, start) <= max(0, indentation(self.text, draft.start)):
-                self.expected("'{' to begin a region")
+        elif self.text.startswith("{", start):
+            region = self.plain_region(start, arguments)
+            if region is None:
+                self.fail("invalid block name in region with named arguments", start, start + 1)
+        elif indentation(self.text, start) > max(0, indentation(self.text, draft.start)):
             # The indented lines were meant as the region.
-            start, region.is_unopened = self.end - 1, True
-        if arguments and self.at("^"):
-            self.fail("invalid block name in region with named arguments", start, start + 1)
+            region = Region()
+            region.is_unopened = True
+            self._fill(region, self.end - 1, arguments)
+        else:
+            self.expected("'{' to begin a region")
+        draft.region_arguments.append(arguments)
+        return region
+
+    def plain_region(self, brace: int, arguments: Sequence[Argument]) -> Region | None:
+        """None if it cannot be one."""
+        self.seek(brace + 1)
+        if self.depth > MAX_DEPTH or (arguments and self.text.startswith("^", self.pos)):
+            return None
+        return self._fill(Region(), brace, arguments)
+
+    def _fill(self, region: Region, start: int, arguments: Sequence[Argument]) -> Region:
+        draft = self.draft
         region.offset, region.default_dialect = start - draft.start, draft.default_dialect
         known = self.reusable.get(start) if self.reusable else None
         if known and self._can_reuse(known, draft):

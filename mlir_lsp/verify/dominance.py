@@ -8,7 +8,7 @@ from mlir_lsp.verify.rules import problem
 def check_operands(op: Operation) -> list[Problem]:
     problems = []
     here = op.parent
-    for value in op.operands:
+    for value in op.operands if op.is_read else ():
         owner = value.owner
         # The usual case first: an argument of this block, or an earlier result of it.
         if owner is here or owner is None or (owner.parent is here and 0 <= owner.offset < op.offset):

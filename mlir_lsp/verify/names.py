@@ -69,58 +69,67 @@ class Names:
         first = bisect_left(self._sorted, prefix)
         return [name for name in self._sorted[first : first + limit] if name.startswith(prefix)]
 
-    def bind_all(self, root: Operation, checkpoint: Checkpoint | None = None) -> None:
-        """Does the plain cases in one walk, and leaves the others to `bind` and `check_definitions`."""
+    def bind_all(self, root: Operation, checkpoint: Checkpoint | None = None) -> set[Operation]:
+        """Does the plain cases in one walk, and leaves the others to `bind` and `check_definitions`.
+
+        Gives the ops whose operands may not dominate them. With one block to a region, an earlier one always does.
+        """
+        doubtful: set[Operation] = set()
         in_scope: dict[str, Value] = {}
         later: list[Operation] = []
         clashing: list[Holder] = []
+        shadowed: list[Value] = []
         definitions, countdown = self.definitions, _CHECKPOINT_EVERY
 
-        def walk(region: Region) -> None:
-            nonlocal countdown
-            names, shadowed = region.names, {}
-
-            def define(node: Holder, values: Sequence[Value]) -> None:
-                for value in values:
-                    if (name := value.name) is None:
+        def define(node: Holder, values: Sequence[Value], names: dict[str, Value]) -> None:
+            for value in values:
+                if (name := value.name) is None:
+                    continue
+                if name in definitions:
+                    definitions[name].append(value)
+                else:
+                    definitions[name] = [value]
+                if name in in_scope:
+                    clashing.append(node)
+                    if name in names:
                         continue
-                    if name in definitions:
-                        definitions[name].append(value)
-                    else:
-                        definitions[name] = [value]
-                    if name in in_scope:
-                        clashing.append(node)
-                        if name in names:
-                            continue
-                        shadowed[name] = in_scope[name]
-                    in_scope[name] = names[name] = value
+                    shadowed.append(in_scope[name])
+                in_scope[name] = names[name] = value
 
+        def walk(region: Region, in_doubt: bool) -> None:
+            nonlocal countdown
+            names, depth = region.names, len(shadowed)
+            in_doubt = in_doubt or len(region.blocks) > 1
             for block in region.blocks:
                 if block.arguments:
-                    define(block, block.arguments)
+                    define(block, block.arguments, names)
+                if in_doubt:
+                    doubtful.update(block.ops)
                 for op in block.ops:
-                    if op.operand_names:
-                        operands = [*map(in_scope.get, op.operand_names)]
-                        if [value and value.type for value in operands] == op.source.operand_types:
-                            op.operands = operands  # type: ignore[assignment]
-                            for value in op.operands:
-                                value.users.append(op)
-                        else:
+                    source, operands = op.source, op.operands
+                    for name, wanted in zip(op.operand_names, source.operand_types):  # noqa: B905 - `strict` is slow
+                        value = in_scope.get(name)
+                        if value is None or value.type is not wanted:
                             later.append(op)
-                    if op.source.labels:
+                            break
+                        operands.append(value)
+                        value.users.append(op)
+                    if source.labels:
                         later.append(op)
                     for inner in op.regions:
-                        walk(inner)
+                        walk(inner, in_doubt or ("IsIsolatedFromAbove" in op.definition.traits and bool(in_scope)))
                     if op.results:
-                        define(op, op.results)
+                        define(op, op.results, names)
                     if not (countdown := countdown - 1) and checkpoint:
                         countdown = _CHECKPOINT_EVERY
                         checkpoint(op.start / root.length)
             for name in names:
                 del in_scope[name]
-            in_scope.update(shadowed)
+            while len(shadowed) > depth:
+                value = shadowed.pop()
+                in_scope[value.name or ""] = value
 
-        walk(root.regions[0])
+        walk(root.regions[0], False)
         labels: dict[Region, dict[str | None, Block]] = {}
         for count, op in enumerate(later):
             if checkpoint and not count % _CHECKPOINT_EVERY:
@@ -128,6 +137,7 @@ class Names:
             self.bind(op, labels)
         for node in clashing:
             self.check_definitions(node)
+        return doubtful.union(later)
 
     @staticmethod
     def find(name: str, op: Operation) -> tuple[Value | None, bool, bool]:

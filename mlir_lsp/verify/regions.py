@@ -3,10 +3,29 @@
 from collections.abc import Iterator
 from itertools import chain, repeat
 
-from mlir_lsp.ir.operation import Block, Operation, Region, Status
+from mlir_lsp.ir.operation import READ, Block, Operation, Region, Status
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.rules import problem
+
+
+def has_plain_regions(op: Operation) -> bool:
+    """The usual case, in which nothing else here could object: single blocks that end as they should."""
+    groups, wanted = op.definition.regions, op.definition.traits.get("SingleBlockImplicitTerminator")
+    if len(groups) != len(op.regions):
+        return False
+    for region, group in zip(op.regions, groups, strict=True):
+        if region.dedent is not None or group.variadic or not group.min_blocks <= len(region.blocks) <= 1:
+            return False
+        for block in region.blocks:
+            if block.flaws or block.is_broken or not block.ops or group.max_blocks == 0:
+                return False
+            last = block.ops[-1]
+            if last.source.status is not READ or "IsTerminator" not in last.definition.traits:
+                return False
+            if wanted and last.definition.name not in wanted:
+                return False
+    return True
 
 
 def check_text_of_regions(op: Operation) -> Iterator[Problem]:

@@ -1,6 +1,6 @@
 """Runs every check on an op. What is found goes in the problem store, in place of what was found before."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import mlir_lsp.verify.traits  # noqa: F401 - registers its rules
@@ -14,11 +14,12 @@ from mlir_lsp.verify.definition import check_definition, check_inferred_types
 from mlir_lsp.verify.dialect_attributes import check_dialect_attributes
 from mlir_lsp.verify.dominance import check_operands
 from mlir_lsp.verify.placement import successors_are_legal, symbol_is_unique
-from mlir_lsp.verify.regions import check_blocks, check_text_of_regions, is_whole
+from mlir_lsp.verify.regions import check_blocks, check_text_of_regions, has_plain_regions, is_whole
 from mlir_lsp.verify.rules import CONTEXT_RULES, RULES, ContextRule, Entry, Rule, problems_from
 from mlir_lsp.verify.store import Holder, ProblemStore
 
-_CHECKPOINT_EVERY = 500
+_CHECKPOINT_EVERY = 200
+_NONE: Sequence[Problem] = ()
 
 
 class Plan(NamedTuple):
@@ -71,105 +72,102 @@ class Verifier:
         self.is_resolved = is_resolved
         self.context = Context(self.is_sound)
         self._misfits: dict[Hashable, Sequence[Problem]] = {}
-        self._fit: dict[Operation, Sequence[Problem]] = {}
 
-    def check_all(self, root: Operation, checkpoint: Checkpoint | None = None) -> None:
+    def check_all(
+        self, root: Operation, checkpoint: Checkpoint | None = None, doubtful: Container[Operation] | None = None
+    ) -> None:
+        """`doubtful` has the only ops whose operands may not dominate them, where that is known."""
         countdown = _CHECKPOINT_EVERY
         for op in root.walk():
-            if found := self._find(op):
+            found = check_operands(op) if op.operands and (doubtful is None or op in doubtful) else []
+            if not (op.source.is_settled and self.as_written):
+                found += self._find(op)
+                if not (countdown := countdown - 1) and checkpoint:
+                    countdown = _CHECKPOINT_EVERY
+                    checkpoint(op.start / root.length)
+            if found:
                 self.problems.set(op, "checks", found)
-            if not (countdown := countdown - 1) and checkpoint:
-                countdown = _CHECKPOINT_EVERY
-                checkpoint(op.start / root.length)
         self.end_run()
 
     def recheck(self, op: Operation) -> None:
         self.context.forget(op)
-        self.problems.set(op, "checks", self._find(op))
+        self.problems.set(op, "checks", [*check_operands(op), *self._find(op)])
 
     def end_run(self) -> None:
         self._misfits.clear()
-        self._fit.clear()
 
     def is_sound(self, op: Operation) -> bool:
-        return op.source.status is READ and not self._misfit(op)
+        source = op.source
+        return source.status is READ and ((source.misfit == () and self.as_written) or not self._misfit(op))
 
     def _misfit(self, op: Operation) -> Sequence[Problem]:
-        if self.as_written and op.source.verdict == ():
-            return ()
-        found = self._fit.get(op)
+        found = op.source.misfit if self.as_written else None
         if found is None:
             counts = len(op.operands), len(op.regions), len(op.successors)
             types = [value.type for value in (*op.operands, *op.results)]
             key = (op.definition, counts, *types, *op.attributes.items())
             found = self._misfits.get(key)
             if found is None:
-                found = self._misfits[key] = check_definition(op)
-            if op.regions:
-                self._fit[op] = found
+                found = self._misfits[key] = tuple(check_definition(op))
+            if self.as_written and op.length:
+                op.source.misfit = found
         return found
 
-    def _find(self, op: Operation) -> list[Problem]:
-        source = op.source
-        if source.status is not READ:
-            found = []
-        else:
-            found = check_operands(op) if op.operands else []
+    def _find(self, op: Operation) -> Sequence[Problem]:
+        source, found = op.source, _NONE
+        is_plain = not op.regions or has_plain_regions(op)
+        if source.status is READ:
             try:
-                own = source.verdict if self.as_written else None
-                if own is None:
-                    own = self._own_problems(op)
-                plan = op.definition.compiled.get("verify") or plan_for(op.definition)
-                if own:
-                    found += own
-                elif plan.context_rules or "sym_name" in op.attributes:
-                    found += self._context_problems(op, plan)
+                found = self._check(op, is_plain)
             except Exception as error:
                 survive_internal_error(f"verifying '{op.name}'", error)
         if source.flaws:
-            found += self._unresolved(source.flaws)
-        for region in op.regions:
-            if region.dedent is not None or len(region.blocks) > 1 or (region.blocks and region.blocks[0].flaws):
-                found += self._unresolved(check_text_of_regions(op))
-                break
-        return found
+            found = [*found, *self._unresolved(source.flaws)]
+        return found if is_plain else [*found, *self._unresolved(check_text_of_regions(op))]
 
     def _unresolved(self, flaws: Iterable[Problem]) -> list[Problem]:
         return [flaw for flaw in flaws if not (self.is_resolved and self.is_resolved(flaw))]
 
-    def _own_problems(self, op: Operation) -> Sequence[Problem]:
-        found = self._misfit(op)
-        if not found and op.successors:
-            found = problems_from(op, successors_are_legal(op), "terminator")
-        if not found and op.regions and all(map(is_whole, op.regions)):
-            found = list(check_blocks(op))
-        if not found and self._may_run_rules(op):
-            for check, code in plan_for(op.definition).rules:
-                if (finding := check(op)) and (found := problems_from(op, finding, code)):
-                    break
-        if not found and op.attributes:
-            found = check_dialect_attributes(op)
-        if self.as_written and op.length and not (op.regions or op.successors):
-            op.source.verdict = tuple(found)
+    def _check(self, op: Operation, is_plain: bool) -> Sequence[Problem]:
+        source, plan = op.source, op.definition.compiled.get("verify") or plan_for(op.definition)
+        found, may_run_rules = source.verdict if self.as_written else None, True
+        if found is None:
+            found = self._misfit(op)
+            if not found and (op.regions or op.successors):
+                found = self._shape_problems(op, is_plain)
+                may_run_rules = not found and self._may_run_rules(op, is_plain)
+            if not found and may_run_rules:
+                for check, code in plan.rules:
+                    if (finding := check(op)) and (found := problems_from(op, finding, code)):
+                        break
+            if not found and op.attributes:
+                found = check_dialect_attributes(op)
+            if self.as_written and op.length and not (op.regions or op.successors):
+                source.verdict = found
+                source.is_settled = not (found or plan.context_rules or source.flaws or "sym_name" in op.attributes)
+        if found:
+            return found
+        context = self.context
+        context.op = op
+        if "sym_name" in op.attributes:
+            found = problems_from(op, symbol_is_unique(op, context), "redefined-symbol")
+        for context_check, code in plan.context_rules if may_run_rules else ():
+            if (finding := context_check(op, context)) and (more := problems_from(op, finding, code)):
+                return [*found, *more]
         return found
 
-    def _may_run_rules(self, op: Operation) -> bool:
-        for region in op.regions:
-            if not is_whole(region):
-                return False
-            if "NoTerminator" not in op.definition.traits:
+    @staticmethod
+    def _shape_problems(op: Operation, is_plain: bool) -> Sequence[Problem]:
+        if op.successors and (found := problems_from(op, successors_are_legal(op), "terminator")):
+            return found
+        return list(check_blocks(op)) if not is_plain and all(map(is_whole, op.regions)) else _NONE
+
+    def _may_run_rules(self, op: Operation, is_plain: bool) -> bool:
+        if not is_plain and not all(map(is_whole, op.regions)):
+            return False
+        if "NoTerminator" not in op.definition.traits:
+            for region in op.regions:
                 for block in region.blocks:
                     if block.ops and not self.is_sound(block.ops[-1]):
                         return False
         return not op.successors or all(block.parent and not block.is_broken for block in op.successors)
-
-    def _context_problems(self, op: Operation, plan: Plan) -> list[Problem]:
-        context, found = self.context, []
-        context.op = op
-        if "sym_name" in op.attributes:
-            found = problems_from(op, symbol_is_unique(op, context), "redefined-symbol")
-        if plan.context_rules and (not (op.regions or op.successors) or self._may_run_rules(op)):
-            for check, code in plan.context_rules:
-                if (finding := check(op, context)) and (more := problems_from(op, finding, code)):
-                    return found + more
-        return found

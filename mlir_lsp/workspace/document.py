@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
@@ -155,6 +156,10 @@ class Document:
 def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
     notes = tuple(Note(places.resolve(at, node), message) for at, message in problem.notes)
     span = places.resolve(problem.at, node)
+    if not notes and isinstance(node, Operation) and problem.message.startswith(f"'{node.name}' op "):
+        name = places.name(node)
+        if name.end < span.start and "\n" in places.text(Span(name.end, span.start)):
+            notes = (Note(name, f"in this '{node.name}'"),)
     severity = CODES[problem.code].severity
     return Diagnostic(problem.code, severity, problem.message, span, notes, (problem, node), places.start(node))
 

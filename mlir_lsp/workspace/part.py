@@ -83,8 +83,8 @@ class Part:
             for op in root.walk() if parser.reach else ():
                 self.note_reach(op)
             del parser
-            self.names.bind_all(root, _share(checkpoint, 0.6, 0.7))
-            self.verifier.check_all(root, _share(checkpoint, 0.7, 1))
+            doubtful = self.names.bind_all(root, _share(checkpoint, 0.6, 0.7))
+            self.verifier.check_all(root, _share(checkpoint, 0.7, 1), doubtful)
         self.is_current = True
 
     def note_reach(self, op: Operation) -> None:

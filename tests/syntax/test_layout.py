@@ -37,3 +37,12 @@ module {
 }
 """
     assert reprinted(text) == text
+
+
+def test_ops_with_regions_that_start_alike_may_end_differently():
+    then, otherwise = "scf.if %c {\n      vector.print %c : i1\n    }", " else {\n      vector.print %c : i1\n    }"
+    ends = ["", "", "", otherwise, otherwise, otherwise, " {tag}", otherwise + " {tag}", ""]
+    body = "".join(f"    {then}{end}\n" for end in ends)
+    declarations = "  module {\n    func.func private @g()\n  }\n" * 4
+    text = f"{declarations}  func.func @f(%c: i1) {{\n{body}    return\n  }}\n"
+    assert text in reprinted(text)
