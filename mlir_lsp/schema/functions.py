@@ -7,6 +7,7 @@ from typing import Any
 from mlir_lsp.ir import attributes as a
 from mlir_lsp.ir import types as t
 from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.schema import kinds
 from mlir_lsp.schema.definitions import Verdict
 
@@ -81,7 +82,7 @@ def _bits(attribute: a.IntegerAttr, signed: bool) -> int:
 
 
 def _is_strided(type_: t.MemRefType) -> Verdict:
-    return True if type_.layout is None or isinstance(type_.layout, a.StridedLayoutAttr) else None
+    return None if isinstance(type_.layout, kinds.FOREIGN) else strides_and_offset(type_) is not None
 
 
 def _make_vector(shape: Any, element: Any, flags: Any = ()) -> t.Type | None:
