@@ -18,6 +18,7 @@ from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.dialect_attributes import attribute_rule
 from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.traits import is_foreign
 
 _ACCESSES = ("none", "read", "write", "read-write")
 
@@ -98,8 +99,12 @@ def _materialize(op: Operation) -> Finding:
 
 
 @rule("bufferization.to_tensor", "bufferization.to_buffer")
-def _same_shape(op: Operation) -> Finding:
+def _conversion(op: Operation) -> Finding:
     source, result = op.operands[0].type, op.result.type
+    kinds = [("tensor", TENSORS), ("memref", MEMREFS)][:: 1 if op.name == "bufferization.to_buffer" else -1]
+    for role, type_, (noun, kind) in zip(("operand", "result"), (source, result), kinds, strict=True):
+        if not isinstance(type_, kind) and not is_foreign(type_):
+            return problem(op, f"{role} #0 must be like a {noun}, but got '{type_}'", At("type", type_), f"{role}-type")
     if not isinstance(source, ShapedType) or not isinstance(result, ShapedType):
         return None
     # MLIR gives an unranked type the empty shape.

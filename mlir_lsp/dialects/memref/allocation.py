@@ -34,7 +34,9 @@ def _alloca_has_scope(op: Operation, context: Context) -> Finding:
 @context_rule("memref.alloca_scope.return", "memref.atomic_yield")
 def _yields_parents_results(op: Operation, context: Context) -> Finding:
     parent = context.parent()
-    return parent and check_passed(op, op.operand_types, parent.result_types, f"its '{parent.name}' returns", parent)
+    if parent is None:
+        return None
+    return check_passed(op, op.operand_types, parent.result_types, f"its '{parent.name}' returns", parent)
 
 
 @rule("memref.realloc")

@@ -26,7 +26,7 @@ def cast_obstacle(source: AnyMemRef, target: AnyMemRef) -> str | None:
     if not agree(before[1], after[1]):
         return f"their offsets are {before[1]} and {after[1]}"
     for dimension, strides in enumerate(zip(before[0], after[0], strict=True)):
-        if not agree(*strides) and 1 not in (source.shape[dimension], target.shape[dimension]):
+        if not agree(*strides):
             return f"their strides in dimension {dimension} are {strides[0]} and {strides[1]}"
     return None
 

@@ -100,10 +100,18 @@ def _transpose(op: Operation) -> Finding:
     wanted = view_types.transposed_type(source, permutation)
     if wanted is None or not has_builtin_layout(result):
         return None
-    same_layout = wanted.shape == result.shape and strides_and_offset(wanted) == strides_and_offset(result)
-    if same_layout and same_space(wanted, result) and may_be_equal(wanted.element, result.element):
+    layout = wanted.layout if _spell_one_layout(wanted, result) else result.layout
+    if may_be_equal(wanted, MemRefType(result.element, result.shape, layout, result.space)):
         return None
     return wrong_result(op, f"result type '{result}' is not equivalent to the transposed input type '{wanted}'", wanted)
+
+
+def _spell_one_layout(strided: MemRefType, other: MemRefType) -> bool:
+    """As MLIR has it: no layout stands for static strides only, and nothing else stands for `strided<[1]>`."""
+    layout = strides_and_offset(other)
+    if layout is None or has_identity_layout(strided) or (other.layout is None and None in layout[0]):
+        return False
+    return layout == strides_and_offset(strided)
 
 
 def _check_sizes(op: Operation, groups: reshapes.Groups, collapsed: MemRefType, expanded: MemRefType) -> Problem | None:

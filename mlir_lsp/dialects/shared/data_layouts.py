@@ -17,6 +17,7 @@ from mlir_lsp.ir.types import (
     dialect_name,
     may_be_equal,
 )
+from mlir_lsp.syntax.literals.dialects import definitions_met
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
 
@@ -70,6 +71,9 @@ def _check_type_entry(key: Type, value: Attribute) -> str | None:
         return _check_numbers(value, _SCALAR)
     if not isinstance(key, DialectType):
         return None if isinstance(key, OpaqueType) else "unexpected data layout for a built-in type"
+    definition = definitions_met.get(f"!{key.name}")
+    if definition and "DataLayoutTypeInterface" not in definition.traits:
+        return "data layout specified for a type that does not support it"
     if key.name == "llvm.struct" and (key.get("name") is not None or key.get("body")):
         return "unexpected layout attribute for a struct with a name or members"
     if key.name == "ptr.ptr" and dialect_name(value) != "ptr.spec":
@@ -89,9 +93,6 @@ def _check_named_entry(key: str, value: Attribute) -> str | None:
 
 @rule(*_HOLDERS)
 def _entries_are_valid(op: Operation) -> Finding:
-    specs = [name for name, value in op.attributes.items() if dialect_name(value) == SPEC]
-    if len(specs) > 1 and op.name == "builtin.module":
-        return f"expects at most one data layout attribute, but has '{specs[0]}' and '{specs[1]}'"
     for key, value in layout_of(op).items():
         if message := _check_named_entry(key, value) if isinstance(key, str) else _check_type_entry(key, value):
             message = f"has an invalid data layout entry for '{key}': {message}"
