@@ -17,7 +17,7 @@ from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.formats.parsing import parser_for
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
-from mlir_lsp.syntax.templates import Opening, Table, Template, learn, match_line, split_names
+from mlir_lsp.syntax.templates import Opening, Splits, Table, Template, learn, match_line, split_line
 from mlir_lsp.syntax.unknown import NOT_AN_OP, unknown_op
 
 MAX_DEPTH = 256
@@ -50,6 +50,7 @@ class Parser(OpParser):
         self.default_dialect: str | None = "builtin"
         self.draft = Draft(pos, NOT_AN_OP, None)
         self._templates: dict[str | None, Table] = {}
+        self._splits: Splits = {}
         self._next_checkpoint = _CHECKPOINT_EVERY
         self._ended_plainly = False
 
@@ -70,7 +71,7 @@ class Parser(OpParser):
         self, block: Block, block_start: int, dedent: int | None = None, stop: Callable[[int], bool] | None = None
     ) -> list[Operation]:
         """The ops up to the end of the block, or to the first offset that `stop` accepts."""
-        text, ops = self.text, []
+        text, ops, splits = self.text, [], self._splits
         templates = self._templates.setdefault(self.default_dialect, {})
         while True:
             start = self.pos
@@ -87,8 +88,7 @@ class Parser(OpParser):
             if line is None:
                 op = self.statement()
             else:
-                pieces = split_names(line[1])
-                key = (line[2], *pieces[::2])
+                pieces, key = splits.get(written := line.groups()) or split_line(written, splits)
                 template = templates.get(key)
                 if type(template) is Template and (stamped := template.stamp(pieces)):
                     op, self.end, self.pos = stamped, line.end(1) - template.tail, line.end()

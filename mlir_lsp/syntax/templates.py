@@ -21,12 +21,23 @@ match_line = re.compile(
     r"([^\n]{0,500}+)(?:(?<=\{)(?=\n)|\n[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
     rf"(?={RESULTS_AND_NAME}|(\}}|{DOTTED_NAME}|return\b)))"
 ).match
-#: Text and names alternate in what this gives, so the names have the odd indices: their slots.
-split_names = re.compile(rf"(%{SUFFIX})").split
+_split_names = re.compile(rf"(%{SUFFIX})").split
 
 Key = tuple[str | None, ...]
 #: None marks a line that was seen once. Many never recur, so a template is made on second sight.
 Table: TypeAlias = "dict[Key, Template | Opening | None]"
+
+Splits = dict[Key, tuple[list[str], Key]]
+_MOST_SPLITS = 4_000
+
+
+def split_line(groups: Key, memo: Splits) -> tuple[list[str], Key]:
+    """Its pieces, in which text and names alternate, so that a name's slot is an odd index; and its key."""
+    pieces = _split_names(groups[0] or "")
+    if len(memo) > _MOST_SPLITS:
+        memo.clear()
+    found = memo[groups] = pieces, (groups[1], *pieces[::2])
+    return found
 
 
 class Template:
