@@ -93,7 +93,8 @@ def _attributes(op: Operation) -> Iterator[Problem]:
                 yield problem(op, f"requires attribute '{name}'", code="missing-attribute", data=name)
         elif (_test_array(field, value) if type(value) is ArrayAttr else field.constraint.test(value)) is False:
             message = f"attribute '{name}' failed to satisfy constraint: it must be {field.constraint.summary}"
-            yield problem(op, message, At("attribute", name), "attribute-constraint")
+            notes = [(At(), "on this op")] if op.regions else []
+            yield problem(op, message, At("attribute", name), "attribute-constraint", notes)
 
 
 def _values(

@@ -215,7 +215,9 @@ class _Format:
         storage = elements.dialect_storage(part.constraint.storage) if isinstance(part, ValueDef) else None
 
         def one(p: OpParser, parts: Parts, types: Types) -> None:
-            types[key] = (p.stripped_type(storage) if storage and not qualified else p.type(),)
+            # A type with no definition is written by hand in C++, and has no short form.
+            is_short = storage and not qualified and p.registry.type(storage)
+            types[key] = (p.stripped_type(storage) if storage and is_short else p.type(),)
 
         def some(p: OpParser, parts: Parts, types: Types) -> bool:
             first = p.optional_type()

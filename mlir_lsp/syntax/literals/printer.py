@@ -212,7 +212,8 @@ class LiteralPrinter:
         return self._stripped("#", attribute) or self.attribute(attribute)
 
     def stripped_type(self, type_: Type) -> str:
-        return self._stripped("!", type_) or self.type(type_)
+        has_short_form = isinstance(type_, t.DialectType) and self.definition("!", type_.name)
+        return (has_short_form and self._stripped("!", type_)) or self.type(type_)
 
     def _stripped(self, sigil: str, value: Type | Attribute) -> str:
         if value in self.aliases or not isinstance(value, t.DialectType | a.DialectAttr):
