@@ -3,17 +3,30 @@
 from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.dialects.gpu.literals import address_space
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.ir.attributes import UNIT, SymbolRefAttr
+from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
-from mlir_lsp.ir.types import MemRefType, may_be_equal
+from mlir_lsp.ir.types import I32, MemRefType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.dialect_attributes import attribute_rule
 from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
 
 _AT_KERNEL = At("attribute", "kernel")
+_KNOWN_SIZES = ("gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size")
 
 context_rule("gpu.return")(functions.check_return)
+
+
+@attribute_rule("gpu")
+def _discardable(op: Operation, name: str, value: Attribute) -> str | None:
+    if name in _KNOWN_SIZES:
+        if not isinstance(value, DenseArrayAttr) or value.element is not I32:
+            return f"{name} must be a dense i32 array, such as array<i32: 32, 1, 1>"
+        return None if len(value.values) == 3 else f"{name} must contain exactly 3 elements, for x, y and z"
+    if name == layout.CONTAINER_MODULE and value is UNIT and op.name != "builtin.module":
+        return f"expected '{name}' attribute to be attached to 'builtin.module'"
+    return None
 
 
 @rule("gpu.func")

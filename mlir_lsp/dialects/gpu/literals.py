@@ -22,12 +22,20 @@ _MATRIX_ELEMENTS = (
 )
 #: These implement the interface of a compilation target in C++, so no definition says so.
 _TARGETS = frozenset({"nvvm.target", "rocdl.target", "spirv.target_env", "xevm.target"})
+_SPACE_NUMBERS = {"global": 1, "workgroup": 3}
 _DEFAULT_FORMAT = "fatbin"
 
 
 def address_space(memref: MemRefType) -> str | None:
-    """ "global", "workgroup" or "private", where the memory space is a `#gpu.address_space`."""
+    """The name of its `#gpu.address_space`, if it has one: global, workgroup or private."""
     return enum_case(memref.space, "gpu.address_space")
+
+
+def is_in_space(memref: MemRefType, space: str) -> bool:
+    """Whether it is in "global" or "workgroup" memory, by name or by the number that NVIDIA's and AMD's targets give it."""
+    if isinstance(memref.space, IntegerAttr):
+        return memref.space.value == _SPACE_NUMBERS[space]
+    return space == ("global" if memref.space is None else address_space(memref))
 
 
 @hooks.parser("!gpu")
