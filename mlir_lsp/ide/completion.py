@@ -16,6 +16,7 @@ from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.syntax.recovery import RESULTS_AND_NAME
 from mlir_lsp.verify.dominance import dominators
+from mlir_lsp.verify.names import Names
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.places import Places
 
@@ -146,7 +147,7 @@ def _near(scopes: list[_Scope]) -> Iterator[Value | None]:
                 yield None
             yield from source.arguments
         if (holder := block.parent_op) and holder.source.loose:
-            yield from holder.source.loose.values()
+            yield from (value for name, value in holder.source.loose.items() if not Names.find(name, holder)[1])
 
 
 def _far(scopes: list[_Scope], names: list[str]) -> Iterator[Value]:
@@ -170,12 +171,8 @@ def _values(places: Places, node: Operation | Block, start: int, prefix: str) ->
             is_cut = True
             if value is not None:
                 break
-        elif (
-            value.name
-            and value.name.startswith(prefix)
-            and (value.name not in found or found[value.name].type is UNKNOWN)
-        ):
-            found[value.name] = value
+        elif value.name and value.name.startswith(prefix):
+            found.setdefault(value.name, value)
     if is_cut and len(found) < MOST_VALUES:
         for value in _far(scopes, places.part.names.starting_with(prefix, _REACH)):
             found.setdefault(value.name or "", value)

@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 
 from mlir_lsp.server.protocol import Json, Protocol
 
@@ -21,13 +20,13 @@ class Client:
         #: What to do when the user cancels each progress bar.
         self.cancellers: dict[int | str, Callable[[], None]] = {}
         self.tokens = map("mlirLsp/{}".format, count())
-        self._supported: dict[str, Any] = {}
 
     def supports(self, capability: str) -> Any:
         """By its dotted path in lsprotocol's ClientCapabilities; None if it was not stated."""
-        if capability not in self._supported:
-            self._supported[capability] = get_capability(self.protocol.client_capabilities, capability)
-        return self._supported[capability]
+        found: Any = self.protocol.client_capabilities
+        for name in capability.split("."):
+            found = found and getattr(found, name)
+        return found
 
     @property
     def encoding(self) -> str:
@@ -35,6 +34,9 @@ class Client:
 
     def show(self, kind: types.MessageType, message: str) -> None:
         self.protocol.tell(types.WINDOW_SHOW_MESSAGE, {"type": kind.value, "message": message})
+
+    def log(self, message: str) -> None:
+        self.protocol.tell(types.WINDOW_LOG_MESSAGE, {"type": types.MessageType.Log.value, "message": message})
 
     def cancel_progress(self, params: types.WorkDoneProgressCancelParams) -> None:
         if cancel := self.cancellers.get(params.token):

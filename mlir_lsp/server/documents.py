@@ -20,7 +20,7 @@ from mlir_lsp.workspace.document import Document
 
 
 class OpenDocument:
-    """`change`, `ask`, `later` and `close` may be called from any thread; the rest only from the jobs they queue."""
+    """Other threads only queue jobs (`change`, `ask`, `later`), stop background work, or close it."""
 
     def __init__(self, item: types.TextDocumentItem, registry: Registry, client: Client, turns: Turns) -> None:
         self.uri, self.version, self.client, self._turns = item.uri, item.version, client, turns
@@ -34,6 +34,8 @@ class OpenDocument:
         self._is_analysed = self._is_halted = self.is_closed = False
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._publishing = Lock()
+        #: How to stop each thing that goes on for this document on another thread.
+        self.background_work: set[Callable[[], None]] = set()
         self.later(self._check)
         Thread(target=self._work, name=self.name, daemon=True).start()
 
@@ -147,8 +149,13 @@ class OpenDocument:
         with self._publishing:
             self.is_closed = True
             self.client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self.uri, "diagnostics": []})
+        self.stop_background_work()
         self.later(self._release)
         self._jobs.put(None)
+
+    def stop_background_work(self) -> None:
+        for stop in self.background_work.copy():
+            stop()
 
     def _release(self) -> None:
         self.diagnostics, self._findings = [], {}
@@ -162,7 +169,7 @@ class OpenDocument:
         return {"uri": self.uri, "range": self.positions.range(span)}
 
     def diagnostic(self, diagnostic: Diagnostic) -> Json:
-        found = {
+        found: Json = {
             "range": self.positions.range(diagnostic.span),
             "severity": diagnostic.severity.value,
             "code": diagnostic.code,

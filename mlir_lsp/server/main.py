@@ -6,7 +6,8 @@ import os
 import sys
 import threading
 import time
-from threading import Thread
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from mlir_lsp.source.faults import survive_internal_error
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 _WATCH_SECONDS = 1
 #: macOS gives a thread 512 KB, too little for deeply nested regions.
 _STACK_BYTES = 64 << 20
+_BREATH_SECONDS = 0.005
+_COMMON_METHODS = ("textDocument/didOpen", "textDocument/didChange", "textDocument/completion")
 _COMMON_DIALECTS = ("builtin", "func", "arith", "scf", "memref", "affine", "tensor", "linalg", "cf", "math", "vector")
 
 
@@ -52,24 +55,26 @@ def serve() -> int:
 
 
 def _begin(session: "Session") -> None:
-    Thread(target=_warm_up, args=(session,), daemon=True).start()
+    threading.Thread(target=_warm_up, args=(session,), daemon=True).start()
     if session.server.process_id:
-        Thread(target=_watch_client, args=(session, session.server.process_id), daemon=True).start()
+        threading.Thread(target=_watch_client, args=(session, session.server.process_id), daemon=True).start()
 
 
 def _warm_up(session: "Session") -> None:
     """Loads what a first file is likely to need, until one is opened: that then loads only what it does need."""
     from mlir_lsp.dialects import bundled_registry
 
-    for name in _COMMON_DIALECTS:
-        time.sleep(0.005)
+    steps: list[Callable[[], object]] = [partial(session.protocol.prepare, method) for method in _COMMON_METHODS]
+    steps += [partial(bundled_registry().dialect, name) for name in _COMMON_DIALECTS]
+    for step in steps:
+        time.sleep(_BREATH_SECONDS)
         if session.files:
             return
         with session.turns:
             try:
-                bundled_registry().dialect(name)
+                step()
             except Exception as error:
-                survive_internal_error(f"loading the {name} dialect", error)
+                survive_internal_error("warming up", error)
 
 
 def _is_alive(process: int) -> bool:

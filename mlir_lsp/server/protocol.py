@@ -67,6 +67,8 @@ class Protocol(LanguageServerProtocol):
         #: Called on the reading thread, so they only hand work on. These take the place of pygls's own.
         self.requests: dict[str, Callable[[Request, Any], None]] = {}
         self.notifications: dict[str, Callable[[Any], None]] = {types.CANCEL_REQUEST: self._cancel}
+        #: The client's `initializationOptions`.
+        self.options: Json = {}
         self.unanswered: dict[int | str, Request] = {}
 
     def send(self, message: Json) -> None:
@@ -115,7 +117,10 @@ class Protocol(LanguageServerProtocol):
         if handler := self.requests.get(method):
             handler(request, self._structured(data).params)
         elif method in (types.INITIALIZE, types.SHUTDOWN):
-            self.handle_message(self._structured(data))
+            message = self._structured(data)
+            if method == types.INITIALIZE and isinstance(message.params.initialization_options, dict):
+                self.options = message.params.initialization_options
+            self.handle_message(message)
             del self.unanswered[request.id]
         else:
             raise JsonRpcMethodNotFound.of(method)
@@ -135,6 +140,9 @@ class Protocol(LanguageServerProtocol):
         except Exception as error:
             causes = "; ".join(transform_error(error))
             raise JsonRpcInvalidParams(f"invalid parameters for {data['method']}: {causes}") from error
+
+    def plain(self, value: Any) -> Json:
+        return dict(self._converter.unstructure(value))
 
     def prepare(self, method: str) -> None:
         """cattrs compiles a message's reader when it first meets one, which takes milliseconds."""

@@ -48,6 +48,10 @@ def document_request(method: str, options: Any = None, yields_to_edits: bool = F
     return register
 
 
+def command(name: str) -> Callable[[Handler], Handler]:
+    return lambda handler: COMMANDS.setdefault(name, handler)
+
+
 class Session:
     def __init__(self, version: str) -> None:
         server = LanguageServer("mlir-lsp", version, protocol_cls=Protocol)

@@ -46,6 +46,7 @@ CODES = {
     "invalid-op": Code("An op breaks one of its own rules."),
     "unmet-expectation": Code("No error meets an `expected-error` comment.", Severity.WARNING),
     "pass-failed": Code("A pass cannot do its work on this code."),
+    "run-failed": Code("The last run of a function stopped here."),
     "pass-refused": Code("A pass would change the program's meaning."),
     "lost-attribute": Code("A pass removes a loop that has an attribute of yours.", Severity.WARNING),
     "affine-dimension": Code("A value cannot be an affine dimension."),

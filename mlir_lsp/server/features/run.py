@@ -1,0 +1,152 @@
+"""Run lenses, and the commands that start and stop a run."""
+
+from collections.abc import Sequence
+from functools import partial
+from threading import Thread
+from typing import Any, NamedTuple
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from mlir_lsp.execution.api import Outcome, Run
+from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
+from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.protocol import Json, Request, refusal
+from mlir_lsp.server.session import Session, command, document_request
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.source.faults import Checkpoint
+
+RUN, STOP, OUTPUT = "mlirLsp.run", "mlirLsp.stop", "mlirLsp/runOutput"
+TIME_LIMIT = 30
+MOST_OUTPUT = 1_000_000
+#: How much output goes in the closing message, for editors that have nowhere else to show it.
+_MOST_SHOWN = 1_000
+
+
+class Target(NamedTuple):
+    uri: str
+    function: str
+    line: int
+    arguments: list[str]
+    checks: bool
+
+
+@document_request(types.TEXT_DOCUMENT_CODE_LENS, yields_to_edits=True)
+def _lenses(file: OpenDocument, _: types.CodeLensParams, checkpoint: Checkpoint) -> list[Json]:
+    lenses = []
+    for name, span, parameters in runnables(file.document, checkpoint):
+        start = file.positions.position(span.start)
+        listed = [{"name": parameter, "type": type_} for parameter, type_ in parameters]
+        target = {"uri": file.uri, "function": name, "line": start["line"], "parameters": listed}
+        run = {"title": "▶ Run…" if parameters else "▶ Run", "command": RUN, "arguments": [target]}
+        lenses.append({"range": {"start": start, "end": start}, "command": run})
+    return lenses
+
+
+def _target(arguments: Sequence[Any]) -> Target:
+    given = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
+    defaults: Json = {"uri": None, "function": "main", "line": 0, "arguments": [], "checks": True}
+    match [given.get(key, default) for key, default in defaults.items()]:
+        case [str(uri), str(name), int(line), list(values), bool(checks)] if all(isinstance(v, str) for v in values):
+            return Target(uri, name, line, values, checks)
+    shape = "{uri: string, function?: string, line?: integer, arguments?: string[], checks?: boolean}"
+    raise JsonRpcInvalidParams(f"{RUN} takes one argument, {shape}")
+
+
+@command(RUN)
+def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
+    target = _target(arguments)
+    file = session.file(target.uri)
+
+    def start(_: Checkpoint) -> None:
+        try:
+            part = part_to_run(file.document, target.function, file.document.buffer.line_offset(target.line))
+        except NotRunnable as error:
+            raise refusal(str(error)) from None
+        file.add_findings(RUN, file.version, [])
+        run = Run(part.buffer.text, target.function, target.arguments, TIME_LIMIT, target.checks)
+        Thread(target=Watcher(run, request, file, target.function, part.start).watch, daemon=True).start()
+
+    file.ask(request, start)
+
+
+@command(STOP)
+def _stop(session: Session, request: Request, _: Sequence[Any]) -> None:
+    for file in session.files.values():
+        file.stop_background_work()
+    request.reply(None)
+
+
+class Watcher:
+    """Waits for a run on a thread of its own, so that the document can be edited meanwhile."""
+
+    def __init__(self, run: Run, request: Request, file: OpenDocument, function: str, part_start: int) -> None:
+        self._run, self._request, self._file = run, request, file
+        self._function, self._part_start, self._version = function, part_start, file.version
+        self._output = Output(file.client, file.uri)
+        file.background_work.add(run.cancel)
+        request.on_cancel = run.cancel
+        if request.is_cancelled or file.is_closed:
+            run.cancel()
+
+    def watch(self) -> None:
+        try:
+            with Progress(self._file.client, f"Running @{self._function}", self._run.cancel) as progress:
+                progress.show()
+                outcome = self._run.wait(self._output.write)
+            self._finish(outcome)
+        except Exception as error:
+            self._request.fail(error)
+        finally:
+            self._file.background_work.discard(self._run.cancel)
+
+    def _finish(self, outcome: Outcome) -> None:
+        file, summary = self._file, f"@{self._function}: {outcome.message}"
+        if outcome.status == "ok":
+            summary = f"@{self._function} finished in {outcome.seconds:.2f} s"
+            summary += f" ({outcome.call_seconds * 1000:.3g} ms in the function)" if outcome.call_seconds else ""
+        if outcome.span:
+            file.later(partial(self._mark, outcome.message, outcome.span.shifted(self._part_start)))
+        self._output.finish(summary, outcome.status in ("ok", "cancelled"))
+        self._request.reply(
+            {"status": outcome.status, "message": outcome.message, "seconds": outcome.seconds, "summary": summary}
+        )
+
+    def _mark(self, message: str, span: Span) -> None:
+        file = self._file
+        if file.version == self._version:
+            # One line of a loop is enough, and an error that stopped the run is on show already.
+            span = Span(span.start, min(span.end, file.document.buffer.line_end(span.start)))
+            if not any(known.message in message for known in file.diagnostics if known.severity is Severity.ERROR):
+                file.add_findings(RUN, self._version, [Diagnostic("run-failed", Severity.ERROR, message, span)])
+
+
+class Output:
+    """A client that asks for it gets our own notification; any other, log messages and a closing message."""
+
+    def __init__(self, client: Client, uri: str) -> None:
+        self._client, self._uri = client, uri
+        self._is_wanted = client.protocol.options.get("runOutput") is True
+        self._room, self._tail, self._open_line = MOST_OUTPUT, "", ""
+
+    def write(self, text: str) -> None:
+        if self._room < 0 or not text:
+            return
+        room, self._room = self._room, self._room - len(text)
+        if self._room < 0:
+            text = f"{text[:room]}\n[output cut at {MOST_OUTPUT:,} characters]\n"
+        if self._is_wanted:
+            self._client.protocol.tell(OUTPUT, {"uri": self._uri, "text": text})
+            return
+        self._tail = (self._tail + text)[-_MOST_SHOWN:]
+        lines, end, self._open_line = (self._open_line + text).rpartition("\n")
+        if end:
+            self._client.log(lines)
+
+    def finish(self, summary: str, is_fine: bool) -> None:
+        if not self._is_wanted:
+            if self._open_line:
+                self._client.log(self._open_line)
+            kind = types.MessageType.Info if is_fine else types.MessageType.Error
+            self._client.show(kind, f"{summary}\n{self._tail}".rstrip())

@@ -1,0 +1,74 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from lsp_client import PATIENCE, URI, Client, frame, position
+
+HOVER = {"textDocument": {"uri": URI}, "position": position(0, 0)}
+
+
+@pytest.mark.parametrize(
+    ("data", "id_", "code"),
+    [
+        (frame(b"{oops"), None, -32700),
+        (frame(b"[" * 100_000), None, -32700),
+        (b"Content-Length: many\r\n\r\n{}", None, -32700),
+        (frame(b"[]"), None, -32600),
+        (frame(b'{"id": "a", "method": "shutdown"}'), "a", -32600),
+        (frame({"id": "a", "method": 1}), "a", -32600),
+        (frame({"id": [], "method": "shutdown"}), None, -32600),
+        (frame({"id": "a", "method": "no/such"}), "a", -32601),
+        (frame({"id": "a", "method": "textDocument/hover"}), "a", -32602),
+        (
+            frame({"id": "a", "method": "textDocument/hover", "params": HOVER | {"position": position(-1, 0)}}),
+            "a",
+            -32602,
+        ),
+        (frame({"id": "a", "method": "textDocument/hover", "params": HOVER}), "a", -32602),
+        (frame({"id": "a", "method": "workspace/executeCommand", "params": {"command": "none"}}), "a", -32602),
+        (frame({"id": "a", "method": "initialize", "params": {"capabilities": {}}}), "a", -32600),
+    ],
+    ids=lambda value: str(value)[:70],
+)
+def test_a_malformed_message_gets_an_error_and_does_no_harm(client, data, id_, code):
+    client.write(data)
+    assert client.answer(id_)["error"]["code"] == code
+    assert client.open("").diagnostics() == []
+
+
+def test_malformed_notifications_and_stray_responses_are_ignored(client):
+    client.tell("textDocument/didChange", {"textDocument": {"uri": "file:///none", "version": 1}, "contentChanges": []})
+    client.tell("textDocument/didOpen", 7)
+    client.tell("no/such", {})
+    client.write(frame({"id": "never asked", "result": 1}))
+    assert client.open("").diagnostics() == []
+    assert not [message for message in client.unread if "error" in message]
+
+
+def test_from_start_to_exit():
+    modules = "import atexit, os, sys; atexit.register(lambda: 'llvmlite' in sys.modules and os._exit(9))"
+    with Client(modules) as client:
+        assert client.ask("textDocument/hover", HOVER)["error"]["code"] == -32002
+        capabilities = client.initialize().capabilities
+        assert (capabilities["positionEncoding"], capabilities["textDocumentSync"]["change"]) == ("utf-16", 2)
+        assert client.ask("shutdown", None)["result"] is None
+        assert client.ask("textDocument/hover", HOVER)["error"]["code"] == -32600
+        client.tell("exit", None)
+        assert client.process.wait(PATIENCE) == 0
+
+
+def test_the_end_of_input_ends_it():
+    with Client() as client:
+        client.initialize().open("module {}\n" * 50_000)
+        client.process.stdin.close()
+        assert client.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="processes are watched only on POSIX")
+def test_the_end_of_the_clients_process_ends_it():
+    editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    with Client() as client:
+        client.initialize(processId=editor.pid).open("").diagnostics()
+        editor.communicate(b"\n")
+        assert client.process.wait(PATIENCE) == 1

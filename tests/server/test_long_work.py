@@ -1,0 +1,89 @@
+"""The server here is slowed: analysing a text goes on, at checkpoints, for as long as a file that it names exists."""
+
+import pytest
+from lsp_client import URI, Client, between, position
+
+SLOWED = """
+import os, time
+from mlir_lsp.workspace.document import Document
+analyse = Document.analyse
+def slowly(document, checkpoint):
+    while os.path.exists(document.buffer.line_text(0)[3:]):
+        checkpoint(0.5)
+        time.sleep(0.002)
+    return analyse(document, checkpoint)
+Document.analyse = slowly
+"""
+OTHER = "untitled:other"
+CONSTANT = "%a = arith.constant 1 : i32\n"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with Client(SLOWED) as client:
+        yield client.initialize()
+
+
+@pytest.fixture
+def hold(client, tmp_path):
+    """Opens a document whose analysis is under way, and shows progress, until the returned file is removed."""
+    path = tmp_path / "hold"
+    path.touch()
+    client.open(f"// {path}\n{CONSTANT}")
+    begun = client.notified("$/progress")
+    assert begun["value"] == {"kind": "begin", "title": "Checking café.mlir", "cancellable": True, "percentage": 0}
+    client.token = begun["token"]
+    yield path
+    path.unlink(missing_ok=True)
+
+
+def progress_ends(client):
+    return client.notified("$/progress", token=client.token, value={"kind": "end"})
+
+
+def start_hover(client):
+    return client.start("textDocument/hover", {"textDocument": {"uri": URI}, "position": position(1, 1)})
+
+
+def test_other_documents_are_served_meanwhile(client, hold):
+    waiting = start_hover(client)
+    assert client.open(CONSTANT, OTHER).diagnostics(OTHER) == []
+    assert client.at("hover", 0, 1, OTHER)
+    assert client.notified("$/progress")["value"] == {"kind": "report", "percentage": 50}
+    hold.unlink()
+    assert client.answer(waiting)["result"]
+    assert progress_ends(client)
+
+
+def test_a_waiting_request_is_cancelled_at_once(client, hold):
+    waiting = start_hover(client)
+    client.tell("$/cancelRequest", {"id": waiting})
+    assert client.answer(waiting)["error"]["code"] == -32800
+    hold.unlink()
+    assert client.at("hover", 1, 1)
+    assert not [message for message in client.unread if message.get("id") == waiting]
+
+
+def test_a_burst_of_edits_is_published_once(client, hold):
+    for _ in range(20):
+        client.change(between(1, 1, 1), "x")
+    client.open("", OTHER).diagnostics(OTHER)
+    hold.unlink()
+    assert client.diagnostics() == []
+    assert not [message for message in client.unread if message.get("params", {}).get("uri") == URI]
+    assert f"%{'x' * 20}a : i32" in client.at("hover", 1, 1)["contents"]["value"]
+
+
+def test_the_user_can_stop_it_until_the_next_edit(client, hold):
+    client.tell("window/workDoneProgress/cancel", {"token": client.token})
+    progress_ends(client)
+    assert client.answer(start_hover(client))["error"]["code"] == -32800
+    assert client.change(between(0, 0, 0), "// mended\n").diagnostics() == []
+
+
+def test_closing_stops_it(client, hold):
+    waiting = start_hover(client)
+    client.close()
+    client.versions.clear()
+    assert progress_ends(client)
+    assert client.answer(waiting)["error"]["code"] == -32800

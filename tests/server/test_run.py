@@ -1,0 +1,81 @@
+import pytest
+from lsp_client import URI, between
+
+from mlir_lsp.server.features.run import MOST_OUTPUT, OUTPUT, RUN, STOP
+
+SOURCE = """func.func @main() { return }
+// -----
+func.func private @declared()
+func.func @takes_a_function(%f: () -> ()) { return }
+func.func @main(%i: index) -> i32 {
+  %seven = arith.constant 7 : i32
+  %m = memref.alloca() : memref<4xi32>
+  vector.print %i : index
+  memref.store %seven, %m[%i] : memref<4xi32>
+  return %seven : i32
+}
+func.func @forever() {
+  %n = arith.constant 123456789012345678 : i64
+  cf.br ^again
+^again:
+  vector.print %n : i64
+  cf.br ^again
+}
+"""
+
+
+def start_run(client, **target):
+    return client.start("workspace/executeCommand", {"command": RUN, "arguments": [{"uri": URI, **target}]})
+
+
+def output(client):
+    return "".join(message["params"]["text"] for message in client.unread if message.get("method") == OUTPUT)
+
+
+def test_a_lens_runs_its_function(client):
+    lenses = client.open(SOURCE).about("codeLens")["result"]
+    assert [lens["range"]["start"]["line"] for lens in lenses] == [0, 4, 11]
+    [target] = lenses[1]["command"]["arguments"]
+    assert target["parameters"] == [{"name": "%i", "type": "index"}]
+    assert client.answer(start_run(client, **target, arguments=["3"]))["result"]["status"] == "ok"
+    assert output(client) == "3\n7\n"
+
+
+def test_a_fault_is_a_diagnostic_until_the_next_edit(client):
+    assert client.open(SOURCE).diagnostics() == []
+    assert client.answer(start_run(client, line=4, arguments=["4"]))["result"]["status"] == "fault"
+    [fault] = client.diagnostics()
+    assert (fault["code"], fault["range"]["start"]["line"]) == ("run-failed", 8)
+    assert client.change(between(0, 0, 0), " ").diagnostics() == []
+
+
+def test_any_editor_sees_the_output(plain_client):
+    plain_client.answer(start_run(plain_client.open(SOURCE), line=4, arguments=["2"]))
+    assert plain_client.notified("window/logMessage")["message"].startswith("2")
+    assert plain_client.notified("window/showMessage")["message"].endswith("\n2\n7")
+
+
+def test_output_is_capped_and_the_run_can_be_stopped(client):
+    running = start_run(client.open(SOURCE), function="forever")
+    cut = client.take(lambda message: message.get("id") == running or "[output cut" in str(message.get("params")))
+    assert cut.get("method") == OUTPUT
+    assert client.at("hover", 12, 3)
+    client.ask("workspace/executeCommand", {"command": STOP})
+    assert client.answer(running)["result"]["status"] == "cancelled"
+    assert len(output(client)) <= MOST_OUTPUT
+
+
+def test_cancelling_the_request_stops_the_program(client):
+    running = start_run(client.open(SOURCE), function="forever")
+    token = client.take(lambda message: "Running" in str(message.get("params")))["params"]["token"]
+    client.tell("$/cancelRequest", {"id": running})
+    assert client.answer(running)["error"]["code"] == -32800
+    assert client.notified("$/progress", token=token)["value"] == {"kind": "end"}
+
+
+@pytest.mark.parametrize(
+    ("target", "reason"),
+    [({"function": "none"}, "no function @none"), ({"function": "declared"}, "no body"), ({"line": "x"}, "takes one")],
+)
+def test_refusals(client, target, reason):
+    assert reason in client.answer(start_run(client.open(SOURCE), **target))["error"]["message"]
