@@ -84,6 +84,8 @@ def spell_attribute(p: "Printer", field: AttrField, value: Attribute, qualified:
         spelt = p.enum(constraint.enum, value.value)
         if constraint.keyword:
             return f"{constraint.keyword}<{spelt}>" if value.value else ""
+        if constraint.kind == "Property":
+            return spelt
         return p.string(spelt) if constraint.enum.separator.strip() in spelt and spelt[0] != '"' else spelt
     if not qualified and constraint.storage in DENSE_ARRAYS and isinstance(value, DenseArrayAttr):
         element = value.element
