@@ -1,5 +1,6 @@
 """The syntax of calls, invokes and landing pads."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from mlir_lsp.dialects.shared.branches import destination_text, parse_destinatio
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, Type
-from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.syntax.cursor import TRIVIA, Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
@@ -20,6 +21,9 @@ _SPELT_OUT = (
     *("callee", "intrin", "CConv", "TailCallKind", "var_callee_type"),
     *("op_bundle_sizes", "op_bundle_tags", "arg_attrs", "res_attrs"),
 )
+
+
+_ends_in_no_results = re.compile(rf"->{TRIVIA}\({TRIVIA}\)\Z").search
 
 
 class _Bundles(NamedTuple):
@@ -96,6 +100,8 @@ def _parse_tail(
     signature = functions.parse_signature(p, draft)
     if signature.arguments:
         p.fail("expected types, without names", start)
+    if not signature.results and not _ends_in_no_results(p.text, start, p.end):
+        p.fail("expected a function type: write '-> ()' when there is no result", start)
     if len(signature.results) > 1:
         p.fail("expected function with 0 or 1 result", start, code="arity")
     if types.VOID in signature.results:

@@ -93,7 +93,7 @@ def _assembly_is_no_tail_call(op: Operation) -> Finding:
 @context_rule("llvm.return")
 def _return(op: Operation, context: Context) -> Finding:
     function = context.enclosing("llvm.func").op
-    type_ = function and function_type(function)
+    type_ = function_type(function) if function else None
     if function is None or type_ is None:
         return None
     receiver = f"enclosing function @{function.symbol_name} returns"

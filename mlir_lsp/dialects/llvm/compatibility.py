@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.ir.base import Opaque, Unknown
-from mlir_lsp.ir.types import DialectType, FloatType, IntegerType, Type, VectorType
+from mlir_lsp.ir.types import DialectType, FloatType, IntegerType, Type, VectorType, dialect_name
 
 _FLOATS = frozenset({"bf16", "f16", "f32", "f64", "f80", "f128"})
 #: No value of these can be kept in memory.
@@ -26,7 +26,9 @@ def is_outer_compatible(type_: Type) -> bool:
     if isinstance(type_, VectorType):
         return type_.rank == 1
     if isinstance(type_, DialectType):
-        return type_.name.startswith("llvm.") or type_.name == "ptr.ptr"
+        if type_.name == "ptr.ptr":
+            return dialect_name(type_.get("memorySpace")) != "ptr.generic_space"
+        return type_.name.startswith("llvm.")
     return is_float(type_) or is_unread(type_)
 
 

@@ -7,6 +7,7 @@ from mlir_lsp.dialects.llvm.compatibility import UNSIZED, is_outer_compatible, i
 from mlir_lsp.dialects.llvm.constants import may_be_zero
 from mlir_lsp.dialects.llvm.keywords import LINKAGE
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type, string_type
+from mlir_lsp.dialects.shared.effects import declared_effects, is_silent
 from mlir_lsp.dialects.shared.functions import find_symbol
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
@@ -83,9 +84,9 @@ def _initializer(op: Operation) -> Finding:
 
 
 def _has_effects(op: Operation) -> bool:
-    if not op.is_read or not op.definition.known or op.has_trait("NoMemoryEffect"):
+    if not op.is_read or not op.definition.known:
         return False
-    return op.name in ("llvm.alloca", "llvm.load", "llvm.store") or not op.has_trait("MemoryEffectOpInterface")
+    return op.name in ("llvm.load", "llvm.store") or is_silent(op.definition) or bool(declared_effects(op.definition))
 
 
 @rule(*_LINKAGES)

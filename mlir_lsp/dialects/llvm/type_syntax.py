@@ -19,7 +19,7 @@ def _inner_type(p: LiteralParser) -> Type:
     if found := p.optional_type():
         return found
     start, word = p.pos, p.optional_keyword() or p.expected("a type")
-    return p.nested(_parse, Head(f"llvm.{word}", start))
+    return p.nested(_by_mnemonic, Head(f"llvm.{word}", start))
 
 
 def _checked_type(p: LiteralParser, role: str, *banned: Type) -> Type:
@@ -45,7 +45,7 @@ def _pointer(p: LiteralParser, head: Head) -> Type:
         p.expect(">")
         message = f"pointers are opaque now: write '{plain}', and give '{pointee}' to the ops that access it"
         p.fail(message, head.start, code="invalid-type")
-    space = 0 if p.at(">") else _unsigned(p, 32)
+    space = _unsigned(p, 32)
     p.expect(">")
     return types.pointer(space)
 
@@ -124,13 +124,15 @@ _PARSERS = {
 }
 
 
-@hooks.parser("!llvm", *(f"!{name}" for name in _PARSERS))
-def _parse(p: LiteralParser, head: Head) -> Type:
+def _by_mnemonic(p: LiteralParser, head: Head) -> Type:
     if head.name in _PARSERS:
         return _PARSERS[head.name](p, head)
     if head.name not in _PLAIN:
         p.fail(f"unknown LLVM type: '{head.name.removeprefix('llvm.')[:60]}'", head.start, code="unknown-type")
     return _PLAIN[head.name]
+
+
+hooks.parser("!llvm", *(f"!{name}" for name in _PARSERS))(_by_mnemonic)
 
 
 def _short(p: LiteralPrinter, type_: Type) -> str:
