@@ -177,6 +177,9 @@ class Rewriter(Builder):
     def inline_region(self, region: Region, after: Block) -> list[Block]:
         """Moves its blocks, as they are, into the region of `after`."""
         blocks, region.blocks = region.blocks, []
+        if blocks:
+            # Nothing could branch to it, so its label is a formality, and most likely one that is taken.
+            blocks[0].label = None
         self.insert_blocks(blocks, after)
         return blocks
 

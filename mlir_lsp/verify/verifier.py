@@ -123,7 +123,10 @@ class Verifier:
                 survive_internal_error(f"verifying '{op.name}'", error)
         if source.flaws:
             found = [*found, *self._unresolved(source.flaws)]
-        return found if is_plain else [*found, *self._unresolved(check_text_of_regions(op))]
+        # In a copy, labels are only wishes: the printer makes them unique.
+        if is_plain or not self.as_written:
+            return found
+        return [*found, *self._unresolved(check_text_of_regions(op))]
 
     def _unresolved(self, flaws: Iterable[Problem]) -> list[Problem]:
         return [flaw for flaw in flaws if not (self.is_resolved and self.is_resolved(flaw))]
