@@ -78,6 +78,30 @@ _TABLE = (
         applies_to=("memref.subview", "memref.expand_shape", "memref.collapse_shape"),
         dependent_dialects=("arith", "memref"),
     ),
+    Pass(
+        "insert-runtime-checks",
+        "runtime_checks",
+        "Stop at out-of-bounds accesses, divisions by zero and failed assertions, when run by mlir-lsp",
+        applies_to=(),
+        dependent_dialects=("arith", "func", "llvm", "memref"),
+        scope="module",
+    ),
+    Pass(
+        "convert-to-llvm",
+        "to_llvm.driver",
+        "Lower functions, arithmetic, branches and memrefs to the llvm dialect",
+        applies_to=("arith", "cf", "func", "index", "math", "memref", "ub", "vector.print"),
+        dependent_dialects=("llvm",),
+        options=(Option("strict", False, "Fail, with the reason, at an op that is known but cannot be converted"),),
+        scope="module",
+    ),
+    Pass(
+        "reconcile-unrealized-casts",
+        "reconcile_casts",
+        "Remove the casts that undo one another",
+        applies_to=("builtin.unrealized_conversion_cast",),
+        scope="module",
+    ),
 )
 
 PASSES = {pass_.name: pass_ for pass_ in _TABLE}

@@ -11,7 +11,7 @@ from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.syntax.directives import ALIAS
+from mlir_lsp.syntax.directives import ALIAS, METADATA
 from mlir_lsp.workspace.part import Part
 
 #: Comparing lines can be quadratic. Past this many, all that differs goes in one edit.
@@ -25,7 +25,8 @@ def edits_for(part: Part, before: Snapshot, module: Module, unit: Operation) -> 
         return []
     starts = [part.start + op.start for op in part.root.body.ops if op.definition is ALIAS]
     printer = KeepingPrinter(part.registry, changes, list(zip(starts, module.aliases, strict=True)))
-    return _line_edits(before.text[slice(*before.span)], printer.module_text(), before.span.start)
+    directives = [op.span.shifted(part.start) for op in part.root.body.ops if op.definition in (ALIAS, METADATA)]
+    return _line_edits(before.text[slice(*before.span)], printer.module_text(directives), before.span.start)
 
 
 def _lines(text: str) -> list[str]:

@@ -48,17 +48,18 @@ class _Gap(NamedTuple):
     text: str
 
 
-def fill_seams(seams: Sequence[Seam], changes: Changes, reprinted: set[Operation]) -> None:
-    """`reprinted` are old ops whose own text was not used."""
-    filler = _Filler(seams, changes)
+def fill_seams(seams: Sequence[Seam], changes: Changes, reprinted: set[Operation], omitted: Sequence[Span]) -> None:
+    """`reprinted` are old ops whose own text was not used. `omitted` is text between ops that goes elsewhere."""
+    filler = _Filler(seams, changes, omitted)
     for op, old in changes.before.ops.items():
         if old.span and op not in changes.untouched:
             for _, region in changes.before.written_regions(op):
                 for gap in filler.gaps(region):
                     filler.place(gap)
         if old.span and (op in reprinted or not (op in changes.kept or op in changes.untouched)):
-            tokens = (token for text in changes.before.own_text(op) for token in TOKEN.finditer(text))
-            filler.adopt(old.span.start, [token[0] for token in tokens if token["comment"]])
+            for span in changes.before.own_spans(op):
+                tokens = TOKEN.finditer(changes.before.text, *span)
+                filler.adopt(span.start, [token[0] for token in tokens if token["comment"]])
     filler.place_orphans()
 
 
@@ -67,8 +68,8 @@ def _origin(item: Item) -> Span | None:
 
 
 class _Filler:
-    def __init__(self, seams: Sequence[Seam], changes: Changes) -> None:
-        self.before, self.last = changes.before, seams[-1]
+    def __init__(self, seams: Sequence[Seam], changes: Changes, omitted: Sequence[Span]) -> None:
+        self.before, self.last, self.omitted = changes.before, seams[-1], omitted
         self.ahead_of = {seam.following: seam for seam in seams}
         self.behind = {seam.previous: seam for seam in seams}
         #: Where each run of ops that were made from one op starts and ends, by that op's start and end.
@@ -84,16 +85,22 @@ class _Filler:
         self.orphans: list[tuple[int, str]] = []
 
     def gaps(self, region: Region) -> Iterator[_Gap]:
-        inside, text = self.before.regions[region].inside, self.before.text
+        inside = self.before.regions[region].inside
         assert inside is not None
         previous: Item = region
         start = inside.start
         # A file starts on a line of its own, as if a line had ended before it.
         opening = "\n" if self.before.is_bare and region.parent is self.before.root else ""
         for item, span in self.before.items(region):
-            yield _Gap(previous, item, Span(start, span.start), opening + text[start : span.start])
+            yield _Gap(previous, item, Span(start, span.start), opening + self._text(start, span.start))
             previous, start, opening = item, span.end, ""
-        yield _Gap(previous, region, Span(start, inside.end), text[start : inside.end])
+        yield _Gap(previous, region, Span(start, inside.end), self._text(start, inside.end))
+
+    def _text(self, start: int, end: int) -> str:
+        text, kept = self.before.text, ""
+        for span in self.omitted[bisect_left(self.omitted, (start,)) : bisect_left(self.omitted, (end,))]:
+            kept, start = kept + text[start : span.start], span.end + text.startswith("\n", span.end)
+        return kept + text[start:end]
 
     def place(self, gap: _Gap) -> None:
         seam = self.ahead_of.get(gap.following)

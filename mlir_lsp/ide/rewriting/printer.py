@@ -10,6 +10,7 @@ from mlir_lsp.ide.rewriting.snapshot import TOKEN, Item
 from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region
 from mlir_lsp.schema.registry import Registry
+from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.printer import Printer
 
 
@@ -29,17 +30,21 @@ class KeepingPrinter(Printer):
         self._by_span = {old.span: op for op, old in self.before.ops.items()}
         self._step = next(filter(None, map(self.before.indent_step, self.before.regions)), "  ")
 
-    def module_text(self) -> str:
-        """In place of the snapshot's `span`."""
+    def module_text(self, directives: Sequence[Span]) -> str:
+        """In place of the snapshot's `span`. `directives` are the aliases and metadata, which no op may hold."""
         root = self.before.root
         self._allow_aliases(self.before.span.start)
         self.indent = self.before.indent_at(self.before.span.start)
         stays_bare = self.before.is_bare and root in self.changes.kept
+        start, end = self.before.span
+        hoisted = [] if stays_bare else [span for span in directives if start <= span.start < end]
+        self.write(*(f"{self.before.text[slice(*span)]}\n" for span in hoisted))
         if stays_bare:
             self._contents(root.regions[0], False, True, "")
         else:
             self._op(root, False)
-        fill_seams([piece.seam for piece in self._out if isinstance(piece, _Place)], self.changes, self._reprinted)
+        seams = [piece.seam for piece in self._out if isinstance(piece, _Place)]
+        fill_seams(seams, self.changes, self._reprinted, hoisted)
         pieces = [piece.seam.text if isinstance(piece, _Place) else piece for piece in self._out]
         if stays_bare:
             pieces[0], pieces[-1] = pieces[0].removeprefix("\n"), re.sub(r"\n[ \t]*\Z", "", pieces[-1])

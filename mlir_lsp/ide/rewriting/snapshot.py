@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from mlir_lsp.ir.module import Module
@@ -141,9 +140,12 @@ class Snapshot:
         found = [(inside, region) for region, _ in had if (inside := self.regions[region].inside)]
         return sorted(found, key=lambda entry: entry[0])
 
-    def own_text(self, op: Operation) -> list[str]:
+    def own_spans(self, op: Operation) -> list[Span]:
         """What is before, between and after its regions' insides."""
         span = self.ops[op].span
         assert span is not None
         cuts = [span.start, *(cut for inside, _ in self.written_regions(op) for cut in inside), span.end]
-        return [self.text[start:end] for start, end in list(pairwise(cuts))[::2]]
+        return list(map(Span, cuts[::2], cuts[1::2]))
+
+    def own_text(self, op: Operation) -> list[str]:
+        return [self.text[start:end] for start, end in self.own_spans(op)]
