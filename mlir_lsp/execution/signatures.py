@@ -1,4 +1,6 @@
-"""Which functions can be called from outside."""
+"""Finds functions, and tells which can be called from outside."""
+
+from collections.abc import Iterator, Sequence
 
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.attributes import TypeAttr
@@ -9,6 +11,22 @@ from mlir_lsp.ir.types import ComplexType, FunctionType, MemRefType, ShapedType,
 FUNCTIONS = ("func.func", "llvm.func")
 #: Arguments and results cross as scalars, each in a slot of this many bytes.
 SLOT = 32
+_MOST_LISTED = 8
+
+
+def functions_in(module: Operation) -> Iterator[Operation]:
+    """Those with a body, in inner modules too."""
+    for op in module.body.ops if module.regions and module.regions[0].blocks else ():
+        if op.name in FUNCTIONS and op.regions and op.regions[0].blocks:
+            yield op
+        elif op.name == "builtin.module":
+            yield from functions_in(op)
+
+
+def no_such_function(entry: str, functions: Sequence[Operation]) -> str:
+    names = list(dict.fromkeys(f"@{function.symbol_name}" for function in functions))
+    listed = ", ".join(names[:_MOST_LISTED]) + ", ..." * (len(names) > _MOST_LISTED)
+    return f"no function @{entry} is defined" + (f"; choose one of {listed} with -e" if names else "")
 
 
 def signature_of(function: Operation) -> FunctionType | None:

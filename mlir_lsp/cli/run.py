@@ -1,0 +1,109 @@
+"""`mlir-lsp run`: lowers, compiles and runs one function of a file."""
+
+import argparse
+import math
+import sys
+from collections.abc import Callable
+from typing import TextIO, get_args
+
+from mlir_lsp.cli.inputs import display_name, read_source
+from mlir_lsp.cli.render import printable, render
+from mlir_lsp.execution.api import Outcome, Run
+from mlir_lsp.execution.protocol import Emit
+from mlir_lsp.execution.signatures import functions_in, no_such_function
+from mlir_lsp.source.buffer import normalise_line_ends
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.workspace.document import Document, split_parts
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a file, or - for stdin")
+    parser.add_argument("-e", "--entry", default="main", metavar="NAME", help="the function to run (default: main)")
+    parser.add_argument(
+        "--arg",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help="the next argument: a number, a JSON list or a .npy file; a number fills a static shape",
+    )
+    parser.add_argument("--print-args", action="store_true", help="print the memref arguments afterwards")
+    parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop after this long (default: never)")
+    parser.add_argument("--no-checks", action="store_true", help="do not check bounds and divisions while running")
+    parser.add_argument("--emit", choices=get_args(Emit), help="print LLVM IR, optimised IR or assembly; do not run")
+    parser.add_argument(
+        "--shared-libs",
+        action="extend",
+        type=lambda paths: [path for path in paths.split(",") if path],
+        default=[],
+        metavar="PATH,...",
+        help="libraries whose functions the program may call",
+    )
+
+
+def _seconds(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a positive number of seconds")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
+    text = normalise_line_ends(read_source(arguments.file))
+    part = _part_with(entry, text)
+    if isinstance(part, Span):
+        outcome = Run(
+            text[part.start : part.end],
+            entry,
+            arguments.arg,
+            arguments.timeout,
+            not arguments.no_checks,
+            shared_libs=arguments.shared_libs,
+            emit=arguments.emit,
+            print_arguments=arguments.print_args,
+        ).wait(_writer(sys.stdout), _writer(sys.stderr))
+    else:
+        outcome, part = Outcome("error", part), Span(0, len(text))
+    if outcome.status != "ok":
+        print(_explain(name, text, part, outcome), file=sys.stderr)
+    return int(outcome.status != "ok")
+
+
+def _writer(stream: TextIO) -> Callable[[str], None]:
+    def write(text: str) -> None:
+        stream.write(text)
+        stream.flush()
+
+    return write
+
+
+def _document(text: str) -> Document:
+    from mlir_lsp.dialects import bundled_registry
+
+    return Document(text, bundled_registry())
+
+
+def _part_with(entry: str, text: str) -> Span | str:
+    """The first part that defines the entry, or why there is none."""
+    if len(split_parts(text)) == 1:
+        return Span(0, len(text))
+    parts = _document(text).analyse().parts
+    for part in parts:
+        if any(function.symbol_name == entry for function in functions_in(part.root)):
+            return Span(part.start, part.start + len(part.buffer))
+    return no_such_function(entry, [function for part in parts for function in functions_in(part.root)])
+
+
+def _explain(name: str, text: str, part: Span, outcome: Outcome) -> str:
+    document = _document(text)
+    if outcome.status == "error":
+        found = document.analyse().diagnostics()
+        errors = [d for d in found if d.severity is Severity.ERROR and part.start <= d.span.start <= part.end]
+        if errors:
+            return "\n".join(render(name, document, error) for error in errors)
+    if outcome.span is None:
+        return printable(f"{name}: error: {outcome.message}")
+    span = outcome.span.shifted(part.start)
+    return render(name, document, Diagnostic("run-failed", Severity.ERROR, outcome.message, span))

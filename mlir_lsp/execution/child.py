@@ -1,0 +1,125 @@
+"""The process that lowers, compiles and runs one program. It may crash or be killed at any point."""
+
+import ctypes
+import gc
+import json
+import os
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from mlir_lsp.execution import runtime
+from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, result_text
+from mlir_lsp.execution.jit import Compiler
+from mlir_lsp.execution.linking import Imports
+from mlir_lsp.execution.program import Program
+from mlir_lsp.execution.protocol import Outcome, Request, RunError
+from mlir_lsp.execution.signatures import SLOT
+from mlir_lsp.execution.translation.body import Translation
+from mlir_lsp.execution.translation.instructions import NOTE_VALUE, STOP_AT_FAULT
+from mlir_lsp.execution.translation.launcher import LAUNCH, Launcher
+from mlir_lsp.execution.translation.module import translate
+from mlir_lsp.source.faults import STRICT
+
+#: Programs put whole buffers on the stack. Only the pages that they touch are real.
+_STACK_SIZE = 256 << 20
+
+
+class Child:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    def report(self, **fields: object) -> None:
+        data = f"{self.request.marker}{json.dumps(fields)}\n".encode()
+        while data:
+            data = data[os.write(sys.stderr.fileno(), data) :]
+
+    def finish(self, outcome: Outcome) -> NoReturn:
+        try:
+            self.report(**outcome._asdict())
+        finally:
+            os._exit(0)
+
+    def work(self) -> NoReturn:
+        try:
+            outcome = self._run()
+        except RunError as error:
+            outcome = Outcome("error", error.message, error.span)
+        except Exception as error:
+            if os.environ.get(STRICT):
+                sys.excepthook(type(error), error, error.__traceback__)
+            outcome = Outcome("error", f"internal error in mlir-lsp: {error!r}")
+        self.finish(outcome)
+
+    def _run(self) -> Outcome:
+        request, program = self.request, Program(self.request.text, self.request.entry)
+        if request.emit:
+            unit = translate(program.lowered(request.checks), program.entry)
+            runtime.write(self._listing(unit).encode().decode("latin-1"))
+            return Outcome("ok")
+        signature = program.signature()
+        arguments = read_arguments(request.entry, request.arguments, signature.inputs)
+        unit = translate(program.lowered(request.checks), program.entry)
+        slots, seconds = self._call(unit, program.entry, arguments)
+        remaining = iter(slots)
+        for type_ in signature.results:
+            runtime.write(f"{result_text(remaining, type_)}\n")
+        for number, (argument, type_) in enumerate(zip(arguments, signature.inputs, strict=True), 1):
+            if request.print_arguments and argument.view:
+                runtime.write(f"argument {number} = {buffer_text(argument.view, type_)}\n")
+        return Outcome("ok", call_seconds=seconds)
+
+    def _listing(self, unit: Translation) -> str:
+        compiler = Compiler()
+        module = compiler.parse(unit.text)
+        if self.request.emit != "llvm":
+            compiler.optimise(module)
+        return compiler.assembly(module) if self.request.emit == "asm" else str(module)
+
+    def _imports(self, unit: Translation) -> Imports:
+        imports, values = Imports(self.request.shared_libs), list[int]()
+
+        def stop(number: int) -> None:
+            message, span = unit.fault_sites[number]
+            self.finish(Outcome("fault", message.format(*values), span))
+
+        imports.resolve(unit)
+        imports.provide(NOTE_VALUE, runtime.Builtin(values.append, ("i64",)))
+        imports.provide(STOP_AT_FAULT, runtime.Builtin(stop, ("i64",)))
+        return imports
+
+    def _call(self, unit: Translation, entry: str, arguments: list[Argument]) -> tuple[list[int], float]:
+        imports, launcher, compiler = self._imports(unit), Launcher(unit, entry), Compiler()
+        given = b"".join(bits.to_bytes(SLOT, "little") for argument in arguments for bits in argument.slots)
+        if len(given) != launcher.argument_slots * SLOT:
+            raise RunError(f"lowering changed the arguments of @{self.request.entry}, so it cannot be called")
+        module = compiler.optimise(compiler.parse(f"{unit.text}\n{launcher.text}"))
+        address = compiler.link(module, imports.addresses, LAUNCH)
+        launch = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)(address)
+        results = ctypes.create_string_buffer(launcher.result_slots * SLOT)
+        self.report(running=True)
+        gc.enable()
+        started = time.perf_counter()
+        launch(given, results)
+        seconds, raw = time.perf_counter() - started, results.raw
+        return [int.from_bytes(raw[start : start + SLOT], "little") for start in range(0, len(raw), SLOT)], seconds
+
+
+def main() -> None:
+    gc.disable()
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    line = sys.stdin.buffer.readline()
+    if line.endswith(b"\n"):
+        threading.stack_size(_STACK_SIZE)
+        threading.Thread(target=Child(Request(*json.loads(line))).work, daemon=True).start()
+        # Returns when the parent is gone, however it went.
+        sys.stdin.buffer.read()
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

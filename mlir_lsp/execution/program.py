@@ -1,0 +1,64 @@
+"""From the text of a program to a module in the llvm dialect."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.execution.protocol import RunError
+from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS
+from mlir_lsp.execution.signatures import functions_in, no_such_function, signature_of, why_not_runnable
+from mlir_lsp.ir.module import Module
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import FunctionType
+from mlir_lsp.passes import planning
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.manager import PassManager
+from mlir_lsp.passes.reachability import keep_reachable, rename_symbols
+from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.workspace.copies import take_module
+from mlir_lsp.workspace.document import Document
+
+
+class Program:
+    def __init__(self, text: str, entry: str) -> None:
+        document = Document(text, bundled_registry(), split=False).analyse()
+        for diagnostic in document.diagnostics():
+            if diagnostic.severity is Severity.ERROR:
+                raise RunError(diagnostic.message, diagnostic.span)
+        module = take_module(document.parts[0])
+        functions = list(functions_in(module.op))
+        function = next((op for op in functions if op.symbol_name == entry), None)
+        if function is None or function.parent_op is None:
+            raise RunError(no_such_function(entry, functions))
+        self._module = replace(module, op=function.parent_op)
+        self._module.op.parent = None
+        keep_reachable(self._module.op, function)
+        self._reason, self._origin = why_not_runnable(function), function.origin
+        self._signature = signature_of(function)
+        rename_symbols(self._module.op, {name: f"{name}.own" for name in _clashes(self._module.op)})
+        #: The entry's name in the lowered module.
+        self.entry = function.symbol_name or ""
+
+    def signature(self) -> FunctionType:
+        """As it was written."""
+        if self._reason or not self._signature:
+            raise RunError(self._reason or "", self._origin)
+        return self._signature
+
+    def lowered(self, checks: bool) -> Module:
+        try:
+            for _ in planning.lower(PassManager(self._module, bundled_registry()), "llvm", checks):
+                pass
+        except PassError as error:
+            raise RunError(error.message, error.origin) from None
+        return self._module
+
+
+def _clashes(module: Operation) -> Iterator[str]:
+    """Lowering and LLVM call library functions of their own accord, and must not get the program's in their place."""
+    for op in module.body.ops:
+        name, has_body = op.symbol_name, op.regions and op.regions[0].blocks
+        is_defined = has_body or "initial_value" in op.attributes or "value" in op.attributes
+        is_plain = name is not None and not name.startswith("_mlir_ciface_")
+        if name and is_defined and is_plain and (name in C_FUNCTIONS or name in BUILTINS or name.startswith("llvm.")):
+            yield name

@@ -1,0 +1,85 @@
+"""The `llvm.intr.*` ops. LLVM's parser declares an intrinsic, and completes its name, from the call."""
+
+from mlir_lsp.execution.translation.body import Body
+from mlir_lsp.execution.translation.instructions import fast_math, result_type, translates
+from mlir_lsp.execution.translation.spelling import Untranslatable, symbol_text, type_text
+from mlir_lsp.ir.attributes import IntegerAttr, StringAttr
+from mlir_lsp.ir.operation import Operation
+
+#: These take the op's operands as they are.
+_DIRECT = """
+    acos asin atan atan2 ceil copysign cos cosh exp exp10 exp2 fabs floor fma fmuladd frexp ldexp llrint llround log
+    log10 log2 lrint lround maximum maxnum minimum minnum nearbyint pow powi rint round roundeven sin sincos sinh sqrt
+    tan tanh trunc bitreverse bswap ctpop fshl fshr scmp ucmp smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat
+    sshl.sat ushl.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow
+    umul.with.overflow expect is.constant ptrmask stacksave stackrestore lifetime.start lifetime.end trap debugtrap
+    launder.invariant.group strip.invariant.group threadlocal.address stepvector get.active.lane.mask
+    masked.compressstore masked.expandload vector.interleave2 vector.deinterleave2
+    vector.reduce.add vector.reduce.mul vector.reduce.and vector.reduce.or vector.reduce.xor vector.reduce.smax
+    vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.fadd vector.reduce.fmul vector.reduce.fmax
+    vector.reduce.fmin vector.reduce.fmaximum vector.reduce.fminimum vastart vaend vacopy
+"""
+#: The attributes that follow the operands as arguments.
+_IMMEDIATES = {
+    **dict.fromkeys(_DIRECT.split(), ""),
+    **dict.fromkeys(["memcpy", "memmove", "memset"], "isVolatile"),
+    **dict.fromkeys(["memcpy.inline", "memset.inline"], "len isVolatile"),
+    **dict.fromkeys(["ctlz", "cttz"], "is_zero_poison"),
+    **dict.fromkeys(["vector.extract", "vector.insert"], "pos"),
+    **dict.fromkeys(["matrix.column.major.load", "matrix.column.major.store"], "isVolatile rows columns"),
+    "abs": "is_int_min_poison",
+    "is.fpclass": "bit",
+    "prefetch": "rw hint cache",
+    "ubsantrap": "failureKind",
+    "matrix.multiply": "lhs_rows lhs_columns rhs_columns",
+    "matrix.transpose": "rows columns",
+}
+_RENAMED = {"vastart": "va_start", "vaend": "va_end", "vacopy": "va_copy"}
+
+
+def _mnemonic(op: Operation) -> str:
+    return op.name.removeprefix("llvm.intr.")
+
+
+def _call(op: Operation, arguments: list[str]) -> str:
+    name = _RENAMED.get(_mnemonic(op), _mnemonic(op))
+    return f"call {fast_math(op)} {result_type(op)} @llvm.{name}({', '.join(arguments)})"
+
+
+@translates(" ".join(f"intr.{name}" for name in _IMMEDIATES))
+def _intrinsic(body: Body, op: Operation) -> str:
+    immediates = [op.attribute(name, IntegerAttr) for name in _IMMEDIATES[_mnemonic(op)].split()]
+    return _call(op, [*map(body.typed, op.operands), *(f"{type_text(i.type)} {i.value}" for i in immediates)])
+
+
+@translates("intr.masked.load intr.masked.gather intr.masked.store intr.masked.scatter")
+def _masked_access(body: Body, op: Operation) -> str:
+    arguments, at = list(map(body.typed, op.operands)), 0 if op.results else 1
+    address, alignment = op.operands[at], op.attribute("alignment", IntegerAttr).value or 1
+    arguments[at] = f"{type_text(address.type)} align {alignment} {body.name(address)}"
+    if len(arguments) == 2:
+        arguments.append(f"{result_type(op)} poison")
+    return _call(op, arguments)
+
+
+@translates("intr.assume")
+def _assume(body: Body, op: Operation) -> str:
+    return _call(op, [body.typed(op.operands[0])])
+
+
+@translates("intr.expect.with.probability intr.annotation intr.ptr.annotation")
+def _annotated(body: Body, op: Operation) -> str:
+    return f"select i1 true, {body.typed(op.operands[0], op.operands[0])}"
+
+
+@translates("intr.dbg.declare intr.dbg.value intr.dbg.label intr.var.annotation intr.experimental.noalias.scope.decl")
+def _no_effect(body: Body, op: Operation) -> None:
+    """They tell a debugger or the optimiser something, and do nothing."""
+
+
+@translates("call_intrinsic")
+def _named_intrinsic(body: Body, op: Operation) -> str:
+    name = op.attribute("intrin", StringAttr).value
+    if not name.startswith("llvm."):
+        raise Untranslatable(f"'{name}' is not an intrinsic")
+    return f"call {fast_math(op)} {result_type(op)} {symbol_text(name)}({body.typed(*op.operand_group('args'))})"

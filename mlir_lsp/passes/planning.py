@@ -1,0 +1,85 @@
+"""Chooses the passes that take a module down to a level, from the ops that are in it at each point."""
+
+from collections.abc import Callable, Iterator
+from types import MappingProxyType
+from typing import NamedTuple
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.manager import PassManager, Step, refuse_unread
+from mlir_lsp.passes.reconcile_casts import CAST
+from mlir_lsp.passes.registry import PASSES, Options
+
+#: From the highest down.
+LEVELS = ("affine", "scf", "cf", "llvm")
+CHECKS = "insert-runtime-checks"
+
+
+class Stage(NamedTuple):
+    pass_name: str
+    #: The highest level that needs it.
+    level: str
+    #: The ops that call for it. By default, those that the pass applies to.
+    wanted_by: Callable[[Operation], bool] | None = None
+    options: Options = MappingProxyType({})
+
+
+#: The first stage that some op calls for runs next, so a stage may leave ops for one above it.
+STAGES = (
+    Stage("lower-affine", "scf"),
+    Stage(CHECKS, "llvm", lambda op: True),
+    Stage("expand-strided-metadata", "llvm"),
+    Stage("convert-scf-to-cf", "cf"),
+    Stage("convert-to-llvm", "llvm", options={"strict": True}),
+    Stage("reconcile-unrealized-casts", "llvm"),
+)
+
+#: The dialects that must be gone at each level. At the llvm level, all others must be.
+_ABOVE = {
+    "affine": ("linalg", "tensor"),
+    "scf": ("linalg", "tensor", "affine"),
+    "cf": ("linalg", "tensor", "affine", "scf"),
+}
+_MOST_STEPS = 100
+
+
+def lower(manager: PassManager, level: str = "llvm", checks: bool = False) -> Iterator[Step]:
+    """Yields each step once it has run. Raises PassError at the first op that nothing lowers."""
+    root = manager.module.op
+    refuse_unread(root, "the code cannot be lowered")
+    stages = [stage for stage in STAGES if LEVELS.index(stage.level) <= LEVELS.index(level)]
+    stages = [stage for stage in stages if checks or stage.pass_name != CHECKS]
+    #: For each stage that has run, the ops that it left.
+    declined: dict[int, set[Operation]] = {}
+    for _ in range(_MOST_STEPS):
+        ops = list(root.walk())
+        chosen = next((stage for stage in stages if _callers(stage, ops) - declined.get(id(stage), set())), None)
+        if chosen is None:
+            break
+        step = Step(PASSES[chosen.pass_name], chosen.options)
+        manager.run([step])
+        declined[id(chosen)] = _callers(chosen, list(root.walk()))
+        if chosen.pass_name == CHECKS:
+            stages.remove(chosen)
+        yield step
+    _refuse_leftovers(root, level)
+
+
+def _callers(stage: Stage, ops: list[Operation]) -> set[Operation]:
+    return set(filter(stage.wanted_by or PASSES[stage.pass_name].applies, ops))
+
+
+def _refuse_leftovers(root: Operation, level: str) -> None:
+    def is_left(op: Operation) -> bool:
+        dialect = op.definition.dialect
+        return dialect in _ABOVE[level] if level in _ABOVE else dialect != "llvm" and op.name != "builtin.module"
+
+    # Casts stay behind for the sake of another op, which is the one to name.
+    left = min(filter(is_left, root.walk()), key=lambda op: op.name == CAST, default=None)
+    if left and left.name == CAST:
+        types = (
+            ", ".join(f"'{type_}'" for type_ in side) or "nothing" for side in (left.operand_types, left.result_types)
+        )
+        raise PassError("nothing lowers the cast from {} to {}".format(*types), left.origin)
+    if left:
+        raise PassError(f"nothing lowers '{left.name}' to the {level} level", left.origin)

@@ -1,0 +1,49 @@
+"""Cuts a module down to what one function can reach, and renames symbols."""
+
+from collections.abc import Iterator, Mapping
+
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from mlir_lsp.ir.operation import Operation
+
+#: These have no name, and take effect by being there.
+_ROOTS = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
+
+
+def keep_reachable(table: Operation, entry: Operation) -> None:
+    """`table` is the module that holds `entry`. Whatever else stands in it, such as a transform script, goes."""
+    ops = table.body.ops
+    symbols = {op.symbol_name: op for op in ops}
+    kept = {entry, *(op for op in ops if op.name in _ROOTS)}
+    pending = list(kept)
+    while pending:
+        op = pending.pop()
+        names = {name for inner in op.walk() for value in inner.attributes.values() for name in _references(value)}
+        if "llvm.emit_c_interface" in op.attributes and not op.regions[0].blocks:
+            names.add(f"_mlir_ciface_{op.symbol_name}")
+        found = {symbols[name] for name in names if name in symbols} - kept
+        kept |= found
+        pending += found
+    table.body.ops = [op for op in ops if op in kept]
+
+
+def _references(value: Attribute) -> Iterator[str]:
+    if isinstance(value, SymbolRefAttr):
+        yield value.path[0]
+    elif isinstance(value, ArrayAttr | DictionaryAttr):
+        for item in value.items if isinstance(value, ArrayAttr) else dict(value.entries).values():
+            yield from _references(item)
+
+
+def rename_symbols(table: Operation, names: Mapping[str, str]) -> None:
+    """Those directly in `table`, with the references to them from outside any inner table."""
+
+    def renamed(value: Attribute) -> Attribute:
+        if isinstance(value, SymbolRefAttr):
+            return SymbolRefAttr((names.get(value.path[0], value.path[0]), *value.path[1:]))
+        return ArrayAttr(tuple(map(renamed, value.items))) if isinstance(value, ArrayAttr) else value
+
+    for symbol in table.body.ops if names else ():
+        if (name := symbol.symbol_name) in names:
+            symbol.attributes["sym_name"] = StringAttr(names[name])
+        for op in () if symbol.has_trait("SymbolTable") else symbol.walk():
+            op.attributes = {key: renamed(value) for key, value in op.attributes.items()}

@@ -1,0 +1,253 @@
+"""insert-runtime-checks: stops a program just before it would do what is undefined, and says where and with what.
+
+A check is a call to a declared function, with the condition that must hold and the values to report. The call carries
+the message, and the executor compiles it to a branch. To check another op, add a function with `@checks`.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.ir import dense
+from mlir_lsp.ir.attributes import (
+    Attribute,
+    DenseArrayAttr,
+    DenseElementsAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.types import (
+    I1,
+    INDEX,
+    FunctionType,
+    IntegerType,
+    MemRefType,
+    TensorType,
+    Type,
+    UnrankedTensorType,
+    VectorType,
+    bit_width,
+    element_or_self,
+)
+from mlir_lsp.passes.index_math import Index, constant_index
+from mlir_lsp.passes.reconcile_casts import CAST
+from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.passes.to_llvm.types import lowered_type, member_type
+
+#: On a check's call: the message, with `{}` for each value.
+FAULT_MESSAGE = "mlir_lsp.fault"
+
+#: Computed, or known now.
+Condition = Value | bool
+Check = Callable[["Checker", Operation], None]
+CHECKS: dict[str, Check] = {}
+
+_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "eq": lambda left, right: left == right,
+    "sge": lambda left, right: left >= right,
+    "ult": lambda left, right: left % 2**64 < right % 2**64,
+}
+
+
+def checks(*op_names: str) -> Callable[[Check], Check]:
+    def register(check: Check) -> Check:
+        CHECKS.update(dict.fromkeys(op_names, check))
+        return check
+
+    return register
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    checker = Checker(rewriter)
+    for op in [op for op in root.walk() if op.name in CHECKS]:
+        rewriter.at(op)
+        CHECKS[op.name](checker, op)
+
+
+class Checker:
+    """Folds what is known now, so a check that cannot fail costs nothing."""
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self.rewriter = rewriter
+        self._declared: set[tuple[Operation, str]] = set()
+
+    def value(self, index: Index) -> Value:
+        return index if isinstance(index, Value) else self.rewriter.index(index)
+
+    def compare(self, predicate: str, left: Index, right: Index) -> Condition:
+        known = [_known(left), _known(right)]
+        if isinstance(known[0], int) and isinstance(known[1], int):
+            return _COMPARISONS[predicate](known[0], known[1])
+        return self.rewriter.compare(predicate, self.value(left), self.value(right))
+
+    def both(self, left: Condition, right: Condition) -> Condition:
+        if isinstance(left, bool):
+            return left and right
+        return (right and left) if isinstance(right, bool) else self.rewriter.binary("arith.andi", left, right)
+
+    def either(self, left: Condition, right: Condition) -> Condition:
+        if isinstance(left, bool):
+            return left or right
+        return (right or left) if isinstance(right, bool) else self.rewriter.binary("arith.ori", left, right)
+
+    def sizes(self, memref: Value) -> list[Index]:
+        assert isinstance(memref.type, MemRefType)
+        return [
+            self.rewriter.value("memref.dim", [memref, self.value(axis)], INDEX) if size is None else size
+            for axis, size in enumerate(memref.type.shape)
+        ]
+
+    def require(self, conditions: Sequence[Condition], *message: str | Index) -> None:
+        """The message is its parts, joined; values are filled in when the check fails."""
+        holds: Condition = True
+        for condition in conditions:
+            holds = self.both(holds, condition)
+        if holds is True:
+            return
+        operands = [holds or self.rewriter.integer(0, I1), *(part for part in message if isinstance(part, Value))]
+        text = "".join("{}" if isinstance(p, Value) else str(p).replace("{", "{{").replace("}", "}}") for p in message)
+        callee = SymbolRefAttr((self._declare([value.type for value in operands]),))
+        self.rewriter.create("func.call", operands, (), {"callee": callee, FAULT_MESSAGE: StringAttr(text)})
+
+    def _declare(self, types: Sequence[Type]) -> str:
+        name, anchor = f"mlir_lsp.check{len(types) - 1}", self.rewriter.anchor
+        assert anchor is not None
+        table = next(op for op in anchor.ancestors() if op.has_trait("SymbolTable"))
+        if (table, name) not in self._declared and all(op.symbol_name != name for op in table.body.ops):
+            attributes: dict[str, Attribute] = {
+                "sym_name": StringAttr(name),
+                "sym_visibility": StringAttr("private"),
+                "function_type": TypeAttr(FunctionType(tuple(types), ())),
+            }
+            with self.rewriter.excursion():
+                self.rewriter.at_start(table.body).create("func.func", attributes=attributes, regions=[Region()])
+        self._declared.add((table, name))
+        return name
+
+
+def _known(index: Index) -> Index:
+    known = constant_index(index) if isinstance(index, Value) else None
+    return index if known is None else known
+
+
+def listed(items: Sequence[Index], separator: str = ", ") -> list[str | Index]:
+    return [part for item in items for part in (separator, _known(item))][1:]
+
+
+@checks("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
+def _access(c: Checker, op: Operation) -> None:
+    indices, sizes = op.operand_group("indices"), c.sizes(op.operand("memref"))
+    within = [c.compare("ult", index, size) for index, size in zip(indices, sizes, strict=True)]
+    c.require(within, "index [", *listed(indices), "] is out of bounds for shape ", *listed(sizes, "x"))
+
+
+@checks("memref.subview")
+def _subview(c: Checker, op: Operation) -> None:
+    names, b = ("offsets", "sizes", "strides"), c.rewriter
+    lists = [mixed(op.operand_group(name), op.attribute(f"static_{name}", DenseArrayAttr)) for name in names]
+    shape, within, is_empty = c.sizes(op.operands[0]), list[Condition](), list[Condition]()
+    for start, size, step, extent in zip(*(map(_known, entries) for entries in lists), shape, strict=True):
+        last: Index
+        if isinstance(start, int) and isinstance(size, int) and isinstance(step, int):
+            last = start + (size - 1) * step
+        else:
+            reach = b.binary("arith.muli", b.binary("arith.subi", c.value(size), c.value(1)), c.value(step))
+            last = b.binary("arith.addi", c.value(start), reach)
+        within += [c.compare("sge", size, 0), c.compare("ult", start, extent), c.compare("ult", last, extent)]
+        is_empty.append(c.compare("eq", size, 0))
+    holds: Condition = True
+    for condition in within:
+        holds = c.both(holds, condition)
+    for condition in is_empty:
+        holds = c.either(holds, condition)
+    written = [part for entries in lists for part in (" [", *listed(entries), "]")]
+    c.require([holds], "the subview", *written, " is out of bounds for shape ", *listed(shape, "x"))
+
+
+@checks("memref.copy")
+def _copy(c: Checker, op: Operation) -> None:
+    if all(isinstance(type_, MemRefType) for type_ in op.operand_types):
+        source, target = map(c.sizes, op.operands)
+        same = [c.compare("eq", *pair) for pair in zip(source, target, strict=True)]
+        c.require(same, "shape ", *listed(source, "x"), " cannot be copied to shape ", *listed(target, "x"))
+
+
+@checks("memref.cast")
+def _cast(c: Checker, op: Operation) -> None:
+    """A size that the type states wrongly would mislead every later check."""
+    source, type_ = op.operands[0], op.result.type
+    if not isinstance(type_, MemRefType):
+        return
+    if not isinstance(source.type, MemRefType):
+        rank = c.rewriter.value("memref.rank", [source], INDEX)
+        c.require([c.compare("eq", rank, type_.rank)], "a memref of rank ", rank, f" is not a '{type_}'")
+        sizes: list[Index] = [c.rewriter.value("memref.dim", [source, c.value(n)], INDEX) for n in range(type_.rank)]
+    elif any(old is None and new is not None for old, new in zip(source.type.shape, type_.shape, strict=True)):
+        sizes = c.sizes(source)
+    else:
+        return
+    same = [
+        c.compare("eq", size, stated) for size, stated in zip(sizes, type_.shape, strict=True) if stated is not None
+    ]
+    c.require(same, "a memref of shape ", *listed(sizes, "x"), f" is not a '{type_}'")
+
+
+@checks("memref.alloc", "memref.alloca")
+def _allocation(c: Checker, op: Operation) -> None:
+    for size in op.operand_group("dynamicSizes"):
+        c.require([c.compare("sge", size, 0)], "the size ", size, " is negative")
+
+
+@checks("cf.assert")
+def _assertion(c: Checker, op: Operation) -> None:
+    c.require(op.operands, f"assertion failed: {op.attribute('msg', StringAttr).value}")
+    c.rewriter.erase(op)
+
+
+_SIGNED = ("divs", "ceildivs", "floordivs")
+_DIVISIONS = (*_SIGNED, "divu", "ceildivu", "rems", "remu")
+
+
+@checks(*(f"arith.{name}i" for name in _DIVISIONS), *(f"index.{name}" for name in _DIVISIONS))
+def _division(c: Checker, op: Operation) -> None:
+    dividend, divisor = op.operands
+    type_, b = divisor.type, c.rewriter
+    if isinstance(type_, TensorType | UnrankedTensorType) or (isinstance(type_, VectorType) and type_.scalable):
+        return
+
+    def differs(value: Value, number: int) -> Value:
+        other = b.constant(dense.splat(type_, number)) if isinstance(type_, VectorType) else b.integer(number, type_)
+        return b.compare("ne", value, other)
+
+    if _may_hold(divisor, 0):
+        c.require(_lanes(b, differs(divisor, 0)), "integer division by zero")
+    if op.name.partition(".")[2].removesuffix("i") in _SIGNED and _may_hold(divisor, -1):
+        lowest = -(1 << (bit_width(element_or_self(type_)) or 1) - 1)
+        fits = b.binary("arith.ori", differs(dividend, lowest), differs(divisor, -1))
+        c.require(_lanes(b, fits), f"integer division overflows: {lowest} / -1")
+
+
+def _may_hold(value: Value, number: int) -> bool:
+    op = value.defining_op
+    known = op.attributes["value"] if op and op.name in ("arith.constant", "index.constant") else None
+    if isinstance(known, DenseElementsAttr):
+        return number in dense.stored_elements(known)
+    return known.value == number if isinstance(known, IntegerAttr) else True
+
+
+def _lanes(b: Rewriter, holds: Value) -> list[Value]:
+    """For each row of a vector, whether all its lanes are true."""
+    if not isinstance(holds.type, VectorType):
+        return [holds]
+    type_ = lowered_type(holds.type)
+    rows = [whole := holds if type_ is holds.type else b.value(CAST, [holds], type_)]
+    if holds.type.rank > 1:
+        positions = (DenseArrayAttr(IntegerType(64), at) for at in product(*map(range, holds.type.shape[:-1])))
+        rows = [
+            b.value("llvm.extractvalue", [whole], member_type(type_, at.values), {"position": at}) for at in positions
+        ]
+    return [b.value("llvm.intr.vector.reduce.and", [row], I1) for row in rows]

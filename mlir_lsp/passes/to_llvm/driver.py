@@ -1,0 +1,50 @@
+"""Applies the patterns. What has none, or what its pattern declines, stays, joined to the rest by casts."""
+
+from importlib import import_module
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import INDEX
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.passes.to_llvm.lowering import PATTERNS, Lowering
+from mlir_lsp.passes.to_llvm.types import Unsupported
+
+MODULES = ("func", "cf", "arith", "floats", "math", "allocation", "access", "views", "printing")
+
+for _module in MODULES:
+    import_module(f"{__package__}.{_module}")
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    b = Lowering(rewriter.registry, rewriter.loaded, rewriter.pass_name)
+    # Symbols go first, so that a pattern that needs one finds it converted.
+    pending = sorted((op for op in root.walk() if op.name in PATTERNS), key=lambda op: op.symbol_name is None)[::-1]
+    while pending:
+        op = pending.pop()
+        if op.parent is None:
+            continue
+        rewriter.origin = op.origin
+        try:
+            _convert(b, op)
+        except Unsupported as reason:
+            if options["strict"]:
+                raise PassError(f"'{op.name}' cannot be lowered: {reason}", op.origin) from None
+            b.undo()
+        else:
+            pending += [inner for made in b.made for inner in made.walk() if inner.name in PATTERNS][::-1]
+    b.tidy()
+
+
+def _convert(b: Lowering, op: Operation) -> None:
+    b.made = []
+    if _feeds_affine_op(op):
+        raise Unsupported("an affine op uses its result, which would no longer be a valid dimension or symbol")
+    values = PATTERNS[op.name](b.at(op), op)
+    b.at(op).finish(op, values)
+
+
+def _feeds_affine_op(op: Operation) -> bool:
+    uses = (user for result in op.results if result.type is INDEX for user in result.users)
+    holder = op.parent_op
+    return bool(holder and not holder.has_trait("AffineScope") and any(u.name.startswith("affine.") for u in uses))
