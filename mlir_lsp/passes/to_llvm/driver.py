@@ -32,7 +32,9 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
                 raise PassError(f"'{op.name}' cannot be lowered: {reason}", op.origin) from None
             b.undo()
         else:
-            pending += [inner for made in b.made for inner in made.walk() if inner.name in PATTERNS][::-1]
+            # A function's body is waiting already, behind the other symbols.
+            built = (inner for made in b.made if made.symbol_name is None for inner in made.walk())
+            pending += [inner for inner in built if inner.name in PATTERNS][::-1]
     b.tidy()
 
 
