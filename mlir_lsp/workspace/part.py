@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
 from mlir_lsp.syntax.braces import Repair, find_repair, open_quote
+from mlir_lsp.syntax.layout import Layout
 from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.verify.names import Names
 from mlir_lsp.verify.store import ProblemStore
@@ -21,6 +22,8 @@ from mlir_lsp.workspace.window import Damage, find_window
 
 #: From this many characters, what a parse makes is kept out of the garbage collector's sight.
 BULK = 200_000
+#: Mentions of an alias this close together are cheaper to read again in one go.
+_NEARBY = 400
 _continues_name = re.compile(r"[A-Za-z0-9_$.\-]").match
 
 
@@ -60,6 +63,8 @@ class Part:
     verifier: Verifier
     #: Ops that the parser gave up on somewhere past their end.
     overreaching: dict[Operation, None]
+    #: Of ops without regions, which no edit can change short of replacing them.
+    layouts: dict[Operation | Block, Layout]
 
     def __init__(self, text: str, registry: Registry) -> None:
         self.buffer, self.registry = TextBuffer(text), registry
@@ -70,7 +75,7 @@ class Part:
     def build(self, checkpoint: Checkpoint | None = None) -> None:
         self.is_current = False
         if hasattr(self, "root") and self.root.length >= BULK:
-            del self.root, self.aliases, self.problems, self.names, self.verifier, self.overreaching
+            del self.root, self.aliases, self.problems, self.names, self.verifier, self.overreaching, self.layouts
             release_memory()
         with _collector_paused(len(self.buffer)):
             parser = Parser(self.buffer.text, self.registry)
@@ -79,7 +84,7 @@ class Part:
             root = parser.file()
             self.aliases, self.problems = AliasTable(root.body.ops), ProblemStore(root)
             self.names, self.verifier = Names(self.problems), Verifier(self.problems, True, self.aliases.resolves)
-            self.root, self.overreaching = root, {}
+            self.root, self.overreaching, self.layouts = root, {}, {}
             for op in root.walk() if parser.reach else ():
                 self.note_reach(op)
             del parser
@@ -118,8 +123,10 @@ class Part:
     def _follow(self, damage: Damage, checkpoint: Checkpoint | None) -> bool:
         """Then, in order, each statement that mentions an alias that has changed."""
         mentions: list[int] = []
-        done = total = 0
         while True:
+            # Reading afresh is some three times quicker, line for line.
+            if damage.new_end - damage.start > max(BULK, len(self.buffer) // 3):
+                return False
             window = find_window(self, self._widened(damage), checkpoint)
             if window is None:
                 return False
@@ -128,17 +135,15 @@ class Part:
             for name in changed:
                 for at in self._mentions(name):
                     heapq.heappush(mentions, at)
-                    total += 1
             if not mentions:
                 return True
             at = heapq.heappop(mentions)
-            # One statement may mention it many times.
-            line_end, end = self.buffer.line_end(at), at + 1
-            while mentions and mentions[0] < line_end:
+            end = at + 1
+            while mentions and mentions[0] < end + _NEARBY:
                 end = heapq.heappop(mentions) + 1
-            damage, done = Damage(at, end, end), done + 1
+            damage = Damage(at, end, end)
             if checkpoint:
-                checkpoint(done / total)
+                checkpoint(at / len(self.buffer))
 
     def _mentions(self, name: str) -> list[int]:
         found = self.buffer.find_all(name)

@@ -30,12 +30,13 @@ class Places:
 
     def layout(self, node: Operation | Block) -> Layout:
         """Its spans count from `start(node)`."""
-        if node not in self._layouts:
+        layouts = self.part.layouts if isinstance(node, Operation) and not node.regions else self._layouts
+        if node not in layouts:
             part, start = self.part, node.start
             length = 0 if node is part.root else node.length if isinstance(node, Operation) else node.label_length
             text, aliases = part.buffer.slice(start, start + length), part.aliases.above(start)
-            self._layouts[node] = layout_of(node, text, part.registry, aliases, part.repair.shifted(-start))
-        return self._layouts[node]
+            layouts[node] = layout_of(node, text, part.registry, aliases, part.repair.shifted(-start))
+        return layouts[node]
 
     def name(self, node: Node) -> Span:
         """An op's name or a block's label. What is not written has the place of the op around it."""

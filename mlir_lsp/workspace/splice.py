@@ -65,6 +65,7 @@ class Splice:
             self.names.unbind(node)
             self.context.forget(node)
             self.part.overreaching.pop(node, None)
+            self.part.layouts.pop(node, None)
             for region in node.regions:
                 if region not in self.kept:
                     self.context.symbols.forget(region)
