@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
@@ -160,8 +161,10 @@ def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
         name = places.name(node)
         if name.end < span.start and "\n" in places.text(Span(name.end, span.start)):
             notes = (Note(name, f"in this '{node.name}'"),)
-    severity = CODES[problem.code].severity
-    return Diagnostic(problem.code, severity, problem.message, span, notes, (problem, node), places.start(node))
+    start = places.start(node)
+    if isinstance(node, Operation) and node.is_read and not notes and places.lines_between(start, span.start) > 1:
+        notes = (Note(places.name(node), f"in this '{node.name}'"),)
+    return Diagnostic(problem.code, CODES[problem.code].severity, problem.message, span, notes, (problem, node), start)
 
 
 def _touches_marker(buffer: TextBuffer, start: int, end: int, text: str) -> bool:

@@ -28,6 +28,12 @@ class Places:
     def text(self, span: Span) -> str:
         return self.part.buffer.slice(span.start - self.part.start, span.end - self.part.start)
 
+    def lines_between(self, start: int, end: int) -> int:
+        buffer, base = self.part.buffer, self.part.start
+        if buffer.line_end(start - base) >= end - base:
+            return 0
+        return buffer.position(end - base)[0] - buffer.position(start - base)[0]
+
     def layout(self, node: Operation | Block) -> Layout:
         """Its spans count from `start(node)`."""
         layouts = self.part.layouts if isinstance(node, Operation) and not node.regions else self._layouts
