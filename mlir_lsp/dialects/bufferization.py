@@ -62,7 +62,7 @@ def _updated_conditions(operands: Sequence[Type], attributes: Mapping[str, Attri
 def _alloc_tensor(op: Operation) -> Finding:
     copy, sizes = op.optional_operand("copy"), op.operand_group("dynamic_sizes")
     if copy is None:
-        return check_dynamic_sizes(op, len(sizes)) if isinstance(op.result.type, RankedType) else None
+        return check_dynamic_sizes(op, len(sizes))
     if sizes:
         return problem(op, "dynamic sizes not needed when copying a tensor", At("operand", 0), "arity")
     if not may_be_equal(copy.type, op.result.type):

@@ -19,6 +19,13 @@ func.func @f(%t: tensor<4xf32> {bufferization.writable = true, bufferization.acc
 
 // -----
 
+func.func @f(%i: index) {
+  %0 = bufferization.alloc_tensor(%i) : tensor<*xf32> // error[arity]: expected 0
+  return
+}
+
+// -----
+
 func.func @f() {
   %0 = bufferization.alloc_tensor() : tensor<?xf32> // error[arity]: dynamic sizes
   return

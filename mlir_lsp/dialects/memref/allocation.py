@@ -3,11 +3,12 @@
 from mlir_lsp.dialects.memref.view_types import memref
 from mlir_lsp.dialects.memref.views import check_identity_layouts, check_same_element, check_same_space
 from mlir_lsp.dialects.shared.functions import check_passed
-from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes
+from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, wrong_result
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.layouts import layout_map
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
 
@@ -47,6 +48,9 @@ def _realloc(op: Operation) -> Finding:
 
 @rule("memref.assume_alignment")
 def _assume_alignment(op: Operation) -> Finding:
+    source = op.operands[0].type
+    if not may_be_equal(source, op.result.type):
+        return wrong_result(op, f"expected the result to have the operand's type '{source}'", source)
     alignment = op.attribute("alignment", IntegerAttr).value
     if alignment.bit_count() == 1:
         return None

@@ -49,8 +49,8 @@ def wrong_result(op: Operation, message: str, wanted: Type | None = None) -> Pro
 
 def check_dynamic_sizes(op: Operation, given: int) -> Problem | None:
     """The op is given a size for each `?` of its result."""
-    result = ranked(op.result.type)
-    wanted = result.shape.count(None)
+    result = op.result.type
+    wanted = result.shape.count(None) if isinstance(result, RankedType) else 0
     if given == wanted:
         return None
     message = f"incorrect number of dynamic sizes, has {given}, expected {wanted}: one for each '?' in '{result}'"

@@ -39,8 +39,10 @@ def _concat(op: Operation) -> Finding:
             what = "rank" if input_.rank != result.rank else "element type"
             message = f"{what} of concatenated inputs must match the result's, but got '{input_}' and '{result}'"
             return problem(op, message, At("operand", position), "type-relation")
-    if dimension >= result.rank:
-        message = f"concatenation dim must be less than the tensor rank ({result.rank}), but is {dimension}"
+    if not 0 <= dimension < result.rank:
+        message = (
+            f"concatenation dim must be at least 0 and less than the tensor rank ({result.rank}), but is {dimension}"
+        )
         return problem(op, message, At("attribute", "dim"), "attribute-constraint")
     shape = concatenated_type(inputs, dimension).shape
     for position, input_ in enumerate(inputs):
@@ -81,6 +83,16 @@ def _check_regrouping(op: Operation, is_collapse: bool) -> Problem | None:
         return wrong_result(op, mismatch, wanted if is_collapse else None)
     adjective = "collapsed" if is_collapse else "expanded"
     return wrong_result(op, f"expected {adjective} type to be '{wanted}', but got '{result}'", wanted)
+
+
+@rule("tensor.expand_shape", "tensor.collapse_shape")
+def _are_ranked(op: Operation) -> Finding:
+    for role, type_ in (("operand", op.operands[0].type), ("result", op.result.type)):
+        if not isinstance(type_, TensorType):
+            return problem(
+                op, f"{role} #0 must be a ranked tensor, but got '{type_}'", At("type", type_), f"{role}-type"
+            )
+    return None
 
 
 @rule("tensor.expand_shape")

@@ -68,6 +68,13 @@ func.func @f(%a: memref<4xf32>) {
 
 // -----
 
+func.func @f(%a: memref<4xf32>) {
+  %0 = "memref.assume_alignment"(%a) {alignment = 4 : i32} : (memref<4xf32>) -> memref<?xf32> // error[result-type]: operand's type
+  return
+}
+
+// -----
+
 func.func @f() {
   "memref.distinct_objects"() : () -> () // error[arity]: at least one operand
   return

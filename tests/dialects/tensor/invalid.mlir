@@ -238,6 +238,13 @@ func.func @f(%a: tensor<4x8xf32>) {
 
 // -----
 
+func.func @f(%a: tensor<*xf32>) {
+  %0 = tensor.collapse_shape %a [[0, 1]] : tensor<*xf32> into tensor<?xf32> // error[operand-type]: ranked tensor
+  return
+}
+
+// -----
+
 func.func @f(%a: tensor<?x8xf32>) {
   %0 = tensor.collapse_shape %a [[0, 1]] : tensor<?x8xf32> into tensor<32xf32> // error[result-type]: to be dynamic
   return
