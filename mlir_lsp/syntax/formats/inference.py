@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from mlir_lsp.ir.attributes import type_of
 from mlir_lsp.ir.types import UNKNOWN, Type
 from mlir_lsp.schema.definitions import Derivation, OpDef, ValueDef
 from mlir_lsp.schema.registry import Registry
@@ -68,8 +69,8 @@ def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Re
 
 def _attribute_type(p: OpParser, name: str) -> Sequence[Type]:
     attribute = p.draft.attributes.get(name)
-    type_ = getattr(attribute, "type", None)
-    if isinstance(type_, Type):
+    type_ = attribute and type_of(attribute)
+    if isinstance(type_, Type) and type_ is not UNKNOWN:
         return (type_,)
     field = p.draft.definition.attributes[name]
     if attribute is None or field.constraint.test(attribute) is False:

@@ -71,6 +71,9 @@ class _Format:
         if not all(group.name in typed for group in definition.operands):
             raise Unreadable
         self.segments = "AttrSizedOperandSegments" in definition.traits
+        customs = [element for element in elements.nested(format_) if element[0] == "custom"]
+        #: MLIR adds no block or terminator to a region that a custom directive reads.
+        self.read_by_hooks = {element[1] for element in elements.nested(customs) if element[0] == "var"}
         #: The size attributes of variadic-of-variadic groups, which stay empty when the text leaves one out.
         self.inner_segments = [group.segments for group in definition.operands if group.segments]
 
@@ -144,7 +147,8 @@ class _Format:
             if not group.variadic and not parts.get(group.name):
                 parts[group.name] = [Region()]
         draft.regions = self._in_order(parts, "*regions", self.definition.regions)
-        for region in draft.regions:
+        as_read = {item for name in self.read_by_hooks for item in parts.get(name, ())}
+        for region in [region for region in draft.regions if region not in as_read]:
             if region.length and "SingleBlockImplicitTerminator" in traits:
                 p.ensure_terminator(region, traits["SingleBlockImplicitTerminator"][0])
             elif region.length and not region.blocks and "SingleBlock" in traits:
