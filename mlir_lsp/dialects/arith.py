@@ -1,5 +1,6 @@
 """The arith dialect."""
 
+from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir import attributes as a
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.operation import Operation
@@ -13,6 +14,7 @@ from mlir_lsp.ir.types import (
     UnrankedTensorType,
     VectorType,
     bit_width,
+    dialect_name,
     element_or_self,
     may_be_equal,
 )
@@ -69,8 +71,8 @@ def _constant(op: Operation) -> Finding:
     if isinstance(type_, IntegerType) and type_.signedness:
         message = f"integer return type must be signless: write 'i{type_.width}', not '{type_}'"
         return problem(op, message, At("type", type_), "result-type", data=(IntegerType(type_.width),))
-    # A dialect's attribute may hold elements, for all we know.
-    if isinstance(value, a.StringAttr):
+    # Of the attributes that dialects define, only a project's own may hold elements.
+    if isinstance(value, a.StringAttr) or bundled_registry().attribute(dialect_name(value) or ""):
         message = "value must be an integer, float, or elements attribute"
         return problem(op, message, At("attribute", "value"), "attribute-constraint")
     if isinstance(type_, VectorType) and type_.scalable and _is_no_splat(value):

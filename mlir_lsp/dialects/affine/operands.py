@@ -1,12 +1,13 @@
 """The two ways to give a map its operands: `#map(%i)[%n]`, and subscripts such as `[%i + symbol(%n)]`."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TypeVar
 
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.operation import Value
-from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.syntax.cursor import SUFFIX, Unreadable
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
@@ -14,7 +15,7 @@ from mlir_lsp.verify.definition import counted
 
 Form = TypeVar("Form", AffineMap, IntegerSet)
 
-_ENDS_SUBSCRIPT = frozenset(",])")
+_is_plain_value = re.compile(rf"%{SUFFIX}[,\])]").match
 _dim = cache(Dim)
 
 
@@ -62,11 +63,8 @@ class Subscripts:
 
     def expression(self) -> AffineExpr:
         p = self.p
-        start, end = p.pos, p.end
-        if use := p.optional_operand():
-            if p.peek() in _ENDS_SUBSCRIPT:
-                return self._leaf_for(use, is_symbol=False)
-            p.pos, p.end = start, end
+        if _is_plain_value(p.text, p.pos):
+            return self._leaf_for(p.operand(), is_symbol=False)
         return p.affine_expr(self._leaf)
 
     def _leaf(self) -> AffineExpr | None:

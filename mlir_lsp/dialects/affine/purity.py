@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from mlir_lsp.ir.affine import AffineMap, Binary, Const
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import RankedType
@@ -61,7 +62,14 @@ def _is_safe_divisor(divisor: Value, unsafe: tuple[int, ...], ir: "Validity") ->
         return None
     if (constant := ir.constant(divisor)) is not None:
         return constant not in unsafe
-    # MLIR takes the range that the divisor's op gives for arbitrary operands. Only these can leave out zero.
     op = divisor.defining_op
-    may_be_bounded = op and op.has_trait("InferIntRangeInterface") and (not op.operands or op.name == "affine.apply")
-    return None if may_be_bounded else False
+    return None if op and _may_leave_out_zero(op) else False
+
+
+def _may_leave_out_zero(op: Operation) -> bool:
+    """MLIR goes by the range that an op gives for arbitrary operands."""
+    if op.name == "affine.apply":
+        results = op.attribute("map", AffineMap).results
+        has_remainder = any(isinstance(p, Binary) and p.kind == "mod" for result in results for p in result.walk())
+        return has_remainder or all(isinstance(result, Const) for result in results)
+    return op.has_trait("InferIntRangeInterface") and not op.operands and not op.name.endswith("_id")

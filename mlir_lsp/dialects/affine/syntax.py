@@ -1,13 +1,15 @@
 """The syntax of the affine ops that have no regions."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from mlir_lsp.dialects.affine.operands import access_text, applied_text, parse_access, parse_form, parse_inputs
-from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.affine import AffineMap, Dim, Symbol
 from mlir_lsp.ir.attributes import FALSE, TRUE, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32, INDEX, MemRefType, Type, VectorType
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
@@ -81,10 +83,20 @@ def _parse_store(p: OpParser, draft: Draft) -> None:
     add_access(draft, uses, memref)
 
 
+@lru_cache(maxsize=1024)
+def _ignores_an_input(map_: AffineMap) -> bool:
+    used = {part for result in map_.results for part in result.walk() if isinstance(part, Dim | Symbol)}
+    return len(used) < map_.dims + map_.symbols
+
+
 @prints("affine.load", "affine.vector_load", "affine.store", "affine.vector_store")
 def _print_access(p: Printer, op: Operation) -> None:
     moved, access = (op.result, op.operands) if op.results else (op.operands[0], op.operands[1:])
-    p.write(" " if op.results else f" {p.value(moved)}, ", access_text(p, op.attribute("map", AffineMap), access))
+    map_ = op.attribute("map", AffineMap)
+    # Subscripts cannot show an operand that the map ignores. One that the author wrote is not dropped.
+    if op.length and _ignores_an_input(map_):
+        raise Unreadable
+    p.write(" " if op.results else f" {p.value(moved)}, ", access_text(p, map_, access))
     p.attr_dict(op, ("map",))
     p.write(" : ", p.type(access[0].type), f", {p.type(moved.type)}" if "vector" in op.name else "")
 

@@ -76,9 +76,6 @@ def _index_switch(op: Operation) -> Finding:
     for value, count in Counter(cases).items():
         if count > 1:
             return f"has duplicate case value: {value}"
-    for region in op.regions:
-        if region.blocks[0].arguments:
-            return "regions cannot have any arguments"
     return [found for region in op.regions if (found := check_yield(op, region, "scf.yield"))]
 
 
@@ -122,11 +119,17 @@ def _reduce(op: Operation) -> Finding:
             return f"expected two block arguments with type '{value.type}' in the {index}-th reduction region"
         if found := check_terminator(op, region, "scf.reduce.return", "reduction bodies"):
             return found
-        last = terminator_of(region)
-        if not may_be_equal(last.operands[0].type, value.type):
-            message = f"must have type '{value.type}' (the type of the reduction inputs), not '{last.operands[0].type}'"
-            return problem(last, message, At("operand", 0, last), "signature-mismatch", data=(value.type,))
     return None
+
+
+@context_rule("scf.reduce.return")
+def _reduce_return(op: Operation, context: Context) -> Finding:
+    reduce, returned = context.parent(), op.operands[0].type
+    inputs = op.parent.argument_types if op.parent and reduce and reduce.name == "scf.reduce" else ()
+    if not inputs or may_be_equal(inputs[0], returned):
+        return None
+    message = f"must have type '{inputs[0]}' (the type of the reduction inputs), not '{returned}'"
+    return problem(op, message, At("operand", 0), "signature-mismatch", data=inputs[:1])
 
 
 def _rank(forall: Operation) -> int:
