@@ -157,10 +157,6 @@ class Document:
 def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
     notes = tuple(Note(places.resolve(at, node), message) for at, message in problem.notes)
     span = places.resolve(problem.at, node)
-    if not notes and isinstance(node, Operation) and problem.message.startswith(f"'{node.name}' op "):
-        name = places.name(node)
-        if name.end < span.start and "\n" in places.text(Span(name.end, span.start)):
-            notes = (Note(name, f"in this '{node.name}'"),)
     start = places.start(node)
     if isinstance(node, Operation) and node.is_read and not notes and places.lines_between(start, span.start) > 1:
         notes = (Note(places.name(node), f"in this '{node.name}'"),)

@@ -57,8 +57,8 @@ def test_the_type_offered_for_a_fix_is_valid(op):
     assert check(wanted) == []
 
 
-@pytest.mark.parametrize(("gap", "notes"), [(" ", []), ("\n", ["in this 'memref.cast'"])])
-def test_an_error_below_the_first_line_of_its_op_notes_the_op(gap, notes):
+@pytest.mark.parametrize(("gap", "notes"), [(" ", []), ("\n\n", ["in this 'memref.cast'"])])
+def test_an_error_well_below_the_start_of_its_op_notes_the_op(gap, notes):
     text = f"%m = memref.alloc() : memref<4xf32>\n%0 = memref.cast %m : memref<4xf32>{gap}to memref<4xi32>"
     (error,) = errors(analysed(text))
     assert [note.message for note in error.notes] == notes
