@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
