@@ -1,6 +1,6 @@
 """Names for printing. A value or block keeps the name it has, unless that would clash."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -18,7 +18,8 @@ class Namer:
         self.restart_numbers()
 
     def restart_numbers(self) -> None:
-        self._numbers = count()
+        #: By stem. A thousand loops over `%i` in one scope must not each try every suffix.
+        self._numbers: dict[str, Iterator[int]] = {}
 
     def value(self, value: Value) -> str:
         value = value.target or value
@@ -41,7 +42,7 @@ class Namer:
         if value.name is None or name in self.taken:
             numbered = wanted[1].isdigit()
             stem = "%" if numbered else f"{wanted}_"
-            candidates = (f"{stem}{n}" for n in (self._numbers if numbered else count(1)))
+            candidates = (f"{stem}{n}" for n in self._numbers.setdefault(stem, count(0 if numbered else 1)))
             name = next(name for name in candidates if name not in self.taken and name not in self.reserved)
         self.taken.add(name)
         block = value.block
