@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mlir_lsp.dialects.shared.index_lists import mixed, split, static_entries
-from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
+from mlir_lsp.dialects.shared.reshapes import reassociation
+from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, Shape
@@ -51,7 +53,7 @@ class _Expansion:
     def _metadata(self, memref: Value) -> _Metadata:
         cast = memref.defining_op
         if cast and cast.name == "memref.reinterpret_cast" and _is_strided(cast.operands[0]):
-            (offset,), sizes, strides = _lists(cast)
+            (offset,), sizes, strides = mixed_slice(cast)
             return self._with_static_parts(memref, _Metadata(self._base(cast.operands[0]), offset, sizes, strides))
         base, offset, *rest = self._extract(memref)
         rank = len(rest) // 2
@@ -108,7 +110,7 @@ class _Expansion:
                 self.rewriter.replace(dim, [self.math.value(sizes[axis])])
 
     def subview(self, op: Operation) -> Sequence[Value]:
-        source, (offsets, sizes, steps) = self._metadata(op.operands[0]), _lists(op)
+        source, (offsets, sizes, steps) = self._metadata(op.operands[0]), mixed_slice(op)
         offset = source.offset
         for start, stride in zip(offsets, source.strides, strict=True):
             offset = self.math.add(offset, self.math.multiply(start, stride))
@@ -116,7 +118,10 @@ class _Expansion:
         return self._view(op, _Metadata(source.base, offset, [sizes[n] for n in kept], [strides[n] for n in kept]))
 
     def _kept_dimensions(self, op: Operation) -> list[int]:
-        """A subview may drop dimensions of size 1. Where several have that size, the strides tell which."""
+        """A subview may drop dimensions of size 1. Where several have that size, the strides tell which.
+
+        The verifier's choice will not do: among equal strides, it may pick dimensions that do not give the shape.
+        """
         sizes = static_entries(op, "static_sizes")
         pairs = zip(self._layout(op.operands[0])[2], static_entries(op, "static_strides"), strict=True)
         strides = [None if stride is None or step is None else stride * step for stride, step in pairs]
@@ -136,12 +141,12 @@ class _Expansion:
         stated = mixed(op.operand_group("output_shape"), op.attribute("static_output_shape", DenseArrayAttr))
         sizes = _preferring(self._layout(op.result)[1], stated)
         strides: list[Index] = []
-        for group, stride in zip(_groups(op), source.strides, strict=True):
+        for group, stride in zip(reassociation(op), source.strides, strict=True):
             strides += self.math.strides([sizes[axis] for axis in group], stride)
         return self._view(op, source._replace(sizes=sizes, strides=strides or [1] * len(sizes)))
 
     def collapse_shape(self, op: Operation) -> Sequence[Value]:
-        source, groups = self._metadata(op.operands[0]), _groups(op)
+        source, groups = self._metadata(op.operands[0]), reassociation(op)
         sizes = [self.math.product(source.sizes[axis] for axis in group) for group in groups]
         strides = [self._collapsed_stride(op, source, group) for group in groups]
         return self._view(op, source._replace(sizes=sizes, strides=strides))
@@ -174,14 +179,5 @@ def _is_strided(memref: Value) -> bool:
     return isinstance(memref.type, MemRefType) and strides_and_offset(memref.type) is not None
 
 
-def _lists(op: Operation) -> list[list[Index]]:
-    return [mixed(op.operand_group(name), op.attribute(f"static_{name}", DenseArrayAttr)) for name in _LISTS]
-
-
 def _preferring(static: Shape, computed: Sequence[Index]) -> list[Index]:
     return [index if known is None else known for known, index in zip(static, computed, strict=True)]
-
-
-def _groups(op: Operation) -> list[list[int]]:
-    groups = [group.items for group in op.attribute("reassociation", ArrayAttr).items if isinstance(group, ArrayAttr)]
-    return [[axis.value for axis in group if isinstance(axis, IntegerAttr)] for group in groups]

@@ -46,3 +46,12 @@ func.func @metadata_of_a_view(%a: memref<16xf32>, %i: index) -> index {
     : memref<8xf32, strided<[1], offset: ?>> -> memref<f32>, index, index, index
   return %parts#1 : index
 }
+
+// Either dimension of size 1 could go by its stride, but only the last by the shape.
+// CHECK-LABEL: @dropped_dimension
+// CHECK: sizes: [1, 4], strides: [%stride0, %stride1]
+func.func @dropped_dimension(%a: memref<?x?x?xf32, strided<[?, ?, ?]>>) -> memref<1x4xf32, strided<[?, ?]>> {
+  %view = memref.subview %a[0, 0, 0] [1, 4, 1] [1, 1, 1]
+    : memref<?x?x?xf32, strided<[?, ?, ?]>> to memref<1x4xf32, strided<[?, ?]>>
+  return %view : memref<1x4xf32, strided<[?, ?]>>
+}
