@@ -53,19 +53,19 @@ def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
     text = normalise_line_ends(read_source(arguments.file))
     part = _part_with(entry, text)
-    if isinstance(part, Span):
-        outcome = Run(
-            text[part.start : part.end],
-            entry,
-            arguments.arg,
-            arguments.timeout,
-            not arguments.no_checks,
-            shared_libs=arguments.shared_libs,
-            emit=arguments.emit,
-            print_arguments=arguments.print_args,
-        ).wait(_writer(sys.stdout), _writer(sys.stderr))
-    else:
-        outcome, part = Outcome("error", part), Span(0, len(text))
+    if isinstance(part, str):
+        print(printable(f"{name}: error: {part}"), file=sys.stderr)
+        return 1
+    outcome = Run(
+        text[part.start : part.end],
+        entry,
+        arguments.arg,
+        arguments.timeout,
+        not arguments.no_checks,
+        shared_libs=arguments.shared_libs,
+        emit=arguments.emit,
+        print_arguments=arguments.print_args,
+    ).wait(_writer(sys.stdout), _writer(sys.stderr))
     if outcome.status != "ok":
         print(_explain(name, text, part, outcome), file=sys.stderr)
     return int(outcome.status != "ok")

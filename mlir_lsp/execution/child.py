@@ -29,6 +29,8 @@ _STACK_SIZE = 256 << 20
 class Child:
     def __init__(self, request: Request) -> None:
         self.request = request
+        #: It owns the compiled code and the globals, into which results may point.
+        self.compiler = Compiler()
 
     def report(self, **fields: object) -> None:
         data = f"{self.request.marker}{json.dumps(fields)}\n".encode()
@@ -71,7 +73,7 @@ class Child:
         return Outcome("ok", call_seconds=seconds)
 
     def _listing(self, unit: Translation) -> str:
-        compiler = Compiler()
+        compiler = self.compiler
         module = compiler.parse(unit.text)
         if self.request.emit != "llvm":
             compiler.optimise(module)
@@ -90,7 +92,7 @@ class Child:
         return imports
 
     def _call(self, unit: Translation, entry: str, arguments: list[Argument]) -> tuple[list[int], float]:
-        imports, launcher, compiler = self._imports(unit), Launcher(unit, entry), Compiler()
+        imports, launcher, compiler = self._imports(unit), Launcher(unit, entry), self.compiler
         given = b"".join(bits.to_bytes(SLOT, "little") for argument in arguments for bits in argument.slots)
         if len(given) != launcher.argument_slots * SLOT:
             raise RunError(f"lowering changed the arguments of @{self.request.entry}, so it cannot be called")

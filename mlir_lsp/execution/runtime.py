@@ -140,8 +140,17 @@ def _print_memref_of_4x4(address: int) -> None:
 
 
 _ELEMENTS: dict[str, Type] = {
-    "I8": I8, "I16": I16, "I32": I32, "I64": I64, "Ind": IntegerType(64, "u"),
-    "F16": F16, "BF16": BF16, "F32": F32, "F64": F64, "C32": ComplexType(F32), "C64": ComplexType(F64),
+    "I8": I8,
+    "I16": I16,
+    "I32": I32,
+    "I64": I64,
+    "Ind": IntegerType(64, "u"),
+    "F16": F16,
+    "BF16": BF16,
+    "F32": F32,
+    "F64": F64,
+    "C32": ComplexType(F32),
+    "C64": ComplexType(F64),
 }
 _ON_SCALARS = {
     "printI64": Builtin(_print_number, ("i64",)),

@@ -74,8 +74,11 @@ def _refuse_leftovers(root: Operation, level: str) -> None:
         dialect = op.definition.dialect
         return dialect in _ABOVE[level] if level in _ABOVE else dialect != "llvm" and op.name != "builtin.module"
 
-    # Casts stay behind for the sake of another op, which is the one to name.
-    left = min(filter(is_left, root.walk()), key=lambda op: op.name == CAST, default=None)
+    def is_a_consequence(op: Operation) -> tuple[bool, bool]:
+        """A cast stays behind for the sake of another op, or of a later cast."""
+        return op.name == CAST, op.name == CAST and any(u.name == CAST for value in op.results for u in value.users)
+
+    left = min(filter(is_left, root.walk()), key=is_a_consequence, default=None)
     if left and left.name == CAST:
         types = (
             ", ".join(f"'{type_}'" for type_ in side) or "nothing" for side in (left.operand_types, left.result_types)

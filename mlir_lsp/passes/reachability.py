@@ -43,7 +43,7 @@ def rename_symbols(table: Operation, names: Mapping[str, str]) -> None:
         return ArrayAttr(tuple(map(renamed, value.items))) if isinstance(value, ArrayAttr) else value
 
     for symbol in table.body.ops if names else ():
-        if (name := symbol.symbol_name) in names:
+        if (name := symbol.symbol_name or "") in names:
             symbol.attributes["sym_name"] = StringAttr(names[name])
         for op in () if symbol.has_trait("SymbolTable") else symbol.walk():
             op.attributes = {key: renamed(value) for key, value in op.attributes.items()}

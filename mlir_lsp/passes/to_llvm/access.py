@@ -13,9 +13,20 @@ from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.passes.to_llvm.types import Unsupported, is_small_float, lowered_type
 
 _ATOMICS = {
-    "addf": "fadd", "addi": "add", "andi": "and", "ori": "or", "xori": "xor", "assign": "xchg",
-    "maxs": "max", "maxu": "umax", "mins": "min", "minu": "umin",
-    "maximumf": "fmaximum", "minimumf": "fminimum", "maxnumf": "fmax", "minnumf": "fmin",
+    "addf": "fadd",
+    "addi": "add",
+    "andi": "and",
+    "ori": "or",
+    "xori": "xor",
+    "assign": "xchg",
+    "maxs": "max",
+    "maxu": "umax",
+    "mins": "min",
+    "minu": "umin",
+    "maximumf": "fmaximum",
+    "minimumf": "fminimum",
+    "maxnumf": "fmax",
+    "minnumf": "fmin",
 }
 
 

@@ -131,7 +131,7 @@ def _global(b: Lowering, op: Operation) -> None:
     attributes: dict[str, Attribute | str] = {
         **{name: op.attributes[name] for name in ("constant", "alignment") if name in op.attributes},
         "global_type": TypeAttr(type_),
-        "linkage": "external" if is_public or initial is None else "private",
+        "linkage": "external" if is_public else "private",
         "addr_space": IntegerAttr(address_space(memref), I32),
     }
     if initial not in (None, UNIT):

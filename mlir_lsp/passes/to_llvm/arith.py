@@ -23,13 +23,23 @@ DIRECT = {
     **{f"arith.{name}f": f"f{name}" for name in ("add", "sub", "mul", "div", "rem", "neg")},
     **{f"arith.{name}f": f"intr.{name}" for name in ("maximum", "minimum", "maxnum", "minnum")},
     **{f"arith.{name}": name for name in ("fptosi", "fptoui", "sitofp", "uitofp")},
-    "arith.extsi": "sext", "arith.extui": "zext", "arith.trunci": "trunc",
+    "arith.extsi": "sext",
+    "arith.extui": "zext",
+    "arith.trunci": "trunc",
     **{
         spelling.format(name): mnemonic
         for spelling in ("arith.{}i", "index.{}")
         for name, mnemonic in {
-            "divs": "sdiv", "divu": "udiv", "rems": "srem", "remu": "urem", "shrs": "ashr", "shru": "lshr",
-            "maxs": "intr.smax", "maxu": "intr.umax", "mins": "intr.smin", "minu": "intr.umin",
+            "divs": "sdiv",
+            "divu": "udiv",
+            "rems": "srem",
+            "remu": "urem",
+            "shrs": "ashr",
+            "shru": "lshr",
+            "maxs": "intr.smax",
+            "maxu": "intr.umax",
+            "mins": "intr.smin",
+            "minu": "intr.umin",
         }.items()
     },
 }

@@ -86,7 +86,9 @@ class Lowering(LlvmBuilder):
         return self.as_type(value, type_)
 
     def operands(self, op: Operation, group: str | None = None) -> list[Value]:
-        return [self.lowered(value) for value in (op.operand_group(group) if group else op.operands)]
+        values = op.operand_group(group) if group else op.operands
+        lowered = {value: self.lowered(value) for value in dict.fromkeys(values)}
+        return [lowered[value] for value in values]
 
     def as_type(self, value: Value, type_: Type) -> Value:
         if value.type is type_:

@@ -113,7 +113,7 @@ def _write_words(b: Lowering, descriptor: Value, words: Sequence[Operand]) -> No
 @lowers("memref.reshape")
 def _reshape(b: Lowering, op: Operation) -> Value:
     source, shape, type_ = Memref(b, op.operands[0]), Memref(b, op.operands[1]), op.result.type
-    start = [source.allocated, source.address(), 0]
+    start: list[Operand] = [source.allocated, source.address(), 0]
     if isinstance(type_, MemRefType):
         axes = [b.number(axis) for axis, size in enumerate(type_.shape) if size is None]
         sizes = all_sizes(type_, [b.resize(b.load(shape.address([axis]), shape.element), I64) for axis in axes])

@@ -1,0 +1,75 @@
+import pytest
+from running import output_of, run
+from support import module_of
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.passes.manager import PassManager, steps_named
+
+
+def function(line):
+    return f"""func.func @main(%m: memref<2x?xi32>, %i: index, %a: i32, %v: vector<2x2xi32>) {{
+      %c1 = arith.constant 1 : index
+      %lowest = arith.constant -2147483648 : i32
+      %false = arith.constant false
+      %other = memref.alloca() : memref<2x2xi32>
+      vector.print %i : index
+      {line}
+      return
+    }}"""
+
+
+ARGUMENTS = ("[[1, 2, 3], [4, 5, 6]]", "3", "-1", "[[1, 1], [0, 1]]")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("%x = memref.load %m[%c1, %i] : memref<2x?xi32>", "index [1, 3] is out of bounds for shape 2x3"),
+        ("affine.store %a, %m[symbol(%i) - 4, 0] : memref<2x?xi32>", "index [-1, 0] is out of bounds for shape 2x3"),
+        ("affine.store %a, %other[2, 0] : memref<2x2xi32>", "index [2, 0] is out of bounds for shape 2x2"),
+        (
+            "%x = memref.subview %m[0, 1] [1, %i] [1, 1] : memref<2x?xi32> to memref<?xi32, strided<[1], offset: 1>>",
+            "the subview [0, 1] [1, 3] [1, 1] is out of bounds for shape 2x3",
+        ),
+        ("memref.copy %m, %other : memref<2x?xi32> to memref<2x2xi32>", "shape 2x3 cannot be copied to shape 2x2"),
+        (
+            "%x = memref.cast %m : memref<2x?xi32> to memref<2x4xi32>",
+            "a memref of shape 2x3 is not a 'memref<2x4xi32>'",
+        ),
+        ("%x = arith.remui %v, %v : vector<2x2xi32>", "integer division by zero"),
+        ("%x = arith.divsi %lowest, %a : i32", "integer division overflows: -2147483648 / -1"),
+        ('cf.assert %false, "want {0} more"', "assertion failed: want {0} more"),
+    ],
+)
+def test_a_fault_names_its_op_and_values(line, message):
+    text = function(line)
+    outcome, printed = run(text, *ARGUMENTS)
+    assert (outcome.status, outcome.message, printed) == ("fault", message, "3\n")
+    assert text[slice(*outcome.span)] == line
+
+
+def test_an_empty_subview_may_start_at_the_end():
+    line = "%x = memref.subview %m[0, %i] [1, 0] [1, 1] : memref<2x?xi32> to memref<0xi32, strided<[1], offset: ?>>"
+    assert output_of(function(line), *ARGUMENTS) == "3\n"
+
+
+def test_without_checks_an_assertion_aborts():
+    outcome, printed = run(function('cf.assert %false, "broken"'), *ARGUMENTS, checks=False)
+    assert (outcome.status, printed) == ("crash", "3\nbroken\n")
+
+
+def test_what_cannot_fail_is_not_checked():
+    module = module_of(
+        function("%x = memref.load %other[%c1, %c1] : memref<2x2xi32>\n%y = arith.divsi %i, %c1 : index")
+    )
+    PassManager(module, bundled_registry()).run(steps_named("insert-runtime-checks"))
+    assert "func.call" not in [op.name for op in module.op.walk()]
+
+
+def test_llvm_drops_the_checks_of_a_loop_over_a_static_shape():
+    text = """func.func @main(%m: memref<100x50xf32>, %x: f32) {
+      affine.for %i = 0 to 100 { affine.for %j = 0 to 50 { affine.store %x, %m[%i, %j] : memref<100x50xf32> } }
+      return
+    }"""
+    assert "mlir_lsp.fault" in output_of(text, emit="llvm")
+    assert "mlir_lsp.fault" not in output_of(text, emit="llvm-opt")

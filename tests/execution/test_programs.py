@@ -1,0 +1,39 @@
+"""Each program says what it prints, in `//>` comments."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from running import output_of
+from support import mlir_tool, module_of
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.passes import planning
+from mlir_lsp.passes.manager import PassManager
+from mlir_lsp.syntax.printer import print_module
+
+programs = pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("programs/*.mlir")), ids=lambda p: p.stem)
+
+
+def expected(path):
+    return re.findall(r"//> (.*)", path.read_text())
+
+
+def lines(output):
+    return [line.rstrip() for line in re.sub(r"0x[0-9a-f]+", "0x", output).splitlines()]
+
+
+@programs
+def test_runs(path):
+    assert lines(output_of(path.read_text())) == expected(path)
+
+
+@programs
+def test_mlir_runner_prints_the_same_from_our_lowering(path):
+    runner, module = mlir_tool("mlir-runner"), module_of(path.read_text())
+    list(planning.lower(PassManager(module, bundled_registry())))
+    libraries = ",".join(str(runner.parent.parent / f"lib/libmlir_{kind}runner_utils.so") for kind in ("", "c_"))
+    command = [runner, "--entry-point-result=void", f"--shared-libs={libraries}"]
+    done = subprocess.run(command, input=print_module(module, bundled_registry()), capture_output=True, text=True)
+    assert lines(done.stdout) == expected(path), done.stderr
