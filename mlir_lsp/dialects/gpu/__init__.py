@@ -1,3 +1,3 @@
 """The gpu dialect."""
 
-from mlir_lsp.dialects.gpu import collectives, kernels, literals, memory, syntax  # noqa: F401
+from mlir_lsp.dialects.gpu import collectives, kernels, literals, memory, syntax, targets  # noqa: F401

@@ -32,7 +32,7 @@ def address_space(memref: MemRefType) -> str | None:
 
 
 def is_in_space(memref: MemRefType, space: str) -> bool:
-    """Whether it is in "global" or "workgroup" memory, by name or by the number that NVIDIA's and AMD's targets give it."""
+    """Whether it is in "global" or "workgroup" memory, by name or by the number that NVIDIA and AMD give it."""
     if isinstance(memref.space, IntegerAttr):
         return memref.space.value == _SPACE_NUMBERS[space]
     return space == ("global" if memref.space is None else address_space(memref))

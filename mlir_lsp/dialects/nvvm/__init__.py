@@ -1,3 +1,3 @@
 """The nvvm dialect."""
 
-from mlir_lsp.dialects.nvvm import conversions, copies, kernels, matrices, mma, threads  # noqa: F401
+from mlir_lsp.dialects.nvvm import chips, conversions, copies, kernels, matrices, mma, threads  # noqa: F401

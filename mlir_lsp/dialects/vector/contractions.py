@@ -8,7 +8,7 @@ from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.attributes import ArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
-from mlir_lsp.ir.types import IntegerType, VectorType, element_or_self, may_be_equal
+from mlir_lsp.ir.types import IntegerType, VectorType, may_be_equal
 from mlir_lsp.verify.rules import Finding, problem, rule
 
 _AT_MAPS = At("attribute", "indexing_maps")
@@ -96,7 +96,7 @@ def _check_output(op: Operation) -> Finding:
     expected = VectorType(result.element, tuple(sizes[loop].size for loop in loops), result.scalable)
     if may_be_equal(result, expected) and may_be_equal(op.operands[2].type, expected):
         return None
-    offered = vector_or_scalar(element_or_self(result), (sizes[loop] for loop in loops))
+    offered = vector_or_scalar(result.element, (sizes[loop] for loop in loops))
     return wrong_result(op, f"invalid accumulator/result vector shape, expected: '{offered}'", offered)
 
 

@@ -5,7 +5,7 @@ from mlir_lsp.dialects.vector.shapes import at_operand, extents, vector_of, vect
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
-from mlir_lsp.ir.types import FloatType, IndexType, IntegerType, element_or_self, may_be_equal
+from mlir_lsp.ir.types import FloatType, IndexType, IntegerType, ShapedType, element_or_self, may_be_equal
 from mlir_lsp.verify.rules import Finding, problem, rule
 
 FLOAT_KINDS = frozenset({"minnumf", "maxnumf", "minimumf", "maximumf"})
@@ -28,9 +28,13 @@ def check_kind(op: Operation, noun: str) -> Problem | None:
 
 @rule("vector.reduction")
 def _reduction(op: Operation) -> Finding:
-    rank = vector_type(op.operands[0]).rank
-    if rank > 1:
-        return problem(op, f"unsupported reduction rank: {rank}; use 'vector.multi_reduction'", At("operand", 0))
+    source = vector_type(op.operands[0])
+    if source.rank > 1:
+        return problem(op, f"unsupported reduction rank: {source.rank}; use 'vector.multi_reduction'", At("operand", 0))
+    if isinstance(op.result.type, ShapedType):
+        return wrong_result(op, f"unsupported reduction type '{op.result.type}': it gives a scalar", source.element)
+    if len(op.operands) > 1 and not may_be_equal(op.operands[1].type, op.result.type):
+        return problem(op, "failed to verify that dest and acc have the same type", At("operand", 1), "type-relation")
     return check_kind(op, "reduction")
 
 

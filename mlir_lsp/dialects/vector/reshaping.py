@@ -82,7 +82,9 @@ def _type_cast(op: Operation) -> Finding:
     assert isinstance(result, MemRefType)
     for noun, memref in (("operand", canonical_strided(source)), ("result", result)):
         if memref.layout is not None:
-            return problem(op, f"expects {noun} to be a memref with identity layout", At("type", memref))
+            return problem(
+                op, f"expects {noun} to be a memref with identity layout", At("type", memref), "type-relation"
+            )
     if source.space is not result.space and not (
         source.space and result.space and may_be_equal(source.space, result.space)
     ):
