@@ -73,7 +73,7 @@ def _upstream(definition: OpDef) -> tuple[str, str] | None:
     if definition.origin is None:
         return None
     mnemonic = re.escape(definition.name.partition(".")[2])
-    header = re.compile(rf'^def\s+\w+\s*:\s*\w+<\s*"{mnemonic}"', re.MULTILINE)
+    header = re.compile(rf'^def\s+\w+\s*:\s*\w+<\s*(?:\w+,\s*)?"{mnemonic}"', re.MULTILINE)
     for folder in include_folders():
         text = _read(folder / definition.origin[0])
         if found := header.search(text):

@@ -28,10 +28,10 @@ class Entry(NamedTuple):
 
 def outline(document: Document, checkpoint: Checkpoint | None = None) -> list[Entry]:
     def entries(holder: Operation, places: Places) -> Iterator[Entry]:
-        for op in members(holder):
+        for op in _members(holder):
             if checkpoint:
                 checkpoint(places.start(op) / len(document.buffer))
-            children = list(entries(op, places)) if may_hold_symbols(op) else []
+            children = list(entries(op, places)) if _may_hold_symbols(op) else []
             if entry := _entry(op, places, children):
                 yield entry
             else:
@@ -40,11 +40,11 @@ def outline(document: Document, checkpoint: Checkpoint | None = None) -> list[En
     return [entry for part in document.parts for entry in entries(part.root, Places(part))]
 
 
-def members(holder: Operation) -> Iterator[Operation]:
+def _members(holder: Operation) -> Iterator[Operation]:
     return (op for region in holder.regions for block in region.blocks for op in block.ops if op.length)
 
 
-def may_hold_symbols(op: Operation) -> bool:
+def _may_hold_symbols(op: Operation) -> bool:
     """A function's body, which can be huge, does not."""
     return op.has_trait("SymbolTable") or (bool(op.regions) and not op.definition.known and not op.source.loose)
 

@@ -1,11 +1,10 @@
 """The functions that can be run, going by their signatures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mlir_lsp.execution.signatures import FUNCTIONS, why_not_runnable
+from mlir_lsp.execution.signatures import functions_in, why_not_runnable
 from mlir_lsp.ide.markdown import clipped
-from mlir_lsp.ide.outline import members
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
@@ -24,11 +23,13 @@ class NotRunnable(Exception):
     """Says why, for the user."""
 
 
-def _functions(part: Part) -> Iterator[Operation]:
-    """Those of the part's own module, whether or not that is written out."""
-    ops = [op for op in members(part.root) if op.is_read]
-    is_written = len(ops) == 1 and ops[0].name == "builtin.module"
-    return (op for op in (members(ops[0]) if is_written else ops) if op.name in FUNCTIONS and op.symbol_name)
+def _functions(part: Part) -> Iterable[Operation]:
+    """A run goes by name, so of several in different modules only the first can be reached."""
+    first: dict[str, Operation] = {}
+    for op in functions_in(part.root):
+        if op.symbol_name:
+            first.setdefault(op.symbol_name, op)
+    return first.values()
 
 
 def runnables(document: Document, checkpoint: Checkpoint | None = None) -> Iterator[Runnable]:
@@ -46,7 +47,7 @@ def part_to_run(document: Document, name: str, near: int) -> Part:
     """Several parts may have a function of one name: this takes the one nearest an offset."""
     found = [(part, op) for part in document.parts for op in _functions(part) if op.symbol_name == name]
     if not found:
-        raise NotRunnable(f"there is no function @{name} to run")
+        raise NotRunnable(f"there is no function @{name} with a body")
     part, op = min(found, key=lambda pair: abs(pair[0].start + pair[1].start - near))
     if reason := why_not_runnable(op):
         raise NotRunnable(reason)

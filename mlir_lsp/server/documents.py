@@ -11,12 +11,14 @@ from pygls.exceptions import JsonRpcContentModified
 
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.memory import give_back
 from mlir_lsp.server.positions import Positions
 from mlir_lsp.server.protocol import Json, Request, log
 from mlir_lsp.server.turns import Turns
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.source.faults import Cancelled, Checkpoint
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.part import BULK
 
 
 class OpenDocument:
@@ -159,7 +161,10 @@ class OpenDocument:
 
     def _release(self) -> None:
         self.diagnostics, self._findings = [], {}
+        was_large = len(self.document.buffer) >= BULK
         self.document.close()
+        if was_large:
+            give_back()
 
     def require_version(self, version: Any) -> None:
         if version != self.version or self._is_outdated:

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from lsp_client import PATIENCE, URI, Client, frame, position
@@ -72,3 +73,22 @@ def test_the_end_of_the_clients_process_ends_it():
         client.initialize(processId=editor.pid).open("").diagnostics()
         editor.communicate(b"\n")
         assert client.process.wait(PATIENCE) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_memory_is_given_back_on_close():
+    def resident():
+        client.open("", "untitled:small").diagnostics("untitled:small")
+        return int(Path(f"/proc/{client.process.pid}/statm").read_text().split()[1])
+
+    def text(count):
+        return "".join(f"%a{n} = arith.constant dense<1> : tensor<{n % 400}x{n // 9000}xi8>\n" for n in range(count))
+
+    with Client() as client:
+        client.initialize().open(text(10)).diagnostics()
+        before = resident()
+        client.open(text(50_000)).diagnostics()
+        grown = resident() - before
+        client.close()
+        # The document's own thread does it, some time after the reply.
+        assert any(resident() - before < grown * 0.6 for _ in range(50))

@@ -75,7 +75,11 @@ def test_cancelling_the_request_stops_the_program(client):
 
 @pytest.mark.parametrize(
     ("target", "reason"),
-    [({"function": "none"}, "no function @none"), ({"function": "declared"}, "no body"), ({"line": "x"}, "takes one")],
+    [
+        ({"function": "none"}, "no function @none"),
+        ({"function": "takes_a_function"}, "cannot be given"),
+        ({"line": "x"}, "takes one"),
+    ],
 )
 def test_refusals(client, target, reason):
     assert reason in client.answer(start_run(client.open(SOURCE), **target))["error"]["message"]

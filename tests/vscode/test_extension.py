@@ -60,7 +60,7 @@ def code_server(prefix, home, vsix):
             os.killpg(server.pid, signal.SIGKILL)
 
 
-def test_squiggle_completion_lowering_and_run(tmp_path):
+def test_squiggle_completion_run_lowering_and_hover(tmp_path):
     prefix = Path(require(os.environ.get("MLIR_LSP_CODE_SERVER"), "code-server (set MLIR_LSP_CODE_SERVER)"))
     browser = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     require(shutil.which("npm") and (EXTENSION / "node_modules").is_dir(), "the extension's npm packages (npm ci)")

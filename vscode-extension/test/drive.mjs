@@ -37,7 +37,8 @@ async function mendTheError() {
 }
 
 async function lowerTheLoop() {
-  await goTo(4, 5);
+  await find(".editor-instance .view-line", "affine.for").click();
+  await goTo(9, 29);
   await page.keyboard.press("Control+.");
   await find(".action-widget .monaco-list-row.focused", "lower-affine").waitFor();
   await snap("actions");
@@ -54,13 +55,15 @@ async function run() {
   await snap("prompt");
   await page.keyboard.press("Enter");
   await find(".output-view .view-line", "finished").waitFor();
-  await find(".editor-instance .view-line", "scf.for").click();
-  await goTo(4, 5);
+  process.stdout.write((await page.locator(".output-view .view-line").allTextContents()).join("\n"));
+}
+
+async function hover() {
+  await goTo(3, 14);
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Control+i");
-  await find(".monaco-hover:visible", "index").waitFor();
-  await snap("run");
-  process.stdout.write((await page.locator(".output-view .view-line").allTextContents()).join("\n"));
+  await find(".monaco-hover:visible", "The arith dialect").waitFor();
+  await snap("hover");
 }
 
 try {
@@ -68,8 +71,9 @@ try {
   await find(".explorer-item", "sum.mlir").dblclick();
   await page.keyboard.press("Control+b");
   await mendTheError();
-  await lowerTheLoop();
   await run();
+  await lowerTheLoop();
+  await hover();
 } catch (error) {
   await snap("failure");
   throw error;
