@@ -56,7 +56,8 @@ def verify_copy(root: Operation) -> list[tuple[Holder, Problem]]:
                 block.offset = place
                 for index, inner in enumerate(block.ops):
                     inner.offset = index
-    verifier = Verifier(ProblemStore(root), as_written=False)
+    # A location's alias may be defined below its use. The copy has no aliases, and no pass can undo one.
+    verifier = Verifier(ProblemStore(root), as_written=False, is_resolved=lambda flaw: flaw.code == "undefined-alias")
     verifier.check_all(root)
     return list(verifier.problems)
 
