@@ -58,3 +58,7 @@ def test_a_named_launch_must_be_async():
     # MLIR crashes on this, so it cannot be among the cases that it judges.
     (error,) = errors(analysed(in_function("%a: index, %b: index", f"%token = {LAUNCH}")))
     assert "requires 'async'" in error.message
+
+
+def test_a_launch_may_leave_one_index_unnamed():
+    assert not errors(analysed(in_function("%a: index, %b: index", LAUNCH.replace(", %bz", ""))))

@@ -32,6 +32,8 @@ def _discardable(op: Operation, name: str, value: Attribute) -> str | None:
 @rule("gpu.func")
 def _function(op: Operation) -> Finding:
     signature = functions.function_type(op)
+    if op.symbol_name is None:
+        return problem(op, "requires string attribute 'sym_name'", code="missing-attribute", data="sym_name")
     if layout.is_kernel(op) and signature and signature.results:
         return problem(op, "expected void return type for kernel function", At("type", signature.results[0]))
     if not op.regions[0].blocks:

@@ -97,7 +97,7 @@ def _print_object(p: LiteralPrinter, format_: int | None, data: StringAttr) -> s
     return f"{p.enum(formats, format_)} = {p.attribute(data)}"
 
 
-def _may_be_target(attribute: Attribute) -> bool:
+def may_be_target(attribute: Attribute) -> bool:
     if not isinstance(attribute, Opaque | Parametric):
         return isinstance(attribute, Unknown)
     name = dialect_name(attribute) or ""
@@ -107,7 +107,7 @@ def _may_be_target(attribute: Attribute) -> bool:
 @hooks.verifier("#gpu.object")
 def _object(attribute: DialectAttr) -> str | None:
     target = attribute.get("target")
-    if _may_be_target(target):
+    if may_be_target(target):
         return None
     return f"the target attribute must implement or promise the `gpu::TargetAttrInterface`, but got '{target}'"
 
@@ -117,7 +117,7 @@ def _select_object(attribute: DialectAttr) -> str | None:
     target = attribute.get("target")
     if isinstance(target, IntegerAttr):
         return f"the object index must be positive, but is {target.value}" if target.value < 0 else None
-    if target is None or _may_be_target(target):
+    if target is None or may_be_target(target):
         return None
     return f"the target attribute must be a GPU Target attribute or an index, but got '{target}'"
 

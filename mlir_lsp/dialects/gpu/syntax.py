@@ -165,6 +165,9 @@ def _parse_level(p: OpParser, level: layout.Level) -> tuple[list[Argument], list
     """`blocks(%x, %y, %z) in (%size_x = %a, %size_y = %b, %size_z = %c)`"""
     p.expect_keyword(level.keyword)
     start, ids = p.pos, p.delimited("()", lambda: Argument(p.new_name(), INDEX))
+    if len(ids) == 2:
+        # MLIR lets one index go without a name, which our arguments cannot.
+        raise Unreadable
     if len(ids) != 3:
         p.fail(f"{level.keyword} expects 3 arguments, for x, y and z, but got {len(ids)}", start, code="arity")
     p.expect_keyword("in")

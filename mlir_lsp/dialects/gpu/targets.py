@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from mlir_lsp.dialects.gpu.literals import may_be_target
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
@@ -29,7 +30,12 @@ def nvidia_chips(module: Operation) -> list[Chip]:
 
 
 @rule("gpu.module")
-def _chips_are_supported(op: Operation) -> Finding:
+def _targets(op: Operation) -> Finding:
+    targets = op.optional_attribute("targets", ArrayAttr)
+    for target in targets.items if targets else ():
+        if not may_be_target(target):
+            message = f"attribute 'targets' must hold GPU targets such as #nvvm.target, but has '{target}'"
+            return problem(op, message, At("attribute", "targets"), "attribute-constraint")
     for chip in nvidia_chips(op):
         if chip.version < _OLDEST_CHIP:
             message = f"targets {chip.name}, but the minimum NVVM target SM version is sm_{_OLDEST_CHIP}"

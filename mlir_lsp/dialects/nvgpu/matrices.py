@@ -76,7 +76,7 @@ def _matrix(value: Value) -> RankedType:
 
 
 def _fits_columns(columns: int | None, element: Type) -> bool:
-    if columns not in range(8, 257, 8):
+    if columns is None or columns not in range(8, 257, 8):
         return False
     if isinstance(element, IntegerType):
         return element.width in (1, 8) and (columns <= 32 or columns % 16 == 0)

@@ -161,6 +161,7 @@ def _parse_transfer_tail(
 def _print_transfer(p: Printer, op: Operation) -> None:
     base, vector = op.operand("base"), transfer_maps.moved_vector(op)
     access = f"{p.value(base)}[{p.values(op.operand_group('indices'))}]"
+    types: tuple[Type, Type]
     if transfer_maps.is_store(op):
         pieces, types = [p.value(op.operands[0]), access], (vector, base.type)
         if op.result_types != ((base.type,) if isinstance(base.type, TensorType) else ()):

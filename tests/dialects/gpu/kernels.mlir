@@ -237,3 +237,9 @@ func.func @f(%n: index) {
   gpu.barrier {gpu.known_block_size = array<i32: 4>} // error[attribute-constraint]: exactly 3
   return
 }
+
+// -----
+
+gpu.module @kernels {
+  "gpu.func"() <{function_type = () -> ()}> ({ gpu.return }) : () -> () // error[missing-attribute]: sym_name
+}

@@ -17,3 +17,7 @@ gpu.module @old [#nvvm.target] {
 gpu.module @plain [#nvvm.target<chip = "sm_90">] {
   nvvm.wgmma.fence.aligned // error[invalid-op]: needs sm_90a
 }
+
+// -----
+
+gpu.module @mapped [#gpu.thread<x>] {} // error[attribute-constraint]: must hold GPU targets
