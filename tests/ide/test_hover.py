@@ -37,7 +37,8 @@ def test_an_installed_mlir_has_the_last_word(install):
     path = install / bundled_registry().op("arith.addi").origin[0]
     path.parent.mkdir(parents=True)
     path.write_text(
-        'def A : Op<Arith, "addi"> {\n  let summary = "adds " "up";\n  let description = [{\n    All *of* it.\n  }];\n}\n'
+        'def A : Op<Arith, "addi"> {\n  let summary = "adds " "up";\n'
+        "  let description = [{\n    All *of* it.\n  }];\n}\n"
         'def B : Base<"addf"> {\n  let summary = "another";\n}\n'
     )
     assert ": adds up\n" in shown(ADD)
