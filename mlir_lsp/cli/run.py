@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="VALUE",
-        help="the next argument: a number, a JSON list or a .npy file; a number fills a static shape",
+        help="the next argument: a number, a JSON list or a .npy file; a number fills a static shape; write --arg=-inf",
     )
     parser.add_argument("--print-args", action="store_true", help="print the memref arguments afterwards")
     parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop after this long (default: never)")

@@ -15,6 +15,8 @@ _INEXACT_FEATURES = ("avx512bf16", "avxneconvert", "amx-bf16", "avx10.1", "avx10
 class Compiler:
     def __init__(self) -> None:
         binding.initialize_native_target()
+        # Unrolling a longer loop whole gains nothing, and a nest of them takes the back end seconds.
+        binding.set_option("mlir-lsp", "-unroll-full-max-count=16")
         binding.initialize_native_asmprinter()
         features = binding.get_host_cpu_features()
         features.update({name: False for name in _INEXACT_FEATURES if name in features})

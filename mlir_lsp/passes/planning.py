@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.passes.alloca_scopes import holds_control_flow
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.manager import PassManager, Step, refuse_unread
 from mlir_lsp.passes.reconcile_casts import CAST
@@ -29,6 +30,7 @@ STAGES = (
     Stage("lower-affine", "scf"),
     Stage(CHECKS, "llvm", lambda op: True),
     Stage("expand-strided-metadata", "llvm"),
+    Stage("inline-alloca-scopes", "cf", holds_control_flow),
     Stage("convert-scf-to-cf", "cf"),
     Stage("convert-to-llvm", "llvm", options={"strict": True}),
     Stage("reconcile-unrealized-casts", "llvm"),

@@ -79,6 +79,13 @@ _TABLE = (
         dependent_dialects=("arith", "memref"),
     ),
     Pass(
+        "inline-alloca-scopes",
+        "alloca_scopes",
+        "Replace each memref.alloca_scope with its body, between saving and restoring the stack",
+        applies_to=("memref.alloca_scope",),
+        dependent_dialects=("llvm",),
+    ),
+    Pass(
         "insert-runtime-checks",
         "runtime_checks",
         "Stop at out-of-bounds accesses, divisions by zero and failed assertions, when run by mlir-lsp",

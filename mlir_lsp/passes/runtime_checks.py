@@ -33,6 +33,7 @@ from mlir_lsp.ir.types import (
     element_or_self,
 )
 from mlir_lsp.passes.index_math import Index, constant_index
+from mlir_lsp.passes.index_ranges import IndexRanges, Range
 from mlir_lsp.passes.reconcile_casts import CAST
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
@@ -46,10 +47,11 @@ Condition = Value | bool
 Check = Callable[["Checker", Operation], None]
 CHECKS: dict[str, Check] = {}
 
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
-    "eq": lambda left, right: left == right,
-    "sge": lambda left, right: left >= right,
-    "ult": lambda left, right: left % 2**64 < right % 2**64,
+#: Whether each comparison holds for all values in two ranges.
+_ALWAYS: dict[str, Callable[[Range, Range], bool]] = {
+    "eq": lambda left, right: len({*left, *right}) == 1,
+    "sge": lambda left, right: left.least >= right.greatest,
+    "ult": lambda left, right: left.least >= 0 and left.greatest < right.least,
 }
 
 
@@ -73,15 +75,18 @@ class Checker:
 
     def __init__(self, rewriter: Rewriter) -> None:
         self.rewriter = rewriter
+        self._ranges = IndexRanges()
         self._declared: set[tuple[Operation, str]] = set()
 
     def value(self, index: Index) -> Value:
         return index if isinstance(index, Value) else self.rewriter.index(index)
 
     def compare(self, predicate: str, left: Index, right: Index) -> Condition:
-        known = [_known(left), _known(right)]
-        if isinstance(known[0], int) and isinstance(known[1], int):
-            return _COMPARISONS[predicate](known[0], known[1])
+        first, second = self._ranges.of(left), self._ranges.of(right)
+        if first and second and _ALWAYS[predicate](first, second):
+            return True
+        if predicate == "eq" and isinstance(left, int) and isinstance(right, int):
+            return False
         return self.rewriter.compare(predicate, self.value(left), self.value(right))
 
     def both(self, left: Condition, right: Condition) -> Condition:

@@ -66,10 +66,24 @@ def test_what_cannot_fail_is_not_checked():
     assert "func.call" not in [op.name for op in module.op.walk()]
 
 
-def test_llvm_drops_the_checks_of_a_loop_over_a_static_shape():
-    text = """func.func @main(%m: memref<100x50xf32>, %x: f32) {
-      affine.for %i = 0 to 100 { affine.for %j = 0 to 50 { affine.store %x, %m[%i, %j] : memref<100x50xf32> } }
+@pytest.mark.parametrize(
+    ("loop", "index", "is_checked"),
+    [
+        ("0 to 50", "%i", False),
+        ("0 to 51", "%i", True),
+        ("1 to 49", "%i + 1", False),
+        ("0 to 49", "%i - 1", True),
+        ("0 to 50", "49 - %i", False),
+        ("0 to 50 step 5", "%i + 4", False),
+        ("0 to 50 step 5", "%i + 5", True),
+        ("0 to 26", "%i * 2", True),
+        ("0 to %n", "%i", True),
+    ],
+)
+def test_a_loop_that_stays_within_a_static_shape_is_not_checked(loop, index, is_checked):
+    module = module_of(f"""func.func @main(%m: memref<50xf32>, %x: f32, %n: index) {{
+      affine.for %i = {loop} {{ affine.store %x, %m[{index}] : memref<50xf32> }}
       return
-    }"""
-    assert "mlir_lsp.fault" in output_of(text, emit="llvm")
-    assert "mlir_lsp.fault" not in output_of(text, emit="llvm-opt")
+    }}""")
+    PassManager(module, bundled_registry()).run(steps_named("lower-affine", "insert-runtime-checks"))
+    assert ("func.call" in [op.name for op in module.op.walk()]) == is_checked

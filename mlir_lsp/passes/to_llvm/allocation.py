@@ -17,6 +17,7 @@ from mlir_lsp.ir.attributes import (
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I8, I32, I64, ComplexType, FloatType, MemRefType, Type, VectorType, bit_width
+from mlir_lsp.passes.alloca_scopes import SCOPE, inline_scope
 from mlir_lsp.passes.to_llvm.arith import lowered_constant
 from mlir_lsp.passes.to_llvm.building import Operand
 from mlir_lsp.passes.to_llvm.descriptors import Memref, all_sizes, pack, row_major
@@ -110,16 +111,7 @@ def _alloca(b: Lowering, op: Operation) -> Value:
     return pack(b, type_, [pointer, pointer, *layout])
 
 
-@lowers("memref.alloca_scope")
-def _alloca_scope(b: Lowering, op: Operation) -> Sequence[Value]:
-    if len(op.regions[0].blocks) != 1:
-        raise Unsupported("it holds more than one block")
-    saved, end = b.llvm("intr.stacksave", (), llvm.PTR), op.body.ops[-1]
-    results = list(end.operands)
-    b.erase(end)
-    b.inline_block(op.body)
-    b.emit("intr.stackrestore", [saved])
-    return results
+lowers(SCOPE)(inline_scope)
 
 
 @lowers("memref.global")

@@ -34,6 +34,8 @@ def _function(b: Lowering, op: Operation) -> None:
     has_interface = "llvm.emit_c_interface" in op.attributes
     if has_interface and b.find_symbol(C_INTERFACE + name) and op.regions[0].blocks:
         raise Unsupported(f"the name of its C interface, @{C_INTERFACE}{name}, is taken")
+    if has_interface and llvm.is_variadic(type_):
+        raise Unsupported("a variadic function cannot have a C interface")
     shared = _function_attributes(b, op)
     attributes = {**shared, **_parameter_attributes(op, signature), "function_type": TypeAttr(type_)}
     function = b.define("func", name, b.take_region(op), **attributes)
@@ -109,7 +111,8 @@ def _import(b: Lowering, function: Operation, signature: FunctionType, attribute
     result, inputs, is_indirect = _interface_type(signature)
     name, returned = f"{C_INTERFACE}{function.symbol_name}", packed_results(signature.results)
     if b.find_symbol(name) is None:
-        b.define("func", name, Region(), **attributes, function_type=TypeAttr(llvm.function(result, inputs)))
+        declared = {key: value for key, value in attributes.items() if key != "linkage"}
+        b.define("func", name, Region(), **declared, function_type=TypeAttr(llvm.function(result, inputs)))
     function.attributes["linkage"] = LINKAGE.attribute("private")
     entry = function.regions[0].append(Block(llvm.inputs(lowered_signature(signature))))
     b.at_end(entry)

@@ -133,6 +133,8 @@ class Lowering(LlvmBuilder):
     def _table(self) -> tuple[Block, dict[str, Operation]]:
         block = (self.anchor and self.anchor.parent) or self.block
         while (holder := block.parent_op) and holder.parent and not holder.has_trait("SymbolTable"):
+            if not holder.definition.known and len(holder.regions) == 1:
+                raise Unsupported(f"it needs a symbol, and the unknown '{holder.name}' around it may hide the module's")
             block = holder.parent
         assert holder is not None
         if holder not in self._symbols:

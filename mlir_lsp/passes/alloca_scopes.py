@@ -1,0 +1,28 @@
+"""inline-alloca-scopes: a memref.alloca_scope holds one block only, so it goes before its loops become blocks."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.rewriter import Rewriter
+
+SCOPE = "memref.alloca_scope"
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    rewriter.apply({SCOPE: inline_scope}, root.walk())
+
+
+def holds_control_flow(op: Operation) -> bool:
+    return op.name == SCOPE and any(inner.definition.dialect == "scf" for inner in op.walk())
+
+
+def inline_scope(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
+    """Its body, between saving and restoring the stack."""
+    saved, end = rewriter.value("llvm.intr.stacksave", (), llvm.PTR), op.body.ops[-1]
+    results = list(end.operands)
+    rewriter.erase(end)
+    rewriter.inline_block(op.body)
+    rewriter.create("llvm.intr.stackrestore", [saved])
+    return results
