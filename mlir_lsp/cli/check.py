@@ -27,6 +27,7 @@ _config_for = cache(find_config)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
     parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files, and report what is left")
     parser.add_argument(
         "--verify-diagnostics", action="store_true", help="fail only where errors differ from expected-error comments"
     )
@@ -36,6 +37,9 @@ def run(arguments: argparse.Namespace) -> int:
     paths = list(expand(arguments.paths))
     if not paths:
         raise InputError(f"there is no .mlir file in {', '.join(arguments.paths)}")
+    if arguments.fix and STDIN in paths:
+        print("mlir-lsp: error: --fix rewrites files, so it cannot read stdin", file=sys.stderr)
+        return 2
     reports = list(_with_progress(_check_all(paths, arguments), len(paths)))
     if output := FORMATS[arguments.format](reports):
         print(output, flush=True)
@@ -81,7 +85,13 @@ def check_file(path: str, arguments: argparse.Namespace) -> Report:
     report, config = Report(display_name(path)), _config_for(Path(path).absolute().parent)
     report.config_mistakes = [f"{config.path}: {mistake}" for mistake in config.mistakes]
     try:
-        document = Document(read_source(path), bundled_registry(), config=config).analyse()
+        document = Document(text := read_source(path), bundled_registry(), config=config).analyse()
+        if arguments.fix:
+            from mlir_lsp.cli.fixing import fix_text, write_back
+
+            text, report.fixed = fix_text(document, text)
+            if report.fixed:
+                write_back(path, text)
     except InputError as error:
         report.failure = str(error)
         return report
@@ -108,6 +118,8 @@ def _summary(reports: Sequence[Report], severities: Counter[str]) -> str:
     found = ", ".join(counted(severities[name], name) for name in ("error", "warning") if severities[name])
     ops = sum(report.ops for report in reports)
     text = f"{found or 'No errors'} in {counted(len(reports), 'file')}, {counted(ops, 'op')}."
+    if fixed := sum(report.fixed for report in reports):
+        text += f" Fixed {counted(fixed, 'problem')}."
     if unchecked := sum(report.unchecked for report in reports):
         text += f" Could not check {counted(unchecked, 'op')}."
     if partly := sum(report.partly_checked for report in reports):

@@ -25,6 +25,7 @@ class Report:
     #: Why the file could not be read.
     failure: str | None = None
     config_mistakes: list[str] = field(default_factory=list)
+    fixed: int = 0
     ops: int = 0
     unchecked: int = 0
     partly_checked: int = 0

@@ -11,6 +11,7 @@ from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.store import Holder
+from mlir_lsp.workspace.advice import MOST_ADVISED, advised
 from mlir_lsp.workspace.config import Config
 from mlir_lsp.workspace.part import BULK, Part, release_memory
 from mlir_lsp.workspace.places import Places
@@ -150,7 +151,9 @@ class Document:
                 if problem.code != "unknown-dialect" or problem.group not in once:
                     once.add(problem.group)
                     found.append(to_diagnostic(problem, node, places))
-        return sorted(self.config.apply(found), key=lambda d: (d.span, d.code, d.message))
+        found = sorted(self.config.apply(found), key=lambda d: (d.span, d.code, d.message))
+        found[:MOST_ADVISED] = [advised(d, self.parts[self._index_at(d.span.start)]) for d in found[:MOST_ADVISED]]
+        return found
 
 
 def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:

@@ -1,4 +1,4 @@
-"""Code actions: lowerings, whose edits are worked out when one is chosen."""
+"""Code actions: quick fixes, and lowerings, whose edits are worked out when one is chosen."""
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -10,7 +10,10 @@ from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
 from mlir_lsp.source.faults import Checkpoint
 
 _REWRITE = types.CodeActionKind.RefactorRewrite
-_OPTIONS = types.CodeActionOptions(code_action_kinds=[_REWRITE], resolve_provider=True)
+_QUICK_FIX = types.CodeActionKind.QuickFix
+#: Of the diagnostics in a selection, only this many get their fixes.
+_MOST_FIXED = 10
+_OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE], resolve_provider=True)
 #: Finding lowerings walks the function. Past this many characters that is done on request, not at each cursor move.
 _LARGE = 500_000
 
@@ -53,7 +56,25 @@ def _lowerings(file: OpenDocument, params: types.CodeActionParams, checkpoint: C
     return actions
 
 
-_PROVIDERS = {_REWRITE: _lowerings}
+def _quick_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoint: Checkpoint) -> list[Json]:
+    start, end = file.positions.span(params.range)
+    found = [d for d in file.published if d.span.start <= end and start <= d.span.end]
+    if not found:
+        # Some editors ask about the cursor alone, and name the diagnostics of its line.
+        named = {file.positions.span(d.range) for d in params.context.diagnostics[:_MOST_FIXED]}
+        found = [d for d in file.published if d.span in named]
+    actions = []
+    for diagnostic in found[:_MOST_FIXED]:
+        from mlir_lsp.ide.fixes import fixes_for
+
+        checkpoint(0)
+        for index, fix in enumerate(fixes_for(file.document, diagnostic)):
+            action = {"title": fix.title, "kind": _QUICK_FIX, "diagnostics": [file.diagnostic(diagnostic)]}
+            actions.append(action | {"edit": file.workspace_edit(fix.edits), "isPreferred": fix.is_safe and not index})
+    return actions
+
+
+_PROVIDERS = {_QUICK_FIX: _quick_fixes, _REWRITE: _lowerings}
 
 
 def _resolve(session: Session, request: Request, action: types.CodeAction) -> None:

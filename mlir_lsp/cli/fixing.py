@@ -1,0 +1,81 @@
+"""`check --fix`: applies the safe fixes, and writes the file back as it was in every other way."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlir_lsp.cli.inputs import InputError, encoding_of
+from mlir_lsp.ide.fixes import fixes_for
+from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.expectations import tally
+
+#: One fix may bring another error to light, but not without end.
+_MOST_ROUNDS = 20
+
+
+def fix_text(document: Document, text: str) -> tuple[str, int]:
+    """`text` is the document's, with its own line ends. Gives it fixed, and the number of fixes. Edits the document."""
+    total = 0
+    for _ in range(_MOST_ROUNDS):
+        diagnostics = document.analyse().diagnostics()
+        on_purpose = set(tally(document.buffer, diagnostics).expected)
+        edits: list[TextEdit] = []
+        lines_taken: set[int] = set()
+        for diagnostic in diagnostics:
+            if diagnostic.severity > Severity.WARNING or diagnostic in on_purpose:
+                continue
+            for fix in fixes_for(document, diagnostic, only_safe=True)[:1]:
+                lines = {line for edit in fix.edits for line in _lines(document, edit.span)}
+                if lines.isdisjoint(lines_taken):
+                    lines_taken |= lines
+                    edits += fix.edits
+                    total += 1
+        if not edits:
+            break
+        text = apply_edits(text, _in_file(edits, document, text))
+        for (start, end), new in reversed(sorted(edits, key=lambda edit: edit.span)):
+            document.edit(start, end, new)
+    document.analyse()
+    return text, total
+
+
+def _lines(document: Document, span: Span) -> range:
+    return range(document.buffer.position(span.start)[0], document.buffer.position(span.end)[0] + 1)
+
+
+def _in_file(edits: Sequence[TextEdit], document: Document, text: str) -> list[TextEdit]:
+    """The document's line ends are all "\\n". The file's may be of any kind, or mixed."""
+    line_starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+
+    def offset(at: int) -> int:
+        line, column = document.buffer.position(at)
+        return line_starts[line] + column
+
+    return [TextEdit(Span(*map(offset, span)), new.replace("\n", document.line_end)) for span, new in edits]
+
+
+def write_back(name: str, text: str) -> None:
+    """A reader sees the old file or the new one, never a part. A symbolic link stays one."""
+    path = Path(name).resolve()
+    try:
+        with path.open("r+b") as old:
+            mark = old.read(len(codecs.BOM_UTF8))
+        encoding = encoding_of(mark)
+        if encoding == "utf-16":
+            text, encoding = f"\ufeff{text}", "utf-16-le" if mark.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".mlir-lsp-") as folder:
+            fresh = Path(folder, path.name)
+            with fresh.open("wb") as stream:
+                stream.write(text.encode(encoding, errors="surrogateescape"))
+                stream.flush()
+                os.fsync(stream.fileno())
+            shutil.copymode(path, fresh)
+            fresh.replace(path)
+    except OSError as error:
+        raise InputError(f"{name}: cannot write the fixes: {error.strerror}") from None
