@@ -1,6 +1,7 @@
 """Which of an op's operands or results belong to which named group."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
@@ -28,7 +29,8 @@ def group_sizes(groups: Sequence["ValueDef"], count: int, stated: Attribute | No
     return [spare // sharing if is_flexible else 1 for is_flexible in flexible]
 
 
-def group_slice(groups: Sequence["ValueDef"], name: str, count: int, stated: Attribute | None) -> slice:
+@lru_cache(maxsize=2048)
+def group_slice(groups: tuple["ValueDef", ...], name: str, count: int, stated: Attribute | None) -> slice:
     start = 0
     for group, size in zip(groups, group_sizes(groups, count, stated) or (), strict=False):
         if group.name == name:

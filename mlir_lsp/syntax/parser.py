@@ -29,6 +29,7 @@ _usual_head = token(rf"(?:(%{SUFFIX}) = )?({BARE_NAME})")
 _may_follow_op = re.compile(
     rf'[}}^"]|\Z|%{SUFFIX}\s*[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}\s*=|\{{-#|(?P<word>{BARE_NAME})'
 ).match
+_label_line = token(r"[^\n]{0,500}+(?<=:)")
 _rest_of_label = re.compile(r"[^\n{}]*(?:,[ \t]*\n[^\n{}]*)*").match
 _names_in = re.compile(rf"%{SUFFIX}").finditer
 
@@ -50,6 +51,8 @@ class Parser(OpParser):
         self.default_dialect: str | None = "builtin"
         self.draft = Draft(pos, NOT_AN_OP, None)
         self._templates: dict[str | None, Table] = {}
+        self._labels: dict[str, Block] = {}
+        self._recurrence: dict[OpDef, int] = {}
         self._splits: Splits = {}
         self._next_checkpoint = _CHECKPOINT_EVERY
         self._ended_plainly = False
@@ -96,13 +99,18 @@ class Parser(OpParser):
                     op = stamped
                 else:
                     op = self.statement()
-                    if key not in templates:
+                    if not self._is_worth_learning(op.definition, key in templates):
                         templates[key] = None
                     elif op.source.status is READ or (op.source.status is Status.OPAQUE and self._ended_plainly):
                         learn(templates, key, self, op, line, pieces)
             op.parent, op.offset, op.length = block, start - block_start, self.end - start
             ops.append(op)
         return ops
+
+    def _is_worth_learning(self, definition: OpDef, seen_before: bool) -> bool:
+        """A line is learnt on second sight, or at once if that op's lines have tended to recur."""
+        balance = self._recurrence[definition] = self._recurrence.get(definition, 0) + (10 if seen_before else -1)
+        return seen_before or balance > 0
 
     def statement(self) -> Operation:
         draft = self.draft = Draft(self.pos, NOT_AN_OP, None)
@@ -342,7 +350,7 @@ class Parser(OpParser):
             if block:
                 block.length = self.pos - block_start
             block_start = self.pos
-            block = region.append(self.block_label())
+            block = region.append(self._repeated_label() or self.block_label())
             block.offset = block_start - region_start
             block.ops = self.statements(block, block_start, dedent)
         if dedent is not None or not self.accept("}"):
@@ -351,6 +359,23 @@ class Parser(OpParser):
                 self.accept("}")
         if block:
             block.length = self.end - block_start
+
+    def _repeated_label(self) -> Block | None:
+        """Small bodies, such as linalg's, repeat one label word for word."""
+        line = _label_line(self.text, self.pos) if self.memoise else None
+        if line is None:
+            return None
+        model = self._labels.get(line[1])
+        if model is None:
+            block = self.block_label()
+            if self.end == line.end(1) and not (block.flaws or block.is_broken):
+                self._labels[line[1]] = block
+            return block
+        block = Block()
+        block.label, block.label_length = model.label, model.label_length
+        block.arguments = [Value(value.type, block, value.name) for value in model.arguments]
+        self.end, self.pos = line.end(1), line.end()
+        return block
 
     def block_label(self) -> Block:
         start, block = self.pos, Block()

@@ -24,7 +24,7 @@ match_line = re.compile(
 _split_names = re.compile(rf"(%{SUFFIX})").split
 
 Key = tuple[str | None, ...]
-#: None marks a line that was seen once. Many never recur, so a template is made on second sight.
+#: None marks a line that was seen but not learnt, as many never recur.
 Table: TypeAlias = "dict[Key, Template | Opening | None]"
 
 Splits = dict[Key, tuple[list[str], Key]]

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
 
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr
-from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
@@ -13,24 +12,26 @@ from mlir_lsp.schema.definitions import AttrField, RegionDef, SuccessorDef, Valu
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
 from mlir_lsp.verify.rules import problem
 
+_MOST_SHAPES = 64
+
 
 def check_definition(op: Operation) -> list[Problem]:
     """Looks at nothing but the op's types and attributes, and how many regions and successors it has."""
     definition = op.definition
     if not definition.known:
         return []
-    view = _View(op)
     problems = list(_attributes(op)) if definition.attributes else []
-    problems += _values(op, "operand", definition.operands, op.operands, view)
-    problems += _values(op, "result", definition.results, op.results, view)
-    if op.regions or (definition.regions and op.name not in IMPLIED_REGIONS):
-        problems += _count(op, "region", definition.regions, len(op.regions))
-    if op.successors or definition.successors:
-        problems += _count(op, "successor", definition.successors, len(op.successors))
+    constraints = _constraints(op)
+    if constraints is None:
+        return problems + list(_counts(op))
+    values = (*op.operands, *op.results)
+    for index, constraint in enumerate(constraints):
+        if _test_type(constraint, values[index].type) is False:
+            return problems + list(_types(op, constraints))
     if problems:
         return problems
     for relation in definition.relations:
-        if relation.test(view) is False:
+        if relation.test(_View(op)) is False:
             return [problem(op, f"failed to verify that {relation.summary}", code="type-relation")]
     return []
 
@@ -60,13 +61,16 @@ def counted(count: int, noun: str) -> str:
 class _View:
     def __init__(self, op: Operation) -> None:
         self.op = op
-        self.groups: dict[str, Sequence[Type]] = {}
-        self.blamed_operands: set[Type] = set()
 
     def types(self, name: str) -> Sequence[Type]:
-        if name in self.groups:
-            return self.groups[name]
-        type_ = getattr(self.op.attributes.get(name), "type", None)
+        op = self.op
+        for group in op.definition.operands:
+            if group.name == name:
+                return [value.type for value in op.operand_group(name)]
+        for group in op.definition.results:
+            if group.name == name:
+                return [value.type for value in op.result_group(name)]
+        type_ = getattr(op.attributes.get(name), "type", None)
         return (type_,) if isinstance(type_, Type) else ()
 
     def attribute(self, name: str) -> Attribute | None:
@@ -97,32 +101,54 @@ def _attributes(op: Operation) -> Iterator[Problem]:
             yield problem(op, message, At("attribute", name), "attribute-constraint", notes)
 
 
-def _values(
-    op: Operation, kind: str, groups: Sequence[ValueDef], values: Sequence[Value], view: _View
-) -> list[Problem]:
-    sizes = _sizes(op, kind, groups, len(values))
-    if isinstance(sizes, Problem):
-        return [sizes]
-    problems, start, blamed = [], 0, set()
-    for group, size in zip(groups, sizes, strict=False):
-        types = view.groups[group.name] = [value.type for value in values[start : start + size]]
-        for index, type_ in enumerate(types, start):
-            if type_ not in blamed and group.constraint.test(type_) is False:
-                blamed.add(type_)
-                message = f"{kind} #{index} must be {group.constraint.summary}, but got '{type_}'"
-                at = At("operand", index) if kind == "operand" else At("type", type_)
-                problems.append(problem(op, message, at, f"{kind}-type", data=(index, group)))
-        start += size
-    # One wrong type is one slip, though it may stand for operands and results alike.
-    if kind == "result" and view.blamed_operands & blamed:
-        return []
-    view.blamed_operands = blamed
-    return problems
+@lru_cache(maxsize=4096)
+def _test_type(group: ValueDef, type_: Type) -> bool | None:
+    return group.constraint.test(type_)
 
 
-def _sizes(op: Operation, kind: str, groups: Sequence[ValueDef], count: int) -> Iterator[int] | Sequence[int] | Problem:
-    if count == len(groups) and all(group.arity == "one" for group in groups):
-        return repeat(1)
+def _constraints(op: Operation) -> Sequence[ValueDef] | None:
+    """The group of each operand and then of each result; None if any count is wrong."""
+    definition, attributes = op.definition, op.attributes
+    if "counts" not in definition.compiled:
+        segments = (OPERAND_SEGMENTS, RESULT_SEGMENTS, *(g.segments for g in definition.operands if g.segments))
+        definition.compiled["counts"] = segments, {}
+    segments, memo = definition.compiled["counts"]
+    key = (len(op.operands), len(op.results), len(op.regions), len(op.successors), *map(attributes.get, segments))
+    found: Sequence[ValueDef] | None = memo.get(key)
+    if found is None and not any(_counts(op)):
+        found = [group for group in definition.operands for _ in op.operand_group(group.name)]
+        found += [group for group in definition.results for _ in op.result_group(group.name)]
+        if len(memo) < _MOST_SHAPES:
+            memo[key] = found
+    return found
+
+
+def _counts(op: Operation) -> Iterator[Problem]:
+    definition = op.definition
+    for kind, groups, values in (
+        ("operand", definition.operands, op.operands),
+        ("result", definition.results, op.results),
+    ):
+        if found := _check_sizes(op, kind, groups, len(values)):
+            yield found
+    if op.regions or op.name not in IMPLIED_REGIONS:
+        yield from _count(op, "region", definition.regions, len(op.regions))
+    yield from _count(op, "successor", definition.successors, len(op.successors))
+
+
+def _types(op: Operation, groups: Sequence[ValueDef]) -> Iterator[Problem]:
+    """One wrong type is one slip, though it may stand for several operands and results."""
+    blamed = set()
+    for place, (type_, group) in enumerate(zip(op.operand_types + op.result_types, groups, strict=True)):
+        if type_ not in blamed and group.constraint.test(type_) is False:
+            blamed.add(type_)
+            kind, index = ("operand", place) if place < len(op.operands) else ("result", place - len(op.operands))
+            message = f"{kind} #{index} must be {group.constraint.summary}, but got '{type_}'"
+            at = At("operand", index) if kind == "operand" else At("type", type_)
+            yield problem(op, message, at, f"{kind}-type", data=(index, group))
+
+
+def _check_sizes(op: Operation, kind: str, groups: Sequence[ValueDef], count: int) -> Problem | None:
     name = OPERAND_SEGMENTS if kind == "operand" else RESULT_SEGMENTS
     stated = op.attributes.get(name)
     if op.has_trait(f"AttrSized{kind.title()}Segments"):
@@ -146,7 +172,7 @@ def _sizes(op: Operation, kind: str, groups: Sequence[ValueDef], count: int) -> 
         inner = op.attributes.get(group.segments) if group.segments else None
         if isinstance(inner, DenseArrayAttr) and (sum(inner.values) != size or min(inner.values, default=0) < 0):
             return problem(op, f"'{group.segments}' must share out {counted(size, kind)}", code="arity")
-    return sizes
+    return None
 
 
 def _count(op: Operation, kind: str, groups: Sequence[RegionDef | SuccessorDef], count: int) -> Iterator[Problem]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.attributes import (
@@ -101,11 +100,13 @@ def _type(p: LiteralParser, _: Type | None) -> Attribute:
 
 def plain(text: str, type_: Type, is_dense: bool) -> Attribute | None:
     """A shortcut for a valid `1 : i32` or `dense<1> : tensor<4xi32>`."""
-    with suppress(numbers.BadNumber):
+    try:
         if not is_dense:
             return _typed_number(text, type_)
         if isinstance(type_, RankedType) and type_.is_static and bit_width(type_.element):
             return DenseElementsAttr(type_, (elements.stored_value(text, type_.element),))
+    except numbers.BadNumber:
+        return None
     return None
 
 
