@@ -2,7 +2,7 @@
 
 from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.ide.fixes.base import apply_edits
-from tests.support import analysed, errors, mlir_reads
+from support import analysed, errors, mlir_reads
 
 
 def offered(text, code=None):

@@ -39,7 +39,7 @@ def fix_text(document: Document, text: str) -> tuple[str, int]:
         if not edits:
             break
         text = apply_edits(text, _in_file(edits, document, text))
-        for (start, end), new in reversed(sorted(edits, key=lambda edit: edit.span)):
+        for (start, end), new in sorted(edits, key=lambda edit: edit.span)[::-1]:
             document.edit(start, end, new)
     document.analyse()
     return text, total
