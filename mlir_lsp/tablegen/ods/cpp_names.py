@@ -101,6 +101,9 @@ class Names:
             self.definitions.setdefault(name, record)
             if record.is_a("TypeDef") and mlir_name(record):
                 self.type_names[name] = mlir_name(record)
+            # An enum written as a template argument has no `def` of its own.
+            if record.is_a("EnumAttr") and (enum := child(record, "enum")):
+                self._add(enum)
         elif record.is_a("EnumInfo") or record.is_a("EnumAttrInfo"):
             name = _qualified(namespace_of(record), text(record, "className"))
             if self.enums.setdefault(name, record) is record:

@@ -9,13 +9,11 @@ from mlir_lsp.tablegen.ods.cpp_terms import Scope
 from mlir_lsp.tablegen.ods.defaults import default_text
 from mlir_lsp.tablegen.ods.fields import arguments, child, compact, flag, strings, text
 from mlir_lsp.tablegen.ods.tables import Data, Tables
-from mlir_lsp.tablegen.ods.terms import SELF, head, is_complete, subterms
+from mlir_lsp.tablegen.ods.terms import SELF, head, is_complete
 from mlir_lsp.tablegen.ods.traits import default_dialect, extra_code, flattened_traits, op_traits
 from mlir_lsp.tablegen.records import Record
 
 _ARITIES = {"VariadicOfVariadic": "variadic_of_variadic", "Variadic": "variadic", "Optional": "optional"}
-#: The parser keeps these as text, which would never equal one built from its parameters.
-_OPAQUE_TYPES = ("pdl.range",)
 
 
 def convert_op(op: Record, tables: Tables) -> Data:
@@ -65,7 +63,7 @@ def _attribute(part: Record, name: str, tables: Tables) -> Data:
     has_default = bool(text(part, "defaultValue")) and not is_unit
     return {"name": name, "constraint": key} | compact(
         # A property that is left out keeps the value that it was initialised with.
-        optional=flag(part, "isOptional") or has_default or part.is_a("Property"),
+        optional=flag(part, "isOptional") or has_default or is_unit or part.is_a("Property"),
         default=default_text(part, tables) if has_default else None,
         has_default=has_default,
     )
@@ -88,9 +86,7 @@ def _derivations(trait: Record, scope: Scope) -> Iterator[Data]:
     elif trait.is_a("TypesMatchWith"):
         source = text(trait, "lhs")
         term = scope.expression(text(trait, "transformer"))
-        built = {part[1] for part in subterms(term) if head(part) == "make_type"}
-        is_usable = is_complete(term) and built.isdisjoint(_OPAQUE_TYPES)
-        entry = {"source": source, "target": text(trait, "rhs"), "derive": term if is_usable else None}
+        entry = {"source": source, "target": text(trait, "rhs"), "derive": term if is_complete(term) else None}
         yield entry | compact(variadic=scope.parts.get(source, "").startswith("variadic"))
     elif trait.is_a("ShapedTypeMatchesElementCountAndTypes"):
         elements: Term = ["repeat", ["count", SELF], ["element", SELF]]

@@ -1,0 +1,3 @@
+"""The pdl dialect."""
+
+from mlir_lsp.dialects.pdl import patterns, rules, syntax  # noqa: F401

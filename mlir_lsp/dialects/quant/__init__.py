@@ -1,0 +1,3 @@
+"""The quant dialect."""
+
+from mlir_lsp.dialects.quant import casts, types  # noqa: F401

@@ -1,0 +1,132 @@
+"""The transforms of linalg ops."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared.checks import Checks, checks
+from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, Attribute, DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.verify.definition import same_types
+from mlir_lsp.verify.rules import problem
+
+
+def _named(*names: str) -> list[str]:
+    return [f"transform.structured.{name}" for name in names]
+
+
+_PERMUTATIONS = {
+    "transform.structured.hoist_pad": ("transpose",),
+    "transform.structured.hoist_pad.build_packing_loop_nest": ("transpose",),
+    "transform.structured.interchange": ("iterator_interchange",),
+    "transform.structured.pack_greedily": ("matmul_inner_dims_order",),
+    "transform.structured.pack_transpose": ("inner_perm", "outer_perm"),
+}
+
+
+def integers(attribute: Attribute | None) -> Sequence[int]:
+    """Of either kind of array. One that is left out is empty."""
+    if isinstance(attribute, ArrayAttr):
+        return [item.value for item in attribute.items if isinstance(item, IntegerAttr)]
+    return attribute.values if isinstance(attribute, DenseArrayAttr) else ()
+
+
+def _list(op: Operation, name: str) -> Sequence[int]:
+    return integers(op.attributes.get(name))
+
+
+def _blame(op: Operation, name: str, message: str) -> Problem:
+    return problem(op, message, At("attribute", name), "attribute-constraint")
+
+
+def _permutation(op: Operation, name: str, values: Sequence[int]) -> Problem | None:
+    if sorted(values) == list(range(len(values))):
+        return None
+    return _blame(op, name, f"expects {name} to be a permutation, found {list(values)}")
+
+
+def _loop_per_size(op: Operation, name: str, loops: int | None = None) -> Problem | None:
+    """A size of 0 makes no loop."""
+    wanted, got = sum(map(bool, _list(op, name))) if loops is None else loops, len(op.results) - 1
+    if wanted == got:
+        return None
+    message = f"expected number of loops to tile ({wanted}) to match number of `loops` results ({got})"
+    return problem(op, message, code="arity")
+
+
+@checks(*_PERMUTATIONS)
+def _permutations(op: Operation) -> Checks:
+    yield from (_permutation(op, name, _list(op, name)) for name in _PERMUTATIONS[op.name])
+
+
+@checks(*_named("pack_transpose"))
+def _pack_transpose(op: Operation) -> Checks:
+    if not _list(op, "inner_perm") and not _list(op, "outer_perm"):
+        yield "at least one of inner_perm or outer_perm must be specified"
+
+
+@checks(*_named("pack_greedily"))
+def _pack_greedily(op: Operation) -> Checks:
+    pairs = zip(
+        _list(op, "static_matmul_packed_sizes"), _list(op, "matmul_padded_sizes_next_multiple_of"), strict=False
+    )
+    if any(map(all, pairs)):
+        yield "at most one of the packed_size and the padded_sizes_next_multiple_of can be nonzero for a dimension"
+
+
+@checks(*_named("multitile_sizes", "continuous_tile_sizes"), code="result-type")
+def _same_results(op: Operation) -> Checks:
+    if not same_types(op.result_types[1:], op.result_types[:-1]):
+        yield "expects all results type to be the same"
+
+
+@checks(*_named("pad"))
+def _pad(op: Operation) -> Checks:
+    flags, dimensions = list(_list(op, "nofold_flags")), list(_list(op, "padding_dimensions"))
+    if not {0, 1}.issuperset(flags):
+        yield _blame(op, "nofold_flags", f"expects nofold_flags to contain booleans (0/1), found {flags}")
+    if min(dimensions, default=0) < 0:
+        yield _blame(
+            op, "padding_dimensions", f"expects padding_dimensions to contain positive integers, found {dimensions}"
+        )
+    if len(_list(op, "static_pad_to_multiple_of")) not in (0, len(dimensions)):
+        yield f"expects as many multiples as padding_dimensions, {len(dimensions)}"
+    transposes = op.optional_attribute("transpose_paddings", ArrayAttr)
+    for transpose in transposes.items if transposes else ():
+        yield _permutation(op, "transpose_paddings", integers(transpose))
+
+
+@checks(*_named("split"))
+def _split(op: Operation) -> Checks:
+    if (op.attribute("static_chunk_sizes", IntegerAttr).value == DYNAMIC) != (len(op.operands) > 1):
+        yield "expects either a dynamic or a static split point to be provided"
+
+
+@checks(*_named("fuse"))
+def _fuse(op: Operation) -> Checks:
+    rank, order = len(_list(op, "static_tile_sizes")), [v for v in _list(op, "static_tile_interchange") if v != DYNAMIC]
+    if not all(0 <= axis < rank for axis in order):
+        yield f"expects interchange values to be in range [0, {rank}), found {order}"
+    if len(set(order)) != len(order):
+        yield f"found duplicate interchange value in {order}"
+    yield _loop_per_size(op, "static_tile_sizes", 1 if "use_forall" in op.attributes else None)
+
+
+@checks(*_named("tile_using_for", "vectorize"))
+def _scalable_sizes(op: Operation) -> Checks:
+    is_tiling = op.name.endswith("for")
+    sizes, flags = _list(op, "static_sizes" if is_tiling else "static_vector_sizes"), _list(op, "scalable_sizes")
+    if len(sizes) != len(flags):
+        yield f"expected same number of sizes ({len(sizes)}) and scalable sizes ({len(flags)})"
+    if is_tiling:
+        yield _loop_per_size(op, "static_sizes")
+
+
+@checks(*_named("tile_using_forall"))
+def _tile_using_forall(op: Operation) -> Checks:
+    ways = {
+        name: bool(_list(op, f"static_{name}")) + len(op.operand_group(f"packed_{name}"))
+        for name in ("num_threads", "tile_sizes")
+    }
+    yield from (f"{name} and packed_{name} are mutually exclusive" for name, given in ways.items() if given > 1)
+    if not any(ways.values()):
+        yield "either (packed_)num_threads or (packed_)tile_sizes must be specified"
