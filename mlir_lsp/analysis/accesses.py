@@ -1,0 +1,93 @@
+"""What an op reads and writes. Whatever is not known is taken to be read and written."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mlir_lsp.analysis.loops import Applied
+from mlir_lsp.ir.affine import AffineMap, Dim
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, VectorType
+
+#: Those that touch the elements at their `indices`, and whether they write.
+_INDEXED = {
+    **dict.fromkeys(("affine.load", "affine.vector_load", "memref.load", "vector.load", "vector.transfer_read"), False),
+    **dict.fromkeys(("affine.store", "affine.vector_store", "memref.store", "memref.atomic_rmw"), True),
+    **dict.fromkeys(("vector.store", "vector.transfer_write"), True),
+}
+_HINTS = ("affine.prefetch", "memref.prefetch")
+
+
+class Access(NamedTuple):
+    op: Operation
+    is_write: bool
+    #: None for any memory at all, and for effects such as printing.
+    memref: Value | None = None
+    #: Of the first element. None for any element.
+    indices: Applied | None = None
+    #: For each index, how many elements from there on are touched, at most.
+    extents: tuple[int, ...] = ()
+
+
+def is_memref(value: Value) -> bool:
+    return isinstance(value.type, MemRefType | UnrankedMemRefType)
+
+
+def accesses_of(op: Operation) -> list[Access]:
+    """Not counting the ops within it."""
+    traits = op.definition.traits
+    if not op.is_read:
+        return [Access(op, True)]
+    if "NoMemoryEffect" in traits or op.name in _HINTS:
+        return []
+    if op.name in _INDEXED:
+        return _indexed(op)
+    if "LinalgOp" in traits:
+        return [
+            Access(op, group == "outputs", value)
+            for group in ("inputs", "outputs")
+            for value in op.operand_group(group)
+            if is_memref(value)
+        ]
+    if "MemoryEffects" in traits:
+        return [access for effect in traits["MemoryEffects"] for access in _declared(op, *effect.partition(":")[::2])]
+    return [] if "RecursiveMemoryEffects" in traits else [Access(op, True)]
+
+
+def accesses_within(root: Operation) -> list[Access]:
+    """In the order of the text."""
+    return [access for op in root.walk() for access in accesses_of(op)]
+
+
+def _declared(op: Operation, kind: str, subject: str) -> Iterator[Access]:
+    if kind == "alloc":
+        return
+    if all(group.name != subject for group in op.definition.operands):
+        yield Access(op, kind != "read")
+        return
+    for value in op.operand_group(subject):
+        if not isinstance(value.type, TensorType):
+            yield Access(op, kind != "read", value if is_memref(value) else None)
+
+
+def _indexed(op: Operation) -> list[Access]:
+    place = op.operand_slice("indices")
+    memref, operands, is_write = op.operands[place.start - 1], op.operands[place], _INDEXED[op.name]
+    if not isinstance(memref.type, MemRefType):
+        return [] if isinstance(memref.type, TensorType) else [Access(op, is_write)]
+    map_ = op.optional_attribute("map", AffineMap) if op.definition.dialect == "affine" else None
+    extents = _extents(op, memref.type)
+    if extents is None:
+        return [Access(op, is_write, memref)]
+    return [Access(op, is_write, memref, Applied(map_ or AffineMap.identity(len(operands)), operands), extents)]
+
+
+def _extents(op: Operation, memref: MemRefType) -> tuple[int, ...] | None:
+    moved = (op.results or op.operands)[0].type
+    if moved is memref.element:
+        return (1,) * memref.rank
+    if not isinstance(moved, VectorType) or any(moved.scalable) or moved.element is not memref.element:
+        return None
+    if layout := op.optional_attribute("permutation_map", AffineMap):
+        sizes = dict(zip(layout.results, moved.shape, strict=False))
+        return tuple(sizes.get(Dim(position), 1) for position in range(memref.rank))
+    return (1,) * (memref.rank - moved.rank) + moved.shape if moved.rank <= memref.rank else None

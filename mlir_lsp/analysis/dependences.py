@@ -1,0 +1,148 @@
+"""Dependences between the iterations of loops: two accesses to one element, of which at least one writes.
+
+The answers are exact for affine accesses in affine loops. Anything else that may be a dependence counts as one.
+Values that loops carry in `iter_args` are not memory, and are the caller's to look at. Importing this loads islpy.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations, product
+from typing import Literal, NamedTuple
+
+from mlir_lsp.analysis.accesses import Access, accesses_within
+from mlir_lsp.analysis.aliases import Aliases, identity, origins
+from mlir_lsp.analysis.domains import (
+    Condition,
+    Model,
+    Term,
+    TooComplex,
+    all_of,
+    any_of,
+    bounded_effort,
+    example,
+    number,
+)
+from mlir_lsp.analysis.loops import is_defined_within
+from mlir_lsp.ir.operation import Operation, Value
+
+#: Why a dependence is assumed, where it is not proved.
+Doubt = Literal["effects", "alias", "layout", "indices", "effort"]
+#: Which pairs of iterations are of interest, given the counters at the earlier and at the later.
+_Order = Callable[[list[Term], list[Term]], Condition]
+
+
+class Dependence(NamedTuple):
+    earlier: Access
+    later: Access
+    doubt: Doubt | None
+    counters: Sequence[Value] = ()
+    #: The counters' values at the two accesses, in one case of a dependence that is not in doubt.
+    example: tuple[Sequence[int], Sequence[int]] | None = None
+
+
+def carried_dependence(loop: Operation, closer_than: int | None = None) -> Dependence | None:
+    """Between two iterations of one run of an affine.for, if need be with counters less than `closer_than` apart."""
+
+    def order(earlier: list[Term], later: list[Term]) -> Condition:
+        near = [later[0].sub(earlier[0]).lt_set(number(closer_than))] if closer_than else []
+        return all_of([earlier[0].lt_set(later[0]), *near])
+
+    return _Search([loop], order).first()
+
+
+def backward_dependence(nest: Sequence[Operation]) -> Dependence | None:
+    """One that goes forward in an outer loop of a perfect nest and back in an inner. Without any, it can be tiled."""
+
+    def order(earlier: list[Term], later: list[Term]) -> Condition:
+        return any_of(
+            all_of(earlier[at].eq_set(later[at]) for at in range(outer))
+            & earlier[outer].lt_set(later[outer])
+            & earlier[inner].gt_set(later[inner])
+            for outer, inner in combinations(range(len(nest)), 2)
+        )
+
+    return _Search(nest, order).first() if len(nest) > 1 else None
+
+
+class _Search:
+    def __init__(self, nest: Sequence[Operation], order: _Order) -> None:
+        self.root, self.aliases = nest[0], Aliases(nest[0])
+        self.counters = [loop.body.arguments[0] for loop in nest]
+        self.early = Model()
+        self.late = self.early.another_moment(self.root)
+        self.moments = [[model.term(counter) for counter in self.counters] for model in (self.early, self.late)]
+        self.order = order(*self.moments)
+
+    def first(self) -> Dependence | None:
+        """One that is proved, if there is one."""
+        doubtful = None
+        for earlier, later in product(_distinct(accesses_within(self.root)), repeat=2):
+            if earlier.is_write or later.is_write:
+                if doubtful and not (earlier.indices and later.indices):
+                    continue
+                try:
+                    with bounded_effort():
+                        found = self._between(earlier, later)
+                except TooComplex:
+                    return doubtful or Dependence(earlier, later, "effort")
+                if found and not found.doubt:
+                    return found
+                doubtful = doubtful or found
+        return doubtful
+
+    def _between(self, earlier: Access, later: Access) -> Dependence | None:
+        if earlier.memref and later.memref and not self.aliases.may_alias(earlier.memref, later.memref):
+            return None
+        domains = self.early.domain(earlier.op), self.late.domain(later.op)
+        meeting = domains[0].condition & domains[1].condition & self.order & self._same_allocation(earlier, later)
+        doubt = self._doubt(earlier, later)
+        if doubt is None:
+            (first, lanes), (second, other_lanes) = self.early.element(earlier), self.late.element(later)
+            meeting &= all_of([lanes, other_lanes, *(a.eq_set(b) for a, b in zip(first, second, strict=False))])
+        if meeting.is_empty():
+            return None
+        if doubt is None and not (
+            domains[0].is_exact and domains[1].is_exact and self._is_affine(meeting, earlier, later)
+        ):
+            doubt = "indices"
+        if doubt:
+            return Dependence(earlier, later, doubt)
+        values, count = example(meeting, [*self.moments[0], *self.moments[1]]) or [], len(self.counters)
+        return Dependence(earlier, later, None, self.counters, (values[:count], values[count:]))
+
+    def _doubt(self, earlier: Access, later: Access) -> Doubt | None:
+        """Why the indices cannot tell the elements apart."""
+        if earlier.memref is None or later.memref is None:
+            return "effects"
+        memref = identity(earlier.memref)
+        if memref is not identity(later.memref):
+            return "alias"
+        if isinstance(memref, Value) and is_defined_within(memref, self.root) and origins(memref) != {memref}:
+            return "alias"
+        if self.aliases.may_repeat_elements(earlier.memref):
+            return "layout"
+        return None if earlier.indices and later.indices else "indices"
+
+    def _same_allocation(self, earlier: Access, later: Access) -> Condition:
+        """Memory that is allocated in a loop is new in each iteration."""
+        sources = origins(earlier.memref) | origins(later.memref) if earlier.memref and later.memref else set()
+        only = sources.pop() if len(sources) == 1 else None
+        allocation = only.defining_op if isinstance(only, Value) else None
+        counters = self.early.domain(allocation).counters if allocation else ()
+        return all_of(self.early.term(counter).eq_set(self.late.term(counter)) for counter in counters)
+
+    def _is_affine(self, meeting: Condition, *accesses: Access) -> bool:
+        counters = {counter for access in accesses for counter in self.early.domain(access.op).counters}
+        return all(
+            isinstance(meaning, tuple)
+            or (isinstance(meaning, Value) and (meaning in counters or not is_defined_within(meaning, self.root)))
+            for meaning in self.early.unknowns(meeting)
+        )
+
+
+def _distinct(accesses: list[Access]) -> list[Access]:
+    """The first of those that touch the same elements in the same iterations."""
+    kept: dict[object, Access] = {}
+    for access in accesses:
+        indices = access.indices and (access.indices.map, *access.indices.operands)
+        kept.setdefault((access.op.parent, access.is_write, access.memref, indices, access.extents), access)
+    return list(kept.values())

@@ -1,0 +1,74 @@
+"""One view of the counters and bounds of affine.for and affine.parallel."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from mlir_lsp.ir.affine import AffineMap, Const
+from mlir_lsp.ir.attributes import ArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.dense import elements
+from mlir_lsp.ir.operation import Operation, Value
+
+
+class Applied(NamedTuple):
+    """A map with its operands: the dimensions, then the symbols."""
+
+    map: AffineMap
+    operands: Sequence[Value]
+
+    @property
+    def constant(self) -> int | None:
+        results = self.map.results
+        return results[0].value if len(results) == 1 and isinstance(results[0], Const) else None
+
+
+class Counter(NamedTuple):
+    """Runs from the greatest of `lower` up to, and not including, the least of `upper`."""
+
+    value: Value
+    lower: Applied
+    upper: Applied
+    step: int
+
+    @property
+    def trip_count(self) -> int | None:
+        lower, upper = self.lower.constant, self.upper.constant
+        return None if lower is None or upper is None else max(0, -((lower - upper) // self.step))
+
+
+def counter_of(loop: Operation) -> Counter:
+    """Of an affine.for."""
+    lower, upper = (
+        Applied(loop.attribute(f"{side}BoundMap", AffineMap), loop.operand_group(f"{side}BoundOperands"))
+        for side in ("lower", "upper")
+    )
+    return Counter(loop.body.arguments[0], lower, upper, loop.attribute("step", IntegerAttr).value)
+
+
+def counters_of(op: Operation) -> list[Counter]:
+    """Empty for anything but an affine loop."""
+    if op.name != "affine.parallel":
+        return [counter_of(op)] if op.name == "affine.for" else []
+    operands = iter(op.operands)
+    lower, upper = _grouped_bounds(op, "lower", operands), _grouped_bounds(op, "upper", operands)
+    steps = [item.value for item in op.attribute("steps", ArrayAttr).items if isinstance(item, IntegerAttr)]
+    return list(map(Counter, op.body.arguments, lower, upper, steps))
+
+
+def _grouped_bounds(op: Operation, side: str, operands: Iterator[Value]) -> list[Applied]:
+    map_ = op.attribute(f"{side}BoundsMap", AffineMap)
+    inputs, results = list(islice(operands, map_.dims + map_.symbols)), iter(map_.results)
+    sizes = elements(op.attribute(f"{side}BoundsGroups", DenseElementsAttr))
+    return [Applied(AffineMap(map_.dims, map_.symbols, tuple(islice(results, size))), inputs) for size in sizes]
+
+
+def is_defined_within(value: Value, op: Operation) -> bool:
+    return value.block is not None and value.block.is_within(op)
+
+
+def perfect_nest(loop: Operation) -> list[Operation]:
+    """The loop, and each affine.for that is all that the one before it holds."""
+    nest = [loop]
+    while len(ops := nest[-1].body.ops) == 2 and ops[0].name == "affine.for":
+        nest.append(ops[0])
+    return nest
