@@ -102,3 +102,18 @@ def test_a_bad_format_is_reported_and_the_op_kept(records, toy):
     ((_, message),) = convert([records]).problems
     assert message.startswith("toy.shelf: cannot read the assembly format")
     assert toy.ops["toy.shelf"].has_cpp_syntax
+
+
+def test_an_unnamed_enum_and_a_unit_attribute_with_a_default(tmp_path):
+    path = tmp_path / "Toy.td"
+    path.write_text(f"""{TOY}
+        class ToyEnum<string name> : I32EnumAttr<name, "", [I32EnumAttrCase<"Red", 3, "red">]> {{
+          let cppNamespace = "::toy";
+          let genSpecializedAttr = 0;
+        }}
+        def HueAttr : EnumAttr<Toy, ToyEnum<"Hue">, "hue">;
+        def Toy_PaintOp : Op<Toy, "paint"> {{ let arguments = (ins DefaultValuedAttr<UnitAttr, "false">:$twice); }}
+    """)
+    dialect = load_dialect(convert([read_records(path, [INCLUDE])]).dialects["toy"])
+    assert dialect.attributes["toy.hue"].parameters[0].enum.cases == {"red": 3}
+    assert dialect.ops["toy.paint"].attributes["twice"].optional

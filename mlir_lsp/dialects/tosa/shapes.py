@@ -66,7 +66,7 @@ def _concat_shape(op: Operation) -> Checks:
 
 @context_checks("tosa.slice_shape")
 def _slice_shape(op: Operation, context: Context) -> Checks:
-    start, size = ((constant(context, value) or [None])[0] for value in op.operands[1:])
+    start, size = (next(iter(constant(context, value) or ()), None) for value in op.operands[1:])
     if start is not None and start < 0:
         yield problem(op, f"expected non-negative start index, got {start}", At("operand", 1))
     if size is None:

@@ -71,7 +71,8 @@ def is_marked(function: Operation, index: int, mark: str) -> bool:
 
 def consumed_operands(op: Operation, context: Context) -> list[Value]:
     """Those that the op consumes for certain."""
-    if not op.operands or not context.is_sound(op):
+    # split_handle is of functional style by its traits, but states effects of its own.
+    if not op.operands or op.name == "transform.split_handle" or not context.is_sound(op):
         return []
     if op.name in _CONSUMERS_UNLESS:
         return [] if _CONSUMERS_UNLESS[op.name] in op.attributes else op.operands[:1]

@@ -70,6 +70,9 @@ def extra_code(record: Record) -> str:
 
 
 def default_dialect(op: Record) -> str | None:
+    # MLIR asks for it through this interface alone.
+    if "OpAsmOpInterface" not in trait_names(op):
+        return None
     match = _DEFAULT_DIALECT.search(extra_code(op))
     if match and match[1] is not None:
         return match[1]

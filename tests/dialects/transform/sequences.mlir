@@ -127,3 +127,13 @@ transform.with_pdl_patterns { // error[invalid-op]: non-pattern op
 }
 // -----
 module attributes {transform.target_tag = 1} {} // error[attribute-constraint]: must be a string
+// -----
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @main(%h: !transform.any_op {transform.readonly}) {
+    transform.foreach %h : !transform.any_op {
+    ^entry(%each: !transform.any_op):
+      %part = transform.split_handle %each : (!transform.any_op) -> !transform.any_op
+    }
+    transform.yield
+  }
+}
