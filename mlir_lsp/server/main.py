@@ -6,11 +6,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
-from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
-
-from mlir_lsp.source.faults import survive_internal_error
 
 if TYPE_CHECKING:
     from mlir_lsp.server.session import Session
@@ -18,9 +15,8 @@ if TYPE_CHECKING:
 _WATCH_SECONDS = 1
 #: macOS gives a thread 512 KB, too little for deeply nested regions.
 _STACK_BYTES = 64 << 20
-_BREATH_SECONDS = 0.005
 _COMMON_METHODS = ("textDocument/didOpen", "textDocument/didChange", "textDocument/completion")
-_COMMON_DIALECTS = ("builtin", "func", "arith", "scf", "memref", "affine", "tensor", "linalg", "cf", "math", "vector")
+_TYPICAL = Path(__file__).with_name("typical.mlir")
 
 
 def serve() -> int:
@@ -39,6 +35,7 @@ def serve() -> int:
     session = Session(__version__)
     session.protocol.set_writer(Writer(outgoing), include_headers=False)
     session.protocol.notifications["initialized"] = lambda _: _begin(session)
+    _warm_up(session)
     gc.freeze()
     gc.enable()
     try:
@@ -55,26 +52,18 @@ def serve() -> int:
 
 
 def _begin(session: "Session") -> None:
-    threading.Thread(target=_warm_up, args=(session,), daemon=True).start()
     if session.server.process_id:
         threading.Thread(target=_watch_client, args=(session, session.server.process_id), daemon=True).start()
 
 
 def _warm_up(session: "Session") -> None:
-    """Loads what a first file is likely to need, until one is opened: that then loads only what it does need."""
+    """Does now, while the editor is starting too, what the first file would otherwise wait for."""
     from mlir_lsp.dialects import bundled_registry
+    from mlir_lsp.workspace.document import Document
 
-    steps: list[Callable[[], object]] = [partial(session.protocol.prepare, method) for method in _COMMON_METHODS]
-    steps += [partial(bundled_registry().dialect, name) for name in _COMMON_DIALECTS]
-    for step in steps:
-        time.sleep(_BREATH_SECONDS)
-        if session.files:
-            return
-        with session.turns:
-            try:
-                step()
-            except Exception as error:
-                survive_internal_error("warming up", error)
+    for method in _COMMON_METHODS:
+        session.protocol.prepare(method)
+    Document(_TYPICAL.read_text(encoding="utf-8"), bundled_registry()).analyse().diagnostics()
 
 
 def _is_alive(process: int) -> bool:

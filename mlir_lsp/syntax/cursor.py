@@ -6,7 +6,7 @@ from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
 
-TRIVIA = r"[ \t\n\r\0]*(?://[^\n]*[ \t\n\r\0]*)*"
+TRIVIA = r"[ \t\n\r\0]*+(?:(?=/)(?://[^\n]*+[ \t\n\r\0]*+)*+|)"
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*"
 #: What may follow `%`, `^`, `#` or `!`.
 SUFFIX = r"(?:[0-9]+|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*)"
@@ -51,9 +51,12 @@ class Cursor:
     def seek(self, end: int) -> None:
         """Carries on after a token that ended at `end`."""
         self.end = end
-        if self.text[end : end + 1] in _SPACE_STARTS:
-            end = _skip_trivia(self.text, end).end()  # type: ignore[union-attr]
-        self.pos = end
+        text = self.text
+        try:
+            end += text[end] == " "
+            self.pos = _skip_trivia(text, end).end() if text[end] in _SPACE_STARTS else end  # type: ignore[union-attr]
+        except IndexError:
+            self.pos = end
 
     def match(self, matcher: Callable[[str, int], re.Match[str] | None]) -> re.Match[str] | None:
         found = matcher(self.text, self.pos)

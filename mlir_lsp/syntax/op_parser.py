@@ -16,6 +16,7 @@ from mlir_lsp.syntax.unknown import unknown_dialect
 
 _value = token(rf"(%{SUFFIX})(#[0-9]+)?")
 _name = token(rf"%{SUFFIX}")
+_name_and_colon = token(rf"(%{SUFFIX}):")
 _label = token(rf"\^{SUFFIX}")
 _OLD_SEGMENT_NAMES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment_sizes": RESULT_SEGMENTS}
 
@@ -62,12 +63,16 @@ class OpParser(LiteralParser):
 
     def typed_argument(self, with_attributes: bool = False) -> Argument:
         """`%name: type`"""
-        use = self.new_name()
-        self.expect(":", "and the argument's type")
+        if usual := self.match(_name_and_colon):
+            use = Use(usual[2], usual.start(), usual.end(2))
+        else:
+            use = self.new_name()
+            self.expect(":", "and the argument's type")
         argument = Argument(use, self.type())
-        if with_attributes and self.at("{"):
-            argument.attributes = self.dictionary()
-        self.optional_location()
+        if not self.text.startswith((",", ")"), self.pos):
+            if with_attributes and self.at("{"):
+                argument.attributes = self.dictionary()
+            self.optional_location()
         return argument
 
     def assignments(self) -> tuple[list[Argument], list[Use]]:

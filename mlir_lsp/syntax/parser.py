@@ -1,6 +1,7 @@
 """Statements, blocks and regions. Parsing never fails: what is wrong becomes a broken op, and the rest is read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr
@@ -17,7 +18,7 @@ from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.formats.parsing import parser_for
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
-from mlir_lsp.syntax.templates import Opening, Splits, Table, Template, learn, match_line, split_line
+from mlir_lsp.syntax.templates import Entrance, Templates, make_op, match_line
 from mlir_lsp.syntax.unknown import NOT_AN_OP, unknown_op
 
 MAX_DEPTH = 256
@@ -50,12 +51,11 @@ class Parser(OpParser):
         self.depth = 0
         self.default_dialect: str | None = "builtin"
         self.draft = Draft(pos, NOT_AN_OP, None)
-        self._templates: dict[str | None, Table] = {}
+        self._templates: dict[str | None, Templates] = defaultdict(Templates)
         self._labels: dict[str, Block] = {}
-        self._recurrence: dict[OpDef, int] = {}
-        self._splits: Splits = {}
         self._next_checkpoint = _CHECKPOINT_EVERY
-        self._ended_plainly = False
+        #: The last op that was skimmed would end where it did, however the next line were indented.
+        self.ended_plainly = False
 
     def file(self) -> Operation:
         """A module around everything in the text."""
@@ -74,43 +74,34 @@ class Parser(OpParser):
         self, block: Block, block_start: int, dedent: int | None = None, stop: Callable[[int], bool] | None = None
     ) -> list[Operation]:
         """The ops up to the end of the block, or to the first offset that `stop` accepts."""
-        text, ops, splits = self.text, [], self._splits
-        templates = self._templates.setdefault(self.default_dialect, {})
+        text, ops, watchful = self.text, [], stop is not None or dedent is not None
+        templates = self._templates[self.default_dialect]
         while True:
             start = self.pos
-            if (stop and stop(start)) or (dedent is not None and 0 <= indentation(text, start) <= dedent):
+            if watchful and (
+                (stop and stop(start)) or (dedent is not None and 0 <= indentation(text, start) <= dedent)
+            ):
                 break
-            if text[start : start + 1] in _BLOCK_ENDS and (
+            line = match_line(text, start)
+            if line and self.memoise:
+                ready = templates.ready.get(line.groups())
+                if type(ready) is tuple:
+                    op, self.end, self.pos = make_op(ready), line.end(1) - ready[0].tail, line.end()
+                else:
+                    entered = ready.enter(self, line) if type(ready) is Entrance else None
+                    op = entered or templates.parse(self, line, ready is not None)
+            elif text[start : start + 1] in _BLOCK_ENDS and (
                 start >= len(text) or (self.depth and start not in self.repair.strays)
             ):
                 break
+            else:
+                op = self.statement()
+            op.parent, op.offset, op.length = block, start - block_start, self.end - start
+            ops.append(op)
             if start > self._next_checkpoint and self.checkpoint:
                 self._next_checkpoint = start + _CHECKPOINT_EVERY
                 self.checkpoint(start / len(text))
-            line = match_line(text, start) if self.memoise else None
-            if line is None:
-                op = self.statement()
-            else:
-                pieces, key = splits.get(written := line.groups()) or split_line(written, splits)
-                template = templates.get(key)
-                if type(template) is Template and (stamped := template.stamp(pieces)):
-                    op, self.end, self.pos = stamped, line.end(1) - template.tail, line.end()
-                elif type(template) is Opening and (stamped := template.stamp(self, line, pieces)):
-                    op = stamped
-                else:
-                    op = self.statement()
-                    if not self._is_worth_learning(op.definition, key in templates):
-                        templates[key] = None
-                    elif op.source.status is READ or (op.source.status is Status.OPAQUE and self._ended_plainly):
-                        learn(templates, key, self, op, line, pieces)
-            op.parent, op.offset, op.length = block, start - block_start, self.end - start
-            ops.append(op)
         return ops
-
-    def _is_worth_learning(self, definition: OpDef, seen_before: bool) -> bool:
-        """A line is learnt on second sight, or at once if that op's lines have tended to recur."""
-        balance = self._recurrence[definition] = self._recurrence.get(definition, 0) + (10 if seen_before else -1)
-        return seen_before or balance > 0
 
     def statement(self) -> Operation:
         draft = self.draft = Draft(self.pos, NOT_AN_OP, None)
@@ -256,7 +247,7 @@ class Parser(OpParser):
             if draft.definition is METADATA:
                 draft.name_end = draft.start
             op = skimmer.skim(Status.BROKEN if error else Status.OPAQUE)
-        self._ended_plainly = skimmer.ends_plainly
+        self.ended_plainly = skimmer.ends_plainly
         op.results = self._results(op, draft, None)
         if reach > self.token_end(self.pos):
             op.source.reach = reach - draft.start
@@ -287,8 +278,8 @@ class Parser(OpParser):
             self.seek(start + region.length)
         elif self.is_too_deep:
             self.fail(f"regions nest more than {MAX_DEPTH} levels deep", code="too-deep")
-        elif self.text.startswith("{", start):
-            region = self.plain_region(start, arguments)
+        elif self.accept("{"):
+            region = self.opened_region(arguments)
             if region is None:
                 self.fail("invalid block name in region with named arguments", start, start + 1)
         elif indentation(self.text, start) > max(0, indentation(self.text, draft.start)):
@@ -301,12 +292,11 @@ class Parser(OpParser):
         draft.region_arguments.append(arguments)
         return region
 
-    def plain_region(self, brace: int, arguments: Sequence[Argument]) -> Region | None:
-        """None if it cannot be one."""
-        self.seek(brace + 1)
+    def opened_region(self, arguments: Sequence[Argument]) -> Region | None:
+        """Just after its brace. None if it cannot be one."""
         if self.depth > MAX_DEPTH or (arguments and self.text.startswith("^", self.pos)):
             return None
-        return self._fill(Region(), brace, arguments)
+        return self._fill(Region(), self.end - 1, arguments)
 
     def _fill(self, region: Region, start: int, arguments: Sequence[Argument]) -> Region:
         draft = self.draft

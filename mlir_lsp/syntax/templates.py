@@ -8,7 +8,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Value
+from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Status, Value
+from mlir_lsp.ir.types import Type
+from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.recovery import DOTTED_NAME, RESULTS_AND_NAME
@@ -16,31 +18,26 @@ from mlir_lsp.syntax.recovery import DOTTED_NAME, RESULTS_AND_NAME
 if TYPE_CHECKING:
     from mlir_lsp.syntax.parser import Parser
 
-#: The rest of a line, then the token after it, which a parser may have looked at: group 2, unless it is a value.
-match_line = re.compile(
-    r"([^\n]{0,500}+)(?:(?<=\{)(?=\n)|\n[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
+_LINE = (
+    r"([^\n]{0,500}+)(?:(?<=\{)\n[ \t\n]*+(?![/\0])|(?<!\{)\n[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
     rf"(?={RESULTS_AND_NAME}|(\}}|{DOTTED_NAME}|return\b)))"
-).match
+)
+#: The rest of a line, then the token after it, which a parser may have looked at: group 2, unless it is a value.
+_match_rest = re.compile(_LINE).match
+match_line = re.compile(rf'(?=[%"A-Za-z_]){_LINE}').match
 _split_names = re.compile(rf"(%{SUFFIX})").split
 
 Key = tuple[str | None, ...]
 #: None marks a line that was seen but not learnt, as many never recur.
 Table: TypeAlias = "dict[Key, Template | Opening | None]"
-
-Splits = dict[Key, tuple[list[str], Key]]
-_MOST_SPLITS = 4_000
-
-
-def split_line(groups: Key, memo: Splits) -> tuple[list[str], Key]:
-    """Its pieces, in which text and names alternate, so that a name's slot is an odd index; and its key."""
-    pieces = _split_names(groups[0] or "")
-    if len(memo) > _MOST_SPLITS:
-        memo.clear()
-    found = memo[groups] = pieces, (groups[1], *pieces[::2])
-    return found
+#: A template with its names put in: itself, the operands' names, and each result's type and name.
+Stamp: TypeAlias = "tuple[Template, Sequence[str], Sequence[tuple[Type, str]]]"
+_MOST_LINES = 4_000
 
 
 class Template:
+    """A line is split so that text and names alternate. A name's slot is its index there."""
+
     def __init__(self, op: Operation, draft: Draft, slots: dict[int, int], tail: int) -> None:
         self.definition, self.attributes, self.source = op.definition, op.attributes, op.source
         #: How much of the line, such as a comment, comes after the op.
@@ -50,7 +47,6 @@ class Template:
         self.operands = [(slots[use.start], "".join(use.name.partition("#")[1:])) for use in draft.uses]
         names = [(slots[use.start], f"#{n}" if n else "") for use, count in draft.result_names for n in range(count)]
         self.results = [(*name, value.type) for name, value in zip(names, op.results, strict=True)]
-        self.result_type = op.results[0].type if op.results else None
         #: At most one result, and the operands in the order of the text.
         self.plain = len(names) <= 1 and names + self.operands == [(slot, "") for slot in slots.values()]
         #: For each region: which of the written ones it is, if any, and its implicit terminator.
@@ -58,17 +54,27 @@ class Template:
             (draft.parsed_regions.index(r) if r.length else None, r.implicit_terminator) for r in op.regions
         ]
 
-    def stamp(self, pieces: list[str]) -> Operation | None:
-        op = Operation(self.definition, self.attributes, self.source)
+    def bind(self, pieces: list[str]) -> "Stamp | None":
+        results: Sequence[tuple[Type, str]]
         if not self.plain:
-            op.operand_names = [pieces[slot] + suffix for slot, suffix in self.operands]
-            op.results = [Value(type_, op, pieces[slot] + suffix) for slot, suffix, type_ in self.results]
-        elif self.result_type is None:
-            op.operand_names = pieces[1::2]
+            operands = [pieces[slot] + suffix for slot, suffix in self.operands]
+            results = [(type_, pieces[slot] + suffix) for slot, suffix, type_ in self.results]
+        elif self.results:
+            operands, results = pieces[3::2], ((self.results[0][2], pieces[1]),)
         else:
-            op.operand_names = pieces[3::2]
-            op.results = (Value(self.result_type, op, pieces[1]),)
-        return None if self.distinct and len(set(op.operand_names)) < len(op.operand_names) else op
+            operands, results = pieces[1::2], ()
+        return None if self.distinct and len(set(operands)) < len(operands) else (self, operands, results)
+
+
+def make_op(stamp: Stamp) -> Operation:
+    template, operand_names, results = stamp
+    op = Operation(template.definition, template.attributes, template.source)
+    op.operand_names = operand_names
+    if len(results) == 1:
+        op.results = (Value(results[0][0], op, results[0][1]),)
+    elif results:
+        op.results = [Value(type_, op, name) for type_, name in results]
+    return op
 
 
 class Opening:
@@ -77,28 +83,84 @@ class Opening:
         self.arguments = [(slots[argument.use.start], argument.type) for argument in arguments]
         self.then: Table = {}
 
-    def stamp(self, parser: "Parser", line: re.Match[str], pieces: list[str]) -> Operation | None:
+    def bind(self, pieces: list[str]) -> "Entrance":
+        return Entrance(self, pieces)
+
+
+class Entrance:
+    """An opening with its names put in."""
+
+    __slots__ = ("arguments", "opening", "pieces", "then")
+
+    def __init__(self, opening: Opening, pieces: list[str]) -> None:
+        self.opening, self.pieces = opening, pieces
+        self.arguments = [Argument(Use(pieces[slot], 0, 0), type_) for slot, type_ in opening.arguments]
+        self.then: dict[Key, Stamp | Entrance | None] = {}
+
+    def enter(self, parser: "Parser", line: re.Match[str]) -> Operation | None:
         """On None the parser is where it was, and keeps the regions that were parsed for its own attempt."""
-        start, text = parser.pos, parser.text
-        draft = parser.draft = Draft(start, self.definition, self.default_dialect)
-        step: Template | Opening | None = self
-        following: re.Match[str] | None = line
-        while following and isinstance(step, Opening):
-            arguments = [Argument(Use(pieces[slot], 0, 0), type_) for slot, type_ in step.arguments]
-            region = parser.plain_region(following.end(1) - 1, arguments)
-            following = match_line(text, parser.end) if region and _is_ordinary(region) else None
-            step = step.then.get((following[2], following[1])) if following else None
-        if following and isinstance(step, Template) and (op := step.stamp(pieces)):
-            op.regions = [Region() if index is None else draft.parsed_regions[index] for index, _ in step.regions]
-            for region, (_, terminator) in zip(op.regions, step.regions, strict=True):
-                region.parent = op
-                if terminator:
-                    region.ensure_terminator(terminator)
-            parser.end, parser.pos = following.end(1) - step.tail, following.end()
-            return op
-        parser.parsed_ahead = {start + region.offset: region for region in draft.parsed_regions}
-        parser.pos = start
-        return None
+        start = parser.pos
+        draft = parser.draft = Draft(start, self.opening.definition, self.opening.default_dialect)
+        step: Stamp | Entrance | None = self
+        while type(step) is Entrance:
+            parser.end, parser.pos = line.end(1), line.end()
+            region = parser.opened_region(step.arguments)
+            following = _match_rest(parser.text, parser.end) if region and _is_ordinary(region) else None
+            if following is None:
+                break
+            line, key = following, following.groups()
+            step = step.then.get(key) or step._bind_next(key)
+        if type(step) is not tuple:
+            parser.parsed_ahead = {start + region.offset: region for region in draft.parsed_regions}
+            parser.pos = start
+            return None
+        op, regions = make_op(step), []
+        for index, terminator in step[0].regions:
+            regions.append(region := Region() if index is None else draft.parsed_regions[index])
+            region.parent = op
+            if terminator:
+                region.ensure_terminator(terminator)
+        op.regions, parser.end, parser.pos = regions, line.end(1) - step[0].tail, line.end()
+        return op
+
+    def _bind_next(self, key: Key) -> "Stamp | Entrance | None":
+        template = self.opening.then.get(key)
+        found = self.then[key] = template.bind(self.pieces) if template else None
+        return found
+
+
+class Templates:
+    """Those of one default dialect."""
+
+    def __init__(self) -> None:
+        self.table: Table = {}
+        #: By a line's groups, names and all.
+        self.ready: dict[Key, Stamp | Entrance] = {}
+        self._recurrence: dict[OpDef, int] = {}
+
+    def parse(self, parser: "Parser", line: re.Match[str], is_ready: bool) -> Operation:
+        """For a line that is not ready, or did not go on as its Entrance knows."""
+        pieces = _split_names(line[1])
+        key = (line[2], *pieces[::2])
+        template = None if is_ready else self.table.get(key)
+        if template and (bound := template.bind(pieces)):
+            if len(self.ready) > _MOST_LINES:
+                self.ready.clear()
+            self.ready[line.groups()] = bound
+            if not isinstance(bound, Entrance):
+                parser.end, parser.pos = line.end(1) - bound[0].tail, line.end()
+                return make_op(bound)
+            if op := bound.enter(parser, line):
+                return op
+        op = parser.statement()
+        # A line is learnt on second sight, or at once if that op's lines have tended to recur.
+        seen = key in self.table
+        balance = self._recurrence[op.definition] = self._recurrence.get(op.definition, 0) + (4 if seen else -1)
+        if not seen and balance <= 0:
+            self.table[key] = None
+        elif op.is_read or (op.source.status is Status.OPAQUE and parser.ended_plainly):
+            _learn(self.table, key, parser, op, line, pieces)
+        return op
 
 
 def _is_ordinary(region: Region) -> bool:
@@ -107,7 +169,7 @@ def _is_ordinary(region: Region) -> bool:
     return first is not None and bool(first.label or (first.ops and first.ops[0].source is not IMPLICIT))
 
 
-def learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Match[str], pieces: list[str]) -> None:
+def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Match[str], pieces: list[str]) -> None:
     """From the op that was just parsed, unless its shape is anything out of the ordinary."""
     draft = parser.draft
     slots = _slots(op, draft, pieces)
@@ -117,7 +179,7 @@ def learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Matc
         return
     for region, arguments in zip(draft.parsed_regions, draft.region_arguments, strict=False):
         start, entry = draft.start + region.offset, region.blocks[0] if _is_ordinary(region) else None
-        following = match_line(parser.text, start + region.length)
+        following = _match_rest(parser.text, start + region.length)
         if not (op.is_read and entry and following) or start != line.end(1) - 1 or "%" in following[1]:
             return
         if not entry.label and list(entry.argument_types) != [argument.type for argument in arguments]:
@@ -125,8 +187,8 @@ def learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Matc
         opening = table.get(key)
         if not isinstance(opening, Opening):
             opening = table[key] = Opening(draft, arguments, slots)
-        table, key, line = opening.then, (following[2], following[1]), following
-    if parser.pos == line.end() > line.end(1) >= parser.end:
+        table, key, line = opening.then, following.groups(), following
+    if parser.pos == line.end() and line.end(1) >= parser.end and not line[1].endswith("{"):
         table[key] = Template(op, draft, slots, line.end(1) - parser.end)
 
 

@@ -107,9 +107,9 @@ class Names:
                     doubtful.update(block.ops)
                 for op in block.ops:
                     source, operands = op.source, op.operands
-                    for name, wanted in zip(op.operand_names, source.operand_types):  # noqa: B905 - `strict` is slow
+                    for name in op.operand_names:
                         value = in_scope.get(name)
-                        if value is None or value.type is not wanted:
+                        if value is None or value.type is not source.operand_types[len(operands)]:
                             later.append(op)
                             break
                         operands.append(value)

@@ -8,17 +8,14 @@ from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Finding, context_rule, problem
 
 
-def _certain_parent(op: Operation) -> Operation | None:
-    """None inside an op in a syntax that we do not know, which may be a misspelling of the right one."""
-    region = op.parent.parent if op.parent else None
-    parent = region.parent if region else None
-    return parent if region and parent and (parent.definition.known or region.default_dialect is not None) else None
-
-
 @context_rule("HasParent")
 def has_parent(op: Operation, context: Context) -> Finding:
-    parent, wanted = _certain_parent(op), op.definition.traits["HasParent"]
-    if parent is None or parent.name in wanted or not wanted:
+    region, wanted = op.parent.parent if op.parent else None, op.definition.traits["HasParent"]
+    parent = region.parent if region else None
+    if region is None or parent is None or parent.definition.name in wanted or not wanted:
+        return None
+    # An op in a syntax that we do not know may be a misspelling of the right one.
+    if not parent.definition.known and region.default_dialect is None:
         return None
     names = ", ".join(f"'{name}'" for name in wanted)
     message = f"expects parent op {'to be one of ' if len(wanted) > 1 else ''}{names}, but it is in '{parent.name}'"

@@ -14,7 +14,8 @@ def has_plain_regions(op: Operation) -> bool:
     groups, wanted = op.definition.regions, op.definition.traits.get("SingleBlockImplicitTerminator")
     if len(groups) != len(op.regions):
         return False
-    for region, group in zip(op.regions, groups, strict=True):
+    for index, region in enumerate(op.regions):
+        group = groups[index]
         if region.dedent is not None or group.variadic or not group.min_blocks <= len(region.blocks) <= 1:
             return False
         for block in region.blocks:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import mlir_lsp.verify.traits  # noqa: F401 - registers its rules
-from mlir_lsp.ir.operation import READ, Operation
+from mlir_lsp.ir.operation import IMPLICIT, READ, Operation
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
@@ -102,16 +102,17 @@ class Verifier:
         return source.status is READ and ((source.misfit == () and self.as_written) or not self._misfit(op))
 
     def _misfit(self, op: Operation) -> Sequence[Problem]:
-        found = op.source.misfit if self.as_written else None
-        if found is None:
+        if self.as_written and op.length:
+            if op.source.misfit is None:
+                op.source.misfit = tuple(check_definition(op))
+            return op.source.misfit
+        key: Hashable = op.definition
+        if op.source is not IMPLICIT or not self.as_written:
             counts = len(op.operands), len(op.regions), len(op.successors)
-            types = [value.type for value in (*op.operands, *op.results)]
-            key = (op.definition, counts, *types, *op.attributes.items())
-            found = self._misfits.get(key)
-            if found is None:
-                found = self._misfits[key] = tuple(check_definition(op))
-            if self.as_written and op.length:
-                op.source.misfit = found
+            key = (key, counts, *[value.type for value in (*op.operands, *op.results)], *op.attributes.items())
+        found = self._misfits.get(key)
+        if found is None:
+            found = self._misfits[key] = check_definition(op)
         return found
 
     def _find(self, op: Operation) -> Sequence[Problem]:

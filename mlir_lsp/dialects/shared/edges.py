@@ -27,7 +27,8 @@ def check_edge(op: Operation, source: Operation, passed: slice, wanted: Sequence
     if len(values) != len(wanted):
         message = f"passes {counted(len(values), 'value')} to {target}, which must get {len(wanted)}"
         return _edge_problem(op, source, message, None, wanted)
-    for index, (value, receiver) in enumerate(zip(values, wanted, strict=True)):
+    for index, value in enumerate(values):
+        receiver = wanted[index]
         if value.type is not receiver.type and not may_be_equal(value.type, receiver.type):
             message = f"passes '{value.type}' as value #{index} to {target}, which must get '{receiver.type}'"
             return _edge_problem(op, source, message, (passed.start or 0) + index, wanted)
