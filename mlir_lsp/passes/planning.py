@@ -10,6 +10,9 @@ from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.manager import PassManager, Step, refuse_unread
 from mlir_lsp.passes.reconcile_casts import CAST
 from mlir_lsp.passes.registry import PASSES, Options
+from mlir_lsp.passes.vector.masks import can_unmask
+from mlir_lsp.passes.vector.to_scf import is_ready_for_loops
+from mlir_lsp.passes.vector.vscale import depends_on_vscale
 
 #: From the highest down.
 LEVELS = ("affine", "scf", "cf", "llvm")
@@ -27,7 +30,15 @@ class Stage(NamedTuple):
 
 #: The first stage that some op calls for runs next, so a stage may leave ops for one above it.
 STAGES = (
+    Stage("convert-elementwise-to-linalg", "affine"),
+    Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True}),
+    Stage("convert-bufferization-to-memref", "affine"),
+    Stage("convert-linalg-to-loops", "scf"),
+    Stage("convert-linalg-to-affine-loops", "affine"),
+    Stage("fix-vscale", "llvm", depends_on_vscale),
+    Stage("lower-vector-mask", "scf", can_unmask),
     Stage("lower-affine", "scf"),
+    Stage("convert-vector-to-scf", "scf", is_ready_for_loops),
     Stage(CHECKS, "llvm", lambda op: True),
     Stage("expand-strided-metadata", "llvm"),
     Stage("inline-alloca-scopes", "cf", holds_control_flow),

@@ -5,10 +5,12 @@ the pass's scope is "op", any one op. With `has_check`, it also defines `check(r
 and raises the PassError or Refusal that `run` would. The editor calls it on a document's own IR, which has no origins.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from mlir_lsp.passes import tensor_ops
 
 if TYPE_CHECKING:
     from mlir_lsp.ir.operation import Operation
@@ -39,9 +41,11 @@ class Pass:
     #: The least that it can run on. A pass of scope "function" is run on each function of what it is given.
     scope: Literal["op", "function", "module"] = "op"
     has_check: bool = False
+    #: For the ops that their names do not pick out.
+    also_applies: Callable[["Operation"], bool] = lambda op: False
 
     def applies(self, op: "Operation") -> bool:
-        return op.name in self.applies_to or op.definition.dialect in self.applies_to
+        return op.name in self.applies_to or op.definition.dialect in self.applies_to or self.also_applies(op)
 
     def with_defaults(self, options: Options) -> Options:
         return {**{option.name: option.default for option in self.options}, **options}
@@ -54,7 +58,82 @@ class Pass:
             import_module(f"{__package__}.{self.module}").check(root, self.with_defaults(options))
 
 
+_STRICT = Option("strict", False, "Fail, with the reason, at an op that is known but cannot be converted")
+
+_LOOP_DIALECTS = ("arith", "math", "memref", "scf")
+
 _TABLE = (
+    Pass(
+        "convert-elementwise-to-linalg",
+        "linalg.elementwise",
+        "Turn arithmetic on whole tensors into linalg.generic",
+        applies_to=(),
+        also_applies=tensor_ops.maps_over_tensors,
+        dependent_dialects=("arith", "linalg", "tensor"),
+    ),
+    Pass(
+        "convert-tensor-to-linalg",
+        "linalg.from_tensor",
+        "Turn tensor.pad into a fill and an insertion",
+        applies_to=("tensor.pad",),
+        dependent_dialects=("arith", "linalg"),
+    ),
+    Pass(
+        "linalg-generalize-named-ops",
+        "linalg.generalize",
+        "Spell out named linalg ops as linalg.generic",
+        applies_to=(),
+        also_applies=tensor_ops.is_named_structured,
+    ),
+    Pass(
+        "one-shot-bufferize",
+        "bufferize.driver",
+        "Turn tensors into memrefs, in place where that is safe, and free them after their last use",
+        applies_to=(),
+        also_applies=tensor_ops.touches_tensors,
+        dependent_dialects=("arith", "bufferization", "linalg", "memref", "scf", "tensor"),
+        options=(
+            Option("bufferize-function-boundaries", False, "Change the signatures of functions too"),
+            Option("function-boundary-type-conversion", "infer-layout-map", "The layout of memrefs in signatures"),
+            Option("unknown-type-conversion", "fully-dynamic-layout-map", "The layout assumed of other ops' tensors"),
+            Option("allow-unknown-ops", False, "Leave ops that cannot be bufferized on tensors"),
+            Option("allow-return-allocs-from-loops", True, "Has no effect: a loop may always yield a new buffer"),
+            Option("copy-before-write", False, "Never write in place"),
+            Option("buffer-alignment", 64, "Of new buffers, in bytes"),
+        ),
+        scope="module",
+    ),
+    Pass(
+        "convert-bufferization-to-memref",
+        "bufferize.to_memref",
+        "Lower clones and conditional deallocations to memref ops",
+        applies_to=("bufferization.clone", "bufferization.dealloc"),
+        dependent_dialects=("arith", "memref", "scf"),
+    ),
+    Pass(
+        "convert-linalg-to-loops",
+        "linalg.loops",
+        "Lower linalg ops on memrefs to scf.for",
+        applies_to=(),
+        also_applies=tensor_ops.stands_for_loops,
+        dependent_dialects=_LOOP_DIALECTS,
+    ),
+    Pass(
+        "convert-linalg-to-affine-loops",
+        "linalg.affine_loops",
+        "Lower linalg ops on memrefs to affine.for",
+        applies_to=(),
+        also_applies=tensor_ops.stands_for_loops,
+        dependent_dialects=("affine", *_LOOP_DIALECTS),
+    ),
+    Pass(
+        "convert-linalg-to-parallel-loops",
+        "linalg.parallel_loops",
+        "Lower linalg ops on memrefs to scf.parallel and scf.for",
+        applies_to=(),
+        also_applies=tensor_ops.stands_for_loops,
+        dependent_dialects=_LOOP_DIALECTS,
+    ),
     Pass(
         "lower-affine",
         "lower_affine",
@@ -86,6 +165,64 @@ _TABLE = (
         dependent_dialects=("llvm",),
     ),
     Pass(
+        "fix-vscale",
+        "vector.vscale",
+        "Give scalable vectors their least size, as on a machine whose vscale is 1",
+        applies_to=(),
+        dependent_dialects=("arith",),
+        scope="module",
+    ),
+    Pass(
+        "lower-vector-mask",
+        "vector.masks",
+        "Replace vector.mask with mask operands and selections",
+        applies_to=("vector.mask",),
+        dependent_dialects=("arith",),
+    ),
+    Pass(
+        "lower-vector-multi-reduction",
+        "vector.multi_reduction",
+        "Lower vector.multi_reduction to 1-D reductions or elementwise ops",
+        applies_to=("vector.multi_reduction",),
+        dependent_dialects=("arith",),
+    ),
+    Pass(
+        "convert-vector-to-scf",
+        "vector.to_scf",
+        "Lower n-D and strided vector transfers, and the printing of vectors, to loops",
+        applies_to=("vector.transfer_read", "vector.transfer_write", "vector.print"),
+        dependent_dialects=("arith", "memref", "scf", "tensor", "ub"),
+        options=(
+            Option("full-unroll", False, "Write out each row, in place of a loop over a buffer"),
+            Option("lower-tensors", True, "Lower transfers on tensors too"),
+        ),
+    ),
+    Pass(
+        "convert-complex-to-standard",
+        "complex_to_standard",
+        "Lower complex arithmetic to arith and math ops on the two parts",
+        applies_to=("complex",),
+        dependent_dialects=("arith", "math"),
+    ),
+    Pass(
+        "convert-complex-to-llvm",
+        "complex_to_llvm",
+        "Lower complex ops to the llvm dialect",
+        applies_to=("complex",),
+        dependent_dialects=("arith", "llvm", "math"),
+        options=(_STRICT,),
+        scope="module",
+    ),
+    Pass(
+        "convert-vector-to-llvm",
+        "to_llvm.vector.driver",
+        "Lower vector ops to the llvm dialect",
+        applies_to=("vector",),
+        dependent_dialects=("arith", "llvm", "memref"),
+        options=(_STRICT, Option("reassociate-fp-reductions", False, "Let floats be reduced in any order")),
+        scope="module",
+    ),
+    Pass(
         "insert-runtime-checks",
         "runtime_checks",
         "Stop at out-of-bounds accesses, divisions by zero and failed assertions, when run by mlir-lsp",
@@ -96,10 +233,10 @@ _TABLE = (
     Pass(
         "convert-to-llvm",
         "to_llvm.driver",
-        "Lower functions, arithmetic, branches and memrefs to the llvm dialect",
-        applies_to=("arith", "cf", "func", "index", "math", "memref", "ub", "vector.print"),
-        dependent_dialects=("llvm",),
-        options=(Option("strict", False, "Fail, with the reason, at an op that is known but cannot be converted"),),
+        "Lower functions, arithmetic, branches, memrefs and vectors to the llvm dialect",
+        applies_to=("arith", "cf", "func", "index", "math", "memref", "ub", "vector", "complex"),
+        dependent_dialects=("arith", "llvm", "math", "memref"),
+        options=(_STRICT,),
         scope="module",
     ),
     Pass(

@@ -1,0 +1,108 @@
+"""The memref types of tensors, and ways from one memref type to another."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mlir_lsp.dialects.memref.casts import cast_obstacle
+from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_memref, collapsed_type
+from mlir_lsp.dialects.shared.reshapes import Groups
+from mlir_lsp.ir.attributes import Attribute, StridedLayoutAttr
+from mlir_lsp.ir.layouts import strides_and_offset
+from mlir_lsp.ir.operation import Value
+from mlir_lsp.ir.types import (
+    ComplexType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    RankedType,
+    ShapedType,
+    TensorType,
+    Type,
+    UnrankedMemRefType,
+    VectorType,
+    dialect_name,
+)
+from mlir_lsp.passes.builder import Builder
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.linalg.building import size_of, uninitialised
+
+_ELEMENTS = (IntegerType, IndexType, FloatType, ComplexType, VectorType)
+
+
+def why_no_memref(tensor: Type) -> str | None:
+    if isinstance(tensor, TensorType) and dialect_name(tensor.encoding) == "sparse_tensor.encoding":
+        return "it is sparse"
+    is_storable = isinstance(tensor, ShapedType) and isinstance(tensor.element, _ELEMENTS)
+    return None if is_storable else "a memref cannot hold its elements"
+
+
+def dense_type(shaped: Type, space: Attribute | None = None) -> AnyMemRef:
+    assert isinstance(shaped, ShapedType)
+    if isinstance(shaped, RankedType):
+        return MemRefType(shaped.element, shaped.shape, None, space)
+    return UnrankedMemRefType(shaped.element, space)
+
+
+def any_layout_type(shaped: Type, space: Attribute | None = None) -> AnyMemRef:
+    if not isinstance(shaped, RankedType):
+        return dense_type(shaped, space)
+    return MemRefType(shaped.element, shaped.shape, StridedLayoutAttr((None,) * shaped.rank, None), space)
+
+
+def common_type(tensor: Type, memrefs: Sequence[Value]) -> Type:
+    types = {any_memref(value.type) for value in memrefs} or {dense_type(tensor)}
+    return types.pop() if len(types) == 1 else any_layout_type(tensor, any_memref(memrefs[0].type).space)
+
+
+def cast(b: Builder, memref: Value, type_: Type) -> Value:
+    """The caller knows that the type is true of the memref."""
+    if memref.type is type_:
+        return memref
+    if obstacle := cast_obstacle(any_memref(memref.type), any_memref(type_)):
+        raise PassError(f"a buffer of type '{memref.type}' cannot stand for '{type_}': {obstacle}", b.origin)
+    return b.value("memref.cast", [memref], type_)
+
+
+def surely_fits(source: Type, target: Type) -> bool:
+    """A cast from the one to the other claims no stride or offset that is not known."""
+    if cast_obstacle(any_memref(source), any_memref(target)):
+        return False
+    if not isinstance(target, MemRefType) or source is target:
+        return True
+    if not isinstance(source, MemRefType):
+        return target is any_layout_type(target, target.space)
+    known, claimed = strides_and_offset(source), strides_and_offset(target)
+    if target.layout is None and source.layout is None:
+        return True
+    if not known or not claimed or (target.layout is None and None in claimed[0]):
+        return False
+    pairs = zip((*known[0], known[1]), (*claimed[0], claimed[1]), strict=True)
+    return all(claim is None or claim == fact for fact, claim in pairs)
+
+
+def surely_collapses(source: MemRefType, groups: Groups) -> bool:
+    if source.layout is None:
+        return True
+    layout = strides_and_offset(source)
+    if layout is None or collapsed_type(source, groups) is None:
+        return False
+    merged = [group for group in groups if len(group) > 1]
+    is_static = all(source.shape[dim] is not None for group in merged for dim in group[1:])
+    return is_static and all(layout[0][dim] is not None for group in merged for dim in group)
+
+
+def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements: bool = True) -> Value:
+    """In a new, dense buffer."""
+    source = memref
+    while not isinstance(source.type, MemRefType):
+        maker = source.defining_op
+        if maker is None or maker.name != "memref.cast":
+            raise PassError(f"this needs a copy of a '{memref.type}', whose rank is unknown", b.origin)
+        source = maker.operands[0]
+    made = uninitialised(
+        b, MemRefType(source.type.element, source.type.shape, None, space), partial(size_of, b, source)
+    )
+    if with_elements:
+        b.create("memref.copy", [source, made])
+    return cast(b, made, dense_type(memref.type, space))

@@ -1,0 +1,1 @@
+"""Passes into, within and out of the linalg dialect."""
