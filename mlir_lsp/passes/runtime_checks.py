@@ -5,6 +5,7 @@ the message, and the executor compiles it to a branch. To check another op, add 
 """
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from itertools import product
 
 from mlir_lsp.dialects.shared.index_lists import mixed
@@ -64,6 +65,7 @@ def checks(*op_names: str) -> Callable[[Check], Check]:
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    import_module(f"{__package__}.vector.checks")
     checker = Checker(rewriter)
     for op in [op for op in root.walk() if op.name in CHECKS]:
         rewriter.at(op)
@@ -88,6 +90,11 @@ class Checker:
         if predicate == "eq" and isinstance(left, int) and isinstance(right, int):
             return False
         return self.rewriter.compare(predicate, self.value(left), self.value(right))
+
+    def is_below(self, index: Index, size: Index) -> bool:
+        """Whether it is known now that 0 <= index < size."""
+        first, second = self._ranges.of(index), self._ranges.of(size)
+        return bool(first and second and _ALWAYS["ult"](first, second))
 
     def both(self, left: Condition, right: Condition) -> Condition:
         if isinstance(left, bool):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import I1, I32, IntegerType, MemRefType, Type, bit_width
+from mlir_lsp.ir.types import I1, I32, IntegerType, MemRefType, Type, VectorType, bit_width, element_or_self
 from mlir_lsp.passes.to_llvm.building import Operand
 from mlir_lsp.passes.to_llvm.descriptors import Memref
 from mlir_lsp.passes.to_llvm.enums import case_of
@@ -36,6 +36,9 @@ def _address(b: Lowering, op: Operation, flags: str = "inbounds") -> Value:
 
 def _access_attributes(op: Operation) -> dict[str, Attribute]:
     attributes = {"alignment": op.attributes["alignment"]} if "alignment" in op.attributes else {}
+    if isinstance(element_or_self(op.operand("memref").type), VectorType):
+        # A vector.type_cast may have made the memref from one of scalars, which is aligned for those only.
+        attributes.setdefault("alignment", IntegerAttr(1))
     return attributes | ({"nontemporal": UNIT} if op.attributes.get("nontemporal") is TRUE else {})
 
 

@@ -10,16 +10,18 @@ from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.to_llvm.lowering import PATTERNS, Lowering
 from mlir_lsp.passes.to_llvm.types import Unsupported
 
-MODULES = ("func", "cf", "arith", "floats", "math", "allocation", "access", "views", "printing")
+MODULES = ("func", "cf", "arith", "floats", "math", "allocation", "access", "views", "printing", "vector", "complex")
 
 for _module in MODULES:
     import_module(f"{__package__}.{_module}")
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+def run(root: Operation, rewriter: Rewriter, options: Options, dialect: str | None = None) -> None:
+    """Given a dialect, only its ops are converted, and those that their patterns build."""
     b = Lowering(rewriter.registry, rewriter.loaded, rewriter.pass_name)
     # Symbols go first, so that a pattern that needs one finds it converted.
-    pending = sorted((op for op in root.walk() if op.name in PATTERNS), key=lambda op: op.symbol_name is None)[::-1]
+    chosen = (op for op in root.walk() if op.name in PATTERNS and dialect in (None, op.definition.dialect))
+    pending = sorted(chosen, key=lambda op: op.symbol_name is None)[::-1]
     while pending:
         op = pending.pop()
         if op.parent is None:

@@ -1,0 +1,74 @@
+"""fix-vscale: gives every scalable vector its least size, as on a machine whose vscale is 1."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.interning import Interned
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import Type, VectorType
+from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.rewriter import Rewriter
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    for op in root.walk():
+        for value in _defined(op):
+            value.type = _fixed(value.type)
+        op.attributes = {name: _fixed(attribute) for name, attribute in op.attributes.items()}
+    rewriter.apply(_PATTERNS, root.walk())
+
+
+def depends_on_vscale(op: Operation) -> bool:
+    return op.name in _PATTERNS or any(_fixed(value.type) is not value.type for value in _defined(op))
+
+
+def _defined(op: Operation) -> Iterator[Value]:
+    yield from op.results
+    yield from (argument for region in op.regions for block in region.blocks for argument in block.arguments)
+
+
+@cache
+def _fixed(item: Type | Attribute) -> Any:
+    if isinstance(item, VectorType):
+        return VectorType(item.element, item.shape)
+    if isinstance(item, DenseElementsAttr):
+        return DenseElementsAttr(_fixed(item.type), item.data)
+    if isinstance(item, DenseArrayAttr):
+        return item
+    fields = tuple(getattr(item, field) for field in type(item).fields)
+    fixed = _fixed_part(fields)
+    return item if fixed == fields else type(item)(*fixed)
+
+
+def _fixed_part(part: Any) -> Any:
+    if type(part) is tuple:
+        return tuple(map(_fixed_part, part))
+    return _fixed(part) if isinstance(part, Type | Attribute) and isinstance(part, Interned) else part
+
+
+def _integers(*values: int) -> ArrayAttr:
+    return ArrayAttr(tuple(map(IntegerAttr, values)))
+
+
+def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
+    """The scalable ops that take or replace a part of a vector become the fixed ones."""
+    attributes = {"offsets": _integers(op.attribute("pos", IntegerAttr).value), "strides": _integers(1)}
+    if op.name == "vector.scalable.insert":
+        return b.create("vector.insert_strided_slice", op.operands, op.result_types, attributes).results
+    attributes["sizes"] = _integers(*vector_type(op.result).shape)
+    return b.create("vector.extract_strided_slice", op.operands, op.result_types, attributes).results
+
+
+def _one(b: Rewriter, op: Operation) -> Sequence[Value]:
+    return [b.integer(1, op.result.type)]
+
+
+_PATTERNS = {
+    "vector.vscale": _one,
+    "llvm.intr.vscale": _one,
+    "vector.scalable.insert": _slice,
+    "vector.scalable.extract": _slice,
+}
