@@ -32,7 +32,10 @@ def _weights(op: Operation) -> Demands:
         yield any(weights), "branch weights cannot both be zero"
 
 
-_IN_FUNCTION = "Branch BranchConditional Switch FunctionCall Return ReturnValue Unreachable mlir.loop mlir.selection mlir.addressof"
+_IN_FUNCTION = (
+    "Branch BranchConditional Switch FunctionCall Return ReturnValue Unreachable "
+    "mlir.loop mlir.selection mlir.addressof"
+)
 
 
 @context_rule(*named("spirv", _IN_FUNCTION), code="wrong-parent")
@@ -46,7 +49,7 @@ def _in_function(op: Operation, context: Context) -> Finding:
 @context_rule("spirv.Return", "spirv.ReturnValue", "spirv.ARM.GraphOutputs")
 def _return(op: Operation, context: Context) -> Finding:
     function = context.enclosing("spirv.func", "spirv.ARM.Graph").op
-    signature = function and functions.function_type(function)
+    signature = functions.function_type(function) if function else None
     if function is None or signature is None or (function.name == "spirv.func") == op.name.endswith("Outputs"):
         return None
     receiver = f"enclosing function @{function.symbol_name} returns"
