@@ -61,7 +61,7 @@ def _is_loop(op: Operation) -> bool:
 def _candidates(part: Part, at_cursor: Operation) -> Iterator[tuple[Operation, Pass]]:
     @cache
     def kinds_in(root: Operation) -> list[Operation]:
-        return list({op.definition: op for op in root.walk()}.values())
+        return list({(op.definition, op.operand_types, op.result_types): op for op in root.walk()}.values())
 
     def has_work(pass_: Pass, root: Operation) -> bool:
         return any(map(pass_.applies, kinds_in(root)))
