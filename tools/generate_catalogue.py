@@ -91,7 +91,7 @@ def generate(include: Path, mlir_opt: str, output: Path) -> int:
     names = registered_dialects(mlir_opt)
     reader = Reader([include])
     conversion = convert([reader.read(path) for path in root_files(include)], wanted=names.__contains__)
-    problems = [f"{place.path}:{place.line}: {message}" for place, message in conversion.problems]
+    problems = [f"{place.path}:{place.line}: {message}" for place, message in conversion.problems + conversion.losses]
     problems += [f"no .td file defines the dialect {name}" for name in sorted(names - set(conversion.dialects))]
     if problems:
         print("\n".join(problems), file=sys.stderr)

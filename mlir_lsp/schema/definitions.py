@@ -154,8 +154,14 @@ class OpDef:
     description: str = ""
     #: The `.td` file, as an include path for bundled ops, and its line.
     origin: tuple[str, int] | None = None
+    #: False where a project has changed a bundled op, so that our code for an op of this name may not fit it.
+    uses_hooks: bool = True
     #: What higher layers compiled from this definition.
     compiled: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def hook_key(self) -> str:
+        return self.name if self.uses_hooks else ""
 
     @property
     def dialect(self) -> str:
@@ -194,6 +200,7 @@ class ParametricDef:
     summary: str = ""
     description: str = ""
     origin: tuple[str, int] | None = None
+    uses_hooks: bool = True
     compiled: dict[str, Any] = field(default_factory=dict)
 
 
@@ -208,3 +215,7 @@ class DialectDef:
     #: C++ parses some of its types, or attributes, so `types` or `attributes` may not list them all.
     has_cpp_types: bool = False
     has_cpp_attributes: bool = False
+    #: It may have ops that `ops` does not list.
+    is_open: bool = False
+    #: The project defines it, or adds to it.
+    is_own: bool = False

@@ -179,7 +179,7 @@ class OpParser(LiteralParser):
         if self.accept("("):
             draft.regions = self.separated(self.region)
             self.expect(")", "to end the list of regions")
-        elif draft.definition.name in IMPLIED_REGIONS:
+        elif draft.definition.hook_key in IMPLIED_REGIONS:
             self.fail("requires one region: only the custom form implies it", draft.name_start, code="arity")
         if self.at("{"):
             written = self.dictionary()

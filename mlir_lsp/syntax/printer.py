@@ -178,8 +178,8 @@ class Printer(LiteralPrinter):
             self._out[slot] = f"{self.namer.results(op)} = "
 
     def _custom_form(self, op: Operation, before_result: bool) -> bool:
-        definition, hook = op.definition, hooks.PRINTERS.get(op.name)
-        if hook is None and (definition.format is None or op.name in hooks.PARSERS):
+        definition, hook = op.definition, hooks.PRINTERS.get(op.definition.hook_key)
+        if hook is None and (definition.format is None or definition.hook_key in hooks.PARSERS):
             return False
         dialect, _, short = op.name.partition(".")
         self.write(short if dialect == self.default_dialect and "." not in short else op.name)

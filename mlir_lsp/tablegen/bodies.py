@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mlir_lsp.tablegen import nodes
 from mlir_lsp.tablegen.expressions import Bound, Scope, constant, converted, located, pick, read_slot
 from mlir_lsp.tablegen.instances import Code, Instance, Parameter, Shape
-from mlir_lsp.tablegen.records import TableGenError, Value
+from mlir_lsp.tablegen.records import TableGenError, UndefinedError, Value
 from mlir_lsp.tablegen.values import Bits, ValueType, as_int, mismatch, show
 
 #: A change to a record that is written outside it: an enclosing `let`, or a class listed by a `defm`.
@@ -20,7 +20,7 @@ def compile_let(node: nodes.Binding, scope: Scope) -> Amendment:
     def amend(shape: Shape) -> None:
         kind = shape.fields.get(node.name)
         if kind is None:
-            scope.world.report(TableGenError(f"'{shape.name}' has no field '{node.name}'", node.place))
+            scope.world.report(UndefinedError(f"'{shape.name}' has no field '{node.name}'", node.place))
         elif indices is None:
             shape.slots[node.name] = converted(value, kind, node.name, node.place)
         else:
@@ -46,7 +46,7 @@ def _set_bits(previous: Code, indices: Callable[[Instance, Bound], list[Value]],
 
 def compile_parent(node: nodes.Instantiation, scope: Scope) -> Amendment:
     parent = scope.class_of(node)
-    arguments = scope.arguments(node, parent.parameters)
+    arguments = scope.arguments(node, parent.parameters) if node.name in scope.world.classes else {}
 
     def amend(shape: Shape) -> None:
         if parent is shape:

@@ -7,7 +7,7 @@ from typing import Any
 from mlir_lsp.tablegen import nodes
 from mlir_lsp.tablegen.instances import Code, Instance, Parameter, Shape, World
 from mlir_lsp.tablegen.operators import OPERATORS, Site
-from mlir_lsp.tablegen.records import Dag, Place, TableGenError, Value
+from mlir_lsp.tablegen.records import UNDEFINED, Dag, Place, TableGenError, UndefinedError, Value
 from mlir_lsp.tablegen.values import (
     BUILTIN_TYPES,
     BadValueError,
@@ -86,12 +86,13 @@ class Scope:
             except BadValueError as error:
                 raise TableGenError(str(error), node.place) from None
         if node.name not in self.world.types:
-            raise TableGenError(f"unknown class '{node.name}'", node.place)
+            self.world.stand_in(node.name, _unknown_class(node))
+            return ValueType(node.name)
         return self.world.types[node.name]
 
     def class_of(self, node: nodes.Instantiation) -> Shape:
         if node.name not in self.world.classes:
-            raise TableGenError(f"unknown class '{node.name}'", node.place)
+            return self.world.stand_in(node.name, _unknown_class(node)).shape
         return self.world.classes[node.name]
 
     def arguments(self, node: nodes.Instantiation, parameters: dict[str, Parameter]) -> dict[str, Code]:
@@ -166,11 +167,11 @@ class Scope:
 
     def _name(self, node: nodes.Name) -> Code:
         code = self._local(node.name) or self._global(node.name)
-        if code is None:
-            raise _undefined(node)
-        return code
+        return code or constant(self.world.stand_in(node.name, _undefined(node)))
 
     def _instantiation(self, node: nodes.Instantiation) -> Code:
+        if node.name not in self.world.classes:
+            return constant(self.world.stand_in(node.name, _unknown_class(node)))
         shape, world = self.class_of(node), self.world
         arguments = self.arguments(node, shape.parameters).items()
         return lambda record, bound: world.instantiate(
@@ -212,6 +213,8 @@ class Scope:
             owner = code(record, bound)
             if isinstance(owner, Instance) and name in owner.shape.fields:
                 return owner.slot(name)
+            if isinstance(owner, Instance) and owner.is_a(UNDEFINED):
+                return owner
             raise TableGenError(str(mismatch(f"a record with a field '{name}'", owner)), node.place)
 
         return run
@@ -255,12 +258,16 @@ def _read_bound(index: int) -> Code:
 
 
 def _undefined(node: nodes.Name) -> TableGenError:
-    return TableGenError(f"'{node.name}' is not defined", node.place)
+    return UndefinedError(f"'{node.name}' is not defined", node.place)
+
+
+def _unknown_class(node: nodes.TypeName | nodes.Instantiation) -> TableGenError:
+    return UndefinedError(f"unknown class '{node.name}'", node.place)
 
 
 def _failing(error: TableGenError) -> Code:
     def run(record: Instance, bound: Bound) -> Value:
-        raise TableGenError(error.message, error.place)
+        raise type(error)(error.message, error.place)
 
     return run
 

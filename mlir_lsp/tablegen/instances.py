@@ -8,7 +8,16 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from mlir_lsp.tablegen.records import Place, Record, Records, TableGenError, Value
+from mlir_lsp.tablegen.records import (
+    UNDEFINED,
+    ExhaustedError,
+    MalformedError,
+    Place,
+    Record,
+    Records,
+    TableGenError,
+    Value,
+)
 from mlir_lsp.tablegen.values import BUILTIN_TYPES, ValueType, freeze
 
 #: Computes a value, given the record and the variables of the enclosing `!foreach`, `!filter` and `!foldl`.
@@ -67,7 +76,7 @@ class Instance(Record):
         if name in self.values:
             return self.values[name]
         if name in self._computing:
-            raise TableGenError(f"'{name}' of '{self.name}' is defined in terms of itself", self.place)
+            raise MalformedError(f"'{name}' of '{self.name}' is defined in terms of itself", self.place)
         if name not in self.shape.slots:
             raise TableGenError(f"'{self.shape.name}' is instantiated before its parameters are declared", self.place)
         self._computing.add(name)
@@ -83,7 +92,7 @@ class Instance(Record):
         try:
             return self.slot(name)
         except RecursionError:
-            raise TableGenError(f"cannot compute '{name}' of '{self.name}': {TOO_DEEP}", self.place) from None
+            raise MalformedError(f"cannot compute '{name}' of '{self.name}': {TOO_DEEP}", self.place) from None
 
     def get(self, name: str, default: Value = None) -> Value:
         return self[name] if name in self.shape.fields else default
@@ -96,10 +105,22 @@ class Instance(Record):
             check(self, ())
 
 
+@dataclass(frozen=True, slots=True)
+class Leniency:
+    """For files that were written against other includes than those at hand. What is undefined gets a stand-in."""
+
+    #: Whether what was defined at a place gives way to a later definition of the same name.
+    is_provisional: Callable[[Place], bool]
+    #: How many statements and instantiations one read may take.
+    steps: int
+
+
 class World:
     """All that one read has defined so far."""
 
-    def __init__(self, *, tolerant: bool) -> None:
+    def __init__(self, *, tolerant: bool, leniency: Leniency | None = None) -> None:
+        self.leniency = leniency
+        self._steps = 0
         self.records = Records()
         self.classes: dict[str, Shape] = {}
         self.types: dict[str, ValueType] = dict(BUILTIN_TYPES)
@@ -117,6 +138,20 @@ class World:
             self._reported.add((error.message, error.place))
             self.records.errors.append(error)
 
+    def step(self, place: Place) -> None:
+        self._steps += 1
+        if self.leniency and self._steps > self.leniency.steps:
+            raise ExhaustedError(place)
+
+    def gives_way(self, earlier: Shape | Instance | None) -> bool:
+        return bool(earlier and self.leniency and self.leniency.is_provisional(earlier.place))
+
+    def stand_in(self, name: str, error: TableGenError) -> Instance:
+        if not self.leniency:
+            raise error
+        self.report(error)
+        return Instance(name, Shape(name, error.place, classes=(UNDEFINED,)), error.place, 0, anonymous=True)
+
     def anonymous_name(self) -> str:
         self._anonymous_count += 1
         return f"anonymous_{self._anonymous_count - 1}"
@@ -129,8 +164,9 @@ class World:
         key = shape, *arguments, *map(freeze, arguments.values())
         if known := self._instances.get(key):
             return known
+        self.step(place)
         if maker.depth >= _MAX_DEPTH:
-            raise TableGenError(f"cannot instantiate '{shape.name}': {TOO_DEEP}", place)
+            raise MalformedError(f"cannot instantiate '{shape.name}': {TOO_DEEP}", place)
         record = Instance(self.anonymous_name(), shape, place, maker.horizon, anonymous=True)
         record.classes = (*shape.classes, shape.name)
         record.depth = maker.depth + 1

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlir_lsp.tablegen.nodes import Statement
 from mlir_lsp.tablegen.parser import parse
-from mlir_lsp.tablegen.records import Place, TableGenError
+from mlir_lsp.tablegen.records import MalformedError, MissingFileError, Place, TableGenError
 
 _MAX_INCLUDE_DEPTH = 100
 _STRING_OR_CODE = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\[\{[\s\S]*?(?:\}\]|\Z)'
@@ -118,7 +118,7 @@ class Preprocessor:
     def unit(self, path: Path, place: Place) -> Unit:
         entry = path, len(self._macros)
         if entry in self._open or len(self._open) >= _MAX_INCLUDE_DEPTH:
-            self.report(TableGenError(f"'{path.name}' is included without end; it needs an #ifndef guard", place))
+            self.report(MalformedError(f"'{path.name}' is included without end; it needs an #ifndef guard", place))
             return Unit()
         if path not in self.files:
             try:
@@ -133,7 +133,7 @@ class Preprocessor:
         self._open.pop()
         unit.statements, errors = source.parse_without(hidden)
         for problem in source.errors + errors:
-            self.report(TableGenError(problem.message, problem.place))
+            self.report(MalformedError(problem.message, problem.place))
         return unit
 
     def _follow_directives(self, source: SourceFile, path: Path, unit: Unit) -> tuple[Region, ...]:
@@ -152,7 +152,7 @@ class Preprocessor:
             position = directive.end
             if word in ("else", "endif"):
                 if not opened or opened[-1].word == word:
-                    self.report(TableGenError(f"#{word} has no #ifdef or #ifndef to match", directive.place))
+                    self.report(MalformedError(f"#{word} has no #ifdef or #ifndef to match", directive.place))
                 elif word == "else":
                     opened[-1], holds[-1] = directive, not holds[-1]
                 else:
@@ -166,7 +166,7 @@ class Preprocessor:
             elif enabled:
                 self._macros.add(directive.argument)
         if opened:
-            self.report(TableGenError(f"this #{opened[-1].word} has no #endif", opened[-1].place))
+            self.report(MalformedError(f"this #{opened[-1].word} has no #endif", opened[-1].place))
         if not all(holds):
             hidden.append((position, len(source)))
         return tuple(hidden)
@@ -174,6 +174,6 @@ class Preprocessor:
     def _include(self, directive: _Directive, includer: Path) -> Unit:
         path = self.find(directive.argument, includer)
         if path is None:
-            self.report(TableGenError(f"cannot find the included file '{directive.argument}'", directive.place))
+            self.report(MissingFileError(f"cannot find the included file '{directive.argument}'", directive.place))
             return Unit()
         return self.unit(path, directive.place)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from mlir_lsp.tablegen.instances import World
+from mlir_lsp.tablegen.instances import Leniency, World
 from mlir_lsp.tablegen.preprocessor import Preprocessor, SourceFile
 from mlir_lsp.tablegen.records import Place, Records, TableGenError
 from mlir_lsp.tablegen.statements import Interpreter
@@ -24,15 +24,21 @@ class Reader:
     """
 
     def __init__(
-        self, include_dirs: Sequence[Path] = (), *, include: IncludeResolver | None = None, tolerant: bool = False
+        self,
+        include_dirs: Sequence[Path] = (),
+        *,
+        include: IncludeResolver | None = None,
+        tolerant: bool = False,
+        leniency: Leniency | None = None,
     ) -> None:
         self.include_dirs = list(include_dirs)
         self._include = include
         self._tolerant = tolerant
+        self._leniency = leniency
         self._files: dict[Path, tuple[tuple[int, int], SourceFile]] = {}
 
     def read(self, path: Path) -> Records:
-        world = World(tolerant=self._tolerant)
+        world = World(tolerant=self._tolerant, leniency=self._leniency)
         preprocessor = Preprocessor(self._load, self._find, world.report)
         unit = preprocessor.unit(Path(os.path.abspath(path)), Place(str(path), 1, 1))
         world.records.files = list(preprocessor.files)

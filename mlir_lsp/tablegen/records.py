@@ -22,6 +22,30 @@ class TableGenError(Exception):
         return f"{self.place.path}:{self.place.line}:{self.place.column}: {self.message}"
 
 
+class MalformedError(TableGenError):
+    """Wrong whatever the included files define: bad syntax, or recursion without end."""
+
+
+class UndefinedError(TableGenError):
+    """A name, class or field that is missing here, but that another version of MLIR may have."""
+
+
+class MissingFileError(UndefinedError):
+    pass
+
+
+class ExhaustedError(Exception):
+    """The read used up its steps. Even a tolerant reader stops."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.place = place
+
+
+#: A class of each record that stands in for an undefined name, or that has a parent which is undefined.
+UNDEFINED = "?"
+
+
 @dataclass(frozen=True, slots=True)
 class Dag:
     operator: "Value"
@@ -67,6 +91,8 @@ class Records:
     files: list[Path] = field(default_factory=list)
     #: What a tolerant reader passed over.
     errors: list[TableGenError] = field(default_factory=list)
+    #: Where the statements are, among those, that would have defined records.
+    dropped: list[Place] = field(default_factory=list)
     #: What `dump` statements said.
     notes: list[tuple[str, Place]] = field(default_factory=list)
 

@@ -7,7 +7,7 @@ from mlir_lsp.tablegen.bodies import Amendment, ShapeBuilder, compile_check, com
 from mlir_lsp.tablegen.expressions import Scope, constant, converted
 from mlir_lsp.tablegen.instances import TOO_DEEP, Code, Instance, Shape, World
 from mlir_lsp.tablegen.preprocessor import Unit
-from mlir_lsp.tablegen.records import Place, TableGenError, Value
+from mlir_lsp.tablegen.records import MalformedError, Place, TableGenError, Value
 from mlir_lsp.tablegen.values import BadValueError, ValueType, as_int, as_string
 
 
@@ -60,14 +60,18 @@ class Interpreter:
         for node in statements:
             try:
                 self._statement(node, context)
+                continue
             except TableGenError as error:
                 self._world.report(error)
             except BadValueError as error:
                 self._world.report(TableGenError(str(error), node.place))
             except RecursionError:
-                self._world.report(TableGenError(TOO_DEEP, node.place))
+                self._world.report(MalformedError(TOO_DEEP, node.place))
+            if isinstance(node, nodes.Def | nodes.Defm | nodes.Foreach | nodes.If):
+                self._world.records.dropped.append(node.place)
 
     def _statement(self, node: nodes.Statement, context: _Context) -> None:
+        self._world.step(node.place)
         scope = Scope(self._world, context.variables)
         match node:
             case nodes.Def():
@@ -108,6 +112,8 @@ class Interpreter:
 
     def _class(self, node: nodes.Class, context: _Context) -> None:
         world = self._world
+        if world.gives_way(world.classes.get(node.name)):
+            del world.classes[node.name]
         shape = world.classes.setdefault(node.name, Shape(node.name, node.place))
         # An empty class is a forward declaration.
         if shape.fields or shape.classes or shape.parameters:
@@ -131,6 +137,8 @@ class Interpreter:
         return name if scope.mentioned & context.prefix_variables else context.prefix + name
 
     def _check_unused(self, name: str, place: Place) -> None:
+        if self._world.gives_way(self._world.defs.get(name)):
+            del self._world.defs[name]
         if name in self._world.defs or name in self._world.variables:
             raise TableGenError(f"'{name}' is already defined", place)
 
@@ -176,6 +184,7 @@ class Interpreter:
         code = scope.indices(source.pieces) if isinstance(source, nodes.BitsLiteral) else scope.piece(source)
         items = self._evaluate(code, node.place)
         for item in items if type(items) is list else [as_int(items)]:
+            self._world.step(node.place)
             inside = context.nested()
             inside.variables[node.name] = constant(item)
             self._block(node.body, inside)
@@ -204,7 +213,7 @@ class Interpreter:
         if multiclass is None:
             raise TableGenError(f"unknown multiclass '{use.name}'", use.place)
         if use.name in caller.expanding:
-            raise TableGenError(f"the multiclass '{use.name}' is defined in terms of itself", use.place)
+            raise MalformedError(f"the multiclass '{use.name}' is defined in terms of itself", use.place)
         parameters = multiclass.shape.parameters
         slots = multiclass.shape.slots | Scope(self._world, caller.variables).arguments(use, parameters)
         holder = Instance(name, Shape(name, use.place), use.place, len(self._world.defs), anonymous=True)

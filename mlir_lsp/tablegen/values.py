@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from mlir_lsp.tablegen.records import Dag, Record, Value
+from mlir_lsp.tablegen.records import UNDEFINED, Dag, Record, Value
 
 #: No list or `bits` is made longer than this, so that a slip in a range cannot exhaust the memory.
 MAX_LENGTH = 1 << 20
@@ -113,10 +113,14 @@ class ValueType:
             return f"list<{self.element}>"
         return f"bits<{self.width}>" if self.name == "bits" else self.name
 
+    @property
+    def is_class(self) -> bool:
+        return self.name not in ("bit", "bits", "int", "string", "dag", "list")
+
     def convert(self, value: Value) -> Value:
         name = self.name
         if isinstance(value, Record):
-            if name in value.classes:
+            if name in value.classes or (UNDEFINED in value.classes and self.is_class):
                 return value
         elif isinstance(value, str):
             if name == "string":
@@ -143,6 +147,8 @@ class ValueType:
         raise mismatch(f"a value of type '{self}'", value)
 
     def admits(self, value: Value) -> bool:
+        if isinstance(value, Record):
+            return self.name in value.classes
         try:
             self.convert(value)
         except BadValueError:

@@ -131,7 +131,7 @@ def _counts(op: Operation) -> Iterator[Problem]:
     ):
         if found := _check_sizes(op, kind, groups, len(values)):
             yield found
-    if op.regions or op.name not in IMPLIED_REGIONS:
+    if op.regions or definition.hook_key not in IMPLIED_REGIONS:
         yield from _count(op, "region", definition.regions, len(op.regions))
     yield from _count(op, "successor", definition.successors, len(op.successors))
 

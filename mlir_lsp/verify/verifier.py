@@ -29,9 +29,9 @@ class Plan(NamedTuple):
 
 def plan_for(definition: OpDef) -> Plan:
     if "verify" not in definition.compiled:
-        keys = [*definition.traits, definition.name] if definition.known else []
+        keys = [*definition.traits, definition.hook_key] if definition.known else []
         rules = [entry for key in keys for entry in RULES.get(key, ())]
-        if definition.name in INFERENCES and "InferTypeOpInterface" in definition.traits:
+        if definition.hook_key in INFERENCES and "InferTypeOpInterface" in definition.traits:
             rules.append(Entry(check_inferred_types, "type-relation"))
         definition.compiled["verify"] = Plan(rules, [entry for key in keys for entry in CONTEXT_RULES.get(key, ())])
     found: Plan = definition.compiled["verify"]
@@ -40,7 +40,7 @@ def plan_for(definition: OpDef) -> Plan:
 
 def has_its_rules(definition: OpDef) -> bool:
     """False when MLIR has rules in C++ for the op, and we have none."""
-    return definition.name in RULES or definition.name in CONTEXT_RULES or not definition.has_cpp_verifier
+    return definition.hook_key in RULES or definition.hook_key in CONTEXT_RULES or not definition.has_cpp_verifier
 
 
 def is_fully_checked(op: Operation) -> bool:

@@ -35,7 +35,7 @@ def take_module(part: Part) -> Module:
         elif op.source.status in (Status.OPAQUE, Status.BROKEN):
             module.unread[op] = text[slice(*span)]
     for op in ops:
-        if op.name in IMPLIED_REGIONS and op.is_read and op not in faulty:
+        if op.definition.hook_key in IMPLIED_REGIONS and op.is_read and op not in faulty:
             _imply_regions(op)
     top = root.body.ops = [op for op in root.body.ops if op.definition not in (ALIAS, METADATA)]
     if len(top) == 1 and top[0].name == "builtin.module" and top[0].is_read:

@@ -35,7 +35,7 @@ _READERS: dict[str, tuple[str, Callable[[OpParser], Any]]] = {
 def parser_for(definition: OpDef, registry: Registry) -> hooks.OpParse | None:
     """None when we cannot read the op's custom form."""
     if "parse" not in definition.compiled:
-        parse = hooks.PARSERS.get(definition.name)
+        parse = hooks.PARSERS.get(definition.hook_key)
         if parse is None and definition.format is not None:
             try:
                 parse = _Format(definition, definition.format, registry).parse
@@ -63,7 +63,7 @@ class _Format:
         self.resolvers = plan_types(definition, written, registry)
         typed = written.union(name for name, _ in self.resolvers)
         unwritten = [group for group in definition.results if group.name not in written]
-        self.infer = hooks.INFERENCES.get(definition.name) if unwritten else None
+        self.infer = hooks.INFERENCES.get(definition.hook_key) if unwritten else None
         # Only a derivation can tell how many values a variadic result has.
         sized = {derivation.target for derivation in definition.derivations}
         if not self.infer and any(g.name not in typed or (g.arity != "one" and g.name not in sized) for g in unwritten):

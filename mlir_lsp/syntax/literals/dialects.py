@@ -102,6 +102,10 @@ def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int,
 def _after_mnemonic(p: LiteralParser, sigil: str, head: Head) -> Any:
     """None when nothing has this name."""
     definition = definition_of(p.registry, sigil, head.name)
+    if definition and not definition.uses_hooks:
+        if definition.has_cpp_syntax:
+            raise Unreadable
+        return formats.read(p, sigil, definition, head)
     hook = hooks.parser.get(sigil + head.name)
     value: Any
     if hook is None and definition and not definition.has_cpp_syntax:

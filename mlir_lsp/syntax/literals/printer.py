@@ -247,7 +247,7 @@ class LiteralPrinter:
 
     def _after_mnemonic(self, sigil: str, value: t.DialectType | a.DialectAttr) -> str:
         definition = self.definition(sigil, value.name)
-        hook = hooks.printer.get(sigil + value.name)
+        hook = None if definition and not definition.uses_hooks else hooks.printer.get(sigil + value.name)
         if hook is None and definition and not definition.has_cpp_syntax:
             return formats.text(self, definition, value)
         hook = hook or hooks.printer.get(sigil + value.name.partition(".")[0])

@@ -1,12 +1,14 @@
 """Gathers the ops, types, attributes and enums in some records into plain data, a dialect at a time."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import cleandoc
 
 from mlir_lsp.tablegen.ods.cpp_names import Names, dialect_name, mlir_name, namespace_of
 from mlir_lsp.tablegen.ods.fields import compact, flag, text
 from mlir_lsp.tablegen.ods.formats import FormatError, parse_format
+from mlir_lsp.tablegen.ods.losses import check_variables, require_whole
 from mlir_lsp.tablegen.ods.ops import convert_op
 from mlir_lsp.tablegen.ods.parametrics import convert_parametric
 from mlir_lsp.tablegen.ods.tables import Data, Tables
@@ -23,44 +25,57 @@ _SECTIONS: dict[str, tuple[str, Callable[[Record, Tables], Data]]] = {
 class Conversion:
     #: By name, ready for `schema.loading.load_dialect` or for `json.dumps`.
     dialects: dict[str, Data] = field(default_factory=dict)
-    #: Definitions that were left out, or kept without their format, and why.
+    #: Definitions that were kept without their format, and why.
     problems: list[tuple[Place, str]] = field(default_factory=list)
+    #: Definitions of which only the name was kept, and why.
+    losses: list[tuple[Place, str]] = field(default_factory=list)
+    #: Those of which not even that is known.
+    nameless: list[Record] = field(default_factory=list)
 
 
 def convert(
-    sources: Sequence[Records], *, keep_prose: bool = False, wanted: Callable[[str], bool] = lambda _name: True
+    sources: Sequence[Records],
+    *,
+    keep_prose: bool = False,
+    wanted: Callable[[str], bool] = lambda _name: True,
+    keeps: Callable[[Record], bool] = lambda _record: True,
 ) -> Conversion:
     """Converts each wanted dialect. A dialect may be spread over the sources; the first definition of a name wins."""
     names = Names(sources)
     found: dict[tuple[str, str], dict[str, Record]] = {}
     dialects: dict[str, Record] = {}
+    conversion = Conversion()
     for records in sources:
         for dialect in records.derived_from("Dialect"):
-            dialects.setdefault(text(dialect, "name"), dialect)
+            with suppress(TableGenError):
+                dialects.setdefault(text(dialect, "name"), dialect)
         for section, (class_name, _) in _SECTIONS.items():
-            for record in records.derived_from(class_name):
-                found.setdefault((dialect_name(record), section), {}).setdefault(mlir_name(record), record)
-    conversion = Conversion()
+            for record in filter(keeps, records.derived_from(class_name)):
+                try:
+                    found.setdefault((dialect_name(record), section), {}).setdefault(mlir_name(record), record)
+                except TableGenError:
+                    conversion.nameless.append(record)
     for name in filter(wanted, sorted(dialects)):
         definitions = {section: found.get((name, section), {}) for section in _SECTIONS}
-        converter = _DialectConverter(dialects[name], names, keep_prose, conversion.problems)
+        converter = _DialectConverter(dialects[name], names, keep_prose, conversion)
         conversion.dialects[name] = converter.dialect(definitions)
     return conversion
 
 
 class _DialectConverter:
-    def __init__(self, record: Record, names: Names, keep_prose: bool, problems: list[tuple[Place, str]]) -> None:
+    def __init__(self, record: Record, names: Names, keep_prose: bool, conversion: Conversion) -> None:
         self.record = record
         self.tables = Tables(names, namespace_of(record))
         self.keep_prose = keep_prose
-        self.problems = problems
+        self.problems, self.losses = conversion.problems, conversion.losses
 
     def dialect(self, definitions: dict[str, dict[str, Record]]) -> Data:
         sections: Data = {section: self._section(section, records) for section, records in definitions.items()}
         scope = self.tables.scope
         for name, enum in scope.names.enums.items():
             if scope.namespace != "mlir" and name.startswith(f"{scope.namespace}::"):
-                self.tables.enum(enum)
+                with suppress(TableGenError):
+                    self.tables.enum(enum)
         return compact(
             name=text(self.record, "name"),
             has_cpp_types=self._parsed_by_cpp("useDefaultTypePrinterParser", "TypeDef", definitions["types"]),
@@ -84,9 +99,13 @@ class _DialectConverter:
         for name in sorted(filter(None, records)):
             record = records[name]
             try:
+                require_whole(record)
                 entries[name] = _SECTIONS[section][1](record, self.tables) | self._syntax(record) | self._notes(record)
             except (TableGenError, FormatError) as error:
-                self.problems.append((record.place, f"{name}: {error}"))
+                self.losses.append((record.place, f"{name}: {error}"))
+                entries[name] = {"has_cpp_syntax": True} | self._notes(record)
+                if section == "ops":
+                    entries[name]["known"] = False
         return entries
 
     def _syntax(self, record: Record) -> Data:
@@ -95,6 +114,7 @@ class _DialectConverter:
             return compact(has_cpp_syntax=flag(record, "hasCustomAssemblyFormat"))
         try:
             tree = parse_format(source)
+            check_variables(record, tree)
         except FormatError as error:
             self.problems.append((record.place, f"{mlir_name(record)}: {error}"))
             return {"has_cpp_syntax": True}
@@ -103,5 +123,7 @@ class _DialectConverter:
     def _notes(self, record: Record) -> Data:
         notes: Data = {"origin": [record.place.path, record.place.line]}
         if self.keep_prose:
-            notes |= compact(summary=text(record, "summary").strip(), description=cleandoc(text(record, "description")))
+            for key in ("summary", "description"):
+                with suppress(TableGenError):
+                    notes |= compact(**{key: cleandoc(text(record, key)).strip()})
         return notes

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 from mlir_lsp.tablegen.ods.fields import child, children, flag, number, text
-from mlir_lsp.tablegen.records import Record, Records
+from mlir_lsp.tablegen.records import Record, Records, TableGenError
 
 T = TypeVar("T")
 
@@ -90,7 +91,9 @@ class Names:
         self.enum_attrs: dict[str, Record] = {}
         for records in sources:
             for record in records.defs.values():
-                self._add(record)
+                # A faulty record is reported where it is converted.
+                with suppress(TableGenError):
+                    self._add(record)
 
     def _add(self, record: Record) -> None:
         if record.is_a("Op"):

@@ -1,0 +1,131 @@
+"""Finds the files that may define dialects, leaving out hidden folders and what `.gitignore` files name."""
+
+import os
+import re
+import time
+from collections import deque
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from mlir_lsp.workspace.project import cache
+from mlir_lsp.workspace.project.roots import Root
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_IRDL_ENDINGS = (".irdl", ".irdl.mlir")
+_CPP_ENDINGS = tuple(
+    f"{word}.{suffix}" for word in ("Dialect", "Ops", "Types", "Attrs", "Attributes") for suffix in ("cpp", "cc", "h")
+)
+_ENDINGS = (".td", ".mlir", ".irdl", *_CPP_ENDINGS)
+#: So many `.mlir` files, nearest the root first, are opened to see whether they begin with IRDL.
+_MOST_OPENED = 1_000
+_HEAD_BYTES = 4_096
+_begins_with_irdl = re.compile(rb'(?:\s|//.*+|(?:builtin\.)?module\b[^{\n]*\{)*+"?irdl\.dialect\b').match
+#: A smaller tree is walked as quickly as its listing is read.
+_WORTH_CACHING = 200
+#: A folder that changed this recently may change again and keep its time.
+_UNSETTLED_NS = 2_000_000_000
+
+#: Each `.gitignore` that applies, outermost first, with the length of its folder's path.
+_Rules = tuple[tuple[int, "GitIgnoreSpec"], ...]
+
+
+class Sources(NamedTuple):
+    tablegen: list[str]
+    irdl: list[str]
+    cpp: list[str]
+
+
+def find_sources(root: Root) -> Sources:
+    files = _files(root)
+    tablegen = [path for path in files if path.endswith(".td")]
+    plain = [path for path in files if path.endswith(".mlir") and not path.endswith(_IRDL_ENDINGS)]
+    irdl = [path for path in files if path.endswith(_IRDL_ENDINGS)]
+    if root.reach:
+        irdl += filter(_holds_irdl, plain[:_MOST_OPENED])
+    return Sources(tablegen, irdl, [path for path in files if tablegen and path.endswith(_CPP_ENDINGS)])
+
+
+def _holds_irdl(path: str) -> bool:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            head = file.read(_HEAD_BYTES)
+    except OSError:
+        return False
+    # A test's dialects are its own affair.
+    return b"irdl.dialect" in head and bool(_begins_with_irdl(head)) and b"RUN:" not in head
+
+
+def _files(root: Root) -> list[str]:
+    known = cache.load("files", str(root))
+    if known and cache.are_current(known["stamps"]):
+        return list(known["files"])
+    stamps: dict[str, cache.Stamp] = {}
+    settled = time.time_ns() - _UNSETTLED_NS
+    files = _walk(root, stamps)
+    if len(stamps) > _WORTH_CACHING and all(found and found[0] < settled for found in stamps.values()):
+        cache.store("files", str(root), {"stamps": stamps, "files": files})
+    return files
+
+
+def _walk(root: Root, stamps: dict[str, cache.Stamp]) -> list[str]:
+    """Breadth first, so that a walk that is cut short has seen what is nearest."""
+    files: list[str] = []
+    pending: deque[tuple[str, _Rules]] = deque([(root.folder, ())])
+    seen = 0
+    while pending and seen <= root.reach:
+        folder, rules = pending.popleft()
+        stamps[folder] = cache.stamp(folder)
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError:
+            continue
+        seen += len(entries)
+        if ".gitignore" in entries:
+            path = entries[".gitignore"].path
+            stamps[path] = cache.stamp(path)
+            rules = (*rules, (len(os.path.join(folder, "")), _read_rules(path)))
+        for name in sorted(entries):
+            entry = entries[name]
+            if name[0] == ".":
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if name != "node_modules" and not _is_ignored(f"{entry.path}/", rules):
+                    pending.append((entry.path, rules))
+            elif name.endswith(_ENDINGS) and os.path.isfile(entry) and not _is_ignored(entry.path, rules):
+                files.append(entry.path)
+    return files
+
+
+def _read_rules(path: str) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    patterns = []
+    for line in read_text(path).splitlines():
+        # Git passes over a pattern that it cannot read.
+        with suppress(ValueError, re.error):
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return GitIgnoreSpec(patterns)
+
+
+def _is_ignored(path: str, rules: _Rules) -> bool:
+    for start, spec in reversed(rules):
+        if (verdict := spec.check_file(path[start:]).include) is not None:
+            return verdict
+    return False
+
+
+def read_text(path: str) -> str:
+    """Empty unless it is a file that can be read."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                return file.read()
+    return ""
+
+
+def nearness(path: str, other: str) -> int:
+    """How many folders the paths share."""
+    return os.path.commonprefix([path, other]).count(os.sep)
