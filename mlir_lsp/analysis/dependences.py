@@ -39,17 +39,19 @@ class Dependence(NamedTuple):
     example: tuple[Sequence[int], Sequence[int]] | None = None
 
 
-def carried_dependence(loop: Operation, closer_than: int | None = None) -> Dependence | None:
+def carried_dependence(
+    loop: Operation, closer_than: int | None = None, aliases: Aliases | None = None
+) -> Dependence | None:
     """Between two iterations of one run of an affine.for, if need be with counters less than `closer_than` apart."""
 
     def order(earlier: list[Term], later: list[Term]) -> Condition:
         near = [later[0].sub(earlier[0]).lt_set(number(closer_than))] if closer_than else []
         return all_of([earlier[0].lt_set(later[0]), *near])
 
-    return _Search([loop], order).first()
+    return _Search([loop], order, aliases).first()
 
 
-def backward_dependence(nest: Sequence[Operation]) -> Dependence | None:
+def backward_dependence(nest: Sequence[Operation], aliases: Aliases | None = None) -> Dependence | None:
     """One that goes forward in an outer loop of a perfect nest and back in an inner. Without any, it can be tiled."""
 
     def order(earlier: list[Term], later: list[Term]) -> Condition:
@@ -60,12 +62,12 @@ def backward_dependence(nest: Sequence[Operation]) -> Dependence | None:
             for outer, inner in combinations(range(len(nest)), 2)
         )
 
-    return _Search(nest, order).first() if len(nest) > 1 else None
+    return _Search(nest, order, aliases).first() if len(nest) > 1 else None
 
 
 class _Search:
-    def __init__(self, nest: Sequence[Operation], order: _Order) -> None:
-        self.root, self.aliases = nest[0], Aliases(nest[0])
+    def __init__(self, nest: Sequence[Operation], order: _Order, aliases: Aliases | None) -> None:
+        self.root, self.aliases = nest[0], aliases or Aliases(nest[0])
         self.counters = [loop.body.arguments[0] for loop in nest]
         self.early = Model()
         self.late = self.early.another_moment(self.root)
@@ -75,7 +77,9 @@ class _Search:
     def first(self) -> Dependence | None:
         """One that is proved, if there is one."""
         doubtful = None
-        for earlier, later in product(_distinct(accesses_within(self.root)), repeat=2):
+        # A call or a print is in its own way, which says more than that it is in the way of a load.
+        accesses = sorted(_distinct(accesses_within(self.root)), key=lambda access: access.memref is not None)
+        for earlier, later in product(accesses, repeat=2):
             if earlier.is_write or later.is_write:
                 if doubtful and not (earlier.indices and later.indices):
                     continue

@@ -9,7 +9,7 @@ from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation, Status
 from mlir_lsp.ir.problems import At
 from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.registry import PASSES, Options, Pass
+from mlir_lsp.passes.registry import LOOP, PASSES, Options, Pass
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.codes import CODES
@@ -49,7 +49,9 @@ class PassManager:
             refuse_unread(unit, f"'{step.pass_.name}' cannot run")
             self._met |= {op.definition.dialect for op in self.module.op.walk()}
             for root in _roots(target or self.module.op, step):
-                self._run_on(root, step)
+                # A loop that was chosen may have gone with one around it.
+                if root.parent is not None or root is self.module.op:
+                    self._run_on(root, step)
             self._verify(unit if unit.parent else self.module.op, step.pass_)
             if self.after_each:
                 self.after_each(step, self.module)
@@ -114,9 +116,27 @@ def _roots(target: Operation, step: Step) -> list[Operation]:
     for name in step.nesting:
         inner = (op for root in roots for op in _children(root))
         roots = [op for op in inner if op.name == name or (name == "any" and op.has_trait("IsIsolatedFromAbove"))]
+    if choice := step.options.get(LOOP.name):
+        return _chosen_loops(roots, step.pass_, choice)
     if step.pass_.scope == "function":
         return [function for root in roots for function in _functions(root)]
     return roots
+
+
+def _chosen_loops(roots: list[Operation], pass_: Pass, choice: str) -> list[Operation]:
+    name, has_value, wanted = choice.partition("=")
+
+    def is_chosen(op: Operation) -> bool:
+        found = op.attributes.get(name) if op.has_trait("LoopLikeOpInterface") else None
+        return found is not None and (not has_value or wanted in (str(found), str(getattr(found, "value", found))))
+
+    loops = [op for root in roots for op in root.walk() if is_chosen(op)]
+    if not loops:
+        raise PassError(f"'{pass_.name}' finds no loop that has the attribute '{choice}'")
+    for loop in loops:
+        if not any(map(pass_.applies, loop.walk())):
+            raise PassError(f"'{pass_.name}' does not apply to the '{loop.name}' that has '{choice}'", loop.origin)
+    return loops[::-1] if pass_.copies_bodies else loops
 
 
 def _origin(at: At, found_on: Holder) -> Span | None:

@@ -1,15 +1,17 @@
 """Chooses the passes that take a module down to a level, from the ops that are in it at each point."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.passes.alloca_scopes import holds_control_flow
+from mlir_lsp.passes.conversion import unconverted_by
+from mlir_lsp.passes.declared.lowering import run_declared
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.manager import PassManager, Step, refuse_unread
 from mlir_lsp.passes.reconcile_casts import CAST
-from mlir_lsp.passes.registry import PASSES, Options
+from mlir_lsp.passes.registry import PASSES, Options, Pass
 from mlir_lsp.passes.vector.masks import can_unmask
 from mlir_lsp.passes.vector.to_scf import is_ready_for_loops
 from mlir_lsp.passes.vector.vscale import depends_on_vscale
@@ -38,6 +40,7 @@ STAGES = (
     Stage("fix-vscale", "llvm", depends_on_vscale),
     Stage("lower-vector-mask", "scf", can_unmask),
     Stage("lower-affine", "scf"),
+    Stage("convert-gpu-to-cpu", "llvm", lambda op: op.definition.dialect == "gpu" and op.name != "gpu.printf"),
     Stage("convert-vector-to-scf", "scf", is_ready_for_loops),
     Stage(CHECKS, "llvm", lambda op: True),
     Stage("expand-strided-metadata", "llvm"),
@@ -56,10 +59,13 @@ _ABOVE = {
 _MOST_STEPS = 100
 
 
-def lower(manager: PassManager, level: str = "llvm", checks: bool = False) -> Iterator[Step]:
+def lower(
+    manager: PassManager, level: str = "llvm", checks: bool = False, declared: Sequence[Pass] = ()
+) -> Iterator[Step]:
     """Yields each step once it has run. Raises PassError at the first op that nothing lowers."""
     root = manager.module.op
     refuse_unread(root, "the code cannot be lowered")
+    yield from run_declared(manager, declared)
     stages = [stage for stage in STAGES if LEVELS.index(stage.level) <= LEVELS.index(level)]
     stages = [stage for stage in stages if checks or stage.pass_name != CHECKS]
     #: For each stage that has run, the ops that it left.
@@ -93,6 +99,8 @@ def _refuse_leftovers(root: Operation, level: str) -> None:
 
     left = min(filter(is_left, root.walk()), key=is_a_consequence, default=None)
     if left and left.name == CAST:
+        if error := unconverted_by(left):
+            raise error
         types = (
             ", ".join(f"'{type_}'" for type_ in side) or "nothing" for side in (left.operand_types, left.result_types)
         )

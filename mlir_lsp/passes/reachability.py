@@ -17,7 +17,7 @@ def keep_reachable(table: Operation, entry: Operation) -> None:
     pending = list(kept)
     while pending:
         op = pending.pop()
-        names = {name for inner in op.walk() for value in inner.attributes.values() for name in _references(value)}
+        names = {name for inner in op.walk() for value in inner.attributes.values() for name in references(value)}
         if "llvm.emit_c_interface" in op.attributes and not op.regions[0].blocks:
             names.add(f"_mlir_ciface_{op.symbol_name}")
         found = {symbols[name] for name in names if name in symbols} - kept
@@ -26,12 +26,12 @@ def keep_reachable(table: Operation, entry: Operation) -> None:
     table.body.ops = [op for op in ops if op in kept]
 
 
-def _references(value: Attribute) -> Iterator[str]:
+def references(value: Attribute) -> Iterator[str]:
     if isinstance(value, SymbolRefAttr):
         yield value.path[0]
     elif isinstance(value, ArrayAttr | DictionaryAttr):
         for item in value.items if isinstance(value, ArrayAttr) else dict(value.entries).values():
-            yield from _references(item)
+            yield from references(item)
 
 
 def rename_symbols(table: Operation, names: Mapping[str, str]) -> None:

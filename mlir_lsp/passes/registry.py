@@ -41,6 +41,8 @@ class Pass:
     #: The least that it can run on. A pass of scope "function" is run on each function of what it is given.
     scope: Literal["op", "function", "module"] = "op"
     has_check: bool = False
+    #: It copies what a loop holds, so of the loops that the option `loop` chooses, the inner ones must go first.
+    copies_bodies: bool = False
     #: For the ops that their names do not pick out.
     also_applies: Callable[["Operation"], bool] = lambda op: False
 
@@ -61,6 +63,8 @@ class Pass:
 _STRICT = Option("strict", False, "Fail, with the reason, at an op that is known but cannot be converted")
 
 _LOOP_DIALECTS = ("arith", "math", "memref", "scf")
+
+LOOP = Option("loop", "", "Take only the loops that have this attribute: NAME, or NAME=VALUE")
 
 _TABLE = (
     Pass(
@@ -140,6 +144,7 @@ _TABLE = (
         "Lower affine ops to scf, memref and arith",
         applies_to=("affine",),
         dependent_dialects=("arith", "memref", "scf", "vector"),
+        options=(LOOP,),
         has_check=True,
     ),
     Pass(
@@ -148,7 +153,109 @@ _TABLE = (
         "Lower structured control flow to blocks and branches",
         applies_to=("scf",),
         dependent_dialects=("arith", "cf"),
+        options=(LOOP,),
         has_check=True,
+    ),
+    Pass(
+        "affine-loop-tile",
+        "loops.tile",
+        "Tile perfect nests of affine loops",
+        applies_to=("affine.for",),
+        options=(
+            Option("tile-size", 0, "The size for every loop; 32 if no size is given"),
+            Option("tile-sizes", (), "The size for each loop of a nest, outermost first; 4 for those beyond the list"),
+            LOOP,
+        ),
+        has_check=True,
+    ),
+    Pass(
+        "affine-loop-unroll",
+        "loops.unroll",
+        "Unroll innermost affine loops",
+        applies_to=("affine.for",),
+        dependent_dialects=("arith",),
+        options=(
+            Option("unroll-factor", 4, "How many copies of the body to make; -1 unrolls fully"),
+            Option("unroll-full-threshold", 0, "Fully unroll every loop that has at most this many iterations"),
+            Option("unroll-up-to-factor", False, "Also unroll loops that have fewer iterations than the factor"),
+            Option("cleanup-unroll", False, "Fully unroll the loop that does the remaining iterations"),
+            LOOP,
+        ),
+        has_check=True,
+        copies_bodies=True,
+    ),
+    Pass(
+        "affine-parallelize",
+        "loops.parallelize",
+        "Turn affine loops whose iterations are independent into affine.parallel",
+        applies_to=("affine.for",),
+        dependent_dialects=("arith",),
+        options=(
+            Option("max-nested", -1, "The most parallel loops within one another; -1 for no limit"),
+            Option("parallel-reductions", False, "Also take reductions, although floats may then round otherwise"),
+            LOOP,
+        ),
+        has_check=True,
+    ),
+    Pass(
+        "affine-super-vectorize",
+        "loops.vectorize",
+        "Vectorize affine loops in one dimension",
+        applies_to=("affine.for",),
+        dependent_dialects=("arith", "vector"),
+        options=(
+            Option("virtual-vector-size", (8,), "The number of lanes"),
+            Option("vectorize-reductions", False, "Also take reductions, although floats may then round otherwise"),
+            LOOP,
+        ),
+        has_check=True,
+    ),
+    Pass(
+        "raise-scf-to-affine",
+        "loops.raising",
+        "Raise scf.for loops, and memref loads and stores, to affine where their bounds and indices allow",
+        applies_to=("scf.for",),
+        dependent_dialects=("affine",),
+        options=(LOOP,),
+        has_check=True,
+    ),
+    Pass(
+        "affine-raise-from-memref",
+        "loops.raising_accesses",
+        "Raise memref loads and stores to affine where their indices allow",
+        applies_to=("memref.load", "memref.store"),
+        dependent_dialects=("affine",),
+        options=(LOOP,),
+        has_check=True,
+    ),
+    Pass(
+        "convert-affine-for-to-gpu",
+        "gpu.mapping",
+        "Map the outer loops of affine nests to the blocks and threads of a gpu.launch",
+        applies_to=("affine.for",),
+        dependent_dialects=("arith", "gpu"),
+        options=(
+            Option("gpu-block-dims", 1, "How many loops become block dimensions"),
+            Option("gpu-thread-dims", 1, "How many loops after those become thread dimensions"),
+            LOOP,
+        ),
+        has_check=True,
+    ),
+    Pass(
+        "gpu-kernel-outlining",
+        "gpu.outlining",
+        "Move the body of each gpu.launch to a kernel in a gpu.module",
+        applies_to=("gpu.launch",),
+        scope="module",
+        has_check=True,
+    ),
+    Pass(
+        "convert-gpu-to-cpu",
+        "gpu.to_cpu",
+        "Turn kernel launches into loops, and device memory into host memory",
+        applies_to=("gpu.launch", "gpu.launch_func", "gpu.alloc"),
+        dependent_dialects=("arith", "cf", "memref", "scf", "vector"),
+        scope="module",
     ),
     Pass(
         "expand-strided-metadata",
@@ -234,7 +341,7 @@ _TABLE = (
         "convert-to-llvm",
         "to_llvm.driver",
         "Lower functions, arithmetic, branches, memrefs and vectors to the llvm dialect",
-        applies_to=("arith", "cf", "func", "index", "math", "memref", "ub", "vector", "complex"),
+        applies_to=("arith", "cf", "func", "index", "math", "memref", "ub", "vector", "complex", "gpu.printf"),
         dependent_dialects=("arith", "llvm", "math", "memref"),
         options=(_STRICT,),
         scope="module",

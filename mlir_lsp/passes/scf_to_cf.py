@@ -45,6 +45,11 @@ def _holds_one_block(holder: Operation, op: Operation) -> bool:
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
     check(root, options)
+    lower_within(root, rewriter)
+
+
+def lower_within(root: Operation, rewriter: Rewriter) -> None:
+    """The region around `root` must have room for more blocks."""
     ops: list[Operation] = []
     for op in list(root.walk()):
         ops += _as_nest(rewriter.at(op), op) if op.name in _PARALLEL else [op]

@@ -1,13 +1,22 @@
-"""Every diagnostic's code. Codes are stable: users put them in settings and scripts."""
+"""Every diagnostic's code. Codes are stable: users put them in settings and scripts.
 
+Each has a page in `mlir_lsp/pages`, which is read only when it is asked for.
+"""
+
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lsp.source.diagnostics import Severity
+
+PAGES = Path(__file__).parents[1] / "pages"
 
 
 class Code(NamedTuple):
     summary: str
     severity: Severity = Severity.ERROR
+    #: Editors show the text as unnecessary.
+    is_faded: bool = False
 
 
 CODES = {
@@ -21,8 +30,14 @@ CODES = {
     "undefined-alias": Code("An alias is used without a definition above."),
     "redefined-alias": Code("An alias is defined twice."),
     "unknown-dialect": Code("No definition of this dialect is known.", Severity.WARNING),
+    "unregistered-dialect": Code("A dialect is known, but is not among those that the project registers."),
+    "dialect-not-loaded": Code("A pass builds an op of a dialect that is not loaded."),
+    "invalid-configuration": Code("Something in mlir-lsp.toml is wrong, and is ignored.", Severity.WARNING),
     "unknown-extension": Code("A name in a dialect that projects extend is not known.", Severity.WARNING),
+    "invalid-definition": Code("A `.td` file has an error, so its last good definitions are used."),
+    "partial-definition": Code("A `.td` file uses something that cannot be found.", Severity.WARNING),
     "unknown-op": Code("The dialect has no such op."),
+    "old-spelling": Code("MLIR has renamed or removed this op."),
     "unknown-type": Code("The dialect has no such type."),
     "unknown-attribute": Code("The dialect has no such attribute."),
     "undefined-value": Code("A value is used where no definition is in scope."),
@@ -48,8 +63,24 @@ CODES = {
     "pass-failed": Code("A pass cannot do its work on this code."),
     "run-failed": Code("The last run of a function stopped here."),
     "pass-refused": Code("A pass would change the program's meaning."),
+    "loop-skipped": Code("A pass leaves a loop as it is, and goes on with the others.", Severity.WARNING),
     "lost-attribute": Code("A pass removes a loop that has an attribute of yours.", Severity.WARNING),
     "affine-dimension": Code("A value cannot be an affine dimension."),
     "affine-symbol": Code("A value cannot be an affine symbol."),
-    "affine-bound": Code("A loop bound of several expressions lacks its `max` or `min`, or has the other."),
+    "affine-bound": Code("An affine loop's bound lacks its map or the right `max` or `min`, or its step is a value."),
+    "value-in-map": Code("An affine map or set names an SSA value."),
+    "value-in-attribute": Code("An SSA value stands where an attribute must."),
+    "out-of-bounds": Code("An affine access is certain to leave its memref.", Severity.WARNING),
+    "uninitialised-accumulator": Code("An op accumulates into a tensor with undefined contents.", Severity.WARNING),
+    "unused-result": Code("Nothing uses the results of an op that has no effect.", Severity.HINT, is_faded=True),
+    "empty-loop": Code("A loop's body is empty.", Severity.HINT),
 }
+
+
+def page_path(code: str) -> Path:
+    return PAGES / f"{code}.md"
+
+
+@cache
+def page_uri(code: str) -> str:
+    return page_path(code).absolute().as_uri()

@@ -10,7 +10,20 @@ from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.to_llvm.lowering import PATTERNS, Lowering
 from mlir_lsp.passes.to_llvm.types import Unsupported
 
-MODULES = ("func", "cf", "arith", "floats", "math", "allocation", "access", "views", "printing", "vector", "complex")
+MODULES = (
+    "func",
+    "cf",
+    "arith",
+    "floats",
+    "math",
+    "allocation",
+    "access",
+    "views",
+    "printing",
+    "gpu",
+    "vector",
+    "complex",
+)
 
 for _module in MODULES:
     import_module(f"{__package__}.{_module}")

@@ -170,15 +170,19 @@ class Lowering(LlvmBuilder):
 
     def call_external(self, name: str, arguments: Sequence[Value] = (), result: Type = llvm.VOID) -> Sequence[Value]:
         """Of the C library or the runner's, which is declared if need be."""
-        type_, found = llvm.function(result, [value.type for value in arguments]), self.find_symbol(name)
-        found = found or self._define_first("func", name, Region(), function_type=TypeAttr(type_))
+        type_ = self.declare_external(name, llvm.function(result, [value.type for value in arguments]))
+        return self.call(name, arguments, llvm.result(type_))
+
+    def declare_external(self, name: str, type_: DialectType) -> DialectType:
+        """Gives the type that it has."""
+        found = self.find_symbol(name) or self._define_first("func", name, Region(), function_type=TypeAttr(type_))
         stated = found.attribute("function_type", TypeAttr).value if found.name == "llvm.func" else None
         # A result that we have no use for does no harm.
-        if llvm.is_function(stated) and result is llvm.VOID:
+        if llvm.is_function(stated) and llvm.result(type_) is llvm.VOID:
             type_ = llvm.function(llvm.result(stated), llvm.inputs(type_))
         if stated is not type_:
             raise Unsupported(f"it needs @{name} to be a function of type '{type_}'; rename the module's own")
-        return self.call(name, arguments, llvm.result(type_))
+        return type_
 
     def call_helper(
         self, name: str, arguments: Sequence[Value], result: Type, write: Callable[..., Value | None]

@@ -1,0 +1,100 @@
+"""Builds affine ops from expressions over values."""
+
+from collections.abc import Iterable, Sequence
+
+from mlir_lsp.analysis.loops import Applied, Counter, counter_of
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS
+from mlir_lsp.ir.types import I32, INDEX, Type
+from mlir_lsp.passes.rewriter import Rewriter
+
+
+class Inputs:
+    """Numbers values as dimensions and symbols, so that expressions from different maps can be combined."""
+
+    def __init__(self) -> None:
+        self._leaves: dict[tuple[type, Value], AffineExpr] = {}
+
+    def dim(self, value: Value) -> AffineExpr:
+        return self._leaves.setdefault((Dim, value), Dim(len(self._leaves)))
+
+    def symbol(self, value: Value) -> AffineExpr:
+        return self._leaves.setdefault((Symbol, value), Symbol(len(self._leaves)))
+
+    def expressions(self, applied: Applied) -> list[AffineExpr]:
+        map_, operands = applied
+        dims, symbols = [*map(self.dim, operands[: map_.dims])], [*map(self.symbol, operands[map_.dims :])]
+        return [result.substitute(dims, symbols) for result in map_.results]
+
+    def applied(self, expressions: Iterable[AffineExpr]) -> Applied:
+        """With only the operands that are used."""
+        results = list(expressions)
+        used = {leaf for result in results for leaf in result.walk()}
+        dims, symbols = (
+            {leaf: value for (role, value), leaf in self._leaves.items() if role is kind and leaf in used}
+            for kind in (Dim, Symbol)
+        )
+        renumbered: dict[AffineExpr, AffineExpr] = {leaf: Dim(at) for at, leaf in enumerate(dims)}
+        renumbered |= {leaf: Symbol(at) for at, leaf in enumerate(symbols)}
+        map_ = AffineMap(len(dims), len(symbols), tuple(result.replace(renumbered) for result in results))
+        return Applied(map_, [*dims.values(), *symbols.values()])
+
+
+def evaluate(rewriter: Rewriter, applied: Applied, extreme: str = "affine.max", name: str | None = None) -> Value:
+    """A map of several results gives the `extreme` of them."""
+    map_, operands = applied
+    if len(map_.results) > 1:
+        return rewriter.value(extreme, operands, INDEX, {"map": map_}, name)
+    result = map_.results[0]
+    if isinstance(result, Const):
+        return rewriter.index(result.value)
+    if isinstance(result, Dim | Symbol):
+        return operands[result.position + map_.dims * isinstance(result, Symbol)]
+    return rewriter.value("affine.apply", operands, INDEX, {"map": map_}, name)
+
+
+def _loop_attributes(counter: Counter, carried: int) -> dict[str, Attribute]:
+    return {
+        "lowerBoundMap": counter.lower.map,
+        "upperBoundMap": counter.upper.map,
+        "step": IntegerAttr(counter.step, INDEX),
+        OPERAND_SEGMENTS: DenseArrayAttr(I32, (len(counter.lower.operands), len(counter.upper.operands), carried)),
+    }
+
+
+def create_loop(rewriter: Rewriter, counter: Counter, region: Region, inits: Sequence[Value] = ()) -> Operation:
+    operands = [*counter.lower.operands, *counter.upper.operands, *inits]
+    types = [value.type for value in inits]
+    return rewriter.create("affine.for", operands, types, _loop_attributes(counter, len(inits)), [region])
+
+
+def change_loop(
+    rewriter: Rewriter,
+    loop: Operation,
+    lower: Applied | None = None,
+    upper: Applied | None = None,
+    step: int | None = None,
+    inits: Sequence[Value] | None = None,
+) -> None:
+    old, inits = counter_of(loop), inits or loop.operand_group("inits")
+    new = Counter(old.value, lower or old.lower, upper or old.upper, step or old.step)
+    rewriter.set_operands(loop, [*new.lower.operands, *new.upper.operands, *inits])
+    loop.attributes.update(_loop_attributes(new, len(inits)))
+
+
+def create_guard(rewriter: Rewriter, tests: Applied, types: Sequence[Type] = (), with_else: bool = False) -> Operation:
+    """An affine.if on all the results being at least 0. Its blocks are empty: they lack even a terminator."""
+    condition = IntegerSet(tests.map.dims, tests.map.symbols, tuple((test, False) for test in tests.map.results))
+    regions = [Region([Block()]), Region([Block()] if types or with_else else [])]
+    return rewriter.create("affine.if", tests.operands, types, {"condition": condition}, regions)
+
+
+def inline_body(rewriter: Rewriter, block: Block, arguments: Sequence[Value]) -> list[Value]:
+    """Moves all but its terminator to the insertion point, and gives what it yields."""
+    end = block.ops[-1]
+    rewriter.inline_block(block, arguments)
+    yielded = list(end.operands)
+    rewriter.erase(end)
+    return yielded

@@ -1,0 +1,106 @@
+"""What all loop passes share: which loops they take, and what happens when one cannot be transformed.
+
+A pass that is run on a loop transforms that loop or fails. On anything larger it transforms the loops that it can and
+warns of the others, and fails only if there were loops and none could be transformed.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from mlir_lsp.analysis.aliases import Aliases
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.manager import is_function
+from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.rewriter import Rewriter
+
+LOOP = "affine.for"
+#: The editor asks at every move of the cursor. With this many loops refused, it leaves the rest to the pass.
+_MOST_CHECKED = 12
+
+Rewrite = Callable[[Rewriter], object]
+
+
+@dataclass(frozen=True)
+class LoopPass:
+    #: Changes nothing. It raises PassError, or gives what will do the work.
+    plan: Callable[[Operation, Options, Aliases], Rewrite]
+    #: The loops to take within an op that is not itself a loop.
+    candidates: Callable[[Operation, Options], list[Operation]]
+    #: Raises PassError for options that make no sense.
+    validate: Callable[[Options], None] = lambda options: None
+    #: Of loops that hold one another, only the first that can be transformed is.
+    is_exclusive: bool = False
+
+    def check(self, root: Operation, options: Options) -> None:
+        loops, aliases, errors = self._loops(root, options), Aliases(root), []
+        for loop in islice(loops, _MOST_CHECKED):
+            try:
+                self.plan(loop, options, aliases)
+            except PassError as error:
+                errors.append(error)
+            else:
+                return
+        if errors and len(errors) == len(loops):
+            raise errors[0]
+
+    def run(self, root: Operation, rewriter: Rewriter, options: Options) -> None:
+        aliases = Aliases(root)
+        planned: dict[Operation, Rewrite] = {}
+        refused: dict[Operation, PassError] = {}
+        settled: set[Operation] = set()
+        for loop in self._loops(root, options):
+            try:
+                if loop not in settled:
+                    planned[loop] = self.plan(loop, options, aliases)
+                    settled.update((*loop.walk(), *loop.ancestors()) if self.is_exclusive else ())
+            except PassError as error:
+                refused[loop] = error
+        if refused and not planned and not _is_one_of_several_functions(root):
+            raise next(iter(refused.values()))
+        for loop, refusal in refused.items():
+            if loop not in settled:
+                rewriter.warn("loop-skipped", refusal.message, loop)
+        for loop, rewrite in planned.items():
+            rewrite(rewriter.at(loop))
+
+    def _loops(self, root: Operation, options: Options) -> list[Operation]:
+        self.validate(options)
+        return [root] if root.name == LOOP else self.candidates(root, options)
+
+
+def _is_one_of_several_functions(root: Operation) -> bool:
+    """A pipeline may hand us each function by itself, and then the pass may succeed in another."""
+    siblings = root.parent.ops if root.parent and is_function(root) else ()
+    return any(op is not root and is_function(op) and op.regions[0].blocks for op in siblings)
+
+
+def all_loops(root: Operation) -> list[Operation]:
+    """Each before those within it."""
+    return [op for op in root.walk() if op.name == LOOP]
+
+
+def inner_first(root: Operation) -> list[Operation]:
+    return sorted(all_loops(root), key=lambda loop: -sum(1 for _ in loop.ancestors()))
+
+
+def _loops_around(loop: Operation) -> Iterator[Operation]:
+    return (op for op in loop.ancestors() if op.name == LOOP)
+
+
+def outermost_loops(root: Operation) -> list[Operation]:
+    return [loop for loop in all_loops(root) if not any(op.is_within(root) for op in _loops_around(loop))]
+
+
+def innermost_loops(root: Operation) -> list[Operation]:
+    loops = all_loops(root)
+    outer = {op for loop in loops for op in _loops_around(loop)}
+    return [loop for loop in loops if loop not in outer]
+
+
+def require_range(options: Options, name: str, least: int, greatest: int) -> None:
+    given = options[name]
+    for value in given if isinstance(given, tuple) else (given,):
+        if not least <= value <= greatest:
+            raise PassError(f"the option '{name}' takes numbers from {least} to {greatest}, not {value}")
