@@ -6,7 +6,7 @@ from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import MemRefType, Type
 from mlir_lsp.passes.bufferize.buffers import Buffer, Convention, one_of, slice_key
-from mlir_lsp.passes.bufferize.liveness import CHOICES, exits, in_flow_order, path_to
+from mlir_lsp.passes.bufferize.liveness import CHOICES, exits, in_flow_order, local_views, path_to
 from mlir_lsp.passes.bufferize.sharing import Sharing
 from mlir_lsp.passes.errors import PassError, Refusal
 from mlir_lsp.passes.registry import Options
@@ -138,7 +138,13 @@ class Analysis(Sharing):
     def _to_buffer(self, op: Operation) -> None:
         if "read_only" not in op.attributes:
             self.write(op, [0])
-        self.escape(op.operands[0])
+        views, allocations = local_views(op.result), self.buffer(op.operands[0]).allocations
+        if views and all(allocation.is_owned and allocation.first.block is op.parent for allocation in allocations):
+            for allocation in allocations:
+                allocation.is_writable = False
+                allocation.values += views
+        else:
+            self.escape(op.operands[0])
 
     def _materialize(self, op: Operation) -> None:
         if not op.results:

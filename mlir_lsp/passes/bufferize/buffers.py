@@ -25,8 +25,9 @@ class Allocation:
     is_written: bool = False
     #: Code that we cannot follow may hold on to it, so it is not written or freed from here on.
     has_escaped: bool = False
-    #: All that may lie in it, and those of them that may still be needed.
-    tensors: list[Value] = field(default_factory=list)
+    #: All the tensors and memrefs that may lie in it.
+    values: list[Value] = field(default_factory=list)
+    #: The tensors that may still be needed.
     pending: list[Value] = field(default_factory=list)
     #: The blocks whose terminators pass the duty to free it on.
     handed_over_by: set[Block | None] = field(default_factory=set)

@@ -6,6 +6,7 @@ from itertools import product
 from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.view_types import any_memref, memref
 from mlir_lsp.dialects.shared.destinations import init_positions
+from mlir_lsp.dialects.shared.index_lists import mixed, split
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.dialects.shared.slices import dropped_dimensions, static_slice
@@ -35,6 +36,7 @@ from mlir_lsp.passes.bufferize.memrefs import (
 )
 from mlir_lsp.passes.bufferize.sharing import INSERTS
 from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.linalg.building import as_value
 from mlir_lsp.passes.tensor_ops import is_structured, is_tensor, touches_tensors
 
 _RENAMED = {"tensor.dim": "memref.dim", "tensor.rank": "memref.rank", "tensor.extract": "memref.load"}
@@ -183,10 +185,16 @@ class Conversion:
         return [dest][: len(op.results)]
 
     def _expand_shape(self, op: Operation) -> Sequence[Value]:
-        type_ = view_types.expanded_type(memref(op.operands[0].type), ranked(op.result.type).shape, reassociation(op))
+        source, shape = op.operands[0], ranked(op.result.type).shape
+        type_ = view_types.expanded_type(memref(source.type), shape, reassociation(op))
         if type_ is None:
-            raise PassError(f"'{op.name}' cannot be bufferized: '{op.operands[0].type}' is not strided", op.origin)
-        return [self.b.value("memref.expand_shape", op.operands, type_, op.attributes)]
+            raise PassError(f"'{op.name}' cannot be bufferized: '{source.type}' is not strided", op.origin)
+        # Only on tensors may the stated sizes disagree with the type.
+        stated = mixed(op.operands[1:], op.attribute("static_output_shape", DenseArrayAttr))
+        sizes = [as_value(self.b, given) if size is None else size for size, given in zip(shape, stated, strict=True)]
+        dynamic, static = split(sizes)
+        attributes = {**op.attributes, "static_output_shape": static}
+        return [self.b.value("memref.expand_shape", [source, *dynamic], type_, attributes)]
 
     def _reshape(self, op: Operation) -> Sequence[Value]:
         b, source, is_collapse = self.b, op.operands[0], op.name == "tensor.collapse_shape"

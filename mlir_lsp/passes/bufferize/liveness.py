@@ -14,6 +14,11 @@ CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if", "mem
 SEQUENTIAL = (*CHOICES, "scf.for", "scf.while", "affine.for")
 SHAPE_QUERIES = ("tensor.dim", "tensor.rank")
 VIEWS = ("tensor.cast", "tensor.extract_slice", "tensor.expand_shape", "tensor.collapse_shape")
+_MEMREF_VIEWS = ("memref.cast", "memref.subview", "memref.expand_shape", "memref.collapse_shape")
+_ACCESSES = (
+    *("memref.load", "memref.store", "memref.copy", "memref.dim", "affine.load", "affine.store"),
+    *("vector.load", "vector.store", "vector.transfer_read", "vector.transfer_write"),
+)
 
 
 class When(Enum):
@@ -92,6 +97,18 @@ def needs_elements(op: Operation, index: int) -> bool:
         is_read = index < len(op.body.arguments) and bool(op.body.arguments[index].users)
         return is_read or (index >= indexing.input_count(op) and not indexing.indexing_maps(op)[index].is_permutation)
     return not (index == 1 and op.name in ("linalg.softmax", "bufferization.materialize_in_destination"))
+
+
+def local_views(memref: Value) -> list[Value]:
+    """The memref and all views of it, if they are only read and written. Empty if one may be kept or freed."""
+    views = [memref]
+    for view in views:
+        for user in view.users:
+            if user.name in _MEMREF_VIEWS:
+                views.append(user.result)
+            elif user.name not in _ACCESSES and not is_structured(user):
+                return []
+    return views
 
 
 def in_flow_order(region: Region) -> list[Block]:

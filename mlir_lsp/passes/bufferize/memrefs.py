@@ -8,8 +8,9 @@ from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_memref, collapsed
 from mlir_lsp.dialects.shared.reshapes import Groups
 from mlir_lsp.ir.attributes import Attribute, StridedLayoutAttr
 from mlir_lsp.ir.layouts import strides_and_offset
-from mlir_lsp.ir.operation import Value
+from mlir_lsp.ir.operation import Block, Region, Value
 from mlir_lsp.ir.types import (
+    INDEX,
     ComplexType,
     FloatType,
     IndexType,
@@ -95,14 +96,31 @@ def surely_collapses(source: MemRefType, groups: Groups) -> bool:
 def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements: bool = True) -> Value:
     """In a new, dense buffer."""
     source = memref
-    while not isinstance(source.type, MemRefType):
-        maker = source.defining_op
-        if maker is None or maker.name != "memref.cast":
-            raise PassError(f"this needs a copy of a '{memref.type}', whose rank is unknown", b.origin)
-        source = maker.operands[0]
-    made = uninitialised(
-        b, MemRefType(source.type.element, source.type.shape, None, space), partial(size_of, b, source)
-    )
+    while (
+        isinstance(source.type, UnrankedMemRefType) and source.defining_op and source.defining_op.name == "memref.cast"
+    ):
+        source = source.defining_op.operands[0]
+    type_ = dense_type(source.type, space)
+    if isinstance(type_, MemRefType):
+        made = uninitialised(b, type_, partial(size_of, b, source))
+    else:
+        made = _allocate_unranked(b, source, type_)
     if with_elements:
         b.create("memref.copy", [source, made])
     return cast(b, made, dense_type(memref.type, space))
+
+
+def _allocate_unranked(b: Builder, model: Value, type_: UnrankedMemRefType) -> Value:
+    """A flat buffer, reshaped to the sizes of `model`."""
+    rank, zero, one = b.value("memref.rank", [model], INDEX), b.index(0), b.index(1)
+    sizes, body = uninitialised(b, MemRefType(INDEX, (None,)), lambda _: rank), Block([INDEX, INDEX])
+    count = b.create("scf.for", [zero, rank, one, one], [INDEX], regions=[Region([body])]).result
+    with b.excursion():
+        dimension, product = body.arguments
+        size = b.at_end(body).value("memref.dim", [model, dimension], INDEX)
+        b.create("memref.store", [size, sizes, dimension])
+        b.create("scf.yield", [b.binary("arith.muli", product, size)])
+    flat = uninitialised(b, MemRefType(type_.element, (None,), None, type_.space), lambda _: count)
+    made = b.value("memref.reshape", [flat, sizes], type_)
+    b.create("memref.dealloc", [sizes])
+    return made

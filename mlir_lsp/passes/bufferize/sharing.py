@@ -33,7 +33,7 @@ class Sharing:
     def place(self, tensor: Value, buffer: Buffer) -> None:
         self.buffers[tensor] = buffer
         for allocation in buffer.allocations:
-            allocation.tensors.append(tensor)
+            allocation.values.append(tensor)
             allocation.pending.append(tensor)
 
     def new_allocation(self, tensor: Value, is_owned: bool = True, is_writable: bool = True) -> Allocation:
@@ -134,5 +134,5 @@ def _can_hand_over(allocations: Sequence[Allocation], end: Operation) -> bool:
 
 def outer_users(allocation: Allocation) -> set[Operation]:
     """The ops in the allocation's own region that use it, or hold an op that does."""
-    users = {user for tensor in allocation.tensors for user in tensor.users}
+    users = {user for value in allocation.values for user in value.users}
     return {path[0] for user in users if (path := path_to(user, allocation.first))}

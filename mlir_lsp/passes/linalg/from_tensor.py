@@ -25,6 +25,8 @@ from mlir_lsp.passes.linalg.building import (
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Pattern, Rewriter
 
+_SIDES = ("low", "high")
+
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
     rewriter.apply({"tensor.pad": _pad}, payload(root))
@@ -55,9 +57,6 @@ def _pad(b: Rewriter, op: Operation) -> Sequence[Value]:
     return [inserted(b, source, _from_region(b, op, uninitialised(b, ranked(op.result.type), size)), low)]
 
 
-_SIDES = ("low", "high")
-
-
 def _generate(b: Rewriter, op: Operation) -> Sequence[Value]:
     return [_from_region(b, op, b.value("tensor.empty", op.operands, op.result.type))]
 
@@ -65,6 +64,11 @@ def _generate(b: Rewriter, op: Operation) -> Sequence[Value]:
 def _splat(b: Rewriter, op: Operation) -> Sequence[Value]:
     output = b.value("tensor.empty", op.operands[1:], op.result.type)
     return [tabulated(b, output, lambda _: op.operands[0])]
+
+
+def _poison(b: Rewriter, op: Operation) -> Sequence[Value] | None:
+    type_ = op.result.type
+    return [b.value("tensor.empty", (), type_)] if isinstance(type_, TensorType) and type_.is_static else None
 
 
 def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
@@ -152,4 +156,5 @@ PATTERNS: dict[str, Pattern] = {
     "tensor.pad": _pad,
     "tensor.scatter": _scatter,
     "tensor.splat": _splat,
+    "ub.poison": _poison,
 }
