@@ -2,14 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mlir_lsp.cli.configuration import warn_of_mistakes
 from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, read_source
 from mlir_lsp.cli.render import printable, render
-from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.module import Module
 from mlir_lsp.passes.errors import PassError, PipelineError
 from mlir_lsp.passes.manager import PassManager, Step
@@ -17,10 +17,14 @@ from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
 from mlir_lsp.passes.registry import PASSES, Pass
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.workspace.config import Config, find_config
+from mlir_lsp.workspace.configuration.libraries import passes_of
+from mlir_lsp.workspace.configuration.registration import unregistered_ops
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import MARKER, Document, to_diagnostic
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+from mlir_lsp.workspace.project.lookup import registry_for
 
 _WRONG_USAGE = 2
 _SWITCHES = {
@@ -40,7 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(f"--{flag}", action="store_true", help=summary)
     parser.add_argument("--mlir-disable-threading", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--pass", dest="passes", action="append", default=[], help=argparse.SUPPRESS)
-    passes = parser.add_argument_group("passes", "They run in the order given. Options: --PASS='name=value other=1'")
+    passes = parser.add_argument_group(
+        "passes",
+        "They run in the order given. Options: --PASS='name=value other=1'. A lowering in mlir-lsp.toml is --NAME",
+    )
     for name, pass_ in PASSES.items():
         passes.add_argument(f"--{name}", action="store_true", help=_help(pass_))
 
@@ -49,9 +56,10 @@ def respell(word: str) -> str:
     """What mlir-opt takes and argparse cannot: one dash for two, and a pass with or without `=options`."""
     bare = word.lstrip("-")
     name = bare.partition("=")[0]
-    if bare != word and name in PASSES:
-        return f"--pass={bare}"
-    return f"--{bare}" if bare != word and name in (*_SWITCHES, "pass-pipeline", "mlir-disable-threading") else word
+    if bare != word and name in (*_SWITCHES, "pass-pipeline", "mlir-disable-threading", "pass", "help"):
+        return f"--{bare}"
+    # Any other long option may be one of the project's lowerings, which are not known until its file is.
+    return f"--pass={bare}" if (bare != word and name in PASSES) or (word.startswith("--") and name) else word
 
 
 def _help(pass_: Pass) -> str:
@@ -59,23 +67,25 @@ def _help(pass_: Pass) -> str:
     return f"{pass_.summary}{options}".replace("%", "%%")
 
 
-def _steps(arguments: argparse.Namespace) -> list[Step]:
+def _steps(arguments: argparse.Namespace, passes: Mapping[str, Pass]) -> list[Step]:
     if arguments.pass_pipeline is None:
-        return [parse_step(*word.split("=", 1)) for word in arguments.passes]
+        return [parse_step(*word.split("=", 1), passes=passes) for word in arguments.passes]
     if arguments.passes:
         raise PipelineError("--pass-pipeline cannot be used together with passes given one by one")
-    return parse_pipeline(arguments.pass_pipeline)
+    return parse_pipeline(arguments.pass_pipeline, passes)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    config, registry = find_config(Path(arguments.file).absolute().parent), registry_for(arguments.file)
+    warn_of_mistakes(config, registry)
     try:
-        steps = _steps(arguments)
+        steps = _steps(arguments, passes_of(config, registry))
     except PipelineError as error:
         print(f"mlir-lsp opt: error: {printable(str(error))}", file=sys.stderr)
         return _WRONG_USAGE
-    document = Document(read_source(arguments.file), bundled_registry(), arguments.split_input_file).analyse()
+    document = Document(read_source(arguments.file), registry, arguments.split_input_file).analyse()
     diagnostics = [] if document.parts else document.diagnostics()
-    outputs = [_output_of(part, steps, arguments, diagnostics) for part in document.parts]
+    outputs = [_output_of(part, steps, config, arguments, diagnostics) for part in document.parts]
     if arguments.verify_diagnostics:
         diagnostics = verify_diagnostics(document, diagnostics)
     for diagnostic in diagnostics:
@@ -91,17 +101,22 @@ def _has_errors(diagnostics: Sequence[Diagnostic]) -> bool:
     return any(diagnostic.severity is Severity.ERROR for diagnostic in diagnostics)
 
 
-def _problems_of(part: Part, allow_unregistered: bool) -> list[Diagnostic]:
+def _problems_of(part: Part, config: Config, allow_unregistered: bool) -> list[Diagnostic]:
     places, found = Places(part), []
     for node, problem in part.problems:
         if problem.code != "unknown-dialect":
             found.append(to_diagnostic(problem, node, places))
         elif not allow_unregistered:
             found.append(replace(to_diagnostic(problem, node, places), severity=Severity.ERROR))
+    if config.registered is not None and not allow_unregistered:
+        unlisted = unregistered_ops([part], config.registered)
+        found += config.apply(to_diagnostic(problem, op, places) for _, op, problem in unlisted)
     return sorted(found, key=lambda diagnostic: diagnostic.span)
 
 
-def _output_of(part: Part, steps: Sequence[Step], arguments: argparse.Namespace, diagnostics: list[Diagnostic]) -> str:
+def _output_of(
+    part: Part, steps: Sequence[Step], config: Config, arguments: argparse.Namespace, diagnostics: list[Diagnostic]
+) -> str:
     """Empty if it fails. What there is to say is added to `diagnostics`."""
 
     def text_of(module: Module) -> str:
@@ -110,7 +125,7 @@ def _output_of(part: Part, steps: Sequence[Step], arguments: argparse.Namespace,
     def dump(step: Step, module: Module) -> None:
         print(f"{MARKER}// IR Dump After {step.pass_.name} //----- //\n{text_of(module)}", file=sys.stderr)
 
-    found = _problems_of(part, arguments.allow_unregistered_dialect)
+    found = _problems_of(part, config, arguments.allow_unregistered_dialect)
     diagnostics += found
     if _has_errors(found):
         return ""

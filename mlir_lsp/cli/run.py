@@ -4,8 +4,10 @@ import argparse
 import math
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TextIO, get_args
 
+from mlir_lsp.cli.configuration import warn_of_mistakes
 from mlir_lsp.cli.inputs import display_name, read_source
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.api import Outcome, Run
@@ -13,7 +15,9 @@ from mlir_lsp.execution.protocol import Emit
 from mlir_lsp.execution.signatures import functions_in, no_such_function
 from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document, split_parts
+from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +56,9 @@ def _seconds(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
     text = normalise_line_ends(read_source(arguments.file))
-    part = _part_with(entry, text)
+    registry = registry_for(arguments.file)
+    warn_of_mistakes(find_config(Path(arguments.file).absolute().parent), registry)
+    part = _part_with(entry, Document(text, registry))
     if isinstance(part, str):
         print(printable(f"{name}: error: {part}"), file=sys.stderr)
         return 1
@@ -65,9 +71,10 @@ def run(arguments: argparse.Namespace) -> int:
         shared_libs=arguments.shared_libs,
         emit=arguments.emit,
         print_arguments=arguments.print_args,
+        path=arguments.file,
     ).wait(_writer(sys.stdout), _writer(sys.stderr))
     if outcome.status != "ok":
-        print(_explain(name, text, part, outcome), file=sys.stderr)
+        print(_explain(name, Document(text, registry), part, outcome), file=sys.stderr)
     return int(outcome.status != "ok")
 
 
@@ -79,25 +86,18 @@ def _writer(stream: TextIO) -> Callable[[str], None]:
     return write
 
 
-def _document(text: str) -> Document:
-    from mlir_lsp.dialects import bundled_registry
-
-    return Document(text, bundled_registry())
-
-
-def _part_with(entry: str, text: str) -> Span | str:
+def _part_with(entry: str, document: Document) -> Span | str:
     """The first part that defines the entry, or why there is none."""
-    if len(split_parts(text)) == 1:
-        return Span(0, len(text))
-    parts = _document(text).analyse().parts
+    if len(split_parts(document.buffer.text)) == 1:
+        return Span(0, len(document.buffer))
+    parts = document.analyse().parts
     for part in parts:
         if any(function.symbol_name == entry for function in functions_in(part.root)):
             return Span(part.start, part.start + len(part.buffer))
     return no_such_function(entry, [function for part in parts for function in functions_in(part.root)])
 
 
-def _explain(name: str, text: str, part: Span, outcome: Outcome) -> str:
-    document = _document(text)
+def _explain(name: str, document: Document, part: Span, outcome: Outcome) -> str:
     if outcome.status == "error":
         found = document.analyse().diagnostics()
         errors = [d for d in found if d.severity is Severity.ERROR and part.start <= d.span.start <= part.end]

@@ -48,10 +48,11 @@ class Run:
         shared_libs: Sequence[str] = (),
         emit: Emit | None = None,
         print_arguments: bool = False,
+        path: str | None = None,
     ) -> None:
         marker = f"\0{os.urandom(12).hex()}"
         self._request = Request(
-            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker
+            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker, path
         )
         self._timeout = timeout
         self._lock = threading.Lock()

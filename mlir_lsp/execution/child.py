@@ -55,7 +55,7 @@ class Child:
         self.finish(outcome)
 
     def _run(self) -> Outcome:
-        request, program = self.request, Program(self.request.text, self.request.entry)
+        request, program = self.request, Program(self.request.text, self.request.entry, self.request.path)
         if request.emit:
             unit = translate(program.lowered(request.checks), program.entry)
             runtime.write(self._listing(unit).encode().decode("latin-1"))

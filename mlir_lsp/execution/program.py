@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.execution.protocol import RunError
@@ -15,13 +16,18 @@ from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.manager import PassManager
 from mlir_lsp.passes.reachability import keep_reachable, rename_symbols
 from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.workspace.config import Config, find_config
+from mlir_lsp.workspace.configuration.libraries import declared_passes
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.project.lookup import registry_for
 
 
 class Program:
-    def __init__(self, text: str, entry: str) -> None:
-        document = Document(text, bundled_registry(), split=False).analyse()
+    def __init__(self, text: str, entry: str, path: str | None = None) -> None:
+        self._registry = registry_for(path) if path else bundled_registry()
+        self._config = find_config(Path(path).absolute().parent) if path else Config()
+        document = Document(text, self._registry, split=False).analyse()
         for diagnostic in document.diagnostics():
             if diagnostic.severity is Severity.ERROR:
                 raise RunError(diagnostic.message, diagnostic.span)
@@ -46,8 +52,9 @@ class Program:
         return self._signature
 
     def lowered(self, checks: bool) -> Module:
+        declared = declared_passes(self._config, self._registry)
         try:
-            for _ in planning.lower(PassManager(self._module, bundled_registry()), "llvm", checks):
+            for _ in planning.lower(PassManager(self._module, self._registry), "llvm", checks, declared):
                 pass
         except PassError as error:
             raise RunError(error.message, error.origin) from None

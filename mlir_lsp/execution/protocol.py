@@ -21,6 +21,8 @@ class Request(NamedTuple):
     print_arguments: bool
     #: Starts each report, a line of JSON on stderr, to tell it from what the program writes there.
     marker: str
+    #: The file that the text is from. Its project gives the dialects and the declared lowerings.
+    path: str | None = None
 
 
 class Outcome(NamedTuple):

@@ -1,6 +1,6 @@
 """Passes as code actions: which apply at the cursor, and the edits that one makes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -8,12 +8,13 @@ from mlir_lsp.ide.rewriting.edits import edits_for
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import Problem
-from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.errors import NotLoaded, PassError
 from mlir_lsp.passes.manager import PassManager, Step, is_function, refuse_unread, unit_of
-from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.passes.registry import Pass
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.copies import copy_module
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.part import Part
@@ -37,10 +38,27 @@ def lowerings_at(document: Document, offset: int) -> list[Lowering]:
         return []
     places, obstacle = Places(part), cache(lambda unit: _obstacle(document, part, unit))
     found = []
-    for target, pass_ in _candidates(part, _op_at(document, places, offset)):
+    passes = passes_of(document.config, part.registry).values()
+    for target, pass_ in _candidates(part, _op_at(document, places, offset), passes):
         reason = obstacle(unit_of(target)) or _objection(pass_, target)
         anchor = offset if target is part.root else places.start(target)
         found.append(Lowering(f"Apply {pass_.name} to {_describe(target)}", pass_.name, anchor, reason))
+    return found
+
+
+def unloaded_at(document: Document, offset: int) -> dict[str, Sequence[str]]:
+    """For each declared lowering that applies here, the dialects that it needs and that are not loaded."""
+    part, found = document.analyse().part_at(offset), dict[str, Sequence[str]]()
+    if part is None:
+        return found
+    op = _op_at(document, Places(part), offset)
+    for target, pass_ in _candidates(part, op, declared_passes(document.config, part.registry)):
+        try:
+            if not _obstacle(document, part, unit_of(target)):
+                pass_.check(target, {})
+        except PassError as error:
+            if isinstance(error, NotLoaded):
+                found[pass_.name] = error.dialects
     return found
 
 
@@ -58,7 +76,7 @@ def _is_loop(op: Operation) -> bool:
     return op.has_trait("LoopLikeOpInterface")
 
 
-def _candidates(part: Part, at_cursor: Operation) -> Iterator[tuple[Operation, Pass]]:
+def _candidates(part: Part, at_cursor: Operation, passes: Collection[Pass]) -> Iterator[tuple[Operation, Pass]]:
     @cache
     def kinds_in(root: Operation) -> list[Operation]:
         return list({(op.definition, op.operand_types, op.result_types): op for op in root.walk()}.values())
@@ -70,12 +88,12 @@ def _candidates(part: Part, at_cursor: Operation) -> Iterator[tuple[Operation, P
     innermost_loop = next(filter(_is_loop, around), None)
     for op in around[: around.index(unit)]:
         if not op.has_trait("IsTerminator"):
-            for pass_ in PASSES.values():
+            for pass_ in passes:
                 if pass_.scope == "op" and (pass_.applies(op) or (op is innermost_loop and has_work(pass_, op))):
                     yield op, pass_
     if is_function(unit):
-        yield from ((unit, pass_) for pass_ in PASSES.values() if pass_.scope != "module" and has_work(pass_, unit))
-    yield from ((part.root, pass_) for pass_ in PASSES.values() if pass_.scope == "module" and has_work(pass_, unit))
+        yield from ((unit, pass_) for pass_ in passes if pass_.scope != "module" and has_work(pass_, unit))
+    yield from ((part.root, pass_) for pass_ in passes if pass_.scope == "module" and has_work(pass_, unit))
 
 
 def _describe(op: Operation) -> str:
@@ -121,7 +139,8 @@ def resolve_lowering(
     def share(start: float, end: float) -> Checkpoint:
         return lambda done: checkpoint(start + (end - start) * done) if checkpoint else None
 
-    part, pass_ = document.analyse(checkpoint).part_at(anchor), PASSES.get(pass_name)
+    part = document.analyse(checkpoint).part_at(anchor)
+    pass_ = passes_of(document.config, document.registry).get(pass_name)
     if pass_ is None:
         raise PassError(f"there is no pass '{pass_name}'")
     target = part and (part.root if pass_.scope == "module" else Places(part).node_at(anchor))

@@ -8,7 +8,7 @@ from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, type_
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I1, I32, INDEX, IntegerType, Type, shaped_like
-from mlir_lsp.passes.errors import PassError
+from mlir_lsp.passes.errors import NotLoaded, PassError
 from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
@@ -97,16 +97,12 @@ class Builder:
         dialect, found = op_name.partition(".")[0], self.registry.op(op_name)
         building = f"'{self.pass_name}' builds '{op_name}', but"
         if not self.registry.knows(dialect):
-            cure = "add it to the project's dialects"
-            raise PassError(f"{building} the dialect '{dialect}' is not registered: {cure}", self.origin)
+            cause = "no .td or IRDL file of the project defines it"
+            raise PassError(f"{building} the dialect '{dialect}' is not known: {cause}", self.origin)
         if found is None:
             raise PassError(f"{building} the dialect '{dialect}' has no such op", self.origin)
         if dialect not in self.loaded:
-            raise PassError(
-                f"{building} the dialect '{dialect}' is registered and not loaded. A registered dialect is loaded only "
-                f"when the input uses it or a pass declares it: add '{dialect}' to the pass's dependent dialects",
-                self.origin,
-            )
+            raise NotLoaded(self.pass_name, op_name, [dialect], self.origin)
         return found
 
     def create(

@@ -1,6 +1,6 @@
 """How a pass fails."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span
 
@@ -22,6 +22,28 @@ class Refusal(PassError):
     """The pass would change the program's meaning."""
 
     code = "pass-refused"
+
+
+class NotLoaded(PassError):
+    """The pass builds an op of a dialect that the input does not use and that the pass does not declare."""
+
+    code = "dialect-not-loaded"
+
+    def __init__(
+        self, pass_name: str, op_name: str, dialects: Sequence[str], origin: Span | None, is_declared: bool = False
+    ) -> None:
+        """`dialects` are all that the pass is known to lack, the op's first."""
+        names = ", ".join(f"'{dialect}'" for dialect in dialects)
+        where = "the pass's dependent dialects"
+        if is_declared:
+            where = f"'dependent_dialects' of [lowerings.{pass_name}] in mlir-lsp.toml"
+        super().__init__(
+            f"'{pass_name}' builds '{op_name}', but the dialect '{dialects[0]}' is not loaded. Being registered is not "
+            "enough: a dialect is loaded only when the input uses it or a pass declares it (getDependentDialects, "
+            f"in C++): add {names} to {where}",
+            origin,
+        )
+        self.pass_name, self.dialects = pass_name, tuple(dialects)
 
 
 class PipelineError(Exception):

@@ -1,6 +1,6 @@
 """Reads pipelines and pass options, as mlir-opt spells them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -17,25 +17,25 @@ _TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
 _WANTED = {bool: "true or false", int: "an integer", tuple: "integers with commas between them"}
 
 
-def parse_pipeline(text: str) -> list[Step]:
+def parse_pipeline(text: str, passes: Mapping[str, Pass] = PASSES) -> list[Step]:
     """Of `builtin.module(func.func(lower-affine),cse{opt=1})`."""
     outer: list[Any] = _parse(text, "pipeline").children[0].children
     if len(outer) != 1 or outer[0].data != "nest" or outer[0].children[0] not in ("builtin.module", "any"):
         raise PipelineError(f"a pipeline must be wrapped in the op that it runs on: 'builtin.module({text.strip()})'")
-    return list(_steps(outer[0].children[1], ()))
+    return list(_steps(outer[0].children[1], (), passes))
 
 
-def parse_step(name: str, options: str = "") -> Step:
+def parse_step(name: str, options: str = "", *, passes: Mapping[str, Pass] = PASSES) -> Step:
     """Of `--name=opt=1 opt2=2`."""
-    pass_ = find_pass(name)
+    pass_ = find_pass(name, passes)
     return Step(pass_, _options(pass_, _parse(options, "options"))) if options else Step(pass_)
 
 
-def find_pass(name: str) -> Pass:
-    if name not in PASSES:
-        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, PASSES, 1))
+def find_pass(name: str, passes: Mapping[str, Pass] = PASSES) -> Pass:
+    if name not in passes:
+        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, passes, 1))
         raise PipelineError(f"'{name}' does not refer to a registered pass{guess}")
-    return PASSES[name]
+    return passes[name]
 
 
 @cache
@@ -56,7 +56,7 @@ def _parse(text: str, start: str) -> "Tree[Any]":
         raise PipelineError(f"cannot read the {start} '{text}': {what}") from None
 
 
-def _steps(elements: "Tree[Any]", nesting: tuple[str, ...]) -> Iterator[Step]:
+def _steps(elements: "Tree[Any]", nesting: tuple[str, ...], passes: Mapping[str, Pass]) -> Iterator[Step]:
     for element in elements.children:
         children: list[Any] = element.children
         name, *rest = children
@@ -65,9 +65,9 @@ def _steps(elements: "Tree[Any]", nesting: tuple[str, ...]) -> Iterator[Step]:
                 raise PipelineError(
                     f"'{name}' is not an op's name; a pass takes its options in braces: '{name}{{...}}'"
                 )
-            yield from _steps(rest[0], (*nesting, str(name)))
+            yield from _steps(rest[0], (*nesting, str(name)), passes)
         else:
-            pass_ = find_pass(str(name))
+            pass_ = find_pass(str(name), passes)
             yield Step(pass_, _options(pass_, rest[0]) if rest else {}, nesting)
 
 

@@ -66,9 +66,9 @@ def test_operands_by_group_set_segment_sizes():
 
 
 def test_a_dialect_that_is_not_loaded_is_explained():
-    with pytest.raises(PassError, match=r"'my-pass' builds 'cf.br'.*registered and not loaded.*dependent dialects"):
+    with pytest.raises(PassError, match=r"'my-pass' builds 'cf.br'.*not loaded.*registered.*dependent dialects"):
         rewriter("arith").create("cf.br")
-    with pytest.raises(PassError, match="'mine' is not registered"):
+    with pytest.raises(PassError, match="'mine' is not known"):
         rewriter("mine").create("mine.op")
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
+from pygls.uris import to_fs_path
 
 from mlir_lsp.execution.api import Outcome, Run
 from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
@@ -65,7 +66,8 @@ def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
         except NotRunnable as error:
             raise refusal(str(error)) from None
         file.add_findings(RUN, file.version, [])
-        run = Run(part.buffer.text, target.function, target.arguments, TIME_LIMIT, target.checks)
+        path = to_fs_path(file.uri) if file.uri.startswith("file:") else None
+        run = Run(part.buffer.text, target.function, target.arguments, TIME_LIMIT, target.checks, path=path)
         Thread(target=Watcher(run, request, file, target.function, part.start).watch, daemon=True).start()
 
     file.ask(request, start)

@@ -1,0 +1,46 @@
+"""For a project that lists its registered dialects: says which step is missing for a dialect that it cannot use."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from mlir_lsp.ir.operation import IMPLICIT, Operation
+from mlir_lsp.ir.problems import Problem
+from mlir_lsp.source.diagnostics import Diagnostic
+from mlir_lsp.workspace.config import FILE_NAME
+from mlir_lsp.workspace.configuration.reading import REGISTERED
+from mlir_lsp.workspace.part import Part
+
+CODE = "unregistered-dialect"
+
+
+def unregistered_ops(parts: Iterable[Part], registered: Collection[str]) -> Iterator[tuple[Part, Operation, Problem]]:
+    """The first op of each dialect that is known and not listed."""
+    seen, dialects = set(), {"builtin", *registered}
+    for part, op in ((each, op) for each in parts for op in each.root.walk()):
+        if op.definition in seen or op.source is IMPLICIT or not op.length:
+            continue
+        seen.add(op.definition)
+        dialect = op.definition.dialect
+        if dialect not in dialects and part.registry.knows(dialect):
+            dialects.add(dialect)
+            message = (
+                f"dialect '{dialect}' is known but not registered, so this project's tool cannot load it to read "
+                f"'{op.name}'. In C++, insert it into the tool's DialectRegistry; a pass's getDependentDialects "
+                f"comes too late for the parser. Then add it to '{REGISTERED}' in {FILE_NAME}"
+            )
+            yield part, op, Problem(CODE, message, data=dialect)
+
+
+def with_missing_step(diagnostic: Diagnostic, registered: Collection[str]) -> Diagnostic:
+    """An unknown dialect lacks the first step, and perhaps the second."""
+    if diagnostic.code != "unknown-dialect" or diagnostic.cause is None:
+        return diagnostic
+    dialect = diagnostic.cause[0].data
+    unknown = "no .td or IRDL file of the project defines it, so its ops, types and attributes are not checked"
+    message = f"dialect '{dialect}' is registered in {FILE_NAME} but not known: {unknown}"
+    if dialect not in registered:
+        message = (
+            f"dialect '{dialect}' is not registered, and not known: {unknown}. "
+            f"If the project's tool has it in its DialectRegistry, add it to '{REGISTERED}' in {FILE_NAME}"
+        )
+    return replace(diagnostic, message=message)
