@@ -6,6 +6,7 @@ from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import (
     UNIT,
+    ArrayAttr,
     Attribute,
     DenseElementsAttr,
     FloatAttr,
@@ -145,9 +146,15 @@ def _global_type(memref: MemRefType) -> Type:
 
 def _initial_value(initial: Attribute, memref: MemRefType) -> Attribute:
     element = memref.element
-    if memref.rank or not isinstance(initial, DenseElementsAttr) or isinstance(element, ComplexType):
+    if memref.rank or not isinstance(initial, DenseElementsAttr):
         return lowered_constant(initial)
     stored = dense.stored_elements(initial)[0]
+    if isinstance(element, ComplexType):
+        return ArrayAttr(tuple(_scalar(part, element.element) for part in stored))
+    return _scalar(stored, element)
+
+
+def _scalar(stored: int, element: Type) -> Attribute:
     return lowered_constant(
         FloatAttr(stored, element) if isinstance(element, FloatType) else IntegerAttr(stored, element)
     )

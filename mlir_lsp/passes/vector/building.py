@@ -61,14 +61,10 @@ def part_type(vector: VectorType, depth: int) -> Type:
 
 def extract(b: Builder, vector: Value, position: Sequence[Index]) -> Value:
     type_, (dynamic, static) = part_type(vector_type(vector), len(position)), split(position)
-    if type_ is vector.type:
-        return vector
     return b.value("vector.extract", [vector, *dynamic], type_, {"static_position": static})
 
 
 def insert(b: Builder, part: Value, vector: Value, position: Sequence[Index]) -> Value:
-    if part.type is vector.type:
-        return part
     dynamic, static = split(position)
     return b.value("vector.insert", [part, vector, *dynamic], vector.type, {"static_position": static})
 

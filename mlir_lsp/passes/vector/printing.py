@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import IntegerType, VectorType
-from mlir_lsp.passes.index_math import Index, IndexMath
+from mlir_lsp.passes.index_math import Index
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.to_llvm.enums import enum_attribute
 from mlir_lsp.passes.vector.building import bitcast, extract, reshape, signless
-from mlir_lsp.passes.vector.walking import Position, Step, Walk, counted_loop, guarded
+from mlir_lsp.passes.vector.walking import Position, Shared, Step, Walk, counted_loop, guarded
 
 PRINT = "vector.print"
 
@@ -18,9 +18,9 @@ def prints_vector(op: Operation) -> bool:
     return op.name == PRINT and any(isinstance(type_, VectorType) for type_ in op.operand_types)
 
 
-def expand_print(b: Rewriter, math: IndexMath, op: Operation, unroll: bool) -> Sequence[Value]:
-    shape = vector_type(op.operands[0]).shape or (1,)
-    walk = Walk(b, math, op, shape[:-1], unroll)
+def expand_print(shared: Shared, op: Operation) -> Sequence[Value]:
+    b, math, shape = shared.b, shared.math, vector_type(op.operands[0]).shape or (1,)
+    walk = Walk(shared, op, shape[:-1])
     row_at = walk.parts(reshape(b, op.operands[0], shape))
 
     def emit(punctuation: str, *values: Value) -> Sequence[Value]:

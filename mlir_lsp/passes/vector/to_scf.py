@@ -15,7 +15,7 @@ from mlir_lsp.passes.vector.building import broadcast, extract, insert, is_scala
 from mlir_lsp.passes.vector.masks import MASK, is_masked, masked_op, unmask
 from mlir_lsp.passes.vector.printing import PRINT, expand_print, prints_vector
 from mlir_lsp.passes.vector.transfers import TRANSFERS, Transfer
-from mlir_lsp.passes.vector.walking import Position, Walk, counted_loop, guarded
+from mlir_lsp.passes.vector.walking import Position, Shared, Walk, counted_loop, guarded
 
 
 def needs_loops(op: Operation) -> bool:
@@ -37,20 +37,23 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
         return bool(options["lower-tensors"]) or isinstance(op.operand("base").type, MemRefType)
 
     rewriter.apply({MASK: unmask}, [op for op in root.walk() if op.name == MASK and is_chosen(masked_op(op))])
-    math, ranges, unroll = IndexMath(rewriter, root), IndexRanges(), options["full-unroll"]
+    shared, ranges = Shared(rewriter, IndexMath(rewriter, root), options["full-unroll"], {}), IndexRanges()
 
     def lower(b: Rewriter, op: Operation) -> Sequence[Value] | None:
         if not (prints_vector(op) or is_chosen(op)):
-            math.note(op)
+            shared.math.note(op)
             return None
         if reason := _obstacle(op):
             raise PassError(f"'{op.name}' cannot be lowered: {reason}", op.origin)
         if op.name == PRINT:
-            return expand_print(b, math, op, unroll)
-        loops = _TransferLoops(b, math, ranges, op, unroll)
+            return expand_print(shared, op)
+        loops = _TransferLoops(shared, ranges, op)
         return loops.write(op.operands[0]) if loops.transfer.is_write else [loops.read(op.operand("padding"))]
 
     rewriter.apply(dict.fromkeys([*TRANSFERS, PRINT, "arith.constant"], lower), root.walk())
+    for vector in shared.buffers:
+        if not vector.users and (load := vector.defining_op):
+            rewriter.erase(load)
 
 
 def _obstacle(op: Operation) -> str | None:
@@ -66,13 +69,13 @@ def _obstacle(op: Operation) -> str | None:
 class _TransferLoops:
     """The walk's parts are the block's rows, or the base's elements where these are vectors or the block is 0-D."""
 
-    def __init__(self, b: Rewriter, math: IndexMath, ranges: IndexRanges, op: Operation, unroll: bool) -> None:
+    def __init__(self, shared: Shared, ranges: IndexRanges, op: Operation) -> None:
         transfer = Transfer(op)
-        self.b, self.math, self.op, self.transfer = b, math, op, transfer
+        self.b, self.math, self.op, self.transfer = shared.b, shared.math, op, transfer
         self.is_memref = isinstance(transfer.base_type, MemRefType)
         self.has_rows = bool(transfer.axes) and not transfer.holds_vectors
         depth = len(transfer.axes) - self.has_rows
-        self.walk = Walk(b, math, op, transfer.block.shape[:depth], unroll)
+        self.walk = Walk(shared, op, transfer.block.shape[:depth])
         self.part = VectorType(transfer.block.element, transfer.block.shape[depth:])
         self.mask_at = self.walk.parts(transfer.mask) if transfer.mask else lambda at: None
         #: The size of each of the base's dimensions that the block may run out of.

@@ -9,12 +9,17 @@ from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DenseEl
 from mlir_lsp.ir.interning import Interned
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, VectorType
+from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
+
+_SCALABLE_TARGETS = ("arm_sme", "arm_sve")
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
     for op in root.walk():
+        if op.definition.dialect in _SCALABLE_TARGETS:
+            raise PassError(f"'{op.name}' cannot be lowered: it needs a machine with scalable vectors", op.origin)
         for value in _defined(op):
             value.type = _fixed(value.type)
         op.attributes = {name: _fixed(attribute) for name, attribute in op.attributes.items()}
@@ -55,10 +60,15 @@ def _integers(*values: int) -> ArrayAttr:
 
 def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
     """The scalable ops that take or replace a part of a vector become the fixed ones."""
-    attributes = {"offsets": _integers(op.attribute("pos", IntegerAttr).value), "strides": _integers(1)}
-    if op.name == "vector.scalable.insert":
+    start, inserts = op.attribute("pos", IntegerAttr).value, op.name == "vector.scalable.insert"
+    part, whole = vector_type(op.operands[0] if inserts else op.result), vector_type(op.operands[-1])
+    if not 0 <= start <= whole.shape[0] - part.shape[0]:
+        message = f"'{op.name}' cannot be lowered: with a vscale of 1, '{whole}' has no '{part}' at {start}"
+        raise PassError(message, op.origin)
+    attributes = {"offsets": _integers(start), "strides": _integers(1)}
+    if inserts:
         return b.create("vector.insert_strided_slice", op.operands, op.result_types, attributes).results
-    attributes["sizes"] = _integers(*vector_type(op.result).shape)
+    attributes["sizes"] = _integers(*part.shape)
     return b.create("vector.extract_strided_slice", op.operands, op.result_types, attributes).results
 
 

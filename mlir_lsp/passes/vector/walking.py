@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import prod
+from typing import NamedTuple
 
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -55,12 +56,22 @@ def _frame(op: Operation) -> Block | None:
     return holder.body if holder and holder.has_trait("FunctionOpInterface") else None
 
 
+class Shared(NamedTuple):
+    """What the walks of one pass have in common."""
+
+    b: Rewriter
+    math: IndexMath
+    unroll: bool
+    #: For each vector that was collected in a buffer, that buffer. Reading on from it spares a copy of the whole.
+    buffers: dict[Value, Value]
+
+
 class Walk:
     """Over the leading dimensions `shape` of some vectors, in place of `op`."""
 
-    def __init__(self, b: Rewriter, math: IndexMath, op: Operation, shape: Sequence[int], unroll: bool) -> None:
-        self.b, self.math, self.shape = b, math, tuple(shape)
-        self._frame = None if unroll or prod(shape) <= _MOST_UNROLLED else _frame(op)
+    def __init__(self, shared: Shared, op: Operation, shape: Sequence[int]) -> None:
+        self.b, self.math, self.shape, self._buffers = shared.b, shared.math, tuple(shape), shared.buffers
+        self._frame = None if shared.unroll or prod(shape) <= _MOST_UNROLLED else _frame(op)
 
     def loop(self, count: int, carried: Sequence[Value], step: Step) -> Sequence[Value]:
         if self._frame and count > 1:
@@ -77,10 +88,11 @@ class Walk:
     def parts(self, vector: Value) -> Callable[[Position], Value]:
         """Gives the way to get the vector's part at a position."""
         if not self._frame:
-            return lambda at: building.extract(self.b, vector, at)
-        type_ = vector_type(vector)
-        parts, whole = self._buffer(self._frame, type_)
-        self.b.create("memref.store", [vector, whole])
+            return lambda at: building.extract(self.b, vector, at) if at else vector
+        type_, parts = vector_type(vector), self._buffers.get(vector)
+        if parts is None or parts.type is not MemRefType(self._part(type_), self.shape):
+            parts, whole = self._buffer(self._frame, type_)
+            self.b.create("memref.store", [vector, whole])
         return lambda at: self.b.value("memref.load", [parts, *self.math.values(at)], self._part(type_))
 
     def collect(self, type_: VectorType, part_at: Callable[[Position], Value]) -> Value:
@@ -92,7 +104,9 @@ class Walk:
             return self.each([start], lambda at, values: [building.insert(b, part_at(at), values[0], at)])[0]
         parts, whole = self._buffer(self._frame, type_)
         self.each((), lambda at, _: b.create("memref.store", [part_at(at), parts, *self.math.values(at)]).results)
-        return b.value("memref.load", [whole], type_)
+        vector = b.value("memref.load", [whole], type_)
+        self._buffers[vector] = parts
+        return vector
 
     def _part(self, type_: VectorType) -> VectorType:
         return VectorType(type_.element, type_.shape[len(self.shape) :])

@@ -28,6 +28,7 @@ from mlir_lsp.passes.to_llvm.vector.rows import (
 from mlir_lsp.passes.vector.transfers import TRANSFERS, Transfer
 
 _DYNAMIC_INDEX = -(2**31)
+_PAGE_BYTES = 4096
 
 
 class _Access:
@@ -56,6 +57,9 @@ class _Access:
         for index, stride in zip(at, self._strides, strict=False):
             distance = b.add(distance, b.multiply(index, stride) if index else 0)
         first = b.advance(self._start, self.base.element, distance)
+        if count * element_alignment(self.row.element) > _PAGE_BYTES:
+            # If LLVM saw a global here it would align it to the whole row, and no loader aligns beyond a page.
+            first = b.llvm("intr.launder.invariant.group", [first], first.type)
         return first if self.is_contiguous else self.scattered(constant_row(b, range(count)), first)
 
     def scattered(self, distances: Value, first: Value | None = None) -> Value:

@@ -1,0 +1,161 @@
+"""Vector ops compute what NumPy does, and what MLIR's own lowering does."""
+
+import subprocess
+
+import pytest
+import vector_cases as cases
+from running import output_of, run
+from support import mlir_tool, module_of
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.passes.manager import PassManager, Step
+from mlir_lsp.passes.registry import PASSES
+from mlir_lsp.syntax.printer import print_module
+
+MOVES = (cases.transpose, cases.shape_cast, cases.broadcast, cases.shuffle, cases.interleave, cases.positions)
+MOVES += (cases.slices, cases.elements, cases.create_mask)
+ACCESSES = (cases.load_and_store, cases.scattered, cases.packed, cases.transfer)
+ARITHMETIC = (cases.reduction, cases.contract, cases.outerproduct, cases.scan)
+
+
+def program(writers, elements, seed=0):
+    p = cases.Program(seed)
+    for p.element in elements:
+        for write in writers:
+            write(p)
+    return p
+
+
+def after(text, *names, **options):
+    module, settings = module_of(text), {name.replace("_", "-"): value for name, value in options.items()}
+    PassManager(module, bundled_registry()).run(Step(PASSES[name], settings) for name in names)
+    return print_module(module, bundled_registry())
+
+
+def mlir_output(text):
+    flags = """--one-shot-bufferize --convert-vector-to-scf --lower-affine --convert-scf-to-cf --convert-vector-to-llvm
+        --convert-to-llvm --reconcile-unrealized-casts"""
+    runner = mlir_tool("mlir-runner")
+    library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
+    for command in (
+        [mlir_tool("mlir-opt"), *flags.split()],
+        [runner, "--entry-point-result=void", f"--shared-libs={library}"],
+    ):
+        done = subprocess.run(command, input=text, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        text = done.stdout
+    return text
+
+
+@pytest.mark.parametrize(
+    ("writers", "elements"),
+    [(MOVES, "i32 f32 i4 bf16 f64"), (ACCESSES, "i32 f32 i4 f16"), (ARITHMETIC, "i32 f32 i64 f64 i32 f32")],
+    ids=["moves", "accesses", "arithmetic"],
+)
+def test_ops_agree_with_numpy(writers, elements):
+    p = program(writers, elements.split())
+    p.check(output_of(p.text))
+
+
+def test_large_ops_become_loops():
+    p = cases.Program(0)
+    cases.transpose(p, [33, 35])
+    cases.shape_cast(p, [70, 9])
+    cases.contract(p, [20, 18, 19])
+    cases.reduction(p, [9, 40, 7])
+    lowered = after(p.text, "convert-to-llvm")
+    assert all(f"__mlir_lsp_{name}" in lowered for name in ("transpose", "shape_cast", "contract"))
+    assert lowered.count("\n") < 8000
+    p.check(output_of(p.text))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("convert-vector-to-scf", {}), ("convert-vector-to-scf", {"full_unroll": True}), ("convert-vector-to-llvm", {})],
+)
+def test_each_lowering_of_transfers(name, options):
+    p = program([cases.transfer], ["f32"] * 8, seed=1)
+    p.check(output_of(after(p.text, name, **options)))
+
+
+def test_mlir_finishes_our_lowering_of_tensor_transfers():
+    p = program([cases.tensor_transfer], ["i32"] * 8)
+    p.check(mlir_output(after(p.text, "convert-vector-to-scf")))
+
+
+def test_a_scan_means_what_it_does_to_mlir():
+    p = program([cases.scan], ["i32"] * 6)
+    script = """module attributes {transform.with_named_sequence} {
+      transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+        %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+        transform.apply_patterns to %f { transform.apply_patterns.vector.lower_scan } : !transform.any_op
+        transform.yield
+      }}"""
+    command = [mlir_tool("mlir-opt"), "--transform-interpreter", "--test-transform-dialect-erase-schedule"]
+    p.check(mlir_output(subprocess.run(command, input=p.text + script, capture_output=True, text=True).stdout))
+
+
+def test_a_row_longer_than_a_page_is_read_from_a_global():
+    text = """memref.global @ones : memref<2048xi32> = dense<1>
+    func.func @main() {
+      %c0 = arith.constant 0 : index
+      %ones = memref.get_global @ones : memref<2048xi32>
+      %address = memref.extract_aligned_pointer_as_index %ones : memref<2048xi32> -> index
+      vector.print %address : index
+      %row = vector.load %ones[%c0] : memref<2048xi32>, vector<2048xi32>
+      %sum = vector.reduction <add>, %row : vector<2048xi32> into i32
+      vector.print %sum : i32
+      return
+    }"""
+    assert output_of(text).split()[-1] == "2048"
+
+
+def function(line):
+    return f"""func.func @main(%m: memref<2x?xi32>, %i: index) {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %p = arith.constant 0 : i32
+      %v = arith.constant dense<[0, 1, 2, 3]> : vector<4xi32>
+      %three = vector.constant_mask [3] : vector<4xi1>
+      %none = vector.constant_mask [0] : vector<4xi1>
+      {line}
+      return
+    }}"""
+
+
+ARGUMENTS = ("[[1, 2, 3], [4, 5, 6]]", "3")
+BASE, MASKED = "memref<2x?xi32>", "memref<2x?xi32>, vector<4xi1>, vector<4xi32>"
+SCATTERED = "memref<2x?xi32>, vector<4xi32>, vector<4xi1>, vector<4xi32>"
+
+
+@pytest.mark.parametrize(
+    ("line", "index"),
+    [
+        (f"%x = vector.load %m[%c1, %i] : {BASE}, vector<4xi32>", "1, 3"),
+        (f"vector.store %v, %m[%c1, %c0] : {BASE}, vector<4xi32>", "1, 0"),
+        (f"vector.maskedstore %m[%c1, %c1], %three, %v : {MASKED}", "1, 1"),
+        (f"vector.compressstore %m[%c1, %c1], %three, %v : {MASKED}", "1, 1"),
+        (f"vector.scatter %m[%c1, %c1][%v], %three, %v : {SCATTERED}", "1, 1"),
+        (f"%x = vector.transfer_read %m[%i, %c0], %p : {BASE}, vector<4xi32>", "3, 0"),
+        (f"vector.transfer_write %v, %m[%c0, %c0] {{in_bounds = [true]}} : vector<4xi32>, {BASE}", "0, 0"),
+        (f"vector.transfer_write %v, %m[%c0, %c1], %three {{in_bounds = [true]}} : vector<4xi32>, {BASE}", "0, 1"),
+    ],
+)
+def test_an_access_out_of_bounds_stops(line, index):
+    outcome, _ = run(function(line), *ARGUMENTS)
+    assert outcome.status == "fault"
+    assert f"'vector<4xi32>' at index [{index}] is out of bounds for shape 2x3" in str(outcome)
+
+
+def test_a_position_out_of_bounds_stops():
+    line = "%k = arith.addi %i, %c1 : index\n%x = vector.extract %v[%k] : i32 from vector<4xi32>"
+    assert "position [4] is out of bounds for 'vector<4xi32>'" in str(run(function(line), *ARGUMENTS)[0])
+
+
+def test_what_mlir_allows_does_not_stop():
+    lines = f"""%a = vector.load %m[%c0, %c1] : {BASE}, vector<4xi32>
+      %b = vector.maskedload %m[%c1, %c0], %three, %v : {MASKED} into vector<4xi32>
+      %c = vector.transfer_read %m[%i, %i], %p, %none {{in_bounds = [true]}} : {BASE}, vector<4xi32>
+      %d = vector.expandload %m[%i, %i], %none, %v : {MASKED} into vector<4xi32>
+      {" ".join(f"vector.print %{name} : vector<4xi32>" for name in "abcd")}"""
+    assert output_of(function(lines), *ARGUMENTS) == "( 2, 3, 4, 5 )\n( 4, 5, 6, 3 )\n( 0, 0, 0, 0 )\n( 0, 1, 2, 3 )\n"
