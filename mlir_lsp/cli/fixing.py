@@ -9,44 +9,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_lsp.cli.inputs import InputError, encoding_of
-from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.ide.fixes.base import apply_edits
-from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
+from mlir_lsp.ide.fixes.batch import fix_in_rounds
+from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import tally
-
-#: One fix may bring another error to light, but not without end.
-_MOST_ROUNDS = 20
 
 
 def fix_text(document: Document, text: str) -> tuple[str, int]:
     """`text` is the document's, with its own line ends. Gives it fixed, and the number of fixes. Edits the document."""
     total = 0
-    for _ in range(_MOST_ROUNDS):
-        diagnostics = document.analyse().diagnostics()
-        on_purpose = set(tally(document.buffer, diagnostics).expected)
-        edits: list[TextEdit] = []
-        lines_taken: set[int] = set()
-        for diagnostic in diagnostics:
-            if diagnostic.severity > Severity.WARNING or diagnostic in on_purpose:
-                continue
-            for fix in fixes_for(document, diagnostic, only_safe=True)[:1]:
-                lines = {line for edit in fix.edits for line in _lines(document, edit.span)}
-                if lines.isdisjoint(lines_taken):
-                    lines_taken |= lines
-                    edits += fix.edits
-                    total += 1
-        if not edits:
-            break
+    for edits, count in fix_in_rounds(document):
         text = apply_edits(text, _in_file(edits, document, text))
-        for (start, end), new in sorted(edits, key=lambda edit: edit.span)[::-1]:
-            document.edit(start, end, new)
-    document.analyse()
+        total += count
     return text, total
-
-
-def _lines(document: Document, span: Span) -> range:
-    return range(document.buffer.position(span.start)[0], document.buffer.position(span.end)[0] + 1)
 
 
 def _in_file(edits: Sequence[TextEdit], document: Document, text: str) -> list[TextEdit]:

@@ -196,7 +196,7 @@ class Parser(OpParser):
     def _unknown(self, draft: Draft, name: str, generic: bool) -> OpDef:
         draft.definition = self.registry.placeholder(name)
         problem = unknown_op(name, self.registry, self.default_dialect, generic)
-        if problem and problem.code == "unknown-op":
+        if problem and problem.code in ("unknown-op", "old-spelling"):
             self.fail(problem.message, draft.name_start, draft.name_end, problem.code)
         if problem:
             draft.flaws.append(problem)

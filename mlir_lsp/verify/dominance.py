@@ -13,7 +13,7 @@ def check_operands(op: Operation) -> list[Problem]:
         # The usual case first: an argument of this block, or an earlier result of it.
         if owner is here or owner is None or (owner.parent is here and 0 <= owner.offset < op.offset):
             continue
-        if found := _check_use(op, value):
+        if (found := _check_use(op, value)) and found not in problems:
             problems.append(found)
     return problems
 

@@ -168,9 +168,13 @@ class Names:
             if value is None:
                 problems.append(self._undefined(op, index, name))
             elif not may_be_equal(value.type, wanted):
-                message = f"use of value '{name}' expects different type than prior uses: '{wanted}' vs '{value.type}'"
+                message = (
+                    f"use of value '{name}' expects different type than prior uses: '{wanted}' vs '{value.type}' "
+                    f"(this op asks for the first, but {name} has the second)"
+                )
                 note = (at_value(value), f"{name} is defined here, with type '{value.type}'")
-                problems.append(Problem("type-mismatch", message, At("operand", index), (note,), (value, wanted)))
+                misfit = value, wanted
+                problems.append(Problem("type-mismatch", message, At("operand", index), (note,), misfit, misfit))
         if op.source.labels:
             problems += self._bind_successors(op, {} if labels is None else labels)
         self.problems.set(op, "uses", problems)

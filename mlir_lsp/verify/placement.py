@@ -17,6 +17,9 @@ def has_parent(op: Operation, context: Context) -> Finding:
     # An op in a syntax that we do not know may be a misspelling of the right one.
     if not parent.definition.known and region.default_dialect is None:
         return None
+    ends_it = op.has_trait("IsTerminator") and op.parent is not None and op.parent.ops[-1] is op
+    if ends_it and op.name not in parent.definition.traits.get("SingleBlockImplicitTerminator", [op.name]):
+        return None  # The parent says which terminator it wants.
     names = ", ".join(f"'{name}'" for name in wanted)
     message = f"expects parent op {'to be one of ' if len(wanted) > 1 else ''}{names}, but it is in '{parent.name}'"
     return problem(op, message, code="wrong-parent")

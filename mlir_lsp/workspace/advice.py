@@ -4,24 +4,36 @@ It is worked out each time diagnostics are listed. Kept in a Problem, it would g
 An adviser therefore looks only at a bounded neighbourhood, and only the first few diagnostics are advised.
 """
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Diagnostic, Note
 from mlir_lsp.source.faults import survive_internal_error
+from mlir_lsp.source.similarity import either
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
-MOST_ADVISED = 30
+#: For each code.
+_MOST_ADVISED = 20
+
+
+class Suggestion(NamedTuple):
+    text: str
+    #: What the text replaces; None for what the diagnostic underlines.
+    at: At | None = None
+    is_safe: bool = False
 
 
 class Advice(NamedTuple):
-    #: Follows the message, after a semicolon.
+    #: Follows the message, after a semicolon. Empty where there are only suggestions.
     text: str
     notes: tuple[tuple[At, str], ...] = ()
+    #: Each is offered as a fix, if it passes its trial.
+    suggestions: tuple[Suggestion, ...] = ()
 
 
 Adviser = Callable[[Problem, Holder, Part], Advice | None]
@@ -39,17 +51,28 @@ def advises(*codes: str) -> Callable[[Adviser], Adviser]:
     return register
 
 
-def advised(diagnostic: Diagnostic, part: Part) -> Diagnostic:
+def did_you_mean(names: Sequence[str], notes: tuple[tuple[At, str], ...] = ()) -> Advice | None:
+    """Each name would take the place of what is underlined."""
+    return Advice(f"did you mean {either(names)}?", notes, tuple(map(Suggestion, names))) if names else None
+
+
+def advice_for(problem: Problem, node: Holder, part: Part) -> Advice | None:
     import mlir_lsp.workspace.advisers  # noqa: F401 - a file without errors does not pay for them
 
-    assert diagnostic.cause is not None
-    problem, node = diagnostic.cause
-    for adviser in ADVISERS.get(diagnostic.code, ()):
-        try:
-            if advice := adviser(problem, node, part):
-                places = Places(part)
-                notes = (*diagnostic.notes, *(Note(places.resolve(at, node), text) for at, text in advice.notes))
-                return replace(diagnostic, message=f"{diagnostic.message}; {advice.text}", notes=notes)
-        except Exception as error:
-            survive_internal_error(f"advising on '{diagnostic.code}'", error)
-    return diagnostic
+    try:
+        return next(filter(None, (adviser(problem, node, part) for adviser in ADVISERS.get(problem.code, ()))), None)
+    except Exception as error:
+        survive_internal_error(f"advising on '{problem.code}'", error)
+        return None
+
+
+def advised(diagnostics: Iterable[Diagnostic], part_at: Callable[[int], Part | None]) -> Iterator[Diagnostic]:
+    seen: Counter[str] = Counter()
+    for diagnostic in diagnostics:
+        seen[diagnostic.code] += 1
+        part = part_at(diagnostic.span.start) if seen[diagnostic.code] <= _MOST_ADVISED else None
+        if part and diagnostic.cause and (advice := advice_for(*diagnostic.cause, part)) and advice.text:
+            places, node = Places(part), diagnostic.cause[1]
+            notes = (*diagnostic.notes, *(Note(places.resolve(at, node), text) for at, text in advice.notes))
+            diagnostic = replace(diagnostic, message=f"{diagnostic.message}; {advice.text}", notes=notes)
+        yield diagnostic

@@ -5,12 +5,23 @@ Their text is not compared with ours, as it is MLIR's wording: an error meets th
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.verify.verifier import is_fully_checked
+from mlir_lsp.workspace.document import EXPECTED, Document
+from mlir_lsp.workspace.places import Places
 
-_WORD = "expected-"
+_NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
+_MOST_OPS = 500
+#: Those of mlir-opt's options that run no pass.
+_plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
+_CHECKERS = ("mlir-opt", "mlir-lsp")
+_READERS = ("FileCheck", "filecheck")
 _comment = re.compile(
     r"expected-(?P<kind>error|warning|note|remark)(?:-re)? *"
     r"(?:@(?P<where>[+-]\d{1,9}|above|below|unknown))? *\{\{.*\}\}"
@@ -26,7 +37,7 @@ class Expectation(NamedTuple):
 
 def find_expectations(buffer: TextBuffer) -> Iterator[Expectation]:
     found = {}
-    for start in {buffer.line_start(at) for at in buffer.find_all(_WORD)}:
+    for start in {buffer.line_start(at) for at in buffer.find_all(EXPECTED)}:
         text = buffer.slice(start, buffer.line_end(start))
         if "//" in text and (comment := _comment.search(text, text.index("//"))):
             found[buffer.position(start)[0]] = comment, Span(*comment.span()).shifted(start)
@@ -67,3 +78,54 @@ def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None
     yield None
     starts = [diagnostic.span.start, diagnostic.op_start, *(note.span.start for note in diagnostic.notes)]
     yield from (buffer.position(start)[0] for start in starts if start is not None)
+
+
+def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """What a comment expects becomes a hint, and an expected error that surely never comes gets a warning."""
+    buffer = document.buffer
+    expectations = list(find_expectations(buffer)) if document.may_be_test else []
+    if not expectations:
+        return diagnostics
+    waiting = {(expectation.kind, expectation.line) for expectation in expectations}
+    shown, met = [], set[int | None]()
+    for diagnostic in diagnostics:
+        lines = list(_lines_of(diagnostic, buffer)) if diagnostic.severity <= Severity.WARNING else []
+        met.update(lines)
+        # Where we only warn, as of an unknown dialect, MLIR may give an error.
+        kinds = ("error",) if diagnostic.severity is Severity.ERROR else ("error", "warning")
+        if any((kind, line) in waiting for kind in kinds for line in lines):
+            diagnostic = replace(diagnostic, severity=Severity.HINT, message=f"as expected: {diagnostic.message}")
+        shown.append(diagnostic)
+    unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
+    if unmet and not _runs_passes(buffer):
+        warnings = [
+            Diagnostic("unmet-expectation", Severity.WARNING, _NOT_PRODUCED.format(line + 1), span)
+            for _, line, span in unmet
+            if line is not None and _is_surely_right(document, line)
+        ]
+        shown = sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
+    return shown
+
+
+def _runs_passes(buffer: TextBuffer) -> bool:
+    """Whether a RUN line does more than read and verify the file, with a tool whose checks we know."""
+    lines = (buffer.slice(at + len("RUN:"), buffer.line_end(at)) for at in buffer.find_all("RUN:"))
+    for command in re.split(r"[|\n;]|&&", re.sub(r"\\[ \t]*\n", " ", "\n".join(lines))):
+        tool, *words = [word for word in command.split() if word != "not"] or [_READERS[0]]
+        if tool not in _READERS and not (tool.startswith(_CHECKERS) and all(map(_plain_word, words))):
+            return True
+    return False
+
+
+def _is_surely_right(document: Document, line: int) -> bool:
+    """We have every rule of the op on the line, of those in it, and of those around it."""
+    buffer = document.buffer
+    text = buffer.line_text(line)
+    at = buffer.line_offset(line) + len(text) - len(text.lstrip())
+    if (part := document.part_at(at)) is None:
+        return False
+    node = Places(part).node_at(at)
+    inside = list(islice(node.walk(), _MOST_OPS)) if isinstance(node, Operation) else []
+    around = [node.parent_op, *node.parent_op.ancestors()] if node.parent_op else []
+    is_read_in_full = not any(op.source.flaws for op in inside) and len(inside) < _MOST_OPS
+    return is_read_in_full and all(map(is_fully_checked, [*inside, *around]))

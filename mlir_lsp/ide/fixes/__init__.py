@@ -29,7 +29,9 @@ def fixes_for(document: Document, diagnostic: Diagnostic, only_safe: bool = Fals
     for provide in PROVIDERS.get(diagnostic.code, ()):
         try:
             for fix in provide(site):
-                is_wanted = (fix.is_safe or not only_safe) and all(fix.edits != other.edits for other in found)
+                is_wanted = (fix.is_safe or not only_safe) and all(
+                    fix.edits != other.edits and fix.title != other.title for other in found
+                )
                 if is_wanted and (not fix.needs_trial or passes_trial(site, fix)):
                     found.append(fix)
         except Exception as error:

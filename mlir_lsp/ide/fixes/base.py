@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Block, Operation
@@ -11,6 +12,11 @@ from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+
+
+class OtherFile(NamedTuple):
+    path: Path
+    text: str
 
 
 class Fix(NamedTuple):
@@ -25,6 +31,10 @@ class Fix(NamedTuple):
     may_reveal: tuple[str, ...] = ()
     #: False for a fix that is right by construction.
     needs_trial: bool = True
+    #: For a safe fix that is often wanted many times: the title of the action that makes all of its kind.
+    throughout: str | None = None
+    #: Where the edits are made, if not in the document. Such a fix is never safe, and has no trial.
+    other_file: OtherFile | None = None
 
 
 class Site:

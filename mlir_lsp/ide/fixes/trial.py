@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
@@ -17,7 +17,7 @@ from mlir_lsp.workspace.places import Places
 
 #: A part or an op up to this many characters is copied whole.
 _SMALL = 3_000
-_MOST_OPS = 150
+_MOST_OPS = 60
 #: A fix that needs a longer copy is not offered.
 _MOST_TEXT = 200_000
 _mentions = re.compile(rf"[%#!@^]{SUFFIX}").findall
@@ -40,16 +40,24 @@ def passes_trial(site: Site, fix: Fix) -> bool:
 
     text = "".join(map(site.places.text, spans))
     edits = [TextEdit(Span(copied(start), copied(end)), new) for (start, end), new in fix.edits]
-    known = {(d.code, d.message) for d in _diagnostics(text, site)}
+    target = site.problem.code, site.problem.message
+    allowed = Counter((found.code, found.message) for found in _diagnostics(text, site))
+    allowed[target] -= 1
     hidden = [] if site.op.is_read else [Span(*map(moved, site.places.span(region))) for region in site.op.regions]
     for found in _diagnostics(apply_edits(text, edits), site):
-        if (found.code, found.message) == (site.problem.code, site.problem.message):
-            if found.span.start == moved(site.span.start):
-                return False
-        elif CODES[found.code].severity is Severity.ERROR and (found.code, found.message) not in known:
-            was_hidden = any(start < found.span.start < end for start, end in hidden)
-            if not was_hidden and found.code not in fix.may_reveal:
-                return False
+        key = found.code, found.message
+        if key == target and found.span.start == moved(site.span.start):
+            return False
+        was_hidden = any(start < found.span.start < end for start, end in hidden)
+        # A broken op may have been meant as its block's terminator, so none was asked for.
+        was_hidden |= not site.op.is_read and found.message.startswith("block with no terminator")
+        # Only the first of a group is listed, so another may take its place.
+        is_next_in_group = key in allowed and found.cause is not None and found.cause[0].group is not None
+        if was_hidden or is_next_in_group or found.code in fix.may_reveal:
+            continue
+        allowed[key] -= 1
+        if allowed[key] < 0 and CODES[found.code].severity is Severity.ERROR:
+            return False
     return True
 
 

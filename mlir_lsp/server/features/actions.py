@@ -1,18 +1,28 @@
 """Code actions: quick fixes, and lowerings, whose edits are worked out when one is chosen."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.other_files import edit_of
 from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
 from mlir_lsp.source.faults import Checkpoint
+
+if TYPE_CHECKING:
+    from mlir_lsp.ide.fixes import Fix
 
 _REWRITE = types.CodeActionKind.RefactorRewrite
 _QUICK_FIX = types.CodeActionKind.QuickFix
 #: Of the diagnostics in a selection, only this many get their fixes.
 _MOST_FIXED = 10
+#: For a client that cannot resolve an action later, a file up to this size is fixed throughout in advance.
+_FIXED_AT_ONCE = 20_000
 _OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE], resolve_provider=True)
 #: Finding lowerings walks the function. Past this many characters that is done on request, not at each cursor move.
 _LARGE = 500_000
@@ -23,7 +33,7 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, checkpoint: Che
     only = params.context.only
     actions = [
         action
-        for kind, provide in _PROVIDERS.items()
+        for kind, provide in _PROVIDERS
         if not only or any(f"{kind.value}.".startswith(f"{getattr(wanted, 'value', wanted)}.") for wanted in only)
         for action in provide(file, params, checkpoint)
     ]
@@ -33,23 +43,24 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, checkpoint: Che
 
 def _lowerings(file: OpenDocument, params: types.CodeActionParams, checkpoint: Checkpoint) -> list[Json]:
     # The passes are not needed to start up.
-    from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
+    from mlir_lsp.ide.lowering import lowerings_at
 
     is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
     if is_automatic and len(file.document.buffer) > _LARGE:
         return []
-    can_resolve = "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
     actions = []
     for lowering in lowerings_at(file.document, file.positions.offset(params.range.start)):
         action: Json = {"title": lowering.title, "kind": _REWRITE}
         if lowering.disabled:
             action["disabled"] = {"reason": lowering.disabled}
-        elif can_resolve:
+        elif _can_resolve(file):
             action["data"] = [file.uri, file.version, lowering.pass_name, lowering.anchor]
         else:
             try:
-                edits = resolve_lowering(file.document, lowering.pass_name, lowering.anchor, checkpoint)
-                action["edit"] = file.workspace_edit(edits)
+                # We will not hear whether it is chosen, so its title carries any warning.
+                warnings: list[str] = []
+                action["edit"] = _edit(file, lowering.pass_name, lowering.anchor, checkpoint, warnings.append)
+                action["title"] = ": ".join([lowering.title, *warnings])
             except PassError as error:
                 action["disabled"] = {"reason": error.message}
         actions.append(action)
@@ -63,18 +74,68 @@ def _quick_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoint:
         # Some editors ask about the cursor alone, and name the diagnostics of its line.
         named = {file.positions.span(d.range) for d in params.context.diagnostics[:_MOST_FIXED]}
         found = [d for d in file.published if d.span in named]
-    actions = []
+    if not found:
+        return []
+    from mlir_lsp.ide.expecting import expect
+    from mlir_lsp.ide.fixes import fixes_for
+
+    actions, throughout, expecting = list[Json](), dict[str, None](), list[Json]()
     for diagnostic in found[:_MOST_FIXED]:
-        from mlir_lsp.ide.fixes import fixes_for
-
         checkpoint(0)
+        about = {"kind": _QUICK_FIX, "diagnostics": [file.diagnostic(diagnostic)]}
         for index, fix in enumerate(fixes_for(file.document, diagnostic)):
-            action = {"title": fix.title, "kind": _QUICK_FIX, "diagnostics": [file.diagnostic(diagnostic)]}
-            actions.append(action | {"edit": file.workspace_edit(fix.edits), "isPreferred": fix.is_safe and not index})
-    return actions
+            edit = _edit_of_fix(file, fix)
+            actions.append({"title": fix.title, **about, "edit": edit, "isPreferred": fix.is_safe and not index})
+            if fix.throughout:
+                throughout[fix.throughout] = None
+        if comment := expect(file.document, diagnostic):
+            expecting.append(
+                {"title": "Add an expected-error comment", **about, "edit": file.workspace_edit([comment])}
+            )
+    for title in throughout:
+        if _can_resolve(file):
+            actions.append({"title": title, "kind": _QUICK_FIX, "data": [file.uri, file.version, title, None]})
+        elif len(file.document.buffer) <= _FIXED_AT_ONCE:
+            actions.append({"title": title, "kind": _QUICK_FIX, "edit": _edit(file, title, None, checkpoint)})
+    return actions + expecting
 
 
-_PROVIDERS = {_QUICK_FIX: _quick_fixes, _REWRITE: _lowerings}
+def _edit_of_fix(file: OpenDocument, fix: "Fix") -> Json:
+    return edit_of(file.client, *fix.other_file, fix.edits) if fix.other_file else file.workspace_edit(fix.edits)
+
+
+def _loading_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoint: Checkpoint) -> list[Json]:
+    """For a declared lowering that is disabled at the cursor because a dialect is not loaded."""
+    if not file.document.config.lowerings or len(file.document.buffer) > _LARGE:
+        return []
+    from mlir_lsp.ide.fixes.configuration import load_dialects
+    from mlir_lsp.ide.lowering import unloaded_at
+
+    return [
+        {"title": fix.title, "kind": _QUICK_FIX, "edit": _edit_of_fix(file, fix)}
+        for name, dialects in unloaded_at(file.document, file.positions.offset(params.range.start)).items()
+        for fix in load_dialects(file.document.config, name, dialects)
+    ]
+
+
+def _can_resolve(file: OpenDocument) -> bool:
+    return "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
+
+
+def _edit(
+    file: OpenDocument, name: str, anchor: int | None, checkpoint: Checkpoint, warn: Callable[[str], None] | None = None
+) -> Json:
+    """Of the pass of that name or, without an anchor, of the fixes that are made throughout the file."""
+    if anchor is None:
+        from mlir_lsp.ide.fixes.batch import edits_throughout
+
+        return file.workspace_edit(edits_throughout(file.document, name, checkpoint))
+    from mlir_lsp.ide.lowering import resolve_lowering
+
+    return file.workspace_edit(resolve_lowering(file.document, name, anchor, checkpoint, warn))
+
+
+_PROVIDERS = ((_QUICK_FIX, _quick_fixes), (_QUICK_FIX, _loading_fixes), (_REWRITE, _lowerings))
 
 
 def _resolve(session: Session, request: Request, action: types.CodeAction) -> None:
@@ -83,23 +144,21 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
         case None:
             request.reply(answer)
             return
-        case [str(uri), int(version), str(pass_name), int(anchor)]:
+        case [str(uri), int(version), str(name), int() | None as anchor]:
             file = session.file(uri)
         case _:
             raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
 
-    def lower(checkpoint: Checkpoint) -> None:
-        from mlir_lsp.ide.lowering import resolve_lowering
-
+    def work(checkpoint: Checkpoint) -> None:
         file.require_version(version)
         try:
-            edits = resolve_lowering(file.document, pass_name, anchor, checkpoint)
+            edit = _edit(file, name, anchor, checkpoint, partial(file.client.show, types.MessageType.Warning))
         except PassError as error:
             raise refusal(error.message) from None
         file.require_version(version)
-        request.reply(answer | {"edit": file.workspace_edit(edits)})
+        request.reply(answer | {"edit": edit})
 
-    file.ask(request, lower)
+    file.ask(request, work)
 
 
 FEATURES[types.CODE_ACTION_RESOLVE] = Feature(_resolve)

@@ -46,6 +46,9 @@ class Table(Generic[Hook]):
 
         return add
 
+    def names(self) -> list[str]:
+        return list(self._hooks)
+
     def get(self, name: str) -> Hook | None:
         return self._hooks.get(name)
 

@@ -1,0 +1,26 @@
+"""`mlir-lsp explain`: a diagnostic's page, or the list of codes."""
+
+import argparse
+import sys
+
+from mlir_lsp.cli.render import printable
+from mlir_lsp.source.codes import CODES, page_path
+from mlir_lsp.source.similarity import closest, either
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("code", nargs="?", metavar="CODE", help="as in error[CODE]; without it, every code is listed")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.code is None:
+        width = max(map(len, CODES))
+        print("\n".join(f"{code:{width}}  {CODES[code].summary}" for code in sorted(CODES)))
+        return 0
+    if arguments.code not in CODES:
+        near = closest(arguments.code, CODES)
+        hint = f"did you mean {either(near)}?" if near else "`mlir-lsp explain` lists them"
+        print(f"mlir-lsp: error: '{printable(arguments.code)}' is not a diagnostic's code; {hint}", file=sys.stderr)
+        return 2
+    print(page_path(arguments.code).read_text(encoding="utf-8"), end="")
+    return 0

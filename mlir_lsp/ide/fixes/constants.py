@@ -1,0 +1,39 @@
+"""Names the numbers that were written where an op takes values."""
+
+import re
+from collections.abc import Iterator
+
+from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.workspace.advisers.slips import head_of
+
+_literals = re.compile(r"(?<![\w%.#$^@-])(?:-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|true|false)(?![\w.])").finditer
+_scalar = re.compile(r"(?:\b|(?<=x))(index|i\d+|b?f\d+)\b").search
+
+
+@fixes("syntax")
+def _name_the_literals(site: Site) -> Iterator[Fix]:
+    op, head = site.op, head_of(site.op)
+    if head is None:
+        return
+    operands, _, types = site.text(Span(site.span.start, site.places.start(op) + head.end)).partition(":")
+    literals = list(_literals(operands))
+    if not literals or literals[0].start():
+        return
+    scalar = _scalar(types)
+    names: dict[str, str] = {}
+    edits = []
+    for literal in literals:
+        text, after = literal[0], operands[literal.end() :]
+        is_subscript = "]" in after.partition("[")[0]
+        type_ = "index" if is_subscript or not scalar else scalar[1]
+        if text in ("true", "false"):
+            value, wish = text, text
+        else:
+            value = f"{text}{'.0' * ('f' in type_ and '.' not in text)} : {type_}"
+            wish = "cst" if "f" in type_ else f"c{text}" if type_ == "index" else f"c{text}_{type_}"
+        if value not in names:
+            names[value] = site.fresh_name(wish)
+        edits.append(TextEdit(Span(*literal.span()).shifted(site.span.start), names[value]))
+    statements = [f"{name} = arith.constant {value}" for value, name in names.items()]
+    yield Fix("Name each literal with 'arith.constant'", [site.insert_before(op, *statements), *edits], is_safe=True)

@@ -1,0 +1,29 @@
+"""The replacements that a diagnostic's advice names."""
+
+from collections.abc import Iterator
+
+from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.source.codes import CODES
+from mlir_lsp.source.diagnostics import TextEdit
+from mlir_lsp.workspace.advice import advice_for
+
+_LONGEST_TITLE = 50
+
+
+@fixes(*CODES)
+def _suggested(site: Site) -> Iterator[Fix]:
+    advice = advice_for(site.problem, site.node, site.part)
+    for text, at, is_safe in advice.suggestions if advice else ():
+        span = site.span if at is None else site.locate(at)
+        title = f"Change to '{_brief(text)}'" if text else f"Remove '{_brief(site.text(span))}'"
+        edits = [TextEdit(span, text)]
+        if site.problem.code == "undefined-value":
+            # The op's other uses of the name have no diagnostic of their own.
+            uses = [use for name, use in site.places.layout(site.op).uses if name == site.problem.data]
+            edits = [TextEdit(use.shifted(site.places.start(site.op)), text) for use in uses] or edits
+        yield Fix(title, edits, is_safe)
+
+
+def _brief(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_TITLE else f"{text[:_LONGEST_TITLE]}..."

@@ -1,0 +1,108 @@
+"""Types that follow from the rest: a result's that can be computed, and operands' that their values have."""
+
+import re
+from collections.abc import Iterator
+
+from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import UNKNOWN, FunctionType, MemRefType, Type
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.verify.definition import quoted
+
+_MOST_USERS = 50
+_values = re.compile(rf"%{SUFFIX}(?:#\d+)?").findall
+_list_start = re.compile(r"[^:{}]*(?:\{[^{}]*\}\s*)?:\s*(\(?)").match
+
+
+def _written(site: Site, op: Operation, type_: Type) -> list[Span]:
+    return [span.shifted(site.places.start(op)) for found, span in site.places.layout(op).types if found is type_]
+
+
+def _retyped_uses(site: Site, value: Value, new: Type) -> Iterator[TextEdit]:
+    """Where an op writes a type for each operand, the value's own; otherwise all that have its type."""
+    for user in dict.fromkeys(value.users[:_MOST_USERS]):
+        spans, alike = _written(site, user, value.type), [other for other in user.operands if other.type is value.type]
+        if len(spans) >= len(alike):
+            spans = [span for span, operand in zip(spans, alike, strict=False) if operand is value]
+        yield from (TextEdit(span, str(new)) for span in spans)
+
+
+@fixes("result-type", "type-relation", "signature-mismatch", "arity")
+def _computed_result(site: Site) -> Iterator[Fix]:
+    op, wanted = site.op, site.problem.data
+    if not isinstance(wanted, tuple) or not all(isinstance(type_, Type) for type_ in wanted):
+        return
+    if len(wanted) != len(op.results) or site.problem.at.part == "operand":
+        return
+    changed = [(value, type_) for value, type_ in zip(op.results, wanted, strict=True) if value.type is not type_]
+    signatures = [found for found, _ in site.places.layout(op).types if isinstance(found, FunctionType)]
+    edits = []
+    for value, type_ in changed:
+        later = op.result_types[value.index :].count(value.type)
+        if len(spans := _written(site, op, value.type)) >= later:
+            edits.append(TextEdit(spans[-later], str(type_)))
+    if signatures and len(edits) < len(changed):
+        edits = [TextEdit(_written(site, op, signatures[-1])[-1], str(FunctionType(op.operand_types, wanted)))]
+    if edits:
+        edits += [edit for value, type_ in changed for edit in _retyped_uses(site, value, type_)]
+        is_safe = all(_differ_in_layout(value.type, type_) for value, type_ in changed)
+        yield Fix(f"Change the result type to {quoted(wanted)}", edits, is_safe)
+
+
+def _differ_in_layout(a: Type, b: Type) -> bool:
+    return isinstance(a, MemRefType) and isinstance(b, MemRefType) and (a.shape, a.element) == (b.shape, b.element)
+
+
+@fixes("type-mismatch")
+def _type_of_the_value(site: Site) -> Iterator[Fix]:
+    op, operand = site.op, site.op.operands[site.problem.at.key]
+    if operand.target and (spans := _written(site, op, operand.type)):
+        new = operand.target.type
+        title = f"Write '{new}', the type of {operand.name}"
+        nth = op.operand_types[: site.problem.at.key].count(operand.type)
+        edits = [TextEdit(spans[min(nth, len(spans) - 1)], str(new))]
+        yield Fix(title, edits)
+        uses = [edit for value in op.results if value.type is operand.type for edit in _retyped_uses(site, value, new)]
+        yield Fix(title, edits + uses)
+
+
+def _types_of(site: Site, text: str) -> list[str]:
+    """Of the values that the text names; none if one is unknown."""
+    values = [site.part.names.find(name.removesuffix("#0"), site.op)[0] for name in _values(text)]
+    types = [str(value.type) for value in values if value and value.type is not UNKNOWN]
+    return types if len(types) == len(values) else []
+
+
+@fixes("arity")
+def _one_type_each(site: Site) -> Iterator[Fix]:
+    if site.op.is_read:
+        return
+    op_span, name_end = site.places.span(site.op), site.places.name(site.op).end
+    is_generic = site.text(site.span).startswith("(")
+    listed = ", ".join(_types_of(site, site.text(Span(name_end, site.span.start) if is_generic else site.span)))
+    start = site.span.start + 1 if is_generic else site.span.end
+    if not is_generic and (found := _list_start(site.text(Span(start, op_span.end)))):
+        start += found.end()
+    if listed:
+        end = start + _list_length(site.text(Span(start, op_span.end)))
+        yield Fix(f"Write a type for each operand: {listed}", [TextEdit(Span(start, end), listed)])
+
+
+def _list_length(text: str) -> int:
+    """Up to what closes the list of types that the text starts with."""
+    depth = 0
+    for mark in re.finditer(r" *->|[(<\[]|[)>\]]| *(?:\{|\bloc\(|\bto\b|\n)", text):
+        depth += (mark[0] in ("(", "<", "[")) - (mark[0] in (")", ">", "]"))
+        if depth < 0 or (depth == 0 and mark[0] not in (")", ">", "]")):
+            return mark.start()
+    return len(text)
+
+
+@fixes("syntax")
+def _missing_types(site: Site) -> Iterator[Fix]:
+    end = site.places.span(site.op).end
+    if site.problem.message.startswith("expected ':'") and site.span.end == end:
+        types = _types_of(site, site.text(Span(site.places.name(site.op).end, end)))
+        for listed in dict.fromkeys([*types[:2], ", ".join(types)] if types else ()):
+            yield Fix(f"Add ': {listed}'", [TextEdit(Span(end, end), f" : {listed}")])

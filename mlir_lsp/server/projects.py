@@ -1,0 +1,43 @@
+"""The `mlir-lsp.toml` of each open document: found by its folder, and read again when it has changed."""
+
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from mlir_lsp.server.client import Client
+from mlir_lsp.server.other_files import ConfigMistakes
+from mlir_lsp.workspace.config import FILE_NAME, Config, config_path, read_config
+
+
+class Configs:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        #: With the file's time and size when it was read.
+        self._read: dict[Path, tuple[tuple[int, int], Config]] = {}
+        self._default = Config()
+        self.mistakes = ConfigMistakes(client)
+
+    def of(self, uri: str) -> Config:
+        """The same object until the file changes. It looks each time, as not every editor watches files."""
+        try:
+            name = to_fs_path(uri) if uri.startswith("file:") else None
+            path = config_path(Path(name).parent) if name else None
+            if path is None:
+                return self._default
+            status = path.stat()
+        except (OSError, ValueError):
+            return self._default
+        stamp = status.st_mtime_ns, status.st_size
+        if path not in self._read or self._read[path][0] != stamp:
+            self._read[path] = stamp, read_config(path)
+        return self._read[path][1]
+
+    def watch(self) -> None:
+        """Asks the editor to say when one changes."""
+        if self._client.supports("workspace.did_change_watched_files.dynamic_registration"):
+            options = {"watchers": [{"globPattern": f"**/{FILE_NAME}"}]}
+            registration = types.Registration(FILE_NAME, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self._client.protocol.send_request(
+                types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([registration])
+            )

@@ -1,0 +1,45 @@
+"""Which of some names a misspelt one was meant to be."""
+
+from collections.abc import Iterable
+
+_LONGEST = 60
+
+
+def closest(word: str, names: Iterable[str], most: int = 3) -> list[str]:
+    """The names that are nearest, if any is near; ties keep their order. A name that was cut short is near."""
+    if len(word) > _LONGEST:
+        return []
+    word_lower = word.lower()
+    limit, letters = min(3, (len(word) + 1) // 3), set(word_lower)
+    scores: dict[str, int] = {}
+    for name in names:
+        lower = name.lower()
+        if name == word:
+            continue
+        if abs(len(lower) - len(word)) <= limit and len(letters.symmetric_difference(lower)) <= 2 * limit:
+            distance = _distance(word_lower, lower, limit)
+            if distance <= limit:
+                scores[name] = distance
+                continue
+        if len(word) >= 3 and lower.startswith(word_lower):
+            scores[name] = limit + 1
+    best = min(scores.values(), default=0)
+    return [name for name, score in scores.items() if score == best][:most]
+
+
+def _distance(a: str, b: str, limit: int) -> int:
+    """In insertions, deletions, changes and swaps of neighbours. Past `limit`, any greater number."""
+    same = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    a, b = a[same:], b[same:]
+    if not a or not b or abs(len(a) - len(b)) > limit:
+        return abs(len(a) - len(b))
+    if not limit:
+        return 1
+    rests = [(a[1:], b[1:]), (a[1:], b), (a, b[1:]), *([(a[2:], b[2:])] if a[:2] == b[1::-1] else [])]
+    return 1 + min(_distance(x, y, limit - 1) for x, y in rests)
+
+
+def either(names: Iterable[str]) -> str:
+    """'a', 'b' or 'c'"""
+    *others, last = (f"'{name}'" for name in names)
+    return f"{', '.join(others)} or {last}" if others else last

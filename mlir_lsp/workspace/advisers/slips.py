@@ -1,0 +1,159 @@
+"""Habits from other languages and from older MLIR, told by the text around a syntax error."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.source.similarity import closest
+from mlir_lsp.verify.store import Holder
+from mlir_lsp.workspace.advice import Advice, Suggestion, advises, did_you_mean
+from mlir_lsp.workspace.old_syntax import modernised
+from mlir_lsp.workspace.part import Part
+from mlir_lsp.workspace.places import Places
+
+#: The codes of errors that a statement in an older syntax may get.
+OLD_SYNTAX_CODES = ("syntax", "invalid-type", "unknown-type", "arity", "missing-attribute")
+_LONGEST_HEAD = 2_000
+_LONGEST_QUOTED = 120
+
+
+class Slip(NamedTuple):
+    #: Found in the error's message.
+    said: str
+    #: Found in the statement, with `‸` where the error starts.
+    pattern: str
+    #: `{}` stands for the replacement. Empty where the message says enough.
+    advice: str
+    #: For all that the pattern matched, with the `‸` left out.
+    replacement: str | Callable[[re.Match[str]], str] | None = None
+    is_safe: bool = False
+
+
+_NUMBER = r"-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?"
+_NOT_A_VALUE = "expected (an SSA operand|'[])]')"
+_C_TYPES = {
+    **dict.fromkeys(("int", "int32", "int32_t", "unsigned", "u32"), "i32"),
+    **dict.fromkeys(("long", "int64", "int64_t", "u64"), "i64"),
+    **dict.fromkeys(("char", "int8", "u8"), "i8"),
+    **dict.fromkeys(("size_t", "usize"), "index"),
+    **dict.fromkeys(("float", "float32", "fp32"), "f32"),
+    **dict.fromkeys(("double", "float64", "fp64"), "f64"),
+    **dict.fromkeys(("half", "float16", "fp16"), "f16"),
+    "bool": "i1",
+    "ptr": "!llvm.ptr",
+}
+_TYPE_WORDS = ("index", "tensor", "memref", "vector", "complex", "tuple", "none")
+
+
+def _with_points(found: re.Match[str]) -> str:
+    return re.sub(r"(?<![\w.])(?<![eE][-+])\d++(?![\w.])", r"\g<0>.0", found[0])
+
+
+_SLIPS = [
+    Slip("decimal integer literal", r"dense<[^>]*‸[^>]*>|‸-?\d+", "", _with_points, True),
+    Slip("floating point value not valid", r"‸(-?\d+)\.0*(?![\w.])(?= *: *(i|si|ui))", "write {}", r"\1", True),
+    Slip("floating point value not valid", r"‸\S+ *: *(i|si|ui)", "write a whole number, or a float type such as f32"),
+    Slip(
+        "not valid for specified", r"‸(-?\d+)(?= *: *(tensor|vector)<[\dx]*b?f)", "to fill it, write {}", r"dense<\1.0>"
+    ),
+    Slip("not valid for specified", rf"‸({_NUMBER})(?= *: *(tensor|vector)<)", "to fill it, write {}", r"dense<\1>"),
+    Slip("must be a typed", r"(‸[\w.]+ +)(\[.*\])(?= *:)", "elements go inside dense<...>", r"\1dense<\2>", True),
+    Slip("", r"(?<![\w.])(\d+)‸([eE][-+]?\d+)", "a float needs a point: {}", r"\1.0\2", True),
+    Slip("attribute value", r"‸(\.\d+)", "a float starts with a digit: {}", r"0\1", True),
+    Slip("", r"(\d+\.\d*)‸[fF]\b", "a float takes no suffix: {}", r"\1", True),
+    Slip("end of the statement", r"(true|false) *‸: *i1\b", "'{}' is an i1 already, and takes no type", r"\1", True),
+    Slip("end of the statement", r" *‸;(?= *(//|\n|$))", "MLIR has no semicolons", "", True),
+    Slip("end of the statement", r"(?<=: )([^:,]+)‸(?:, *\1)+$", "this op states its type just once", r"\1", True),
+    Slip("operation's name", r"^‸#(?= )", "a comment starts with //", "//"),
+    Slip("operation's name", r"^‸/\*", "a comment starts with // and ends with its line"),
+    Slip("operation's name", r"= *‸%", "there is no assignment: use that value by its own name"),
+    Slip(
+        "operation's name",
+        r"= *‸-?\d",
+        "a number becomes a value through 'arith.constant', as in 'arith.constant 1 : i32'",
+    ),
+    Slip("is unknown", r"^‸(\w+)(?= *= *[\w\"])", "a result's name starts with '%': {}", r"%\1"),
+    Slip("no results", r"^‸%[^=]*= *", "leave out the name and the '='", ""),
+    Slip("SSA operand", r" *‸\((%[^()]*)\)", "this op's operands take no parentheses", r" \1", True),
+    Slip(
+        _NOT_A_VALUE,
+        rf"‸({_NUMBER}|true\b|false\b)",
+        "this op takes only values, so name the literal with 'arith.constant'",
+    ),
+    Slip("SSA operand", r"‸([A-Za-z_]\w*)(?![\w.])", "a value's name starts with '%': {}", r"%\1"),
+    Slip("a symbol such|attribute value", r"‸([A-Za-z_]\w*)(?=\()", "a function's name starts with '@': {}", r"@\1"),
+    Slip("expected ':'", r"\]‸\[", "all subscripts go in one pair of brackets", ", "),
+    Slip("expected ':'", r"‸.$", "an op states its types at its end, after a colon"),
+    Slip("expected '\\('", r"(?<=\w) *‸(?=:)", "the parentheses are needed even when empty", "() ", True),
+    Slip("expected 'step'", "‸", "this loop needs its step written out, as a value"),
+    Slip("dimension list", r"<[\d?]+‸,[\w?, ]*>", "write {}", lambda m: re.sub(", *", "x", m[0])),
+    Slip("dimension list", r"‸>", "the element type comes last, as in <4x4xf32>"),
+    Slip("expected a type", r" *-> *‸void\b", "with no result, leave out the arrow", "", True),
+    Slip("expected a type", rf"‸({'|'.join(_C_TYPES)})\b", "in MLIR that is '{}'", lambda m: _C_TYPES[m[1]]),
+    Slip("must be a memref", r"‸.*\] *: *\w+$", "the type after the colon is the memref's, not its element's"),
+    Slip("cannot have public visibility", r"^(‸[\w.]+) +(?:public +)?(?=@)", "", r"\1 private "),
+]
+
+
+def head_of(node: Holder) -> Span | None:
+    """From the node's start: its text up to its first region. None if that is too long to look into."""
+    if isinstance(node, Block):
+        length = node.label_length
+    else:
+        length = next((region.offset for region in node.regions if region.length), node.length)
+    return Span(0, length) if length <= _LONGEST_HEAD else None
+
+
+def _culprit(problem: Problem, node: Holder) -> Holder:
+    return problem.at.node if isinstance(problem.at.node, Operation | Block) else node
+
+
+def old_syntax(problem: Problem, node: Holder, part: Part) -> list[Suggestion]:
+    """The statement as MLIR has it now."""
+    node = _culprit(problem, node)
+    if (head := head_of(node)) is None or (isinstance(node, Operation) and node.is_read):
+        return []
+    text = part.buffer.slice(*head.shifted(node.start)).rstrip()
+    is_known_op = isinstance(node, Operation) and node.definition.known
+    return [Suggestion(new, At("range", (0, len(text)), node)) for new in modernised(text, is_known_op)]
+
+
+@advises(*OLD_SYNTAX_CODES)
+def _old_syntax(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    found = old_syntax(problem, node, part)
+    if not found or "pointers are opaque" in problem.message:
+        return None
+    is_short = len(found[0].text) <= _LONGEST_QUOTED and "\n" not in found[0].text
+    return Advice("this is the syntax of an older MLIR" + f", and is now written: {found[0].text}" * is_short)
+
+
+@advises("syntax", "invalid-attribute", "attribute-constraint", "unknown-op", "invalid-op", "operand-type")
+def _slip(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    places, holder = Places(part), _culprit(problem, node)
+    start = places.start(holder)
+    at = places.resolve(problem.at, node).start - start
+    head = head_of(holder)
+    text = places.text(head.shifted(start)) if head else "‸"
+    if "‸" in text or not 0 <= at <= len(text):
+        return None
+    for slip in _SLIPS:
+        if re.search(slip.said, problem.message) and (found := re.search(slip.pattern, f"{text[:at]}‸{text[at:]}")):
+            if slip.replacement is None:
+                return Advice(slip.advice)
+            new = found.expand(slip.replacement) if isinstance(slip.replacement, str) else slip.replacement(found)
+            new, where = new.replace("‸", ""), At("range", (found.start(), found.end() - 1), holder)
+            return Advice(slip.advice.replace("{}", new), (), (Suggestion(new, where, slip.is_safe),))
+    return None
+
+
+@advises("syntax", "invalid-attribute")
+def _misspelt_keyword(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    places = Places(part)
+    word = places.text(places.resolve(problem.at, node))
+    if listed := re.search(r"expected one of (\w+(?:, \w+)*)", problem.message):
+        words = listed[1].split(", ")
+        return did_you_mean([other for other in words if other[1:] == word] or closest(word, words))
+    return did_you_mean(closest(word, _TYPE_WORDS)) if problem.message.startswith("expected a type") else None

@@ -1,0 +1,143 @@
+"""Everyday slips: what is said, and what the best fix writes. mlir-opt must accept every fix."""
+
+import pytest
+from fixing import assert_valid, offered
+from support import analysed, errors
+
+FUNCTION = """#same = affine_map<(d0) -> (d0)>
+func.func private @twice(i32) -> i32
+func.func @f(%a: i32, %long: i64, %x: f32, %i: index, %c: i1, %m: memref<4x4xf32>, %t: tensor<4x4xf32>) {{
+  {}
+  return
+}}
+"""
+LOOP = "%r = scf.for %k = %i to %i step %i iter_args(%s = %a) -> i32 {\n    %n = arith.addi %s, %s : i32"
+VIEW = "%w = memref.subview %m[1, 1] [2, 2] [1, 1] : memref<4x4xf32> to T\n  %r = memref.load %w[%i, %i] : T"
+ADD = "%r = arith.addi %a, %a : i32"
+
+#: The statement, words of its message, and the statement once fixed.
+SLIPS = [
+    ("%r = arith.addi %lng, %lng : i64", "did you mean '%long'?", "%r = arith.addi %long, %long : i64"),
+    ("cf.br ^exti\n^exit:", "'^exit'", "cf.br ^exit\n^exit:"),
+    ("%r = call @twic(%a) : (i32) -> i32", "'@twice'", "%r = call @twice(%a) : (i32) -> i32"),
+    ("%r = affine.apply #sme(%i)", "'#same'", "%r = affine.apply #same(%i)"),
+    ("%r = arith.add %a, %a : i32", "'arith.addf' or 'arith.addi'", ADD),
+    ("%r = arith.sqrt %x : f32", "did you mean 'math.sqrt'?", "%r = math.sqrt %x : f32"),
+    ("%r = arth.addi %a, %a : i32", "'arith.addi'", ADD),
+    ("%r = ub.poison : !gpu.async.tokn", "'!gpu.async.token'", "%r = ub.poison : !gpu.async.token"),
+    ("%r = ub.poison : !lvm.ptr", "'!llvm.ptr'", "%r = ub.poison : !llvm.ptr"),
+    ("%r = ub.poison : tensr<4xf32>", "'tensor'", "%r = ub.poison : tensor<4xf32>"),
+    ("%r = ub.poison : float", "'f32'", "%r = ub.poison : f32"),
+    ("%r = ub.poison : tensor<4,4,f32>", "<4x4xf32>", "%r = ub.poison : tensor<4x4xf32>"),
+    ("%r = arith.constant 1 : f32", "1.0", "%r = arith.constant 1.0 : f32"),
+    ("%r = arith.constant 2.0 : i32", "write 2", "%r = arith.constant 2 : i32"),
+    ("%r = arith.constant 1e-3 : f32", "point", "%r = arith.constant 1.0e-3 : f32"),
+    ("%r = arith.constant true : i1", "takes no type", "%r = arith.constant true"),
+    ("%r = arith.constant 0 : vector<2xf32>", "dense", "%r = arith.constant dense<0.0> : vector<2xf32>"),
+    ("%r = arith.constant [1, 2] : vector<2xi8>", "dense", "%r = arith.constant dense<[1, 2]> : vector<2xi8>"),
+    (f"{ADD};", "semicolons", ADD),
+    (f"{ADD}, i32", "just once", ADD),
+    ("%r = arith.addi %a, %a", "after a colon", ADD),
+    ("%r = arith.addi %a %a : i32", "expected ','", ADD),
+    ("%r = arith.addi(%a, %a) : i32", "parentheses", ADD),
+    ("%r = arith.addf %a, %a : i32", "'arith.addi'", ADD),
+    ("%r = arith.cmpi lt, %a, %a : i32", "'slt' or 'ult'", "%r = arith.cmpi slt, %a, %a : i32"),
+    ("%r = memref.dim %t, %i : tensor<4x4xf32>", "'tensor.dim'", "%r = tensor.dim %t, %i : tensor<4x4xf32>"),
+    (
+        "memref.store 2, %m[0, 0] : memref<4x4xf32>",
+        "arith.constant",
+        "%cst = arith.constant 2.0 : f32\n  %c0 = arith.constant 0 : index\n"
+        "  memref.store %cst, %m[%c0, %c0] : memref<4x4xf32>",
+    ),
+    ("%r = arith.extsi %long : i64 to i32", "'arith.trunci'", "%r = arith.trunci %long : i64 to i32"),
+    ("%r = arith.fptoui %x : f32 to ui8", "the op, not the type", "%r = arith.fptoui %x : f32 to i8"),
+    (
+        "%r = arith.uitofp %i : index to f32",
+        "'arith.index_castui'",
+        "%i_i64 = arith.index_castui %i : index to i64\n  %r = arith.uitofp %i_i64 : i64 to f32",
+    ),
+    (
+        "%r = arith.addi %c, %c : i32",
+        "%c has the second",
+        "%c_i32 = arith.extui %c : i1 to i32\n  %r = arith.addi %c_i32, %c_i32 : i32",
+    ),
+    (
+        "%r = call @twice(%x) : (f32) -> i32",
+        "@twice takes 'i32'",
+        "%x_i32 = arith.fptosi %x : f32 to i32\n  %r = call @twice(%x_i32) : (i32) -> i32",
+    ),
+    ("%r = call @twice(%a) : (i32) -> i64", "returns 'i32'", "%r = call @twice(%a) : (i32) -> i32"),
+    ("%r = call @twice(%a) : (i32, i32) -> i32", "one type", "%r = call @twice(%a) : (i32) -> i32"),
+    (
+        "cf.br ^b(%a, %x : i32)\n^b(%p: i32, %q: f32):",
+        "one type",
+        "cf.br ^b(%a, %x : i32, f32)\n^b(%p: i32, %q: f32):",
+    ),
+    (
+        VIEW.replace("T", "memref<2x2xf32>"),
+        "offset: 5",
+        VIEW.replace("T", "memref<2x2xf32, strided<[4, 1], offset: 5>>"),
+    ),
+    (f"{LOOP}\n  }}", "scf.yield", f"{LOOP}\n    scf.yield %n : i32\n  }}"),
+    (f"{LOOP}\n    return %n : i32\n  }}", "inside 'scf.for'", f"{LOOP}\n    scf.yield %n : i32\n  }}"),
+]
+
+
+@pytest.mark.parametrize(("wrong", "words", "right"), SLIPS, ids=[slip[0][:50] for slip in SLIPS])
+def test_the_message_and_the_best_fix(wrong, words, right):
+    assert words in analysed(FUNCTION.format(wrong)).diagnostics()[0].message
+    assert list(offered(FUNCTION.format(wrong)).values())[:1] == [FUNCTION.format(right)]
+
+
+def test_mlir_accepts_every_fix():
+    assert_valid(*(text for wrong, _, _ in SLIPS for text in offered(FUNCTION.format(wrong)).values()))
+
+
+def test_a_large_function_gets_the_same_fixes():
+    filler = "".join(f"  %filler{n} = arith.addi %a, %a : i32\n" for n in range(150))
+    large = FUNCTION.replace("  {}\n", filler + "  {}\n")
+    for wrong, _, _ in SLIPS:
+        fixed = [text.replace(filler, "") for text in offered(large.format(wrong)).values()]
+        assert fixed == list(offered(FUNCTION.format(wrong)).values())
+
+
+@pytest.mark.parametrize(
+    ("wrong", "words"),
+    [
+        ("scf.if %c {\n    %z = arith.addi %a, %a : i32\n  }\n  %r = arith.addi %z, %z : i32", "yield it"),
+        ("scf.if %c {\n    func.return\n  }", "cannot return from inside 'scf.if'"),
+        ("scf.if %c {\n    return\n  }", "cannot return from inside 'scf.if'"),
+        ("%r = arith.addi %q, %q : i32\n  %q = arith.addi %a, %a : i32", "move its definition above"),
+        ("call @missing(%a) : (i32) -> ()", "func.func private @missing(i32) -> ()"),
+        ("%r = memref.load %m[%i, %i] : f32", "the memref's, not its element's"),
+        ("%r = %a", "no assignment"),
+    ],
+)
+def test_one_error_with_advice_and_no_fix(wrong, words):
+    (found,) = errors(analysed(FUNCTION.format(wrong)))
+    assert words in found.message
+    assert offered(FUNCTION.format(wrong)) == {}
+
+
+def test_a_missing_return_passes_the_latest_value():
+    text = "func.func @f(%a: i32) -> i32 {\n  %b = arith.addi %a, %a : i32 // doubled\n}"
+    assert list(offered(text).values()) == [text.replace("\n}", "\n  return %b : i32\n}")]
+
+
+def test_a_fix_that_would_break_a_user_is_not_offered():
+    text = "func.func @f(%t: tensor<2x2xf32>) -> tensor<3xf32> {\n"
+    text += "  %r = tensor.collapse_shape %t [[0, 1]] : tensor<2x2xf32> into tensor<3xf32>\n"
+    assert offered(text + "  return %r : tensor<3xf32>\n}") == {}
+
+
+def test_advice_follows_an_edit_elsewhere():
+    text = "func.func @f(%limit: i32) {\n  %r = arith.addi %lim, %lim : i32\n  return\n}"
+    document = analysed(text)
+    assert "'%limit'" in document.diagnostics()[0].message
+    document.edit(text.index("limit"), text.index(":"), "other")
+    assert "did you mean" not in document.analyse().diagnostics()[0].message
+
+
+def test_an_unknown_dialect_is_told_by_its_project():
+    (found,) = analysed('"stablehlo.add"() : () -> ()').diagnostics()
+    assert all(words in found.message for words in ("StableHLO", ".td", "--allow-unregistered-dialect"))

@@ -1,0 +1,55 @@
+import subprocess
+
+import pytest
+from support import analysed, mlir_tool
+
+from mlir_lsp.ide.expecting import expect
+from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.workspace.expectations import as_shown
+
+RIGHT = "// expected-error @+1 {{anything}}\n%a = arith.constant 1.0 : f32\n"
+
+
+def shown(document):
+    return [(d.code, d.severity.name) for d in as_shown(document, document.analyse().diagnostics())]
+
+
+def test_only_the_expected_error_is_quiet():
+    text = RIGHT.replace("1.0", "1") + "%b = arith.constant 2 : f32\n"
+    assert shown(analysed(text)) == [("invalid-attribute", "HINT"), ("invalid-attribute", "ERROR")]
+
+
+def test_a_comment_that_is_typed_later_counts():
+    document = analysed("%a = arith.constant 1 : f32 // expected error {{decimal}}")
+    at = document.buffer.text.index(" error")
+    document.edit(at, at + 1, "-")
+    assert shown(document) == [("invalid-attribute", "HINT")]
+
+
+@pytest.mark.parametrize(
+    ("run", "is_warned"),
+    [
+        ("", True),
+        ("// RUN: mlir-opt %s -split-input-file -verify-diagnostics | FileCheck %s --check-prefix=A\n", True),
+        ("// RUN: mlir-opt %s -canonicalize -verify-diagnostics\n", False),
+        ("// RUN: mlir-opt %s \\\n// RUN:   --pass-pipeline='builtin.module(cse)'\n", False),
+        ("// RUN: not mlir-translate %s\n", False),
+    ],
+)
+def test_an_unmet_expectation_unless_a_pass_may_meet_it(run, is_warned):
+    assert shown(analysed(run + RIGHT)) == [("unmet-expectation", "WARNING")] * is_warned
+
+
+def test_nothing_is_claimed_of_an_op_that_is_not_checked():
+    text = '"acme.first"() : () -> ()\n// expected-error @below {{anything}}\n"acme.second"() : () -> ()'
+    assert shown(analysed(text)) == [("unknown-dialect", "WARNING")]
+
+
+@pytest.mark.parametrize("statement", ["%b = arith.addi %a, %typo : i32", "%b = arith.extsi %a\n    : i32 to i8"])
+def test_the_inserted_comment_satisfies_us_and_mlir(statement):
+    text = f"func.func @f(%a: i32) {{\n  {statement}\n  return\n}}"
+    document = analysed(text)
+    marked = apply_edits(text, [expect(document, document.diagnostics()[0])])
+    assert [severity for _, severity in shown(analysed(marked))] == ["HINT"]
+    done = subprocess.run([mlir_tool("mlir-opt"), "--verify-diagnostics"], input=marked, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
