@@ -1,6 +1,7 @@
 """Prints ops, in custom or generic form. Methods that return text write nothing."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.module import Module
@@ -70,6 +71,14 @@ class Printer(LiteralPrinter):
         """A space, if the next word would otherwise run into the last."""
         if self._out[-1][-1:].isalnum():
             self._out.append(" ")
+
+    @contextmanager
+    def kept_apart(self) -> Iterator[None]:
+        """A word that is written first within this does not run into the word before it."""
+        at = len(self._out)
+        yield
+        if at < len(self._out) and f"{self._out[at - 1][-1:]}{self._out[at][0]}".replace("_", "a").isalnum():
+            self._out[at] = f" {self._out[at]}"
 
     def newline(self) -> None:
         self._trim()

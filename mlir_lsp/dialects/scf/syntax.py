@@ -1,16 +1,13 @@
 """The syntax of the scf ops."""
 
-from collections.abc import Sequence
-
 from mlir_lsp.dialects.shared import structured
-from mlir_lsp.dialects.shared.branches import parse_case_value
 from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_list
 from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
-from mlir_lsp.ir.operation import Block, Operation, Region
+from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.types import I1, I64, INDEX
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Argument, Draft, Use
-from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
+from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.definition import counted
@@ -191,20 +188,3 @@ def _print_in_parallel(p: Printer, op: Operation) -> None:
     p.space()
     p.region(op.regions[0])
     p.attr_dict(op)
-
-
-@parses_directive("scf.SwitchCases")
-def _parse_cases(p: OpParser) -> tuple[DenseArrayAttr, list[Region]]:
-    values, regions = [], []
-    while p.accept_keyword("case"):
-        values.append(parse_case_value(p))
-        regions.append(p.region())
-    return DenseArrayAttr(I64, tuple(values)), regions
-
-
-@prints_directive("scf.SwitchCases")
-def _print_cases(p: Printer, op: Operation, values: DenseArrayAttr, regions: Sequence[Region]) -> None:
-    for value, region in zip(values.values, regions, strict=True):
-        p.newline()
-        p.write(f"case {value} ")
-        p.region(region)

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+from mlir_lsp.dialects.shared.branches import parse_case_value
+from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.types import I64
 from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.definition import counted
@@ -67,3 +71,20 @@ def print_branches(p: Printer, op: Operation) -> None:
     if op.regions[1].blocks:
         p.write(" else")
         print_body(p, op.regions[1])
+
+
+@parses_directive("scf.SwitchCases", "emitc.SwitchCases")
+def _parse_cases(p: OpParser) -> tuple[DenseArrayAttr, list[Region]]:
+    values, regions = [], []
+    while p.accept_keyword("case"):
+        values.append(parse_case_value(p))
+        regions.append(p.region())
+    return DenseArrayAttr(I64, tuple(values)), regions
+
+
+@prints_directive("scf.SwitchCases", "emitc.SwitchCases")
+def _print_cases(p: Printer, op: Operation, values: DenseArrayAttr, regions: Sequence[Region]) -> None:
+    for value, region in zip(values.values, regions, strict=True):
+        p.newline()
+        p.write(f"case {value} ")
+        p.region(region)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _SEGMENTS = (OPERAND_SEGMENTS, RESULT_SEGMENTS)
 #: Marks the place of an optional operand that is absent.
 _NO_OPERAND = ["no-operand"]
+_NO_STRING = ["no-string"]
 
 
 class FormatPrinter:
@@ -43,8 +44,10 @@ class FormatPrinter:
                 _, then, otherwise, anchor = element
                 anchored = then[anchor] if anchor >= 0 else otherwise[-1 - anchor]
                 chosen = then if self._is_set(anchored) == (anchor >= 0) else otherwise
-                if chosen is otherwise and then[0][0] == "var" and then[0][1] not in self.definition.attributes:
-                    yield _NO_OPERAND
+                if chosen is otherwise and then[0][0] == "var":
+                    field = self.definition.attributes.get(then[0][1])
+                    if field is None or field.constraint.storage == "StringAttr":
+                        yield _NO_STRING if field else _NO_OPERAND
                 yield from self._without_unit(chosen, None if anchored is then[0] else anchored)
             elif element[0] == "oilist":
                 for clause in element[1]:
@@ -114,6 +117,10 @@ class FormatPrinter:
         match element:
             case ["literal", text]:
                 self._literal(text)
+            case ["no-string"]:
+                # At the end, it would take the name of a following op in generic form.
+                if all(later[0] == "attr-dict" for later in self.sequence[self.sequence.index(element) + 1 :]):
+                    raise Unreadable
             case ["no-operand"]:
                 p.leave_operand_open()
             case ["attr-dict" | "attr-dict-with-keyword" as kind]:
@@ -136,7 +143,8 @@ class FormatPrinter:
         if hook is None:
             raise Unreadable
         self._space()
-        hook(self.p, self.op, *arguments)
+        with self.p.kept_apart():
+            hook(self.p, self.op, *arguments)
 
     def _attribute(self, field: AttrField, qualified: bool) -> None:
         value = self._argument(["var", field.name])

@@ -1,0 +1,171 @@
+"""The emitc dialect."""
+
+from mlir_lsp.dialects.shared import functions, structured
+from mlir_lsp.dialects.shared.demands import Demands, argument_types, demands, equal, is_a, items, part
+from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import INDEX, DialectType, FloatType, IntegerType, TensorType, Type
+from mlir_lsp.syntax.draft import Draft
+from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
+from mlir_lsp.syntax.literals import hooks
+from mlir_lsp.syntax.literals.parser import LiteralParser
+from mlir_lsp.syntax.literals.printer import LiteralPrinter
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.rules import Finding, context_rule
+
+_INITIAL_VALUES = ("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
+
+parses("emitc.func")(functions.parse_function)
+prints("emitc.func")(functions.print_function)
+context_rule("emitc.return")(functions.check_return)
+
+
+@hooks.parser("!emitc.array")
+def _parse_array(p: LiteralParser, head: hooks.Head) -> Type:
+    p.expect("<")
+    start, shape = p.pos, tuple(p.dimensions(allow_dynamic=False))
+    element = p.type()
+    if not shape or is_a(element, "emitc.array", "emitc.lvalue"):
+        p.fail("an array needs a shape, and elements that are no arrays or lvalues", start, code="invalid-type")
+    p.expect(">")
+    return DialectType("emitc.array", (("shape", shape), ("elementType", element)))
+
+
+@hooks.printer("!emitc.array")
+def _print_array(p: LiteralPrinter, array: DialectType) -> str:
+    return f"<{''.join(f'{size}x' for size in array.get('shape'))}{p.type(array.get('elementType'))}>"
+
+
+@hooks.verifier("!emitc.lvalue", "!emitc.ptr")
+def _wraps_a_value(type_: DialectType) -> str | None:
+    banned = ("emitc.lvalue", "emitc.array") if type_.name == "emitc.lvalue" else ("emitc.lvalue",)
+    held = type_.parameters[0][1]
+    return f"!{type_.name} cannot wrap '{held}'" if is_a(held, *banned) else None
+
+
+@hooks.verifier("!emitc.opaque")
+def _names_a_type(type_: DialectType) -> str | None:
+    if not type_.get("value"):
+        return "expected non empty string in !emitc.opaque type"
+    return (
+        "a pointer may not be the outer type of !emitc.opaque: use !emitc.ptr"
+        if type_.get("value")[-1] == "*"
+        else None
+    )
+
+
+def _initialiser_type(type_: Type) -> Type:
+    return TensorType(type_.get("elementType"), type_.get("shape")) if is_a(type_, "emitc.array") else type_
+
+
+@parses_directive(*_INITIAL_VALUES)
+def _parse_initial_value(p: OpParser) -> tuple[Attribute, Attribute | None]:
+    type_ = p.type()
+    return TypeAttr(type_), p.attribute(_initialiser_type(type_)) if p.accept("=") else None
+
+
+@prints_directive(*_INITIAL_VALUES)
+def _print_initial_value(p: Printer, op: Operation, type_: TypeAttr, value: Attribute | None) -> None:
+    p.write(p.type(type_.value), f" = {p.attribute(value, elide_type=True)}" if value else "")
+
+
+@parses("emitc.include")
+def _parse_include(p: OpParser, draft: Draft) -> None:
+    is_standard = p.accept("<")
+    draft.attributes["include"] = StringAttr(p.string())
+    if is_standard:
+        p.expect(">", "to end a standard include")
+        draft.attributes["is_standard_include"] = UNIT
+
+
+@parses("emitc.for")
+def _parse_for(p: OpParser, draft: Draft) -> None:
+    counter = p.argument()
+    p.expect("=")
+    bounds = [p.operand()]
+    for word in ("to", "step"):
+        p.expect_keyword(word)
+        bounds.append(p.operand())
+    counter.type = p.type() if p.accept(":") else INDEX
+    draft.add_operands(bounds, counter.type)
+    structured.parse_body(p, draft, [counter])
+    p.attr_dict()
+
+
+@prints("emitc.for")
+def _print_for(p: Printer, op: Operation) -> None:
+    (counter,), (lower, upper, step) = op.body.arguments, map(p.value, op.operands)
+    p.write(f" {p.value(counter)} = {lower} to {upper} step {step}")
+    p.write("" if counter.type is INDEX else f" : {p.type(counter.type)}")
+    structured.print_body(p, op.regions[0])
+    p.attr_dict(op)
+
+
+@parses("emitc.if")
+def _parse_if(p: OpParser, draft: Draft) -> None:
+    draft.add_operand(p.operand(), IntegerType(1))
+    structured.parse_branches(p, draft)
+
+
+@prints("emitc.if")
+def _print_if(p: Printer, op: Operation) -> None:
+    p.write(" ", p.value(op.operands[0]))
+    structured.print_branches(p, op)
+    p.attr_dict(op)
+
+
+@demands("emitc", "for")
+def _for(op: Operation) -> Demands:
+    yield argument_types(op.regions[0]) == op.operand_types[:1], "expected one argument, of the bounds' type"
+
+
+@demands("emitc", "func")
+def _function(op: Operation) -> Demands:
+    if signature := functions.function_type(op):
+        yield not any(is_a(type_, "emitc.lvalue") for type_ in signature.inputs), "cannot have lvalue type as argument"
+        yield len(signature.results) <= 1, "requires zero or exactly one result"
+        yield not any(is_a(type_, "emitc.array") for type_ in signature.results), "cannot return array type"
+
+
+@demands("emitc", "call_opaque")
+def _opaque_call(op: Operation) -> Demands:
+    yield op.attribute("callee", StringAttr).value, "callee must not be empty"
+    indices = [item.value for item in items(op, "args") if isinstance(item, IntegerAttr) and item.type is INDEX]
+    yield all(0 <= index < len(op.operands) for index in indices), "index argument is out of range"
+    yield not any(is_a(type_, "emitc.array") for type_ in op.result_types), "cannot return array type"
+
+
+@demands("emitc", "assign")
+def _assign(op: Operation) -> Demands:
+    yield equal("the assigned value's", op.operands[1].type, part(op.operands[0].type, "valueType"))
+
+
+@demands("emitc", "add sub")
+def _pointer_arithmetic(op: Operation) -> Demands:
+    left, right = (is_a(type_, "emitc.ptr") for type_ in op.operand_types)
+    yield not right or left == (op.name == "emitc.sub"), "has a pointer where C takes none"
+    yield (
+        not (left or right) or not any(isinstance(t, FloatType) for t in op.operand_types),
+        "moves a pointer by a float",
+    )
+
+
+@demands("emitc", "subscript")
+def _subscript(op: Operation) -> Demands:
+    base, indices = op.operands[0].type, len(op.operands) - 1
+    if is_a(base, "emitc.array", "emitc.ptr"):
+        rank = len(base.get("shape", [0]))
+        yield indices == rank, f"on '{base}' requires {rank} indices, but has {indices}"
+        yield equal("the result's", part(op.result.type, "valueType"), base.get("elementType") or base.get("pointee"))
+
+
+@demands("emitc", "global")
+def _global(op: Operation) -> Demands:
+    yield not {"static_specifier", "extern_specifier"} <= op.attributes.keys(), "cannot be both static and extern"
+
+
+@context_rule("emitc.call")
+def _call(op: Operation, context: Context) -> Finding:
+    return functions.check_call(op, context, "emitc.func")

@@ -1,0 +1,86 @@
+"""The irdl dialect."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared.demands import Demands, demands, items
+from mlir_lsp.dialects.shared.printing import generic_only
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.syntax.draft import Use
+from mlir_lsp.syntax.hooks import parses_directive, prints_directive
+from mlir_lsp.syntax.literals.parser import parse_attribute
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+
+_VARIADICITIES = ("single", "optional", "variadic")
+
+
+@parses_directive("irdl.SingleBlockRegion")
+def _parse_body(p: OpParser) -> Region:
+    region = p.optional_region()
+    if not region.blocks:
+        region.append(Block())
+    return region
+
+
+@prints_directive("irdl.SingleBlockRegion")
+def _print_body(p: Printer, op: Operation, region: Region) -> None:
+    if region.blocks and region.blocks[0].ops:
+        p.region(region)
+
+
+def _parse_entries(p: OpParser, variadicities: Sequence[str]) -> tuple[list[Use], Attribute, list[str]]:
+    def entry() -> tuple[StringAttr, str, Use]:
+        name = StringAttr(p.keyword())
+        p.expect(":")
+        return name, p.optional_keyword(variadicities) or "single", p.operand()
+
+    entries = p.delimited("()", entry)
+    return [use for *_, use in entries], ArrayAttr(tuple(name for name, *_ in entries)), [e[1] for e in entries]
+
+
+@parses_directive("irdl.NamedValueList")
+def _parse_named(p: OpParser) -> tuple[list[Use], Attribute]:
+    return _parse_entries(p, ())[:2]
+
+
+@prints_directive("irdl.NamedValueList")
+def _print_named(p: Printer, op: Operation, values: Sequence[Value], names: ArrayAttr) -> None:
+    entries = zip(items(op, "names"), values, strict=True)
+    p.write(f"({', '.join(f'{name.value}: {p.value(value)}' for name, value in entries)})")
+
+
+@parses_directive("irdl.NamedValueListWithVariadicity")
+def _parse_with_variadicity(p: OpParser) -> tuple[list[Use], Attribute, Attribute]:
+    uses, names, kinds = _parse_entries(p, _VARIADICITIES)
+    return uses, names, parse_attribute(f"#irdl<variadicity_array[{', '.join(kinds)}]>", p.registry)
+
+
+@parses_directive("irdl.AttributesOp")
+def _parse_attributes(p: OpParser) -> tuple[list[Use], Attribute]:
+    def entry() -> tuple[Attribute, Use]:
+        name = p.attribute()
+        p.expect("=")
+        return name, p.operand()
+
+    entries = p.optional_delimited("{}", entry)
+    return [use for _, use in entries], ArrayAttr(tuple(name for name, _ in entries))
+
+
+prints_directive("irdl.NamedValueListWithVariadicity", "irdl.AttributesOp")(generic_only)
+
+
+@demands("irdl", "parameters operands results regions attributes")
+def _one_name_each(op: Operation) -> Demands:
+    names = [name.value for name in items(op, "names") or items(op, "attributeValueNames")]
+    yield len(names) == len(op.operands), f"has {len(op.operands)} constraints, but {len(names)} names"
+    if op.name != "irdl.attributes":
+        yield len(set(names)) == len(names), "gives one name twice"
+        yield all(name.replace("_", "a").isalnum() for name in names), "names may hold only letters, digits and '_'"
+
+
+@demands("irdl", "base")
+def _base(op: Operation) -> Demands:
+    name = op.optional_attribute("base_name", StringAttr)
+    yield (name is None) == ("base_ref" in op.attributes), "the base must be given by either a name or a reference"
+    yield name is None or name.value.startswith(("!", "#")), "the base's name must start with '!' or '#'"

@@ -1,0 +1,83 @@
+"""The ml_program dialect."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared import functions
+from mlir_lsp.dialects.shared.demands import Demands, demands, held_type
+from mlir_lsp.ir.attributes import Attribute, StringAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import Type, may_be_equal
+from mlir_lsp.syntax.draft import Use
+from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
+from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.context import Context
+from mlir_lsp.verify.rules import Finding, context_rule
+
+parses("ml_program.func", "ml_program.subgraph")(functions.parse_function)
+prints("ml_program.func", "ml_program.subgraph")(functions.print_function)
+context_rule("ml_program.return", "ml_program.output")(functions.check_return)
+
+
+@parses_directive("ml_program.SymbolVisibility")
+def _parse_visibility(p: OpParser) -> Attribute:
+    return StringAttr(p.optional_keyword(functions.VISIBILITIES) or p.expected("'public', 'private' or 'nested'"))
+
+
+@prints_directive("ml_program.SymbolVisibility")
+def _print_visibility(p: Printer, op: Operation, visibility: StringAttr | None) -> None:
+    p.write(visibility.value if visibility else "public")
+
+
+@parses_directive("ml_program.TypedInitialValue")
+def _parse_initial_value(p: OpParser) -> tuple[Attribute, Attribute | None]:
+    value = None
+    if p.accept("("):
+        value = p.attribute()
+        p.expect(")")
+    return TypeAttr(p.colon_type()), value
+
+
+@prints_directive("ml_program.TypedInitialValue")
+def _print_initial_value(p: Printer, op: Operation, type_: TypeAttr, value: Attribute | None) -> None:
+    p.write(f"({p.attribute(value)}) " if value else "", ": ", p.type(type_.value))
+
+
+@parses_directive("ml_program.TokenOrdering")
+def _parse_ordering(p: OpParser) -> tuple[list[Use], Type]:
+    p.expect_keyword("ordering")
+    p.expect("(")
+    consumed = p.operands("()") if p.at("(") else p.operands()
+    p.expect("->")
+    produced = p.type()
+    p.expect(")")
+    return consumed, produced
+
+
+@prints_directive("ml_program.TokenOrdering")
+def _print_ordering(p: Printer, op: Operation, consumed: Sequence[Value], produced: Type) -> None:
+    p.write(f"ordering({p.values(consumed) or '()'} -> {p.type(produced)})")
+
+
+@demands("ml_program", "global")
+def _global(op: Operation) -> Demands:
+    yield op.attributes.keys() & {"is_mutable", "value"}, "immutable global must have an initial value"
+
+
+_LOADS = [f"ml_program.global_load{suffix}" for suffix in ("", "_const", "_graph")]
+_STORES = [f"ml_program.global_store{suffix}" for suffix in ("", "_graph")]
+
+
+@context_rule(*_LOADS, *_STORES)
+def _access(op: Operation, context: Context) -> Finding:
+    held = functions.find_symbol(op, context, "global", "ml_program.global", noun="global")
+    if not isinstance(held, Operation):
+        # MLIR also looks in the symbol tables further out.
+        nearest = context.enclosing("SymbolTable").op
+        return held if nearest and nearest.parent_op is None else None
+    is_mutable, moved = "is_mutable" in held.attributes, (op.operands if op.name in _STORES else op.results)[0].type
+    if op.name in _STORES and not is_mutable:
+        return "cannot store to an immutable global"
+    if op.name.endswith("_const") and is_mutable:
+        return "cannot load as const from a mutable global"
+    return None if may_be_equal(moved, held_type(held)) else f"moves '{moved}', but the global is '{held_type(held)}'"
