@@ -69,6 +69,11 @@ def layout_map(memref: MemRefType) -> AffineMap | None:
     return AffineMap(memref.rank, symbols, (total,))
 
 
+def flattened(expr: AffineExpr) -> AffineExpr:
+    """The same sum with its like terms collected."""
+    return _total(expr.fold(_leaf_terms, _joined_terms)) if expr.is_pure_affine else expr
+
+
 def _constant(expr: AffineExpr) -> int | None:
     return expr.value if isinstance(expr, Const) else None
 

@@ -25,6 +25,11 @@ def bring_to_host(root: Operation, rewriter: Rewriter) -> None:
         taken = symbols_in(module)
         shared = [op for device in devices for op in _make_names_unique(device, taken)]
         calls = [op for op in module.walk() if op.name == "gpu.launch_func" and _module_of(op) is module]
+        launched = {name for call in calls for name in symbols_used(call)}
+        if idle := next((device for device in devices if device.symbol_name not in launched), None):
+            raise PassError(
+                f"nothing launches a kernel of @{idle.symbol_name}, so it has no form on the CPU", idle.origin
+            )
         rewriter.apply({"gpu.launch_func": _as_launch}, calls)
         for op in shared:
             rewriter.at_end(module.body).move(op)

@@ -1,6 +1,6 @@
 """Runs the threads of a gpu.launch one after another: x fastest, and a whole block before the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 
 from mlir_lsp.dialects.gpu import layout
@@ -14,7 +14,7 @@ from mlir_lsp.passes.gpu.kernels import ARGUMENT_OPS, replace_exits
 from mlir_lsp.passes.rewriter import Rewriter
 
 #: By the op that asks for them: the values for x, y and z.
-_Coordinates = dict[str, Sequence[Value]]
+_Coordinates = Mapping[str, Sequence[Value]]
 
 
 def count_up(rewriter: Rewriter, sizes: Sequence[Value]) -> list[Value]:
@@ -95,7 +95,7 @@ def _with_derived(rewriter: Rewriter, launch: Operation, found: _Coordinates) ->
         "gpu.cluster_dim_blocks": cluster,
     }
     asked = {op.name for op in launch.walk()} | {name for name, _ in ARGUMENT_OPS[: 6 * len(layout.levels(launch))]}
-    return found | {name: recipe() for name, recipe in recipes.items() if name in asked}
+    return {**found, **{name: recipe() for name, recipe in recipes.items() if name in asked}}
 
 
 def _place_body(rewriter: Rewriter, launch: Operation, coordinates: _Coordinates) -> Operation:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from mlir_lsp.analysis.loops import Applied, Counter, counter_of
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32, INDEX, Type
@@ -30,7 +31,7 @@ class Inputs:
 
     def applied(self, expressions: Iterable[AffineExpr]) -> Applied:
         """With only the operands that are used."""
-        results = list(expressions)
+        results = list(map(flattened, expressions))
         used = {leaf for result in results for leaf in result.walk()}
         dims, symbols = (
             {leaf: value for (role, value), leaf in self._leaves.items() if role is kind and leaf in used}

@@ -4,6 +4,7 @@ from typing import NoReturn
 
 from mlir_lsp.analysis.accesses import accesses_of
 from mlir_lsp.analysis.loops import Applied, counter_of
+from mlir_lsp.dialects.shared.effects import declared_effects
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, Type, bit_width
@@ -52,9 +53,11 @@ class Lanes:
 
     def _computation(self, op: Operation) -> None:
         is_varying = any(map(self.varies, op.operands))
-        is_plain = not op.regions and not any(access.is_write for access in accesses_of(op))
+        writes = any(access.is_write for access in accesses_of(op))
+        # The lanes would share what each iteration allocates for itself.
+        is_plain = not (op.regions or writes or "alloc" in (declared_effects(op.definition) or ()))
         is_elementwise = op.has_trait("Vectorizable") and all(map(_is_scalar, op.operand_types))
-        if not is_plain or "alloc" in op.name or (is_varying and not is_elementwise):
+        if not is_plain or (is_varying and not is_elementwise):
             self._fail(op, f"'{op.name}' has no vector form")
         if is_varying:
             self._widen(op, *op.results)
@@ -62,7 +65,7 @@ class Lanes:
     def _widen(self, op: Operation, *values: Value) -> None:
         for value in values:
             if not _is_scalar(value.type):
-                self._fail(op, f"there are no vectors of '{value.type}'")
+                self._fail(op, f"arith has no vectors of '{value.type}'")
         self.vectors.update(values)
 
     def _access(self, op: Operation) -> None:
@@ -106,4 +109,4 @@ def _joined(kind: Kind, left: _Growth, right: _Growth) -> _Growth:
 
 
 def _is_scalar(type_: Type) -> bool:
-    return type_ is INDEX or isinstance(type_, IntegerType | FloatType)
+    return type_ is INDEX or isinstance(type_, FloatType) or (isinstance(type_, IntegerType) and not type_.signedness)
