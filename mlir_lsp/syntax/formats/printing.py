@@ -119,7 +119,8 @@ class FormatPrinter:
                 self._literal(text)
             case ["no-string"]:
                 # At the end, it would take the name of a following op in generic form.
-                if all(later[0] == "attr-dict" for later in self.sequence[self.sequence.index(element) + 1 :]):
+                rest = self.sequence[self.sequence.index(element) + 1 :]
+                if all(later[0] == "attr-dict" or later[-1] in SPACING for later in rest):
                     raise Unreadable
             case ["no-operand"]:
                 p.leave_operand_open()
