@@ -1,6 +1,6 @@
 """Passes as code actions: which apply at the cursor, and the edits that one makes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,13 +12,15 @@ from mlir_lsp.passes.errors import NotLoaded, PassError
 from mlir_lsp.passes.manager import PassManager, Step, is_function, refuse_unread, unit_of
 from mlir_lsp.passes.registry import Pass
 from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.copies import copy_module
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+
+_MOST_WARNINGS = 3
 
 
 @dataclass(frozen=True)
@@ -132,9 +134,13 @@ def _objection(pass_: Pass, target: Operation) -> str | None:
 
 
 def resolve_lowering(
-    document: Document, pass_name: str, anchor: int, checkpoint: Checkpoint | None = None
+    document: Document,
+    pass_name: str,
+    anchor: int,
+    checkpoint: Checkpoint | None = None,
+    warn: Callable[[str], None] | None = None,
 ) -> list[TextEdit]:
-    """In the order of the text, and not overlapping. Raises PassError."""
+    """In the order of the text, and not overlapping. Raises PassError. `warn` is told what is lost or skipped."""
 
     def share(start: float, end: float) -> Checkpoint:
         return lambda done: checkpoint(start + (end - start) * done) if checkpoint else None
@@ -152,11 +158,21 @@ def resolve_lowering(
     copy = next((op for op in module.op.walk() if op.origin == span), module.op)
     before, unit = Snapshot(module, document.buffer.text), unit_of(copy)
     share(0.4, 0.6)(0)
-    PassManager(module, part.registry).run([Step(pass_)], copy)
+    manager = PassManager(module, part.registry)
+    manager.run([Step(pass_)], copy)
     share(0.4, 0.6)(1)
     edits = edits_for(part, before, module, unit if unit.parent else module.op)
     _check_text(part, edits, pass_, share(0.6, 1))
+    if warn and manager.warnings:
+        warn(_summary(manager.warnings))
     return edits
+
+
+def _summary(warnings: Sequence[Diagnostic]) -> str:
+    losses_first = sorted(warnings, key=lambda warning: warning.code != "lost-attribute")
+    messages = list(dict.fromkeys(warning.message for warning in losses_first))
+    rest = messages[_MOST_WARNINGS:]
+    return "; ".join(messages[:_MOST_WARNINGS]) + (f" (and {len(rest)} more)" if rest else "")
 
 
 def _check_text(part: Part, edits: list[TextEdit], pass_: Pass, checkpoint: Checkpoint) -> None:
