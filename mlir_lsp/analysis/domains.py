@@ -41,10 +41,10 @@ class TooComplex(Exception):
 
 
 @contextmanager
-def bounded_effort() -> Iterator[None]:
+def bounded_effort(most_operations: int = _MOST_OPERATIONS) -> Iterator[None]:
     """Raises TooComplex when the work within takes too many steps."""
     _CONTEXT.reset_operations()
-    _CONTEXT.set_max_operations(_MOST_OPERATIONS)
+    _CONTEXT.set_max_operations(most_operations)
     try:
         yield
     except isl.Error as error:
@@ -174,7 +174,7 @@ class Model:
             region = None if is_outermost or holder.parent is None else holder.parent.parent
         domain = (region and self._domains.get(region)) or Domain(all_of(()), (), True)
         for region in reversed(regions):
-            own = self._entering(region)
+            own = self.entering(region)
             is_exact = domain.is_exact and own.is_exact and len(region.blocks) == 1
             condition = (domain.condition & own.condition).coalesce()
             domain = self._domains[region] = Domain(condition, domain.counters + own.counters, is_exact)
@@ -195,16 +195,16 @@ class Model:
         """An isl.Set of the counters' values at which the op runs. Its parameters are named in `meanings`."""
         domain = self.domain(op)
         points = _tuple_of([self.term(counter) for counter in domain.counters])
-        return self._without(points.intersect_params(domain.condition), domain.counters)
+        return self.without(points.intersect_params(domain.condition), domain.counters)
 
     def access_relation(self, access: Access) -> Any:
         """An isl.Map from the points of `iteration_set` to the elements that are touched."""
         domain, (indices, lanes) = self.domain(access.op), self.element(access)
         points = _tuple_of([self.term(counter) for counter in domain.counters])
         relation = isl.Map.from_domain_and_range(points, _tuple_of(indices)).intersect_params(domain.condition & lanes)
-        return self._without(relation, [*domain.counters, *((access.op, at) for at in range(len(indices)))])
+        return self.without(relation, [*domain.counters, *((access.op, at) for at in range(len(indices)))])
 
-    def _without(self, points: Any, meanings: Sequence[Hashable]) -> Any:
+    def without(self, points: Any, meanings: Sequence[Hashable]) -> Any:
         for at, name in reversed(list(enumerate(points.get_var_names(isl.dim_type.param)))):
             if self.meanings[name] in meanings:
                 points = points.project_out(isl.dim_type.param, at, 1)
@@ -254,7 +254,7 @@ class Model:
 
         return expr.fold(leaf, join)
 
-    def _entering(self, region: Region) -> Domain:
+    def entering(self, region: Region) -> Domain:
         """What holds within the region, given that its op runs."""
         op = region.parent
         assert op is not None

@@ -14,6 +14,7 @@ class At(NamedTuple):
     |-----------|--------------------------------------------|
     | name      | none: the op's name, or a block's label    |
     | operand   | its index                                  |
+    | subscript | (the memref's index, which subscript)      |
     | result    | its index                                  |
     | successor | its index                                  |
     | type      | a Type written in the op (the last one)    |
@@ -23,7 +24,9 @@ class At(NamedTuple):
     | range     | (start, end), from the node's start        |
     """
 
-    part: Literal["name", "operand", "result", "successor", "type", "attribute", "value", "text", "range"] = "name"
+    part: Literal[
+        "name", "operand", "subscript", "result", "successor", "type", "attribute", "value", "text", "range"
+    ] = "name"
     key: Any = None
     #: None for the node that the problem was found on.
     node: "Node | None" = None

@@ -5,6 +5,7 @@ import heapq
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.schema.registry import Registry
@@ -71,9 +72,11 @@ class Part:
         self.is_current = False
         #: Where the part starts in its document.
         self.start = 0
+        #: What the lints have worked out, kept across edits.
+        self.lint_memos: dict[Operation, Any] = {}
 
     def build(self, checkpoint: Checkpoint | None = None) -> None:
-        self.is_current = False
+        self.is_current, self.lint_memos = False, {}
         if hasattr(self, "root") and self.root.length >= BULK:
             del self.root, self.aliases, self.problems, self.names, self.verifier, self.overreaching, self.layouts
             release_memory()

@@ -1,5 +1,6 @@
 """From IR to text and back: the spans of a part's ops, values and problems, and the node at an offset."""
 
+import re
 from bisect import bisect_right
 from typing import TYPE_CHECKING
 
@@ -88,11 +89,19 @@ class Places:
         if at.part in ("operand", "result", "successor"):
             spans: list[Span] = getattr(layout, f"{at.part}s")
             return spans[at.key] if at.key < len(spans) else None
+        if at.part == "subscript":
+            return self._subscript(node, layout.operands[at.key[0]], at.key[1])
         if at.part == "type":
             return next((span for type_, span in reversed(layout.types) if type_ is at.key), None)
         if at.part == "attribute" and isinstance(node, Operation):
             return next((span for value, span in layout.attributes if value is node.attributes.get(at.key)), None)
         return None
+
+    def _subscript(self, node: Node, memref: Span, position: int) -> Span:
+        """In generic form, which has none, the memref."""
+        text = self.part.buffer.slice(node.start + memref.end, node.start + node.length)
+        found = re.match(rf"\s*\[(?:[^,\]]*,){{{position}}}\s*([^,\]]*[^,\]\s])", text)
+        return Span(*found.span(1)).shifted(memref.end) if found else memref
 
     def node_at(self, offset: int) -> Operation | Block:
         """The innermost op whose own text has the offset, or the block when it is on a label or between ops."""

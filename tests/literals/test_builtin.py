@@ -119,7 +119,7 @@ BAD = [
     ("«-0x1» : f16", "invalid-attribute", "leading minus"),
     ("{a, «a» = 1}", "invalid-attribute", "duplicate key 'a'"),
     ('{«""»}', "invalid-attribute", "valid attribute name"),
-    ("{a = «%value»}", "syntax", "compile-time constant"),
+    ("{a = «%value»}", "value-in-attribute", "compile-time constant"),
     ("dense<«[1, 2]»> : tensor<3xi8>", "invalid-attribute", "does not match type"),
     ("dense<[[1], «[2, 3]»]> : tensor<2x1xi8>", "invalid-attribute", "not consistent"),
     ("dense<[1, 2, 3, «300», 5]> : tensor<5xi8>", "invalid-attribute", "out of range"),
@@ -141,7 +141,7 @@ BAD = [
     ("affine_map<(i) -> («4 mod i»)>", "non-affine-expression", "right operand of mod"),
     ("affine_map<(i)[«i»] -> ()>", "invalid-attribute", "redefinition"),
     ("affine_map<(i) -> («j»)>", "invalid-attribute", "undeclared identifier"),
-    ("affine_map<(i) -> (i + «%n»)>", "syntax", "declare a symbol"),
+    ("affine_map<(i) -> (i + «%n»)>", "value-in-map", "declare a symbol"),
     ("affine_set<(i) : (i «>» 0)>", "syntax", "'>='"),
     ('loc("a":«4294967296»:1)', "invalid-attribute", "too large"),
 ]

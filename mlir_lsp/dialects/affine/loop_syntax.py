@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import NoReturn
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.affine.operands import (
@@ -29,6 +30,12 @@ _ONE_SYMBOL = AffineMap(0, 1, (Symbol(0),))
 _UNIT_STEP = IntegerAttr(1, INDEX)
 #: The keyword that picks among a bound's results, and that of the other side.
 _KEYWORDS = {"lower": ("max", "min"), "upper": ("min", "max")}
+#: A loop keeps within all its bounds, which is what keeps its iteration space convex.
+_WHY = {
+    "lower": "the counter must be at least each of the expressions, so it starts at the largest",
+    "upper": "the counter must stay below each of the expressions, so it stops at the smallest",
+}
+_operator = token(r"[+*]|-(?!>)|(?:floordiv|ceildiv|mod)\b")
 
 
 @lru_cache(maxsize=1024)
@@ -39,19 +46,38 @@ def _constant_map(value: int) -> AffineMap:
 def _accept_extremum(p: OpParser, side: str) -> bool:
     right, wrong = _KEYWORDS[side]
     if p.peek_keyword() == wrong:
-        which = "largest" if right == "max" else "smallest"
-        message = f"{side} loop bound requires '{right}' prefix, not '{wrong}': it is the {which} of its expressions"
+        message = (
+            f"{side} loop bound requires '{right}' prefix, not '{wrong}': {_WHY[side]}. "
+            f"A '{wrong}' would mean one bound or the other, which affine constraints cannot say; "
+            f"if you do mean that, compute it first with 'affine.{wrong}'"
+        )
         p.fail(message, code="affine-bound")
     return p.accept_keyword(right)
 
 
+def _refuse_expression(p: OpParser, side: str, start: int) -> NoReturn:
+    example = "affine_map<()[s0] -> (s0 - 1)>()[%n]"
+    message = (
+        f"a bound is an integer, a value, or a map with its operands; put the expression in a map, as in {example}"
+    )
+    p.fail(f"expected valid affine map representation for {side} loop bound: {message}", start, code="affine-bound")
+
+
 def _parse_bound(p: OpParser, side: str) -> tuple[AffineMap, list[Use]]:
+    start = p.pos
     if number := p.match(_small_number):
+        if p.match(_operator):
+            _refuse_expression(p, side, start)
         return _constant_map(int(number[1])), []
     has_keyword = _accept_extremum(p, side)
+    if p.at("("):
+        _refuse_expression(p, side, start)
     if use := p.optional_operand():
         if p.at(","):
-            p.fail("expected only one loop bound operand; to combine several, apply an affine map to them")
+            message = "expected only one loop bound operand; to combine several, apply an affine map to them"
+            p.fail(message, code="affine-bound")
+        if p.match(_operator):
+            _refuse_expression(p, side, start)
         return _ONE_SYMBOL, [use]
     start, bound = p.pos, p.attribute(INDEX)
     end = p.end
@@ -62,11 +88,14 @@ def _parse_bound(p: OpParser, side: str) -> tuple[AffineMap, list[Use]]:
     uses = parse_inputs(p, bound)
     if len(bound.results) > 1 and not has_keyword:
         message = f"{side} loop bound affine map with multiple results requires '{_KEYWORDS[side][0]}' prefix"
-        p.fail(message, start, end, "affine-bound")
+        p.fail(f"{message}: {_WHY[side]}", start, end, "affine-bound")
     return bound, uses
 
 
 def _parse_step(p: OpParser) -> IntegerAttr:
+    if p.at("%"):
+        message = "the step of 'affine.for' is an attribute, fixed at compile time; 'scf.for' takes a value as its step"
+        p.fail(f"expected attribute value: {message}", code="affine-bound")
     start, step = p.pos, p.attribute(INDEX)
     if not isinstance(step, IntegerAttr) or step.value < 0:
         p.fail("expected step to be representable as a positive signed integer", start, code="attribute-constraint")

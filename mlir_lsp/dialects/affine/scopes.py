@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.dialects.affine.dma import accesses
 from mlir_lsp.dialects.affine.operands import input_count
-from mlir_lsp.dialects.affine.reasons import Reason, Role, name_of
+from mlir_lsp.dialects.affine.reasons import Reason, Role
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
 from mlir_lsp.ir.attributes import DenseArrayAttr
@@ -102,8 +102,5 @@ def _misuse(op: Operation, index: int, reason: Reason, headline: str = "") -> Pr
     code, usual = _MESSAGES[reason.role]
     if op.name in _LENIENT:
         usual = "index must be a valid dimension or symbol identifier"
-    root = reason.root
-    why = (
-        reason.text if root is reason else f"{name_of(reason.value)} depends on {name_of(root.value)}, and {root.text}"
-    )
-    return problem(op, f"{headline or usual}: {why}", At("operand", index), code, reason.notes(), reason)
+    message = f"{headline or usual}: {reason.story}. {reason.cure(op)}"
+    return problem(op, message, At("operand", index), code, reason.notes(), reason)

@@ -139,7 +139,10 @@ class Validity:
             return None
         if is_induction_variable(value):
             return role is Role.DIMENSION or Reason(value, role, Cause.INDUCTION)
-        return Reason(value, role, Cause.CARRIED if op.name == "affine.for" else Cause.ARGUMENT)
+        if op.name == "scf.parallel" or (op.name in ("scf.for", "scf.forall") and _is_counter(value, op, block)):
+            return Reason(value, role, Cause.COUNTER)
+        is_carried = op.name in ("affine.for", "scf.for", "scf.while")
+        return Reason(value, role, Cause.CARRIED if is_carried else Cause.ARGUMENT)
 
     def _dimension(self, value: Value, op: Operation, scope: Region | None) -> _Inquiry:
         # Every symbol is a dimension, so for these ops there is no need to ask about symbols too.
@@ -158,7 +161,7 @@ class Validity:
             return (yield from self._size(value, op, scope))
         pure = is_pure(op, self)
         if pure is False:
-            return Reason(value, Role.SYMBOL, Cause.IMPURE)
+            return Reason(value, Role.SYMBOL, _impurity(op))
         found = yield from _all_operands(Role.SYMBOL, value, op, scope)
         return pure if found is True else found
 
@@ -198,9 +201,19 @@ class Validity:
         return False if isinstance(shaped.owner, Block) else op
 
 
+def _impurity(op: Operation) -> Cause:
+    if op.name.endswith(".load"):
+        return Cause.LOAD
+    return Cause.DIVISION if "div" in op.name and op.has_trait("NoMemoryEffect") else Cause.IMPURE
+
+
+def _is_counter(value: Value, loop: Operation, body: Block) -> bool:
+    return body.arguments.index(value) < len(body.arguments) - len(loop.results)
+
+
 def _all_operands(role: Role, value: Value, op: Operation, scope: Region | None) -> _Inquiry:
     for operand in op.operands:
         found = yield role, operand, scope
         if found is not True:
-            return found and Reason(value, role, Cause.OPERAND, found)
+            return found and Reason(value, role, Cause.CAST if found.cause is Cause.TYPE else Cause.OPERAND, found)
     return True

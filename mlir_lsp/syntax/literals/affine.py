@@ -46,9 +46,19 @@ def _product(p: LiteralParser, leaf: Leaf, what: str) -> AffineExpr:
             operand = "at least one of the multiply operands" if kind == "*" else f"the right operand of {kind}"
             text = shortened(p.text[start : p.end])
             message = f"non-affine expression '{text}': {operand} has to be either a constant or symbolic"
-            p.fail(message, start, code="non-affine-expression")
+            p.fail(f"{message}; {_why_not_affine(p, kind, start)}", start, code="non-affine-expression")
         left = combine(kind, left, right)
     return left
+
+
+def _why_not_affine(p: LiteralParser, kind: str, start: int) -> str:
+    rule = "both factors hold a dimension" if kind == "*" else "the divisor holds a dimension"
+    if "%" not in p.text[start : p.end]:
+        return f"here {rule}. Declare what does not change as a symbol, as in (d0)[s0], or compute this with arith ops"
+    return (
+        f"here {rule}, as a bare %name always is. Write symbol(%name) for a value that no loop changes; "
+        "otherwise compute the index with arith ops, and use memref.load or memref.store"
+    )
 
 
 def _operand(p: LiteralParser, leaf: Leaf, what: str) -> AffineExpr:
@@ -79,8 +89,9 @@ def _identifiers(p: LiteralParser) -> tuple[int, int, Leaf]:
     def use() -> AffineExpr | None:
         if p.at("%"):
             value = p.text[p.pos : p.token_end(p.pos)]
-            advice = "declare a symbol, as in (d0)[s0], and pass the value as an operand"
-            p.fail(f"unexpected ssa identifier: a map or a set cannot name the value {shortened(value)}; {advice}")
+            advice = "declare a symbol, as in (d0)[s0], and pass the value in square brackets where the map is used"
+            message = f"a map or a set is a compile-time attribute, so it cannot name the value {shortened(value)}"
+            p.fail(f"unexpected ssa identifier: {message}; {advice}", code="value-in-map")
         start, name = p.pos, p.optional_keyword()
         if name is not None and name not in names:
             p.fail(f"use of undeclared identifier '{shortened(name)}'", start, code="invalid-attribute")

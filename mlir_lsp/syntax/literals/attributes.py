@@ -92,9 +92,7 @@ def dictionary(p: LiteralParser) -> dict[str, Attribute]:
 
 
 def _type(p: LiteralParser, _: Type | None) -> Attribute:
-    if p.at("%"):
-        value = numbers.shortened(p.text[p.pos : p.token_end(p.pos)])
-        p.fail(f"expected attribute value: an attribute is a compile-time constant, but {value} is a run-time value")
+    numbers.refuse_value(p, "attribute value", "write a literal here, or give the value to an op as an operand")
     return TypeAttr(p.optional_type() or p.expected("an attribute value"))
 
 
@@ -177,6 +175,7 @@ def _strided(p: LiteralParser, _: Type | None) -> Attribute:
     def size() -> int | None:
         if p.accept("?"):
             return None
+        numbers.refuse_value(p, "a 64-bit signed integer or '?'", "write '?' for what is known only at run time")
         sign = -1 if p.accept("-") else 1
         return sign * numbers.natural(p, "a 64-bit signed integer or '?'")
 

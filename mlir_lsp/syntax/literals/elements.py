@@ -84,6 +84,7 @@ class _Literal:
             p.expect(")", "after complex elements")
             return
         if text is None:
+            numbers.refuse_value(p, "an element", "build the tensor with 'tensor.splat' or 'tensor.from_elements'")
             text = '"' + p.string() if p.at('"') else p.expected("an element: a number, a boolean or a string")
         self.runs.append((len(self.texts), start, p.end))
         self.texts.append(text)

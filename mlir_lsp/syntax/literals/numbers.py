@@ -35,6 +35,14 @@ def natural(cursor: Cursor, what: str, limit: int = MAX_INT64, code: str = "inva
     return value
 
 
+def refuse_value(cursor: Cursor, what: str, advice: str, holder: str = "an attribute") -> None:
+    """Fails if an SSA value stands here."""
+    if cursor.at("%"):
+        value = shortened(cursor.text[cursor.pos : cursor.token_end(cursor.pos)])
+        message = f"{holder} is a compile-time constant, but {value} is a run-time value"
+        cursor.fail(f"expected {what}: {message}; {advice}", code="value-in-attribute")
+
+
 def shortened(text: str) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 

@@ -118,6 +118,8 @@ def dimensions(p: LiteralParser, allow_dynamic: bool = True, trailing_x: bool = 
         if not trailing_x and not p.at("x"):
             break
         p.expect("x", "in dimension list")
+    if trailing_x:
+        numbers.refuse_value(p, "a size", "write '?', and give the value to the op that allocates", "a type")
     return sizes
 
 

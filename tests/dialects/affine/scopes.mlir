@@ -110,7 +110,7 @@ func.func @f() {
 func.func @f(%A: memref<?xf32>, %I: memref<?xindex>) {
   affine.for %i = 0 to 8 {
     %0 = memref.load %I[%i] : memref<?xindex>
-    %x = affine.load %A[%0] : memref<?xf32> // error[affine-dimension]: %0 is defined below the top level of the affine scope by 'memref.load'
+    %x = affine.load %A[%0] : memref<?xf32> // error[affine-dimension]: %0 is read from memory by 'memref.load'
   }
   return
 }
@@ -130,7 +130,7 @@ func.func @f(%A: memref<?xf32>) {
 func.func @f(%A: memref<?xf32>, %n: index) {
   affine.for %i = 0 to 8 {
     %0 = arith.addi %i, %n : index
-    %x = affine.load %A[%0] : memref<?xf32> // error[affine-dimension]: %0 depends on %i
+    %x = affine.load %A[%0] : memref<?xf32> // error[affine-dimension]: %0 is computed by 'arith.addi' from %i
   }
   return
 }
@@ -150,7 +150,7 @@ func.func @f(%A: memref<?xf32>, %n: index, %m: index) {
 func.func @f(%A: memref<?xf32>, %w: i32) {
   affine.for %i = 0 to 8 {
     %0 = arith.index_cast %w : i32 to index
-    %x = affine.load %A[symbol(%0)] : memref<?xf32> // error[affine-symbol]: %w has type 'i32'
+    %x = affine.load %A[symbol(%0)] : memref<?xf32> // error[affine-symbol]: %w, which is not an index
   }
   return
 }
@@ -162,7 +162,7 @@ func.func @f(%A: memref<?xf32>) {
     %c0 = arith.constant 0 : index
     %1 = memref.alloc(%i) : memref<?xf32>
     %0 = memref.dim %1, %c0 : memref<?xf32>
-    %x = affine.load %A[symbol(%0)] : memref<?xf32> // error[affine-symbol]: %0 depends on %i
+    %x = affine.load %A[symbol(%0)] : memref<?xf32> // error[affine-symbol]: %i is an induction variable
   }
   return
 }
@@ -183,7 +183,7 @@ func.func @f(%A: memref<?xf32>, %n: index) {
 
 func.func @f(%A: memref<?xf32>, %n: index, %m: index) {
   scf.for %0 = %n to %m step %n {
-    %x = affine.load %A[%0] : memref<?xf32> // error[affine-dimension]: block argument of 'scf.for'
+    %x = affine.load %A[%0] : memref<?xf32> // error[affine-dimension]: the counter of 'scf.for'
   }
   return
 }

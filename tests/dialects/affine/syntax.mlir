@@ -147,7 +147,7 @@ func.func @f(%n: index) {
 // -----
 
 func.func @f(%n: index, %m: index) {
-  affine.for %i = 0 to %n, %m { // error[syntax]: only one loop bound operand
+  affine.for %i = 0 to %n, %m { // error[affine-bound]: only one loop bound operand
   }
   return
 }

@@ -51,7 +51,8 @@ def test_plain_ir_gives_the_chain():
 
 def test_a_long_chain_is_followed_to_its_start():
     (error,) = errors(analysed(in_loop(*chain(3000, "arith.addi %i, %n : index"), load("%v3000"))))
-    assert "%v3000 depends on %i" in error.message
+    assert "%v3000 is computed" in error.message
+    assert "in the end, %i is an induction variable" in error.message
     assert len(error.notes) < 10
 
 

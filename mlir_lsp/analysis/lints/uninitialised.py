@@ -1,0 +1,87 @@
+"""linalg ops that read their output, when that is a tensor with no defined contents."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from mlir_lsp.analysis.lints.base import Survey
+from mlir_lsp.dialects.shared.destinations import init_positions
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.problems import At, Problem, at_value
+from mlir_lsp.schema.definitions import OpDef
+
+#: Their result holds elements of their first operand, and no others.
+_VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice", "tensor.reshape")
+_LOOPS = ("scf.for", "affine.for")
+_LONGEST_CHAIN = 32
+
+
+class Accumulation(NamedTuple):
+    #: The op that takes the empty tensor itself, and as which operand.
+    user: Operation
+    position: int
+    #: The op that combines each old element with a new one.
+    combiner: str
+
+
+def applies_to(definition: OpDef) -> bool:
+    return definition.dialect == "linalg" and "LinalgOp" in definition.traits
+
+
+def check(op: Operation, survey: Survey) -> Problem | None:
+    for position in init_positions(op) or ():
+        if (use := _use_of_empty(op, position, survey)) and (combiner := _combiner(op, position)):
+            empty, output = use[0].operands[use[1]], op.operands[position]
+            assert empty.defining_op is not None
+            maker = empty.defining_op.name
+            message = (
+                f"'{op.name}' accumulates into {output.name}, which is uninitialised: '{maker}' gives a shape but no "
+                "values, so the result is undefined; initialise the tensor first, with 'linalg.fill'"
+            )
+            note = (at_value(empty), f"the contents of {empty.name} are undefined")
+            data = Accumulation(*use, combiner)
+            return Problem("uninitialised-accumulator", message, At("operand", position), (note,), data=data)
+    return None
+
+
+def _use_of_empty(user: Operation, position: int, survey: Survey) -> tuple[Operation, int] | None:
+    """Looks back through views, and through loops to what their first iteration gets."""
+    reader = user
+    for _ in range(_LONGEST_CHAIN):
+        value = user.operands[position]
+        source = value.owner.parent_op if isinstance(value.owner, Block) else value.owner
+        if source is None or not survey.is_sound(source):
+            return None
+        if source.name == "tensor.empty":
+            return user, position
+        if source.name == "bufferization.alloc_tensor":
+            return None if source.operand_group("copy") else (user, position)
+        if source.name in _VIEWS:
+            user, position = source, 0
+        elif isinstance(value.owner, Block) and _runs_in_first_iteration(reader, source):
+            user, position = source, len(source.operands) - len(value.owner.arguments) + value.index
+        else:
+            return None
+    return None
+
+
+def _runs_in_first_iteration(op: Operation, loop: Operation) -> bool:
+    return loop in takewhile(lambda ancestor: ancestor.name in _LOOPS, op.ancestors())
+
+
+def _combiner(op: Operation, position: int) -> str | None:
+    """None if the op does not read this output."""
+    # A file without linalg ops does not pay for these.
+    from mlir_lsp.dialects.linalg.bodies import implied_body
+    from mlir_lsp.dialects.linalg.scalars import Unbuildable
+
+    try:
+        body = op.body if op.regions else implied_body(op)
+    except Unbuildable:
+        return None
+    if len(body.arguments) != len(op.operands):
+        return None
+    return next((user.name for user in body.arguments[position].users if _is_used(user)), None)
+
+
+def _is_used(op: Operation) -> bool:
+    return any(result.users for result in op.results)

@@ -1,0 +1,66 @@
+"""Converts an integer, a float or a tensor of one element where an index is needed."""
+
+from collections.abc import Callable, Iterator
+
+from mlir_lsp.ide.fixes.affine_fallback import fall_back
+from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.moving import Hoisting
+from mlir_lsp.ir.operation import Value
+from mlir_lsp.ir.types import INDEX, TensorType
+from mlir_lsp.source.diagnostics import TextEdit
+from mlir_lsp.workspace.advisers.indices import Step, steps_to_index, wanted_as_index
+
+
+def _convert(site: Site, values: list[Value], name_of: Callable[[Value], str]) -> tuple[dict[Value, str], list[str]]:
+    names, statements = {}, list[str]()
+    for value in values:
+        name = name_of(value)
+        for step in steps_to_index(value.type):
+            result = site.fresh_name(f"{value.name}_{step.result}")
+            statements.append(f"{result} = {_statement(site, step, name, statements)}")
+            name = result
+        names[value] = name
+    return names, statements
+
+
+def _statement(site: Site, step: Step, operand: str, statements: list[str]) -> str:
+    if not isinstance(step.source, TensorType):
+        return f"{step.op_name} {operand} : {step.source} to {step.result}"
+    zero = site.fresh_name("c0") if step.source.rank else ""
+    if zero:
+        statements.append(f"{zero} = arith.constant 0 : index")
+    return f"{step.op_name} {operand}[{', '.join([zero] * step.source.rank)}] : {step.source}"
+
+
+@fixes("type-mismatch")
+def _cast_to_index(site: Site) -> Iterator[Fix]:
+    """Converts all the op's operands that need it."""
+    op, culprit = site.op, wanted_as_index(site.problem, site.op)
+    if culprit is None or not (steps := steps_to_index(culprit.type)):
+        return
+    layout, start = site.places.layout(op), site.places.start(op)
+    misfits = {
+        span: operand.target
+        for operand, span in zip(op.operands, layout.operands, strict=False)
+        if operand.type is INDEX and operand.target and steps_to_index(operand.target.type)
+    }
+    values = list(dict.fromkeys(misfits.values()))
+    # A value may be written several times in subscripts, and yet be one operand.
+    repeats = [(span, value) for name, span in layout.uses for value in values if name == value.name]
+    misfits.update((span, value) for span, value in repeats if span not in layout.operands)
+    uses = {span.shifted(start): value for span, value in misfits.items()}
+    title = f"Convert {culprit.name} to index with {', '.join(step.op_name for step in steps)}"
+
+    def replacements(names: dict[Value, str]) -> list[TextEdit]:
+        return [TextEdit(span, names[value]) for span, value in uses.items()]
+
+    hoisting = Hoisting(site)
+    if op.definition.dialect == "affine" and hoisting.take(values):
+        names, statements = _convert(site, values, hoisting.name_of)
+        yield Fix(title, [*hoisting.edits(*statements, leave=uses), *replacements(names)])
+        return
+    names, statements = _convert(site, values, lambda value: str(value.name))
+    if fix := fall_back(site, names, statements):
+        yield fix._replace(title=f"{title}, and u{fix.title[1:]}")
+    else:
+        yield Fix(title, [site.insert_before(op, *statements), *replacements(names)])

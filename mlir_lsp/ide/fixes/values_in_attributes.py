@@ -1,0 +1,70 @@
+"""Mends a `%value` in an attribute or in an aliased map, where only compile-time data may stand."""
+
+import re
+from collections.abc import Iterator
+
+from mlir_lsp.dialects.affine.validity import Validity
+from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ir.attributes import FloatAttr, IntegerAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.directives import ALIAS, alias_name
+
+_INPUTS = r"\((?P<dims>[^()]*)\)(?:\s*\[(?P<symbols>[^\]]*)\])?"
+_declaration = re.compile(rf"affine_(?:map|set)\s*<\s*{_INPUTS}").search
+_application = re.compile(rf"\s*{_INPUTS}").match
+_value = re.compile(rf"%{SUFFIX}")
+
+
+@fixes("value-in-attribute", "value-in-map", "affine-bound")
+def _write_the_constant(site: Site) -> Iterator[Fix]:
+    name = site.text(site.span)
+    value = site.part.names.find(name, site.op)[0]
+    op = value.defining_op if value else None
+    constant = op.attributes.get("value") if op and op.has_trait("ConstantLike") else None
+    if not isinstance(constant, IntegerAttr | FloatAttr):
+        return
+    number = str(constant).partition(" : ")[0]
+    before, after = site.text(Span(max(0, site.span.start - 20), site.span.start)), _rest_of_line(site, site.span.end)
+    needs_type = before.rstrip().endswith("=") and not after.lstrip().startswith(":")
+    yield Fix(f"Write the constant {number} for {name}", [TextEdit(site.span, str(constant) if needs_type else number)])
+
+
+def _rest_of_line(site: Site, offset: int) -> str:
+    return site.text(Span(offset, site.document.buffer.line_end(offset)))
+
+
+def _appended(inputs: re.Match[str], base: int, items: list[str]) -> TextEdit:
+    at, text = inputs.end(), ", ".join(items)
+    if inputs["symbols"] is None:
+        text = f"[{text}]"
+    else:
+        at, text = at - 1, f", {text}" if inputs["symbols"].strip() else text
+    return TextEdit(Span(at, at).shifted(base), text)
+
+
+@fixes("value-in-map")
+def _add_symbols_to_alias(site: Site) -> Iterator[Fix]:
+    """Only if every use of the alias can pass the values."""
+    alias = alias_name(site.op) if site.op.definition is ALIAS else None
+    start, end = site.places.span(site.op)
+    text = site.text(Span(start, end))
+    if alias is None or (declaration := _declaration(text)) is None:
+        return
+    names = list(dict.fromkeys(_value.findall(text)))
+    taken = set(re.findall(r"\w+", text))
+    symbols = dict(zip(names, (s for n in range(len(taken) + len(names)) if (s := f"s{n}") not in taken), strict=False))
+    edits = [_appended(declaration, start, list(symbols.values()))]
+    edits += [TextEdit(Span(*found.span()).shifted(start), symbols[found[0]]) for found in _value.finditer(text)]
+    for at in site.part.buffer.find_all(alias):
+        after = site.part.start + at + len(alias)
+        rest, user = _rest_of_line(site, after), site.places.node_at(after - 1)
+        if not isinstance(user, Operation) or user is site.op or re.match(r"[\w$.\-]", rest):
+            continue
+        values = [site.part.names.find(name, user)[0] for name in names]
+        application = _application(rest)
+        if application is None or not all(value and Validity().symbol(value, user) is True for value in values):
+            return
+        edits.append(_appended(application, after, names))
+    yield Fix(f"Give {alias} a symbol for {', '.join(names)}, and pass it at each use", edits)

@@ -1,0 +1,37 @@
+"""Lints in the gaps between a document's jobs."""
+
+import time
+from collections.abc import Iterator
+
+from mlir_lsp.source.diagnostics import Diagnostic
+from mlir_lsp.workspace.document import Document
+
+#: Seconds without a job before linting starts or goes on.
+QUIET = 0.15
+#: Seconds of work at a time, and of the rest after it, in which the reading thread gets the interpreter.
+_SLICE, REST = 0.0004, 0.00005
+
+
+class LintRun:
+    """Of one version of a document."""
+
+    def __init__(self, document: Document) -> None:
+        self.findings: list[Diagnostic] = []
+        self._steps = _steps(document)
+
+    def advance(self) -> bool:
+        """Does a slice of the work. Tells whether that was the last."""
+        deadline = time.perf_counter() + _SLICE
+        for finding in self._steps:
+            if finding:
+                self.findings.append(finding)
+            if time.perf_counter() > deadline:
+                return False
+        return True
+
+
+def _steps(document: Document) -> Iterator[Diagnostic | None]:
+    # Loaded only now, so that it does not delay the first errors.
+    from mlir_lsp.workspace.linting import lint_in_steps
+
+    yield from lint_in_steps(document)
