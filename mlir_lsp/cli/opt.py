@@ -7,24 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlir_lsp.cli.configuration import warn_of_mistakes
+from mlir_lsp.cli.definitions import announced_registry
 from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, read_source
 from mlir_lsp.cli.render import printable, render
+from mlir_lsp.execution.protocol import LEVELS
+from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.ir.module import Module
 from mlir_lsp.passes.errors import PassError, PipelineError
-from mlir_lsp.passes.manager import PassManager, Step
+from mlir_lsp.passes.manager import Step
 from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
 from mlir_lsp.passes.registry import PASSES, Pass
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.syntax.printer import print_module
 from mlir_lsp.workspace.config import Config, find_config
-from mlir_lsp.workspace.configuration.libraries import passes_of
+from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.configuration.registration import unregistered_ops
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import MARKER, Document, to_diagnostic
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
-from mlir_lsp.workspace.project.lookup import registry_for
 
 _WRONG_USAGE = 2
 _SWITCHES = {
@@ -33,6 +35,8 @@ _SWITCHES = {
     "verify-diagnostics": "expect just the errors that `expected-error` comments name",
     "mlir-print-op-generic": "print ops in generic form",
     "mlir-print-ir-after-all": "print the IR after each pass, on stderr",
+    "print-source-lines": "end each printed line with the source line that it came from",
+    "print-command": "print the equivalent mlir-opt command, on stderr",
 }
 
 
@@ -40,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default=STDIN, help="the input; by default, stdin")
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="the output; by default, stdout")
     parser.add_argument("--pass-pipeline", "-p", metavar="TEXT", help="as in 'builtin.module(func.func(lower-affine))'")
+    parser.add_argument("--lower-to", choices=LEVELS, help="after any passes given, choose those that reach this level")
     for flag, summary in _SWITCHES.items():
         parser.add_argument(f"--{flag}", action="store_true", help=summary)
     parser.add_argument("--mlir-disable-threading", action="store_true", help=argparse.SUPPRESS)
@@ -56,7 +61,7 @@ def respell(word: str) -> str:
     """What mlir-opt takes and argparse cannot: one dash for two, and a pass with or without `=options`."""
     bare = word.lstrip("-")
     name = bare.partition("=")[0]
-    if bare != word and name in (*_SWITCHES, "pass-pipeline", "mlir-disable-threading", "pass", "help"):
+    if bare != word and name in (*_SWITCHES, "pass-pipeline", "lower-to", "mlir-disable-threading", "pass", "help"):
         return f"--{bare}"
     # Any other long option may be one of the project's lowerings, which are not known until its file is.
     return f"--pass={bare}" if (bare != word and name in PASSES) or (word.startswith("--") and name) else word
@@ -76,7 +81,7 @@ def _steps(arguments: argparse.Namespace, passes: Mapping[str, Pass]) -> list[St
 
 
 def run(arguments: argparse.Namespace) -> int:
-    config, registry = find_config(Path(arguments.file).absolute().parent), registry_for(arguments.file)
+    config, registry = find_config(Path(arguments.file).absolute().parent), announced_registry(arguments.file)
     warn_of_mistakes(config, registry)
     try:
         steps = _steps(arguments, passes_of(config, registry))
@@ -85,7 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
         return _WRONG_USAGE
     document = Document(read_source(arguments.file), registry, arguments.split_input_file).analyse()
     diagnostics = [] if document.parts else document.diagnostics()
-    outputs = [_output_of(part, steps, config, arguments, diagnostics) for part in document.parts]
+    outputs = [_output_of(document, part, steps, config, arguments, diagnostics) for part in document.parts]
     if arguments.verify_diagnostics:
         diagnostics = verify_diagnostics(document, diagnostics)
     for diagnostic in diagnostics:
@@ -115,11 +120,21 @@ def _problems_of(part: Part, config: Config, allow_unregistered: bool) -> list[D
 
 
 def _output_of(
-    part: Part, steps: Sequence[Step], config: Config, arguments: argparse.Namespace, diagnostics: list[Diagnostic]
+    document: Document,
+    part: Part,
+    steps: Sequence[Step],
+    config: Config,
+    arguments: argparse.Namespace,
+    diagnostics: list[Diagnostic],
 ) -> str:
     """Empty if it fails. What there is to say is added to `diagnostics`."""
 
+    def line_of(offset: int) -> int:
+        return document.buffer.position(offset)[0]
+
     def text_of(module: Module) -> str:
+        if arguments.print_source_lines:
+            return _with_source_lines(descent.view("output", arguments.mlir_print_op_generic))
         return print_module(module, part.registry, arguments.mlir_print_op_generic)
 
     def dump(step: Step, module: Module) -> None:
@@ -129,14 +144,27 @@ def _output_of(
     diagnostics += found
     if _has_errors(found):
         return ""
-    manager = PassManager(take_module(part), part.registry, dump if arguments.mlir_print_ir_after_all else None)
+    module, declared = take_module(part), declared_passes(config, part.registry)
+    descent = Descent(module, part.registry, line_of, declared, dump if arguments.mlir_print_ir_after_all else None)
     try:
-        manager.run(steps)
+        descent.through(steps, is_whole=not arguments.lower_to and not arguments.verify_diagnostics)
+        listings = descent.to_level(arguments.lower_to) if arguments.lower_to else []
     except PassError as error:
         diagnostics.append(error.diagnostic(Span(part.start, part.start)))
         return ""
-    diagnostics += manager.warnings
-    return text_of(manager.module)
+    diagnostics += descent.warnings
+    if arguments.print_command:
+        command, omitted = descent.command(arguments.file)
+        print(command + (f"  # without {', '.join(omitted)}" if omitted else ""), file=sys.stderr)
+    if listings:
+        return _with_source_lines(listings[-1]) if arguments.print_source_lines else listings[-1].text
+    return text_of(module)
+
+
+def _with_source_lines(view: View) -> str:
+    comment = ";" if view.language == "llvm" else "//"
+    lines = zip(view.text.split("\n"), view.origins, strict=False)
+    return "".join(f"{text}\n" if line is None else f"{text}  {comment} line {line + 1}\n" for text, line in lines)
 
 
 def _write(path: str, text: str) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO, get_args
 
 from mlir_lsp.cli.configuration import warn_of_mistakes
+from mlir_lsp.cli.definitions import announced_registry
 from mlir_lsp.cli.inputs import display_name, read_source
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.api import Outcome, Run
@@ -17,7 +18,6 @@ from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document, split_parts
-from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the next argument: a number, a JSON list or a .npy file; a number fills a static shape; write --arg=-inf",
     )
     parser.add_argument("--print-args", action="store_true", help="print the memref arguments afterwards")
+    parser.add_argument(
+        "--save", metavar="FOLDER", help="write the results, and the memref arguments that changed, as .npy files"
+    )
     parser.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop after this long (default: never)")
     parser.add_argument("--no-checks", action="store_true", help="do not check bounds and divisions while running")
     parser.add_argument("--emit", choices=get_args(Emit), help="print LLVM IR, optimised IR or assembly; do not run")
@@ -56,7 +59,7 @@ def _seconds(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
     text = normalise_line_ends(read_source(arguments.file))
-    registry = registry_for(arguments.file)
+    registry = announced_registry(arguments.file)
     warn_of_mistakes(find_config(Path(arguments.file).absolute().parent), registry)
     part = _part_with(entry, Document(text, registry))
     if isinstance(part, str):
@@ -72,6 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
         emit=arguments.emit,
         print_arguments=arguments.print_args,
         path=arguments.file,
+        save=arguments.save,
     ).wait(_writer(sys.stdout), _writer(sys.stderr))
     if outcome.status != "ok":
         print(_explain(name, Document(text, registry), part, outcome), file=sys.stderr)

@@ -11,12 +11,12 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from mlir_lsp.execution.protocol import Emit, Request, Status
+from mlir_lsp.execution.protocol import Emit, Lowering, Request, Status
 from mlir_lsp.execution.protocol import Outcome as Outcome
 from mlir_lsp.execution.signatures import why_not_runnable as why_not_runnable
-from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span
 
 Sink = Callable[[str], None]
 
@@ -49,11 +49,15 @@ class Run:
         emit: Emit | None = None,
         print_arguments: bool = False,
         path: str | None = None,
+        save: str | None = None,
+        lowering: Lowering | None = None,
+        root: tuple[str, int] | None = None,
     ) -> None:
         marker = f"\0{os.urandom(12).hex()}"
         self._request = Request(
-            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker, path
+            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker, path, root
         )
+        self._request = self._request._replace(save=save, lowering=lowering)
         self._timeout = timeout
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
@@ -126,6 +130,34 @@ class Run:
         if not report.get("running"):
             return Outcome("crash", f"the compiler {_ending(code)}")
         return Outcome("crash", f"the program {_ending(code)}") if code else Outcome("ok")
+
+
+class Lowered(NamedTuple):
+    #: The fields of each `steps.View`.
+    steps: list[dict[str, Any]]
+    command: str
+    omitted: list[str]
+    diagnostics: list[Diagnostic]
+
+
+def lowered_by(run: Run, start: int = 0) -> tuple[Outcome, Lowered | None]:
+    """Waits for a run that was given a `lowering`, of text that is at offset `start` in its file."""
+    pieces: list[str] = []
+    outcome = run.wait(pieces.append, lambda _: None)
+    if outcome.status != "ok":
+        return outcome, None
+    answer = json.loads("".join(pieces))
+    if "wrong" in answer:
+        return Outcome("error", answer["wrong"]), None
+
+    def placed(span: list[int]) -> Span:
+        return Span(*span).shifted(start)
+
+    diagnostics = [
+        Diagnostic(code, Severity(level), message, placed(span), tuple(Note(placed(at), text) for at, text in notes))
+        for code, level, message, span, notes in answer["diagnostics"]
+    ]
+    return outcome, Lowered(answer["steps"], answer["command"], answer["omitted"], diagnostics)
 
 
 class _Reports:

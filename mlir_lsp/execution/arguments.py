@@ -192,15 +192,19 @@ def buffer_text(view: View, type_: Type) -> str:
     return list_text([number_text(number) for number in view.numbers(element_or_self(type_))], view.sizes)
 
 
+def result_view(slots: Iterator[int], type_: ShapedType) -> View:
+    count = 3 + 2 * type_.rank if isinstance(type_, RankedType) else 2
+    words = [int(number_of(bits, I64)) for bits in islice(slots, count)]
+    return View.of(words) if isinstance(type_, RankedType) else View.at(*words)
+
+
 def result_text(slots: Iterator[int], type_: Type) -> str:
     """Takes from `slots` the scalars of one result."""
     if isinstance(type_, VectorType):
         lanes = islice(slots, type_.count)
         return vector_text([number_text(number_of(bits, type_.element)) for bits in lanes], type_.shape)
     if isinstance(type_, ShapedType):
-        count = 3 + 2 * type_.rank if isinstance(type_, RankedType) else 2
-        words = [int(number_of(bits, I64)) for bits in islice(slots, count)]
-        return buffer_text(View.of(words) if isinstance(type_, RankedType) else View.at(*words), type_)
+        return buffer_text(result_view(slots, type_), type_)
     if isinstance(type_, ComplexType):
         return f"({result_text(slots, type_.element)},{result_text(slots, type_.element)})"
     return number_text(number_of(next(slots), type_), "e")

@@ -14,13 +14,14 @@ from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, 
 from mlir_lsp.execution.jit import Compiler
 from mlir_lsp.execution.linking import Imports
 from mlir_lsp.execution.program import Program
-from mlir_lsp.execution.protocol import Outcome, Request, RunError
+from mlir_lsp.execution.protocol import Lowering, Outcome, Request, RunError
 from mlir_lsp.execution.signatures import SLOT
 from mlir_lsp.execution.translation.body import Translation
 from mlir_lsp.execution.translation.instructions import NOTE_VALUE, STOP_AT_FAULT
 from mlir_lsp.execution.translation.launcher import LAUNCH, Launcher
 from mlir_lsp.execution.translation.module import translate
 from mlir_lsp.source.faults import STRICT
+from mlir_lsp.workspace.project.roots import Root
 
 #: Programs put whole buffers on the stack. Only the pages that they touch are real.
 _STACK_SIZE = 256 << 20
@@ -55,7 +56,13 @@ class Child:
         self.finish(outcome)
 
     def _run(self) -> Outcome:
-        request, program = self.request, Program(self.request.text, self.request.entry, self.request.path)
+        if self.request.lowering:
+            from mlir_lsp.execution.viewing import answer
+
+            runtime.write(json.dumps(answer(self.request, Lowering(*self.request.lowering))))
+            return Outcome("ok")
+        request = self.request
+        program = Program(request.text, request.entry, request.path, Root(*request.root) if request.root else None)
         if request.emit:
             unit = translate(program.lowered(request.checks), program.entry)
             runtime.write(self._listing(unit).encode().decode("latin-1"))
@@ -63,9 +70,16 @@ class Child:
         signature = program.signature()
         arguments = read_arguments(request.entry, request.arguments, signature.inputs)
         unit = translate(program.lowered(request.checks), program.entry)
+        saver = None
+        if request.save is not None:
+            from mlir_lsp.execution.saving import Saver
+
+            saver = Saver(request.save, signature, arguments)
         slots, seconds = self._call(unit, program.entry, arguments)
         remaining = iter(slots)
-        for type_ in signature.results:
+        if saver:
+            saver.save(remaining)
+        for type_ in () if saver else signature.results:
             runtime.write(f"{result_text(remaining, type_)}\n")
         for number, (argument, type_) in enumerate(zip(arguments, signature.inputs, strict=True), 1):
             if request.print_arguments and argument.view:

@@ -7,6 +7,25 @@ from mlir_lsp.source.diagnostics import Span
 #: "error": it could not be run. "fault": a run-time check stopped it.
 Status = Literal["ok", "error", "fault", "crash", "timeout", "cancelled"]
 Emit = Literal["llvm", "llvm-opt", "asm"]
+#: From the highest down.
+LEVELS = {
+    "affine": "Affine loops on memrefs",
+    "scf": "Structured control flow",
+    "cf": "Blocks and branches",
+    "llvm": "The llvm dialect",
+    "llvm-ir": "LLVM IR, not optimised",
+    "asm": "Optimised assembly for this machine",
+}
+
+
+class Lowering(NamedTuple):
+    """Asks for the code at a level or, without one, after some passes."""
+
+    level: str | None
+    passes: list[str]
+    #: Where the text starts in its file.
+    first_line: int = 0
+    every_step: bool = False
 
 
 class Request(NamedTuple):
@@ -23,6 +42,12 @@ class Request(NamedTuple):
     marker: str
     #: The file that the text is from. Its project gives the dialects and the declared lowerings.
     path: str | None = None
+    #: A folder for the results, which are then not printed.
+    save: str | None = None
+    #: In place of a run. The answer is JSON, on stdout.
+    lowering: Lowering | None = None
+    #: That project's `Root`, where the editor's folders have chosen it.
+    root: tuple[str, int] | None = None
 
 
 class Outcome(NamedTuple):

@@ -1,6 +1,6 @@
 """Reads pipelines and pass options, as mlir-opt spells them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,18 @@ def parse_step(name: str, options: str = "", *, passes: Mapping[str, Pass] = PAS
     """Of `--name=opt=1 opt2=2`."""
     pass_ = find_pass(name, passes)
     return Step(pass_, _options(pass_, _parse(options, "options"))) if options else Step(pass_)
+
+
+def parse_passes(words: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> list[Step]:
+    """Each word is a flag such as `--name=opt=1`, with or without its dashes, or all or part of a pipeline."""
+    steps = []
+    for word in (word.strip().lstrip("-") for word in words):
+        name, *options = word.split("=", 1)
+        if not any(mark in name for mark in "({,"):
+            steps.append(parse_step(name, *options, passes=passes))
+        else:
+            steps += parse_pipeline(word if word.startswith("builtin.module(") else f"builtin.module({word})", passes)
+    return steps
 
 
 def find_pass(name: str, passes: Mapping[str, Pass] = PASSES) -> Pass:

@@ -84,6 +84,12 @@ def lower(
     _refuse_leftovers(root, level)
 
 
+def is_transform_script(op: Operation) -> bool:
+    return op.definition.dialect == "transform" or (
+        op.name == "builtin.module" and bool(op.body.ops) and all(map(is_transform_script, op.body.ops))
+    )
+
+
 def _callers(stage: Stage, ops: list[Operation]) -> set[Operation]:
     return set(filter(stage.wanted_by or PASSES[stage.pass_name].applies, ops))
 

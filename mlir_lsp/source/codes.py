@@ -63,6 +63,9 @@ CODES = {
     "pass-failed": Code("A pass cannot do its work on this code."),
     "run-failed": Code("The last run of a function stopped here."),
     "pass-refused": Code("A pass would change the program's meaning."),
+    "missing-pass": Code(
+        "A pipeline heads for the llvm dialect, and leaves other ops or casts behind.", Severity.WARNING
+    ),
     "loop-skipped": Code("A pass leaves a loop as it is, and goes on with the others.", Severity.WARNING),
     "lost-attribute": Code("A pass removes a loop that has an attribute of yours.", Severity.WARNING),
     "affine-dimension": Code("A value cannot be an affine dimension."),

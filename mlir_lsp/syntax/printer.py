@@ -22,8 +22,8 @@ _SEGMENTS = {OPERAND_SEGMENTS: "AttrSizedOperandSegments", RESULT_SEGMENTS: "Att
 _PLAIN_LENGTH = 12
 
 
-def print_module(module: Module, registry: Registry, generic: bool = False) -> str:
-    printer = Printer(registry, Namer(module.op), generic)
+def print_module(module: Module, registry: Registry, generic: bool = False, printer: "Printer | None" = None) -> str:
+    printer = printer or Printer(registry, Namer(module.op), generic)
     printer.unread = module.unread
     printer.use_aliases(module)
     body = printer.text_of(module.op)

@@ -13,6 +13,8 @@ from mlir_lsp.source.diagnostics import Span
 
 #: Gives the text after `%result =`, or None when it has written what it needs.
 Instruction = Callable[["Body", Operation], str | None]
+#: Starts a comment that gives the source offset of an instruction, or -1.
+ORIGIN_MARK = " ; origin "
 
 
 class FaultSite(NamedTuple):
@@ -30,6 +32,7 @@ class Translation:
     #: The first op that refers to each symbol.
     uses: dict[str, Operation] = field(default_factory=dict)
     fault_sites: list[FaultSite] = field(default_factory=list)
+    is_marked: bool = False
 
     def refer(self, op: Operation, attribute: str) -> str:
         name = op.attribute(attribute, SymbolRefAttr).path[-1]
@@ -67,6 +70,7 @@ class Body:
         self._lines: list[str] = []
         self._label = ""
         self._count = 0
+        self._mark = ""
 
     def fresh(self, stem: str) -> str:
         self._count += 1
@@ -86,7 +90,7 @@ class Body:
         return ", ".join(f"{type_text(value.type)} {self.name(value)}" for value in values)
 
     def write(self, line: str) -> None:
-        self._lines.append(line)
+        self._lines.append(line + self._mark)
 
     def start(self, label: str) -> None:
         self._label = label
@@ -118,6 +122,8 @@ class Body:
         for op in block.ops:
             if op.name in CONSTANTS:
                 continue
+            if self.unit.is_marked:
+                self._mark = f"{ORIGIN_MARK}{op.origin.start if op.origin else -1}"
             with blaming(op):
                 if op.name not in instructions:
                     raise Untranslatable("it has no translation to LLVM IR")

@@ -49,9 +49,9 @@ def is_defined(symbol: Operation) -> bool:
     return bool(symbol.regions[0].blocks) or "value" in symbol.attributes
 
 
-def translate(module: Module, entry: str) -> Translation:
-    """All but `entry` is internal, so LLVM may inline it and drop it."""
-    unit, ops = Translation(), module.op.body.ops
+def translate(module: Module, entry: str | None, marked: bool = False) -> Translation:
+    """All but `entry` is internal, so LLVM may inline it and drop it. Without an entry, no function is."""
+    unit, ops = Translation(is_marked=marked), module.op.body.ops
     _inline_resources(module)
     for op in ops:
         if op.name in ("llvm.func", "llvm.mlir.global") and (name := op.symbol_name) is not None:
@@ -60,7 +60,7 @@ def translate(module: Module, entry: str) -> Translation:
     for op in ops:
         with blaming(op):
             if op.name == "llvm.func":
-                pieces.append(_function(unit, op, "" if op.symbol_name == entry else "internal"))
+                pieces.append(_function(unit, op, "" if entry in (None, op.symbol_name) else "internal"))
             elif op.name == "llvm.mlir.global":
                 pieces.append(_global(unit, op, set_up))
             elif op.name not in (*_STRUCTORS, "llvm.comdat", "llvm.module_flags"):

@@ -1,0 +1,75 @@
+"""LLVM IR and assembly to read, with the source line of each line. Only a child process imports this.
+
+The lines travel through LLVM as debug locations, which are then taken out of the text.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from mlir_lsp.execution.jit import Compiler
+from mlir_lsp.execution.translation.body import ORIGIN_MARK
+from mlir_lsp.execution.translation.module import translate
+from mlir_lsp.ir.module import Module
+
+#: Each line, and the source line that it came from, counting from 0.
+Lines = list[tuple[str, int | None]]
+
+_PREAMBLE = """!llvm.dbg.cu = !{!0}
+!llvm.module.flags = !{!2}
+!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: LineTablesOnly)
+!1 = !DIFile(filename: "input", directory: "")
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!3 = !DISubroutineType(types: !{})"""
+_SUBPROGRAM = 'distinct !DISubprogram(name: "f", file: !1, type: !3, spFlags: DISPFlagDefinition, unit: !0)'
+_FIRST_SCOPE = 4
+_NOISE = re.compile(r"\s*(\.file\s|\.cfi_|\.?L(tmp|func_begin)\d+:)")
+
+
+class Listing:
+    def __init__(self, module: Module, line_of: Callable[[int], int]) -> None:
+        self._compiler = Compiler()
+        self._module = self._compiler.parse("\n".join(_located(translate(module, None, marked=True).text, line_of)))
+
+    def llvm_ir(self) -> Lines:
+        text, lines = str(self._module), Lines()
+        places = dict(re.findall(r"(?m)^(!\d+) = !DILocation\(line: (\d+)", text))
+        for line in text.rstrip().split("\n"):
+            if not line.startswith(("!", "; ModuleID", "source_filename")):
+                found = re.search(r",? !dbg (!\d+)( \{)?$", line)
+                number = int(places.get(found[1], 0)) if found else 0
+                lines.append(
+                    (line[: found.start()] + (found[2] or "") if found else line, number - 1 if number else None)
+                )
+        while lines and not lines[-1][0]:
+            lines.pop()
+        return lines
+
+    def assembly(self) -> Lines:
+        """Of the optimised code."""
+        lines, number, is_debug = Lines(), 0, False
+        for line in self._compiler.assembly(self._compiler.optimise(self._module)).rstrip().split("\n"):
+            first, *rest = line.split() or [""]
+            if first in (".section", ".text", ".data", ".bss"):
+                is_debug, number = "debug" in line, 0
+            if first == ".loc":
+                number = int(rest[1])
+            elif not is_debug and not _NOISE.match(line):
+                is_instruction = line.startswith("\t") and not first.startswith(".")
+                lines.append((line, number - 1 if number and is_instruction else None))
+        return lines
+
+
+def _located(text: str, line_of: Callable[[int], int]) -> Iterator[str]:
+    scope = _FIRST_SCOPE - 1
+    for line in text.split("\n"):
+        code, mark, offset = line.rpartition(ORIGIN_MARK)
+        if mark and offset.lstrip("-").isdigit():
+            number = line_of(int(offset)) + 1 if int(offset) >= 0 else 0
+            yield f"{code}, !dbg !DILocation(line: {number}, scope: !{scope})"
+        elif line.startswith("define ") and not line.startswith("define void @mlir_lsp."):
+            scope += 1
+            yield f"{line.removesuffix('{')} !dbg !{scope} {{"
+        else:
+            yield line
+    yield _PREAMBLE
+    yield from (f"!{number} = {_SUBPROGRAM}" for number in range(_FIRST_SCOPE, scope + 1))

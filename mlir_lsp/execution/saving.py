@@ -1,0 +1,104 @@
+"""Results and buffers as NumPy arrays. Only a child process that is asked to save them imports this."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy
+
+from mlir_lsp.execution.arguments import Argument, result_view
+from mlir_lsp.execution.memory import View, number_of, size_of
+from mlir_lsp.execution.protocol import RunError
+from mlir_lsp.ir.types import (
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IntegerType,
+    MemRefType,
+    ShapedType,
+    Type,
+    UnrankedMemRefType,
+    VectorType,
+    bit_width,
+    element_or_self,
+)
+
+#: The element types that lie in memory just as NumPy's do.
+_SAME = {
+    **{f"{ours}i{n}": f"{theirs}int{n}" for n in (8, 16, 32, 64) for ours, theirs in (("", ""), ("s", ""), ("u", "u"))},
+    **{f"f{width}": f"float{width}" for width in (16, 32, 64)},
+    "index": "int64",
+    "complex<f32>": "complex64",
+    "complex<f64>": "complex128",
+}
+
+
+class Saver:
+    """Made before the call, so that it fails early and can tell which buffers the call has changed."""
+
+    def __init__(self, folder: str, signature: FunctionType, arguments: Sequence[Argument]) -> None:
+        self._folder, self._signature = Path(folder), signature
+        for type_ in signature.results:
+            _dtype(element_or_self(type_))
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise RunError(f"cannot save to {folder}: {error.strerror}") from None
+        self._buffers = [
+            (number, argument.view, type_.element, _array(argument.view, type_.element).tobytes())
+            for number, (argument, type_) in enumerate(zip(arguments, signature.inputs, strict=True), 1)
+            if argument.view and isinstance(type_, MemRefType | UnrankedMemRefType)
+        ]
+
+    def save(self, slots: Iterator[int]) -> None:
+        for number, type_ in enumerate(self._signature.results, 1):
+            self._write(f"result{number}", _result(slots, type_))
+        for number, view, element, before in self._buffers:
+            if (after := _array(view, element)).tobytes() != before:
+                self._write(f"argument{number}", after)
+
+    def _write(self, name: str, array: Any) -> None:
+        path = self._folder / f"{name}.npy"
+        try:
+            numpy.save(path, array)
+        except OSError as error:
+            raise RunError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def _dtype(element: Type) -> str:
+    """For a type that NumPy lacks, one that holds all its values."""
+    scalar = element.element if isinstance(element, ComplexType) else element
+    width = bit_width(scalar) or 0
+    if str(element) in _SAME:
+        return _SAME[str(element)]
+    if width > 64 or (scalar is not element and not isinstance(scalar, FloatType)):
+        raise RunError(f"NumPy has no type that can hold '{element}'")
+    if isinstance(scalar, IntegerType):
+        return "bool" if str(scalar) == "i1" else "int64"
+    return "float32" if scalar is element else "complex64"
+
+
+def _array(view: View, element: Type) -> Any:
+    dtype, size = _dtype(element), size_of(element)
+    if str(element) not in _SAME or 0 in view.sizes:
+        return numpy.array(view.numbers(element), dtype).reshape(view.sizes)
+    reaches = [(count - 1) * stride for count, stride in zip(view.sizes, view.strides, strict=True)]
+    below, extent = -sum(reach for reach in reaches if reach < 0), sum(map(abs, reaches)) + 1
+    memory = (ctypes.c_char * (extent * size)).from_address(view.data + (view.offset - below) * size)
+    return numpy.ndarray(
+        view.sizes, dtype, memoryview(memory), below * size, [stride * size for stride in view.strides]
+    )
+
+
+def _result(slots: Iterator[int], type_: Type) -> Any:
+    dtype = _dtype(element_or_self(type_))
+    if isinstance(type_, VectorType):
+        lanes = [number_of(bits, type_.element) for bits in islice(slots, type_.count)]
+        return numpy.array(lanes, dtype).reshape([size or 0 for size in type_.shape])
+    if isinstance(type_, ShapedType):
+        return _array(result_view(slots, type_), type_.element)
+    if isinstance(type_, ComplexType):
+        return numpy.array(complex(*(number_of(bits, type_.element) for bits in islice(slots, 2))), dtype)
+    return numpy.array(number_of(next(slots), type_), dtype)

@@ -1,0 +1,64 @@
+"""The child's side of "Lower to...": from a request to an answer that JSON can hold."""
+
+from pathlib import Path
+from typing import Any
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.execution.protocol import Lowering, Request
+from mlir_lsp.execution.steps import Descent, View
+from mlir_lsp.passes.errors import PassError, PipelineError
+from mlir_lsp.passes.pipeline import parse_passes
+from mlir_lsp.source.diagnostics import Diagnostic, Severity
+from mlir_lsp.workspace.config import Config, find_config
+from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
+from mlir_lsp.workspace.copies import take_module
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.project.lookup import registry_for
+
+
+def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
+    """Either `wrong`, for a list of passes that cannot be read, or `steps`, `command`, `omitted` and `diagnostics`."""
+    path = request.path
+    registry = registry_for(path) if path else bundled_registry()
+    config = find_config(Path(path).absolute().parent) if path else Config()
+    try:
+        steps = parse_passes(wanted.passes, passes_of(config, registry))
+    except PipelineError as error:
+        return {"wrong": str(error)}
+    document = Document(request.text, registry, split=False).analyse()
+    if errors := [found for found in document.diagnostics() if found.severity is Severity.ERROR]:
+        return {"steps": [], "command": "", "omitted": [], "diagnostics": [_plain(error) for error in errors]}
+    views, failures = list[View](), list[Diagnostic]()
+
+    def keep(name: str) -> None:
+        if wanted.every_step:
+            views.append(descent.view(name))
+
+    descent = Descent(
+        take_module(document.parts[0]),
+        registry,
+        lambda offset: wanted.first_line + document.buffer.position(offset)[0],
+        declared_passes(config, registry),
+        lambda step, _: keep(step.pass_.name),
+    )
+    keep("input")
+    try:
+        below = []
+        if wanted.level:
+            below = descent.to_level(wanted.level, request.checks)
+        else:
+            descent.through(steps)
+        views += below if below or wanted.every_step else [descent.view("output")]
+    except PassError as error:
+        failures.append(error.diagnostic())
+    command, omitted = descent.command(path or "-")
+    return {
+        "steps": [view._asdict() for view in views],
+        "command": command,
+        "omitted": omitted,
+        "diagnostics": [_plain(diagnostic) for diagnostic in (*failures, *descent.warnings)],
+    }
+
+
+def _plain(diagnostic: Diagnostic) -> list[Any]:
+    return [diagnostic.code, diagnostic.severity, diagnostic.message, diagnostic.span, diagnostic.notes]

@@ -1,0 +1,125 @@
+"""The commands behind "Lower to...": every step of a lowering, and the levels and passes to choose from."""
+
+from collections.abc import Sequence
+from threading import Thread
+from typing import Any, NamedTuple
+
+from pygls.exceptions import JsonRpcInvalidParams
+from pygls.uris import to_fs_path
+
+from mlir_lsp.execution.api import Lowered, Run, lowered_by
+from mlir_lsp.execution.protocol import LEVELS, Lowering
+from mlir_lsp.server.client import Progress
+from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.protocol import Json, Request, refusal
+from mlir_lsp.server.session import Session, command
+from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.faults import Checkpoint
+
+LOWER_TO, LIST_PASSES = "mlirLsp.lowerTo", "mlirLsp.listPasses"
+
+
+class Target(NamedTuple):
+    uri: str
+    line: int
+    level: str | None
+    passes: list[str]
+    checks: bool
+
+
+def _only(arguments: Sequence[Any]) -> Json:
+    return arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
+
+
+def _target(arguments: Sequence[Any]) -> Target:
+    defaults: Json = {"uri": None, "line": 0, "level": None, "passes": None, "checks": False}
+    match [_only(arguments).get(key, default) for key, default in defaults.items()]:
+        case [str(uri), int(line), str(level), None, bool(checks)]:
+            if level not in LEVELS:
+                raise JsonRpcInvalidParams(f"there is no level '{level}'; the levels are {', '.join(LEVELS)}")
+            return Target(uri, line, level, [], checks)
+        case [str(uri), int(line), None, list(passes), bool(checks)] if all(isinstance(p, str) for p in passes):
+            return Target(uri, line, None, passes, checks)
+    shape = "{uri: string, line?: integer, checks?: boolean} with either level: string or passes: string[]"
+    raise JsonRpcInvalidParams(f"{LOWER_TO} takes one argument, {shape}")
+
+
+@command(LOWER_TO)
+def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> None:
+    target = _target(arguments)
+    file = session.file(target.uri)
+
+    def start(_: Checkpoint) -> None:
+        buffer = file.document.buffer
+        part = file.document.part_at(buffer.line_offset(max(target.line, 0)))
+        if part is None:
+            raise refusal(f"{file.name} is too large to lower")
+        wanted = Lowering(target.level, target.passes, buffer.position(part.start)[0], every_step=True)
+        path = to_fs_path(file.uri) if file.uri.startswith("file:") else None
+        run = Run(part.buffer.text, "", checks=target.checks, path=path, lowering=wanted)
+        file.background_work.add(run.cancel)
+        request.on_cancel = run.cancel
+        if request.is_cancelled or file.is_closed:
+            run.cancel()
+        Thread(target=_watch, args=(run, request, file, file.version, part.start), daemon=True).start()
+
+    file.ask(request, start)
+
+
+def _watch(run: Run, request: Request, file: OpenDocument, version: int, part_start: int) -> None:
+    """On a thread of its own, so that the document can be edited meanwhile."""
+    try:
+        with Progress(file.client, f"Lowering {file.name}", run.cancel) as progress:
+            progress.show()
+            outcome, lowered = lowered_by(run, part_start)
+        if lowered is None:
+            raise refusal("the lowering was cancelled" if outcome.status == "cancelled" else outcome.message)
+        if file.is_closed:
+            raise refusal(f"{file.name} has been closed")
+        file.ask(request, lambda _: _reply(request, file, version, lowered))
+    except Exception as error:
+        request.fail(error)
+    finally:
+        file.background_work.discard(run.cancel)
+
+
+def _reply(request: Request, file: OpenDocument, version: int, lowered: Lowered) -> None:
+    file.require_version(version)
+    # Without a step, the errors are the document's own, and on show already.
+    file.add_findings(LOWER_TO, version, lowered.diagnostics if lowered.steps else [])
+    request.reply(
+        {
+            "version": version,
+            "ok": all(diagnostic.severity is not Severity.ERROR for diagnostic in lowered.diagnostics),
+            "steps": lowered.steps,
+            "command": lowered.command,
+            "omitted": lowered.omitted,
+            "diagnostics": [file.diagnostic(diagnostic) for diagnostic in lowered.diagnostics],
+        }
+    )
+
+
+@command(LIST_PASSES)
+def _list_passes(session: Session, request: Request, arguments: Sequence[Any]) -> None:
+    def reply(file: OpenDocument | None) -> None:
+        # The passes are not needed to start up.
+        from mlir_lsp.passes.registry import PASSES
+        from mlir_lsp.passes.upstream import OURS_ALONE
+        from mlir_lsp.workspace.configuration.libraries import passes_of
+
+        passes = [
+            {
+                "name": name,
+                "summary": pass_.summary,
+                "options": [option._asdict() for option in pass_.options],
+                "upstream": name in PASSES and name not in OURS_ALONE,
+            }
+            for name, pass_ in (passes_of(file.document.config, file.document.registry) if file else PASSES).items()
+        ]
+        request.reply({"levels": [{"name": name, "summary": text} for name, text in LEVELS.items()], "passes": passes})
+
+    if (uri := _only(arguments).get("uri")) is None:
+        reply(None)
+    else:
+        file = session.file(uri)
+        file.ask(request, lambda _: reply(file))
