@@ -30,7 +30,8 @@ def maps_over_tensors(op: Operation) -> bool:
 
 
 def is_structured(op: Operation) -> bool:
-    return op.definition.dialect == "linalg" and bool(op.regions)
+    """By its definition: in a document, a named op has no body until it is copied for a pass."""
+    return op.definition.dialect == "linalg" and bool(op.definition.regions)
 
 
 def is_named_structured(op: Operation) -> bool:

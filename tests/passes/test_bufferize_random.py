@@ -289,7 +289,10 @@ class Program:
 
 
 MADE, FREED = 1000, 2000
-REST = ["--lower-vector-mask", "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf", "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
+REST = (
+    *("--lower-vector-mask", "--convert-vector-to-scf", "--expand-strided-metadata", "--lower-affine"),
+    *("--convert-scf-to-cf", "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"),
+)
 #: With glibc, memory is scrambled as it is allocated and freed.
 SCRAMBLING = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 

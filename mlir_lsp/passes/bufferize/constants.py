@@ -1,5 +1,7 @@
 """Constant tensors live in globals, one for each value."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 
 from mlir_lsp.dialects.shared.sizes import ranked, spelled
@@ -14,6 +16,7 @@ class Constants:
         self.rewriter, self.alignment = rewriter, alignment
         self._names: dict[tuple[Operation, Attribute], str] = {}
         self._taken: dict[Operation, set[str | None]] = {}
+        self._numbers: dict[tuple[Operation, str], Iterator[int]] = defaultdict(count)
 
     def buffer_of(self, constant: Operation) -> Value:
         table = next(op for op in constant.ancestors() if op.has_trait("SymbolTable"))
@@ -28,7 +31,9 @@ class Constants:
         if table not in self._taken:
             self._taken[table] = {op.symbol_name for op in table.body.ops}
         stem = "__constant_" + "x".join([*map(spelled, type_.shape), str(type_.element).partition("<")[0]])
-        name = next(name for n in count() if (name := f"{stem}_{n}" if n else stem) not in self._taken[table])
+        name = next(
+            name for n in self._numbers[table, stem] if (name := f"{stem}_{n}" if n else stem) not in self._taken[table]
+        )
         self._taken[table].add(name)
         attributes: dict[str, Attribute] = {
             "sym_name": StringAttr(name),

@@ -31,6 +31,7 @@ from mlir_lsp.passes.bufferize.memrefs import (
     common_type,
     dense_type,
     duplicate,
+    duplicate_as,
     surely_collapses,
     surely_fits,
 )
@@ -171,7 +172,7 @@ class Conversion:
     def _subview(self, op: Operation, whole: Value, part: Type) -> Value:
         view = view_types.subview_type(memref(whole.type), static_slice(op))
         # From the innermost, since of equal choices MLIR keeps the outermost dimension here.
-        dropped = view and dropped_dimensions(view.shape[::-1], ranked(part).shape[::-1])
+        dropped = dropped_dimensions(static_slice(op).sizes[::-1], ranked(part).shape[::-1])
         if view is None or dropped is None:
             raise PassError(f"'{op.name}' cannot be bufferized: '{whole.type}' has no such view", op.origin)
         operands = {"source": [whole], **{name: op.operand_group(name) for name in _SLICE_LISTS}}
@@ -220,9 +221,7 @@ class Conversion:
 
     def _to_buffer(self, op: Operation) -> Sequence[Value]:
         source, type_ = op.operands[0], any_memref(op.result.type)
-        if not surely_fits(source.type, type_):
-            source = duplicate(self.b, source, type_.space)
-        return [cast(self.b, source, type_)]
+        return [(cast if surely_fits(source.type, type_) else duplicate_as)(self.b, source, type_)]
 
     def _materialize(self, op: Operation) -> Sequence[Value]:
         if op.operands[0] is not op.operands[1]:

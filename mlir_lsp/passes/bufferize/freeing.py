@@ -29,7 +29,7 @@ def prepare_branches(b: Rewriter, region: Region) -> None:
 
 
 def _split_edges(b: Rewriter, block: Block, branch: Operation) -> None:
-    edges = []
+    edges: list[Block] = []
     b.at(branch)
     for target, passed in zip(branch.successors, successor_operands(branch), strict=False):
         edges.append(b.new_block(edges[-1] if edges else block))

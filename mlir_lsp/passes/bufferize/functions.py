@@ -24,8 +24,8 @@ def callees_of(ops: Sequence[Operation]) -> dict[Operation, Operation]:
     found = {}
     for op in ops:
         reference = op.optional_attribute("value" if op.name == "func.constant" else "callee", SymbolRefAttr)
-        table = reference and next((outer for outer in op.ancestors() if outer.has_trait("SymbolTable")), None)
-        if reference and (function := functions.get((table, reference.path[0]))):
+        tables = (outer for outer in op.ancestors() if outer.has_trait("SymbolTable"))
+        if reference and (function := functions.get((next(tables, None), reference.path[0]))):
             if op.name != "func.call":
                 raise PassError(f"'{op.name}' of a function on tensors cannot be bufferized", op.origin)
             found[op] = function
@@ -64,9 +64,8 @@ def declared_convention(function: Operation, layout: str) -> Convention:
     tensors = [index for index, type_ in enumerate(signature.inputs) if isinstance(type_, TENSORS)]
     for index in tensors:
         if isinstance(stated := _argument_attribute(function, index, "buffer_layout"), AffineMap):
-            if not stated.is_identity:
-                raise PassError("a 'bufferization.buffer_layout' can only be the identity", function.origin)
-            inputs[index] = dense_type(inputs[index])
+            # Dynamic strides cover any other layout that a caller may have.
+            inputs[index] = memref_for(signature.inputs[index], stated.is_identity)
     results = tuple(memref_for(type_, layout != DYNAMIC) for type_ in signature.results)
     convention = Convention(FunctionType(tuple(inputs), results))
     convention.results = {i: Returned(True) for i, type_ in enumerate(signature.results) if isinstance(type_, TENSORS)}

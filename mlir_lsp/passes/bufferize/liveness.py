@@ -26,9 +26,8 @@ class When(Enum):
 
     BEFORE = "before it, or never along with it"
     TOGETHER = "it is an operand of the writing op"
-    WITHIN = "in a region of the writing op"
     AFTER = "later, on the same trip of any loop"
-    AGAIN = "perhaps on a later trip"
+    AGAIN = "within the writing op, or perhaps on a later trip"
 
 
 class Order:
@@ -54,7 +53,7 @@ class Order:
             if outer_writer is not outer_user:
                 return When.AFTER if self.positions[outer_user] > self.positions[outer_writer] else When.BEFORE
             if outer_writer is writer:
-                return When.TOGETHER if user is writer else When.WITHIN
+                return When.TOGETHER if user is writer else When.AGAIN
             if outer_writer.name not in CHOICES or any(len(region.blocks) > 1 for region in outer_writer.regions):
                 return When.AGAIN
             block = None
@@ -62,7 +61,7 @@ class Order:
 
 
 def _region_of(op: Operation) -> Region | None:
-    return op.parent and op.parent.parent
+    return op.parent.parent if op.parent else None
 
 
 def path_to(op: Operation, value: Value) -> list[Operation]:
@@ -91,7 +90,7 @@ def is_undefined(value: Value) -> bool:
 
 
 def needs_elements(op: Operation, index: int) -> bool:
-    if op.name in SHAPE_QUERIES or is_undefined(op.operands[index]):
+    if is_undefined(op.operands[index]):
         return False
     if is_structured(op):
         is_read = index < len(op.body.arguments) and bool(op.body.arguments[index].users)

@@ -110,6 +110,13 @@ def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements:
     return cast(b, made, dense_type(memref.type, space))
 
 
+def duplicate_as(b: Builder, memref: Value, type_: AnyMemRef) -> Value:
+    made = duplicate(b, memref, type_.space)
+    if not surely_fits(made.type, type_):
+        raise PassError(f"this needs a copy, and a new buffer cannot have the layout of '{type_}'", b.origin)
+    return cast(b, made, type_)
+
+
 def _allocate_unranked(b: Builder, model: Value, type_: UnrankedMemRefType) -> Value:
     """A flat buffer, reshaped to the sizes of `model`."""
     rank, zero, one = b.value("memref.rank", [model], INDEX), b.index(0), b.index(1)

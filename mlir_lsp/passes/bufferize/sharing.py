@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.passes.bufferize.buffers import Allocation, Buffer, slice_key
-from mlir_lsp.passes.bufferize.liveness import SEQUENTIAL, SHAPE_QUERIES, Order, When, needs_elements, path_to, uses
+from mlir_lsp.passes.bufferize.liveness import (
+    SEQUENTIAL,
+    SHAPE_QUERIES,
+    Order,
+    When,
+    is_undefined,
+    needs_elements,
+    path_to,
+    uses,
+)
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.tensor_ops import is_structured
@@ -34,7 +43,8 @@ class Sharing:
         self.buffers[tensor] = buffer
         for allocation in buffer.allocations:
             allocation.values.append(tensor)
-            allocation.pending.append(tensor)
+            if not is_undefined(tensor):
+                allocation.pending.append(tensor)
 
     def new_allocation(self, tensor: Value, is_owned: bool = True, is_writable: bool = True) -> Allocation:
         self.allocations.append(Allocation(tensor, is_owned, is_writable))
@@ -72,7 +82,12 @@ class Sharing:
         return written
 
     def can_overwrite(self, op: Operation, index: int) -> bool:
-        for allocation in self.buffer(op.operands[index]).allocations:
+        buffer = self.buffer(op.operands[index])
+        # Even a use that needs no elements is in the way here: it may have been allowed to write.
+        inner = (value for user in op.walk() if user is not op and self._counts(user) for value in user.operands)
+        if any(value in self.buffers and buffer.overlaps(self.buffers[value]) for value in inner):
+            return False
+        for allocation in buffer.allocations:
             is_shared_by_threads = any(outer.name not in SEQUENTIAL for outer in path_to(op, allocation.first)[:-1])
             if allocation.has_escaped or not allocation.is_writable or is_shared_by_threads:
                 return False
@@ -80,6 +95,10 @@ class Sharing:
             if any(self._suffers(*use, op, index) for tensor in allocation.pending for use in uses(tensor)):
                 return False
         return True
+
+    def _counts(self, user: Operation) -> bool:
+        """It may want more of its tensors than their shapes."""
+        return user.name not in SHAPE_QUERIES and user not in self.blank_copies
 
     def _is_spent(self, tensor: Value, op: Operation) -> bool:
         """Forgetting these keeps a long chain of writes linear."""
@@ -89,12 +108,7 @@ class Sharing:
         """Whether the user's operand at `place` would be spoilt by a write to the writer's at `index`."""
         tensor, written = user.operands[place], self.buffers[writer.operands[index]]
         when = self.order.when(tensor, user, writer)
-        if when is When.BEFORE or user.name in SHAPE_QUERIES or user in self.blank_copies:
-            return False
-        if when is When.WITHIN:
-            # Even if it needs no elements: it may have been allowed to write here too.
-            return True
-        if not needs_elements(user, place):
+        if when is When.BEFORE or not self._counts(user) or not needs_elements(user, place):
             return False
         if when is When.TOGETHER:
             return place != index and not (self.buffers[tensor] is written and _is_pointwise(writer, place, index))

@@ -7,7 +7,7 @@ from mlir_lsp.dialects.memref.view_types import any_memref
 from mlir_lsp.ir.attributes import FALSE, TRUE
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.passes.bufferize.memrefs import cast, duplicate
+from mlir_lsp.passes.bufferize.memrefs import duplicate_as
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 
@@ -17,7 +17,7 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
 
 
 def _clone(b: Rewriter, op: Operation) -> Sequence[Value]:
-    return [cast(b, duplicate(b, op.operands[0], any_memref(op.result.type).space), op.result.type)]
+    return [duplicate_as(b, op.operands[0], any_memref(op.result.type))]
 
 
 def _dealloc(b: Rewriter, op: Operation) -> Sequence[Value]:

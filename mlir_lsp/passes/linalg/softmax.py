@@ -28,7 +28,7 @@ def decompose_softmax(b: Rewriter, op: Operation) -> list[Operation]:
         total = uninitialised(b, row, lambda dim: size_of(b, source, kept[dim]))
         filled(b, b.constant(float_attr(identity, element)), total)
         loops = nest(type_.rank, every, kept, reduced=[axis])
-        return generic(b, [values], [total], loops, lambda pair: [b.binary(combiner, *pair[:2])])[0]
+        return generic(b, [values], [total], loops, lambda pair: [b.binary(combiner, pair[0], pair[1])])[0]
 
     def exponential(elements: Sequence[Value]) -> list[Value]:
         return [b.value("math.exp", [b.binary("arith.subf", elements[0], elements[1])], element)]

@@ -106,3 +106,8 @@ func.func @calls() {
   call @touch(%b) : (tensor<2xi32>) -> ()
   return
 }
+
+// CHECK: @stated_layouts(memref<2xi32> {{.*}}, memref<2xi32, strided<[?], offset: ?>>
+func.func private @stated_layouts(
+  tensor<2xi32> {bufferization.buffer_layout = affine_map<(i) -> (i)>},
+  tensor<2xi32> {bufferization.buffer_layout = affine_map<(i)[s] -> (i + s)>})

@@ -27,3 +27,11 @@ func.func @by_address() {
   %f = func.constant @takes : (tensor<4xf32>) -> ()
   return
 }
+
+// -----
+
+// CHECK: .mlir:35:3: error[pass-failed]: this needs a copy, and a new buffer cannot have the layout of
+func.func @padded_rows(%t: tensor<?x?xf32>) {
+  %m = bufferization.to_buffer %t : tensor<?x?xf32> to memref<?x?xf32, strided<[10, 1]>>
+  return
+}
