@@ -20,7 +20,8 @@ unknown-dialect = "off"
 ```
 
 `mlir-lsp check --fix` applies the fixes that can only be what was meant, such as a new name for an old op. The editor
-offers those and the guesses too. An example that starts with `// $` shows the command to run on it.
+offers those and the guesses too. An example that starts with `// $` shows the command to run on it, and any
+`// mlir-lsp.toml:` lines give the file beside it.
 
 | Code | Severity | Meaning |
 |---|---|---|

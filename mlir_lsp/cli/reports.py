@@ -24,7 +24,6 @@ class Report:
     rendered: list[str] = field(default_factory=list)
     #: Why the file could not be read.
     failure: str | None = None
-    config_mistakes: list[str] = field(default_factory=list)
     fixed: int = 0
     ops: int = 0
     unchecked: int = 0

@@ -24,7 +24,8 @@ def unconverted_by(cast: Operation) -> PassError | None:
         for user in (user for result in pending.pop().results for user in result.users):
             if user.name != CAST:
                 named = value if value.name else cast.result
-                return unconverted(named, value.type, cast.result.type, user, "through a cast that nothing lowers")
+                error = unconverted(named, value.type, cast.result.type, user, "through a cast that nothing lowers")
+                return PassError(error.message, cast.origin, [Note(user.origin, "used here")] if user.origin else ())
             if user not in seen:
                 seen.add(user)
                 pending.append(user)

@@ -78,12 +78,12 @@ def test_verify_diagnostics(check):
 def test_the_project_file_sets_severities_and_its_mistakes_are_named(check, tmp_path):
     settings = '[diagnostics]\nundefined-value = "warning"\nunknown-dialect = "off"\nnonesuch = "off"\nsyntax = 3\n'
     (tmp_path / "mlir-lsp.toml").write_text(settings)
-    status, out, err = check(WRONG + "\nacme.op")
+    status, out, _ = check(WRONG + "\nacme.op")
     assert status == 0
     assert "warning[undefined-value]" in out
     assert "acme" not in out
-    assert "'nonesuch'" in err
-    assert "'syntax' to 3" in err
+    assert "mlir-lsp.toml:4:1: warning[invalid-configuration]: 'nonesuch'" in out
+    assert "'syntax' to 3" in out
 
 
 def python(*words, **options):

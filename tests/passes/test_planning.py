@@ -27,7 +27,7 @@ def test_each_level_adds_the_passes_that_its_ops_call_for():
     ("line", "message"),
     [
         ('"unknown.op"(%i) : (index) -> ()', "nothing lowers 'unknown.op' to the llvm level"),
-        ("%y = builtin.unrealized_conversion_cast %i : index to f32", "nothing lowers the cast from 'index' to 'f32'"),
+        ("%y = builtin.unrealized_conversion_cast %i : index to f32", "%y from 'index' to 'f32': .* still uses it"),
         ("%z = arith.addf %s, %s : f8E5M2", "'arith.addf' cannot be lowered: LLVM cannot compute with 'f8E5M2'"),
     ],
 )

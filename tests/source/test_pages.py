@@ -15,10 +15,12 @@ from mlir_lsp.workspace.linting import lint
 
 PAGE = re.compile(
     r"# (?P<code>\S+)\n\n(?P<summary>[^\n]+)\n\n(?P<rule>.+?)\n\n"
-    r"## Wrong\n\n```mlir\n(?P<wrong>.+?)```\n\n## Right\n\n```mlir\n(?P<right>.+?)```\n",
+    r"## Wrong\n\n(?P<wrong>```.+?```)\n\n## Right\n\n(?P<right>```.+?```)\n",
     re.DOTALL,
 )
 COMMAND = re.compile(r"// \$ mlir-lsp (.*)")
+MLIR = "example.mlir"
+FILES = {"mlir": MLIR, "tablegen": "Ops.td"}
 OUR_LIMITS = {"too-deep", "too-large"}
 WITH_PAGES = [code for code in CODES if page_path(code).exists()]
 
@@ -27,7 +29,8 @@ def examples(code):
     page = PAGE.fullmatch(page_path(code).read_text(encoding="utf-8"))
     assert page, "a page has a title, the summary, the rule, and the sections Wrong and Right"
     assert (page["code"], page["summary"]) == (code, CODES[code].summary)
-    return [re.sub(r"(.*) // (\d+) times\n", lambda m: f"{m[1]}\n" * int(m[2]), page[n]) for n in ("wrong", "right")]
+    both = [re.sub(r"(.*) // (\d+) times\n", lambda m: f"{m[1]}\n" * int(m[2]), page[n]) for n in ("wrong", "right")]
+    return [{FILES[kind]: text for kind, text in re.findall(r"(?s)```(\w+)\n(.*?)```", blocks)} for blocks in both]
 
 
 def test_the_pages_are_those_of_the_codes():
@@ -36,24 +39,28 @@ def test_the_pages_are_those_of_the_codes():
 
 @pytest.mark.parametrize("code", WITH_PAGES)
 def test_only_the_wrong_example_gets_the_code(code, tmp_path, capsys, monkeypatch):
-    def codes_for(text):
-        if command := COMMAND.match(text):
-            (tmp_path / "example.mlir").write_text(text)
-            status = main([*command[1].split(), str(tmp_path / "example.mlir")])
-            return set(re.findall(r"(?:error|warning)\[([\w-]+)\]", capsys.readouterr().err)) or status
-        document = analysed(text)
+    def codes_for(files, folder):
+        if command := COMMAND.match(files[MLIR]):
+            folder.mkdir()
+            monkeypatch.chdir(folder)
+            settings = "".join(re.findall(r"// mlir-lsp\.toml: (.*\n)", files[MLIR]))
+            for name, text in {"mlir-lsp.toml": settings, **files}.items():
+                (folder / name).write_text(text)
+            status = main([*command[1].split(), str(folder / MLIR)])
+            return set(re.findall(r"(?:error|warning)\[([\w-]+)\]", "".join(capsys.readouterr()))) or status
+        document = analysed(files[MLIR])
         found = [*as_shown(document, document.diagnostics()), *lint(document)]
         return {d.code for d in found if d.severity <= Severity.WARNING or d.code == code}
 
     wrong, right = examples(code)
     if code == "too-large":
-        monkeypatch.setattr("mlir_lsp.workspace.document.MAX_SIZE", len(right))
-    assert codes_for(wrong) == {code}
-    assert not codes_for(right)
+        monkeypatch.setattr("mlir_lsp.workspace.document.MAX_SIZE", len(right[MLIR]))
+    assert codes_for(wrong, tmp_path / "wrong") == {code}
+    assert not codes_for(right, tmp_path / "right")
 
 
 def test_mlir_rejects_just_the_wrong_examples_of_errors():
-    texts = {code: examples(code) for code in WITH_PAGES}
+    texts = {code: [files[MLIR] for files in examples(code)] for code in WITH_PAGES}
     verdicts = iter(mlir_reads([text for pair in texts.values() for text in pair]))
     for code, (wrong, _) in texts.items():
         is_invalid = CODES[code].severity is Severity.ERROR and code not in OUR_LIMITS and not COMMAND.match(wrong)

@@ -42,6 +42,9 @@ class DeclaredPass(Pass):
             self._require_loaded({*loaded, *(op.definition.dialect for op in module.walk())}, plans)
 
     def run(self, root: Operation, rewriter: Rewriter, options: Options) -> None:
+        if self.scope == "module" and not root.has_trait("SymbolTable"):
+            # Each function would get a copy of its own, and they would no longer share the library's globals.
+            raise PassError(f"'{self.name}' adds symbols to the module, so it cannot be nested in '{root.name}'")
         importer, renamed = Importer(rewriter), list[Operation]()
         waiting = [op for op in root.walk() if self.applies(op)]
         for _ in range(_MOST_ROUNDS):

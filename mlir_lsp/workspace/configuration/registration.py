@@ -36,11 +36,8 @@ def with_missing_step(diagnostic: Diagnostic, registered: Collection[str]) -> Di
     if diagnostic.code != "unknown-dialect" or diagnostic.cause is None:
         return diagnostic
     dialect = diagnostic.cause[0].data
-    unknown = "no .td or IRDL file of the project defines it, so its ops, types and attributes are not checked"
-    message = f"dialect '{dialect}' is registered in {FILE_NAME} but not known: {unknown}"
+    steps = f"registered in {FILE_NAME} but not known"
     if dialect not in registered:
-        message = (
-            f"dialect '{dialect}' is not registered, and not known: {unknown}. "
-            f"If the project's tool has it in its DialectRegistry, add it to '{REGISTERED}' in {FILE_NAME}"
-        )
+        steps = f"not registered (in '{REGISTERED}' of {FILE_NAME}, for the tool's DialectRegistry) and not known"
+    message = f"dialect '{dialect}' is {steps}, so its ops, types and attributes are not checked"
     return replace(diagnostic, message=message)
