@@ -8,16 +8,21 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from mlir_lsp.cli.configuration import config_reports, is_config
+from mlir_lsp.cli.definitions import definition_reports
 from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_source
 from mlir_lsp.cli.render import printable
 from mlir_lsp.cli.reports import FORMATS, Report
-from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.operation import IMPLICIT, Status
+from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.verifier import is_fully_checked
 from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.expectations import as_shown
+from mlir_lsp.workspace.linting import lint
+from mlir_lsp.workspace.project.lookup import registry_for
 
 #: Fewer files than this are done before workers would have started.
 _WORTH_WORKERS = 4
@@ -27,6 +32,7 @@ _config_for = cache(find_config)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
     parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument("--hints", action="store_true", help="also report unused results and empty loops")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files, and report what is left")
     parser.add_argument(
         "--verify-diagnostics", action="store_true", help="fail only where errors differ from expected-error comments"
@@ -40,11 +46,12 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.fix and STDIN in paths:
         print("mlir-lsp: error: --fix rewrites files, so it cannot read stdin", file=sys.stderr)
         return 2
-    reports = list(_with_progress(_check_all(paths, arguments), len(paths)))
+    sources = [path for path in paths if not is_config(path)]
+    # This scans the projects too, so that the workers need not.
+    reports = [*config_reports(paths), *definition_reports(sources)]
+    reports += _with_progress(_check_all(sources, arguments), len(sources))
     if output := FORMATS[arguments.format](reports):
         print(output, flush=True)
-    for mistake in dict.fromkeys(mistake for report in reports for mistake in report.config_mistakes):
-        print(f"mlir-lsp: warning: {printable(mistake)}", file=sys.stderr)
     failures = [report.failure for report in reports if report.failure]
     for failure in failures:
         print(f"mlir-lsp: error: {printable(failure)}", file=sys.stderr)
@@ -83,9 +90,8 @@ def _with_progress(reports: Iterator[Report], total: int) -> Iterator[Report]:
 
 def check_file(path: str, arguments: argparse.Namespace) -> Report:
     report, config = Report(display_name(path)), _config_for(Path(path).absolute().parent)
-    report.config_mistakes = [f"{config.path}: {mistake}" for mistake in config.mistakes]
     try:
-        document = Document(text := read_source(path), bundled_registry(), config=config).analyse()
+        document = Document(text := read_source(path), registry_for(path), config=config).analyse()
         if arguments.fix:
             from mlir_lsp.cli.fixing import fix_text, write_back
 
@@ -96,7 +102,10 @@ def check_file(path: str, arguments: argparse.Namespace) -> Report:
         report.failure = str(error)
         return report
     diagnostics = document.diagnostics()
-    for diagnostic in verify_diagnostics(document, diagnostics) if arguments.verify_diagnostics else diagnostics:
+    if not arguments.verify_diagnostics:
+        diagnostics += lint(document, Severity.HINT if arguments.hints else Severity.INFORMATION)
+        diagnostics.sort(key=lambda diagnostic: diagnostic.span)
+    for diagnostic in (verify_diagnostics if arguments.verify_diagnostics else as_shown)(document, diagnostics):
         report.add(document, diagnostic)
     _count_ops(document, report)
     return report

@@ -21,11 +21,12 @@ from mlir_lsp.workspace.configuration.libraries import declared_passes
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.lookup import registry_for
+from mlir_lsp.workspace.project.roots import Root
 
 
 class Program:
-    def __init__(self, text: str, entry: str, path: str | None = None) -> None:
-        self._registry = registry_for(path) if path else bundled_registry()
+    def __init__(self, text: str, entry: str, path: str | None = None, root: Root | None = None) -> None:
+        self._registry = registry_for(path, root) if path else bundled_registry()
         self._config = find_config(Path(path).absolute().parent) if path else Config()
         document = Document(text, self._registry, split=False).analyse()
         for diagnostic in document.diagnostics():

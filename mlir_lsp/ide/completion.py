@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from mlir_lsp.ide.dialect_names import literals_of
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.op_docs import dialect_summary, our_summary
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -36,7 +37,7 @@ _only_results = re.compile(rf"\s*(?:%{SUFFIX}(?::[0-9]+)?\s*,\s*)*").fullmatch
 
 class Item(NamedTuple):
     label: str
-    kind: Literal["value", "op", "dialect"]
+    kind: Literal["value", "op", "dialect", "literal"]
     detail: str
 
 
@@ -68,6 +69,9 @@ def complete(document: Document, offset: int) -> Completions | None:
         if is_result or (isinstance(node, Block) and start < places.start(node) + node.label_length):
             return None
         items, is_cut = _values(places, node, start, prefix)
+    elif lead.endswith(("!", "#")) and "." in prefix and '"' not in code:
+        found = literals_of(document.registry, lead[-1], prefix)
+        items, is_cut = [Item(each.name, "literal", each.summary) for each in found[:MOST_OPS]], len(found) > MOST_OPS
     elif _is_op_position(lead.removesuffix('"'), node, places, start):
         ops = _ops(document.registry, _region_of(node).default_dialect, prefix, is_generic=lead.endswith('"'))
         # Past the dot, the list is another one.
@@ -98,7 +102,8 @@ def _ops(registry: Registry, default_dialect: str | None, prefix: str, is_generi
         dialect = registry.dialect(dialect_name)
         names = [name for name in (dialect.ops if dialect else ()) if typed in name.partition(".")[2]]
         names.sort(key=lambda name: (not name.startswith(f"{dialect_name}.{typed}"), name))
-        return [Item(name[skip:], "op", our_summary(name)) for name in names]
+        own = {name: dialect.ops[name].summary for name in names[:MOST_OPS]} if dialect and dialect.is_own else {}
+        return [Item(name[skip:], "op", own.get(name) or our_summary(name)) for name in names]
 
     dialect_name, dot, typed = prefix.partition(".")
     if dot:

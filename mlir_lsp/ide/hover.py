@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lsp.ide import op_docs
-from mlir_lsp.ide.markdown import code, code_block, escaped
+from mlir_lsp.ide.dialect_names import about_literal, literal_at
+from mlir_lsp.ide.markdown import code, code_block, described, escaped
 from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Referent, SymbolReferent, ValueReferent, mention_at
 from mlir_lsp.ide.tokens import own_spans, tokens_in
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
@@ -28,6 +29,8 @@ class Hover(NamedTuple):
 def hover(document: Document, offset: int) -> Hover | None:
     if mention := mention_at(document, offset):
         return Hover(mention.token.span, "\n\n".join(_about_name(mention.referent, document)))
+    if named := literal_at(document, offset):
+        return Hover(named.span, "\n\n".join(filter(None, about_literal(named))))
     part = document.part_at(offset)
     if part is None:
         return None
@@ -84,20 +87,22 @@ def _role(value: Value) -> str:
 
 def _about_op(op: Operation) -> Iterator[str]:
     definition = op.definition
-    prose = op_docs.prose(definition) if definition.known else op_docs.Prose("")
+    prose = op_docs.prose(definition) if definition.known else op_docs.Prose(definition.summary)
     yield f"**{code(op.name)}**" + (f": {escaped(prose.summary)}" if prose.summary else "")
     yield _caveat(op)
     if definition.known:
         yield "\n".join(_signature(definition))
         if link := op_docs.link(definition):
             yield f"[The {definition.dialect} dialect]({link})"
-        if description := prose.upstream_description or escaped(definition.description):
-            yield f"---\n\n{description}"
+    if description := prose.upstream_description or described(definition.description):
+        yield f"---\n\n{description}"
 
 
 def _caveat(op: Operation) -> str:
     if op.source.status is Status.BROKEN:
         return "**Not checked** beyond its first error."
+    if not op.definition.known and op.definition.origin:
+        return "**Not checked:** its definition uses something that could not be found."
     if op.source.status is Status.OPAQUE:
         cause = "its custom syntax cannot be read" if op.definition.known else "no definition of it is known"
         return f"**Not checked:** {cause}."

@@ -26,3 +26,15 @@ def code(text: str) -> str:
 def code_block(text: str) -> str:
     text = clipped(text)
     return f"{_fence(text, 3)}mlir\n{text}\n{_fence(text, 3)}"
+
+
+def described(text: str) -> str:
+    """A description from a `.td` file. Its code keeps its look; the rest stays text, with no link or image."""
+    pieces = re.split(r"(?ms)^[ \t]*```[^\n`]*\n(.*?)^[ \t]*```[ \t]*$", text)
+    return "".join(f"\n{code_block(p.rstrip())}\n" if n % 2 else _with_spans(p) for n, p in enumerate(pieces))
+
+
+def _with_spans(text: str) -> str:
+    return "".join(
+        code(p) if n % 2 else escaped(p) for n, p in enumerate(re.split(r"(?<![`\\])`([^`\n]+)`(?!`)", text))
+    )

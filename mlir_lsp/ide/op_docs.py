@@ -1,7 +1,6 @@
 """What is said about an op: by its own `.td` file, by an installed MLIR, or else by us."""
 
 import re
-import shutil
 import textwrap
 import tomllib
 from functools import cache, lru_cache
@@ -10,9 +9,10 @@ from typing import Any, NamedTuple
 
 from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax.braces import STRING
-from mlir_lsp.syntax.unknown import MLIR_VERSION
+from mlir_lsp.workspace.project.includes import installed_folders
 
 _SITE = "https://mlir.llvm.org/docs/Dialects/"
+include_folders = cache(installed_folders)
 _next_record = re.compile(r"^(?:def|defm|class|multiclass)\b", re.MULTILINE).search
 
 
@@ -38,7 +38,7 @@ def dialect_summary(dialect: str) -> str:
 
 def link(definition: OpDef) -> str | None:
     entry = our_prose()["dialects"].get(definition.dialect)
-    if entry is None or definition.summary:
+    if entry is None or definition.summary or not definition.uses_hooks:
         return None
     return f"{_SITE}{entry['page']}/" if "page" in entry else _SITE
 
@@ -50,14 +50,6 @@ def prose(definition: OpDef) -> Prose:
     purpose = dialect_summary(definition.dialect)
     fallback = f"An op of the {definition.dialect} dialect, for {purpose}." if purpose else ""
     return Prose(summary or our_summary(definition.name) or fallback, description)
-
-
-@cache
-def include_folders() -> list[Path]:
-    """Beside an `mlir-opt` on PATH, and where Debian puts them."""
-    tools = filter(None, (shutil.which(f"mlir-opt-{MLIR_VERSION}"), shutil.which("mlir-opt")))
-    prefixes = [*(Path(tool).resolve().parent.parent for tool in tools), Path(f"/usr/lib/llvm-{MLIR_VERSION}")]
-    return [prefix / "include" for prefix in prefixes]
 
 
 @lru_cache(maxsize=8)

@@ -81,6 +81,8 @@ def refuse_unread(root: Operation, refusal: str) -> None:
     for op in chain(root.ancestors(), root.walk()):
         if not op.is_read and op.source.status is not Status.DIRECTIVE:
             raise PassError(f"{refusal}: {_why_unread(op)}", op.origin)
+        if op.definition.is_reshaped:
+            raise PassError(f"{refusal}: this project defines '{op.name}' differently from MLIR", op.origin)
 
 
 def _why_unread(op: Operation) -> str:

@@ -154,8 +154,10 @@ class OpDef:
     description: str = ""
     #: The `.td` file, as an include path for bundled ops, and its line.
     origin: tuple[str, int] | None = None
-    #: False where a project has changed a bundled op, so that our code for an op of this name may not fit it.
+    #: False for a project's op, unless it has the shape of the bundled one that our hooks were written for.
     uses_hooks: bool = True
+    #: A project has given a bundled op another shape, so a pass that knows the name does not know the op.
+    is_reshaped: bool = False
     #: What higher layers compiled from this definition.
     compiled: dict[str, Any] = field(default_factory=dict)
 

@@ -1,7 +1,8 @@
 """An open document and the one thread that touches it. Edits and requests are taken in the order they came."""
 
+import time
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import Any
 from urllib.parse import unquote
@@ -9,29 +10,39 @@ from urllib.parse import unquote
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from mlir_lsp.schema.registry import Registry
+from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.linting import QUIET, REST, LintRun
 from mlir_lsp.server.memory import give_back
+from mlir_lsp.server.own_dialects import Source
 from mlir_lsp.server.positions import Positions
+from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Json, Request, log
 from mlir_lsp.server.turns import Turns
+from mlir_lsp.source.codes import CODES, page_uri
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.source.faults import Cancelled, Checkpoint
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.expectations import as_shown
 from mlir_lsp.workspace.part import BULK
 
 
 class OpenDocument:
     """Other threads only queue jobs (`change`, `ask`, `later`), stop background work, or close it."""
 
-    def __init__(self, item: types.TextDocumentItem, registry: Registry, client: Client, turns: Turns) -> None:
+    def __init__(
+        self, item: types.TextDocumentItem, source: Source, client: Client, turns: Turns, configs: Configs
+    ) -> None:
+        self._configs = configs
         self.uri, self.version, self.client, self._turns = item.uri, item.version, client, turns
         self.name = unquote(item.uri.rpartition("/")[2])
-        self.document = Document(item.text, registry)
+        self.source, self.document = source, Document(item.text, bundled_registry())
         self.positions = Positions(self.document, client.encoding)
         #: This version's errors and warnings.
         self.diagnostics: list[Diagnostic] = []
         self._findings: dict[str, Sequence[Diagnostic]] = {}
+        #: Until this version's lints are done.
+        self._linting: LintRun | None = None
         self._changes_received = self._changes_applied = 0
         self._is_analysed = self._is_halted = self.is_closed = False
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -45,7 +56,7 @@ class OpenDocument:
         self._jobs.put(job)
 
     def _work(self) -> None:
-        while job := self._jobs.get():
+        while job := self._next_job():
             with self._turns:
                 try:
                     job()
@@ -55,6 +66,24 @@ class OpenDocument:
                     log.exception("internal error in %s", self.name)
                     self.client.show(types.MessageType.Error, f"mlir-lsp could not check {self.name}: {error!r}")
             del job
+
+    def _next_job(self) -> Callable[[], None] | None:
+        try:
+            return self._jobs.get(timeout=QUIET if self._linting else None)
+        except Empty:
+            return self._lint
+
+    def _lint(self) -> None:
+        """Stops at the next job. After a request it carries on; after an edit it starts again."""
+        run, self._linting = self._linting, None
+        while run and not run.advance():
+            self._turns.give_way()
+            time.sleep(REST)
+            if not self._jobs.empty():
+                self._linting = run
+                return
+        if run:
+            self.add_findings("lints", self.version, run.findings)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         self._changes_received += 1
@@ -78,11 +107,25 @@ class OpenDocument:
 
     def _check(self) -> None:
         """Of a burst of edits, only the last is checked."""
+        self._linting = None
         if not self._is_outdated:
             self._analyse()
             if not self._is_outdated:
-                self.diagnostics = self.document.diagnostics()
+                self.document.config = self._configs.of(self.uri)
+                self.diagnostics = as_shown(self.document, self.document.diagnostics())
                 self._publish()
+                self._configs.mistakes.publish(self.document.config, self.document.registry)
+                self._linting = LintRun(self.document)
+
+    def follow_config(self) -> None:
+        if self._configs.of(self.uri) is not self.document.config:
+            self._findings = {}
+            self._check()
+
+    def follow_dialects(self) -> None:
+        if self.source.registry() is not self.document.registry:
+            self._is_analysed, self._findings, self._linting = False, {}, None
+            self._check()
 
     def _analyse(self) -> None:
         """A new edit does not stop this: finishing, and then following the edit, is quicker than starting again."""
@@ -96,6 +139,7 @@ class OpenDocument:
         if self._is_halted or self.is_closed:
             raise Cancelled
         if not self._is_analysed:
+            self.document.use(self.source.registry())
             with Progress(self.client, f"Checking {self.name}", self._halt) as progress:
                 self.document.analyse(checkpoint)
             self._is_analysed = True
@@ -160,6 +204,7 @@ class OpenDocument:
             stop()
 
     def _release(self) -> None:
+        self._linting = None
         self.diagnostics, self._findings = [], {}
         was_large = len(self.document.buffer) >= BULK
         self.document.close()
@@ -181,6 +226,10 @@ class OpenDocument:
             "source": "mlir-lsp",
             "message": diagnostic.message,
         }
+        if CODES[diagnostic.code].is_faded:
+            found["tags"] = [types.DiagnosticTag.Unnecessary.value]
+        if self.client.supports("text_document.publish_diagnostics.code_description_support"):
+            found["codeDescription"] = {"href": page_uri(diagnostic.code)}
         if diagnostic.notes:
             found["relatedInformation"] = [
                 {"location": self.location(note.span), "message": note.message} for note in diagnostic.notes

@@ -52,6 +52,8 @@ def serve() -> int:
 
 
 def _begin(session: "Session") -> None:
+    session.configs.watch()
+    session.dialects.start()
     if session.server.process_id:
         threading.Thread(target=_watch_client, args=(session, session.server.process_id), daemon=True).start()
 

@@ -8,9 +8,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.own_dialects import OwnDialects
+from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Protocol, Request
 from mlir_lsp.server.turns import Turns
 from mlir_lsp.source.faults import Checkpoint
@@ -58,11 +59,15 @@ class Session:
         assert isinstance(server.protocol, Protocol)
         self.server, self.protocol = server, server.protocol
         self.client, self.turns = Client(self.protocol), Turns()
+        self.configs = Configs(self.client)
         self.files: dict[str, OpenDocument] = {}
+        self.dialects = OwnDialects(self.client, self._dialects_changed, self.files.copy)
         self.protocol.notifications |= {
             types.TEXT_DOCUMENT_DID_OPEN: self._open,
             types.TEXT_DOCUMENT_DID_CHANGE: lambda params: self.file(params.text_document.uri).change(params),
             types.TEXT_DOCUMENT_DID_CLOSE: self._close,
+            types.TEXT_DOCUMENT_DID_SAVE: lambda _: self.dialects.refresh(),
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: self._files_changed,
             types.WINDOW_WORK_DONE_PROGRESS_CANCEL: self.client.cancel_progress,
         }
         self.protocol.requests[types.WORKSPACE_EXECUTE_COMMAND] = self._execute
@@ -70,6 +75,7 @@ class Session:
         for method, feature in FEATURES.items():
             self.protocol.requests[method] = partial(feature.handler, self)
             server.feature(method, feature.options)(lambda _: None)
+        server.feature(types.TEXT_DOCUMENT_DID_SAVE)(lambda _: None)
         for name in COMMANDS:
             server.command(name)(lambda: None)
 
@@ -80,14 +86,27 @@ class Session:
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
+        if item.uri.endswith(".td"):
+            # An editor may send these so that we hear when they are saved.
+            return
         if item.uri in self.files:
             self.files[item.uri].close()
-        self.files[item.uri] = OpenDocument(item, bundled_registry(), self.client, self.turns)
+        source = self.dialects.source_for(item.uri)
+        self.files[item.uri] = OpenDocument(item, source, self.client, self.turns, self.configs)
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         file = self.file(params.text_document.uri)
         del self.files[file.uri]
         file.close()
+
+    def _files_changed(self, params: types.DidChangeWatchedFilesParams) -> None:
+        for file in self.files.values():
+            file.later(file.follow_config)
+        self.dialects.refresh()
+
+    def _dialects_changed(self) -> None:
+        for file in self.files.copy().values():
+            file.later(file.follow_dialects)
 
     def _execute(self, request: Request, params: types.ExecuteCommandParams) -> None:
         if params.command not in COMMANDS:
@@ -96,5 +115,6 @@ class Session:
 
     def end(self) -> None:
         """Stops whatever is still going on, such as a program that is being run."""
+        self.dialects.end()
         for request in list(self.protocol.unanswered.values()):
             request.cancel()

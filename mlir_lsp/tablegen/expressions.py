@@ -87,7 +87,7 @@ class Scope:
                 raise TableGenError(str(error), node.place) from None
         if node.name not in self.world.types:
             self.world.stand_in(node.name, _unknown_class(node))
-            return ValueType(node.name)
+            return ValueType(UNDEFINED)
         return self.world.types[node.name]
 
     def class_of(self, node: nodes.Instantiation) -> Shape:

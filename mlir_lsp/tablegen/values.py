@@ -120,7 +120,7 @@ class ValueType:
     def convert(self, value: Value) -> Value:
         name = self.name
         if isinstance(value, Record):
-            if name in value.classes or (UNDEFINED in value.classes and self.is_class):
+            if name in value.classes or name == UNDEFINED or (UNDEFINED in value.classes and self.is_class):
                 return value
         elif isinstance(value, str):
             if name == "string":

@@ -26,7 +26,9 @@ def _check_use(op: Operation, value: Value) -> Problem | None:
         if around.parent is None:
             break
         inner = around.parent
-        if "IsIsolatedFromAbove" in inner.definition.traits and inner.parent and not _is_loose(value):
+        # An opaque op that mentions the name may give it to an argument of its region.
+        is_isolated = "IsIsolatedFromAbove" in inner.definition.traits and value.name not in (inner.source.loose or ())
+        if is_isolated and inner.parent and not _is_loose(value):
             notes = [(at_op(inner), "required by region isolation constraints"), (at_value(value), "defined here")]
             at = At("operand", op.operands.index(value))
             return problem(op, f"using value {value.name} defined outside the region", at, "isolation", notes)

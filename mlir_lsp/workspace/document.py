@@ -11,12 +11,14 @@ from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.store import Holder
-from mlir_lsp.workspace.advice import MOST_ADVISED, advised
+from mlir_lsp.workspace.advice import advised
 from mlir_lsp.workspace.config import Config
+from mlir_lsp.workspace.configuration.registration import unregistered_ops, with_missing_step
 from mlir_lsp.workspace.part import BULK, Part, release_memory
 from mlir_lsp.workspace.places import Places
 
 MAX_SIZE = 500 * 1024 * 1024
+EXPECTED = "expected-"
 MARKER = "// -----"
 #: A longer row of dashes, or one with a title, is a banner: MLIR could not read the file if it split there.
 _marker_line = re.compile(r"[ \t]*// -----(?:[ \t]*(?:\n|\Z)|//)").match
@@ -48,6 +50,8 @@ class Document:
         #: Valid after `analyse`.
         self.parts: list[Part] = []
         self._pending: list[TextEdit] = []
+        #: False while the text surely has no `expected-` comment, which saves a search after each edit.
+        self.may_be_test = EXPECTED in text
 
     def edit(self, start: int, end: int, text: str) -> None:
         text = normalise_line_ends(text)
@@ -57,6 +61,8 @@ class Document:
             self.buffer.slice(end, end + 1),
         )
         self.buffer.replace(start, end, text)
+        around = self.buffer.slice(max(0, start - len(EXPECTED)), start + len(text) + len(EXPECTED))
+        self.may_be_test |= EXPECTED in around
         last = self._pending[-1] if self._pending else None
         if at_mark or len(self._pending) >= _MOST_EDITS or len(self.buffer) > MAX_SIZE:
             self._drop_parts()
@@ -95,6 +101,11 @@ class Document:
 
         report(0)
         return report
+
+    def use(self, registry: Registry) -> None:
+        if registry is not self.registry:
+            self.registry = registry
+            self._drop_parts()
 
     def close(self) -> None:
         self._drop_parts()
@@ -151,9 +162,11 @@ class Document:
                 if problem.code != "unknown-dialect" or problem.group not in once:
                     once.add(problem.group)
                     found.append(to_diagnostic(problem, node, places))
+        if (registered := self.config.registered) is not None:
+            found = [with_missing_step(diagnostic, registered) for diagnostic in found]
+            found += (to_diagnostic(p, op, Places(part)) for part, op, p in unregistered_ops(self.parts, registered))
         found = sorted(self.config.apply(found), key=lambda d: (d.span, d.code, d.message))
-        found[:MOST_ADVISED] = [advised(d, self.parts[self._index_at(d.span.start)]) for d in found[:MOST_ADVISED]]
-        return found
+        return list(advised(found, self.part_at))
 
 
 def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:

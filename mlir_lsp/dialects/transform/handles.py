@@ -76,7 +76,8 @@ def consumed_operands(op: Operation, context: Context) -> list[Value]:
         return []
     if op.name in _CONSUMERS_UNLESS:
         return [] if _CONSUMERS_UNLESS[op.name] in op.attributes else op.operands[:1]
-    if op.name in _CONSUMERS or op.has_trait("FunctionalStyleTransformOpTrait"):
+    # A project's op may state effects of its own in C++ too.
+    if op.name in _CONSUMERS or (op.has_trait("FunctionalStyleTransformOpTrait") and op.definition.uses_hooks):
         return op.operands[:1]
     if op.name == "transform.include" and (callee := context.lookup(op.attribute("target", SymbolRefAttr)).op):
         return [value for index, value in enumerate(op.operands) if is_marked(callee, index, CONSUMED)]

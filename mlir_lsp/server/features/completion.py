@@ -10,6 +10,7 @@ from mlir_lsp.source.faults import Checkpoint
 
 _KINDS = {
     "value": types.CompletionItemKind.Variable.value,
+    "literal": types.CompletionItemKind.Struct.value,
     "op": types.CompletionItemKind.Function.value,
     "dialect": types.CompletionItemKind.Module.value,
 }

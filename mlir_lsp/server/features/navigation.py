@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from mlir_lsp.ide import navigation, rename
+from mlir_lsp.ide.dialect_names import origin_at
 from mlir_lsp.ide.hover import hover
 from mlir_lsp.ide.outline import Entry, outline
 from mlir_lsp.server.documents import OpenDocument
@@ -31,7 +32,11 @@ def _hover(file: OpenDocument, params: types.HoverParams, _: Checkpoint) -> Json
 
 @document_request(types.TEXT_DOCUMENT_DEFINITION)
 def _definition(file: OpenDocument, params: types.DefinitionParams, _: Checkpoint) -> list[Json]:
-    span = navigation.definition(file.document, file.positions.offset(params.position))
+    offset = file.positions.offset(params.position)
+    span = navigation.definition(file.document, offset)
+    if span is None and (origin := origin_at(file.document, offset)):
+        start = {"line": origin[1], "character": 0}
+        return [{"uri": origin[0].as_uri(), "range": {"start": start, "end": start}}]
     return [file.location(span)] if span else []
 
 

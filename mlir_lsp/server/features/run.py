@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
-from pygls.uris import to_fs_path
 
 from mlir_lsp.execution.api import Outcome, Run
 from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
@@ -66,8 +65,8 @@ def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
         except NotRunnable as error:
             raise refusal(str(error)) from None
         file.add_findings(RUN, file.version, [])
-        path = to_fs_path(file.uri) if file.uri.startswith("file:") else None
-        run = Run(part.buffer.text, target.function, target.arguments, TIME_LIMIT, target.checks, path=path)
+        text, path, root = part.buffer.text, file.source.path, file.source.root
+        run = Run(text, target.function, target.arguments, TIME_LIMIT, target.checks, path=path, root=root)
         Thread(target=Watcher(run, request, file, target.function, part.start).watch, daemon=True).start()
 
     file.ask(request, start)

@@ -16,6 +16,8 @@ _COMMON_OPS = {
     "mlir::func::FuncOp": "func.func",
     "mlir::scf::ForOp": "scf.for",
     "mlir::scf::YieldOp": "scf.yield",
+    "mlir::transform::YieldOp": "transform.yield",
+    "mlir::linalg::YieldOp": "linalg.yield",
     "mlir::gpu::GPUModuleOp": "gpu.module",
     "mlir::LLVM::LLVMFuncOp": "llvm.func",
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from mlir_lsp.tablegen.ods.cpp_names import Names, dialect_name, look_up, namespace_of, unqualified
 from mlir_lsp.tablegen.ods.fields import arguments, children, strings, text
-from mlir_lsp.tablegen.records import Record
+from mlir_lsp.tablegen.records import UNDEFINED, Record
 
 _TRAIT = re.compile(r"([\w:]+?)(?:<(.*)>)?(?:::Impl|::Trait)?", re.DOTALL)
 _RENAMED = {"HasRecursiveMemoryEffects": "RecursiveMemoryEffects"}
@@ -27,6 +27,9 @@ def _flatten(traits: Iterable[Record]) -> Iterator[Record]:
 
 
 def _name_and_arguments(trait: Record) -> tuple[str, list[str]]:
+    if trait.classes == (UNDEFINED,):
+        # An interface's record is nearly always named as its C++ class is.
+        return trait.name, []
     match = _TRAIT.fullmatch(text(trait, "trait").strip())
     name = text(trait, "cppInterfaceName") or (unqualified(match[1]) if match else "")
     return _RENAMED.get(name, name), [part.strip() for part in match[2].split(",")] if match and match[2] else []

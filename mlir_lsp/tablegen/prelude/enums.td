@@ -6,23 +6,25 @@ class EnumCase<string name, int number, string word = name, int width = 32> {
   string str = word;
 }
 class IntEnumAttrCaseBase<Type held, string name, string word, int number> : EnumCase<name, number, word>;
-class BitEnumAttrCaseBase<Type held, string name, int number, string word = name> : EnumCase<name, number, word>;
+class BitEnumCaseBase<string name, int number, string word = name, int width = 32> : EnumCase<name, number, word>;
+class BitEnumAttrCaseBase<Type held, string name, int number, string word = name> : BitEnumCaseBase<name, number, word>;
+class _Bits<string name, int number, string word> : BitEnumAttrCaseBase<AnyInteger, name, number, word>;
 class _Union<string name, list<EnumCase> members, string word>
-    : EnumCase<name, !foldl(0, members, bits_, member, !or(bits_, member.value)), word>;
-class I32EnumCase<string name, int number, string word = name> : EnumCase<name, number, word>;
-class I32EnumAttrCase<string name, int number, string word = name> : EnumCase<name, number, word>;
-class I32BitEnumAttrCase<string name, int number, string word = name> : EnumCase<name, number, word>;
-class I64EnumCase<string name, int number, string word = name> : EnumCase<name, number, word>;
-class I64EnumAttrCase<string name, int number, string word = name> : EnumCase<name, number, word>;
-class I64BitEnumAttrCase<string name, int number, string word = name> : EnumCase<name, number, word>;
-class I32BitEnumCaseNone<string name, string word = name> : EnumCase<name, 0, word>;
-class I32BitEnumAttrCaseNone<string name, string word = name> : EnumCase<name, 0, word>;
-class I64BitEnumCaseNone<string name, string word = name> : EnumCase<name, 0, word>;
-class I64BitEnumAttrCaseNone<string name, string word = name> : EnumCase<name, 0, word>;
-class I32BitEnumCaseBit<string name, int place, string word = name> : EnumCase<name, !shl(1, place), word>;
-class I32BitEnumAttrCaseBit<string name, int place, string word = name> : EnumCase<name, !shl(1, place), word>;
-class I64BitEnumCaseBit<string name, int place, string word = name> : EnumCase<name, !shl(1, place), word>;
-class I64BitEnumAttrCaseBit<string name, int place, string word = name> : EnumCase<name, !shl(1, place), word>;
+    : _Bits<name, !foldl(0, members, sum, member, !or(sum, member.value)), word>;
+class I32EnumCase<string name, int number, string word = name> : IntEnumAttrCaseBase<AnyInteger, name, word, number>;
+class I32EnumAttrCase<string name, int number, string word = name> : IntEnumAttrCaseBase<AnyInteger, name, word, number>;
+class I64EnumCase<string name, int number, string word = name> : IntEnumAttrCaseBase<AnyInteger, name, word, number>;
+class I64EnumAttrCase<string name, int number, string word = name> : IntEnumAttrCaseBase<AnyInteger, name, word, number>;
+class I32BitEnumAttrCase<string name, int number, string word = name> : _Bits<name, number, word>;
+class I64BitEnumAttrCase<string name, int number, string word = name> : _Bits<name, number, word>;
+class I32BitEnumCaseNone<string name, string word = name> : _Bits<name, 0, word>;
+class I32BitEnumAttrCaseNone<string name, string word = name> : _Bits<name, 0, word>;
+class I64BitEnumCaseNone<string name, string word = name> : _Bits<name, 0, word>;
+class I64BitEnumAttrCaseNone<string name, string word = name> : _Bits<name, 0, word>;
+class I32BitEnumCaseBit<string name, int place, string word = name> : _Bits<name, !shl(1, place), word>;
+class I32BitEnumAttrCaseBit<string name, int place, string word = name> : _Bits<name, !shl(1, place), word>;
+class I64BitEnumCaseBit<string name, int place, string word = name> : _Bits<name, !shl(1, place), word>;
+class I64BitEnumAttrCaseBit<string name, int place, string word = name> : _Bits<name, !shl(1, place), word>;
 class BitEnumCaseGroup<string name, list<EnumCase> members, string word = name> : _Union<name, members, word>;
 class I32BitEnumAttrCaseGroup<string name, list<EnumCase> members, string word = name> : _Union<name, members, word>;
 class I64BitEnumAttrCaseGroup<string name, list<EnumCase> members, string word = name> : _Union<name, members, word>;
@@ -72,4 +74,9 @@ class EnumAttr<Dialect owner, EnumInfo info, string word = "", list<Trait> given
   let mnemonic = word;
   let parameters = (ins EnumParameter<info>:$value);
   let assemblyFormat = "$value";
+}
+
+def IteratorType : I32EnumAttr<"IteratorType", "", [I32EnumAttrCase<"parallel", 0>, I32EnumAttrCase<"reduction", 1>]> {
+  let genSpecializedAttr = 0;
+  let cppNamespace = "::mlir::utils";
 }

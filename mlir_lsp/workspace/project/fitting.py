@@ -5,16 +5,20 @@ from typing import Any
 
 from mlir_lsp.dialects.shared.guesses import guessed_parser
 from mlir_lsp.schema.definitions import OpDef, ParametricDef
+from mlir_lsp.schema.registry import Registry
 
 
-def fit_op(own: OpDef, bundled: OpDef | None) -> OpDef:
+def fit_op(registry: Registry, own: OpDef, bundled: OpDef | None) -> OpDef:
     if bundled and not own.known:
         return bundled
     if bundled and _op_shape(own) == _op_shape(bundled) and _guarantees(own) >= _guarantees(bundled):
         return replace(own, compiled={})
-    fitted = replace(own, uses_hooks=False, compiled={})
-    if own.known and (own.has_cpp_syntax or _has_directive(own.format)):
-        fitted.compiled["parse"] = guessed_parser(fitted)
+    fitted = replace(own, uses_hooks=False, is_reshaped=bundled is not None, compiled={})
+    if own.traits.get("SingleBlockImplicitTerminator") == () and (own.format or own.has_cpp_syntax):
+        # Its terminator is a C++ class that no `.td` file at hand defines, so we cannot supply it.
+        fitted.format, fitted.has_cpp_syntax = None, True
+    elif own.known and (own.has_cpp_syntax or _has_directive(own.format)):
+        fitted.compiled["parse"] = guessed_parser(fitted, registry)
         fitted.format, fitted.has_cpp_syntax = None, True
     return fitted
 

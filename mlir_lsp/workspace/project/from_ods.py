@@ -1,7 +1,7 @@
 """Reads a project's `.td` files, and judges how far what they gave can be trusted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -31,7 +31,7 @@ _MOST_STEPS = 300_000
 _included = re.compile(r'^\s*include\s*"([^"\n]+)"', re.MULTILINE).findall
 _defines = re.compile(r"^\s*defm?\s", re.MULTILINE).search
 #: Passes are described in TableGen too, and have no part in any dialect.
-_is_ods = re.compile(r"mlir/(?!Pass/)").match
+_includes_ods = re.compile(r'include\s*"mlir/(?!Pass/)').search
 _is_test = re.compile(r"^// RUN:", re.MULTILINE).search
 _SECTIONS = ("ops", "types", "attributes")
 
@@ -45,17 +45,25 @@ class OdsReader:
         leniency = Leniency(lambda place: Path(place.path).parent == prelude.FOLDER, _MOST_STEPS)
         self._reader = Reader(include=self._find, tolerant=True, leniency=leniency)
 
-    def main_files(self) -> list[str]:
-        """Those that build on MLIR and that no other includes. A file that is included may make no sense alone."""
-        texts = {path: source for path in self._files if not _is_test(source := read_text(path))}
-        names = {path: _included(source) for path, source in texts.items()}
-        edges = {path: {str(self._find(name, Path(path))) for name in names[path]} & texts.keys() for path in texts}
-        reached = {path: _reachable(path, edges) for path in texts}
+    def main_files(self, earlier: Container[str] = ()) -> list[str]:
+        """Those that build on MLIR and that no other includes. A file that is included may make no sense alone.
+
+        One that was a main file `earlier` stays so, as a slip may hide its includes.
+        """
+        text_of = cache(read_text)
+
+        @cache
+        def includes_of(path: str) -> set[str]:
+            places = (self._find(name, Path(path)) for name in _included(text_of(path)))
+            return {str(place) for place in places if place and not self._is_upstream(str(place))}
+
+        reached = {path: _reachable(path, includes_of) for path in self._files if not _is_test(text_of(path))}
         covered: set[str] = set()
         found = []
-        for path in sorted(texts, key=lambda path: -len(reached[path])):
-            is_ods = any(_is_ods(name) for file in reached[path] for name in names[file])
-            if path not in covered and is_ods and any(_defines(texts[file]) for file in reached[path]):
+        for path in sorted(reached, key=lambda path: -len(reached[path])):
+            texts = [*map(text_of, reached[path])]
+            is_ods = any(map(_includes_ods, texts)) and any(map(_defines, texts))
+            if path not in covered and (is_ods or path in earlier):
                 found.append(path)
                 covered |= reached[path]
         return sorted(found)
@@ -77,11 +85,12 @@ class OdsReader:
         doubts = missing or [e for e in errors if is_exact and isinstance(e, UndefinedError)]
         findings = [self._finding(error.place, path, error.message) for error in broken]
         findings += [self._finding(place, path, message) for place, message in conversion.problems if is_exact]
-        findings += [self._finding(error.place, path, error.message, "partial-definition") for error in doubts]
         lost = {"ops", "types", "attributes"} if broken or self._hides_definitions(missing) else set()
         lost.update(self._lost_sections(records, conversion))
         unit = Unit(stamps=dict.fromkeys(map(str, files)), findings=findings, is_waiting=not is_exact)
         unit["pieces"] = list(self._pieces(records, conversion, lost))
+        if unit["pieces"]:
+            findings += [self._finding(error.place, path, error.message, "partial-definition") for error in doubts]
         if lost:
             unit["last_good"] = []
         unit["is_broken"] = bool(broken)
@@ -141,10 +150,10 @@ class OdsReader:
         return Finding(place.path, place.line, place.column, code, message)
 
 
-def _reachable(start: str, edges: dict[str, set[str]]) -> set[str]:
+def _reachable(start: str, edges: Callable[[str], set[str]]) -> set[str]:
     found, pending = {start}, [start]
     while pending:
-        new = edges[pending.pop()] - found
+        new = edges(pending.pop()) - found
         found |= new
         pending += new
     return found

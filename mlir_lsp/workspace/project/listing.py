@@ -5,6 +5,8 @@ import re
 import time
 from collections import deque
 from contextlib import suppress
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlir_lsp.workspace.project import cache
@@ -128,4 +130,4 @@ def read_text(path: str) -> str:
 
 def nearness(path: str, other: str) -> int:
     """How many folders the paths share."""
-    return os.path.commonprefix([path, other]).count(os.sep)
+    return sum(takewhile(bool, map(eq, path.split(os.sep)[:-1], other.split(os.sep)[:-1])))

@@ -1,5 +1,6 @@
 """Lays a project's definitions over the bundled ones."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
@@ -34,18 +35,19 @@ class Overlay:
         if not self._pieces:
             return bundled_registry()
         ranked = {
-            name: sorted(pieces, key=lambda piece: -nearness(piece["home"], f"{folder}/"))
+            name: sorted(pieces, key=lambda piece: -nearness(piece["home"], folder + os.sep))
             for name, pieces in self._pieces.items()
         }
         key = tuple(pieces[0]["home"] for pieces in ranked.values())
         if key not in self._registries:
             bundled = bundled_registry()
             loaders: dict[str, Callable[[], DialectDef]] = {name: partial(_bundled, name) for name in bundled.loaders}
-            loaders |= {name: partial(self._dialect, name, pieces) for name, pieces in ranked.items()}
-            self._registries.setdefault(key, Registry(loaders))
+            registry = Registry(loaders)
+            loaders.update({name: partial(self._dialect, name, pieces, registry) for name, pieces in ranked.items()})
+            self._registries.setdefault(key, registry)
         return self._registries[key]
 
-    def _dialect(self, name: str, pieces: Sequence[Piece]) -> DialectDef:
+    def _dialect(self, name: str, pieces: Sequence[Piece], registry: Registry) -> DialectDef:
         # Loading any bundled dialect brings in the rules that all dialects share.
         _bundled("builtin")
         own, bundled = [*map(_load, pieces)], bundled_registry().dialect(name)
@@ -54,7 +56,7 @@ class Overlay:
         named = {op: OpDef(op, known=False, has_cpp_syntax=True) for op in self._cpp_ops if op.startswith(f"{name}.")}
         dialect = DialectDef(
             name,
-            _Layers([*(part.ops for part in own), named], base.ops, fit_op),
+            _Layers([*(part.ops for part in own), named], base.ops, partial(fit_op, registry)),
             _Layers([part.types for part in own], base.types, fit_parametric),
             _Layers([part.attributes for part in own], base.attributes, fit_parametric),
             _Layers([part.enums for part in own], base.enums, lambda enum, _: enum),
@@ -77,7 +79,10 @@ class Overlay:
 
 def _pieces_of(unit: Unit) -> list[Piece]:
     pieces, last_good = unit.get("pieces", []), unit.get("last_good", [])
-    return last_good if last_good and unit.get("is_broken") else pieces + last_good
+    if last_good and unit.get("is_broken"):
+        # The edit that broke the file may be adding an op.
+        return [piece | {"is_open": True} for piece in last_good]
+    return pieces + last_good
 
 
 def _bundled(name: str) -> DialectDef:

@@ -3,7 +3,7 @@
 import gc
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +24,7 @@ def scan(
     before, plain = previous["units"] if previous else {}, plain_inputs(inputs)
     same_folders = previous is not None and previous["inputs"][1:] == plain[1:]
     same_files = previous is not None and previous["inputs"][0] == plain[0]
-    readers = dict(_readers(root, inputs))
+    readers = dict(_readers(root, inputs, before))
     units: dict[str, Unit] = {}
     for path, read in readers.items():
         old = before.get(path)
@@ -41,13 +41,13 @@ def scan(
     return snapshot
 
 
-def _readers(root: Root, inputs: Inputs) -> Iterator[tuple[str, Callable[[str], Unit]]]:
+def _readers(root: Root, inputs: Inputs, earlier: Container[str]) -> Iterator[tuple[str, Callable[[str], Unit]]]:
     sources = inputs.sources
     if sources.tablegen:
         from mlir_lsp.workspace.project.from_ods import OdsReader
 
         reader = OdsReader(Path(root.folder), inputs)
-        yield from ((path, reader.read) for path in reader.main_files())
+        yield from ((path, reader.read) for path in reader.main_files(earlier))
     yield from ((path, read_irdl) for path in sources.irdl)
     yield from ((path, read_cpp) for path in sources.cpp)
 

@@ -1,10 +1,11 @@
 """What a scan of a project found, as plain data that is cached and sent between processes."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
 from mlir_lsp.workspace.project import cache
-from mlir_lsp.workspace.project.listing import Sources, find_sources
+from mlir_lsp.workspace.project.listing import Sources, find_sources, read_text
 from mlir_lsp.workspace.project.roots import Root
 
 Data = dict[str, Any]
@@ -18,6 +19,13 @@ class Finding(NamedTuple):
     column: int
     code: str
     message: str
+
+    @property
+    def length(self) -> int:
+        """Of the word or character that it points at."""
+        line = "".join(read_text(self.path).split("\n")[self.line - 1 : self.line])
+        word = re.match(r"\w+", line[self.column - 1 :])
+        return word.end() if word else 1
 
 
 class Unit(TypedDict, total=False):

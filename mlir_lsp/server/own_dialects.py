@@ -1,0 +1,215 @@
+"""Keeps each project's own dialects up to date, scanning in another process, and publishes what is wrong in them."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Lock, Thread
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.protocol import Json, log
+from mlir_lsp.source.codes import CODES
+from mlir_lsp.workspace.project import cache
+from mlir_lsp.workspace.project.overlay import Overlay
+from mlir_lsp.workspace.project.roots import Root, find_root
+from mlir_lsp.workspace.project.snapshot import (
+    Finding,
+    Inputs,
+    Snapshot,
+    cached_snapshot,
+    find_inputs,
+    findings_of,
+    is_current,
+)
+
+_WATCHED = ("**/*.td", "**/*.irdl", "**/*.irdl.mlir", "**/.gitignore", "**/tablegen_compile_commands.yml")
+#: A file's first check waits this long for the cached definitions, but never for a scan.
+_PATIENCE_SECONDS = 1.0
+#: Not every editor watches files, and none watches those outside its folders.
+_POLL_SECONDS = 1.0
+
+
+def path_of(uri: str) -> str | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return path if path and "\0" not in path else None
+
+
+class OwnDialects:
+    def __init__(self, client: Client, on_change: Callable[[], None], open_uris: Callable[[], Iterable[str]]) -> None:
+        self._client, self._on_change, self._open_uris = client, on_change, open_uris
+        self._projects: dict[Root, _Project] = {}
+        self._published: dict[str, list[Finding]] = {}
+        self._lock = Lock()
+
+    def start(self) -> None:
+        if self._client.supports("workspace.did_change_watched_files.dynamic_registration"):
+            options = {"watchers": [{"globPattern": pattern} for pattern in _WATCHED]}
+            watch = types.Registration("dialects", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self._client.protocol.send_request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([watch]))
+        for folder in self._opened_folders():
+            self._project(folder)
+
+    def _opened_folders(self) -> list[Path]:
+        workspace = self._client.protocol.workspace
+        uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
+        return [Path(path) for uri in uris if (path := path_of(uri))]
+
+    def _project(self, folder: Path) -> "_Project":
+        root = find_root(folder, self._opened_folders())
+        with self._lock:
+            if root not in self._projects:
+                self._projects[root] = _Project(root, self._client, self._changed)
+            project = self._projects[root]
+        project.refresh()
+        return project
+
+    def source_for(self, uri: str) -> "Source":
+        path = path_of(uri)
+        return Source(path, self._project(Path(path).parent) if path else None)
+
+    def refresh(self) -> None:
+        for project in list(self._projects.values()):
+            project.refresh()
+
+    def end(self) -> None:
+        for project in list(self._projects.values()):
+            project.end()
+
+    def _changed(self) -> None:
+        with self._lock:
+            # An open IRDL file has diagnostics of its own.
+            opened = set(map(path_of, self._open_uris()))
+            found: dict[str, list[Finding]] = {}
+            for finding in sorted({f for project in self._projects.values() for f in findings_of(project.snapshot)}):
+                found.setdefault(finding.path, []).append(finding)
+            for path in (found.keys() | self._published.keys()) - opened:
+                if found.get(path) != self._published.get(path):
+                    params = {"uri": Path(path).as_uri(), "diagnostics": [*map(_diagnostic, found.get(path, ()))]}
+                    self._client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+            self._published = found
+        self._on_change()
+
+
+def _diagnostic(finding: Finding) -> Json:
+    start = {"line": finding.line - 1, "character": finding.column - 1}
+    return {
+        "range": {"start": start, "end": start | {"character": finding.column - 1 + finding.length}},
+        "severity": CODES[finding.code].severity.value,
+        "code": finding.code,
+        "source": "mlir-lsp",
+        "message": finding.message,
+    }
+
+
+class Source:
+    """Where one document gets its definitions."""
+
+    def __init__(self, path: str | None, project: "_Project | None") -> None:
+        self.path, self._project = path, project
+        self.root = project.root if project else None
+
+    def registry(self) -> Registry:
+        overlay = self._project.overlay() if self._project else None
+        return overlay.registry(os.path.dirname(self.path or "")) if overlay else bundled_registry()
+
+
+class _Project:
+    def __init__(self, root: Root, client: Client, on_change: Callable[[], None]) -> None:
+        self.root, self._client, self._on_change = root, client, on_change
+        self.snapshot: Snapshot | None = None
+        self._overlay: Overlay | None = None
+        self._wanted, self._is_ready, self._lock = Event(), Event(), Lock()
+        self._is_running = self._has_ended = False
+        self._child: subprocess.Popen[str] | None = None
+
+    def overlay(self) -> Overlay | None:
+        self._is_ready.wait(_PATIENCE_SECONDS)
+        self._is_ready.set()
+        return self._overlay
+
+    def refresh(self) -> None:
+        with self._lock:
+            self._wanted.set()
+            if not self._is_running:
+                self._is_running = True
+                Thread(target=self._work, name="dialects", daemon=True).start()
+
+    def end(self) -> None:
+        self._has_ended = True
+        self._stop_scan()
+
+    def _stop_scan(self) -> None:
+        if child := self._child:
+            child.kill()
+
+    def _work(self) -> None:
+        """Goes on for as long as there are files to keep an eye on."""
+        stamps: dict[str, cache.Stamp] = {}
+        while not self._has_ended:
+            with self._lock:
+                if not stamps and not self._wanted.is_set():
+                    self._is_running = False
+                    return
+            if self._wanted.wait(_POLL_SECONDS) or not cache.are_current(stamps):
+                self._wanted.clear()
+                try:
+                    stamps = self._update()
+                except Exception:
+                    log.exception("internal error in reading the dialects of %s", self.root.folder)
+                    stamps = {}
+                self._is_ready.set()
+
+    def _update(self) -> dict[str, cache.Stamp]:
+        """Gives the files whose change calls for another update."""
+        inputs = find_inputs(self.root)
+        if inputs is None:
+            self._adopt(None)
+            return {}
+        if self.snapshot is None:
+            self._adopt(cached_snapshot(self.root))
+        self._is_ready.set()
+        if not is_current(self.snapshot, inputs):
+            scanned = self._scan(inputs)
+            if scanned is None:
+                return {}
+            self._adopt(scanned)
+        return self.snapshot["stamps"] if self.snapshot else {}
+
+    def _adopt(self, snapshot: Snapshot | None) -> None:
+        if snapshot is not self.snapshot:
+            self.snapshot, self._overlay = snapshot, Overlay(snapshot) if snapshot else None
+            self._on_change()
+
+    def _scan(self, inputs: Inputs) -> Snapshot | None:
+        # -P keeps the project's folder off the import path.
+        command = [sys.executable, "-P", "-m", "mlir_lsp.workspace.project.scan"]
+        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        found: Snapshot | None = None
+        with (
+            subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, text=True
+            ) as child,
+            Progress(self._client, "Reading the project's dialects", self._stop_scan) as progress,
+        ):
+            assert child.stdin and child.stdout
+            self._child = child
+            with suppress(OSError, ValueError):
+                child.stdin.write(json.dumps([self.root, inputs, self.snapshot]) + "\n")
+                child.stdin.close()
+                for message in map(json.loads, child.stdout):
+                    if isinstance(message, float):
+                        progress.report(message)
+                    else:
+                        found = message
+        self._child = None
+        if found is None and not self._has_ended:
+            self._client.show(types.MessageType.Warning, f"The scan for dialects in {self.root.folder} did not finish.")
+        return found
