@@ -20,6 +20,8 @@ class Writer:
 
     def __init__(self, random):
         self.random, self.lines, self.names = random, [], 0
+        #: Half of the kernels keep to plain indices and steps, as few others can be vectorized.
+        self.is_tame = self.pick(True, False)
 
     def pick(self, *choices):
         return self.random.choice(choices)
@@ -43,7 +45,7 @@ class Writer:
 
     def index(self, counters, usual):
         counter = self.pick(*counters)
-        if usual and self.random.random() < 0.75:
+        if usual and (self.is_tame or self.random.random() < 0.75):
             return f"{usual} + {MIDDLE + self.pick(0, 0, 0, 0, 1, -1, 4)}"
         applied = self.emit(f"affine.apply affine_map<(d0)[s0] -> (d0 - s0 + 6)>({counter})[%n]")
         forms = "0", f"{counter} * 2", f"-{counter}", f"{counter} floordiv 2", f"{counter} mod 3", "symbol(%n)", applied
@@ -79,7 +81,7 @@ class Writer:
         lower = self.bound(counters, "max", (0, 0, 1, -2), ("s0 - 6",))
         upper = self.bound(counters, "min", (8, 9, 5, 12, 0), ("s0", "s0 + 3", "s0 - 9"))
         inner = [*counters, self.name()]
-        head = f"affine.for {inner[-1]} = {lower} to {upper} step {self.pick(1, 1, 1, 1, 2, 3)}"
+        head = f"affine.for {inner[-1]} = {lower} to {upper} step {1 if self.is_tame else self.pick(1, 1, 2, 3)}"
         if depth == 1 and self.random.random() < 0.2:
             result = self.emit(f"{head} iter_args(%sum = %seven) -> i64 {{")
             total = self.emit(f"arith.{self.pick('addi', 'addi', 'subi')} {self.value(inner)}, %sum : i64")

@@ -73,6 +73,8 @@ class _Search:
         self.late = self.early.another_moment(self.root)
         self.moments = [[model.term(counter) for counter in self.counters] for model in (self.early, self.late)]
         self.order = order(*self.moments)
+        self._settings: dict[object, tuple[Condition, Doubt | None] | None] = {}
+        self._elements: dict[tuple[Model, Operation], tuple[list[Term], Condition]] = {}
 
     def first(self) -> Dependence | None:
         """One that is proved, if there is one."""
@@ -94,16 +96,20 @@ class _Search:
         return doubtful
 
     def _between(self, earlier: Access, later: Access) -> Dependence | None:
-        if earlier.memref and later.memref and not self.aliases.may_alias(earlier.memref, later.memref):
+        key = earlier.op.parent, earlier.memref, later.op.parent, later.memref
+        if key not in self._settings:
+            self._settings[key] = self._setting(earlier, later)
+        if (setting := self._settings[key]) is None:
             return None
-        domains = self.early.domain(earlier.op), self.late.domain(later.op)
-        meeting = domains[0].condition & domains[1].condition & self.order & self._same_allocation(earlier, later)
-        doubt = self._doubt(earlier, later)
+        meeting, doubt = setting
+        doubt = doubt or (None if earlier.indices and later.indices else "indices")
         if doubt is None:
-            (first, lanes), (second, other_lanes) = self.early.element(earlier), self.late.element(later)
-            meeting &= all_of([lanes, other_lanes, *(a.eq_set(b) for a, b in zip(first, second, strict=False))])
-        if meeting.is_empty():
-            return None
+            (first, lanes), (second, other_lanes) = self._element(self.early, earlier), self._element(self.late, later)
+            for a, b in zip(first, second, strict=False):
+                meeting &= a.eq_set(b)
+            if (meeting := meeting & lanes & other_lanes).is_empty():
+                return None
+        domains = self.early.domain(earlier.op), self.late.domain(later.op)
         if doubt is None and not (
             domains[0].is_exact and domains[1].is_exact and self._is_affine(meeting, earlier, later)
         ):
@@ -112,6 +118,19 @@ class _Search:
             return Dependence(earlier, later, doubt)
         values, count = example(meeting, [*self.moments[0], *self.moments[1]]) or [], len(self.counters)
         return Dependence(earlier, later, None, self.counters, (values[:count], values[count:]))
+
+    def _setting(self, earlier: Access, later: Access) -> tuple[Condition, Doubt | None] | None:
+        """When the two may meet, whatever their indices. None for never."""
+        if earlier.memref and later.memref and not self.aliases.may_alias(earlier.memref, later.memref):
+            return None
+        domains = self.early.domain(earlier.op).condition & self.late.domain(later.op).condition
+        meeting = domains & self.order & self._same_allocation(earlier, later)
+        return None if meeting.is_empty() else (meeting, self._doubt(earlier, later))
+
+    def _element(self, model: Model, access: Access) -> tuple[list[Term], Condition]:
+        if (model, access.op) not in self._elements:
+            self._elements[model, access.op] = model.element(access)
+        return self._elements[model, access.op]
 
     def _doubt(self, earlier: Access, later: Access) -> Doubt | None:
         """Why the indices cannot tell the elements apart."""
@@ -122,9 +141,7 @@ class _Search:
             return "alias"
         if isinstance(memref, Value) and is_defined_within(memref, self.root) and origins(memref) != {memref}:
             return "alias"
-        if self.aliases.may_repeat_elements(earlier.memref):
-            return "layout"
-        return None if earlier.indices and later.indices else "indices"
+        return "layout" if self.aliases.may_repeat_elements(earlier.memref) else None
 
     def _same_allocation(self, earlier: Access, later: Access) -> Condition:
         """Memory that is allocated in a loop is new in each iteration."""

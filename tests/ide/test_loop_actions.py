@@ -4,6 +4,7 @@ import pytest
 from support import analysed, errors, mlir_reads
 
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
+from mlir_lsp.passes.errors import Refusal
 
 NEST = """func.func @f(%a: memref<9x20xf32>) {
   affine.for %i = 1 to 4 {
@@ -79,3 +80,14 @@ def test_lowering_can_be_undone():
     assert "is not an affine index" in action(document, "affine-raise-from-memref", "memref.store").disabled
     apply(document, "raise-scf-to-affine", "scf.for %i")
     assert document.buffer.text == NEST
+
+
+def test_a_large_body_is_judged_when_its_action_is_chosen():
+    stores = "\n".join(f"affine.store %x, %a[%i + {n}] : memref<99xf32>" for n in range(20))
+    document = analysed(
+        f"func.func @f(%a: memref<99xf32>, %x: f32) {{ affine.for %i = 0 to 9 {{\n{stores} }} return }}"
+    )
+    found = action(document, "affine-parallelize", "affine.for")
+    assert found.disabled is None
+    with pytest.raises(Refusal, match="depends on"):
+        resolve_lowering(document, found.pass_name, found.anchor)

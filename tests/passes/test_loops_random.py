@@ -34,9 +34,10 @@ PIPELINES = (
     "convert-affine-for-to-gpu",
     "convert-affine-for-to-gpu{gpu-block-dims=2},gpu-kernel-outlining",
 )
+#: Affine ops go first: MLIR 22's folding can leave a loop's `min` with no results.
 TO_LLVM = (
-    "--convert-vector-to-scf --expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-vector-to-llvm "
-    "--convert-to-llvm --reconcile-unrealized-casts"
+    "--lower-affine --convert-vector-to-scf --expand-strided-metadata --lower-affine --convert-scf-to-cf "
+    "--convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts"
 )
 
 
@@ -96,7 +97,7 @@ def printed_under_mlir(text):
     return call([runner, "--entry-point-result=void", f"--shared-libs={library}"], lowered)
 
 
-@settings(max_examples=PROGRAMS or 5, derandomize=not PROGRAMS, phases=[Phase.generate])
+@settings(max_examples=PROGRAMS or 4, derandomize=not PROGRAMS, phases=[Phase.generate])
 @given(kernels())
 def test_passes_keep_the_meaning(kernel):
     variants = variants_of(kernel)

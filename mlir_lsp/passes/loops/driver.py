@@ -6,8 +6,8 @@ warns of the others, and fails only if there were loops and none could be transf
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
+from mlir_lsp.analysis.accesses import accesses_within
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.passes.errors import PassError
@@ -16,8 +16,8 @@ from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 
 LOOP = "affine.for"
-#: The editor asks at every move of the cursor. With this many loops refused, it leaves the rest to the pass.
-_MOST_CHECKED = 12
+#: The editor asks at every move of the cursor. Beyond this many pairs of accesses, the verdict is left to the pass.
+_MOST_PAIRS_CHECKED = 200
 
 Rewrite = Callable[[Rewriter], object]
 
@@ -35,14 +35,19 @@ class LoopPass:
 
     def check(self, root: Operation, options: Options) -> None:
         loops, aliases, errors = self._loops(root, options), Aliases(root), []
-        for loop in islice(loops, _MOST_CHECKED):
+        pairs = 0
+        for loop in loops:
+            accesses = accesses_within(loop)
+            pairs += 1 + len(accesses) * sum(access.is_write for access in accesses)
+            if pairs > _MOST_PAIRS_CHECKED:
+                return
             try:
                 self.plan(loop, options, aliases)
             except PassError as error:
                 errors.append(error)
             else:
                 return
-        if errors and len(errors) == len(loops):
+        if errors:
             raise errors[0]
 
     def run(self, root: Operation, rewriter: Rewriter, options: Options) -> None:

@@ -33,3 +33,15 @@ func.func @f(%m: memref<?xf32>, %n: index) {
   }
   return
 }
+
+// CHECK-LABEL: func.func @counter_as_symbol
+// CHECK: %sum = affine.apply affine_map<(d0)[s0] -> (d0 + s0)>(%i)[%n]
+// CHECK-NEXT: %product = arith.muli %i, %n
+func.func @counter_as_symbol(%n: index) {
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c1 to %n step %c1 {
+    %sum = affine.apply affine_map<()[a, b] -> (a + b)>()[%i, %n]
+    %product = affine.apply affine_map<()[a, b] -> (a * b)>()[%i, %n]
+  }
+  return
+}
