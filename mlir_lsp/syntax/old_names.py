@@ -134,5 +134,9 @@ def new_names(name: str) -> list[str]:
     return _RENAMED.get(name, "").split()
 
 
+def is_old(name: str) -> bool:
+    return name in _RENAMED
+
+
 def instead_of(name: str) -> str | None:
     return _REMOVED.get(name)

@@ -182,7 +182,8 @@ class Parser(OpParser):
 
     def _custom_form(self, draft: Draft, name: str) -> None:
         definition = self.registry.op(name if "." in name else f"{self.default_dialect}.{name}")
-        if definition is None:
+        # In a function this is `func.constant`, but before anything other than a symbol it is the old spelling.
+        if definition is None or (name == "constant" and self.default_dialect == "func" and self.peek() not in "@{"):
             draft.definition = self._unknown(draft, name, generic=False)
             raise Unreadable
         draft.definition = definition
@@ -197,7 +198,7 @@ class Parser(OpParser):
         draft.definition = self.registry.placeholder(name)
         problem = unknown_op(name, self.registry, self.default_dialect, generic)
         if problem and problem.code in ("unknown-op", "old-spelling"):
-            self.fail(problem.message, draft.name_start, draft.name_end, problem.code)
+            self.fail(problem.message, draft.name_start + generic, draft.name_end - generic, problem.code)
         if problem:
             draft.flaws.append(problem)
         return draft.definition

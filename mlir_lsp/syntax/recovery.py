@@ -8,6 +8,7 @@ from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.syntax.braces import STRING, Repair
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, TRIVIA
 from mlir_lsp.syntax.draft import Use
+from mlir_lsp.syntax.old_names import is_old
 from mlir_lsp.syntax.op_parser import value_name
 
 if TYPE_CHECKING:
@@ -66,8 +67,10 @@ class Skimmer:
         self.brackets = self.braces = 0
         #: Whether the op would end here, whatever the indentation.
         self.ends_plainly = True
+        self.is_broken = False
 
     def skim(self, status: Status) -> Operation:
+        self.is_broken = status is Status.BROKEN
         self.parser.seek(self._find_end())
         draft = self.draft
         draft.uses, draft.successors = self.uses, self.labels
@@ -163,4 +166,5 @@ class Skimmer:
         if _likely_statement(text, pos) or _block_label(text, pos) or _directive(text, pos):
             return True
         word = _word(text, pos)
-        return bool(word) and self.parser.is_bare_op_name(word[0])  # type: ignore[index]
+        # Code for an older MLIR is a run of broken ops, many of them without a dialect.
+        return word is not None and (self.parser.is_bare_op_name(word[0]) or (self.is_broken and is_old(word[0])))

@@ -14,6 +14,7 @@ FUNCTION = """func.func @f(%x: f32, %i: index, %n: i64, %p: !llvm.ptr, %v: vecto
 }}
 """
 CHANGES = {
+    "%r = constant 1 : index": "%r = arith.constant 1 : index",
     "%r = mulf %x, %x : f32": "%r = arith.mulf %x, %x : f32",
     "%r = std.dim %t, %i : tensor<4xf32>": "%r = tensor.dim %t, %i : tensor<4xf32>",
     "%r = spv.FAdd %x, %x : f32": "%r = spirv.FAdd %x, %x : f32",
@@ -81,6 +82,10 @@ def test_a_removed_op_is_told_what_to_write():
 def test_a_generic_op_of_a_removed_dialect_is_no_error():
     (found,) = analysed('%r = "std.constant"() {value = 1} : () -> i64').diagnostics()
     assert (found.code, "'arith.constant'" in found.message) == ("unknown-dialect", True)
+
+
+def test_a_broken_op_does_not_swallow_the_old_ops_after_it():
+    assert [d.code for d in errors(analysed("func @a()\nfunc @b()\nfunc @c()"))] == ["old-spelling"] * 3
 
 
 def test_the_whole_file():

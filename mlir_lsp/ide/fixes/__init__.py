@@ -1,5 +1,7 @@
 """Quick fixes. Each module here registers its own with `base.fixes`, and is found by being here."""
 
+import re
+from collections.abc import Hashable
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -19,8 +21,13 @@ def _load() -> None:
         import_module(f"{__name__}.{module.name}")
 
 
-def fixes_for(document: Document, diagnostic: Diagnostic, only_safe: bool = False) -> list[Fix]:
-    """Best first. The diagnostic must be of the document as it now stands."""
+def fixes_for(
+    document: Document, diagnostic: Diagnostic, only_safe: bool = False, passed: set[Hashable] | None = None
+) -> list[Fix]:
+    """Best first. The diagnostic must be of the document as it now stands.
+
+    For many calls in a row, `passed` keeps the trials that need not be held again.
+    """
     _load()
     part = document.part_at(diagnostic.span.start)
     if diagnostic.cause is None or part is None:
@@ -32,8 +39,20 @@ def fixes_for(document: Document, diagnostic: Diagnostic, only_safe: bool = Fals
                 is_wanted = (fix.is_safe or not only_safe) and all(
                     fix.edits != other.edits and fix.title != other.title for other in found
                 )
-                if is_wanted and (not fix.needs_trial or passes_trial(site, fix)):
+                if is_wanted and (not fix.needs_trial or _is_right(site, fix, passed)):
                     found.append(fix)
         except Exception as error:
             survive_internal_error(f"finding a fix for '{diagnostic.code}'", error)
     return sorted(found, key=lambda fix: (fix.is_last_resort, not fix.is_safe))
+
+
+def _is_right(site: Site, fix: Fix, passed: set[Hashable] | None) -> bool:
+    """A fix that is made throughout a file respells one statement, and is right whatever values that names."""
+    if passed is None or fix.throughout is None:
+        return passes_trial(site, fix)
+    texts = [text for edit in fix.edits for text in (site.places.text(edit.span), edit.text)]
+    whole = "" if site.op.regions else site.places.text(site.places.span(site.op))
+    shape = tuple(re.sub(r"[%@][\w$.\-]+", "%", text) for text in (whole, *texts))
+    if shape not in passed and passes_trial(site, fix):
+        passed.add(shape)
+    return shape in passed

@@ -1,6 +1,6 @@
 """Safe fixes throughout a file, round after round, as one may bring the next to light."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
@@ -15,13 +15,14 @@ def fix_in_rounds(
     document: Document, throughout: str | None = None, checkpoint: Checkpoint | None = None
 ) -> Iterator[tuple[list[TextEdit], int]]:
     """Edits the document. Gives each round's edits, before they are made, and the number of its fixes."""
+    passed = set[Hashable]()
     for _ in range(_MOST_ROUNDS):
         diagnostics = as_shown(document, document.analyse(checkpoint).diagnostics())
         edits, count, lines_taken = list[TextEdit](), 0, set[int]()
         for index, diagnostic in enumerate(diagnostics):
             if checkpoint:
                 checkpoint(index / len(diagnostics))
-            found = fixes_for(document, diagnostic, only_safe=True) if diagnostic.severity <= Severity.WARNING else []
+            found = fixes_for(document, diagnostic, True, passed) if diagnostic.severity <= Severity.WARNING else []
             for fix in [fix for fix in found if throughout in (None, fix.throughout)][:1]:
                 lines = {line for edit in fix.edits for line in _lines(document, edit.span)}
                 if lines.isdisjoint(lines_taken):

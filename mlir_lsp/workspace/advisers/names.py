@@ -1,5 +1,6 @@
 """Values, blocks, symbols and aliases that are misspelt, or defined out of reach."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -22,7 +23,7 @@ N = TypeVar("N", bound=Node)
 #: How many ops or blocks are looked at on each side of a use, and at the start of their list.
 _NEARBY = 40
 _MOST_VALUES = 150
-_DIGITS = str.maketrans("", "", "0123456789")
+_numbers = re.compile(r"[0-9]+").findall
 
 
 def _nearby(siblings: Sequence[N], node: Node, below: bool = False) -> list[N]:
@@ -48,9 +49,9 @@ def values_in_reach(op: Operation) -> Iterator[Value]:
 
 
 def _like(name: str, names: Sequence[str]) -> list[str]:
-    """Names that differ only in their numbers are all alike, so none of them is a good guess."""
-    stem = name.translate(_DIGITS)
-    others = [other[1:] for other in names if other[0] == name[0] and other.translate(_DIGITS) != stem]
+    """Numbered names are all much alike, so one with another number is no good guess."""
+    numbers: tuple[list[str], list[str]] = ([], _numbers(name))
+    others = [other[1:] for other in names if other[0] == name[0] and (not numbers[1] or _numbers(other) in numbers)]
     return [name[0] + other for other in closest(name[1:], others)]
 
 

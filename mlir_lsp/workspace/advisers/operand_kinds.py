@@ -67,8 +67,8 @@ def cast_steps(source: Type, target: Type, unsigned: bool = False) -> list[tuple
     elif from_float != to_float:
         name = "arith.fptosi" if from_float else "arith.sitofp"
     elif not growth:
-        middle = shaped.with_element(FloatType("f32")) if shaped else FloatType("f32")
-        return [("arith.extf", middle), ("arith.truncf", target)]
+        wide = shaped.with_element(FloatType("f32")) if shaped else FloatType("f32")
+        return [("arith.extf", wide), ("arith.truncf", target)]
     elif from_float:
         name = "arith.extf" if growth > 0 else "arith.truncf"
     else:
