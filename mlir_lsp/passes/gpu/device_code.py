@@ -23,6 +23,8 @@ def bring_to_host(root: Operation, rewriter: Rewriter) -> None:
     for module in [op for op in root.walk() if op.name == "builtin.module"]:
         devices = [op for op in module.body.ops if op.name == "gpu.module"]
         taken = symbols_in(module)
+        # Outlining copies what a kernel calls, and leaves the original behind.
+        originals = [taken[name] for device in devices for name in symbols_in(device) if name in taken]
         shared = [op for device in devices for op in _make_names_unique(device, taken)]
         calls = [op for op in module.walk() if op.name == "gpu.launch_func" and _module_of(op) is module]
         launched = {name for call in calls for name in symbols_used(call)}
@@ -36,7 +38,7 @@ def bring_to_host(root: Operation, rewriter: Rewriter) -> None:
         for device in devices:
             rewriter.erase(device)
         module.attributes.pop(layout.CONTAINER_MODULE, None)
-        _inline_thread_aware_calls(rewriter, module, shared)
+        _inline_thread_aware_calls(rewriter, module, [*shared, *originals])
 
 
 def _module_of(op: Operation) -> Operation | None:
@@ -92,11 +94,11 @@ def _copy_of_body(rewriter: Rewriter, function: Operation, terminator: str) -> R
     return rewriter.take_region(copy)
 
 
-def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, from_devices: Sequence[Operation]) -> None:
+def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, for_kernels: Sequence[Operation]) -> None:
     aware = _thread_aware_functions(module)
     launches = [op for op in module.walk() if op.name == "gpu.launch" and _module_of(op) is module]
     pending: list[tuple[Operation, tuple[str, ...]]] = [(op, ()) for launch in launches for op in launch.walk()]
-    spent = {op for op in from_devices if op.symbol_name in aware}
+    spent = {op for op in for_kernels if op.symbol_name in aware}
     while pending:
         call, callers = pending.pop()
         if call.name != "func.call" or (name := call.attribute("callee", SymbolRefAttr).path[0]) not in aware:
@@ -110,8 +112,9 @@ def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, from_devic
         pending += ((op, (*callers, name)) for op in inlined.walk())
         spent.add(aware[name])
     used = {name for top in module.body.ops if top not in spent for op in top.walk() for name in symbols_used(op)}
-    for function in spent:
-        if function.symbol_name not in used:
+    # If the host calls one, all stay, and the op that needs a thread is then refused.
+    if used.isdisjoint(function.symbol_name for function in spent):
+        for function in spent:
             rewriter.erase(function)
 
 
