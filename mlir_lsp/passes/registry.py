@@ -60,6 +60,10 @@ class Pass:
             import_module(f"{__package__}.{self.module}").check(root, self.with_defaults(options))
 
 
+def _defines_a_function(op: "Operation") -> bool:
+    return op.has_trait("FunctionOpInterface") and any(region.blocks for region in op.regions)
+
+
 _STRICT = Option("strict", False, "Fail, with the reason, at an op that is known but cannot be converted")
 
 _LOOP_DIALECTS = ("arith", "math", "memref", "scf")
@@ -345,6 +349,21 @@ _TABLE = (
         dependent_dialects=("arith", "llvm", "math", "memref"),
         options=(_STRICT,),
         scope="module",
+    ),
+    Pass(
+        "canonicalize",
+        "cleanup.canonicalize",
+        "Fold constants and known branches, and remove dead code",
+        applies_to=(),
+        also_applies=_defines_a_function,
+        dependent_dialects=("arith",),
+    ),
+    Pass(
+        "cse",
+        "cleanup.cse",
+        "Compute equal expressions once, and remove dead code",
+        applies_to=(),
+        also_applies=_defines_a_function,
     ),
     Pass(
         "reconcile-unrealized-casts",

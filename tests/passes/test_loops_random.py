@@ -24,6 +24,7 @@ PIPELINES = (
     "lower-affine",
     "lower-affine,convert-scf-to-cf",
     "lower-affine,raise-scf-to-affine",
+    "affine-loop-unroll{unroll-full-threshold=5},canonicalize,cse,lower-affine,canonicalize,cse",
     "affine-loop-tile{tile-sizes=3,2}",
     "affine-loop-unroll{unroll-factor=3 cleanup-unroll}",
     "affine-loop-unroll{unroll-full-threshold=5}",
