@@ -14,12 +14,13 @@ from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_o
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.lookup import registry_for
+from mlir_lsp.workspace.project.roots import Root
 
 
 def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
     """Either `wrong`, for a list of passes that cannot be read, or `steps`, `command`, `omitted` and `diagnostics`."""
     path = request.path
-    registry = registry_for(path) if path else bundled_registry()
+    registry = registry_for(path, Root(*request.root) if request.root else None) if path else bundled_registry()
     config = find_config(Path(path).absolute().parent) if path else Config()
     try:
         steps = parse_passes(wanted.passes, passes_of(config, registry))

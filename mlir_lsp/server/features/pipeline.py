@@ -5,7 +5,6 @@ from threading import Thread
 from typing import Any, NamedTuple
 
 from pygls.exceptions import JsonRpcInvalidParams
-from pygls.uris import to_fs_path
 
 from mlir_lsp.execution.api import Lowered, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
@@ -55,8 +54,8 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
         if part is None:
             raise refusal(f"{file.name} is too large to lower")
         wanted = Lowering(target.level, target.passes, buffer.position(part.start)[0], every_step=True)
-        path = to_fs_path(file.uri) if file.uri.startswith("file:") else None
-        run = Run(part.buffer.text, "", checks=target.checks, path=path, lowering=wanted)
+        path, root = file.source.path, file.source.root
+        run = Run(part.buffer.text, "", checks=target.checks, path=path, root=root, lowering=wanted)
         file.background_work.add(run.cancel)
         request.on_cancel = run.cancel
         if request.is_cancelled or file.is_closed:
