@@ -73,6 +73,16 @@ def test_an_op_that_is_not_wholly_understood_is_opaque_but_known_by_name(folder,
     assert codes(folder, in_function("farm.y")) == ["unknown-op"]
 
 
+def test_a_terminator_may_come_from_a_file_that_is_not_included(folder):
+    with_ops(
+        folder,
+        'def X : Farm_Op<"x", [SingleBlockImplicitTerminator<"EndOp">]> {'
+        ' let regions = (region AnyRegion:$r); let assemblyFormat = "$r attr-dict"; }',
+    )
+    write(folder, {"include/farm/End.td": 'include "farm/Base.td"\ndef Farm_EndOp : Farm_Op<"end", [Terminator]>;'})
+    assert first_op(folder, "farm.x {}").body.ops[-1].name == "farm.end"
+
+
 def test_an_opaque_isolated_op_may_reuse_an_outer_name(folder):
     with_ops(
         folder,

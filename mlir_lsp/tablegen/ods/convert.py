@@ -12,6 +12,7 @@ from mlir_lsp.tablegen.ods.losses import check_variables, require_whole
 from mlir_lsp.tablegen.ods.ops import convert_op
 from mlir_lsp.tablegen.ods.parametrics import convert_parametric
 from mlir_lsp.tablegen.ods.tables import Data, Tables
+from mlir_lsp.tablegen.ods.traits import IMPLICIT_TERMINATOR, terminator_class
 from mlir_lsp.tablegen.records import Place, Record, Records, TableGenError
 
 _SECTIONS: dict[str, tuple[str, Callable[[Record, Tables], Data]]] = {
@@ -31,6 +32,10 @@ class Conversion:
     losses: list[tuple[Place, str]] = field(default_factory=list)
     #: Those of which not even that is known.
     nameless: list[Record] = field(default_factory=list)
+    #: The ops' names, by qualified C++ class.
+    op_classes: dict[str, str] = field(default_factory=dict)
+    #: By op: the class of an implicit terminator that the sources do not define, and the namespace it is named from.
+    missing_terminators: dict[str, tuple[str, str]] = field(default_factory=dict)
 
 
 def convert(
@@ -44,7 +49,7 @@ def convert(
     names = Names(sources)
     found: dict[tuple[str, str], dict[str, Record]] = {}
     dialects: dict[str, Record] = {}
-    conversion = Conversion()
+    conversion = Conversion(op_classes=names.ops)
     for records in sources:
         for dialect in records.derived_from("Dialect"):
             with suppress(TableGenError):
@@ -68,6 +73,7 @@ class _DialectConverter:
         self.tables = Tables(names, namespace_of(record))
         self.keep_prose = keep_prose
         self.problems, self.losses = conversion.problems, conversion.losses
+        self.missing_terminators = conversion.missing_terminators
 
     def dialect(self, definitions: dict[str, dict[str, Record]]) -> Data:
         sections: Data = {section: self._section(section, records) for section, records in definitions.items()}
@@ -101,6 +107,8 @@ class _DialectConverter:
             try:
                 require_whole(record)
                 entries[name] = _SECTIONS[section][1](record, self.tables) | self._syntax(record) | self._notes(record)
+                if IMPLICIT_TERMINATOR in entries[name].get("traits", ()):
+                    self.missing_terminators[name] = terminator_class(record), namespace_of(record)
             except (TableGenError, FormatError) as error:
                 self.losses.append((record.place, f"{name}: {error}"))
                 entries[name] = {"has_cpp_syntax": True} | self._notes(record)

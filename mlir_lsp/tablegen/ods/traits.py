@@ -7,6 +7,7 @@ from mlir_lsp.tablegen.ods.cpp_names import Names, dialect_name, look_up, namesp
 from mlir_lsp.tablegen.ods.fields import arguments, children, strings, text
 from mlir_lsp.tablegen.records import UNDEFINED, Record
 
+IMPLICIT_TERMINATOR = "SingleBlockImplicitTerminator"
 _TRAIT = re.compile(r"([\w:]+?)(?:<(.*)>)?(?:::Impl|::Trait)?", re.DOTALL)
 _RENAMED = {"HasRecursiveMemoryEffects": "RecursiveMemoryEffects"}
 _EFFECTS = {"Read": "read", "Write": "write", "Allocate": "alloc", "Free": "free"}
@@ -54,6 +55,12 @@ def op_traits(op: Record, names: Names) -> list[str | list[str]]:
     if "NoMemoryEffect" in found and "AlwaysSpeculatableImplTrait" in found:
         found["Pure"] = []
     return [[name, *given] if given else name for name, given in sorted(found.items())]
+
+
+def terminator_class(op: Record) -> str:
+    """The C++ class of the op's implicit terminator, as it is written; empty if it has none."""
+    found = dict(map(_name_and_arguments, flattened_traits(op))).get(IMPLICIT_TERMINATOR)
+    return found[0] if found else ""
 
 
 def _effect_traits(op: Record) -> dict[str, list[str]]:

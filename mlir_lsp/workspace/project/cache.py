@@ -13,7 +13,7 @@ from mlir_lsp import __version__
 
 FOLDER_VARIABLE = "MLIR_LSP_CACHE_DIR"
 #: Raise it when the layout of what is cached, or what the readers make of a file, changes within a release.
-_FORMAT = 1
+_FORMAT = 2
 
 #: A file's time of change and size; None if it does not exist.
 Stamp = list[int] | None

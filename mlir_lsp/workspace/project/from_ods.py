@@ -82,7 +82,7 @@ class OdsReader:
         missing = [error for error in errors if isinstance(error, MissingFileError)]
         is_exact = prelude.MAIN not in files and not missing
         broken = [e for e in errors if isinstance(e, MalformedError) or (is_exact and self._is_mistake(e, errors))]
-        doubts = missing or [e for e in errors if is_exact and isinstance(e, UndefinedError)]
+        doubts = [e for e in errors if isinstance(e, UndefinedError if is_exact else MissingFileError)]
         findings = [self._finding(error.place, path, error.message) for error in broken]
         findings += [self._finding(place, path, message) for place, message in conversion.problems if is_exact]
         lost = {"ops", "types", "attributes"} if broken or self._hides_definitions(missing) else set()
@@ -93,6 +93,7 @@ class OdsReader:
             findings += [self._finding(error.place, path, error.message, "partial-definition") for error in doubts]
         if lost:
             unit["last_good"] = []
+        unit["op_classes"], unit["missing_terminators"] = conversion.op_classes, conversion.missing_terminators
         unit["is_broken"] = bool(broken)
         return unit
 

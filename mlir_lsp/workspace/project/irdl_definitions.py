@@ -9,9 +9,8 @@ from typing import Any
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
-from mlir_lsp.ir.base import Parametric
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import IntegerType
+from mlir_lsp.ir.types import DialectType, IntegerType
 from mlir_lsp.schema import definitions as d
 from mlir_lsp.schema import kinds
 from mlir_lsp.workspace.document import Document
@@ -148,7 +147,7 @@ def _fits(op: Operation, bound: _Bound, subject: Any) -> d.Verdict:
             return _has_base(_base_of(op), subject)
         case "irdl.parametric":
             verdict = _has_base(_base_of(op), subject)
-            if not verdict or not isinstance(subject, Parametric):
+            if not verdict or not isinstance(subject, DialectType | DialectAttr):
                 return verdict and None
             given = [held for _, held in subject.parameters]
             if len(given) != len(op.operands):

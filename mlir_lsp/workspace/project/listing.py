@@ -104,12 +104,13 @@ def _walk(root: Root, stamps: dict[str, cache.Stamp]) -> list[str]:
 def _read_rules(path: str) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    lines = []
     for line in read_text(path).splitlines():
         # Git passes over a pattern that it cannot read.
         with suppress(ValueError, re.error):
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return GitIgnoreSpec(patterns)
+            GitIgnoreSpec.from_lines([line])
+            lines.append(line)
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def _is_ignored(path: str, rules: _Rules) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -9,6 +10,8 @@ from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.schema.definitions import DialectDef, OpDef
 from mlir_lsp.schema.loading import load_dialect
 from mlir_lsp.schema.registry import Registry
+from mlir_lsp.tablegen.ods.cpp_names import look_up
+from mlir_lsp.tablegen.ods.traits import IMPLICIT_TERMINATOR
 from mlir_lsp.workspace.project.fitting import fit_op, fit_parametric
 from mlir_lsp.workspace.project.listing import nearness
 from mlir_lsp.workspace.project.snapshot import Piece, Snapshot, Unit
@@ -23,17 +26,25 @@ class Overlay:
         self._pieces: dict[str, list[Piece]] = {}
         self._cpp_ops: list[str] = []
         self._by_hand: dict[str, set[str]] = {}
+        self._op_classes: dict[str, str] = {}
+        self._missing_terminators: dict[str, tuple[str, str]] = {}
         for unit in snapshot["units"].values():
             for piece in _pieces_of(unit):
                 self._pieces.setdefault(piece["name"], []).append(piece)
             self._cpp_ops += unit.get("cpp_ops", ())
             for owner, sections in unit.get("cpp_classes", {}).items():
                 self._by_hand.setdefault(owner, set()).update(sections)
+            self._op_classes |= unit.get("op_classes", {})
+            self._missing_terminators |= unit.get("missing_terminators", {})
         self._registries: dict[tuple[str, ...], Registry] = {}
+        self._by_folder: dict[str, Registry] = {}
 
     def registry(self, folder: str) -> Registry:
-        if not self._pieces:
-            return bundled_registry()
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._nearest_first(folder) if self._pieces else bundled_registry()
+        return self._by_folder[folder]
+
+    def _nearest_first(self, folder: str) -> Registry:
         ranked = {
             name: sorted(pieces, key=lambda piece: -nearness(piece["home"], folder + os.sep))
             for name, pieces in self._pieces.items()
@@ -56,7 +67,7 @@ class Overlay:
         named = {op: OpDef(op, known=False, has_cpp_syntax=True) for op in self._cpp_ops if op.startswith(f"{name}.")}
         dialect = DialectDef(
             name,
-            _Layers([*(part.ops for part in own), named], base.ops, partial(fit_op, registry)),
+            _Layers([*(part.ops for part in own), named], base.ops, partial(self._op, registry)),
             _Layers([part.types for part in own], base.types, fit_parametric),
             _Layers([part.attributes for part in own], base.attributes, fit_parametric),
             _Layers([part.enums for part in own], base.enums, lambda enum, _: enum),
@@ -75,6 +86,12 @@ class Overlay:
             or (is_new and not dialect.attributes)
         )
         return dialect
+
+    def _op(self, registry: Registry, own: OpDef, bundled: OpDef | None) -> OpDef:
+        wanted = self._missing_terminators.get(own.name)
+        if wanted and own.traits.get(IMPLICIT_TERMINATOR) == () and (name := look_up(self._op_classes, *wanted)):
+            own = replace(own, traits={**own.traits, IMPLICIT_TERMINATOR: (name,)})
+        return fit_op(registry, own, bundled)
 
 
 def _pieces_of(unit: Unit) -> list[Piece]:

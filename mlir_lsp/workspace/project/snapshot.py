@@ -41,6 +41,9 @@ class Unit(TypedDict, total=False):
     is_broken: bool
     #: Lacks an included file, so a new file may change it.
     is_waiting: bool
+    #: As in `tablegen.ods.convert.Conversion`. One file may define the terminator that another lacks.
+    op_classes: dict[str, str]
+    missing_terminators: dict[str, tuple[str, str]]
     #: From C++: the ops that it names, and what each dialect's class does by hand.
     cpp_ops: list[str]
     cpp_classes: dict[str, list[str]]
