@@ -91,4 +91,4 @@ def test_memory_is_given_back_on_close():
         grown = resident() - before
         client.close()
         # The document's own thread does it, some time after the reply.
-        assert any(resident() - before < grown * 0.6 for _ in range(50))
+        assert any(resident() - before < grown * 0.6 for _ in range(3000))

@@ -7,7 +7,7 @@ SLOWED = """
 import os, time
 from mlir_lsp.workspace.document import Document
 analyse = Document.analyse
-def slowly(document, checkpoint):
+def slowly(document, checkpoint=None):
     while os.path.exists(document.buffer.line_text(0)[3:]):
         checkpoint(0.5)
         time.sleep(0.002)

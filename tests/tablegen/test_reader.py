@@ -105,7 +105,7 @@ def test_a_field_is_computed_only_when_asked_for(read):
         ("multiclass M { defm a : M; defm b : M; } defm m : M;", "in terms of itself"),
         ("class A<int n> { int x = A<!add(n, 1)>.x; } def d : A<0>;", "endless"),
         ("class A<int n> { A next = A<!add(n, 1)>; } def d : A<0>;", "endless"),
-        pytest.param("defvar x = " + "[" * 3000 + "]" * 3000 + ";", "too deep", id="deep nesting"),
+        pytest.param("defvar x = " + "[" * 30_000 + "]" * 30_000 + ";", "too deep", id="deep nesting"),
     ],
 )
 def test_error(read, text, message):
