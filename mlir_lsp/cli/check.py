@@ -14,10 +14,9 @@ from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_source
 from mlir_lsp.cli.render import printable
 from mlir_lsp.cli.reports import FORMATS, Report
-from mlir_lsp.ir.operation import IMPLICIT, Status
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.verifier import is_fully_checked
+from mlir_lsp.workspace.census import census_of
 from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.expectations import as_shown
@@ -107,20 +106,10 @@ def check_file(path: str, arguments: argparse.Namespace) -> Report:
         diagnostics.sort(key=lambda diagnostic: diagnostic.span)
     for diagnostic in (verify_diagnostics if arguments.verify_diagnostics else as_shown)(document, diagnostics):
         report.add(document, diagnostic)
-    _count_ops(document, report)
+    census = census_of(document)
+    report.ops, report.unchecked = census.ops.total(), census.unchecked.total()
+    report.partly_checked = census.partly_checked
     return report
-
-
-def _count_ops(document: Document, report: Report) -> None:
-    for part in document.parts:
-        for op in part.root.walk():
-            if op is part.root or op.source is IMPLICIT or op.source.status in (Status.DIRECTIVE, Status.BROKEN):
-                continue
-            report.ops += 1
-            if not (op.is_read and op.definition.known):
-                report.unchecked += 1
-            elif not is_fully_checked(op):
-                report.partly_checked += 1
 
 
 def _summary(reports: Sequence[Report], severities: Counter[str]) -> str:

@@ -7,11 +7,11 @@ import os
 import sys
 import threading
 import time
-from typing import NoReturn
+from functools import cached_property
+from typing import TYPE_CHECKING, NoReturn
 
 from mlir_lsp.execution import runtime
 from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, result_text
-from mlir_lsp.execution.jit import Compiler
 from mlir_lsp.execution.linking import Imports
 from mlir_lsp.execution.program import Program
 from mlir_lsp.execution.protocol import Lowering, Outcome, Request, RunError
@@ -21,7 +21,11 @@ from mlir_lsp.execution.translation.instructions import NOTE_VALUE, STOP_AT_FAUL
 from mlir_lsp.execution.translation.launcher import LAUNCH, Launcher
 from mlir_lsp.execution.translation.module import translate
 from mlir_lsp.source.faults import STRICT
+from mlir_lsp.source.packages import explaining_missing
 from mlir_lsp.workspace.project.roots import Root
+
+if TYPE_CHECKING:
+    from mlir_lsp.execution.jit import Compiler
 
 #: Programs put whole buffers on the stack. Only the pages that they touch are real.
 _STACK_SIZE = 256 << 20
@@ -30,8 +34,13 @@ _STACK_SIZE = 256 << 20
 class Child:
     def __init__(self, request: Request) -> None:
         self.request = request
-        #: It owns the compiled code and the globals, into which results may point.
-        self.compiler = Compiler()
+
+    @cached_property
+    def compiler(self) -> "Compiler":
+        """It owns the compiled code and the globals, into which results may point. Lowering alone needs no LLVM."""
+        from mlir_lsp.execution.jit import Compiler
+
+        return Compiler()
 
     def report(self, **fields: object) -> None:
         data = f"{self.request.marker}{json.dumps(fields)}\n".encode()
@@ -46,7 +55,8 @@ class Child:
 
     def work(self) -> NoReturn:
         try:
-            outcome = self._run()
+            with explaining_missing(RunError):
+                outcome = self._run()
         except RunError as error:
             outcome = Outcome("error", error.message, error.span)
         except Exception as error:

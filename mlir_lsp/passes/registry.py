@@ -11,6 +11,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from mlir_lsp.passes import tensor_ops
+from mlir_lsp.passes.errors import PassError
+from mlir_lsp.source.packages import explaining_missing
 
 if TYPE_CHECKING:
     from mlir_lsp.ir.operation import Operation
@@ -53,11 +55,13 @@ class Pass:
         return {**{option.name: option.default for option in self.options}, **options}
 
     def run(self, root: "Operation", rewriter: "Rewriter", options: Options) -> None:
-        import_module(f"{__package__}.{self.module}").run(root, rewriter, self.with_defaults(options))
+        with explaining_missing(lambda message: PassError(f"'{self.name}' cannot run: {message}", root.origin)):
+            import_module(f"{__package__}.{self.module}").run(root, rewriter, self.with_defaults(options))
 
     def check(self, root: "Operation", options: Options) -> None:
         if self.has_check:
-            import_module(f"{__package__}.{self.module}").check(root, self.with_defaults(options))
+            with explaining_missing(PassError):
+                import_module(f"{__package__}.{self.module}").check(root, self.with_defaults(options))
 
 
 def _defines_a_function(op: "Operation") -> bool:
@@ -122,6 +126,7 @@ _TABLE = (
         "convert-linalg-to-loops",
         "linalg.loops",
         "Lower linalg ops on memrefs to scf.for",
+        options=(Option("rows-innermost", False, "Walk the output's rows innermost, where the result is the same"),),
         applies_to=(),
         also_applies=tensor_ops.stands_for_loops,
         dependent_dialects=_LOOP_DIALECTS,

@@ -1,5 +1,6 @@
 """An open document and the one thread that touches it. Edits and requests are taken in the order they came."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
@@ -15,12 +16,13 @@ from mlir_lsp.server.client import Client, Progress
 from mlir_lsp.server.linting import QUIET, REST, LintRun
 from mlir_lsp.server.memory import give_back
 from mlir_lsp.server.own_dialects import Source
-from mlir_lsp.server.positions import Positions
+from mlir_lsp.server.positions import Positions, location_in
 from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Json, Request, log
+from mlir_lsp.server.status import report_status
 from mlir_lsp.server.turns import Turns
 from mlir_lsp.source.codes import CODES, page_uri
-from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
+from mlir_lsp.source.diagnostics import Diagnostic, Note, Span, TextEdit
 from mlir_lsp.source.faults import Cancelled, Checkpoint
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.expectations import as_shown
@@ -115,7 +117,8 @@ class OpenDocument:
                 self.diagnostics = as_shown(self.document, self.document.diagnostics())
                 self._publish()
                 self._configs.mistakes.publish(self.document.config, self.document.registry)
-                self._linting = LintRun(self.document)
+                status = report_status(self.client, self.uri, self.version, self.document)
+                self._linting = LintRun(self.document, status)
 
     def follow_config(self) -> None:
         if self._configs.of(self.uri) is not self.document.config:
@@ -218,6 +221,20 @@ class OpenDocument:
     def location(self, span: Span) -> Json:
         return {"uri": self.uri, "range": self.positions.range(span)}
 
+    @property
+    def folders(self) -> list[str]:
+        """Where a relative name in a `loc(...)` is sought."""
+        path, root = self.source.path, self.source.root
+        return [os.path.dirname(path), root.folder] if path and root else []
+
+    def _location_of(self, note: Note) -> Json:
+        if note.elsewhere:
+            from mlir_lsp.ide.links import find_file
+
+            if path := find_file(note.elsewhere.name, self.folders):
+                return location_in(path, note.elsewhere)
+        return self.location(note.span)
+
     def diagnostic(self, diagnostic: Diagnostic) -> Json:
         found: Json = {
             "range": self.positions.range(diagnostic.span),
@@ -232,7 +249,7 @@ class OpenDocument:
             found["codeDescription"] = {"href": page_uri(diagnostic.code)}
         if diagnostic.notes:
             found["relatedInformation"] = [
-                {"location": self.location(note.span), "message": note.message} for note in diagnostic.notes
+                {"location": self._location_of(note), "message": note.message} for note in diagnostic.notes
             ]
         return found
 

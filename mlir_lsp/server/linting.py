@@ -1,7 +1,8 @@
 """Lints in the gaps between a document's jobs."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.workspace.document import Document
@@ -15,9 +16,10 @@ _SLICE, REST = 0.0004, 0.00005
 class LintRun:
     """Of one version of a document."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, afterwards: Iterable[None] = ()) -> None:
+        """`afterwards` is other work that goes in steps."""
         self.findings: list[Diagnostic] = []
-        self._steps = _steps(document)
+        self._steps = chain(_steps(document), afterwards)
 
     def advance(self) -> bool:
         """Does a slice of the work. Tells whether that was the last."""
