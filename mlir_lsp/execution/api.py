@@ -55,9 +55,9 @@ class Run:
     ) -> None:
         marker = f"\0{os.urandom(12).hex()}"
         self._request = Request(
-            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker, path, root
+            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker, path
         )
-        self._request = self._request._replace(save=save, lowering=lowering)
+        self._request = self._request._replace(save=save, lowering=lowering, root=root)
         self._timeout = timeout
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None
@@ -154,7 +154,7 @@ def lowered_by(run: Run, start: int = 0) -> tuple[Outcome, Lowered | None]:
         return Span(*span).shifted(start)
 
     diagnostics = [
-        Diagnostic(code, Severity(level), message, placed(span), tuple(Note(placed(at), text) for at, text in notes))
+        Diagnostic(code, Severity(level), message, placed(span), tuple(Note(placed(at), text) for at, text, _ in notes))
         for code, level, message, span, notes in answer["diagnostics"]
     ]
     return outcome, Lowered(answer["steps"], answer["command"], answer["omitted"], diagnostics)

@@ -1,5 +1,6 @@
 """Optimises, compiles and links LLVM IR for this machine's CPU. Only the child process imports this."""
 
+import ctypes
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,22 @@ from mlir_lsp.execution.protocol import RunError
 
 #: These instructions flush bf16's subnormal numbers to zero, so results would depend on the CPU.
 _INEXACT_FEATURES = ("avx512bf16", "avxneconvert", "amx-bf16", "avx10.1", "avx10.2")
+#: Stands in for malloc. A large buffer starts on a cache line, so that vector loads do not straddle two.
+_ALLOCATOR = """
+declare ptr @malloc(i64)
+declare ptr @aligned_alloc(i64, i64)
+define ptr @mlir_lsp.malloc(i64 %size) {
+  %is_large = icmp sge i64 %size, 4096
+  br i1 %is_large, label %large, label %small
+large:
+  %padded = add i64 %size, 63
+  %whole = and i64 %padded, -64
+  %aligned = tail call ptr @aligned_alloc(i64 64, i64 %whole)
+  ret ptr %aligned
+small:
+  %plain = tail call ptr @malloc(i64 %size)
+  ret ptr %plain
+}"""
 
 
 class Compiler:
@@ -48,8 +65,16 @@ class Compiler:
 
     def link(self, module: Any, imports: Mapping[str, int], wanted: str) -> int:
         """The address of the function `wanted`."""
+        malloc = next((each for each in module.functions if each.name == "malloc" and each.is_declaration), None)
+        # A library that brings its own malloc brings its own free too.
+        if imports.get("malloc") != ctypes.cast(ctypes.CDLL(None).malloc, ctypes.c_void_p).value:
+            malloc = None
+        if malloc:
+            malloc.name = "mlir_lsp.malloc"
         code = self._machine.emit_object(module)
         library = binding.JITLibraryBuilder().add_object_img(code).export_symbol(wanted)
+        if malloc:
+            library.add_object_img(self._machine.emit_object(self.parse(_ALLOCATOR)))
         if any(name.encode() in code for name in conversions.NAMES):
             library.add_object_img(self._machine.emit_object(self.parse(conversions.NARROWING)))
         for name, address in imports.items():

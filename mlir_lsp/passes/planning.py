@@ -35,7 +35,7 @@ STAGES = (
     Stage("convert-elementwise-to-linalg", "affine"),
     Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True}),
     Stage("convert-bufferization-to-memref", "affine"),
-    Stage("convert-linalg-to-loops", "scf"),
+    Stage("convert-linalg-to-loops", "scf", options={"rows-innermost": True}),
     Stage("convert-linalg-to-affine-loops", "affine"),
     Stage("fix-vscale", "llvm", depends_on_vscale),
     Stage("lower-vector-mask", "scf", can_unmask),

@@ -12,7 +12,7 @@ from mlir_lsp.passes.registry import LOOP, PASSES
 OURS_ALONE = frozenset(
     ("convert-gpu-to-cpu", "fix-vscale", "inline-alloca-scopes", "insert-runtime-checks", "raise-scf-to-affine")
 )
-OUR_OPTIONS = frozenset(("strict", LOOP.name))
+OUR_OPTIONS = frozenset(("strict", "rows-innermost", LOOP.name))
 #: mlir-opt takes these only when they are nested in a function.
 _ON_FUNCTIONS = frozenset(
     (
@@ -27,17 +27,22 @@ _SPELLED_OUT = {
     "lower-vector-mask": ("lower-vector-mask", "lower-vector-multi-reduction"),
     "convert-vector-to-scf": ("convert-vector-to-scf", "lower-affine"),
     "expand-strided-metadata": ("expand-strided-metadata", "lower-affine"),
+    "convert-to-llvm": ("convert-to-llvm", "reconcile-unrealized-casts"),
 }
-#: For ops that our convert-to-llvm takes and mlir-opt's leaves, by name or dialect.
+_NEED_LOOPS = {"vector.print", "vector.transfer_read", "vector.transfer_write"}
+#: In order, the passes for ops that our convert-to-llvm takes and mlir-opt's leaves, by name or dialect.
 _BEFORE_LLVM = {
-    "vector.multi_reduction": "lower-vector-multi-reduction",
-    "vector": "convert-vector-to-llvm",
-    "complex": "convert-complex-to-standard",
-    "memref.realloc": "expand-realloc",
-    **dict.fromkeys(("arith.ceildivsi", "arith.ceildivui", "arith.floordivsi"), "arith-expand"),
-    "math.ipowi": "convert-math-to-funcs",
-    **dict.fromkeys(("math.erf", "math.erfc", "math.cbrt", "math.acosh", "math.asinh"), "convert-math-to-libm"),
-    "math.atanh": "convert-math-to-libm",
+    "lower-vector-multi-reduction": {"vector.multi_reduction"},
+    "convert-vector-to-scf": _NEED_LOOPS,
+    "expand-realloc": {"memref.realloc"},
+    "expand-strided-metadata": {"memref.realloc"},
+    "convert-math-to-funcs": {"math.ipowi"},
+    "lower-affine": {*_NEED_LOOPS, "memref.realloc"},
+    "convert-scf-to-cf": {*_NEED_LOOPS, "memref.realloc"},
+    "convert-complex-to-standard": {"complex"},
+    "convert-vector-to-llvm": {"vector"},
+    "arith-expand": {"arith.ceildivsi", "arith.ceildivui", "arith.floordivsi"},
+    "convert-math-to-libm": {"math.erf", "math.erfc", "math.cbrt", "math.acosh", "math.asinh", "math.atanh"},
 }
 
 
@@ -49,8 +54,7 @@ class Command(NamedTuple):
 
 def preparation_for_llvm(op_names: set[str]) -> list[str]:
     present = op_names | {name.partition(".")[0] for name in op_names}
-    found = list(dict.fromkeys(pass_name for name, pass_name in _BEFORE_LLVM.items() if name in present))
-    return found + ["convert-scf-to-cf"] * ("expand-realloc" in found)
+    return [name for name, ops in _BEFORE_LLVM.items() if ops & present]
 
 
 def upstream_command(steps: Sequence[Step], file: str, preparation: Sequence[str] | None = None) -> Command:
@@ -66,7 +70,7 @@ def upstream_command(steps: Sequence[Step], file: str, preparation: Sequence[str
             omitted.append(f"{name}{{{LOOP.name}}}")
         names: Sequence[str] = [name]
         if preparation is not None:
-            names = [*preparation, name] if name == "convert-to-llvm" else _SPELLED_OUT.get(name, names)
+            names = [*(preparation if name == "convert-to-llvm" else ()), *_SPELLED_OUT.get(name, names)]
         for each in names:
             is_nested = each not in _ON_FUNCTIONS or step.nesting[-1:] not in ((), ("builtin.module",))
             options = " ".join(_options(step)) if each == name else ""
@@ -85,6 +89,7 @@ def upstream_command(steps: Sequence[Step], file: str, preparation: Sequence[str
 
 def _options(step: Step) -> Iterator[str]:
     for name, value in step.options.items():
-        if name not in OUR_OPTIONS:
+        # mlir-opt has no way to write "no limit", which is its default too.
+        if name not in OUR_OPTIONS and (name, value) != ("max-nested", -1):
             text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
             yield f"{name}={text.lower() if isinstance(value, bool) else text}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.affine import AffineMap
@@ -10,6 +11,7 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType
 from mlir_lsp.passes.index_math import Index, IndexMath
 from mlir_lsp.passes.linalg.building import payload
+from mlir_lsp.passes.linalg.ordering import loop_order
 from mlir_lsp.passes.linalg.softmax import decompose_softmax
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
@@ -20,17 +22,20 @@ Place = tuple[list[Value], dict[str, AffineMap]]
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    lower_to(Loops, root, rewriter)
+    lower_to(Loops, root, rewriter, Aliases(root) if options["rows-innermost"] else None)
 
 
-def lower_to(style: "type[Loops]", root: Operation, rewriter: Rewriter) -> None:
+def lower_to(style: "type[Loops]", root: Operation, rewriter: Rewriter, aliases: Aliases | None = None) -> None:
+    """With `aliases`, loops are reordered where that is safe and quicker."""
     math, ops = IndexMath(rewriter, root), payload(root)[::-1]
     while ops:
         op = ops.pop()
         if op.name == "linalg.softmax" and stands_for_loops(op):
             ops += reversed(decompose_softmax(rewriter.at(op), op))
         elif stands_for_loops(op):
-            (style if style.suits(op) else Loops)(rewriter.at(op), math).lower(op)
+            (style if style.suits(op) else Loops)(rewriter.at(op), math).lower(
+                op, loop_order(op, aliases) if aliases else ()
+            )
         elif op.name == "arith.constant":
             math.note(op)
 
@@ -47,10 +52,12 @@ class Loops:
     def suits(op: Operation) -> bool:
         return True
 
-    def lower(self, op: Operation) -> None:
+    def lower(self, op: Operation, order: Sequence[int] = ()) -> None:
         b, (iterators, maps) = self.rewriter, indexing.nest_of(op)
         bounds = [self._size(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op)]
-        counters = self.open_nest(bounds, iterators)
+        order = list(order or range(len(bounds)))
+        opened = self.open_nest([bounds[dim] for dim in order], [iterators[dim] for dim in order])
+        counters = [opened[order.index(dim)] for dim in range(len(order))]
         places = [self.place(map_, counters) for map_ in maps]
         for argument, operand, place in zip(op.body.arguments, op.operands, places, strict=False):
             if argument.users:

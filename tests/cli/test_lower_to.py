@@ -1,0 +1,133 @@
+import re
+import runpy
+import shlex
+import subprocess
+from pathlib import Path
+
+import numpy
+import pytest
+from running import output_of
+from support import mlir_tool
+
+from mlir_lsp.cli.main import main
+from mlir_lsp.passes.cleanup import cse
+from mlir_lsp.passes.manager import Step
+from mlir_lsp.passes.registry import PASSES
+from mlir_lsp.passes.upstream import OURS_ALONE, upstream_command
+
+ROOT = Path(__file__).parents[2]
+MATMUL = """func.func @main() {
+  %a = arith.constant dense<1.5> : tensor<8x8xf32>
+  %b = arith.addf %a, %a : tensor<8x8xf32>
+  %c = linalg.matmul ins(%a, %b : tensor<8x8xf32>, tensor<8x8xf32>) outs(%a : tensor<8x8xf32>) -> tensor<8x8xf32>
+  %i = arith.constant 1 : index
+  %pad = arith.constant 0.0 : f32
+  %v = vector.transfer_read %c[%i, %i], %pad : tensor<8x8xf32>, vector<2x2xf32>
+  vector.print %v : vector<2x2xf32>
+  return
+}
+"""
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    def run(name, text, *flags):
+        (path := tmp_path / "it's here.mlir").write_text(text)
+        return main([name, str(path), *flags]), *capsys.readouterr()
+
+    return run
+
+
+def test_the_equivalent_command_runs_and_means_the_same(command):
+    status, _, err = command("opt", MATMUL, "--lower-to", "llvm", "--print-command")
+    done = subprocess.run([mlir_tool("mlir-opt"), *shlex.split(err)[1:]], capture_output=True, text=True)
+    assert (status, done.returncode) == (0, 0), done.stderr
+    assert set(re.findall(r"= (\w+)\.[a-z]", done.stdout)) == {"llvm"}
+    assert output_of(done.stdout) == output_of(MATMUL) == "( ( 37.5, 37.5 ), ( 37.5, 37.5 ) )\n"
+
+
+def test_mlir_opt_takes_every_pass_and_option_that_we_hand_it():
+    tool = mlir_tool("mlir-opt")
+    steps = [Step(p, {o.name: o.default for o in p.options if o.default != ()}) for p in PASSES.values()]
+    text, omitted = upstream_command(steps, "-")
+    done = subprocess.run([tool, *shlex.split(text)[1:]], input="", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    listed = subprocess.run([tool, "--list-passes"], capture_output=True, text=True).stdout.split()
+    assert set(omitted) == OURS_ALONE == {name for name in PASSES if f"--{name}" not in listed}
+
+
+@pytest.mark.parametrize(("level", "product"), [("affine", "arith.mulf"), ("llvm", "llvm.fmul"), ("llvm-ir", "fmul")])
+def test_lines_name_their_source(command, level, product):
+    _, out, _ = command("opt", MATMUL, f"--lower-to={level}", "--print-source-lines")
+    assert {line[-6:] for line in out.splitlines() if product in line} == {"line 4"}
+
+
+def test_a_pass_that_leaves_invalid_ir_is_named_at_the_source(command, monkeypatch):
+    def spoil(root, rewriter, options):
+        product = next(op for op in root.walk() if op.name == "arith.mulf")
+        rewriter.set_operands(product, product.operands[:1])
+
+    monkeypatch.setattr(cse, "run", spoil)
+    flags = "--convert-elementwise-to-linalg --one-shot-bufferize --convert-linalg-to-loops --cse --lower-to=llvm"
+    status, _, err = command("opt", MATMUL, *flags.split())
+    assert status == 1 and ".mlir:4:3:" in err and "'cse' left invalid IR" in err
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [
+        ("--convert-scf-to-cf --convert-to-llvm", "add 'lower-affine' before 'convert-scf-to-cf'"),
+        ("--convert-scf-to-cf --lower-affine --convert-to-llvm", "'convert-scf-to-cf' ran too early"),
+        ("--convert-to-llvm --lower-affine --convert-scf-to-cf --convert-to-llvm", None),
+        ("--lower-affine", None),
+    ],
+)
+def test_missing_passes(command, flags, advice):
+    text = "func.func @f(%n: index) { affine.for %i = 0 to 4 { vector.print %i : index }  return }"
+    status, _, err = command("opt", text, *flags.split(), *["--reconcile-unrealized-casts"] * (" " in flags))
+    assert status == 0 and (advice in err if advice else not err)
+
+
+def test_casts_that_are_left(command):
+    text = """llvm.func @f(%x: i64) -> i64 {
+      %i = builtin.unrealized_conversion_cast %x : i64 to index
+      %y = builtin.unrealized_conversion_cast %i : index to f64
+      %z = llvm.fptosi %y : f64 to i64
+      llvm.return %z : i64
+    }"""
+    assert "add 'reconcile-unrealized-casts' at the end" in command("opt", text, "--convert-to-llvm")[2]
+    assert "cannot lower as it stands" in command("opt", text, "--reconcile-unrealized-casts")[2]
+
+
+def test_results_are_saved(command, tmp_path):
+    text = """func.func @main(%m: memref<2xi8>, %kept: memref<2xi8>, %x: i8) -> i8 {
+      affine.store %x, %m[1] : memref<2xi8>
+      return %x : i8
+    }"""
+    flags = "--arg", "1", "--arg", "1", "--arg", "7", "--save"
+    assert command("run", text, *flags, str(tmp_path / "out")) == (0, "", "")
+    saved = {path.stem: numpy.load(path).tolist() for path in (tmp_path / "out").iterdir()}
+    assert saved == {"result1": 7, "argument1": [1, 7]}
+    assert "cannot save to" in command("run", text, *flags, str(tmp_path / "out" / "result1.npy"))[2]
+
+
+def test_large_buffers_start_on_a_cache_line():
+    text = """func.func @main(%size: index) -> index {
+      %m = memref.alloc(%size) : memref<?xi8>
+      %address = memref.extract_aligned_pointer_as_index %m : memref<?xi8> -> index
+      memref.dealloc %m : memref<?xi8>
+      return %address : index
+    }"""
+    assert int(output_of(text, str(50_000_001))) % 64 == 0
+
+
+def test_the_documented_passes_are_the_registered_ones():
+    page = (ROOT / "docs" / "lowering.md").read_text(encoding="utf-8")
+    with_table = runpy.run_path(str(ROOT / "tools" / "generate_passes.py"))["with_table"]
+    assert with_table(page) == page, "run tools/generate_passes.py"
+
+
+def test_the_documented_python_example():
+    page, names = (ROOT / "docs" / "running.md").read_text(encoding="utf-8"), {}
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], names)
+    assert names["values"].sum() == 6
