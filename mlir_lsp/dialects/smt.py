@@ -1,8 +1,24 @@
-"""The smt dialect: solvers and quantifiers."""
+"""The smt dialect."""
 
-from mlir_lsp.dialects.shared.demands import Demands, all_equal, argument_types, demands, is_a, items, last_op
+from collections.abc import Mapping, Sequence
+
+from mlir_lsp.dialects.shared.demands import (
+    Demands,
+    all_equal,
+    argument_types,
+    demands,
+    integer,
+    is_a,
+    items,
+    last_op,
+    part,
+)
+from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import DialectType
+from mlir_lsp.ir.types import UNKNOWN, DialectType, Type
+from mlir_lsp.syntax.draft import Draft
+from mlir_lsp.syntax.hooks import infers, parses
+from mlir_lsp.syntax.op_parser import OpParser
 
 
 @demands("smt", "solver check")
@@ -27,3 +43,48 @@ def _quantifier(op: Operation) -> Demands:
         yield all_equal(f"block arguments of 'body' and 'patterns' region #{index}", argument_types(pattern), bound)
         last = last_op(pattern)
         yield last is None or last.operands, f"'patterns' region #{index} must have at least one yielded value"
+
+
+@parses("smt.eq", "smt.distinct")
+def _parse_comparison(p: OpParser, draft: Draft) -> None:
+    uses = p.operands()
+    p.attr_dict()
+    draft.add_operands(uses, p.colon_type())
+    draft.result_types.append(DialectType("smt.bool"))
+
+
+@demands("smt", "eq distinct")
+def _comparison(op: Operation) -> Demands:
+    yield len(op.operands) > 1, f"'inputs' must have at least size 2, but got {len(op.operands)}"
+
+
+def _bit_vector(width: int) -> Type:
+    return DialectType("smt.bv", (("width", width),))
+
+
+@infers("smt.bv.concat")
+def _concatenated(operands: Sequence[Type], attributes: Mapping[str, Attribute]) -> list[Type]:
+    widths = [part(type_, "width") for type_ in operands]
+    return [UNKNOWN if None in widths else _bit_vector(sum(widths))]
+
+
+@parses("smt.bv.repeat")
+def _parse_repeat(p: OpParser, draft: Draft) -> None:
+    start, count = p.pos, p.integer()
+    if count < 1:
+        p.fail("the count must be positive", start)
+    p.expect_keyword("times")
+    use = p.operand()
+    p.attr_dict()
+    draft.add_operand(use, p.colon_type())
+    width = part(draft.operand_types[0], "width")
+    if width and count * width >= 2**63:
+        p.fail_op("result bit-width must fit into 63 bits")
+    draft.result_types.append(_bit_vector(count * width) if width else UNKNOWN)
+
+
+@demands("smt", "bv.extract")
+def _extract(op: Operation) -> Demands:
+    end = (integer(op, "lowBit") or 0) + part(op.result.type, "width")
+    width = part(op.operands[0].type, "width")
+    yield end <= width, f"range to be extracted is too big: it ends at bit {end}, but the input has {width}"

@@ -1,10 +1,13 @@
-"""The xegpu dialect's syntax."""
+"""The xegpu dialect."""
 
+import math
 from collections.abc import Sequence
 
+from mlir_lsp.dialects.shared.demands import Demands, demands, equal
 from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_list
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import VectorType
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
@@ -20,3 +23,17 @@ def _parse_offsets(p: OpParser) -> tuple[list[Use], DenseArrayAttr] | None:
 def _print_offsets(p: Printer, op: Operation, values: Sequence[Value], static: DenseArrayAttr | None) -> None:
     if static:
         print_index_list(p, values, static)
+
+
+@demands("xegpu", "dpas")
+def _multiply(op: Operation) -> Demands:
+    if accumulator := op.optional_operand("acc"):
+        yield equal("acc", accumulator.type, op.result.type)
+    left, right, result = (t.shape for t in (*op.operand_types[:2], op.result.type) if isinstance(t, VectorType))
+    if len(left) == len(right) == len(result) == 1:
+        return
+    yield len(left) == len(result) == 2 and len(right) > 1, "expects lhs and result to be 2D vectors, and rhs 2D or 3D"
+    # A third dimension packs several rows together.
+    rows = math.prod(right[::2])
+    for letter, one, other in (("K", left[1], rows), ("M", left[0], result[0]), ("N", right[1], result[1])):
+        yield one == other, f"{letter}-dimension mismatch: {one} and {other}"

@@ -1,20 +1,18 @@
-"""The omp dialect: the syntax of loop nests, and of the clauses that most constructs share."""
+"""The syntax of loops, and of the clauses that bind a region's arguments."""
 
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
+from mlir_lsp.dialects.shared.enums import read_case
 from mlir_lsp.dialects.shared.printing import generic_only
-from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr
-from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import I1, I64
-from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.types import I1, I64, DialectType
 from mlir_lsp.syntax.draft import Argument, Draft
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
-from mlir_lsp.syntax.printer import Printer
 
+_LOOP_HANDLE = DialectType("omp.cli")
 #: The clauses that bind a region's arguments, for each directive.
 _REGIONS = {
     "PrivateRegion": "private",
@@ -25,43 +23,6 @@ _REGIONS = {
     "TaskReductionRegion": "task_reduction",
     "InReductionPrivateReductionRegion": "in_reduction private reduction",
 }
-_MAP_FLAGS = ("to", "from", "always", "implicit", "close", "present", "ompx_hold", "return_param", "storage")
-_MAP_WORDS = {flag: (flag,) for flag in _MAP_FLAGS} | {
-    "tofrom": ("to", "from"),
-    "delete": ("del",),
-    "exit_release_or_enter_alloc": (),
-}
-
-
-def _case(p: OpParser, name: str) -> DialectAttr:
-    start, word = p.pos, p.keyword()
-    return enum_cases(name).get(word) or p.fail(f"invalid clause value: '{word}'", start)
-
-
-@parses_directive("omp.ClauseAttr")
-def _parse_enum_clause(p: OpParser) -> Attribute:
-    fields = p.draft.definition.attributes
-    name = next(name for name in ("memory_order", "cancel_directive", "bind_kind", "proc_bind_kind") if name in fields)
-    return _case(p, fields[name].constraint.storage or "")
-
-
-@prints_directive("omp.ClauseAttr")
-def _print_enum_clause(p: Printer, op: Operation, held: DialectAttr) -> None:
-    p.write(enum_case(held, held.name) or "")
-
-
-@parses_directive("omp.CaptureType")
-def _parse_capture(p: OpParser) -> Attribute:
-    return _case(p, "omp.variable_capture_kind")
-
-
-@parses_directive("omp.MapClause")
-def _parse_map_flags(p: OpParser) -> Attribute:
-    written, cases = p.separated(p.keyword), enum_cases("omp.clause_map_flags")
-    if not _MAP_WORDS.keys() >= set(written):
-        raise Unreadable
-    bits = {cases[flag].get("value") for word in written for flag in _MAP_WORDS[word]}
-    return DialectAttr("omp.clause_map_flags", (("value", sum(bits)),))
 
 
 def _binding_clause(p: OpParser, clause: str, arguments: list[Argument]) -> Iterator[Any]:
@@ -73,7 +34,7 @@ def _binding_clause(p: OpParser, clause: str, arguments: list[Argument]) -> Iter
         p.expect("(")
         if clause == "reduction" and p.accept_keyword("mod"):
             p.expect(":")
-            modifier = _case(p, "omp.reduction_modifier")
+            modifier = read_case(p, "omp.reduction_modifier")
             p.expect(",")
         bound: list[Argument] = []
         while not bound or p.accept(","):
@@ -120,7 +81,7 @@ def _parse_region(clauses: str, p: OpParser) -> tuple[Any, ...]:
 
 for _name, _clauses in _REGIONS.items():
     parses_directive(f"omp.{_name}")(partial(_parse_region, _clauses))
-prints_directive(*(f"omp.{name}" for name in (*_REGIONS, "MapClause", "CaptureType")))(generic_only)
+prints_directive(*(f"omp.{name}" for name in _REGIONS))(generic_only)
 
 
 @parses("omp.loop_nest")
@@ -149,4 +110,27 @@ def _parse_loop_nest(p: OpParser, draft: Draft) -> None:
     if p.accept_keyword("tiles"):
         draft.attributes["tile_sizes"] = DenseArrayAttr(I64, tuple(p.delimited("()", p.integer)))
     draft.regions.append(p.region([Argument(counter.use, type_) for counter in counters]))
+    p.attr_dict()
+
+
+@parses("omp.canonical_loop")
+def _parse_canonical_loop(p: OpParser, draft: Draft) -> None:
+    handles = p.optional_operands("()")
+    counter = p.typed_argument()
+    p.expect_keyword("in")
+    p.expect_keyword("range")
+    p.expect("(")
+    draft.add_operand(p.operand(), counter.type)
+    p.expect(")")
+    draft.add_operands(handles, _LOOP_HANDLE)
+    draft.regions.append(p.region([counter]))
+    p.attr_dict()
+
+
+@parses("omp.unroll_heuristic")
+def _parse_unroll(p: OpParser, draft: Draft) -> None:
+    draft.add_operands(p.operands("()"), _LOOP_HANDLE)
+    if p.accept("->"):
+        p.expect("(")
+        p.expect(")")
     p.attr_dict()

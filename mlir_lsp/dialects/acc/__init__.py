@@ -1,0 +1,3 @@
+"""The acc dialect."""
+
+from mlir_lsp.dialects.acc import clauses, rules  # noqa: F401
