@@ -128,8 +128,8 @@ class Run:
         if self._stopped:
             return Outcome("cancelled", "the run was cancelled")
         if not report.get("running"):
-            return Outcome("crash", f"the compiler {_ending(code)}")
-        return Outcome("crash", f"the program {_ending(code)}") if code else Outcome("ok")
+            return Outcome("crash", f"the compiler {ending(code)}")
+        return Outcome("crash", f"the program {ending(code)}") if code else Outcome("ok")
 
 
 class Lowered(NamedTuple):
@@ -210,7 +210,7 @@ def _pump(
     chunks.put(None)
 
 
-def _ending(code: int) -> str:
+def ending(code: int) -> str:
     if code >= 0:
         return f"exited with status {code}"
     name = next((known.name for known in signal.Signals if known == -code), f"signal {-code}")

@@ -1,16 +1,22 @@
-"""Completes ops and values. The work is bounded, however large the file or the function."""
+"""Completes by context. The work is bounded, however large the file or the function."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
+from mlir_lsp.ide import candidates
+from mlir_lsp.ide.candidates import LONGEST_DETAIL, Item
 from mlir_lsp.ide.dialect_names import literals_of
+from mlir_lsp.ide.fitting import BEST, ranking
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.op_docs import dialect_summary, our_summary
+from mlir_lsp.ide.snippets import op_snippet
+from mlir_lsp.ide.statements import Statement, statement_at
+from mlir_lsp.ide.tokens import NAME_CHARACTERS
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import UNKNOWN
+from mlir_lsp.ir.types import UNKNOWN, Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
@@ -27,18 +33,14 @@ MOST_OPS = 100
 _REACH = 200
 #: How much of a line is read on either side of the cursor.
 _CONTEXT = 2_000
-_LONGEST_DETAIL = 80
 
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 _without_strings = re.compile(STRING).sub
 _ends_in_results = re.compile(rf"\s*{RESULTS_AND_NAME}").fullmatch
+_result_number = re.compile(rf"%{SUFFIX}#$").search
+#: The `4x?x` that an element type follows without a break.
+_shape = re.compile(r"(?:[0-9]*x)+").match
+_in_location = re.compile(r"\bloc\((?:[^()]|\([^()]*\))*(?:\([^()]*)?$").search
 _only_results = re.compile(rf"\s*(?:%{SUFFIX}(?::[0-9]+)?\s*,\s*)*").fullmatch
-
-
-class Item(NamedTuple):
-    label: str
-    kind: Literal["value", "op", "dialect", "literal"]
-    detail: str
 
 
 class Completions(NamedTuple):
@@ -53,32 +55,85 @@ class Completions(NamedTuple):
 def complete(document: Document, offset: int) -> Completions | None:
     buffer, part = document.buffer, document.part_at(offset)
     before = buffer.slice(max(buffer.line_start(offset), offset - _CONTEXT), offset)
-    after = buffer.slice(offset, offset + _CONTEXT)
-    lead = before.rstrip(_NAME_CHARACTERS)
+    after = buffer.slice(offset, offset + _CONTEXT).partition("\n")[0]
+    lead = _lead(before)
     code = _without_strings("", lead)
-    if part is None or "//" in code:
+    if part is None or "//" in code or '"' in code.removesuffix('"'):
         return None
-    end = offset + len(after) - len(after.lstrip(_NAME_CHARACTERS))
-    start = offset - (len(before) - len(lead)) - lead.endswith("%")
+    sigil = lead[-1] if lead.endswith(tuple("%^@#!")) else ""
+    rest = after.lstrip(NAME_CHARACTERS)
+    start, end = offset - (len(before) - len(lead)) - len(sigil), offset + len(after) - len(rest)
     places, prefix = Places(part), buffer.slice(start, offset)
-    node = places.node_at(min(start + 1, end))
-    if lead.endswith("%") and '"' not in code:
+    node, statement = places.node_at(min(start + 1, end)), statement_at(places, start)
+    is_in_dictionary = statement is not None and statement.bracket in ("{", "<") and statement.op.definition.known
+    if sigil == "%":
         is_result = (
             _only_results(lead[:-1]) and isinstance(node, Operation) and places.start(node) >= offset - len(before)
         )
         if is_result or (isinstance(node, Block) and start < places.start(node) + node.label_length):
             return None
-        items, is_cut = _values(places, node, start, prefix)
-    elif lead.endswith(("!", "#")) and "." in prefix and '"' not in code:
-        found = literals_of(document.registry, lead[-1], prefix)
-        items, is_cut = [Item(each.name, "literal", each.summary) for each in found[:MOST_OPS]], len(found) > MOST_OPS
-    elif _is_op_position(lead.removesuffix('"'), node, places, start):
-        ops = _ops(document.registry, _region_of(node).default_dialect, prefix, is_generic=lead.endswith('"'))
+        items, is_cut = _values(places, node, start, prefix, ranking(statement, places, buffer.slice(start, end)))
+    elif sigil:
+        items, is_cut = _first(_names(places, node, statement, lead, prefix, start))
+        is_cut |= sigil in "#!" and "." not in prefix
+    elif not is_in_dictionary and _is_op_position(lead.removesuffix('"'), node, places, start):
+        default_dialect = _region_of(node).default_dialect
+        ops = _ops(document.registry, default_dialect, prefix, is_generic=lead.endswith('"'))
         # Past the dot, the list is another one.
         items, is_cut = ops[:MOST_OPS], len(ops) > MOST_OPS or "." not in prefix
+        if not lead.endswith('"') and rest.lstrip()[:1] in ("", "}", "/"):
+            items = [_with_snippet(item, document.registry, default_dialect) for item in items]
+    elif statement and '"' not in code:
+        found = candidates.words(statement, document.registry)
+        items, is_cut = _first(item for item in found if item.label.startswith(prefix))
     else:
         return None
     return Completions(Span(start, offset), Span(start, end), items, is_cut)
+
+
+def _lead(before: str) -> str:
+    """The line up to the word at the cursor, with that word's sigil."""
+    lead = before.rstrip(NAME_CHARACTERS)
+    if lead.endswith("#") and (group := _result_number(lead)):
+        return lead[: group.start() + 1]
+    shape = _shape(before, len(lead)) if lead.endswith(tuple("<?*]")) else None
+    is_shaped = lead.rpartition("<")[0].endswith(("memref", "tensor", "vector"))
+    return before[: shape.end()] if shape and is_shaped else lead
+
+
+def _first(found: Iterable[Item]) -> tuple[list[Item], bool]:
+    """One for each label, and whether there were more."""
+    items: dict[str, Item] = {}
+    for item in found:
+        if len(items) == MOST_OPS:
+            return list(items.values()), True
+        items.setdefault(item.label, item)
+    return list(items.values()), False
+
+
+def _names(
+    places: Places, node: Operation | Block, statement: Statement | None, lead: str, prefix: str, start: int
+) -> Iterator[Item]:
+    sigil, registry = prefix[0], places.part.registry
+    if sigil == "@":
+        yield from candidates.symbols(statement, places, lead, prefix[1:]) if statement else ()
+    elif statement is None and not (isinstance(node, Block) and lead[:-1].strip()):
+        # A label or an alias is being defined.
+        return
+    elif sigil == "^":
+        yield from candidates.blocks(_region_of(statement.op if statement else node), prefix)
+    elif "." in prefix:
+        yield from (Item(sigil + d.name, "literal", d.summary) for d in literals_of(registry, sigil, prefix[1:]))
+    else:
+        is_location = bool(_in_location(lead))
+        yield from candidates.aliases(places, start, prefix, is_location)
+        yield from () if is_location else candidates.dialects(registry, sigil, prefix[1:])
+
+
+def _with_snippet(item: Item, registry: Registry, default_dialect: str | None) -> Item:
+    name = item.label if "." in item.label else f"{default_dialect}.{item.label}"
+    definition = registry.op(name) if item.kind == "op" else None
+    return item._replace(snippet=op_snippet(item.label, definition)) if definition else item
 
 
 def _region_of(node: Operation | Block) -> Region:
@@ -167,22 +222,25 @@ def _far(scopes: list[_Scope], names: list[str]) -> Iterator[Value]:
                 yield value
 
 
-def _values(places: Places, node: Operation | Block, start: int, prefix: str) -> tuple[list[Item], bool]:
+def _values(
+    places: Places, node: Operation | Block, start: int, prefix: str, rank: Callable[[Type], int]
+) -> tuple[list[Item], bool]:
     scopes = list(_scopes(node, start - places.part.start))
     found: dict[str, Value] = {}
-    is_cut = False
+    is_cut, fitting = False, 0
     for value in _near(scopes):
-        if value is None or len(found) > MOST_VALUES:
+        if value is None:
             is_cut = True
-            if value is not None:
-                break
-        elif value.name and value.name.startswith(prefix):
-            found.setdefault(value.name, value)
+        elif fitting > MOST_VALUES or len(found) > 2 * _REACH:
+            break
+        elif value.name and value.name.startswith(prefix) and value.name not in found:
+            found[value.name] = value
+            fitting += rank(value.type) == BEST
     if is_cut and len(found) < MOST_VALUES:
         for value in _far(scopes, places.part.names.starting_with(prefix, _REACH)):
             found.setdefault(value.name or "", value)
     items = [
-        Item(name, "value", "" if value.type is UNKNOWN else clipped(str(value.type), _LONGEST_DETAIL))
-        for name, value in islice(found.items(), MOST_VALUES)
+        Item(name, "value", "" if value.type is UNKNOWN else clipped(str(value.type), LONGEST_DETAIL))
+        for name, value in sorted(found.items(), key=lambda entry: rank(entry[1].type))[:MOST_VALUES]
     ]
     return items, is_cut or len(found) > MOST_VALUES

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.dialect_names import about_literal, literal_at
+from mlir_lsp.ide.generic_form import generic_form
+from mlir_lsp.ide.loop_facts import loop_facts
 from mlir_lsp.ide.markdown import code, code_block, described, escaped
-from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Referent, SymbolReferent, ValueReferent, mention_at
+from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Mention, SymbolReferent, ValueReferent, mention_at
 from mlir_lsp.ide.tokens import own_spans, tokens_in
+from mlir_lsp.ide.value_facts import affine_role, memref_facts
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.schema.definitions import OpDef, ValueDef
@@ -28,7 +31,7 @@ class Hover(NamedTuple):
 
 def hover(document: Document, offset: int) -> Hover | None:
     if mention := mention_at(document, offset):
-        return Hover(mention.token.span, "\n\n".join(_about_name(mention.referent, document)))
+        return Hover(mention.token.span, "\n\n".join(filter(None, _about_name(mention, document))))
     if named := literal_at(document, offset):
         return Hover(named.span, "\n\n".join(filter(None, about_literal(named))))
     part = document.part_at(offset)
@@ -36,10 +39,19 @@ def hover(document: Document, offset: int) -> Hover | None:
         return None
     places = Places(part)
     op = places.node_at(offset)
-    if isinstance(op, Block) or op.source.status is Status.DIRECTIVE or not op.name:
-        return None
-    span = places.name(op)
-    return Hover(span, "\n\n".join(filter(None, _about_op(op)))) if span.start <= offset <= span.end else None
+    if isinstance(op, Operation) and op.source.status is not Status.DIRECTIVE and op.name:
+        span = places.name(op)
+        if span.start <= offset <= span.end:
+            return Hover(span, "\n\n".join(filter(None, _about_op(op, places))))
+    return _about_memref(op, places, offset)
+
+
+def _about_memref(node: Operation | Block, places: Places, offset: int) -> Hover | None:
+    start = places.start(node)
+    for type_, span in places.layout(node).types:
+        if span.start <= offset - start < span.end and (facts := memref_facts(type_)):
+            return Hover(span.shifted(start), f"{code_block(str(type_))}\n\n{facts}")
+    return None
 
 
 def _head(node: Operation | Block, places: Places) -> str:
@@ -48,8 +60,8 @@ def _head(node: Operation | Block, places: Places) -> str:
     return places.text(Span(start, min(end, start + _MOST_QUOTED))).rstrip()
 
 
-def _about_name(referent: Referent, document: Document) -> Iterator[str]:
-    places = referent.places
+def _about_name(mention: Mention, document: Document) -> Iterator[str]:
+    referent, places = mention.referent, mention.referent.places
     match referent:
         case ValueReferent(value=value):
             yield code_block(f"{value.name}" if value.type is UNKNOWN else f"{value.name} : {value.type}")
@@ -60,6 +72,7 @@ def _about_name(referent: Referent, document: Document) -> Iterator[str]:
             holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
             if holder:
                 yield code_block(_head(holder, places))
+            yield from _about_value(value, places.node_at(mention.token.span.start + 1), places)
         case BlockReferent(block=block):
             yield code_block(_head(block, places))
         case SymbolReferent(op=op):
@@ -71,6 +84,19 @@ def _about_name(referent: Referent, document: Document) -> Iterator[str]:
             if uses_aliases and op.source.status is Status.DIRECTIVE:
                 yield "It stands for:"
                 yield code_block(str(alias_value(op)))
+            yield memref_facts(alias_value(op))
+
+
+def _about_value(value: Value, node: Operation | Block, places: Places) -> Iterator[str]:
+    """`node` mentions it."""
+    yield memref_facts(value.type)
+    block = value.owner if isinstance(value.owner, Block) else None
+    # Where an argument is named, it is judged as the first op of its block would judge it.
+    user = next(iter(block.ops), None) if block and node in (block, block.parent_op) else node
+    if isinstance(user, Operation):
+        yield affine_role(value, user, places.part)
+    if block and block.parent_op:
+        yield from loop_facts(block.parent_op, places.part, value)
 
 
 def _role(value: Value) -> str:
@@ -85,15 +111,20 @@ def _role(value: Value) -> str:
     return f"Result {value.index} of {code(owner.name)}" if len(owner.results) > 1 else f"Result of {code(owner.name)}"
 
 
-def _about_op(op: Operation) -> Iterator[str]:
+def _about_op(op: Operation, places: Places) -> Iterator[str]:
     definition = op.definition
     prose = op_docs.prose(definition) if definition.known else op_docs.Prose(definition.summary)
     yield f"**{code(op.name)}**" + (f": {escaped(prose.summary)}" if prose.summary else "")
     yield _caveat(op)
+    yield from loop_facts(op, places.part)
     if definition.known:
         yield "\n".join(_signature(definition))
         if link := op_docs.link(definition):
             yield f"[The {definition.dialect} dialect]({link})"
+    name_start = places.name(op).start
+    if op.is_read and (name_start == places.start(op) or places.text(Span(name_start - 1, name_start)) != '"'):
+        yield "In generic form:"
+        yield code_block(generic_form(op, places.part.registry))
     if description := prose.upstream_description or described(definition.description):
         yield f"---\n\n{description}"
 

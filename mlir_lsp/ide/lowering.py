@@ -1,8 +1,10 @@
 """Passes as code actions: which apply at the cursor, and the edits that one makes."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice, takewhile
 
 from mlir_lsp.ide.rewriting.edits import edits_for
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
@@ -21,6 +23,9 @@ from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
 _MOST_WARNINGS = 3
+#: Listing actions does not walk an op of more characters than this, but only so many ops around the cursor.
+#: Whatever else is in a pass's way is found when it is chosen.
+_LARGE, _NEARBY = 100_000, 300
 
 
 @dataclass(frozen=True)
@@ -38,11 +43,13 @@ def lowerings_at(document: Document, offset: int) -> list[Lowering]:
     part = document.analyse().part_at(offset)
     if part is None:
         return []
-    places, obstacle = Places(part), cache(lambda unit: _obstacle(document, part, unit))
+    places = Places(part)
+    at_cursor = _op_at(document, places, offset)
+    obstacle = cache(lambda unit: _obstacle(document, part, unit, at_cursor))
     found = []
     passes = passes_of(document.config, part.registry).values()
-    for target, pass_ in _candidates(part, _op_at(document, places, offset), passes):
-        reason = obstacle(unit_of(target)) or _objection(pass_, target)
+    for target, pass_ in _candidates(part, at_cursor, passes):
+        reason = obstacle(unit_of(target)) or (None if target.length > _LARGE else _objection(pass_, target))
         anchor = offset if target is part.root else places.start(target)
         found.append(Lowering(f"Apply {pass_.name} to {_describe(target)}", pass_.name, anchor, reason))
     return found
@@ -56,7 +63,7 @@ def unloaded_at(document: Document, offset: int) -> dict[str, Sequence[str]]:
     op = _op_at(document, Places(part), offset)
     for target, pass_ in _candidates(part, op, declared_passes(document.config, part.registry)):
         try:
-            if not _obstacle(document, part, unit_of(target)):
+            if not _obstacle(document, part, unit_of(target), op):
                 pass_.check(target, {})
         except PassError as error:
             if isinstance(error, NotLoaded):
@@ -78,10 +85,23 @@ def _is_loop(op: Operation) -> bool:
     return op.has_trait("LoopLikeOpInterface")
 
 
+def _seen(root: Operation, at_cursor: Operation) -> Iterator[Operation]:
+    """Everything in a small op. In a large one: the ops around the cursor, and the first few."""
+    if root.length <= _LARGE:
+        yield from root.walk()
+        return
+    yield from islice(root.walk(), _NEARBY)
+    for op in takewhile(lambda op: op is not root, [at_cursor, *at_cursor.ancestors()]):
+        siblings = op.parent.ops if op.parent else []
+        index = bisect_left(siblings, op.local_start, key=lambda other: other.local_start)
+        for side in (siblings[index : index + _NEARBY], reversed(siblings[max(0, index - _NEARBY) : index])):
+            yield from islice((inner for other in side for inner in other.walk()), _NEARBY // 2)
+
+
 def _candidates(part: Part, at_cursor: Operation, passes: Collection[Pass]) -> Iterator[tuple[Operation, Pass]]:
     @cache
     def kinds_in(root: Operation) -> list[Operation]:
-        return list({(op.definition, op.operand_types, op.result_types): op for op in root.walk()}.values())
+        return list({(op.definition, op.operand_types, op.result_types): op for op in _seen(root, at_cursor)}.values())
 
     def has_work(pass_: Pass, root: Operation) -> bool:
         return any(map(pass_.applies, kinds_in(root)))
@@ -112,14 +132,17 @@ def _errors(part: Part) -> Iterator[tuple[Operation | Block, Problem]]:
     return ((node, problem) for node, problem in part.problems if CODES[problem.code].severity is Severity.ERROR)
 
 
-def _obstacle(document: Document, part: Part, unit: Operation) -> str | None:
-    """Errors and unreadable ops in other functions are not in the way."""
+def _obstacle(document: Document, part: Part, unit: Operation, at_cursor: Operation | None = None) -> str | None:
+    """Errors and unreadable ops in other functions are not in the way. A cursor bounds the search."""
     errors = [(node.start, problem.message) for node, problem in _errors(part) if node.is_within(unit)]
     if errors:
         start, message = min(errors)
         return f"first fix the error on line {document.buffer.position(part.start + start)[0] + 1}: {message}"
     try:
-        refuse_unread(unit, "passes must understand every op")
+        for root in (
+            (op for op in _seen(unit, at_cursor) if not op.is_read) if at_cursor and unit.length > _LARGE else [unit]
+        ):
+            refuse_unread(root, "passes must understand every op")
     except PassError as error:
         return error.message
     return None

@@ -32,7 +32,7 @@ def outline(document: Document, checkpoint: Checkpoint | None = None) -> list[En
             if checkpoint:
                 checkpoint(places.start(op) / len(document.buffer))
             children = list(entries(op, places)) if _may_hold_symbols(op) else []
-            if entry := _entry(op, places, children):
+            if entry := entry_of(op, places, children):
                 yield entry
             else:
                 yield from children
@@ -49,7 +49,7 @@ def _may_hold_symbols(op: Operation) -> bool:
     return op.has_trait("SymbolTable") or (bool(op.regions) and not op.definition.known and not op.source.loose)
 
 
-def _entry(op: Operation, places: Places, children: list[Entry]) -> Entry | None:
+def entry_of(op: Operation, places: Places, children: list[Entry]) -> Entry | None:
     span = places.span(op)
     if op.source.status is not Status.READ and (alias := alias_name(op)):
         # Dumps with debug information have one of these for each op.

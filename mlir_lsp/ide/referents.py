@@ -216,13 +216,13 @@ def _symbol(token: Token, op: Operation, places: Places) -> Operation | None:
         return op
     if token.is_string:
         return None
-    found = next(filter(None, (symbol_in(region, token.path[0], places) for region in _tables(op))), None)
+    found = next(filter(None, (symbol_in(region, token.path[0], places) for region in tables_around(op))), None)
     for name in token.path[1:]:
         found = symbol_in(found.regions[0], name, places) if found and found.regions else None
     return found
 
 
-def _tables(op: Operation) -> Iterator[Region]:
+def tables_around(op: Operation) -> Iterator[Region]:
     """Where a symbol is sought, in order. An op that we have no definition of may be a table."""
     for region, _ in enclosing(op):
         assert region.parent is not None

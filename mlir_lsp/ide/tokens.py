@@ -10,6 +10,7 @@ from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, Cursor, ParseError
 from mlir_lsp.workspace.places import Places
 
+NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 _SYMBOL = rf"(?:{BARE_NAME}|{STRING})"
 _scan = re.compile(
     rf"(?P<name>[%^#!]{SUFFIX})(?P<number>#[0-9]+)?|(?P<nested>::[ \t]*)?(?P<symbol>@{_SYMBOL})"
@@ -37,12 +38,12 @@ def tokens_in(text: str, start: int) -> Iterator[Token]:
         if name := found["name"]:
             yield Token(name[0], name, Span(*found.span("name")).shifted(start), (found["number"] or "#")[1:])
         elif group := "symbol" if found["symbol"] else "declared" if found["declared"] else None:
-            name = _unquoted(found[group].removeprefix("@"))
+            name = unquoted(found[group].removeprefix("@"))
             path = (*path, name) if found["nested"] else (name,)
             yield Token("@", f"@{name}", Span(*found.span(group)).shifted(start), "", path, group == "declared")
 
 
-def _unquoted(name: str) -> str:
+def unquoted(name: str) -> str:
     try:
         return Cursor(name).string() if name.startswith('"') else name
     except ParseError:

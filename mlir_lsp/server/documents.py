@@ -15,6 +15,7 @@ from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.server.client import Client, Progress
 from mlir_lsp.server.linting import QUIET, REST, LintRun
 from mlir_lsp.server.memory import give_back
+from mlir_lsp.server.opt_tools import OptTools
 from mlir_lsp.server.own_dialects import Source
 from mlir_lsp.server.positions import Positions, location_in
 from mlir_lsp.server.projects import Configs
@@ -33,9 +34,15 @@ class OpenDocument:
     """Other threads only queue jobs (`change`, `ask`, `later`), stop background work, or close it."""
 
     def __init__(
-        self, item: types.TextDocumentItem, source: Source, client: Client, turns: Turns, configs: Configs
+        self,
+        item: types.TextDocumentItem,
+        source: Source,
+        client: Client,
+        turns: Turns,
+        configs: Configs,
+        opt_tools: OptTools,
     ) -> None:
-        self._configs = configs
+        self._configs, self.opt_tools = configs, opt_tools
         self.uri, self.version, self.client, self._turns = item.uri, item.version, client, turns
         self.name = unquote(item.uri.rpartition("/")[2])
         self.source, self.document = source, Document(item.text, bundled_registry())

@@ -54,16 +54,16 @@ class OwnDialects:
             options = {"watchers": [{"globPattern": pattern} for pattern in _WATCHED]}
             watch = types.Registration("dialects", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             self._client.protocol.send_request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([watch]))
-        for folder in self._opened_folders():
+        for folder in self.opened_folders():
             self._project(folder)
 
-    def _opened_folders(self) -> list[Path]:
+    def opened_folders(self) -> list[Path]:
         workspace = self._client.protocol.workspace
         uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
         return [Path(path) for uri in uris if (path := path_of(uri))]
 
     def _project(self, folder: Path) -> "_Project":
-        root = find_root(folder, self._opened_folders())
+        root = find_root(folder, self.opened_folders())
         with self._lock:
             if root not in self._projects:
                 self._projects[root] = _Project(root, self._client, self._changed)

@@ -1,22 +1,33 @@
 """Between our offsets and the protocol's positions, in the encoding that was agreed."""
 
+from functools import partial
+from pathlib import Path
+
 from lsprotocol import types
 
 from mlir_lsp.server.protocol import Json
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import FilePlace, Span, TextEdit
 from mlir_lsp.workspace.document import Document
 
 #: The codec, and the bytes in one of the protocol's "characters".
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
+def width_in(encoding: str, text: str) -> int:
+    codec, unit = _UNITS[encoding]
+    return len(text) if text.isascii() else len(text.encode(codec, "surrogatepass")) // unit
+
+
+def location_in(path: Path, place: FilePlace) -> Json:
+    """The protocol counts from 0, and only so far."""
+    line, column = (min(max(0, number - 1), 2**31 - 1) for number in (place.line, place.column))
+    start = {"line": line, "character": column}
+    return {"uri": path.as_uri(), "range": {"start": start, "end": start}}
+
+
 class Positions:
     def __init__(self, document: Document, encoding: str) -> None:
-        self._document = document
-        self._codec, self._unit = _UNITS[encoding]
-
-    def _width(self, text: str) -> int:
-        return len(text) if text.isascii() else len(text.encode(self._codec, "surrogatepass")) // self._unit
+        self._document, self.width = document, partial(width_in, encoding)
 
     def offset(self, position: types.Position) -> int:
         """A position past its line's end means that end; one inside a character, that character's start."""
@@ -25,7 +36,7 @@ class Positions:
         head = buffer.slice(start, min(start + position.character, buffer.line_end(start)))
         length = len(head)
         # No character is wider than 4, so this never steps back too far.
-        while (excess := self._width(head[:length]) - position.character) > 0:
+        while (excess := self.width(head[:length]) - position.character) > 0:
             length -= max(1, excess // 4)
         return start + length
 
@@ -38,7 +49,7 @@ class Positions:
         buffer = self._document.buffer
         offset = min(offset, len(buffer))
         line, column = buffer.position(offset)
-        return {"line": line, "character": self._width(buffer.slice(offset - column, offset))}
+        return {"line": line, "character": self.width(buffer.slice(offset - column, offset))}
 
     def range(self, span: Span) -> Json:
         return {"start": self.position(span.start), "end": self.position(span.end)}

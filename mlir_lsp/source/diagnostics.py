@@ -27,9 +27,19 @@ class Severity(IntEnum):
     HINT = 4
 
 
+class FilePlace(NamedTuple):
+    """As a `loc(...)` gives it: counting from 1, with 0 for unknown."""
+
+    name: str
+    line: int
+    column: int
+
+
 class Note(NamedTuple):
     span: Span
     message: str
+    #: Where in another file the note belongs, if that file can be found.
+    elsewhere: FilePlace | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.advice import advised
 from mlir_lsp.workspace.config import Config
 from mlir_lsp.workspace.configuration.registration import unregistered_ops, with_missing_step
+from mlir_lsp.workspace.locations import origin_notes
 from mlir_lsp.workspace.part import BULK, Part, release_memory
 from mlir_lsp.workspace.places import Places
 
@@ -175,6 +176,8 @@ def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
     start = places.start(node)
     if isinstance(node, Operation) and node.is_read and not notes and places.lines_between(start, span.start) > 1:
         notes = (Note(places.name(node), f"in this '{node.name}'"),)
+    if isinstance(node, Operation) and node.source.location:
+        notes += origin_notes(node, places)
     return Diagnostic(problem.code, CODES[problem.code].severity, problem.message, span, notes, (problem, node), start)
 
 

@@ -1,6 +1,7 @@
 import pytest
 from marked import at_cursor
 
+from mlir_lsp.ide.candidates import Item
 from mlir_lsp.ide.completion import MOST_OPS, MOST_VALUES, complete
 
 
@@ -16,8 +17,8 @@ def in_function(body):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("%a = x.op\n%b = x.op\n%c = arith.addi %$0\n%later = x.op", ["%b", "%a", "%arg"]),
-        ("%a = x.op\n%b = x.op\n%c = arith.addi %a$0zz, %b : i32", ["%a", "%arg"]),
+        ("%a = x.op\n%b = x.op\n%c = x.use %$0\n%later = x.op", ["%b", "%a", "%arg"]),
+        ("%a = x.op\n%b = x.op\n%c = x.use %a$0zz, %b : i32", ["%a", "%arg"]),
         ("%r:2 = x.op\nx.use %r$0", ["%r", "%r#1"]),
         (
             "%a = x.op\n%r = scf.for %i = %arg to %arg step %arg {\n  %b = x.op\n  x.use %$0\n}",
@@ -41,7 +42,7 @@ def test_the_whole_word_is_replaced_and_types_are_shown():
     document, cursor = at_cursor(in_function("x.use %a$0bc, 1"))
     found = complete(document, cursor)
     assert (found.typed, found.word) == ((cursor - 2, cursor), (cursor - 2, cursor + 2))
-    assert (found.items, found.is_incomplete) == ([("%arg", "value", "index")], False)
+    assert (found.items, found.is_incomplete) == ([Item("%arg", "value", "index")], False)
 
 
 def test_a_long_list_is_cut_and_far_values_are_still_found():

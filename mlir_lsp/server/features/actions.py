@@ -23,22 +23,28 @@ _QUICK_FIX = types.CodeActionKind.QuickFix
 _MOST_FIXED = 10
 #: For a client that cannot resolve an action later, a file up to this size is fixed throughout in advance.
 _FIXED_AT_ONCE = 20_000
-_OPTIONS = types.CodeActionOptions(code_action_kinds=[_QUICK_FIX, _REWRITE], resolve_provider=True)
-#: Finding lowerings walks the function. Past this many characters that is done on request, not at each cursor move.
+_KINDS = [_QUICK_FIX, _REWRITE, types.CodeActionKind.RefactorExtract, types.CodeActionKind.RefactorInline]
+_OPTIONS = types.CodeActionOptions(code_action_kinds=_KINDS, resolve_provider=True)
+#: Past this many characters, no pass is tried at each cursor move, even for a client that cannot resolve later.
 _LARGE = 500_000
 
 
 @document_request(types.TEXT_DOCUMENT_CODE_ACTION, _OPTIONS)
 def _actions(file: OpenDocument, params: types.CodeActionParams, checkpoint: Checkpoint) -> list[Json]:
-    only = params.context.only
+    only = tuple(map(_dotted, params.context.only or ())) or ("",)
     actions = [
         action
-        for kind, provide in _PROVIDERS
-        if not only or any(f"{kind.value}.".startswith(f"{getattr(wanted, 'value', wanted)}.") for wanted in only)
+        for kind, provide in PROVIDERS
+        if _dotted(kind).startswith(only) or any(wanted.startswith(_dotted(kind)) for wanted in only)
         for action in provide(file, params, checkpoint)
+        if _dotted(action["kind"]).startswith(only)
     ]
     shows_disabled = file.client.supports("text_document.code_action.disabled_support")
     return [action for action in actions if shows_disabled or "disabled" not in action]
+
+
+def _dotted(kind: types.CodeActionKind | str) -> str:
+    return f"{getattr(kind, 'value', kind)}."
 
 
 def _lowerings(file: OpenDocument, params: types.CodeActionParams, checkpoint: Checkpoint) -> list[Json]:
@@ -46,14 +52,14 @@ def _lowerings(file: OpenDocument, params: types.CodeActionParams, checkpoint: C
     from mlir_lsp.ide.lowering import lowerings_at
 
     is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
-    if is_automatic and len(file.document.buffer) > _LARGE:
+    if is_automatic and len(file.document.buffer) > _LARGE and not can_resolve(file):
         return []
     actions = []
     for lowering in lowerings_at(file.document, file.positions.offset(params.range.start)):
         action: Json = {"title": lowering.title, "kind": _REWRITE}
         if lowering.disabled:
             action["disabled"] = {"reason": lowering.disabled}
-        elif _can_resolve(file):
+        elif can_resolve(file):
             action["data"] = [file.uri, file.version, lowering.pass_name, lowering.anchor]
         else:
             try:
@@ -93,7 +99,7 @@ def _quick_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoint:
                 {"title": "Add an expected-error comment", **about, "edit": file.workspace_edit([comment])}
             )
     for title in throughout:
-        if _can_resolve(file):
+        if can_resolve(file):
             actions.append({"title": title, "kind": _QUICK_FIX, "data": [file.uri, file.version, title, None]})
         elif len(file.document.buffer) <= _FIXED_AT_ONCE:
             actions.append({"title": title, "kind": _QUICK_FIX, "edit": _edit(file, title, None, checkpoint)})
@@ -118,7 +124,7 @@ def _loading_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoin
     ]
 
 
-def _can_resolve(file: OpenDocument) -> bool:
+def can_resolve(file: OpenDocument) -> bool:
     return "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
 
 
@@ -135,7 +141,10 @@ def _edit(
     return file.workspace_edit(resolve_lowering(file.document, name, anchor, checkpoint, warn))
 
 
-_PROVIDERS = ((_QUICK_FIX, _quick_fixes), (_QUICK_FIX, _loading_fixes), (_REWRITE, _lowerings))
+#: Other features add to these two.
+PROVIDERS = [(_QUICK_FIX, _quick_fixes), (_QUICK_FIX, _loading_fixes), (_REWRITE, _lowerings)]
+#: By name, for actions whose `data` is [name, uri, version, a list of their own]. Each answers the request itself.
+RESOLVERS: dict[str, Callable[[OpenDocument, Request, Json, Checkpoint], None]] = {}
 
 
 def _resolve(session: Session, request: Request, action: types.CodeAction) -> None:
@@ -146,6 +155,15 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
             return
         case [str(uri), int(version), str(name), int() | None as anchor]:
             file = session.file(uri)
+        case [str(resolver), str(uri), int(version), list()] if resolver in RESOLVERS:
+            file = session.file(uri)
+
+            def hand_over(checkpoint: Checkpoint) -> None:
+                file.require_version(version)
+                RESOLVERS[resolver](file, request, answer, checkpoint)
+
+            file.ask(request, hand_over)
+            return
         case _:
             raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
 

@@ -6,14 +6,14 @@ from lsprotocol import types
 
 from mlir_lsp.ide import navigation, rename
 from mlir_lsp.ide.dialect_names import origin_at
-from mlir_lsp.ide.hover import hover
 from mlir_lsp.ide.outline import Entry, outline
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.positions import location_in
 from mlir_lsp.server.protocol import Json, refusal
 from mlir_lsp.server.session import document_request
 from mlir_lsp.source.faults import Checkpoint
 
-_SYMBOL_KINDS = {
+SYMBOL_KINDS = {
     "module": types.SymbolKind.Module,
     "function": types.SymbolKind.Function,
     "variable": types.SymbolKind.Variable,
@@ -24,6 +24,8 @@ _SYMBOL_KINDS = {
 
 @document_request(types.TEXT_DOCUMENT_HOVER)
 def _hover(file: OpenDocument, params: types.HoverParams, _: Checkpoint) -> Json | None:
+    from mlir_lsp.ide.hover import hover
+
     found = hover(file.document, file.positions.offset(params.position))
     if found is None:
         return None
@@ -32,7 +34,11 @@ def _hover(file: OpenDocument, params: types.HoverParams, _: Checkpoint) -> Json
 
 @document_request(types.TEXT_DOCUMENT_DEFINITION)
 def _definition(file: OpenDocument, params: types.DefinitionParams, _: Checkpoint) -> list[Json]:
+    from mlir_lsp.ide.links import link_at
+
     offset = file.positions.offset(params.position)
+    if link := link_at(file.document, offset, file.folders):
+        return [location_in(link.path, link.place)]
     span = navigation.definition(file.document, offset)
     if span is None and (origin := origin_at(file.document, offset)):
         start = {"line": origin[1], "character": 0}
@@ -79,7 +85,7 @@ def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Chec
         return {
             "name": entry.name,
             "detail": entry.detail,
-            "kind": _SYMBOL_KINDS[entry.kind],
+            "kind": SYMBOL_KINDS[entry.kind],
             "range": file.positions.range(entry.span),
             "selectionRange": file.positions.range(entry.name_span),
             "children": [*map(nested, entry.children)],
@@ -88,7 +94,7 @@ def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Chec
     def flat(entries: list[Entry]) -> Iterator[Json]:
         for entry in entries:
             checkpoint(1)
-            yield {"name": entry.name, "kind": _SYMBOL_KINDS[entry.kind], "location": file.location(entry.span)}
+            yield {"name": entry.name, "kind": SYMBOL_KINDS[entry.kind], "location": file.location(entry.span)}
             yield from flat(entry.children)
 
     entries = outline(file.document, checkpoint)

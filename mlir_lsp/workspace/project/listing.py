@@ -49,6 +49,11 @@ def find_sources(root: Root) -> Sources:
     return Sources(tablegen, irdl, [path for path in files if tablegen and path.endswith(_CPP_ENDINGS)])
 
 
+def mlir_files(root: Root) -> list[str]:
+    """Nearest the root first."""
+    return [path for path in _files(root) if path.endswith(".mlir")]
+
+
 def _holds_irdl(path: str) -> bool:
     try:
         with open(path, "rb", buffering=0) as file:

@@ -1,0 +1,75 @@
+"""What can be folded: regions, blocks, ops on several lines, and runs of comments or aliases."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.workspace.document import MARKER, Document
+
+_runs = re.compile(rf"(?:\n[ \t]*+(?!{MARKER})//.*){{2,}}|(?:\n[#!][\w$.-]+ *=.*){{2,}}").finditer
+
+
+class Fold(NamedTuple):
+    """Lines, from 0. The first stays in view."""
+
+    first: int
+    last: int
+    is_comment: bool = False
+
+
+def folds(document: Document, limit: int | None = None, checkpoint: Checkpoint | None = None) -> list[Fold]:
+    """In the order of the text, and one to a line. The limit keeps the outermost."""
+    text, buffer = document.buffer.text, document.buffer
+
+    def distinct() -> Iterator[Fold]:
+        taken = set()
+        for start, end, is_comment in chain(_lexical(text), _structural(document, text, checkpoint)):
+            first, last = buffer.position(start)[0], buffer.position(end)[0]
+            if first < last and first not in taken:
+                taken.add(first)
+                yield Fold(first, last, is_comment)
+
+    return sorted(islice(distinct(), limit))
+
+
+def _lexical(text: str) -> Iterator[tuple[int, int, bool]]:
+    for run in _runs(f"\n{text}"):
+        is_comment = run[0][1] not in "#!"
+        # The last alias may go on below the run, and then folds by itself.
+        if is_comment or run[0].count("<") <= run[0].count(">") - run[0].count("->") - run[0].count(">="):
+            yield run.start(), run.end() - 1, is_comment
+
+
+def _structural(document: Document, text: str, checkpoint: Checkpoint | None) -> Iterator[tuple[int, int, bool]]:
+    """Breadth first."""
+
+    def before_line_of(offset: int) -> int:
+        """A closing brace or a label stays in view."""
+        line_start = text.rfind("\n", 0, offset) + 1
+        return offset if text[line_start:offset].strip() else max(0, line_start - 1)
+
+    pending: deque[tuple[Operation, int]] = deque((part.root, part.start) for part in document.parts)
+    while pending:
+        holder, start = pending.popleft()
+        for region in holder.regions:
+            opening = start + region.offset
+            end = opening + region.length - 1
+            if holder.parent is not None and region.length:
+                yield opening, before_line_of(end) if text.startswith("}", end) else end, False
+            for block in region.blocks:
+                at = opening + block.local_start
+                if block.label and len(region.blocks) > 1:
+                    last = next((op for op in reversed(block.ops) if op.length), None)
+                    yield at, at + (last.local_start + last.length - 1 if last else 0), False
+                for index, op in enumerate(block.ops):
+                    if checkpoint and not index % 512:
+                        checkpoint(0)
+                    op_start = at + op.local_start
+                    if op.regions and any(inner.length for inner in op.regions):
+                        pending.append((op, op_start))
+                    elif text.find("\n", op_start, op_start + op.length) >= 0:
+                        yield op_start, op_start + op.length - 1, False

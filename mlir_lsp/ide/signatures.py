@@ -1,0 +1,124 @@
+"""Signature help: the syntax of the op at the cursor, or the parameters of the function that it calls."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlir_lsp.ide import op_docs
+from mlir_lsp.ide.forms import Piece
+from mlir_lsp.ide.markdown import clipped
+from mlir_lsp.ide.referents import SymbolReferent, resolve
+from mlir_lsp.ide.statements import Statement, progress_of, statement_at
+from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_tokens
+from mlir_lsp.ir.attributes import TypeAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import FunctionType, Type
+from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.places import Places
+
+_LONGEST_TYPE = 80
+
+
+class Parameter(NamedTuple):
+    #: Within the label.
+    span: Span
+    about: str
+
+
+class Signature(NamedTuple):
+    """All of it is plain text."""
+
+    label: str
+    about: str
+    parameters: list[Parameter]
+    active: int | None
+
+
+class Call(NamedTuple):
+    callee: Operation
+    type: FunctionType
+    #: Which argument the cursor is at.
+    argument: int
+
+
+def signature_at(document: Document, offset: int) -> Signature | None:
+    part = document.part_at(offset)
+    if part is None:
+        return None
+    places = Places(part)
+    word = places.text(Span(max(part.start, offset - 200), offset))
+    start = offset - (len(word) - len(word.rstrip(NAME_CHARACTERS).rstrip("%^@!#")))
+    statement = statement_at(places, start)
+    if statement is None:
+        return None
+    call = call_in(statement, places)
+    return _of_callee(call) if call else _of_op(statement)
+
+
+def function_type(op: Operation) -> FunctionType | None:
+    found = op.optional_attribute("function_type", TypeAttr)
+    return found.value if found and isinstance(found.value, FunctionType) else None
+
+
+def call_in(statement: Statement, places: Places) -> Call | None:
+    """When the cursor is in the parentheses after a function's name."""
+    if statement.bracket != "(" or not statement.words[statement.opened[-1] - 1].startswith("@"):
+        return None
+    words = statement.words[: statement.opened[-1]]
+    symbols = [token for token in own_tokens(statement.op, places) if token.sigil == "@"]
+    named = symbols[: sum(word.startswith("@") for word in words)]
+    referent = resolve(named[-1], places) if named else None
+    if not isinstance(referent, SymbolReferent) or referent.op is statement.op:
+        return None
+    type_ = function_type(referent.op)
+    return Call(referent.op, type_, statement.words[len(words) :].count(",")) if type_ else None
+
+
+def _brief(type_: Type) -> str:
+    return clipped(str(type_), _LONGEST_TYPE)
+
+
+def _of_callee(call: Call) -> Signature:
+    blocks = call.callee.regions[0].blocks if call.callee.regions else []
+    names = [value.name for value in blocks[0].arguments] if blocks else []
+    label, parameters = f"@{call.callee.symbol_name}(", list[Parameter]()
+    for index, type_ in enumerate(call.type.inputs):
+        label += ", " * bool(index)
+        text = f"{names[index]}: {_brief(type_)}" if index < len(names) else _brief(type_)
+        parameters.append(Parameter(Span(len(label), len(label) + len(text)), ""))
+        label += text
+    results = ", ".join(map(_brief, call.type.results))
+    label += ")" if not results else f") -> {results}" if len(call.type.results) == 1 else f") -> ({results})"
+    return Signature(label, "", parameters, call.argument if call.argument < len(parameters) else None)
+
+
+def _of_op(statement: Statement) -> Signature | None:
+    definition, form = statement.op.definition, statement.form
+    if not form or not definition.known:
+        return None
+    label = f'"{definition.name}"' if statement.is_generic else definition.name
+    parameters, group_ends = dict[int, Parameter](), list[int]()
+    for index, piece in enumerate(form):
+        label += " " * piece.is_spaced + "(" * bool(piece.group)
+        group_ends += [index + piece.group - 1] * bool(piece.group)
+        text = piece.label + "…" * piece.is_list
+        if piece.kind != "literal":
+            parameters[index] = Parameter(Span(len(label), len(label) + len(text)), _about(piece, definition))
+        label += text + ")?" * group_ends.count(index)
+    active = _active_slot(statement, form)
+    summary = definition.summary or op_docs.our_summary(definition.name)
+    return Signature(label, summary, [*parameters.values()], None if active is None else [*parameters].index(active))
+
+
+def _active_slot(statement: Statement, form: Sequence[Piece]) -> int | None:
+    progress = progress_of(statement)
+    behind = () if progress.current is None else range(progress.current, -1, -1)
+    return next((index for index in (*progress.expected, *behind) if form[index].kind != "literal"), None)
+
+
+def _about(piece: Piece, definition: OpDef) -> str:
+    if field := definition.attributes.get(piece.name):
+        return field.constraint.summary
+    groups = (*definition.operands, *definition.results)
+    return next((group.constraint.summary for group in groups if group.name == piece.name), "")

@@ -1,0 +1,140 @@
+import pytest
+from marked import at_cursor
+
+from mlir_lsp.ide.completion import complete
+from mlir_lsp.ide.signatures import signature_at
+from mlir_lsp.ide.snippets import op_snippet
+from mlir_lsp.schema.definitions import AttrConstraint, AttrField, EnumDef, OpDef
+
+SOURCE = """#map = affine_map<(d0) -> (d0)>
+!pair = tuple<i1, i1>
+memref.global @table : memref<4xf32>
+func.func private @take(f32, index) -> i32
+module @inner {
+  func.func private @"odd one"()
+}
+func.func @f(%m: memref<4xf32>, %n: index, %x: f32, %k: i32, %c: i1, %d: f64) -> i32 {
+  BODY
+  return %k : i32
+^next(%z: i8):
+  return %k : i32
+}
+#below = 1
+#place = loc("a":1:2)
+"""
+
+
+def items(body):
+    found = complete(*at_cursor(SOURCE.replace("BODY", body)))
+    return found.items if found else []
+
+
+@pytest.mark.parametrize(
+    ("body", "first"),
+    [
+        ("%r = arith.addf %x, %$0", ["%x", "%d"]),
+        ("%r = arith.addf %$0, %x : f32", ["%x", "%d"]),
+        ("%r = arith.addf %$0k, %x : f32", ["%x", "%d"]),
+        ("%r = arith.addi %$0", ["%n", "%k", "%c"]),
+        ("%r = memref.load %$0", ["%m"]),
+        ("%r = memref.load %m[%$0]", ["%n"]),
+        ("%r = affine.load %m[%$0]", ["%n"]),
+        ("scf.if %$0", ["%c"]),
+        ("%r = call @take(%$0)", ["%x"]),
+        ("%r = call @take(%x, %$0)", ["%n"]),
+        ("return %$0\n^other:", ["%k"]),
+        ("%g:2 = x.op\nx.use %g#$0", ["%g#1"]),
+        ("call @$0", ["@take", "@f", "@table", "@inner"]),
+        ("x.op @ta$0zz", ["@table", "@take"]),
+        ("x.op @inner::@$0", ['@"odd one"']),
+        ("cf.br ^n$0", ["^next"]),
+        ("%r = affine.apply #$0", ["#map", "#acc"]),
+        ("x.op loc(#$0)", ["#place"]),
+        ("%r = x.op : !p$0", ["!pair"]),
+        ("%r = x.op : !llvm.pt$0", ["!llvm.ptr"]),
+        ("%r = memref.load %m[%n] : $0", ["memref<4xf32>", "index", "f32"]),
+        ("%r = arith.extsi %k : i32 to i6$0", ["i64"]),
+        ("%r = memref.alloc() : memref<4x?xf$0>", ["f16", "f32", "f64"]),
+        ("%r = x.op : (i32, ind$0)", ["index"]),
+        ("%r = memref.alloc() {$0} : memref<f32>", ["alignment"]),
+        ("%r = memref.load %m[%n] {alignment = 4,\n  $0} : memref<4xf32>", ["nontemporal"]),
+        ('%r = "arith.cmpi"(%k, %k) <{pre$0}>', ["predicate"]),
+        ("%r = arith.cmpi $0", ["eq", "ne"]),
+        ("%r = arith.cmpi sl$0x, %k, %k : i32", ["slt", "sle"]),
+        ("%r = arith.addf %x, %x fastmath<nnan, ni$0> : f32", ["ninf"]),
+        ("%r = arith.addi %k, %k ov$0", ["overflow"]),
+        ("x.op {a = #arith.overflow<ns$0>}", ["nsw"]),
+        ("scf.for %i = %n to %n s$0", ["step"]),
+    ],
+)
+def test_the_best_come_first(body, first):
+    assert [item.label for item in items(body)][: len(first)] == first
+
+
+@pytest.mark.parametrize("body", ["^$0", "func.func @$0", "x.op #bel$0", 'x.op "a @$0"', "%r = arith.addi %k, $0"])
+def test_nothing_is_offered(body):
+    assert items(body) == []
+
+
+def test_a_far_value_of_the_right_type_beats_many_near_ones():
+    near = "".join(f"%v{n} = arith.constant 0 : i8\n" for n in range(80))
+    assert items(f"{near}%r = math.sqrt %$0")[0].label == "%x"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ('%r = "arith.cmpi"(%k, %k) <{predicate = slt$0}>', "2 : i64"),
+        ('%r = "arith.addf"(%x, %x) <{fastmath = fast$0}>', "#arith.fastmath<fast>"),
+        ("%r = arith.addf %x, %x fastmath fast$0", "<fast>"),
+        ("%r = memref.alloc() {al$0} : memref<f32>", "alignment = "),
+    ],
+)
+def test_what_is_inserted(body, text):
+    assert items(body)[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("body", "snippet"),
+    [
+        ("%r = arith.addi$0", "arith.addi ${1:%lhs}, ${2:%rhs} : ${3:type}"),
+        ("%r = memref.load$0", "memref.load ${1:%memref}[${2:%indices}] : ${3:type}"),
+        ("scf.if$0", "scf.if ${1:%condition} {\n\t$2\n\\}"),
+        ("%r = arith.addi$0 %k, %k : i32", ""),
+        ('%r = "arith.addi$0', ""),
+    ],
+)
+def test_snippets(body, snippet):
+    assert items(body)[0].snippet == snippet
+
+
+def test_a_dialects_words_stay_text_in_a_snippet():
+    field = AttrField("e", AttrConstraint("", bool, enum=EnumDef("E", {"a|b": 0, "c": 1})))
+    definition = OpDef("x.a$1", attributes={"e": field}, format=[["literal", "}"], ["literal", "\\"], ["var", "e"]])
+    assert op_snippet("x.a$1", definition) == r'x.a\$1 \} \\ ${1|"a\|b",c|}'
+
+
+@pytest.mark.parametrize(
+    ("body", "active"),
+    [
+        ("%r = arith.addi $0", "%lhs"),
+        ("%r = arith.addi %$0k, %k : i32", "%lhs"),
+        ("%r = arith.addi %k, $0", "%rhs"),
+        ("%r = arith.addi %k, %k : $0", "type(result)"),
+        ("%r = memref.load %m[%n, $0]", "%indices…"),
+        ("scf.for %i = %n to %$0n step %n {\n}", "%upperBound"),
+        ("%r = call @take(%x, $0)", "index"),
+        ("%r = call @f($0)", "%m: memref<4xf32>"),
+        ('%r = "arith.addi"(%k, $0)', "%operands…"),
+        ("scf.if %c {\n$0\n}", None),
+        ("x.op %k, $0", None),
+    ],
+)
+def test_signature_help(body, active):
+    found = signature_at(*at_cursor(SOURCE.replace("BODY", body)))
+    assert (found and found.label[slice(*found.parameters[found.active].span)]) == active
+
+
+def test_a_signature_shows_optional_groups():
+    found = signature_at(*at_cursor("%r = arith.addi $0"))
+    assert found.label == "arith.addi %lhs, %rhs (overflow overflowFlags)? : type(result)"
