@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
-export default typescript.config({ ignores: ["out"] }, js.configs.recommended, {
+export default typescript.config({ ignores: ["out", "server"] }, js.configs.recommended, {
   files: ["src/**/*.ts"],
   extends: [typescript.configs.strictTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },

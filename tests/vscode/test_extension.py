@@ -1,9 +1,12 @@
-"""The packaged extension in real VS Code. Screenshots are left in the test's temporary folder."""
+"""The packaged extension in real VS Code, on a Python with none of our packages.
+
+It is one test, so that one session, on one worker, serves every scene of vscode-extension/test/scenes.mjs.
+Screenshots are left in its temporary folder.
+"""
 
 import json
 import os
 import re
-import shlex
 import shutil
 import signal
 import subprocess
@@ -12,45 +15,38 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from lsp_client import SERVE
-from support import require
+from support import mlir_tool, require
 
 EXTENSION = Path(__file__).parents[2] / "vscode-extension"
-SOURCE = """\
-// The sum of 0 to 99, each scaled.
-func.func @sum(%scale: f32) -> f32 {
-  %zero = arith.constant 0.0 : f32
-  %total = affine.for %i = 0 to 100 iter_args(%acc = %zero) -> f32 {
-    %n = arith.index_cast %i : index to i32
-    %x = arith.sitofp %n : i32 to f32
-    %step = arith.mulf %scael, %x : f32
-    %next = arith.addf %acc, %step : f32
-    affine.yield %next : f32
-  }
-  return %total : f32
-}
-"""
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.colorTheme": "Dark Modern",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.welcomePage.walkthroughs.openOnInstall": False,
+    "workbench.reduceMotion": "on",
+    "window.commandCenter": False,
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
+    "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
 }
 
 
 @contextmanager
-def code_server(prefix, home, vsix):
+def code_server(prefix, home, vsix, settings):
     """Gives its address."""
     (home / "User").mkdir(parents=True)
-    (home / "User" / "settings.json").write_text(json.dumps(SETTINGS))
+    (home / "User" / "settings.json").write_text(json.dumps(settings))
     command = [prefix / "bin/node", prefix / "share/code-server/out/node/entry.js", "--config", home / "config.yaml"]
     command += ["--user-data-dir", home, "--extensions-dir", home / "extensions"]
     command += ["--disable-telemetry", "--disable-update-check"]
-    environment = {**os.environ, "EXTENSIONS_GALLERY": "{}", "XDG_DATA_HOME": str(home)}
+    path = os.pathsep.join(folder for folder in os.get_exec_path() if not shutil.which("mlir-lsp", path=folder))
+    # VSCODE_CLI keeps a login shell from setting PATH again.
+    changes = {"EXTENSIONS_GALLERY": "{}", "XDG_DATA_HOME": str(home), "PATH": path, "VSCODE_CLI": "1"}
+    environment = {**os.environ, **changes}
     subprocess.run([*command, "--install-extension", vsix], env=environment, check=True, timeout=300)
-    command += ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-proxy", "--disable-workspace-trust"]
+    command += ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-proxy"]
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as server:
@@ -60,23 +56,25 @@ def code_server(prefix, home, vsix):
             os.killpg(server.pid, signal.SIGKILL)
 
 
-def test_squiggle_completion_run_lowering_and_hover(tmp_path):
+def test_a_session(tmp_path, subtests):
     prefix = Path(require(os.environ.get("MLIR_LSP_CODE_SERVER"), "code-server (set MLIR_LSP_CODE_SERVER)"))
     browser = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     require(shutil.which("npm") and (EXTENSION / "node_modules").is_dir(), "the extension's npm packages (npm ci)")
-    vsix, workspace = tmp_path / "extension.vsix", tmp_path / "my project"
-    subprocess.run(["npm", "run", "package", "--", "--out", vsix], cwd=EXTENSION, check=True, timeout=300)
-    program = workspace / ".venv" / "bin" / "mlir-lsp"
-    program.parent.mkdir(parents=True)
-    program.write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, '-c', SERVE])}\n")
-    program.chmod(0o755)
-    (workspace / "sum.mlir").write_text(SOURCE)
+    opt, vsix, workspace = mlir_tool("mlir-opt"), tmp_path / "extension.vsix", tmp_path / "my project"
+    subprocess.run(["npm", "run", "package", "--", "--out", vsix], cwd=EXTENSION, check=True, timeout=600)
+    shutil.copytree(Path(__file__).with_name("workspace"), workspace)
+    subprocess.run([opt, "--emit-bytecode", "twice.mlir", "-o", "packed.mlirbc"], cwd=workspace, check=True)
+    bare = tmp_path / "bare"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
+    settings = {**SETTINGS, "mlirLsp.pythonPath": str(bare / "bin/python"), "mlirLsp.optTool": str(opt)}
 
-    with code_server(prefix, tmp_path / "home", vsix) as address:
-        drive = ["node", EXTENSION / "test/drive.mjs", browser, f"{address}/?folder={quote(str(workspace))}", tmp_path]
-        output = subprocess.run(drive, stdout=subprocess.PIPE, text=True, check=True, timeout=600).stdout
+    with code_server(prefix, tmp_path / "home", vsix, settings) as address:
+        page = f"{address}/?folder={quote(str(workspace))}"
+        drive = ["node", EXTENSION / "test/drive.mjs", browser, page, workspace, tmp_path]
+        failures = json.loads(subprocess.run(drive, stdout=subprocess.PIPE, check=True, timeout=1800).stdout)
 
-    saved = (workspace / "sum.mlir").read_text()
-    assert "arith.mulf %scale, %x" in saved
-    assert "%total = scf.for %i" in saved
-    assert "7.425000e+03" in output
+    assert failures
+    for scene, failure in failures.items():
+        with subtests.test(scene):
+            assert failure is None, f"{failure}\nSee {tmp_path / scene}-failed.png"
+    assert "arith.muli" in subprocess.check_output([opt, workspace / "packed.mlirbc"], text=True)

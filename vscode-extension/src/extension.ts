@@ -1,69 +1,87 @@
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
-import { findServer } from "./locate";
-import { RUN, Runner, type Target } from "./run";
+import { serveBytecode } from "./bytecode";
+import { Pipeline } from "./pipeline";
+import { Preview } from "./preview";
+import { Runner, showFaultsInline, type Target } from "./run";
+import { asPlainText, messageOf, Server } from "./server";
+import { StatusItem } from "./status";
 
-let client: LanguageClient | undefined;
+/** For each command that the server puts in a lens, ours, which does the talking to the user. */
+const LENS_COMMANDS: Record<string, string | undefined> = {
+  "mlirLsp.run": "mlirLsp.runFunction",
+  "mlirLsp.runLine": "mlirLsp.showRunLine",
+};
 
-export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const runner = new Runner();
-  const log = vscode.window.createOutputChannel("mlir-lsp", { log: true });
-  // One after another, so that two servers never run at once.
-  let latest = Promise.resolve();
-  const restart = () => (latest = latest.then(() => start(runner, log)).catch(offerHelp));
-  context.subscriptions.push(
-    runner,
-    log,
-    vscode.commands.registerCommand("mlirLsp.restart", restart),
-    vscode.workspace.onDidGrantWorkspaceTrust(restart),
-    vscode.workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("mlirLsp.serverPath")) {
-        await restart();
+let active: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (active = new Server(context));
+  const runner = new Runner(server);
+  const preview = new Preview(server);
+  const pipeline = new Pipeline(server);
+  const status = new StatusItem(server);
+  const commands: Record<string, (...values: never[]) => unknown> = {
+    restart: () => server.restart(),
+    showLog: server.log.show.bind(server.log),
+    showMenu: () => status.showMenu(),
+    installPackages: () => server.install(),
+    runFunction: (target: Target) => runner.run(target),
+    stopRunning: () => server.execute("mlirLsp.stop"),
+    previewLowering: (document: vscode.TextDocument, action: vscode.CodeAction) => preview.show(document, action),
+    applyPreview: () => preview.apply(),
+    discardPreview: () => preview.discard(),
+    showPipeline: () => pipeline.choose(),
+    showRunLine: (target: { runLine: number }) => pipeline.showRunLine(target),
+    showStage: (index: number) => pipeline.show(index),
+    nextStage: () => pipeline.step(1),
+    previousStage: () => pipeline.step(-1),
+    refreshPipeline: () => pipeline.refresh(),
+    copyPipelineCommand: () => pipeline.copyCommand(),
+  };
+  server.middleware.provideCodeLenses = async (document, token, next) => {
+    const lenses = vscode.workspace.isTrusted ? await next(document, token) : [];
+    for (const { command } of lenses ?? []) {
+      if (command) {
+        command.command = LENS_COMMANDS[command.command] ?? command.command;
       }
-    }),
+    }
+    return lenses;
+  };
+  context.subscriptions.push(
+    ...[server, runner, preview, pipeline, status, showFaultsInline(), serveBytecode(server)],
+    ...Object.entries(commands).map(([name, handler]) =>
+      vscode.commands.registerCommand(`mlirLsp.${name}`, async (...values: never[]) => {
+        try {
+          await handler(...values);
+        } catch (error) {
+          void report(error, server);
+        }
+      }),
+    ),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.workspace.onDidChangeConfiguration((change) => server.followSettings(change)),
   );
   warnOfSecondServer(context);
-  await restart();
+  void server.restart();
 }
 
 export async function deactivate(): Promise<void> {
-  const stopping = client;
-  client = undefined;
-  // A server that has died, or never started, cannot be stopped.
-  await stopping?.dispose().catch(() => undefined);
+  await active?.stop();
 }
 
-async function start(runner: Runner, log: vscode.LogOutputChannel): Promise<void> {
-  await deactivate();
-  client = new LanguageClient(
-    "mlirLsp",
-    "mlir-lsp",
-    { command: findServer(), args: ["--stdio"] },
-    {
-      documentSelector: [{ language: "mlir" }],
-      outputChannel: log,
-      initializationOptions: { runOutput: true },
-      middleware: {
-        executeCommand: (command, args, next): unknown =>
-          command === RUN ? runner.run(args[0] as Target, next) : next(command, args),
-      },
-    },
-  );
-  client.onNotification("mlirLsp/runOutput", ({ text }: { text: string }) => {
-    runner.write(text);
-  });
-  await client.start();
-}
-
-function offerHelp(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
-  void vscode.window.showErrorMessage(message, "Open Settings", "Try Again").then(async (choice) => {
-    if (choice === "Open Settings") {
-      await vscode.commands.executeCommand("workbench.action.openSettings", "mlirLsp.serverPath");
-    } else if (choice) {
-      await vscode.commands.executeCommand("mlirLsp.restart");
+async function report(error: unknown, server: Server): Promise<void> {
+  if (error instanceof vscode.CancellationError) {
+    return;
+  }
+  const message = asPlainText(messageOf(error));
+  const setting = /mlirLsp\.optTool\w*/.exec(message)?.[0];
+  if (await vscode.window.showErrorMessage(message, setting ? "Open Settings" : "Show Log")) {
+    if (setting) {
+      await vscode.commands.executeCommand("workbench.action.openSettings", setting);
+    } else {
+      server.log.show();
     }
-  });
+  }
 }
 
 function warnOfSecondServer(context: vscode.ExtensionContext): void {

@@ -1,9 +1,29 @@
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
+import { promisify } from "node:util";
 import * as vscode from "vscode";
 
 const WINDOWS = process.platform === "win32";
+const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
+const PROBE = "import json, sys; print(json.dumps([sys.executable, *sys.version_info[:2]]))";
+const OLDEST_MINOR = 11;
+
+export interface Python {
+  program: string;
+  version: string;
+}
+
+/** A program that is missing, and the setting that would name it. */
+export class NotFound extends Error {
+  constructor(
+    message: string,
+    readonly setting: string,
+  ) {
+    super(message);
+  }
+}
 
 function isProgram(file: string): boolean {
   try {
@@ -14,39 +34,70 @@ function isProgram(file: string): boolean {
   }
 }
 
-function within(folders: string[], name: string): string[] {
-  const file = WINDOWS && !path.extname(name) ? `${name}.exe` : name;
-  // A relative entry of PATH would mean the workspace.
-  return folders.filter((folder) => path.isAbsolute(folder)).map((folder) => path.join(folder, file));
+export function programIn(environment: string, name: string): string {
+  return WINDOWS ? path.join(environment, "Scripts", `${name}.exe`) : path.join(environment, "bin", name);
 }
 
-/** The server's path. Nothing inside a workspace is a candidate until the user trusts it. */
-export function findServer(): string {
-  const roots = vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []).map((f) => f.uri.fsPath) : [];
-  const searchPath = (process.env.PATH ?? "").split(path.delimiter);
+function onPath(name: string): string[] {
+  const file = WINDOWS && !name.endsWith(".exe") ? `${name}.exe` : name;
+  // A relative entry of PATH would mean the workspace.
+  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  return folders.map((folder) => path.join(folder, file));
+}
+
+/** Nothing inside a workspace is a candidate until the user trusts it. */
+function trustedRoots(): string[] {
+  return vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []).map((root) => root.uri.fsPath) : [];
+}
+
+/** What a setting names, or else what the workspace's environment and PATH have, best first. */
+function candidates(key: string, names: string[]): string[] {
+  const roots = trustedRoots();
   // VS Code leaves an untrusted workspace's value out, as package.json asks.
-  const setting = vscode.workspace.getConfiguration("mlirLsp").get("serverPath", "").trim();
-  if (setting) {
-    const named = setting.replace(/^~(?=[/\\])/, homedir);
-    const candidates = [
-      ...(path.isAbsolute(named) ? [named] : []),
-      ...(path.basename(named) === named ? within(searchPath, named) : []),
-      ...roots.map((root) => path.resolve(root, named.split("${workspaceFolder}").join(root))),
-    ];
-    const found = candidates.find(isProgram);
-    if (!found) {
-      throw new Error("The setting mlirLsp.serverPath names no program that can be run. Correct it, or clear it.");
-    }
-    return found;
+  const setting = vscode.workspace.getConfiguration().get(key, "").trim();
+  if (!setting) {
+    const environments = roots.flatMap((root) => [".venv", "venv"].map((name) => path.join(root, name)));
+    const local = environments.flatMap((environment) => names.map((name) => programIn(environment, name)));
+    return [...local, ...names.flatMap(onPath)].filter(isProgram);
   }
-  const scripts = WINDOWS ? "Scripts" : "bin";
-  const environments = roots.flatMap((root) => [".venv", "venv"].map((name) => path.join(root, name, scripts)));
-  const found = within([...environments, ...searchPath], "mlir-lsp").find(isProgram);
+  const named = setting.replace(/^~(?=[/\\])/, homedir);
+  const found = [
+    ...(path.isAbsolute(named) ? [named] : []),
+    ...(path.basename(named) === named ? onPath(named) : []),
+    ...roots.map((root) => path.resolve(root, named.split("${workspaceFolder}").join(root))),
+  ].find(isProgram);
   if (!found) {
-    throw new Error(
-      "The mlir-lsp program was not found. Run 'pip install .' in a checkout of mlir-lsp, with Python 3.11 or later, " +
-        "so that it is in this workspace's .venv or on PATH; or set mlirLsp.serverPath.",
-    );
+    throw new NotFound(`The setting ${key} names no program that can be run. Correct it, or clear it.`, key);
   }
-  return found;
+  return [found];
+}
+
+/** An mlir-lsp that the user has installed. */
+export function findServer(): string | undefined {
+  return candidates("mlirLsp.serverPath", ["mlir-lsp"])[0];
+}
+
+/** To run the bundled server with. */
+export async function findPython(): Promise<Python> {
+  const key = "mlirLsp.pythonPath";
+  let tooOld = "";
+  for (const candidate of candidates(key, PYTHONS)) {
+    try {
+      // Not in the workspace, whose files could steer a version manager's shim.
+      const { stdout } = await promisify(execFile)(candidate, ["-I", "-c", PROBE], { cwd: homedir(), timeout: 30_000 });
+      const [program, major, minor] = JSON.parse(stdout) as [string, number, number];
+      const version = [major, minor].join(".");
+      if (major === 3 && minor >= OLDEST_MINOR) {
+        return { program, version };
+      }
+      tooOld ||= version;
+    } catch {
+      // A shim with no Python behind it, or Python 2.
+    }
+  }
+  throw new NotFound(
+    `mlir-lsp needs Python 3.11 or later, and found ${tooOld ? `only ${tooOld}` : "none"}. ` +
+      `Install it from python.org or with your package manager, or set ${key}.`,
+    key,
+  );
 }

@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
-import type { ExecuteCommandSignature } from "vscode-languageclient/node";
-
-export const RUN = "mlirLsp.run";
+import { requireTrust, type Server } from "./server";
 
 /** What a Run lens carries. */
 export interface Target {
@@ -12,37 +10,62 @@ export interface Target {
 
 interface Outcome {
   status: string;
+  message: string;
   summary: string;
 }
 
 export class Runner implements vscode.Disposable {
   private readonly output = vscode.window.createOutputChannel("mlir-lsp: Run");
+  private readonly stopButton = vscode.window.createStatusBarItem("mlirLsp.stop", vscode.StatusBarAlignment.Left);
   private readonly lastAnswers = new Map<string, string>();
   private atLineStart = true;
+  private running = 0;
 
-  write(text: string): void {
-    this.output.append(text);
-    this.atLineStart = text.endsWith("\n");
+  constructor(private readonly server: Server) {
+    Object.assign(this.stopButton, { name: "mlir-lsp: Stop", text: "$(debug-stop) Stop" });
+    this.stopButton.command = "mlirLsp.stopRunning";
+    this.stopButton.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    server.listen("mlirLsp/runOutput", ({ text }: { text: string }) => {
+      this.write(text);
+    });
   }
 
-  async run(target: Target, send: ExecuteCommandSignature): Promise<void> {
-    if (!vscode.workspace.isTrusted) {
-      void vscode.window.showWarningMessage("Trust this workspace to run its code.");
-      return;
-    }
+  async run(target: Target): Promise<void> {
+    requireTrust();
     const values = await this.askForArguments(target);
-    if (!values) {
-      return;
+    if (values && (await this.server.offerInstall((await this.runWith(target, values)).message))) {
+      await this.runWith(target, values);
     }
-    this.output.show(true);
-    this.writeLine(`> @${target.function}(${values.join(", ")})`);
-    const checks = vscode.workspace.getConfiguration("mlirLsp").get("run.checks", true);
-    const outcome = (await send(RUN, [{ ...target, arguments: values, checks }])) as Outcome | undefined;
-    this.writeLine(`${outcome?.summary ?? "Stopped."}\n`);
   }
 
   dispose(): void {
     this.output.dispose();
+    this.stopButton.dispose();
+  }
+
+  private async runWith(target: Target, values: string[]): Promise<Outcome> {
+    this.output.show(true);
+    this.writeLine(`> @${target.function}(${values.join(", ")})`);
+    const checks = vscode.workspace.getConfiguration("mlirLsp").get("run.checks", true);
+    this.countRuns(1);
+    try {
+      const outcome = await this.server.execute<Outcome>("mlirLsp.run", { ...target, arguments: values, checks });
+      this.writeLine(`${outcome.summary}\n`);
+      return outcome;
+    } finally {
+      this.countRuns(-1);
+    }
+  }
+
+  private countRuns(change: number): void {
+    this.running += change;
+    this.stopButton[this.running ? "show" : "hide"]();
+    void vscode.commands.executeCommand("setContext", "mlirLsp.isRunning", this.running > 0);
+  }
+
+  private write(text: string): void {
+    this.output.append(text);
+    this.atLineStart = text.endsWith("\n");
   }
 
   private writeLine(line: string): void {
@@ -68,4 +91,27 @@ export class Runner implements vscode.Disposable {
     }
     return values;
   }
+}
+
+/** Writes each fault at the end of its line, for as long as the server reports it. */
+export function showFaultsInline(): vscode.Disposable {
+  const color = new vscode.ThemeColor("editorError.foreground");
+  const style = vscode.window.createTextEditorDecorationType({ after: { color, margin: "0 0 0 2em" } });
+  const update = () => {
+    for (const editor of vscode.window.visibleTextEditors) {
+      const faults = vscode.languages
+        .getDiagnostics(editor.document.uri)
+        .filter(({ code }) => (typeof code === "object" ? code.value : code) === "run-failed")
+        .map(({ range, message }) => {
+          const end = editor.document.validatePosition(range.start.with({ character: Number.MAX_SAFE_INTEGER }));
+          return { range: new vscode.Range(end, end), renderOptions: { after: { contentText: message } } };
+        });
+      editor.setDecorations(style, faults);
+    }
+  };
+  return vscode.Disposable.from(
+    style,
+    vscode.languages.onDidChangeDiagnostics(update),
+    vscode.window.onDidChangeVisibleTextEditors(update),
+  );
 }

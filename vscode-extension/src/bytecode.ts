@@ -1,0 +1,59 @@
+import * as vscode from "vscode";
+import { BYTECODE_SCHEME, requireTrust, type Server } from "./server";
+
+const SUFFIX = ".mlir";
+
+function onDisk(uri: vscode.Uri): vscode.Uri {
+  return uri.with({ scheme: "file", path: uri.path.slice(0, -SUFFIX.length) });
+}
+
+function refuse(): never {
+  throw vscode.FileSystemError.NoPermissions("Bytecode can only be opened and saved here.");
+}
+
+/** A `.mlirbc` file is edited as text under a scheme of our own, through the user's opt tool. */
+export function serveBytecode(server: Server): vscode.Disposable {
+  const changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  const convert = async (method: string, uri: vscode.Uri) => {
+    requireTrust();
+    return (await server.request<{ output: string }>(method, { uri: uri.toString() })).output;
+  };
+  const files: vscode.FileSystemProvider = {
+    onDidChangeFile: changes.event,
+    watch: () => vscode.Disposable.from(),
+    stat: (uri) => vscode.workspace.fs.stat(onDisk(uri)),
+    readFile: async (uri) => Buffer.from(await convert("mlir/convertFromBytecode", onDisk(uri))),
+    writeFile: async (uri) => {
+      const bytecode = Buffer.from(await convert("mlir/convertToBytecode", uri), "base64");
+      await vscode.workspace.fs.writeFile(onDisk(uri), bytecode);
+    },
+    readDirectory: () => [],
+    createDirectory: refuse,
+    delete: refuse,
+    rename: refuse,
+  };
+  // A custom editor is the only way to hear that a binary file was opened. It hands over to a text editor.
+  const opener: vscode.CustomReadonlyEditorProvider = {
+    openCustomDocument: async (uri) => {
+      // Where this fails, VS Code shows the reason in the editor's place.
+      await vscode.workspace.openTextDocument(asText(uri));
+      return { uri, dispose: () => undefined };
+    },
+    resolveCustomEditor: ({ uri }, panel) => {
+      // Closing the panel before it is resolved is an error.
+      setTimeout(() => {
+        const options = { viewColumn: panel.viewColumn, preview: false };
+        void vscode.window.showTextDocument(asText(uri), options).then(() => void panel.dispose());
+      });
+    },
+  };
+  return vscode.Disposable.from(
+    changes,
+    vscode.workspace.registerFileSystemProvider(BYTECODE_SCHEME, files, { isCaseSensitive: true }),
+    vscode.window.registerCustomEditorProvider("mlirLsp.bytecode", opener),
+  );
+}
+
+function asText(uri: vscode.Uri): vscode.Uri {
+  return uri.with({ scheme: BYTECODE_SCHEME, path: uri.path + SUFFIX });
+}
