@@ -21,7 +21,7 @@ PROPERTIES = ""
 
 class Status(Enum):
     READ = "read"
-    #: In a syntax that we cannot read. It may well be right.
+    #: In a syntax that we cannot read, or with types that we cannot work out. It may well be right.
     OPAQUE = "opaque"
     #: Has a syntax error, or is not an op at all.
     BROKEN = "broken"
@@ -36,12 +36,14 @@ class Source:
     """What the text says of an op, other than its values' names. Ops that are written alike share one."""
 
     __slots__ = (
-        *("flaws", "is_settled", "labels", "location", "loose", "misfit", "operand_types", "reach"),
+        *("flaws", "is_parsed", "is_settled", "labels", "location", "loose", "misfit", "operand_types", "reach"),
         *("status", "symbol", "verdict"),
     )
 
     def __init__(self, status: Status = READ, operand_types: Sequence[Type] = ()) -> None:
         self.status = status
+        #: False where the operands were picked out of text that we could not parse.
+        self.is_parsed = True
         self.operand_types = operand_types
         #: The successors' labels.
         self.labels: Sequence[str] = ()

@@ -34,7 +34,16 @@ class Draft:
     """A syntax hook fills `attributes`, `result_types`, `regions` and `successors`, and calls `add_operands`."""
 
     __slots__ = (
-        *("attributes", "compares_names", "default_dialect", "definition", "flaws", "location", "name_end"),
+        *(
+            "attributes",
+            "compares_names",
+            "default_dialect",
+            "definition",
+            "flaws",
+            "is_untyped",
+            "location",
+            "name_end",
+        ),
         *(
             "name_start",
             "operand_types",
@@ -69,6 +78,8 @@ class Draft:
         self.region_arguments: list[Sequence[Argument]] = []
         #: A hook sets this when what it builds depends on two uses having one name.
         self.compares_names = False
+        #: The syntax was read, but some of the types are unknown.
+        self.is_untyped = False
 
     def add_operand(self, use: Use, type_: Type) -> None:
         self.uses.append(use)

@@ -139,7 +139,7 @@ class Parser(OpParser):
         draft.location = self.optional_location()
         if self.text[self.end : self.end + 1] != "\n":
             self._check_end()
-        source = Source(READ, draft.operand_types)
+        source = Source(Status.OPAQUE if draft.is_untyped else READ, draft.operand_types)
         op = Operation(draft.definition, draft.attributes, source)
         op.operand_names = [use.name for use in draft.uses]
         if draft.result_names or draft.result_types:

@@ -75,6 +75,7 @@ class Skimmer:
         draft = self.draft
         draft.uses, draft.successors = self.uses, self.labels
         source = Source(status, [UNKNOWN] * len(self.uses))
+        source.is_parsed = False
         source.labels, source.symbol = [label.name for label in self.labels], self.symbol
         op = Operation(draft.definition, {}, source)
         op.operand_names = [use.name for use in self.uses]

@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from mlir_lsp.ir.operation import READ, Block, Operation, Region, StandIn, Value
+from mlir_lsp.ir.operation import Block, Operation, Region, StandIn, Value
 from mlir_lsp.ir.problems import At, Problem, at_value
 from mlir_lsp.ir.types import UNKNOWN, may_be_equal
 from mlir_lsp.source.faults import Checkpoint
@@ -163,7 +163,7 @@ class Names:
                 value.users.append(op)
             if not (fits and earlier):
                 self._irregular.setdefault(base_name(name), {})[op] = None
-            if fits or doubtful or op.source.status is not READ:
+            if fits or doubtful or not op.source.is_parsed:
                 continue
             if value is None:
                 problems.append(self._undefined(op, index, name))

@@ -8,6 +8,7 @@ from support import analysed, errors
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.source.faults import STRICT
+from mlir_lsp.syntax.hooks import INFERENCES
 from mlir_lsp.workspace import document as documents
 
 SAMPLE = (Path(__file__).parent.parent / "sample.mlir").read_text()
@@ -148,3 +149,14 @@ def test_a_fault_in_a_hook_makes_its_op_opaque(monkeypatch, caplog):
     monkeypatch.delenv(STRICT)
     assert error_lines(SAMPLE.replace("%q = arith.addi", "%q = arith.addf")) == [line_of("%q = arith.addi")]
     assert "arith.mulf" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("operands", "codes"), [("%a, %a", []), ("%a %a", ["syntax"]), ("%a, %typo", ["undefined-value"])]
+)
+def test_an_op_whose_result_type_only_cpp_knows_is_still_parsed(operands, codes):
+    op = f"%both = smt.bv.concat {operands} : !smt.bv<4>, !smt.bv<4>"
+    text = f"func.func @f(%a: !smt.bv<4>) -> !smt.bv<8> {{\n  {op}\n  return %both : !smt.bv<8>\n}}"
+    with patch.dict(INFERENCES), patch.dict(bundled_registry().op("smt.bv.concat").compiled, clear=True):
+        INFERENCES.pop("smt.bv.concat", None)
+        assert [d.code for d in errors(analysed(text))] == codes

@@ -7,7 +7,7 @@ from typing import Any
 from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
 from mlir_lsp.ir.operation import Block, Region
 from mlir_lsp.ir.segments import RESULT_SEGMENTS
-from mlir_lsp.ir.types import I32, FunctionType
+from mlir_lsp.ir.types import I32, UNKNOWN, FunctionType
 from mlir_lsp.schema.definitions import AttrField, FormatElement, OpDef, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
@@ -66,10 +66,11 @@ class _Format:
         self.infer = hooks.INFERENCES.get(definition.hook_key) if unwritten else None
         # Only a derivation can tell how many values a variadic result has.
         sized = {derivation.target for derivation in definition.derivations}
-        if not self.infer and any(g.name not in typed or (g.arity != "one" and g.name not in sized) for g in unwritten):
-            raise Unreadable
-        if not all(group.name in typed for group in definition.operands):
-            raise Unreadable
+        #: C++ that we lack works out some types. The op is parsed, and then treated as opaque.
+        self.untyped_results = not self.infer and any(
+            group.name not in typed or (group.arity != "one" and group.name not in sized) for group in unwritten
+        )
+        self.resolvers += [(g.name, lambda p, types: (UNKNOWN,)) for g in definition.operands if g.name not in typed]
         self.segments = "AttrSizedOperandSegments" in definition.traits
         customs = [element for element in elements.nested(format_) if element[0] == "custom"]
         #: MLIR adds no block or terminator to a region that a custom directive reads.
@@ -127,7 +128,10 @@ class _Format:
 
     def _results(self, p: OpParser, draft: Draft, types: Types) -> None:
         groups = self.definition.results
-        if self.infer:
+        if self.untyped_results or UNKNOWN in draft.operand_types:
+            draft.result_types += [UNKNOWN] * sum(count for _, count in draft.result_names)
+            draft.is_untyped = True
+        elif self.infer:
             inferred = self.infer(draft.operand_types, draft.attributes)
             if inferred is None:
                 p.fail_op("failed to infer returned types from its operands and attributes", "type-relation")
