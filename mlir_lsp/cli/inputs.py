@@ -28,17 +28,25 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_source(path: str | Path) -> str:
-    """With its line ends as they are. Like MLIR, we let strings and comments hold bytes that are not UTF-8."""
+    return decode_source(read_bytes(path), display_name(path))
+
+
+def read_bytes(path: str | Path) -> bytes:
     name = display_name(path)
     try:
         if str(path) != STDIN and os.path.getsize(path) > MAX_SIZE:
             raise InputError(f"{name}: the file is over 500 MB, too large to read")
-        data = sys.stdin.buffer.read(MAX_SIZE + 1) if str(path) == STDIN else Path(path).read_bytes()
+        return sys.stdin.buffer.read(MAX_SIZE + 1) if str(path) == STDIN else Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+
+
+def decode_source(data: bytes, name: str) -> str:
+    """With its line ends as they are. Like MLIR, we let strings and comments hold bytes that are not UTF-8."""
+    try:
         if data.startswith(_BYTECODE):
             raise InputError(f"{name}: this is MLIR bytecode; turn it into text first: mlir-opt {name} -o text.mlir")
         text = data.decode(encoding_of(data), errors="surrogateescape")
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: this is not valid UTF-16: {error.reason}") from None
     if "\0" in text[:_SNIFFED]:

@@ -13,6 +13,7 @@ from mlir_lsp import __version__
 COMMANDS = {
     "check": "report what is wrong in files and folders",
     "opt": "run passes and print the result, as mlir-opt does",
+    "fmt": "tidy the white space in files and folders",
     "explain": "show the page of a diagnostic's code",
     "run": "lower a program, compile it and run it",
 }

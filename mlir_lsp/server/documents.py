@@ -64,6 +64,10 @@ class OpenDocument:
     def later(self, job: Callable[[], None]) -> None:
         self._jobs.put(job)
 
+    @property
+    def is_awaited(self) -> bool:
+        return not self._jobs.empty()
+
     def _work(self) -> None:
         while job := self._next_job():
             with self._turns:

@@ -52,6 +52,7 @@ def serve() -> int:
 
 
 def _begin(session: "Session") -> None:
+    session.opt_tools.configure(session.protocol.options)
     session.configs.watch()
     session.dialects.start()
     if session.server.process_id:

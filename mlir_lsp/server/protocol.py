@@ -115,7 +115,8 @@ class Protocol(LanguageServerProtocol):
         if method != types.INITIALIZE and not self._workspace:
             raise JsonRpcServerNotInitialized("send 'initialize' first")
         if handler := self.requests.get(method):
-            handler(request, self._structured(data).params)
+            # Where the protocol has no types for a method, its handler checks the JSON.
+            handler(request, self._structured(data).params if method in types.METHOD_TO_TYPES else data.get("params"))
         elif method in (types.INITIALIZE, types.SHUTDOWN):
             message = self._structured(data)
             if method == types.INITIALIZE and isinstance(message.params.initialization_options, dict):

@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.opt_tools import OptTools
 from mlir_lsp.server.own_dialects import OwnDialects
 from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Protocol, Request
@@ -30,6 +31,8 @@ class Feature(NamedTuple):
 FEATURES: dict[str, Feature] = {}
 #: By name, for `workspace/executeCommand`. Their handlers get the list of arguments.
 COMMANDS: dict[str, Handler] = {}
+#: Called on the reading thread when an open document is saved.
+ON_SAVE: list[Callable[[OpenDocument], None]] = []
 
 
 def document_request(method: str, options: Any = None, yields_to_edits: bool = False) -> Callable[[Answer], Answer]:
@@ -59,14 +62,15 @@ class Session:
         assert isinstance(server.protocol, Protocol)
         self.server, self.protocol = server, server.protocol
         self.client, self.turns = Client(self.protocol), Turns()
-        self.configs = Configs(self.client)
+        self.configs, self.opt_tools = Configs(self.client), OptTools(self.client)
         self.files: dict[str, OpenDocument] = {}
         self.dialects = OwnDialects(self.client, self._dialects_changed, self.files.copy)
         self.protocol.notifications |= {
             types.TEXT_DOCUMENT_DID_OPEN: self._open,
             types.TEXT_DOCUMENT_DID_CHANGE: lambda params: self.file(params.text_document.uri).change(params),
             types.TEXT_DOCUMENT_DID_CLOSE: self._close,
-            types.TEXT_DOCUMENT_DID_SAVE: lambda _: self.dialects.refresh(),
+            types.TEXT_DOCUMENT_DID_SAVE: self._saved,
+            types.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda params: self.opt_tools.configure(params.settings),
             types.WORKSPACE_DID_CHANGE_WATCHED_FILES: self._files_changed,
             types.WINDOW_WORK_DONE_PROGRESS_CANCEL: self.client.cancel_progress,
         }
@@ -92,12 +96,17 @@ class Session:
         if item.uri in self.files:
             self.files[item.uri].close()
         source = self.dialects.source_for(item.uri)
-        self.files[item.uri] = OpenDocument(item, source, self.client, self.turns, self.configs)
+        self.files[item.uri] = OpenDocument(item, source, self.client, self.turns, self.configs, self.opt_tools)
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         file = self.file(params.text_document.uri)
         del self.files[file.uri]
         file.close()
+
+    def _saved(self, params: types.DidSaveTextDocumentParams) -> None:
+        self.dialects.refresh()
+        for react in ON_SAVE if params.text_document.uri in self.files else ():
+            react(self.files[params.text_document.uri])
 
     def _files_changed(self, params: types.DidChangeWatchedFilesParams) -> None:
         for file in self.files.values():
@@ -116,5 +125,6 @@ class Session:
     def end(self) -> None:
         """Stops whatever is still going on, such as a program that is being run."""
         self.dialects.end()
+        self.opt_tools.end()
         for request in list(self.protocol.unanswered.values()):
             request.cancel()

@@ -61,6 +61,7 @@ CODES = {
     "invalid-op": Code("An op breaks one of its own rules."),
     "unmet-expectation": Code("No error meets an `expected-error` comment.", Severity.WARNING),
     "pass-failed": Code("A pass cannot do its work on this code."),
+    "opt-tool": Code("The project's own opt tool reports this."),
     "run-failed": Code("The last run of a function stopped here."),
     "pass-refused": Code("A pass would change the program's meaning."),
     "missing-pass": Code(

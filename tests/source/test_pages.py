@@ -22,7 +22,8 @@ COMMAND = re.compile(r"// \$ mlir-lsp (.*)")
 MLIR = "example.mlir"
 FILES = {"mlir": MLIR, "tablegen": "Ops.td"}
 OUR_LIMITS = {"too-deep", "too-large"}
-WITH_PAGES = [code for code in CODES if page_path(code).exists()]
+#: Its example needs a dialect written in C++.
+WITH_PAGES = [code for code in CODES if page_path(code).exists() and code != "opt-tool"]
 
 
 def examples(code):

@@ -8,7 +8,7 @@ from mlir_lsp.ide.rewriting.changes import Changes
 from mlir_lsp.ide.rewriting.names import StableNamer
 from mlir_lsp.ide.rewriting.printer import KeepingPrinter
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
-from mlir_lsp.ir.module import Module
+from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.syntax.directives import ALIAS, METADATA
@@ -23,10 +23,17 @@ def edits_for(part: Part, before: Snapshot, module: Module, unit: Operation) -> 
     changes = Changes(before, StableNamer(before), unit)
     if module.op in changes.untouched:
         return []
+    printer = KeepingPrinter(part.registry, changes, aliases_of(part, module))
+    return line_edits(before.text[slice(*before.span)], printer.module_text(directives_of(part)), before.span.start)
+
+
+def aliases_of(part: Part, module: Module) -> list[tuple[int, Alias]]:
     starts = [part.start + op.start for op in part.root.body.ops if op.definition is ALIAS]
-    printer = KeepingPrinter(part.registry, changes, list(zip(starts, module.aliases, strict=True)))
-    directives = [op.span.shifted(part.start) for op in part.root.body.ops if op.definition in (ALIAS, METADATA)]
-    return _line_edits(before.text[slice(*before.span)], printer.module_text(directives), before.span.start)
+    return list(zip(starts, module.aliases, strict=True))
+
+
+def directives_of(part: Part) -> list[Span]:
+    return [op.span.shifted(part.start) for op in part.root.body.ops if op.definition in (ALIAS, METADATA)]
 
 
 def _lines(text: str) -> list[str]:
@@ -38,7 +45,7 @@ def _shared(old: Sequence[str], new: Sequence[str]) -> int:
     return sum(takewhile(bool, map(str.__eq__, old, new)))
 
 
-def _line_edits(old_text: str, new_text: str, offset: int) -> list[TextEdit]:
+def line_edits(old_text: str, new_text: str, offset: int) -> list[TextEdit]:
     old, new = _lines(old_text), _lines(new_text)
     head = _shared(old, new)
     tail = _shared(old[head:][::-1], new[head:][::-1])

@@ -141,8 +141,13 @@ def _edit(
     return file.workspace_edit(resolve_lowering(file.document, name, anchor, checkpoint, warn))
 
 
+_Provider = Callable[[OpenDocument, types.CodeActionParams, Checkpoint], list[Json]]
 #: Other features add to these two.
-PROVIDERS = [(_QUICK_FIX, _quick_fixes), (_QUICK_FIX, _loading_fixes), (_REWRITE, _lowerings)]
+PROVIDERS: list[tuple[types.CodeActionKind, _Provider]] = [
+    (_QUICK_FIX, _quick_fixes),
+    (_QUICK_FIX, _loading_fixes),
+    (_REWRITE, _lowerings),
+]
 #: By name, for actions whose `data` is [name, uri, version, a list of their own]. Each answers the request itself.
 RESOLVERS: dict[str, Callable[[OpenDocument, Request, Json, Checkpoint], None]] = {}
 

@@ -1,6 +1,7 @@
 """The commands behind "Lower to...": every step of a lowering, and the levels and passes to choose from."""
 
 from collections.abc import Sequence
+from functools import partial
 from threading import Thread
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from mlir_lsp.execution.api import Lowered, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
 from mlir_lsp.server.client import Progress
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.features import opt_tool
 from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import Session, command
 from mlir_lsp.source.diagnostics import Severity
@@ -49,6 +51,10 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
     file = session.file(target.uri)
 
     def start(_: Checkpoint) -> None:
+        if opt_tool.needs_tool(file, target.passes):
+            finish = partial(reply_with_steps, request, file, file.version)
+            opt_tool.lower(request, file, target.line, target.passes, finish)
+            return
         buffer = file.document.buffer
         part = file.document.part_at(buffer.line_offset(max(target.line, 0)))
         if part is None:
@@ -75,14 +81,14 @@ def _watch(run: Run, request: Request, file: OpenDocument, version: int, part_st
             raise refusal("the lowering was cancelled" if outcome.status == "cancelled" else outcome.message)
         if file.is_closed:
             raise refusal(f"{file.name} has been closed")
-        file.ask(request, lambda _: _reply(request, file, version, lowered))
+        file.ask(request, lambda _: reply_with_steps(request, file, version, lowered))
     except Exception as error:
         request.fail(error)
     finally:
         file.background_work.discard(run.cancel)
 
 
-def _reply(request: Request, file: OpenDocument, version: int, lowered: Lowered) -> None:
+def reply_with_steps(request: Request, file: OpenDocument, version: int, lowered: Lowered) -> None:
     file.require_version(version)
     # Without a step, the errors are the document's own, and on show already.
     file.add_findings(LOWER_TO, version, lowered.diagnostics if lowered.steps else [])
@@ -115,7 +121,11 @@ def _list_passes(session: Session, request: Request, arguments: Sequence[Any]) -
             }
             for name, pass_ in (passes_of(file.document.config, file.document.registry) if file else PASSES).items()
         ]
-        request.reply({"levels": [{"name": name, "summary": text} for name, text in LEVELS.items()], "passes": passes})
+        answer = {"levels": [{"name": name, "summary": text} for name, text in LEVELS.items()], "passes": passes}
+        if file and file.opt_tools.name:
+            opt_tool.reply_with_passes(request, file, answer)
+        else:
+            request.reply(answer)
 
     if (uri := _only(arguments).get("uri")) is None:
         reply(None)

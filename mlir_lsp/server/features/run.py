@@ -12,6 +12,7 @@ from mlir_lsp.execution.api import Outcome, Run
 from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
 from mlir_lsp.server.client import Client, Progress
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.features.opt_tool import run_lenses
 from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import Session, command, document_request
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
@@ -34,7 +35,7 @@ class Target(NamedTuple):
 
 @document_request(types.TEXT_DOCUMENT_CODE_LENS, yields_to_edits=True)
 def _lenses(file: OpenDocument, _: types.CodeLensParams, checkpoint: Checkpoint) -> list[Json]:
-    lenses = []
+    lenses = run_lenses(file)
     for name, span, parameters in runnables(file.document, checkpoint):
         start = file.positions.position(span.start)
         listed = [{"name": parameter, "type": type_} for parameter, type_ in parameters]

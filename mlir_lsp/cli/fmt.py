@@ -1,0 +1,64 @@
+"""`mlir-lsp fmt`: formats files in place, or stdin to stdout."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+
+from mlir_lsp.cli.fixing import encoded_like, in_file, write_back
+from mlir_lsp.cli.inputs import STDIN, InputError, decode_source, display_name, expand, read_bytes
+from mlir_lsp.cli.render import printable
+from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.ide.formatting import broken_units, format_edits, has_odd_braces
+from mlir_lsp.verify.definition import counted
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.project.lookup import registry_for
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    about = "a file, a folder of .mlir files, or - for stdin, which is the default"
+    parser.add_argument("paths", nargs="*", default=[STDIN], metavar="PATH", help=about)
+    parser.add_argument("--check", action="store_true", help="write nothing; list what would change, and fail if any")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    paths = list(dict.fromkeys(expand(arguments.paths)))
+    if not paths:
+        raise InputError(f"there is no .mlir file in {', '.join(arguments.paths)}")
+    changed = failed = 0
+    for path in paths:
+        try:
+            changed += _format(path, arguments.check)
+        except InputError as error:
+            print(f"mlir-lsp: error: {printable(str(error))}", file=sys.stderr)
+            failed += 1
+    if paths != [STDIN] and failed < len(paths):
+        verb = "Would format" if arguments.check else "Formatted"
+        print(f"{verb} {changed} of {counted(len(paths) - failed, 'file')}.", file=sys.stderr)
+    return int(bool(failed or (arguments.check and changed)))
+
+
+def _format(path: str, only_check: bool) -> bool:
+    """Tells whether the text differs from its formatted self."""
+    data, name = read_bytes(path), printable(display_name(path))
+    text = decode_source(data, display_name(path))
+    document = Document(text, registry_for(path))
+    edits = format_edits(document)
+    if lines := sorted(_broken_lines(document)):
+        more = f" (and in {counted(len(lines) - 1, 'other place')})" if len(lines) > 1 else ""
+        print(f"{name}:{lines[0] + 1}: note: left as it is, because of a syntax error{more}", file=sys.stderr)
+    formatted = apply_edits(text, in_file(edits, document, text))
+    if only_check:
+        if edits:
+            print(f"{name}:{document.buffer.position(edits[0].span.start)[0] + 1}: not formatted")
+    elif path == STDIN:
+        sys.stdout.buffer.write(encoded_like(data, formatted))
+        sys.stdout.buffer.flush()
+    elif edits:
+        write_back(path, formatted)
+    return bool(edits)
+
+
+def _broken_lines(document: Document) -> Iterator[int]:
+    for part in document.parts:
+        starts = [0] if has_odd_braces(part) else [op.start for op in broken_units(part)]
+        yield from (document.buffer.position(part.start + start)[0] for start in starts)

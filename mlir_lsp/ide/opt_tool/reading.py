@@ -1,0 +1,86 @@
+"""Reads what the tool prints: its diagnostics, and the source line that each line of its IR came from."""
+
+import re
+from dataclasses import replace
+
+from mlir_lsp.source.buffer import TextBuffer
+from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span
+from mlir_lsp.syntax.braces import STRING
+
+CODE = "opt-tool"
+_SEVERITIES = {"error": Severity.ERROR, "warning": Severity.WARNING, "remark": Severity.INFORMATION}
+_MOST_DIAGNOSTICS = 200
+_diagnostics = re.compile(
+    r"^(?:(?:within split at <stdin>:(?P<split>\d{1,9}) offset |<stdin>):(?P<line>\d{1,9}):(?P<column>\d{1,9})"
+    r"|(?P<elsewhere>\S+:\d+|loc\(.*?\))): (?P<kind>error|warning|remark|note): (?P<message>.*)",
+    re.MULTILINE,
+).finditer
+_culprit = re.compile(rf"{STRING}|[%^#!@]?[\w$.]+|.?").match
+_location_aliases = re.compile(r"^(#loc\d*) = loc(\(.*)", re.MULTILINE).findall
+_leads = re.compile(r'"<stdin>":(\d+)|#loc\d*').finditer
+_marks = re.compile(rf"{STRING}| loc\(|[()]").finditer
+
+
+def diagnostics_in(messages: str, name: str, source: str, start: int = 0) -> list[Diagnostic]:
+    """`source` is what the tool read, and is at `start` in its document."""
+    buffer, found = TextBuffer(source), list[Diagnostic]()
+    for said in _diagnostics(messages):
+        # An op with a `loc` of its own is reported there, which says nothing of where it is here.
+        line = max(0, int(said["line"] or 1) + int(said["split"] or 1) - 2)
+        text = buffer.line_text(min(line, buffer.line_count - 1))
+        column = len(text.encode(errors="replace")[: max(0, int(said["column"] or 1) - 1)].decode(errors="ignore"))
+        word = _culprit(text, column)
+        span = Span(*word.span() if word else (0, 0)).shifted(start + buffer.line_offset(line))
+        message = f"{said['elsewhere']}: {said['message']}" if said["elsewhere"] else said["message"]
+        if said["kind"] != "note":
+            if len(found) == _MOST_DIAGNOSTICS:
+                break
+            found.append(Diagnostic(CODE, _SEVERITIES[said["kind"]], f"{name}: {message}", span))
+        elif found and not message.startswith("see current operation"):
+            found[-1] = replace(found[-1], notes=(*found[-1].notes, Note(span, message)))
+    return found
+
+
+def without_locations(printed: str, first_line: int) -> tuple[str, list[int | None]]:
+    """Of IR printed with its locations: the text without them, and each line's source line in the document."""
+    aliases = dict(_location_aliases(printed))
+
+    def source_line(location: str) -> int | None:
+        waiting, seen = [location], set[str]()
+        while waiting:
+            leads = list(_leads(waiting.pop()))
+            if direct := next((lead[1] for lead in leads if lead[1]), None):
+                return first_line + int(direct) - 1 if int(direct) else None
+            waiting += [aliases.get(lead[0], "") for lead in reversed(leads) if lead[0] not in seen]
+            seen.update(lead[0] for lead in leads)
+        return None
+
+    lines, origins, openers = list[str](), list[int | None](), dict[int, int]()
+    for line in printed.rstrip("\n").split("\n"):
+        if line.partition(" ")[0] in aliases:
+            continue
+        text, trailing = _split_locations(line)
+        origin, indent = source_line(trailing), len(line) - len(line.lstrip())
+        if not line.startswith(("}", "^"), indent):
+            openers[indent] = len(lines)
+        elif trailing and indent in openers:
+            # An op's location comes after its regions.
+            origins[openers[indent]] = origin
+        lines.append(text)
+        origins.append(origin)
+    return "\n".join([*lines, ""]), origins
+
+
+def _split_locations(line: str) -> tuple[str, str]:
+    """The line without the locations of its op and arguments, and the location that ended it."""
+    pieces, kept_from, start, depth, trailing = [], 0, 0, 0, ""
+    for mark in _marks(line):
+        if depth:
+            depth += {"(": 1, " loc(": 1, ")": -1}.get(mark[0], 0)
+            if not depth:
+                pieces.append(line[kept_from:start])
+                kept_from = mark.end()
+                trailing = line[start:] if kept_from == len(line) else ""
+        elif mark[0] == " loc(" and line[mark.start() - 1] != "=":
+            start, depth = mark.start(), 1
+    return "".join([*pieces, line[kept_from:]]), trailing

@@ -1,0 +1,40 @@
+"""Actions that change how the IR is written, and never the IR."""
+
+from mlir_lsp.ide.refactorings import aliases, forms, numbering
+from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
+from mlir_lsp.ir.operation import Block
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.places import Places
+
+__all__ = ["Refactoring", "Refused", "refactorings_at", "resolve_refactoring"]
+
+_PROVIDERS = (aliases.extractions, aliases.inlinings, forms.conversions, numbering.renumberings)
+_LONGEST_INDENT = 1_000
+
+
+def refactorings_at(document: Document, selection: Span) -> list[Refactoring]:
+    """Looks only at the op there. A cursor in a line's indentation means the op on that line."""
+    part, buffer = document.analyse().part_at(selection.start), document.buffer
+    if part is None:
+        return []
+    start = buffer.line_start(selection.start)
+    head = buffer.slice(start, min(buffer.line_end(start), start + _LONGEST_INDENT))
+    places = Places(part)
+    node = places.node_at(max(selection.start, start + len(head) - len(head.lstrip())))
+    if isinstance(node, Block) and selection.start > places.start(node) + node.label_length:
+        return []
+    return [found for provide in _PROVIDERS for found in provide(places, node, selection)]
+
+
+def resolve_refactoring(document: Document, selection: Span, title: str, checkpoint: Checkpoint) -> list[TextEdit]:
+    """Raises Refused."""
+    found = next((found for found in refactorings_at(document, selection) if found.title == title), None)
+    part = document.part_at(selection.start)
+    if found is None or part is None:
+        raise Refused("this action no longer applies here")
+    edits = sorted(found.make(lambda done: checkpoint(done * 0.4)))
+    if edits:
+        require_same_ir(part, edits, checkpoint)
+    return edits

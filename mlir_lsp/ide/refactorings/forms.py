@@ -1,0 +1,105 @@
+"""From an op's custom form to the generic one, and back."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from mlir_lsp.ide.refactorings.base import Refactoring, Refused
+from mlir_lsp.ide.rewriting.changes import Changes
+from mlir_lsp.ide.rewriting.edits import aliases_of, directives_of, line_edits
+from mlir_lsp.ide.rewriting.names import StableNamer
+from mlir_lsp.ide.rewriting.printer import KeepingPrinter
+from mlir_lsp.ide.rewriting.snapshot import TOKEN, Snapshot
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.source.codes import CODES
+from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
+from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.syntax import hooks
+from mlir_lsp.workspace.copies import copy_module
+from mlir_lsp.workspace.places import Places
+
+_generic_ops = re.compile(r'"(\w+\.[\w.]+)"\(').findall
+_is_generic = re.compile(r'(?:%[^="]*=\s*)?"').match
+#: How much of an op's text is looked at in listing.
+_GLANCE = 100_000
+
+
+def conversions(places: Places, op: Operation | Block, _: Span) -> Iterator[Refactoring]:
+    if isinstance(op, Block) or not op.is_read:
+        return
+    start, end = places.span(op)
+    text = places.text(Span(start, min(end, start + _GLANCE)))
+    is_generic, is_nest = bool(_is_generic(text)), any(block.ops for region in op.regions for block in region.blocks)
+
+    def conversion(generic: bool, deep: bool) -> Refactoring:
+        title = f"Write this {op.name}{' and all in it' if deep else ''} in {'generic' if generic else 'custom'} form"
+        return Refactoring(title, "rewrite", partial(_convert, places, op, generic, deep))
+
+    if not is_generic or _has_custom_form(op.definition):
+        yield conversion(not is_generic, deep=False)
+    if is_nest and not is_generic:
+        yield conversion(generic=True, deep=True)
+    if is_nest and any(_has_custom_form(places.part.registry.op(name)) for name in set(_generic_ops(text))):
+        yield conversion(generic=False, deep=True)
+
+
+def _has_custom_form(definition: OpDef | None) -> bool:
+    if definition is None:
+        return False
+    key = definition.hook_key
+    return key in hooks.PRINTERS or (definition.format is not None and key not in hooks.PARSERS)
+
+
+def _convert(places: Places, target: Operation, generic: bool, deep: bool, checkpoint: Checkpoint) -> list[TextEdit]:
+    part, span = places.part, places.span(target)
+    for node, problem in part.problems:
+        # A custom form can only show an op that is valid.
+        is_in_the_way = node is target or (deep and node.is_within(target))
+        if is_in_the_way and CODES[problem.code].severity is Severity.ERROR:
+            raise Refused(f"first fix the error: {problem.message}")
+    module = copy_module(part, checkpoint)
+    copy = next(op for op in module.op.walk() if op.origin == span and op.name == target.name)
+    before = Snapshot(module, " " * part.start + part.buffer.text)
+
+    def must_change(op: Operation) -> bool:
+        place = before.ops[op].span
+        if not place:
+            return generic
+        was_generic = bool(_is_generic(before.text, *place))
+        return op.is_read and was_generic != generic and (generic or _has_custom_form(op.definition))
+
+    chosen = set(filter(must_change, _readable(copy) if deep else [copy]))
+    changes = Changes(before, StableNamer(before), copy)
+    for op in chosen:
+        changes.kept.pop(op, None)
+        changes.untouched.difference_update([op, *op.ancestors()])
+    printer = _FormPrinter(part.registry, changes, aliases_of(part, module))
+    printer.in_generic_form = chosen if generic else set()
+    old, new = before.text[slice(*before.span)], printer.module_text(directives_of(part))
+    if _locations(new) < _locations(old):
+        raise Refused("the locations of its arguments would be lost")
+    if not generic and new == old:
+        raise Refused("only the generic form can say all that this says")
+    return line_edits(old, new, before.span.start)
+
+
+def _readable(op: Operation) -> Iterator[Operation]:
+    """What is in an op that was not read stays as it is."""
+    if op.is_read:
+        yield op
+        for inner in (inner for region in op.regions for block in region.blocks for inner in block.ops):
+            yield from _readable(inner)
+
+
+def _locations(text: str) -> int:
+    """`loc([%op])` is no location, but the syntax of an op."""
+    tokens = TOKEN.finditer(text) if "loc(" in text else ()
+    return sum(bool(token["location"]) and text[token.end()] != "[" for token in tokens)
+
+
+class _FormPrinter(KeepingPrinter):
+    in_generic_form: set[Operation]
+
+    def _custom_form(self, op: Operation, before_result: bool) -> bool:
+        return op not in self.in_generic_form and super()._custom_form(op, before_result)
