@@ -1,6 +1,7 @@
 """The smt dialect."""
 
 from collections.abc import Mapping, Sequence
+from typing import NoReturn
 
 from mlir_lsp.dialects.shared.demands import (
     Demands,
@@ -13,11 +14,14 @@ from mlir_lsp.dialects.shared.demands import (
     last_op,
     part,
 )
-from mlir_lsp.ir.attributes import Attribute
+from mlir_lsp.ir.attributes import Attribute, IntegerAttr, type_of
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import UNKNOWN, DialectType, Type
+from mlir_lsp.ir.types import UNKNOWN, DialectType, IntegerType, Type
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import infers, parses
+from mlir_lsp.syntax.literals import hooks
+from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.op_parser import OpParser
 
 
@@ -88,3 +92,30 @@ def _extract(op: Operation) -> Demands:
     end = (integer(op, "lowBit") or 0) + part(op.result.type, "width")
     width = part(op.operands[0].type, "width")
     yield end <= width, f"range to be extracted is too big: it ends at bit {end}, but the input has {width}"
+
+
+@parses("smt.int.constant")
+def _parse_integer(p: OpParser, draft: Draft) -> None:
+    """MLIR holds it as two's complement in an unsigned type, with four bits for each digit that was written."""
+    start, value = p.pos, p.integer()
+    digits = p.text[start : p.end].rpartition("x")[2].lstrip("- \t\n0")
+    width = max(4 * len(digits), abs(value).bit_length() + 1) if value else 64
+    draft.attributes["value"] = IntegerAttr(value % 2**width, IntegerType(width, "u"))
+    p.attr_dict()
+    draft.result_types.append(DialectType("smt.int"))
+
+
+@hooks.parser("#smt.bv")
+def _check_bits(p: LiteralParser, head: hooks.Head) -> NoReturn:
+    """The attribute is kept as text."""
+    p.expect("<")
+    start, value, width = p.pos, p.integer(), part(head.type, "width")
+    if width and (value.bit_length() if value >= 0 else (~value).bit_length() + 1) > width:
+        p.fail(f"integer value out of range for given bit-vector type '{head.type}'", start, code="invalid-attribute")
+    raise Unreadable
+
+
+@infers("smt.bv.constant")
+def _constant_type(operands: Sequence[Type], attributes: Mapping[str, Attribute]) -> list[Type]:
+    value = attributes.get("value")
+    return [(type_of(value) if value else None) or UNKNOWN]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.demands import Demands, demands, equal
 from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_list
-from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.attributes import DenseArrayAttr, DialectAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import VectorType
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.hooks import parses_directive, prints_directive
+from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 
@@ -37,3 +38,14 @@ def _multiply(op: Operation) -> Demands:
     rows = math.prod(right[::2])
     for letter, one, other in (("K", left[1], rows), ("M", left[0], result[0]), ("N", right[1], result[1])):
         yield one == other, f"{letter}-dimension mismatch: {one} and {other}"
+
+
+@hooks.verifier("#xegpu.layout")
+def _verify_layout(layout: DialectAttr) -> str | None:
+    ranks = {name: len(held.values) for name, held in layout.parameters if isinstance(held, DenseArrayAttr)}
+    for data, grid in (("sg_data", "sg_layout"), ("lane_data", "lane_layout")):
+        if data in ranks and grid not in ranks:
+            return f"expected {grid} being used with {data}"
+    if len(set(ranks.values())) > 1:
+        return f"expected {' and '.join(ranks)} to have the same rank"
+    return None

@@ -147,6 +147,51 @@ func.func @f(%m: memref<i32>) {
   return
 }
 // -----
+func.func @f(%n: i64) {
+  omp.ordered depend_type(dependsource) depend_vec(%n : i64) {doacross_num_loops = 1 : i64} // error[wrong-parent]: inside of a loop
+  return
+}
+// -----
+func.func @f(%i: i32) {
+  omp.wsloop {
+    omp.loop_nest (%k) : i32 = (%i) to (%i) step (%i) {
+      omp.ordered.region { // error[wrong-parent]: must have an ordered clause
+        omp.terminator
+      }
+      omp.yield
+    }
+  }
+  return
+}
+// -----
+func.func @f(%i: i32) {
+  omp.wsloop nowait {
+    omp.loop_nest (%k) : i32 = (%i) to (%i) step (%i) {
+      omp.cancel cancellation_construct_type(loop) // error[wrong-parent]: nowait clause
+      omp.yield
+    }
+  }
+  return
+}
+// -----
+func.func @f() {
+  omp.parallel {
+    omp.cancel cancellation_construct_type(sections) // error[wrong-parent]: must appear inside
+    omp.terminator
+  }
+  return
+}
+// -----
+func.func @f(%i: i32, %m: memref<i32>) {
+  omp.wsloop {
+    omp.loop_nest (%k) : i32 = (%i) to (%i) step (%i) {
+      omp.scan inclusive(%m : memref<i32>) // error[wrong-parent]: inscan
+      omp.yield
+    }
+  }
+  return
+}
+// -----
 func.func @f() {
   omp.critical(@gone) { // error[undefined-symbol]: gone
     omp.terminator

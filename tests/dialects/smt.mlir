@@ -3,10 +3,20 @@ func.func @forms(%v: !smt.bv<4>) {
   %1 = smt.bv.concat %v, %v : !smt.bv<4>, !smt.bv<4>
   %2 = smt.bv.repeat 2 times %v : !smt.bv<4>
   %3 = smt.distinct %1, %2 : !smt.bv<8>
+  %zero = smt.int.constant 0
+  %nine = smt.int.constant 9
+  %less = smt.int.constant -120
+  %hex = smt.int.constant 0xFF
+  %bits = smt.bv.constant #smt.bv<-8> : !smt.bv<4>
   %4 = smt.forall ["n"] {
   ^bb0(%n: !smt.int):
     smt.yield %3 : !smt.bool
   }
+  return
+}
+// -----
+func.func @f() {
+  %0 = smt.bv.constant #smt.bv<16> : !smt.bv<4> // error[invalid-attribute]: out of range
   return
 }
 // -----

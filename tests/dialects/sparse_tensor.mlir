@@ -12,9 +12,39 @@ func.func @same_encoding(%t: tensor<4x4xf32, #csr>) -> tensor<4x4xf32, #respelle
 func.func @same_fields(%s: !sparse_tensor.storage_specifier<#csr>) -> !sparse_tensor.storage_specifier<#narrow> {
   return %s : !sparse_tensor.storage_specifier<#narrow>
 }
+func.func @walk(%t: tensor<4x4xf32, #csr>, %x: index) {
+  %space = sparse_tensor.extract_iteration_space %t lvls = 0 to 2 : tensor<4x4xf32, #csr> -> !sparse_tensor.iter_space<#csr, lvls = 0 to 2>
+  sparse_tensor.iterate %it in %space : !sparse_tensor.iter_space<#csr, lvls = 0 to 2> {
+  }
+  %last = sparse_tensor.iterate %it in %space at(_, %j) iter_args(%a = %x) : !sparse_tensor.iter_space<#csr, lvls = 0 to 2> -> index {
+    sparse_tensor.yield %j : index
+  }
+  return
+}
 // -----
 func.func @f(%t: tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>>) {
   %0 = sparse_tensor.values %t : tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>> to memref<?xf64> // error[invalid-op]: element type mismatch
+  return
+}
+// -----
+func.func @f(%t: tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>>) {
+  %0 = sparse_tensor.extract_iteration_space %t lvls = 1 : tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>> -> !sparse_tensor.iter_space<#sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>, lvls = 1> // error[invalid-op]: parent iterator
+  return
+}
+// -----
+func.func @f(%t: tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>>) {
+  %0 = sparse_tensor.extract_iteration_space %t lvls = 1 to 0 : tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>> -> !sparse_tensor.iter_space<#sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>, lvls = 0> // error[syntax]: larger level upper bound
+  return
+}
+// -----
+func.func @f(%r: !sparse_tensor.iter_space<#sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>, lvls = 0>) {
+  sparse_tensor.iterate %it in %r at(_, %j) : !sparse_tensor.iter_space<#sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>, lvls = 0> { // error[invalid-op]: coordinates
+  }
+  return
+}
+// -----
+func.func @f(%m: memref<?xindex>, %x: index) {
+  sparse_tensor.sort quick_sort %x, %m {perm_map = affine_map<(i, j) -> (j, j)>} : memref<?xindex> // error[invalid-op]: permutation
   return
 }
 // -----

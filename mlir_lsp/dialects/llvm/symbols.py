@@ -7,9 +7,10 @@ from mlir_lsp.dialects.llvm.compatibility import UNSIZED, is_outer_compatible, i
 from mlir_lsp.dialects.llvm.constants import may_be_zero
 from mlir_lsp.dialects.llvm.keywords import LINKAGE
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type, string_type
+from mlir_lsp.dialects.shared.demands import integer
 from mlir_lsp.dialects.shared.effects import declared_effects, is_silent
 from mlir_lsp.dialects.shared.functions import find_symbol
-from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import DialectType, IntegerType, OpaqueType, Type, dialect_name, may_be_equal
@@ -23,11 +24,6 @@ _LISTS = {"llvm.mlir.global_ctors": "ctors", "llvm.mlir.global_dtors": "dtors"}
 
 def _stated_type(op: Operation) -> Type:
     return op.attribute("global_type" if op.name == "llvm.mlir.global" else "alias_type", TypeAttr).value
-
-
-def _integer(op: Operation, name: str) -> int:
-    found = op.optional_attribute(name, IntegerAttr)
-    return found.value if found else 0
 
 
 @rule("llvm.mlir.global", "llvm.mlir.alias")
@@ -53,7 +49,7 @@ def _value_fits(op: Operation) -> Finding:
         return "expected zero value for 'common' linkage"
     if linkage == "appending" and not types.is_array(type_) and not is_unread(type_):
         return "expected array type for 'appending' linkage"
-    if "alignment" in op.attributes and (_integer(op, "alignment") % 2**64).bit_count() != 1:
+    if "alignment" in op.attributes and ((integer(op, "alignment") or 0) % 2**64).bit_count() != 1:
         return problem(op, "alignment attribute is not a power of 2", At("attribute", "alignment"))
     return None
 
@@ -153,7 +149,7 @@ def _address_of(op: Operation, context: Context) -> Finding:
     target = _find(op, context, op.attribute("global_name", SymbolRefAttr), *kinds)
     if not isinstance(target, Operation):
         return target
-    wanted = types.pointer(_integer(target, "addr_space"))
+    wanted = types.pointer(integer(target, "addr_space") or 0)
     if target.name != "llvm.mlir.global" or may_be_equal(wanted, op.result.type):
         return None
     message = f"pointer address space must match address space of the referenced global: expected '{wanted}'"
@@ -187,7 +183,7 @@ def _resolver(op: Operation, context: Context) -> Finding:
             return "resolver must be a definition"
         if not types.is_pointer(types.result(type_)):
             return f"resolver must return a pointer, not '{types.result(type_)}'"
-    wanted = types.pointer(_integer(op, "address_space"))
+    wanted = types.pointer(integer(op, "address_space") or 0)
     fits = may_be_equal(op.attribute("resolver_type", TypeAttr).value, wanted)
     return None if fits else f"resolver has incorrect type: expected '{wanted}'"
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeGuard
 
+from mlir_lsp.dialects.shared.checks import first
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import UNKNOWN, DialectType, OpaqueType, Type, may_be_equal
@@ -19,7 +20,7 @@ def named(dialect: str, names: str) -> list[str]:
 
 def first_unmet(demands: Demands) -> str | None:
     """Stops there, so each demand may rely on those before it."""
-    return next((message for holds, message in demands if not holds), None)
+    return first(message for holds, message in demands if not holds)
 
 
 def has_readable_types(op: Operation) -> bool:

@@ -1,3 +1,3 @@
 """The sparse_tensor dialect."""
 
-from mlir_lsp.dialects.sparse_tensor import encoding, encoding_syntax, rules  # noqa: F401
+from mlir_lsp.dialects.sparse_tensor import encoding, encoding_syntax, iteration, rules  # noqa: F401

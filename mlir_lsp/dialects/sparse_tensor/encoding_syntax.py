@@ -128,7 +128,7 @@ class _MapReader:
         return tuple(found for _, found in levels), layout, filled
 
 
-def _option(p: LiteralParser, key: str) -> object:
+def _option(p: LiteralParser, key: str) -> Any:
     start, value = p.pos, _readable_attribute(p)
     if key.endswith("Width"):
         return (

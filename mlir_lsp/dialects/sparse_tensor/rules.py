@@ -3,6 +3,7 @@
 from mlir_lsp.dialects.shared.demands import Demands, all_equal, argument_types, demands, equal, integer, last_op, part
 from mlir_lsp.dialects.shared.enums import enum_word
 from mlir_lsp.dialects.sparse_tensor.encoding import encoding_of, level_formats
+from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I1, IntegerType, TensorType, Type, element_or_self
 
@@ -109,3 +110,9 @@ def _concatenate(op: Operation) -> Demands:
     for axis, size in enumerate(result.shape):
         sizes = {size, *(type_.shape[axis] for type_ in inputs)} - {None}
         yield axis == along or len(sizes) == 1, f"dimension {axis} should be equal in all inputs and the result"
+
+
+@demands("sparse_tensor", "sort")
+def _sort(op: Operation) -> Demands:
+    order = op.attribute("perm_map", AffineMap)
+    yield order.is_permutation, f"expected a permutation map, got {order}"

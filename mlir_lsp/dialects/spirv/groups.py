@@ -29,11 +29,6 @@ def _scope(op: Operation) -> Demands:
     yield scope in ("Workgroup", "Subgroup"), f"execution scope must be 'Workgroup' or 'Subgroup', not '{scope}'"
 
 
-@demands("spirv", _non_uniform("All Any AllEqual BallotBitCount"))
-def _subgroup_scope(op: Operation) -> Demands:
-    yield words.word(op, "execution_scope") == "Subgroup", "execution_scope must be Scope of value Subgroup"
-
-
 @demands("spirv", "GroupBroadcast")
 def _broadcast(op: Operation) -> Demands:
     count = types.lanes(op.operands[1].type)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
+from mlir_lsp.dialects.shared.edges import terminator_of
 from mlir_lsp.dialects.tosa.syntax import variable_type
 from mlir_lsp.dialects.tosa.tensors import count, element, integer_width
 from mlir_lsp.ir.attributes import DenseElementsAttr, StringAttr, SymbolRefAttr, TypeAttr
-from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.ir.types import Type, element_or_self, may_be_equal
 from mlir_lsp.verify.context import Context
@@ -24,15 +25,11 @@ def _alike(these: Sequence[Type], this: str, those: Sequence[Type], that: str) -
             yield f"require same shapes for {this} ('{a}') and {that} ('{b}')"
 
 
-def _last(region: Region) -> Operation:
-    return region.blocks[0].ops[-1]
-
-
 @checks("tosa.cond_if", code="signature-mismatch")
 def _if(op: Operation) -> Checks:
     for name, region in zip(("'then_graph'", "'else_graph'"), op.regions, strict=True):
         yield from _alike(region.blocks[0].argument_types, f"{name} arguments", op.operand_types[1:], "'input_list'")
-        yield from _alike(_last(region).operand_types, f"{name} results", op.result_types, "'output_list'")
+        yield from _alike(terminator_of(region).operand_types, f"{name} results", op.result_types, "'output_list'")
     if count(op.operands[0]) not in (None, 1):
         message = f"'condition' must be a size 1 tensor, got '{op.operands[0].type}'"
         yield problem(op, message, At("operand", 0), "operand-type")
@@ -44,8 +41,8 @@ def _while(op: Operation) -> Checks:
     yield from _alike(inputs, "'input_list'", op.result_types, "'output_list'")
     yield from _alike(condition.blocks[0].argument_types, "'cond_graph' arguments", inputs, "'input_list'")
     yield from _alike(body.blocks[0].argument_types, "'body_graph' arguments", inputs, "'input_list'")
-    yield from _alike(_last(body).operand_types, "'body_graph' results", inputs, "'input_list'")
-    verdicts = _last(condition).operands
+    yield from _alike(terminator_of(body).operand_types, "'body_graph' results", inputs, "'input_list'")
+    verdicts = terminator_of(condition).operands
     if len(verdicts) != 1:
         yield f"require 'cond_graph' only have one result, got {len(verdicts)}"
     if count(verdicts[0]) not in (None, 1):
