@@ -78,6 +78,8 @@ class AttrField:
     #: The default as MLIR text, where the C++ expression could be read.
     default: str | None = None
     has_default: bool = False
+    #: The default is not filled in, so an op that states it differs from one that leaves it out.
+    keeps_default: bool = False
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -11,6 +11,7 @@ from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.syntax.cursor import SUFFIX, token
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
+from mlir_lsp.syntax.ignored import without_ignored
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.unknown import unknown_dialect
 
@@ -122,7 +123,8 @@ class OpParser(LiteralParser):
         if held and not held.keys().isdisjoint(attributes):
             name = next(name for name in attributes if name in held)
             self.fail(f"attribute '{name}' occurs more than once in the attribute list", start)
-        held.update(attributes)
+        definition = self.draft.definition
+        held.update(without_ignored(definition, attributes, checked=not definition.has_cpp_syntax))
 
     def properties(self) -> None:
         """An optional `<{...}>`."""
@@ -175,6 +177,7 @@ class OpParser(LiteralParser):
             draft.successors = self.delimited("[]", self.successor)
             if not draft.successors:
                 self.fail("expected a block name in the list of successors", self.end - 1)
+        has_properties = self.at("<")
         self.properties()
         if self.accept("("):
             draft.regions = self.separated(self.region)
@@ -185,6 +188,7 @@ class OpParser(LiteralParser):
             written = self.dictionary()
             if draft.definition.known:
                 written = {_OLD_SEGMENT_NAMES.get(name, name): value for name, value in written.items()}
+                written = without_ignored(draft.definition, written, checked=not has_properties)
             draft.attributes = {**written, **draft.attributes}
         self.expect(":", "followed by the operation's type")
         start = self.pos

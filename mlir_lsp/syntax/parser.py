@@ -12,7 +12,7 @@ from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
 from mlir_lsp.syntax.braces import Repair
-from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, ParseError, Unreadable, token
+from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, TRIVIA, ParseError, Unreadable, token
 from mlir_lsp.syntax.directives import ALIAS, METADATA, Aliases, alias_name, alias_value, parse_alias, parse_metadata
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.formats.parsing import parser_for
@@ -28,7 +28,7 @@ _BLOCK_ENDS = frozenset(("}", "^", ""))
 
 _usual_head = token(rf"(?:(%{SUFFIX}) = )?({BARE_NAME})")
 _may_follow_op = re.compile(
-    rf'[}}^"]|\Z|%{SUFFIX}\s*[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}\s*=|\{{-#|(?P<word>{BARE_NAME})'
+    rf'[}}^"]|\Z|%{SUFFIX}{TRIVIA}[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}{TRIVIA}=|\{{-#|(?P<word>{BARE_NAME})'
 ).match
 _label_line = token(r"[^\n]{0,500}+(?<=:)")
 _rest_of_label = re.compile(r"[^\n{}]*(?:,[ \t]*\n[^\n{}]*)*").match

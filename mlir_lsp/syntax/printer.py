@@ -12,7 +12,7 @@ from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.cursor import Unreadable
-from mlir_lsp.syntax.formats.elements import default_of
+from mlir_lsp.syntax.formats.elements import implied_value
 from mlir_lsp.syntax.formats.printing import FormatPrinter
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.naming import Namer
@@ -120,13 +120,13 @@ class Printer(LiteralPrinter):
         return f"({self.types(inputs)}) {self.arrow_types(results)}"
 
     def attr_dict(self, op: Operation, elide: Container[str] = (), keyword: bool = False) -> None:
-        """With a space before it. Segment sizes, and attributes at their default, are left out."""
+        """With a space before it. Segment sizes, and attributes that the parser fills in, are left out."""
         shown = {
             name: value
             for name, value in op.attributes.items()
             if name not in elide
             and not _is_segments(op, name)
-            and value is not default_of(op.definition, name, self.registry)
+            and value is not implied_value(op.definition, name, self.registry)
         }
         if shown:
             self.space()

@@ -81,6 +81,12 @@ def dialect_storage(storage: str | None) -> str | None:
     return storage if storage and "." in storage else None
 
 
+def implied_value(definition: OpDef, name: str, registry: Registry) -> Attribute | None:
+    """What a parser fills in for an attribute that is left out, and so a printer need not show."""
+    field = definition.attributes.get(name)
+    return None if field is None or field.keeps_default else default_of(definition, name, registry)
+
+
 def default_of(definition: OpDef, name: str, registry: Registry) -> Attribute | None:
     defaults = definition.compiled.setdefault("defaults", {})
     if name not in defaults:

@@ -12,7 +12,7 @@ from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.formats import elements
 from mlir_lsp.syntax.formats.attributes import spell_attribute
-from mlir_lsp.syntax.formats.elements import SPACING, default_of, find_part, is_list, unqualified
+from mlir_lsp.syntax.formats.elements import SPACING, default_of, find_part, implied_value, is_list, unqualified
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.printer import Printer
@@ -68,7 +68,7 @@ class FormatPrinter:
             return any(self._is_set(part) for part in inner if part[0] in ("var", "type"))
         name = elements.subject(element)
         if name in self.definition.attributes:
-            return self.op.attributes.get(name) not in (None, default_of(self.definition, name, self.p.registry))
+            return self.op.attributes.get(name) not in (None, implied_value(self.definition, name, self.p.registry))
         return any(not isinstance(item, Region) or item.blocks for item in self._items(element))
 
     def _items(self, element: FormatElement) -> Sequence[Any]:

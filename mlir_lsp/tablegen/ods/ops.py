@@ -66,6 +66,7 @@ def _attribute(part: Record, name: str, tables: Tables) -> Data:
         optional=flag(part, "isOptional") or has_default or is_unit or part.is_a("Property"),
         default=default_text(part, tables) if has_default else None,
         has_default=has_default,
+        keeps_default=has_default and flag(part, "isOptional"),
     )
 
 

@@ -1,0 +1,38 @@
+"""Entries of an op's `{...}` that MLIR accepts, though they set nothing."""
+
+from mlir_lsp.ir import attributes as a
+from mlir_lsp.schema.definitions import AttrField, OpDef
+
+_CLASSES: dict[str | None, type] = {
+    "ArrayAttr": a.ArrayAttr,
+    "BoolAttr": a.IntegerAttr,
+    "DictionaryAttr": a.DictionaryAttr,
+    "FlatSymbolRefAttr": a.SymbolRefAttr,
+    "FloatAttr": a.FloatAttr,
+    "IntegerAttr": a.IntegerAttr,
+    "StringAttr": a.StringAttr,
+    "SymbolRefAttr": a.SymbolRefAttr,
+    "TypeAttr": a.TypeAttr,
+    "UnitAttr": a.UnitAttr,
+    "DenseI32ArrayAttr": a.DenseArrayAttr,
+    "DenseI64ArrayAttr": a.DenseArrayAttr,
+}
+_BUILTIN = tuple(_CLASSES.values())
+
+
+def without_ignored(definition: OpDef, written: dict[str, a.Attribute], checked: bool) -> dict[str, a.Attribute]:
+    """`checked` says that MLIR tests the entries before it stores them. If not, one of the wrong class is lost."""
+    fields = definition.attributes
+    return {k: v for k, v in written.items() if k not in fields or not _is_ignored(fields[k], v, checked)}
+
+
+def _is_ignored(field: AttrField, value: a.Attribute, checked: bool) -> bool:
+    # A property that is no attribute is set only by the op's own syntax, or in `<{...}>`.
+    if field.constraint.kind == "Property":
+        return True
+    if checked or not field.optional or field.constraint.test(value) is not False:
+        return False
+    storage = field.constraint.storage
+    if storage in _CLASSES:
+        return not isinstance(value, _CLASSES[storage])
+    return "." in (storage or "") and isinstance(value, _BUILTIN)

@@ -1,0 +1,13 @@
+from support import analysed, errors, reprinted
+
+
+def test_the_attribute_dictionary_does_not_set_a_native_property():
+    text = """
+    func.func @f(%p: !llvm.ptr, %a: i32) {
+      %0 = "llvm.getelementptr"(%p) <{elem_type = i8, rawConstantIndices = array<i32: 1>}> {noWrapFlags = 1}
+        : (!llvm.ptr) -> !llvm.ptr
+      %1 = llvm.add %a, %a {overflowFlags = 1 : i32} : i32
+      return
+    }"""
+    assert not errors(analysed(text))
+    assert "overflow<" not in reprinted(text)
