@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from mlir_lsp.ide.fitting import operand_types
+from mlir_lsp.ide.forms import wrapped_enum
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.op_docs import dialect_summary
 from mlir_lsp.ide.referents import declares_symbol, symbol_in, tables_around
 from mlir_lsp.ide.signatures import function_type
 from mlir_lsp.ide.statements import Statement, progress_of
 from mlir_lsp.ir.attributes import LocationAttr
-from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.ir.operation import Region
 from mlir_lsp.schema.definitions import AttrField, EnumDef, ParametricDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.syntax.directives import alias_value
-from mlir_lsp.syntax.formats.elements import dialect_storage
+from mlir_lsp.syntax.directives import alias_name, alias_value
 from mlir_lsp.syntax.literals.strings import keyword_or_string
 from mlir_lsp.workspace.places import Places
 
@@ -133,9 +133,9 @@ def _by_form(statement: Statement, registry: Registry, last: str) -> Iterator[It
     if last in (":", "->") or any(piece.kind == "type" for piece in expected) or _is_in_type_list(statement):
         likely = (text for text in map(str, operand_types(statement)) if len(text) <= 4 * LONGEST_DETAIL)
         yield from _types([*likely, *_SCALARS], _CONTAINERS)
-    elif op.name == "alias" and not last:
-        is_type = str(op.attributes.get("name")).startswith('"!')
-        yield from _types(_SCALARS, _CONTAINERS) if is_type else _attribute_values(None, registry)
+    elif not last and (name := alias_name(op)):
+        is_type = name[0] == "!"
+        yield from builtin_types() if is_type else _attribute_values(None, registry)
 
 
 def _is_in_type_list(statement: Statement) -> bool:
@@ -143,6 +143,10 @@ def _is_in_type_list(statement: Statement) -> bool:
     if statement.form or statement.words[-1:] not in (["("], [","]):
         return False
     return any(word in (":", "->") for word in statement.words) and statement.bracket in ("", "(")
+
+
+def builtin_types() -> Iterator[Item]:
+    return _types(_SCALARS, _CONTAINERS)
 
 
 def _types(plain: Iterable[str], containers: Iterable[str]) -> Iterator[Item]:
@@ -163,16 +167,8 @@ def _parameters(definition: ParametricDef | None, typed: list[str]) -> Iterator[
             yield from _cases(parameter.enum)
 
 
-def _wrapped(field: AttrField, registry: Registry) -> tuple[ParametricDef, EnumDef, bool] | None:
-    """The dialect attribute that holds an enum, the enum, and whether it stands in angle brackets."""
-    definition = registry.attribute(dialect_storage(field.constraint.storage) or "")
-    if definition is None or len(definition.parameters) != 1 or definition.parameters[0].enum is None:
-        return None
-    return definition, definition.parameters[0].enum, ["literal", "<"] in map(list, definition.format or ())
-
-
 def _cases_of_slot(field: AttrField, registry: Registry, is_in_brackets: bool) -> Iterator[Item]:
-    if wrapped := _wrapped(field, registry):
+    if wrapped := wrapped_enum(field, registry):
         yield from _cases(wrapped[1], "<{}>" if wrapped[2] and not is_in_brackets else "{}")
     elif enum := field.constraint.enum:
         keyword = field.constraint.keyword
@@ -180,7 +176,7 @@ def _cases_of_slot(field: AttrField, registry: Registry, is_in_brackets: bool) -
 
 
 def _attribute_values(field: AttrField | None, registry: Registry) -> Iterator[Item]:
-    if field and (wrapped := _wrapped(field, registry)):
+    if field and (wrapped := wrapped_enum(field, registry)):
         name = wrapped[0].name
         yield from _cases(wrapped[1], f"#{name}<{{}}>" if wrapped[2] else f"#{name.replace('.', '<', 1)} {{}}>")
     elif field and (enum := field.constraint.enum):
@@ -190,7 +186,7 @@ def _attribute_values(field: AttrField | None, registry: Registry) -> Iterator[I
 
 
 def _attribute_names(statement: Statement) -> Iterator[Item]:
-    op: Operation = statement.op
+    op = statement.op
     if sum(statement.words[index] == "{" for index in statement.opened) > 1:
         return
     has_value = re.match(r"[\w$.]*\s*=", statement.rest)

@@ -66,18 +66,22 @@ def complete(document: Document, offset: int) -> Completions | None:
     places, prefix = Places(part), buffer.slice(start, offset)
     node, statement = places.node_at(min(start + 1, end)), statement_at(places, start)
     is_in_dictionary = statement is not None and statement.bracket in ("{", "<") and statement.op.definition.known
+    is_in_label = isinstance(node, Block) and start < places.start(node) + node.label_length
+    empty = _empty_region(node, places, start)
     if sigil == "%":
         is_result = (
             _only_results(lead[:-1]) and isinstance(node, Operation) and places.start(node) >= offset - len(before)
         )
-        if is_result or (isinstance(node, Block) and start < places.start(node) + node.label_length):
+        if is_result or is_in_label:
             return None
         items, is_cut = _values(places, node, start, prefix, ranking(statement, places, buffer.slice(start, end)))
     elif sigil:
         items, is_cut = _first(_names(places, node, statement, lead, prefix, start))
         is_cut |= sigil in "#!" and "." not in prefix
-    elif not is_in_dictionary and _is_op_position(lead.removesuffix('"'), node, places, start):
-        default_dialect = _region_of(node).default_dialect
+    elif is_in_label and lead.rstrip().endswith(":") and lead.count("(") > lead.count(")"):
+        items, is_cut = _first(item for item in candidates.builtin_types() if item.label.startswith(prefix))
+    elif empty or (not is_in_dictionary and _is_op_position(lead.removesuffix('"'), node, places, start)):
+        default_dialect = (empty or _region_of(node)).default_dialect
         ops = _ops(document.registry, default_dialect, prefix, is_generic=lead.endswith('"'))
         # Past the dot, the list is another one.
         items, is_cut = ops[:MOST_OPS], len(ops) > MOST_OPS or "." not in prefix
@@ -133,13 +137,19 @@ def _names(
 def _with_snippet(item: Item, registry: Registry, default_dialect: str | None) -> Item:
     name = item.label if "." in item.label else f"{default_dialect}.{item.label}"
     definition = registry.op(name) if item.kind == "op" else None
-    return item._replace(snippet=op_snippet(item.label, definition)) if definition else item
+    return item._replace(snippet=op_snippet(item.label, definition, registry)) if definition else item
 
 
 def _region_of(node: Operation | Block) -> Region:
     block = node.parent if isinstance(node, Operation) else node
     assert block is not None and block.parent is not None
     return block.parent
+
+
+def _empty_region(node: Operation | Block, places: Places, offset: int) -> Region | None:
+    """One that the offset is in, and that has no block yet."""
+    regions = node.regions if isinstance(node, Operation) else ()
+    return next((r for r in regions if not r.blocks and 0 < offset - places.start(r) < r.length), None)
 
 
 def _is_op_position(lead: str, node: Operation | Block, places: Places, start: int) -> bool:

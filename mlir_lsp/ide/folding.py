@@ -1,16 +1,19 @@
 """What can be folded: regions, blocks, ops on several lines, and runs of comments or aliases."""
 
 import re
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.workspace.document import MARKER, Document
 
-_runs = re.compile(rf"(?:\n[ \t]*+(?!{MARKER})//.*){{2,}}|(?:\n[#!][\w$.-]+ *=.*){{2,}}").finditer
+_COMMENT, _ALIAS = rf"\n[ \t]*+(?!{MARKER})//.*", r"\n[#!][\w$.-]+ *=.*"
+#: Each starts with a literal, which makes the search several times quicker.
+_comments, _aliases = (re.compile(f"{line}(?:{line})+").finditer for line in (_COMMENT, _ALIAS))
 
 
 class Fold(NamedTuple):
@@ -23,12 +26,14 @@ class Fold(NamedTuple):
 
 def folds(document: Document, limit: int | None = None, checkpoint: Checkpoint | None = None) -> list[Fold]:
     """In the order of the text, and one to a line. The limit keeps the outermost."""
-    text, buffer = document.buffer.text, document.buffer
+    text = document.buffer.text
+    # Where each line ends, as asking the buffer costs a search each time.
+    ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
 
     def distinct() -> Iterator[Fold]:
         taken = set()
         for start, end, is_comment in chain(_lexical(text), _structural(document, text, checkpoint)):
-            first, last = buffer.position(start)[0], buffer.position(end)[0]
+            first, last = bisect_right(ends, start), bisect_right(ends, end)
             if first < last and first not in taken:
                 taken.add(first)
                 yield Fold(first, last, is_comment)
@@ -37,11 +42,13 @@ def folds(document: Document, limit: int | None = None, checkpoint: Checkpoint |
 
 
 def _lexical(text: str) -> Iterator[tuple[int, int, bool]]:
-    for run in _runs(f"\n{text}"):
-        is_comment = run[0][1] not in "#!"
+    text = f"\n{text}"
+    yield from ((run.start(), run.end() - 1, True) for run in _comments(text))
+    for run in _aliases(text):
+        last = run[0].rpartition("\n")[2]
         # The last alias may go on below the run, and then folds by itself.
-        if is_comment or run[0].count("<") <= run[0].count(">") - run[0].count("->") - run[0].count(">="):
-            yield run.start(), run.end() - 1, is_comment
+        goes_on = last.count("<") > last.count(">") - last.count("->") - last.count(">=")
+        yield run.start(), run.end() - 1 - (len(last) + 1) * goes_on, False
 
 
 def _structural(document: Document, text: str, checkpoint: Checkpoint | None) -> Iterator[tuple[int, int, bool]]:

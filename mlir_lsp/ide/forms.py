@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from mlir_lsp.schema.definitions import FormatElement, OpDef
+from mlir_lsp.schema.definitions import AttrField, EnumDef, FormatElement, OpDef, ParametricDef
+from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable
-from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS, find_part, is_list, subject, unqualified
+from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS, dialect_storage, find_part, is_list, subject, unqualified
 
 Kind = Literal["literal", "operand", "type", "attribute", "symbol", "successor", "region", "custom"]
 
@@ -14,6 +15,7 @@ Kind = Literal["literal", "operand", "type", "attribute", "symbol", "successor",
 _FUNCTION = "@sym_name(?arguments)« -> !results» {}"
 _CARRIED = "« iter_args(?carried) -> (!results...)»"
 _INS_AND_OUTS = "ins(%inputs... : !inputs...) outs(%outputs... : !outputs...)"
+_MAPS = "{indexing_maps = [?maps], iterator_types = [?iterators]}"
 _GENERIC = "(%operands...)«[^successors...]»« ({})» : (!operands...) -> !results"
 #: For ops whose syntax is not declarative, or whose format says little.
 _WRITTEN_OUT = {
@@ -37,7 +39,7 @@ _WRITTEN_OUT = {
     "vector.transfer_read": "%base[%indices...], %padding«, %mask» : !base, !vector",
     "vector.transfer_write": "%valueToStore, %base[%indices...]«, %mask» : !valueToStore, !base",
     **dict.fromkeys(("affine.yield", "linalg.yield", "scf.yield"), "«%values... : !values...»"),
-    "linalg.generic": f"#indexing_maps_and_iterator_types {_INS_AND_OUTS} {{}}« -> !results»",
+    "linalg.generic": f"{_MAPS} {_INS_AND_OUTS} {{}}« -> !results»",
 }
 _SIGILS: dict[str, Kind] = {"%": "operand", "!": "type", "#": "attribute", "@": "symbol", "^": "successor"}
 _written_piece = re.compile(r"( ?)(?:([%!#@^?])(%?\w+)(\.\.\.)?|(\{\}|->|\w+|[^«» ]))|[«»]").finditer
@@ -158,6 +160,14 @@ def _spaced(pieces: list[Piece]) -> list[Piece]:
         piece._replace(is_spaced=is_spaced(before, piece))
         for before, piece in zip([None, *pieces], pieces, strict=False)
     ]
+
+
+def wrapped_enum(field: AttrField, registry: Registry) -> tuple[ParametricDef, EnumDef, bool] | None:
+    """The dialect attribute that holds an enum, the enum, and whether it stands in angle brackets."""
+    definition = registry.attribute(dialect_storage(field.constraint.storage) or "")
+    if definition is None or len(definition.parameters) != 1 or definition.parameters[0].enum is None:
+        return None
+    return definition, definition.parameters[0].enum, ["literal", "<"] in map(list, definition.format or ())
 
 
 def required(pieces: Sequence[Piece]) -> Iterator[Piece]:

@@ -75,13 +75,20 @@ class _Reader:
         return self._applied(bound.map.results, bound.map.dims, bound.operands)
 
     def _mixed(self, op: Operation, name: str) -> list[AffineExpr]:
-        dynamic = map(self._term, op.operand_group(f"dynamic{name}"))
+        dynamic = [*map(self._term, op.operand_group(f"dynamic{name}"))]
         static = op.attribute(f"static{name}", DenseArrayAttr).values
-        return [next(dynamic) if number == _DYNAMIC else Const(number) for number in static]
+        return [dynamic.pop(0) if number == _DYNAMIC else Const(number) for number in static]
 
     def ranges(self, op: Operation) -> list[_Range]:
         if not (op.regions and op.definition.uses_hooks and self._is_sound(op)):
             return []
+        try:
+            return self._ranges(op)
+        except (IndexError, ValueError):
+            # In generic form, a loop can fit its definition and still lack a counter or a bound.
+            return []
+
+    def _ranges(self, op: Operation) -> list[_Range]:
         if op.name == "scf.forall":
             columns = [self._mixed(op, name) for name in ("LowerBound", "UpperBound", "Step")]
         elif op.name in ("scf.for", "scf.parallel"):

@@ -24,8 +24,8 @@ from mlir_lsp.workspace.places import Places
 
 _MOST_WARNINGS = 3
 #: Listing actions does not walk an op of more characters than this, but only so many ops around the cursor.
-#: Whatever else is in a pass's way is found when it is chosen.
-_LARGE, _NEARBY = 100_000, 300
+#: Nor, in so large a module, does it ask the passes, which may look at every caller. That waits until one is chosen.
+_LARGE, _NEARBY = 200_000, 300
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def lowerings_at(document: Document, offset: int) -> list[Lowering]:
     found = []
     passes = passes_of(document.config, part.registry).values()
     for target, pass_ in _candidates(part, at_cursor, passes):
-        reason = obstacle(unit_of(target)) or (None if target.length > _LARGE else _objection(pass_, target))
+        reason = obstacle(unit_of(target)) or (None if part.root.length > _LARGE else _objection(pass_, target))
         anchor = offset if target is part.root else places.start(target)
         found.append(Lowering(f"Apply {pass_.name} to {_describe(target)}", pass_.name, anchor, reason))
     return found
@@ -177,6 +177,8 @@ def resolve_lowering(
         raise PassError(f"the op to apply '{pass_name}' to is no longer there")
     if obstacle := _obstacle(document, part, unit_of(target)):
         raise PassError(obstacle, Span(anchor, anchor))
+    if part.root.length > _LARGE and (objection := _objection(pass_, target)):
+        raise PassError(objection, Span(anchor, anchor))
     module, span = copy_module(part, share(0, 0.4)), Places(part).span(target)
     copy = next((op for op in module.op.walk() if op.origin == span), module.op)
     before, unit = Snapshot(module, document.buffer.text), unit_of(copy)

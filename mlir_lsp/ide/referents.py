@@ -78,7 +78,8 @@ class BlockReferent(Referent):
 
     def candidates(self) -> Iterator[Token]:
         label, blocks = self.block.label, self.block.parent.blocks if self.block.parent else []
-        for node in [self.block, *(op for block in blocks for op in block.ops if label in op.source.labels)]:
+        users: list[Operation | Block] = [op for block in blocks for op in block.ops if label in op.source.labels]
+        for node in (self.block, *users):
             yield from (token for token in own_tokens(node, self.places) if token.name == label)
 
 

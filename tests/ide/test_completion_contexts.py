@@ -5,6 +5,7 @@ from mlir_lsp.ide.completion import complete
 from mlir_lsp.ide.signatures import signature_at
 from mlir_lsp.ide.snippets import op_snippet
 from mlir_lsp.schema.definitions import AttrConstraint, AttrField, EnumDef, OpDef
+from mlir_lsp.schema.registry import Registry
 
 SOURCE = """#map = affine_map<(d0) -> (d0)>
 !pair = tuple<i1, i1>
@@ -47,6 +48,8 @@ def items(body):
         ("call @$0", ["@take", "@f", "@table", "@inner"]),
         ("x.op @ta$0zz", ["@table", "@take"]),
         ("x.op @inner::@$0", ['@"odd one"']),
+        ("cf.br ^next\n^b(%a: ind$0):", ["index"]),
+        ("func.func @g() {$0}", ["call"]),
         ("cf.br ^n$0", ["^next"]),
         ("%r = affine.apply #$0", ["#map", "#acc"]),
         ("x.op loc(#$0)", ["#place"]),
@@ -99,6 +102,7 @@ def test_what_is_inserted(body, text):
     [
         ("%r = arith.addi$0", "arith.addi ${1:%lhs}, ${2:%rhs} : ${3:type}"),
         ("%r = memref.load$0", "memref.load ${1:%memref}[${2:%indices}] : ${3:type}"),
+        ("%r = gpu.thread_id$0", "gpu.thread_id ${1|x,y,z|}"),
         ("scf.if$0", "scf.if ${1:%condition} {\n\t$2\n\\}"),
         ("%r = arith.addi$0 %k, %k : i32", ""),
         ('%r = "arith.addi$0', ""),
@@ -111,7 +115,7 @@ def test_snippets(body, snippet):
 def test_a_dialects_words_stay_text_in_a_snippet():
     field = AttrField("e", AttrConstraint("", bool, enum=EnumDef("E", {"a|b": 0, "c": 1})))
     definition = OpDef("x.a$1", attributes={"e": field}, format=[["literal", "}"], ["literal", "\\"], ["var", "e"]])
-    assert op_snippet("x.a$1", definition) == r'x.a\$1 \} \\ ${1|"a\|b",c|}'
+    assert op_snippet("x.a$1", definition, Registry({})) == r'x.a\$1 \} \\ ${1|"a\|b",c|}'
 
 
 @pytest.mark.parametrize(

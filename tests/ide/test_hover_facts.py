@@ -41,6 +41,12 @@ def test_affine_role(body, verdict, why):
     assert why in text
 
 
+def test_a_loop_without_a_counter_has_no_domain():
+    bounds = ", ".join(f"{side}BoundMap = affine_map<() -> (0)>" for side in ("lower", "upper"))
+    properties = f"<{{{bounds}, operandSegmentSizes = array<i32: 0, 0, 0>, step = 1 : index}}>"
+    assert "Iteration domain" not in shown(f'"affine.f$0or"() {properties} ({{ affine.yield }}) : () -> ()')
+
+
 def test_no_role_is_claimed_through_an_opaque_op():
     assert "affine" not in in_loop("%u = x.op\n%$0s = arith.addi %u, %n : index")
 

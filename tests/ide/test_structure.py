@@ -144,8 +144,25 @@ def test_a_glance_finds_declarations_and_not_uses():
     assert [score("Mat", name) for name in ("@mat", "@matmul", "@format", "@meat", "@tam")] == [0, 1, 2, 3, None]
 
 
+def test_in_a_large_module_a_change_of_meaning_is_refused_when_it_is_chosen():
+    text = """func.func @f(%m: memref<9xf32>) {
+  affine.f$0or %i = 0 to 8 {
+    %x = affine.load %m[%i] : memref<9xf32>
+    affine.store %x, %m[%i + 1] : memref<9xf32>
+  }
+  return
+}
+"""
+    pytest.importorskip("islpy")
+    refused = next(each for each in lowerings_at(*at_cursor(text)) if each.pass_name == "affine-parallelize")
+    document, _ = at_cursor(text + f"// {'.' * 200_000}")
+    with pytest.raises(PassError) as caught:
+        resolve_lowering(document, refused.pass_name, refused.anchor)
+    assert caught.value.message == refused.disabled
+
+
 def test_in_a_large_function_a_far_obstacle_is_found_when_the_action_is_chosen():
-    filler = "".join(f"  %v{n} = arith.constant {n} : index\n" for n in range(2000))
+    filler = "".join(f"  %v{n} = arith.constant {n} : index\n" for n in range(3000))
     text = (
         f"func.func @f() {{\n{filler}  x.op\n{filler.replace('%v', '%w')}  affine.f$0or %i = 0 to 4 {{}}\n  return\n}}"
     )

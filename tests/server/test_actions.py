@@ -46,7 +46,8 @@ def test_only_the_kinds_asked_for(client):
     assert not lowerings(client, only=["quickfix"])
 
 
-def test_a_large_file_has_lowerings_only_on_request(client):
-    client.open(LOOP + "// padding\n" * 50_000)
-    assert lowerings(client, triggerKind=1)
-    assert not lowerings(client, triggerKind=2)
+def test_a_large_file_has_lowerings_unasked_only_if_they_can_be_resolved_later(client, plain_client):
+    for each in (client, plain_client):
+        assert lowerings(each.open(LOOP + "// padding\n" * 50_000), triggerKind=1)
+    assert lowerings(client, triggerKind=2)
+    assert not lowerings(plain_client, triggerKind=2)

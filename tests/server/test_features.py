@@ -1,4 +1,4 @@
-from lsp_client import MODERN, Client, between, position
+from lsp_client import MODERN, URI, Client, between, position
 
 TEXT = """func.func private @"é😀"(i32, i32)
 func.func @main(%a: i32) {
@@ -56,6 +56,14 @@ def test_semantic_deltas_and_ranges_agree_with_the_whole(client):
     assert client.about("semanticTokens/full/delta", previousResultId="stale")["result"]["data"] == data
     part = client.about("semanticTokens/range", range=between(5, 3, 0, 3100))["result"]["data"]
     assert list(absolute(part)) == [token for token in absolute(data) if 5 <= token[0] < 3100]
+
+
+def test_a_hover_does_not_wait_for_the_colours_of_a_large_file(client):
+    client.open(TEXT + "".join(f"#a{n} = {n} : i32\n" for n in range(20_000)))
+    colouring = client.start("textDocument/semanticTokens/full", {"textDocument": {"uri": URI}})
+    assert client.at("hover", 2, 3)
+    assert not any(message.get("id") == colouring and "result" in message for message in client.unread)
+    assert len(client.answer(colouring)["result"]["data"]) > 200_000
 
 
 def test_snippets_go_only_to_a_client_that_takes_them(client):

@@ -2,9 +2,10 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain, count, takewhile
 from operator import eq
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
@@ -12,8 +13,8 @@ from lsprotocol import types
 from mlir_lsp.ide.token_kinds import KINDS
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.server.documents import OpenDocument
-from mlir_lsp.server.protocol import Json
-from mlir_lsp.server.session import document_request
+from mlir_lsp.server.protocol import Json, Request
+from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
 from mlir_lsp.source.buffer import Chunk
 from mlir_lsp.source.faults import Checkpoint
 
@@ -37,7 +38,7 @@ class _Memory:
         self.registry = registry
         self.chunks: dict[Chunk, _Encoded] = {}
         #: The last answer.
-        self.id, self.runs = "", list[_Run]()
+        self.id, self.runs = next(_ids), list[_Run]()
 
 
 _memories: WeakKeyDictionary[OpenDocument, _Memory] = WeakKeyDictionary()
@@ -70,43 +71,55 @@ def _joined(runs: Iterable[_Run]) -> list[int]:
     return list(chain.from_iterable(chain([data[0] + gap], data[1:]) for data, gap in runs))
 
 
-def _refreshed(file: OpenDocument, checkpoint: Checkpoint) -> _Memory:
-    """What was done before a checkpoint stops it is kept for the next request."""
+def _catch_up(file: OpenDocument, checkpoint: Checkpoint) -> _Memory | None:
+    """None if it stopped for another job. What was done is kept."""
     memory, chunks = _memories.get(file), file.document.buffer.chunks
     if memory is None or memory.registry is not file.document.registry:
         memory = _memories[file] = _Memory(file.document.registry)
     for index, chunk in enumerate(chunks):
         if chunk not in memory.chunks:
-            checkpoint(index / len(chunks))
             memory.chunks[chunk] = _encode(file, chunk.text)
+            checkpoint(index / len(chunks))
+            if file.is_awaited:
+                return None
     memory.chunks = {chunk: memory.chunks[chunk] for chunk in chunks}
-    memory.id, memory.runs = next(_ids), _runs(memory.chunks.values())
     return memory
 
 
-@document_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND, yields_to_edits=True)
-def _full(file: OpenDocument, _: object, checkpoint: Checkpoint) -> Json:
-    memory = _refreshed(file, checkpoint)
-    return {"resultId": memory.id, "data": _joined(memory.runs)}
+def _whole(session: Session, request: Request, params: Any) -> None:
+    """A large file takes seconds, so this goes to the back of the queue whenever a hover or the like is waiting."""
+    file = session.file(params.text_document.uri)
+
+    def work(checkpoint: Checkpoint, version: int | None = None) -> None:
+        file.require_version(file.version if version is None else version)
+        memory = _catch_up(file, checkpoint)
+        if memory is None:
+            file.ask(request, partial(work, version=file.version), yields_to_edits=True)
+            return
+        old, is_held = memory.runs, getattr(params, "previous_result_id", None) == memory.id
+        memory.id, memory.runs = next(_ids), _runs(memory.chunks.values())
+        answer: Json = {"edits": _edits(old, memory.runs)} if is_held else {"data": _joined(memory.runs)}
+        request.reply({"resultId": memory.id, **answer})
+
+    file.ask(request, work, yields_to_edits=True)
 
 
-@document_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, _LEGEND, yields_to_edits=True)
-def _delta(file: OpenDocument, params: types.SemanticTokensDeltaParams, checkpoint: Checkpoint) -> Json:
+FEATURES[types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL] = Feature(_whole, _LEGEND)
+FEATURES[types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA] = Feature(_whole, _LEGEND)
+
+
+def _edits(old: list[_Run], new: list[_Run]) -> list[Json]:
     def shared(left: Iterable[_Run], right: Iterable[_Run]) -> int:
         return sum(takewhile(bool, map(eq, left, right)))
 
-    before = _memories.get(file)
-    if before is None or before.id != params.previous_result_id:
-        return _full(file, params, checkpoint)
-    old, memory = before.runs, _refreshed(file, checkpoint)
-    head = shared(old, memory.runs)
-    tail = shared(reversed(old[head:]), reversed(memory.runs[head:]))
+    head = shared(old, new)
+    tail = shared(reversed(old[head:]), reversed(new[head:]))
     edit = {
         "start": sum(len(data) for data, _ in old[:head]),
         "deleteCount": sum(len(data) for data, _ in old[head : len(old) - tail]),
-        "data": _joined(memory.runs[head : len(memory.runs) - tail]),
+        "data": _joined(new[head : len(new) - tail]),
     }
-    return {"resultId": memory.id, "edits": [edit] if edit["deleteCount"] or edit["data"] else []}
+    return [edit] if edit["deleteCount"] or edit["data"] else []
 
 
 @document_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, _LEGEND, yields_to_edits=True)
