@@ -71,5 +71,5 @@ def test_hover_definition_and_completion(client, folder):
     for place, line in (((1, 12), 1), ((0, type_column), 10)):
         [found] = client.at("definition", *place, uri)
         assert (found["uri"], found["range"]["start"]["line"]) == ((folder / "include/farm/Ops.td").as_uri(), line)
-    for place, labels in (((1, 12), ["farm.grow", "farm.plough"]), ((0, type_column), ["farm.field"])):
+    for place, labels in (((1, 12), ["farm.grow", "farm.plough"]), ((0, type_column), ["!farm.field"])):
         assert [item["label"] for item in client.at("completion", *place, uri)["items"]] == labels
