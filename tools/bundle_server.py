@@ -12,10 +12,10 @@ BUNDLE = ROOT / "vscode-extension" / "server"
 PURE = ["--only-binary=:all:", "--implementation=py", "--abi=none", "--platform=any", "--python-version=3.11"]
 
 
-def install(*arguments: str) -> None:
+def install(requirements: list[str]) -> None:
     quietly = ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"]
-    command = [sys.executable, "-m", "pip", "install", *quietly, "--no-compile", "--target", str(BUNDLE), *arguments]
-    subprocess.run(command, check=True)
+    command = [sys.executable, "-m", "pip", "install", *quietly, "--no-compile", "--target", str(BUNDLE), *PURE]
+    subprocess.run([*command, *requirements], check=True)
     shutil.rmtree(BUNDLE / "bin", ignore_errors=True)
 
 
@@ -26,10 +26,9 @@ def main() -> None:
     required = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
     native = [requirement for requirement in required if requirement.startswith(tuple(NATIVE))]
     shutil.rmtree(BUNDLE, ignore_errors=True)
-    install(*PURE, *(requirement for requirement in required if requirement not in native))
-    install("--no-deps", str(ROOT))
-    for record in BUNDLE.glob("*/direct_url.json"):  # It holds the checkout's path.
-        record.unlink()
+    install([requirement for requirement in required if requirement not in native])
+    for folder in ("mlir_lsp", "grammars"):
+        shutil.copytree(ROOT / folder, BUNDLE / folder, ignore=shutil.ignore_patterns("__pycache__"))
     (BUNDLE / "native-requirements.txt").write_text("\n".join(native) + "\n", encoding="utf-8")
 
 

@@ -28,6 +28,7 @@ SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
     "files.autoSave": "off",
+    "editor.stickyScroll.enabled": False,
     "git.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
 }
@@ -66,6 +67,11 @@ def test_a_session(tmp_path, subtests):
     subprocess.run([opt, "--emit-bytecode", "twice.mlir", "-o", "packed.mlirbc"], cwd=workspace, check=True)
     bare = tmp_path / "bare"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
+    old_python = workspace / ".vscode/old-python"
+    old_python.parent.mkdir()
+    old_python.write_text("""#!/bin/sh\necho '["python", 3, 9]'\n""")
+    old_python.chmod(0o755)
+    old_python.with_name("settings.json").write_text('{"mlirLsp.pythonPath": "${workspaceFolder}/.vscode/old-python"}')
     settings = {**SETTINGS, "mlirLsp.pythonPath": str(bare / "bin/python"), "mlirLsp.optTool": str(opt)}
 
     with code_server(prefix, tmp_path / "home", vsix, settings) as address:

@@ -12,11 +12,29 @@ function refuse(): never {
 }
 
 /** A `.mlirbc` file is edited as text under a scheme of our own, through the user's opt tool. */
-export function serveBytecode(server: Server): vscode.Disposable {
+export function serveBytecode(server: Server, onError: (error: unknown) => void): vscode.Disposable {
   const changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  // VS Code buries a file system's reason under its own words.
+  let reason: unknown;
   const convert = async (method: string, uri: vscode.Uri) => {
-    requireTrust();
-    return (await server.request<{ output: string }>(method, { uri: uri.toString() })).output;
+    try {
+      requireTrust();
+      return (await server.request<{ output: string }>(method, { uri: uri.toString() })).output;
+    } catch (error) {
+      reason = error;
+      throw error;
+    }
+  };
+  const handOver = async (uri: vscode.Uri, panel: vscode.WebviewPanel) => {
+    reason = undefined;
+    try {
+      const { viewColumn } = panel;
+      const document = await vscode.workspace.openTextDocument(asText(uri));
+      await vscode.window.showTextDocument(document, { viewColumn, preview: false });
+    } catch (error) {
+      onError(reason ?? error);
+    }
+    panel.dispose();
   };
   const files: vscode.FileSystemProvider = {
     onDidChangeFile: changes.event,
@@ -34,17 +52,9 @@ export function serveBytecode(server: Server): vscode.Disposable {
   };
   // A custom editor is the only way to hear that a binary file was opened. It hands over to a text editor.
   const opener: vscode.CustomReadonlyEditorProvider = {
-    openCustomDocument: async (uri) => {
-      // Where this fails, VS Code shows the reason in the editor's place.
-      await vscode.workspace.openTextDocument(asText(uri));
-      return { uri, dispose: () => undefined };
-    },
+    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
     resolveCustomEditor: ({ uri }, panel) => {
-      // Closing the panel before it is resolved is an error.
-      setTimeout(() => {
-        const options = { viewColumn: panel.viewColumn, preview: false };
-        void vscode.window.showTextDocument(asText(uri), options).then(() => void panel.dispose());
-      });
+      void handOver(uri, panel);
     },
   };
   return vscode.Disposable.from(

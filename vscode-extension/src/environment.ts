@@ -47,7 +47,7 @@ export class BundledServer {
     return vscode.window.withProgress({ title, location, cancellable: true }, async (progress, token) => {
       const onLine = (line: string) => {
         log.info(line);
-        const step = /^(?:Collecting [\w-]+|Installing collected packages)/.exec(line);
+        const step = /^(?:Collecting \w+|Downloading \w+|Installing collected packages)/.exec(line.trim());
         if (step) {
           progress.report({ message: step[0] });
         }
@@ -57,6 +57,7 @@ export class BundledServer {
       const pip = ["-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--only-binary=:all:"];
       try {
         await this.execute(this.python.program, ["-m", "venv", "--clear", this.environment], onLine, token);
+        progress.report({ message: "Fetching packages" });
         const own = programIn(this.environment, "python");
         await this.execute(own, [...pip, "--no-compile", "--requirement", this.requirements], onLine, token);
       } catch (error) {

@@ -48,7 +48,8 @@ export function activate(context: vscode.ExtensionContext): void {
     return lenses;
   };
   context.subscriptions.push(
-    ...[server, runner, preview, pipeline, status, showFaultsInline(), serveBytecode(server)],
+    ...[server, runner, preview, pipeline, status, showFaultsInline()],
+    serveBytecode(server, (error) => void report(error, server)),
     ...Object.entries(commands).map(([name, handler]) =>
       vscode.commands.registerCommand(`mlirLsp.${name}`, async (...values: never[]) => {
         try {

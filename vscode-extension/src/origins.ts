@@ -21,9 +21,10 @@ export class Origins implements vscode.Disposable {
   });
   private readonly subscriptions = vscode.Disposable.from(
     this.style,
-    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-      // Opening a diff moves its cursor too.
-      if (textEditor === vscode.window.activeTextEditor) {
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
+      // Opening a diff moves its cursor too, which must not drop the op that is being followed.
+      const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
+      if (textEditor.document === this.source || kind === Keyboard || kind === Mouse) {
         this.select(textEditor);
       }
     }),
@@ -45,11 +46,12 @@ export class Origins implements vscode.Disposable {
     }
   }
 
-  paint(): void {
+  /** Scrolls to the marks, except where the user has just selected, which is the source by default. */
+  paint(selectedIn?: vscode.TextDocument): void {
     for (const editor of vscode.window.visibleTextEditors) {
       const ranges = this.markedLines(editor.document).map((line) => new vscode.Range(line, 0, line, 0));
       editor.setDecorations(this.style, ranges);
-      if (ranges[0] && editor !== vscode.window.activeTextEditor) {
+      if (ranges[0] && editor.document !== (selectedIn ?? this.source)) {
         editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
       }
     }
@@ -78,7 +80,7 @@ export class Origins implements vscode.Disposable {
       }
       this.chosen = new Set(stage.origins.slice(first, last + 1).filter((line) => line !== null));
     }
-    this.paint();
+    this.paint(document);
   }
 
   private markedLines(document: vscode.TextDocument): number[] {

@@ -7,9 +7,10 @@ import { User } from "./user.mjs";
 
 const [executablePath, address, workspace, screenshots] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
+const viewport = { width: 1200, height: 620 };
 const failures = {};
 try {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 620 } });
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(Number(process.env.MLIR_LSP_PATIENCE ?? 90) * 1000);
   const user = new User(page, workspace, screenshots);
   await page.goto(address, { timeout: 180_000 });
@@ -24,6 +25,7 @@ try {
       await user.snap(`${name}-failed`);
     }
     process.stderr.write(`${name}: ${failures[name] ?? "ok"}, ${Date.now() - started} ms\n`);
+    await page.setViewportSize(viewport);
     await user.press("Escape");
     if (await user.find(".tab.dirty").count()) {
       await user.command("File: Revert File");

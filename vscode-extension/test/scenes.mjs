@@ -23,6 +23,17 @@ async function untrusted(user) {
   await user.seeNo(STATUS, "Restricted Mode");
 }
 
+/** The workspace's settings name it, and count only now that it is trusted. */
+async function oldPython(user) {
+  try {
+    await user.see(TOAST, "needs Python 3.11 or later, and found only 3.9");
+    await user.snap("old-python");
+  } finally {
+    await writeFile(join(user.workspace, ".vscode/settings.json"), "{}");
+  }
+  await user.command("Notifications: Clear All Notifications");
+}
+
 async function quickFix(user) {
   await user.open("sum.mlir");
   await user.see(LENS, "Run");
@@ -64,22 +75,24 @@ async function preview(user) {
 
 async function pipeline(user) {
   const before = await user.read("blur.mlir");
+  await user.page.setViewportSize({ width: 1400, height: 480 });
   await user.open("blur.mlir");
   await user.command("mlir-lsp: Lower to");
   await user.find(".quick-input-title", "Lower to").waitFor();
   await user.pick("llvm", "The llvm dialect", null);
   await user.see(".tab", "lower-affine (1 of");
   await user.see(".sidebar .monaco-list-row", "convert-to-llvm");
-  await user.find(".view-line", "%a = affine.load").click();
-  const expectMarked = (pattern) => user.until(async () => assert.match(String(await user.highlighted(STAGE)), pattern));
+  await user.find(".editor-instance > .monaco-editor .view-line span span", /^%a$/).click();
+  const marked = async () => String(await user.highlighted(STAGE));
+  const expectMarked = (pattern) => user.until(async () => assert.match(await marked(), pattern));
   await expectMarked(/memref.load/);
-  assert.doesNotMatch(String(await user.highlighted(STAGE)), /addf|store/);
+  assert.doesNotMatch(await marked(), /addf|store|%b/);
   await user.see(".monaco-diff-editor .line-insert");
   await user.snap("pipeline");
   await user.command("mlir-lsp: Next Stage");
   await user.see(".tab", "(2 of");
   await user.find(".sidebar .monaco-list-row", "convert-to-llvm").click();
-  await expectMarked(/llvm\./);
+  await expectMarked(/llvm\.load/);
   await user.snap("pipeline-llvm");
 
   await user.command("mlir-lsp: Lower to");
@@ -119,10 +132,7 @@ async function installAndRun(user) {
   await user.see(OUTPUT, "2.500000e+00");
   await run("7");
   await user.see(".squiggly-error");
-  const inline = user.find('.view-line [class*="TextEditorDecorationType"]');
-  const message = await inline.evaluate((mark) => mark.ownerDocument.defaultView.getComputedStyle(mark, "::after").content);
-  assert.match(message, /7/);
-  assert.match(await inline.evaluate((mark) => mark.closest(".view-line").textContent), /memref.load/);
+  await user.until(async () => assert.match(await user.writtenAfter("memref.load"), /\[7\] is out of bounds/));
   await user.snap("fault");
 }
 
@@ -147,20 +157,26 @@ async function runLine(user) {
 async function bytecode(user) {
   await user.pick("packed.mlirbc");
   await user.find(".view-line", "arith.addi").click();
-  await user.press("Home", "Control+Shift+k");
-  await user.page.keyboard.press("Home");
+  await user.press("Control+Shift+k", "Home");
   await user.page.keyboard.insertText("%0 = arith.muli %arg0, %arg0 : i32\n");
   await user.save();
   await user.snap("bytecode");
 }
 
+async function walkthrough(user) {
+  await user.command("Welcome: Open Walkthrough");
+  await user.pick("Get started with mlir-lsp", "Get started with mlir-lsp", null);
+  await user.see(".getting-started-step", "Watch a lowering");
+  await user.snap("walkthrough");
+}
+
 async function markdown(user) {
   await user.open("notes.md");
-  await user.see(".view-line span span", /^arith.addf$/);
-  assert.equal(await user.find(".view-line span span", /^arith.mulf$/).count(), 0);
+  await user.see(".view-line span span", /^addf$/);
+  assert.equal(await user.find(".view-line span span", /^mulf$/).count(), 0);
 }
 
 export default {
-  ...{ untrusted, quickFix, hoverAndRename, preview, ownDialect, markdown },
-  ...{ pipeline, installAndRun, stop, runLine, bytecode },
+  ...{ untrusted, oldPython, quickFix, hoverAndRename, preview, ownDialect, markdown },
+  ...{ pipeline, installAndRun, stop, runLine, bytecode, walkthrough },
 };

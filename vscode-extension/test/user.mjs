@@ -110,6 +110,14 @@ export class User {
     });
   }
 
+  /** What is drawn after the text of a line. */
+  writtenAfter(text) {
+    return this.find(".editor-instance .view-line", text).evaluate((line) => {
+      const drawn = (span) => line.ownerDocument.defaultView.getComputedStyle(span, "::after").content;
+      return [...line.querySelectorAll("span")].map(drawn).join();
+    });
+  }
+
   async until(check) {
     for (let tries = 0; ; tries++) {
       try {
