@@ -1,7 +1,7 @@
 """The pieces that ops' syntaxes are made of. This is the parser as a syntax hook sees it."""
 
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Hashable, Sequence
+from typing import Any, NoReturn
 
 from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr
 from mlir_lsp.ir.operation import PROPERTIES, Region
@@ -30,6 +30,8 @@ def value_name(base: str, number: str | None) -> str:
 
 class OpParser(LiteralParser):
     draft: Draft
+    #: For hooks to keep what they made of a piece of text that names no alias. It lasts for one parse.
+    memo: dict[Hashable, Any]
 
     def optional_operand(self) -> Use | None:
         found = _value(self.text, self.pos)

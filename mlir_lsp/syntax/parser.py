@@ -39,6 +39,7 @@ class Parser(OpParser):
     def __init__(self, text: str, registry: Registry, aliases: Aliases | None = None, pos: int = 0) -> None:
         self.defined_aliases = Aliases() if aliases is None else aliases
         super().__init__(text, registry, self.defined_aliases, pos)
+        self.memo = {}
         self.repair = Repair()
         self.checkpoint: Checkpoint | None = None
         #: Regions that are known already, by the offset of their brace. Each is skipped, and a stub stands for it.

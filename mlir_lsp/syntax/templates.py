@@ -8,10 +8,11 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Status, Value
 from mlir_lsp.ir.types import Type
 from mlir_lsp.schema.definitions import OpDef
-from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.recovery import DOTTED_NAME, RESULTS_AND_NAME
 
@@ -26,6 +27,8 @@ _LINE = (
 _match_rest = re.compile(_LINE).match
 match_line = re.compile(rf'(?=[%"A-Za-z_]){_LINE}').match
 _split_names = re.compile(rf"(%{SUFFIX})").split
+#: The name of a function that is defined here counts too.
+_split_header = re.compile(rf"(%{SUFFIX}|@{BARE_NAME}(?=\())").split
 
 Key = tuple[str | None, ...]
 #: None marks a line that was seen but not learnt, as many never recur.
@@ -33,6 +36,8 @@ Table: TypeAlias = "dict[Key, Template | Opening | None]"
 #: A template with its names put in: itself, the operands' names, and each result's type and name.
 Stamp: TypeAlias = "tuple[Template, Sequence[str], Sequence[tuple[Type, str]]]"
 _MOST_LINES = 4_000
+#: Among slots, which are kept by offset: that of the symbol which the op defines.
+_SYMBOL = -1
 
 
 class Template:
@@ -81,6 +86,7 @@ class Opening:
     def __init__(self, draft: Draft, arguments: Sequence[Argument], slots: dict[int, int]) -> None:
         self.definition, self.default_dialect = draft.definition, draft.default_dialect
         self.arguments = [(slots[argument.use.start], argument.type) for argument in arguments]
+        self.symbol = slots.get(_SYMBOL)
         self.then: Table = {}
 
     def bind(self, pieces: list[str]) -> "Entrance":
@@ -115,6 +121,8 @@ class Entrance:
             parser.pos = start
             return None
         op, regions = make_op(step), []
+        if symbol := self.opening.symbol:
+            op.attributes = {**op.attributes, "sym_name": StringAttr(self.pieces[symbol][1:], None)}
         for index, terminator in step[0].regions:
             regions.append(region := Region() if index is None else draft.parsed_regions[index])
             region.parent = op
@@ -140,7 +148,7 @@ class Templates:
 
     def parse(self, parser: "Parser", line: re.Match[str], is_ready: bool) -> Operation:
         """For a line that is not ready, or did not go on as its Entrance knows."""
-        pieces = _split_names(line[1])
+        pieces = (_split_header if line[1].endswith("{") and "@" in line[1] else _split_names)(line[1])
         key = (line[2], *pieces[::2])
         template = None if is_ready else self.table.get(key)
         if template and (bound := template.bind(pieces)):
@@ -193,7 +201,7 @@ def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Mat
 
 
 def _slots(op: Operation, draft: Draft, pieces: list[str]) -> dict[int, int] | None:
-    """By offset. None unless each name in the line is just one result, operand or region argument."""
+    """By offset. None unless each name in the line is just one result, operand, region argument or symbol."""
     if op.source.labels or op.source.reach or len(op.results) != sum([count for _, count in draft.result_names]):
         return None
     operands = pieces[1 + 2 * len(draft.result_names) :: 2]
@@ -202,8 +210,11 @@ def _slots(op: Operation, draft: Draft, pieces: list[str]) -> dict[int, int] | N
     slots, at = {}, draft.start
     for index in range(1, len(pieces), 2):
         at += len(pieces[index - 1])
-        slots[at] = index
+        is_symbol = pieces[index][0] == "@"
+        if is_symbol and (_SYMBOL in slots or pieces[index][1:] != op.symbol_name):
+            return None
+        slots[_SYMBOL if is_symbol else at] = index
         at += len(pieces[index])
     named = [*(use for use, _ in draft.result_names), *draft.uses]
     named += [argument.use for arguments in draft.region_arguments for argument in arguments]
-    return slots if sorted([use.start for use in named]) == list(slots) else None
+    return slots if sorted([use.start for use in named]) == [at for at in slots if at != _SYMBOL] else None

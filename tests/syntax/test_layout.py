@@ -46,3 +46,8 @@ def test_ops_with_regions_that_start_alike_may_end_differently():
     declarations = "  module {\n    func.func private @g()\n  }\n" * 4
     text = f"{declarations}  func.func @f(%c: i1) {{\n{body}    return\n  }}\n"
     assert text in reprinted(text)
+
+
+def test_functions_that_differ_in_name_alone_keep_their_names():
+    text = "".join(f"  func.func @f{n}(%a: i1) {{\n    call @f0(%a) : (i1) -> ()\n    return\n  }}\n" for n in range(5))
+    assert text in reprinted(text)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.operation import Value
-from mlir_lsp.syntax.cursor import SUFFIX, Unreadable
+from mlir_lsp.syntax.cursor import SUFFIX, Unreadable, token
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
@@ -16,6 +16,7 @@ from mlir_lsp.verify.definition import counted
 Form = TypeVar("Form", AffineMap, IntegerSet)
 
 _is_plain_value = re.compile(rf"%{SUFFIX}[,\])]").match
+_usual_subscripts = token(r"\[[^\]\n/]{0,80}+\]")
 _dim = cache(Dim)
 
 
@@ -88,9 +89,16 @@ class Subscripts:
 
 
 def parse_subscripts(p: OpParser, brackets: str = "[]") -> tuple[AffineMap, list[Use]]:
+    start, usual = p.pos, _usual_subscripts(p.text, p.pos) if p.memoise and brackets == "[]" else None
+    if usual and (known := p.memo.get((parse_subscripts, usual[1]))):
+        p.end, p.pos, p.draft.compares_names = usual.end(1), usual.end(), True
+        return known[0], [Use(name, start + first, start + last) for name, first, last in known[1]]
     reader = Subscripts(p)
     results = p.delimited(brackets, reader.expression)
-    return AffineMap(len(reader.dims), len(reader.symbols), tuple(results)), reader.dims + reader.symbols
+    map_, uses = AffineMap(len(reader.dims), len(reader.symbols), tuple(results)), reader.dims + reader.symbols
+    if usual:
+        p.memo[parse_subscripts, usual[1]] = map_, [(use.name, use.start - start, use.end - start) for use in uses]
+    return map_, uses
 
 
 def parse_access(p: OpParser, attribute: str = "map") -> list[Use]:

@@ -205,17 +205,19 @@ def check_call(op: Operation, context: Context, *callee_kinds: str) -> Finding:
     callee = find_symbol(op, context, "callee", *callee_kinds, noun="function")
     if not isinstance(callee, Operation):
         return callee
-    signature, name = function_type(callee), f"@{callee.symbol_name}"
-    return signature and (
-        check_passed(op, op.operand_types, signature.inputs, f"{name} takes", callee)
-        or check_passed(op, op.result_types, signature.results, f"{name} returns", callee, "result")
+    signature = function_type(callee)
+    if signature is None or (signature.inputs == op.operand_types and signature.results == op.result_types):
+        return None
+    name = f"@{callee.symbol_name}"
+    return check_passed(op, op.operand_types, signature.inputs, f"{name} takes", callee) or check_passed(
+        op, op.result_types, signature.results, f"{name} returns", callee, "result"
     )
 
 
 def check_return(op: Operation, context: Context) -> Finding:
     function = context.parent()
     signature = function and function_type(function)
-    if function is None or signature is None:
+    if function is None or signature is None or signature.results == op.operand_types:
         return None
     return check_passed(
         op, op.operand_types, signature.results, f"enclosing function @{function.symbol_name} returns", function
