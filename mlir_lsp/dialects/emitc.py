@@ -3,9 +3,10 @@
 from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.demands import Demands, argument_types, demands, equal, is_a, items, part
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
-from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import INDEX, DialectType, FloatType, IntegerType, TensorType, Type
-from mlir_lsp.syntax.draft import Draft
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.types import INDEX, DialectType, FloatType, FunctionType, IntegerType, TensorType, Type
+from mlir_lsp.schema.definitions import DialectDef
+from mlir_lsp.syntax.draft import Argument, Draft
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
@@ -20,6 +21,11 @@ _INITIAL_VALUES = ("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOp
 parses("emitc.func")(functions.parse_function)
 prints("emitc.func")(functions.print_function)
 context_rule("emitc.return")(functions.check_return)
+
+
+def amend(dialect: DialectDef) -> None:
+    expression = dialect.ops["emitc.expression"]
+    expression.traits = {**expression.traits, "ShadowsNames": ()}
 
 
 @hooks.parser("!emitc.array")
@@ -114,6 +120,38 @@ def _print_if(p: Printer, op: Operation) -> None:
     p.write(" ", p.value(op.operands[0]))
     structured.print_branches(p, op)
     p.attr_dict(op)
+
+
+@parses("emitc.do")
+def _parse_do(p: OpParser, draft: Draft) -> None:
+    draft.regions.append(body := p.region())
+    if not body.blocks:
+        body.append(Block())
+    p.expect_keyword("while")
+    draft.regions.append(p.region())
+    p.attr_dict_with_keyword()
+
+
+@prints("emitc.do")
+def _print_do(p: Printer, op: Operation) -> None:
+    for word, region in zip((" ", " while "), op.regions, strict=True):
+        p.write(word)
+        p.region(region)
+    p.attr_dict(op, keyword=True)
+
+
+@parses("emitc.expression")
+def _parse_expression(p: OpParser, draft: Draft) -> None:
+    uses = p.operands()
+    if p.accept_keyword("noinline"):
+        draft.attributes["do_not_inline"] = UNIT
+    signature = p.colon_type()
+    if not isinstance(signature, FunctionType) or len(signature.results) != 1:
+        p.fail_op("expected a function type with a single return type")
+    draft.add_operands(uses, signature.inputs)
+    draft.result_types += signature.results
+    # The body's arguments take the operands' names.
+    draft.regions.append(p.region([*map(Argument, uses, signature.inputs)]))
 
 
 @demands("emitc", "for")

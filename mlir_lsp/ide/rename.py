@@ -53,11 +53,18 @@ def rename(document: Document, offset: int, new_name: str, checkpoint: Checkpoin
         )
     if token.sigil in "#!" and "." in bare:
         raise RenameError("an alias's name cannot contain a '.': such names are reserved for dialects")
+    if isinstance(referent, ValueReferent) and _shares_its_name(referent.first):
+        raise RenameError(f"'{token.name}' names both an op's operand and its body's argument: rename it by hand")
     if clash := _clash(referent, name):
         place = clash.definition()
         line = f" on line {document.buffer.position(place.start)[0] + 1}" if place else ""
         raise RenameError(f"'{name}' is already defined{line}")
     return [TextEdit(use.token.span, _spelt(use.token, bare)) for use in references_to(referent, checkpoint)]
+
+
+def _shares_its_name(value: Value) -> bool:
+    holder = None if value.defining_op else region_of(value).parent
+    return any(op and op.has_trait("ShadowsNames") for op in (holder, *value.users))
 
 
 def _spelt(token: Token, bare: str) -> str:

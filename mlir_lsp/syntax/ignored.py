@@ -2,6 +2,7 @@
 
 from mlir_lsp.ir import attributes as a
 from mlir_lsp.schema.definitions import AttrField, OpDef
+from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS
 
 _CLASSES: dict[str | None, type] = {
     "ArrayAttr": a.ArrayAttr,
@@ -14,10 +15,8 @@ _CLASSES: dict[str | None, type] = {
     "SymbolRefAttr": a.SymbolRefAttr,
     "TypeAttr": a.TypeAttr,
     "UnitAttr": a.UnitAttr,
-    "DenseI32ArrayAttr": a.DenseArrayAttr,
-    "DenseI64ArrayAttr": a.DenseArrayAttr,
 }
-_BUILTIN = tuple(_CLASSES.values())
+_BUILTIN = (*_CLASSES.values(), a.DenseArrayAttr)
 
 
 def without_ignored(definition: OpDef, written: dict[str, a.Attribute], checked: bool) -> dict[str, a.Attribute]:
@@ -33,6 +32,8 @@ def _is_ignored(field: AttrField, value: a.Attribute, checked: bool) -> bool:
     if checked or not field.optional or field.constraint.test(value) is not False:
         return False
     storage = field.constraint.storage
+    if element := DENSE_ARRAYS.get(storage):
+        return not isinstance(value, a.DenseArrayAttr) or value.element is not element
     if storage in _CLASSES:
         return not isinstance(value, _CLASSES[storage])
     return "." in (storage or "") and isinstance(value, _BUILTIN)

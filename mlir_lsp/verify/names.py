@@ -225,8 +225,8 @@ class Names:
         if region.names[name] is not value:
             return region.names[name]
         for outer, inner in enclosing(region.parent) if region.parent else ():
-            # An op whose syntax we do not know may start a new scope of names.
-            if region.default_dialect is None:
+            # An op whose syntax we do not know may start a new scope of names, as a few known ones do.
+            if region.default_dialect is None or (region.parent and region.parent.has_trait("ShadowsNames")):
                 return None
             if (found := outer.names.get(name)) and is_defined_before(found, inner):
                 return found

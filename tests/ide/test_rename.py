@@ -88,3 +88,10 @@ def test_prepare():
     assert prepare_rename(document, cursor) == ((cursor - 4, cursor), "%acc")
     with pytest.raises(RenameError, match="can be renamed"):
         prepare_rename(*at_cursor(on("arith.ad")))
+
+
+@pytest.mark.parametrize(("outer", "inner"), [("$0", ""), ("", "$0")])
+def test_refuses_a_name_that_an_operand_shares_with_an_argument(outer, inner):
+    body = f"{{\n  %n = unary_minus %a{inner} : (i32) -> i32\n  yield %n : i32\n}}"
+    with pytest.raises(RenameError, match="by hand"):
+        renamed(f"%a{outer} = arith.constant 1 : i32\n%e = emitc.expression %a : (i32) -> i32 {body}", "b")

@@ -1,13 +1,16 @@
-"""nvvm.mma.sync."""
+"""nvvm.mma.sync, and its sparse and scaled kin."""
 
+from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.nvvm.matrices import HALF_PAIR
 from mlir_lsp.dialects.shared.hardware import Settings, settings_rule
-from mlir_lsp.ir.attributes import DialectAttr
+from mlir_lsp.ir.attributes import UNIT, DialectAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import F16, F32, F64, I32, Type
+from mlir_lsp.ir.types import F16, F32, F64, I32, IntegerType, Type
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
@@ -19,11 +22,22 @@ _IMPLIED: dict[Type, str] = {F16: "f16", HALF_PAIR: "f16", F64: "f64"}
 #: How deep a product one register of each type holds.
 _DEPTHS = {"tf32": 4, "f16": 8, "bf16": 8, "s8": 16, "u8": 16, "s4": 32, "u4": 32, "b1": 128}
 
+_SPARSE = {"sparseMetadata": (I32,), "selector": (I32,)}
+_SCALED = dict.fromkeys(("scaleA", "scaleB"), (I32, IntegerType(16), IntegerType(16)))
+#: The lists of operands that follow A, B and C, with their types.
+_EXTRAS: dict[str, Mapping[str, _Registers]] = {
+    "nvvm.mma.sync": {},
+    "nvvm.mma.sp.sync": _SPARSE,
+    "nvvm.mma.block_scale": _SCALED,
+    "nvvm.mma.sp.block_scale": {**_SPARSE, **_SCALED},
+}
 
-@parses("nvvm.mma.sync")
+
+@parses(*_EXTRAS)
 def _parse(p: OpParser, draft: Draft) -> None:
     groups: list[list[Use]] = []
-    for part in "ABC":
+    extras = _EXTRAS[draft.definition.name]
+    for part in (*"ABC", *extras):
         p.expect_keyword(part)
         groups.append(p.operands("[]"))
     p.attr_dict()
@@ -33,21 +47,29 @@ def _parse(p: OpParser, draft: Draft) -> None:
         p.fail(f"expected one type for each of A, B and C, but got {len(stated)}", start, code="arity")
     p.expect("->")
     draft.result_types.append(p.type())
-    for uses, type_ in zip(groups, stated, strict=True):
+    for uses, type_ in zip(groups, (*stated, *extras.values()), strict=True):
         draft.add_operands(uses, type_)
-    draft.set_segments(*map(len, groups))
+    draft.set_segments(*map(len, groups[:3]), *[1] * sum(map(len, groups[3:])))
+    if draft.definition.name == "nvvm.mma.sp.block_scale":
+        draft.attributes["orderedMetadata"] = UNIT
     for name, type_ in zip(("multiplicandAPtxType", "multiplicandBPtxType"), stated, strict=False):
         if name not in draft.attributes:
             enum = draft.definition.attributes[name].constraint.enum
+            if extras and type_ not in _IMPLIED:
+                continue
             if enum is None or type_ not in _IMPLIED:
                 p.fail_op(f"attribute {name} is not provided explicitly and cannot be inferred", "missing-attribute")
             draft.attributes[name] = DialectAttr("nvvm.mma_type", (("value", enum.cases[_IMPLIED[type_]]),))
 
 
-@prints("nvvm.mma.sync")
+@prints(*_EXTRAS)
 def _print(p: Printer, op: Operation) -> None:
     groups = [op.operand_group(f"operand{part}") for part in "ABC"]
+    if not all(groups):
+        raise Unreadable
     p.write(*(f" {part}[{p.values(group)}]" for part, group in zip("ABC", groups, strict=True)))
+    rest = iter(op.operands[sum(map(len, groups)) :])
+    p.write(*(f" {part}[{p.values(islice(rest, len(held)))}]" for part, held in _EXTRAS[op.name].items()))
     p.attr_dict(op)
     p.write(" : ", p.functional_type([group[0].type for group in groups], op.result_types))
 

@@ -1,3 +1,3 @@
 """The omp dialect."""
 
-from mlir_lsp.dialects.omp import clauses, declarations, nesting, regions, rules  # noqa: F401
+from mlir_lsp.dialects.omp import allocation, clauses, declarations, nesting, regions, rules  # noqa: F401

@@ -165,6 +165,9 @@ class FormatPrinter:
     def _list(self, element: FormatElement, qualified: bool) -> None:
         p, found = self.p, self._argument(element)
         self._space()
+        if element[0] == "type" and isinstance(found, list) and not found:
+            # MLIR reads no empty list of types.
+            raise Unreadable
         if not found and element[0] != "type":
             p.leave_operand_open()
         single = not isinstance(found, list | tuple)

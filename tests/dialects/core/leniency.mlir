@@ -30,3 +30,19 @@ func.func @comment_after_result() {
     = arith.constant 1 : i32
   return
 }
+
+// -----
+
+// The custom form has no spelling for an empty list of types.
+func.func @empty_type_list(%allocator: i64) {
+  "omp.allocate_dir"(%allocator) <{operandSegmentSizes = array<i32: 0, 1>}> : (i64) -> ()
+  return
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @narrow_sizes() kernel attributes {known_block_size = array<i8: 4, 4>} {
+    gpu.return
+  }
+}
