@@ -7,6 +7,7 @@ Screenshots are left in its temporary folder.
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -57,6 +58,12 @@ def code_server(prefix, home, vsix, settings):
             os.killpg(server.pid, signal.SIGKILL)
 
 
+def write_script(path, line):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{line}\n")
+    path.chmod(0o755)
+
+
 def test_a_session(tmp_path, subtests):
     prefix = Path(require(os.environ.get("MLIR_LSP_CODE_SERVER"), "code-server (set MLIR_LSP_CODE_SERVER)"))
     browser = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
@@ -67,11 +74,11 @@ def test_a_session(tmp_path, subtests):
     subprocess.run([opt, "--emit-bytecode", "twice.mlir", "-o", "packed.mlirbc"], cwd=workspace, check=True)
     bare = tmp_path / "bare"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
-    old_python = workspace / ".vscode/old-python"
-    old_python.parent.mkdir()
-    old_python.write_text("""#!/bin/sh\necho '["python", 3, 9]'\n""")
-    old_python.chmod(0o755)
-    old_python.with_name("settings.json").write_text('{"mlirLsp.pythonPath": "${workspaceFolder}/.vscode/old-python"}')
+    (workspace / "torn.mlirbc").write_bytes((workspace / "packed.mlirbc").read_bytes()[:40])
+    own = workspace / ".vscode"
+    write_script(own / "old-python", """echo '["python", 3, 9]'""")
+    write_script(own / "own-server", f'touch "$0.started"; exec {shlex.quote(sys.executable)} -m mlir_lsp')
+    (own / "settings.json").write_text('{"mlirLsp.pythonPath": "${workspaceFolder}/.vscode/old-python"}')
     settings = {**SETTINGS, "mlirLsp.pythonPath": str(bare / "bin/python"), "mlirLsp.optTool": str(opt)}
 
     with code_server(prefix, tmp_path / "home", vsix, settings) as address:

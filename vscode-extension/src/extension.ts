@@ -28,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     runFunction: (target: Target) => runner.run(target),
     stopRunning: () => server.execute("mlirLsp.stop"),
     previewLowering: (document: vscode.TextDocument, action: vscode.CodeAction) => preview.show(document, action),
+    chooseToolPass: (document: vscode.TextDocument, actions: vscode.CodeAction[]) => preview.choose(document, actions),
     applyPreview: () => preview.apply(),
     discardPreview: () => preview.discard(),
     showPipeline: () => pipeline.choose(),
@@ -92,7 +93,7 @@ function warnOfSecondServer(context: vscode.ExtensionContext): void {
   if (isServing && !context.globalState.get("warnedOfSecondServer")) {
     void context.globalState.update("warnedOfSecondServer", true);
     void vscode.window.showInformationMessage(
-      "The official MLIR extension has a server too, so each error may show twice. Clear mlir.server_path to stop that.",
+      "The official MLIR extension runs a server too, so errors may show twice. Clear mlir.server_path to stop that.",
     );
   }
 }

@@ -87,7 +87,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   }
 
   async step(distance: number): Promise<void> {
-    await this.show(this.shown + distance);
+    await this.keepingFocus(() => this.show(this.shown + distance));
   }
 
   async show(index: number): Promise<void> {
@@ -147,6 +147,15 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     await this.load({ document, column: viewColumn + 1, title, command, argument }, 1, true);
   }
 
+  /** A diff takes over commands such as Save even when it is opened without focus. */
+  private async keepingFocus(work: () => Promise<void>): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    await work();
+    if (editor && editor.document === this.query?.document) {
+      await vscode.window.showTextDocument(editor.document, editor.viewColumn);
+    }
+  }
+
   private async ask(query: Query): Promise<Lowered> {
     const send = () => this.server.execute<Lowered>(query.command, query.argument);
     let lowered: Lowered;
@@ -170,12 +179,16 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     if (!lowered.steps.length) {
       throw new Error(`The file cannot be lowered. ${failureOf(lowered)}`);
     }
+    await this.keepingFocus(() => this.present(query, lowered, index, revealsList));
+  }
+
+  private async present(query: Query, lowered: Lowered, index: number, revealsList: boolean): Promise<void> {
     await this.views.clear();
     [this.query, this.lowered] = [query, lowered];
     this.stages = lowered.steps.map((step) => {
       return { ...step, uri: this.views.add(`${step.name}.${SUFFIXES[step.language]}`, step.text) };
     });
-    this.tree.description = `${path.posix.basename(query.document.uri.path)}: ${query.title}`;
+    this.tree.title = `${path.posix.basename(query.document.uri.path)}, ${query.title}`;
     this.tree.message = failureOf(lowered) || undefined;
     this.changed.fire();
     this.origins.follow(query.document, this.stages);

@@ -11,8 +11,6 @@ interface Pending {
   edit: vscode.WorkspaceEdit;
 }
 
-const PREVIEW = "mlirLsp.previewLowering";
-
 function isLowering(action: Action): action is vscode.CodeAction {
   // Rewrites of spelling alone, such as renumbering, are applied at once.
   const isRewrite = "kind" in action && action.kind?.value === vscode.CodeActionKind.RefactorRewrite.value;
@@ -46,11 +44,21 @@ export class Preview implements vscode.Disposable {
     server.middleware.resolveCodeAction = (action, token, next) => (action.command ? action : next(action, token));
   }
 
+  async choose(document: vscode.TextDocument, actions: vscode.CodeAction[]): Promise<void> {
+    const picked = await vscode.window.showQuickPick(actions.map((action) => ({ label: action.title, action })));
+    if (picked) {
+      await this.show(document, picked.action);
+    }
+  }
+
   async show(document: vscode.TextDocument, action: vscode.CodeAction): Promise<void> {
     const { version } = document;
     const edit = action.edit ?? (await this.resolve(action));
     await this.discard();
     const pending = (this.pending = { document, version, edit });
+    if (!vscode.workspace.getConfiguration("mlirLsp").get<boolean>("previewLowerings", true)) {
+      return this.apply();
+    }
     const before = this.views.add("before.mlir", document.getText());
     const after = this.views.add("after.mlir", edited(document, edit.get(document.uri)));
     await vscode.commands.executeCommand("vscode.diff", before, after, `Preview: ${action.title}`);
@@ -92,11 +100,17 @@ export class Preview implements vscode.Disposable {
     if (!vscode.workspace.isTrusted) {
       return actions.filter((action) => !isLowering(action));
     }
-    const isPreviewed = vscode.workspace.getConfiguration("mlirLsp").get("previewLowerings", true);
-    const previewed = new Set<Action>(actions.filter(isLowering).filter((action) => isPreviewed && !action.disabled));
-    const offered = actions.map((action) =>
-      previewed.has(action) ? commandAction(action.title, PREVIEW, document, action) : action,
-    );
+    const lowerings = actions.filter(isLowering).filter((action) => !action.disabled);
+    const ofTool = lowerings.filter((action) => action.title.startsWith("Run "));
+    const isOffered = (action: Action) => !ofTool.includes(action as vscode.CodeAction);
+    const offered = actions.filter(isOffered).map((action) => {
+      const isOurs = lowerings.includes(action as vscode.CodeAction);
+      return isOurs ? commandAction(action.title, "mlirLsp.previewLowering", document, action) : action;
+    });
+    // A tool has too many passes for a menu that cannot be searched.
+    if (ofTool.length) {
+      offered.push(commandAction("Run a pass of your opt tool…", "mlirLsp.chooseToolPass", document, ofTool));
+    }
     const reasons = actions.filter(isLowering).map((action) => action.disabled?.reason ?? "");
     const missing = reasons.map(missingPackage).find(Boolean);
     if (missing && this.server.canInstall) {

@@ -1,6 +1,6 @@
 // In order, on the files of tests/vscode/workspace. Each starts with no editor open.
 import assert from "node:assert/strict";
-import { writeFile } from "node:fs/promises";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 
 const LENS = ".codelens-decoration a";
@@ -88,6 +88,7 @@ async function pipeline(user) {
   await expectMarked(/memref.load/);
   assert.doesNotMatch(await marked(), /addf|store|%b/);
   await user.see(".monaco-diff-editor .line-insert");
+  await user.see(".editor-group-container.active .tab.active", "blur.mlir");
   await user.snap("pipeline");
   await user.command("mlir-lsp: Next Stage");
   await user.see(".tab", "(2 of");
@@ -163,6 +164,33 @@ async function bytecode(user) {
   await user.snap("bytecode");
 }
 
+async function toolPass(user) {
+  await user.open("twice.mlir");
+  await user.goTo(3, 10);
+  await user.chooseAction("Run a pass of your opt tool", "tool-actions");
+  await user.pick("--cse", "--cse", null);
+  await user.see(".tab", "Preview: Run");
+  await user.find(`${TOAST} .monaco-button`, "Discard").click();
+  await user.seeNo(".tab", "Preview");
+  assert.equal(await user.find(".tab.dirty").count(), 0);
+}
+
+async function badBytecode(user) {
+  await user.pick("torn.mlirbc");
+  await user.see(TOAST, "mlir-opt");
+  await user.snap("bad-bytecode");
+  await user.command("Notifications: Clear All Notifications");
+}
+
+async function workspaceServer(user) {
+  await mkdir(join(user.workspace, ".venv/bin"), { recursive: true });
+  await rename(join(user.workspace, ".vscode/own-server"), join(user.workspace, ".venv/bin/mlir-lsp"));
+  await user.command("mlir-lsp: Restart Server");
+  await user.until(() => user.read(".venv/bin/mlir-lsp.started"));
+  await user.open("blur.mlir");
+  await user.see(LENS, "Run");
+}
+
 async function walkthrough(user) {
   await user.command("Welcome: Open Walkthrough");
   await user.pick("Get started with mlir-lsp", "Get started with mlir-lsp", null);
@@ -178,5 +206,5 @@ async function markdown(user) {
 
 export default {
   ...{ untrusted, oldPython, quickFix, hoverAndRename, preview, ownDialect, markdown },
-  ...{ pipeline, installAndRun, stop, runLine, bytecode, walkthrough },
+  ...{ pipeline, installAndRun, stop, runLine, toolPass, bytecode, badBytecode, walkthrough, workspaceServer },
 };
