@@ -1,12 +1,11 @@
 """The rocdl dialect."""
 
-from mlir_lsp.dialects.shared.hardware import check_target, kernel_is_llvm_function
+from mlir_lsp.dialects.shared.hardware import kernel_is_llvm_function
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32, VectorType
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import parses, prints
-from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.dialect_attributes import attribute_rule
@@ -17,7 +16,6 @@ _BUFFER_OPS = [
 #: The resource, the two offsets and the cache policy, which come last.
 _ADDRESS = (VectorType(I32, (4,)), I32, I32, I32)
 
-hooks.verifier("#rocdl.target")(check_target)
 attribute_rule("rocdl")(lambda op, name, value: kernel_is_llvm_function(op, name))
 
 

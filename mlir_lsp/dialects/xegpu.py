@@ -8,6 +8,7 @@ from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_l
 from mlir_lsp.ir.attributes import DenseArrayAttr, DialectAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import VectorType
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.literals import hooks
@@ -24,6 +25,8 @@ def _parse_offsets(p: OpParser) -> tuple[list[Use], DenseArrayAttr] | None:
 def _print_offsets(p: Printer, op: Operation, values: Sequence[Value], static: DenseArrayAttr | None) -> None:
     if static:
         print_index_list(p, values, static)
+    elif values:
+        raise Unreadable
 
 
 @demands("xegpu", "dpas")

@@ -167,6 +167,11 @@ def _dense_array(element: types.Type) -> Codec:
     return Codec(read, lambda printer, value: printer.stripped_attribute(value))
 
 
+def list_of_arrays(width: int) -> Codec:
+    """`[0, 1], []`, for a class that C++ declares as a dense array of integers."""
+    return _list_of(_dense_array(types.IntegerType(width)))
+
+
 def _stripped(name: str, is_type: bool, is_qualified: bool) -> Codec:
     def read(p: LiteralParser) -> Any:
         means_type = is_type if p.registry.attribute(name) else p.registry.type(name)

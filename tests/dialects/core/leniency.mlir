@@ -46,3 +46,18 @@ gpu.module @kernels {
     gpu.return
   }
 }
+
+// -----
+
+// Unlike nvvm's, this target is never checked.
+gpu.module @unchecked [#rocdl.target<O = 9, chip = "">] {
+}
+
+// -----
+
+// Offsets with no static list beside them cannot be written in the custom form.
+func.func @bare_offsets(%m: memref<32x32xf32>, %i: index) {
+  %0 = "xegpu.create_nd_tdesc"(%m, %i, %i) <{operandSegmentSizes = array<i32: 1, 2, 0, 0>}>
+    : (memref<32x32xf32>, index, index) -> !xegpu.tensor_desc<8x8xf32>
+  return
+}
