@@ -5,11 +5,12 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule, rule
+from mlir_lsp.verify.rules import OUTLINED, Finding, context_rule, rule
 
 parses("func.func")(functions.parse_function)
 prints("func.func")(functions.print_function)
 rule("func.func")(functions.declaration_is_not_public)
+OUTLINED.add("func.func")
 context_rule("func.return")(functions.check_return)
 
 

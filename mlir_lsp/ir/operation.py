@@ -266,9 +266,10 @@ class Operation(Node):
         while pending:
             op = pending.pop()
             yield op
-            for region in reversed(op.regions):
-                for block in reversed(region.blocks):
-                    pending += block.ops[::-1]
+            if op.regions:
+                for region in op.regions[::-1]:
+                    for block in region.blocks[::-1]:
+                        pending += block.ops[::-1]
 
     def __repr__(self) -> str:
         return f"<Operation {self.name}>"
@@ -314,7 +315,7 @@ class Region(Node):
     parent: Operation | None
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
-        self.blocks = list(blocks)
+        self.blocks = [*blocks]
         for block in self.blocks:
             block.parent = self
         #: The first definition of each name directly in this region.
@@ -345,6 +346,8 @@ class Region(Node):
         # A broken op may have been meant as the terminator.
         if last is None or not ("IsTerminator" in last.definition.traits or last.source.status is Status.BROKEN):
             op = block.append(Operation(terminator, {}, IMPLICIT))
-            op.offset, op.regions = -1, [Region([Block()]) for group in terminator.regions if not group.variadic]
+            op.offset = -1
+            if terminator.regions:
+                op.regions = [Region([Block()]) for group in terminator.regions if not group.variadic]
             for region in op.regions:
                 region.parent = op

@@ -324,8 +324,8 @@ class Parser(OpParser):
         return known.parent.definition is draft.definition and known.default_dialect == draft.default_dialect
 
     def _entry_block(self, region: Region, arguments: Sequence[Argument]) -> Block:
-        block = region.append(Block())
-        block.offset = 1
+        block = Block()
+        block.parent, block.offset, region.blocks = region, 1, [block]
         if arguments:
             block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
         return block

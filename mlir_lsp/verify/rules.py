@@ -27,6 +27,9 @@ class Entry(NamedTuple, Generic[Check]):
 
 RULES: dict[str, list[Entry[Rule]]] = {}
 CONTEXT_RULES: dict[str, list[Entry[ContextRule]]] = {}
+#: Ops whose rules read no more of their regions than the arguments' types and the terminators' names and types.
+#: Two of them that are written alike, and end alike, then share a verdict.
+OUTLINED: set[str] = set()
 
 
 def _registrar(table: dict[str, list[Entry[Check]]], names: Iterable[str], code: str) -> Callable[[Check], Check]:

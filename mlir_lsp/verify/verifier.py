@@ -15,7 +15,7 @@ from mlir_lsp.verify.dialect_attributes import check_dialect_attributes
 from mlir_lsp.verify.dominance import check_operands
 from mlir_lsp.verify.placement import successors_are_legal, symbol_is_unique
 from mlir_lsp.verify.regions import check_blocks, check_text_of_regions, has_plain_regions, is_whole
-from mlir_lsp.verify.rules import CONTEXT_RULES, RULES, ContextRule, Entry, Rule, problems_from
+from mlir_lsp.verify.rules import CONTEXT_RULES, OUTLINED, RULES, ContextRule, Entry, Rule, problems_from
 from mlir_lsp.verify.store import Holder, ProblemStore
 
 _CHECKPOINT_EVERY = 200
@@ -79,10 +79,11 @@ class Verifier:
     ) -> None:
         """`doubtful` has the only ops whose operands may not dominate them, where that is known."""
         countdown = _CHECKPOINT_EVERY
+        clean: set[Hashable] = set()
         for op in root.walk():
             found = check_operands(op) if op.operands and (doubtful is None or op in doubtful) else []
             if not (op.source.is_settled and self.as_written):
-                found += self._find(op)
+                found += self._find_by_outline(op, clean) if op.regions else self._find(op)
                 if not (countdown := countdown - 1) and checkpoint:
                     countdown = _CHECKPOINT_EVERY
                     checkpoint(op.start / root.length)
@@ -115,8 +116,27 @@ class Verifier:
             found = self._misfits[key] = check_definition(op)
         return found
 
+    def _find_by_outline(self, op: Operation, clean: set[Hashable]) -> Sequence[Problem]:
+        """`clean` has the outlines of the ops that had no problem."""
+        if not self.as_written or op.definition.hook_key not in OUTLINED:
+            return self._find(op)
+        outline: Hashable = op.source
+        for region in op.regions:
+            for block in region.blocks:
+                if block.label or not block.ops:
+                    return self._find(op)
+                outline = outline, block.ops[-1].source
+        if outline in clean:
+            return self._in_context(op, True)
+        found = self._find(op)
+        if not found:
+            clean.add(outline)
+        return found
+
     def _find(self, op: Operation) -> Sequence[Problem]:
         source, found = op.source, _NONE
+        if source.verdict == () and self.as_written and not source.flaws:
+            return self._in_context(op, True)
         is_plain = not op.regions or has_plain_regions(op)
         if source.status is READ:
             try:
@@ -148,17 +168,21 @@ class Verifier:
             if not found and op.attributes:
                 found = check_dialect_attributes(op)
             if self.as_written and op.length and not (op.regions or op.successors):
-                source.verdict = found
+                source.verdict = tuple(found)
                 source.is_settled = not (found or plan.context_rules or source.flaws or "sym_name" in op.attributes)
-        if found:
-            return found
-        context = self.context
+        return found or self._in_context(op, may_run_rules)
+
+    def _in_context(self, op: Operation, may_run_rules: bool) -> Sequence[Problem]:
+        context, found = self.context, _NONE
         context.op = op
-        if "sym_name" in op.attributes:
-            found = problems_from(op, symbol_is_unique(op, context), "redefined-symbol")
-        for context_check, code in plan.context_rules if may_run_rules else ():
-            if (finding := context_check(op, context)) and (more := problems_from(op, finding, code)):
-                return [*found, *more]
+        try:
+            if "sym_name" in op.attributes and (clash := symbol_is_unique(op, context)):
+                found = problems_from(op, clash, "redefined-symbol")
+            for check, code in op.definition.compiled["verify"].context_rules if may_run_rules else ():
+                if (finding := check(op, context)) and (more := problems_from(op, finding, code)):
+                    return [*found, *more]
+        except Exception as error:
+            survive_internal_error(f"verifying '{op.name}'", error)
         return found
 
     @staticmethod

@@ -1,4 +1,4 @@
-from support import analysed, reprinted
+from support import analysed, errors, reprinted
 
 from mlir_lsp.workspace.places import Places
 
@@ -51,3 +51,12 @@ def test_ops_with_regions_that_start_alike_may_end_differently():
 def test_functions_that_differ_in_name_alone_keep_their_names():
     text = "".join(f"  func.func @f{n}(%a: i1) {{\n    call @f0(%a) : (i1) -> ()\n    return\n  }}\n" for n in range(5))
     assert text in reprinted(text)
+
+
+def test_loops_that_start_alike_are_each_held_to_their_own_terminator():
+    def loop(n, value):
+        return f"  %r{n} = affine.for %i = 0 to 4 iter_args(%x = %a) -> i1 {{\n    affine.yield {value}\n  }}\n"
+
+    yielded = ["%x : i1"] * 5 + ["%i : index"] * 3
+    text = f"func.func @f(%a: i1) {{\n{''.join(map(loop, range(8), yielded))}  return\n}}"
+    assert [d.code for d in errors(analysed(text))] == ["signature-mismatch"] * 3

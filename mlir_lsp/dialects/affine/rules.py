@@ -14,7 +14,7 @@ from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, MemRefType, Type, VectorType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import OUTLINED, Finding, context_rule, problem, rule
 from mlir_lsp.verify.traits import is_foreign
 
 _YIELD = "affine.yield"
@@ -89,6 +89,9 @@ def _basis(op: Operation) -> Finding:
     if splits and any(DYNAMIC < size <= 0 for size in basis):
         return problem(op, "no basis element may be statically non-positive", At("attribute", "static_basis"))
     return None
+
+
+OUTLINED.update(("affine.for", "affine.if"))
 
 
 @rule("affine.for")

@@ -11,11 +11,14 @@ from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import INDEX, dialect_name, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import OUTLINED, Finding, context_rule, problem, rule
 
 _ALL = slice(None)
 #: It picks the threads that take part, and so stands for no dimension of the loop.
 _MASK = "gpu.mask"
+
+
+OUTLINED.update(("scf.for", "scf.if"))
 
 
 @rule("scf.for")
