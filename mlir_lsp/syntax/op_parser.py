@@ -188,9 +188,9 @@ class OpParser(LiteralParser):
             self.fail("requires one region: only the custom form implies it", draft.name_start, code="arity")
         if self.at("{"):
             written = self.dictionary()
-            if draft.definition.known:
+            if not draft.definition.traits.keys().isdisjoint(("AttrSizedOperandSegments", "AttrSizedResultSegments")):
                 written = {_OLD_SEGMENT_NAMES.get(name, name): value for name, value in written.items()}
-                written = without_ignored(draft.definition, written, checked=not has_properties)
+            written = without_ignored(draft.definition, written, checked=not has_properties)
             draft.attributes = {**written, **draft.attributes}
         self.expect(":", "followed by the operation's type")
         start = self.pos

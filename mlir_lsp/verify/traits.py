@@ -146,6 +146,8 @@ def one_block(op: Operation) -> Finding:
 @rule("SymbolOpInterface")
 def visibility(op: Operation) -> Finding:
     found = op.attributes.get("sym_visibility")
+    if op.name == "builtin.module" and op.symbol_name is None:
+        return None
     if found is None or (isinstance(found, StringAttr) and found.value in ("public", "private", "nested")):
         return None
     return f'visibility expected to be one of ["public", "private", "nested"], but got {found}'

@@ -71,10 +71,12 @@ def _check_outline(op: Operation) -> Finding:
         maps = op.attributes.get("indexing_maps")
         fault = contractions.why_not_contraction(name, maps.items) if isinstance(maps, ArrayAttr) else None
         return blame(op, fault, "indexing_maps") if fault else None
+    if MEMOIZED_MAPS in op.attributes:
+        return _check_memoized_maps(op)
     for steps in ("strides", "dilations"):
         if steps in op.definition.attributes and 0 in window_steps(op, steps):
             return blame(op, f"unexpected loop dimension for convolution op: {steps} cannot be 0", steps)
-    return _check_memoized_maps(op) if MEMOIZED_MAPS in op.attributes else None
+    return None
 
 
 def _check_memoized_maps(op: Operation) -> Finding:

@@ -8,6 +8,7 @@ from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringA
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import FunctionType, Type, may_be_equal
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Argument, Draft
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
@@ -102,6 +103,9 @@ def print_signature(
     def with_attributes(texts: Sequence[str], name: str) -> list[str]:
         lists = op.optional_attribute(name, ArrayAttr)
         extras = [p.attribute(item) for item in lists.items] if lists else ["{}"] * len(texts)
+        if lists and (len(extras) != len(texts) or set(extras) <= {"{}"}):
+            # The signature would read back without this list.
+            raise Unreadable
         return [text if extra == "{}" else f"{text} {extra}" for text, extra in zip(texts, extras, strict=True)]
 
     body = op.regions[0].blocks if op.regions else ()

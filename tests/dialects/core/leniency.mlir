@@ -61,3 +61,36 @@ func.func @bare_offsets(%m: memref<32x32xf32>, %i: index) {
     : (memref<32x32xf32>, index, index) -> !xegpu.tensor_desc<8x8xf32>
   return
 }
+
+// -----
+
+// A module with no name is no symbol.
+module attributes {sym_visibility = "internal"} {
+}
+
+// -----
+
+"func.func"() <{sym_name = "blank", sym_visibility = "private", function_type = (i8) -> (), arg_attrs = [{}]}> ({
+}) : () -> ()
+
+// -----
+
+// On an op without segments, the old name is an attribute like any other.
+func.func @no_segments() {
+  %0 = "arith.constant"() <{value = 1 : i8}> {operand_segment_sizes = array<i32: 0>} : () -> i8
+  return
+}
+
+// -----
+
+// The memoized maps stand in for the strides.
+func.func @memoized(%in: memref<1x4x1xf32>, %window: memref<2xf32>, %out: memref<1x3x1xf32>) {
+  "linalg.pooling_nwc_sum"(%in, %window, %out) <{operandSegmentSizes = array<i32: 2, 1>, strides = dense<0> : tensor<1xi64>}> ({
+  ^bb0(%a: f32, %w: f32, %sum: f32):
+    %0 = arith.addf %sum, %a : f32
+    linalg.yield %0 : f32
+  }) {linalg.memoized_indexing_maps = [affine_map<(n, w, c, k) -> (n, w + k, c)>, affine_map<(n, w, c, k) -> (k)>,
+                                       affine_map<(n, w, c, k) -> (n, w, c)>]}
+    : (memref<1x4x1xf32>, memref<2xf32>, memref<1x3x1xf32>) -> ()
+  return
+}
