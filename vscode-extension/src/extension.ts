@@ -76,6 +76,7 @@ async function report(error: unknown, server: Server): Promise<void> {
     return;
   }
   const message = asPlainText(messageOf(error));
+  server.log.error(messageOf(error));
   const setting = /mlirLsp\.optTool\w*/.exec(message)?.[0];
   if (await vscode.window.showErrorMessage(message, setting ? "Open Settings" : "Show Log")) {
     if (setting) {

@@ -47,6 +47,7 @@ async function quickFix(user) {
 
 async function hoverAndRename(user) {
   await user.open("sum.mlir");
+  await user.see(STATUS, "3 dialects");
   await user.goTo(3, 14);
   await user.hover("The arith dialect");
   await user.snap("hover");
@@ -148,6 +149,25 @@ async function stop(user) {
   await user.press("Control+j");
 }
 
+async function assemblyFollowsASave(user) {
+  await user.open("blur.mlir");
+  await user.command("mlir-lsp: Lower to");
+  await user.find(".quick-input-title", "Lower to").waitFor();
+  await user.pick("asm", "assembly", null);
+  await user.see(".tab", "lower-affine (1 of");
+  await user.find(".sidebar .monaco-list-row", /^\s*asm/).click();
+  const assembly = '.monaco-editor[data-uri*="asm.s"]';
+  await user.see(`${assembly} .view-line`, "blur");
+  await user.find(".editor-instance > .monaco-editor .view-line span span", /^addf$/).dblclick();
+  await user.until(async () => assert.match(String(await user.highlighted(assembly)), /add/));
+  await user.snap("assembly");
+  await user.page.keyboard.insertText("mulf");
+  await user.see(".sidebar .message", "has changed");
+  await user.save();
+  await user.see(`${assembly} .view-line`, "mul");
+  await user.see(".editor-group-container.active .tab.active", "blur.mlir");
+}
+
 async function runLine(user) {
   await user.open("twice.mlir");
   await user.find(LENS, "Run these passes").click();
@@ -206,5 +226,6 @@ async function markdown(user) {
 
 export default {
   ...{ untrusted, oldPython, quickFix, hoverAndRename, preview, ownDialect, markdown },
-  ...{ pipeline, installAndRun, stop, runLine, toolPass, bytecode, badBytecode, walkthrough, workspaceServer },
+  ...{ pipeline, installAndRun, stop, assemblyFollowsASave },
+  ...{ runLine, toolPass, bytecode, badBytecode, walkthrough, workspaceServer },
 };

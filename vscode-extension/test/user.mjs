@@ -20,7 +20,7 @@ export class User {
   }
 
   snap(name) {
-    return this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
+    return this.page.screenshot({ path: join(this.screenshots, `${name}.png`), animations: "disabled" });
   }
 
   async press(...keys) {
