@@ -114,7 +114,7 @@ class Aliases:
             # What a function allocates is none of its arguments.
             if function and None not in functions:
                 for passed in self._calls.get(function.symbol_name, ()):
-                    pending += product(*(_as_passed(origin, passed) for origin in pair))
+                    pending += product(_as_passed(pair[0], passed), _as_passed(pair[1], passed))
         return False
 
     def may_repeat_elements(self, memref: Value) -> bool:

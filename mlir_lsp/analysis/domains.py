@@ -183,7 +183,8 @@ class Model:
     def element(self, access: Access) -> tuple[list[Term], Condition]:
         """The indices of an element that the access touches, and what holds of them. It must have `indices`."""
         assert access.indices is not None
-        terms, conditions = self.terms(access.indices), []
+        terms = self.terms(access.indices)
+        conditions: list[Condition] = []
         for position, extent in enumerate(access.extents[: len(terms)]):
             if extent != 1:
                 lane = self.variable((access.op, position))

@@ -113,7 +113,7 @@ def _call(op: Operation, context: Context) -> Finding:
 @context_rule("async.return")
 def _return(op: Operation, context: Context) -> Finding:
     function = context.parent()
-    signature = function and functions.function_type(function)
+    signature = functions.function_type(function) if function else None
     if function is None or signature is None:
         return None
     return functions.check_passed(op, op.operand_types, _held(signature.results), "its function returns", function)

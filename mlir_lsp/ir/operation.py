@@ -222,7 +222,7 @@ class Operation(Node):
         return self.operands[self.operand_slice(name)]
 
     def operand(self, name: str) -> Value:
-        return self.operands[self.operand_slice(name).start]
+        return self.operands[int(self.operand_slice(name).start)]
 
     def optional_operand(self, name: str) -> Value | None:
         return next(iter(self.operand_group(name)), None)

@@ -47,7 +47,8 @@ def _parse(p: OpParser, draft: Draft) -> None:
         p.fail(f"expected one type for each of A, B and C, but got {len(stated)}", start, code="arity")
     p.expect("->")
     draft.result_types.append(p.type())
-    for uses, type_ in zip(groups, (*stated, *extras.values()), strict=True):
+    types: list[Type | tuple[Type, ...]] = [*stated, *extras.values()]
+    for uses, type_ in zip(groups, types, strict=True):
         draft.add_operands(uses, type_)
     draft.set_segments(*map(len, groups[:3]), *[1] * sum(map(len, groups[3:])))
     if draft.definition.name == "nvvm.mma.sp.block_scale":

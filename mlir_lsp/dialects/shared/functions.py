@@ -220,7 +220,7 @@ def check_call(op: Operation, context: Context, *callee_kinds: str) -> Finding:
 
 def check_return(op: Operation, context: Context) -> Finding:
     function = context.parent()
-    signature = function and function_type(function)
+    signature = function_type(function) if function else None
     if function is None or signature is None or signature.results == op.operand_types:
         return None
     return check_passed(
