@@ -98,8 +98,8 @@ def test_a_folder_is_checked_in_order(tmp_path):
     assert [diagnostic["file"] for diagnostic in found] == [str(tmp_path / f"{n}.mlir") for n in range(6)]
 
 
-def test_check_reads_stdin_and_imports_nothing_heavy():
-    done = python("-X", "importtime", "-m", "mlir_lsp", "check", "-", input=WRONG)
+def test_check_reads_stdin_and_imports_nothing_heavy(tmp_path):
+    done = python("-X", "importtime", "-m", "mlir_lsp", "check", "-", input=WRONG, cwd=tmp_path)
     assert done.stdout.startswith("<stdin>:2:22")
     assert [name for name in ("pygls", "lsprotocol", "llvmlite", "lark", "numpy", "islpy") if name in done.stderr] == []
 
