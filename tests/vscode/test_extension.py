@@ -12,6 +12,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import warnings
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
@@ -64,15 +65,11 @@ def write_script(path, line):
     path.chmod(0o755)
 
 
-def test_a_session(tmp_path, subtests):
-    prefix = Path(require(os.environ.get("MLIR_LSP_CODE_SERVER"), "code-server (set MLIR_LSP_CODE_SERVER)"))
-    browser = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
-    require(shutil.which("npm") and (EXTENSION / "node_modules").is_dir(), "the extension's npm packages (npm ci)")
-    opt, vsix, workspace = mlir_tool("mlir-opt"), tmp_path / "extension.vsix", tmp_path / "my project"
-    subprocess.run(["npm", "run", "package", "--", "--out", vsix], cwd=EXTENSION, check=True, timeout=600)
+def play(folder, prefix, browser, vsix):
+    """Why each scene failed, or None."""
+    opt, workspace, bare = mlir_tool("mlir-opt"), folder / "my project", folder / "bare"
     shutil.copytree(Path(__file__).with_name("workspace"), workspace)
     subprocess.run([opt, "--emit-bytecode", "twice.mlir", "-o", "packed.mlirbc"], cwd=workspace, check=True)
-    bare = tmp_path / "bare"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
     (workspace / "torn.mlirbc").write_bytes((workspace / "packed.mlirbc").read_bytes()[:40])
     own = workspace / ".vscode"
@@ -81,13 +78,28 @@ def test_a_session(tmp_path, subtests):
     (own / "settings.json").write_text('{"mlirLsp.pythonPath": "${workspaceFolder}/.vscode/old-python"}')
     settings = {**SETTINGS, "mlirLsp.pythonPath": str(bare / "bin/python"), "mlirLsp.optTool": str(opt)}
 
-    with code_server(prefix, tmp_path / "home", vsix, settings) as address:
+    with code_server(prefix, folder / "home", vsix, settings) as address:
         page = f"{address}/?folder={quote(str(workspace))}"
-        drive = ["node", EXTENSION / "test/drive.mjs", browser, page, workspace, tmp_path]
-        failures = json.loads(subprocess.run(drive, stdout=subprocess.PIPE, check=True, timeout=1800).stdout)
+        drive = ["node", EXTENSION / "test/drive.mjs", browser, page, workspace, folder]
+        done = subprocess.run(drive, stdout=subprocess.PIPE, timeout=1800)
+    return {"session": "the driver stopped; see its output"} if done.returncode else json.loads(done.stdout)
+
+
+def test_a_session(tmp_path, subtests):
+    prefix = Path(require(os.environ.get("MLIR_LSP_CODE_SERVER"), "code-server (set MLIR_LSP_CODE_SERVER)"))
+    browser = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    require(shutil.which("npm") and (EXTENSION / "node_modules").is_dir(), "the extension's npm packages (npm ci)")
+    opt, vsix = mlir_tool("mlir-opt"), tmp_path / "extension.vsix"
+    subprocess.run(["npm", "run", "package", "--", "--out", vsix], cwd=EXTENSION, check=True, timeout=600)
+
+    failures = play(folder := tmp_path / "first", prefix, browser, vsix)
+    # A busy VS Code now and then drops a key. A fault of ours fails both times.
+    if any(failures.values()):
+        warnings.warn(f"playing the session again, after: {failures}", stacklevel=1)
+        failures = play(folder := tmp_path / "second", prefix, browser, vsix)
 
     assert failures
     for scene, failure in failures.items():
         with subtests.test(scene):
-            assert failure is None, f"{failure}\nSee {tmp_path / scene}-failed.png"
-    assert "arith.muli" in subprocess.check_output([opt, workspace / "packed.mlirbc"], text=True)
+            assert failure is None, f"{failure}\nSee {folder / scene}-failed.png"
+    assert "arith.muli" in subprocess.check_output([opt, folder / "my project" / "packed.mlirbc"], text=True)

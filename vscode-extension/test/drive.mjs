@@ -11,7 +11,7 @@ const viewport = { width: 1200, height: 620 };
 const failures = {};
 try {
   const page = await browser.newPage({ viewport });
-  page.setDefaultTimeout(Number(process.env.MLIR_LSP_PATIENCE ?? 90) * 1000);
+  page.setDefaultTimeout(Number(process.env.MLIR_LSP_PATIENCE ?? 60) * 1000);
   const user = new User(page, workspace, screenshots);
   await page.goto(address, { timeout: 180_000 });
   await user.find(".explorer-item", "sum.mlir").waitFor({ timeout: 180_000 });
@@ -26,12 +26,7 @@ try {
     }
     process.stderr.write(`${name}: ${failures[name] ?? "ok"}, ${Date.now() - started} ms\n`);
     await page.setViewportSize(viewport);
-    await user.press("Escape");
-    if (await user.find(".tab.dirty").count()) {
-      await user.command("File: Revert File");
-    }
-    await user.command("View: Close All Editors");
-    await user.seeNo(".tabs-container .tab");
+    await user.closeEditors();
   }
 } finally {
   await browser.close();

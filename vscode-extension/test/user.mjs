@@ -64,6 +64,22 @@ export class User {
     await this.see(`.editor-group-container.active .monaco-editor[data-uri*="${name}"] .view-line`);
   }
 
+  /** Work that is still under way may open one again, so this goes on until none comes back. */
+  async closeEditors() {
+    for (let tries = 0; tries < 10; tries++) {
+      await this.press("Escape");
+      if (await this.find(".tab.dirty").count()) {
+        await this.command("File: Revert File");
+      }
+      await this.command("View: Close All Editors");
+      await this.page.waitForTimeout(300 * (tries + 1));
+      if (!(await this.find(".tabs-container .tab").count())) {
+        return;
+      }
+    }
+    throw new Error("the editors would not close");
+  }
+
   async goTo(line, column) {
     await this.pick(`:${line}:${column}`, `line ${line}`);
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
