@@ -31,7 +31,7 @@ _may_follow_op = re.compile(
     rf'[}}^"]|\Z|%{SUFFIX}{TRIVIA}[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}{TRIVIA}=|\{{-#|(?P<word>{BARE_NAME})'
 ).match
 _label_line = token(r"[^\n]{0,500}+(?<=:)")
-_rest_of_label = re.compile(r"[^\n{}]*(?:,[ \t]*\n[^\n{}]*)*").match
+_rest_of_label = re.compile(r"(?:[^\n{}/,]|,[ \t]*\n?|/(?!/))*+").match
 _names_in = re.compile(rf"%{SUFFIX}").finditer
 
 

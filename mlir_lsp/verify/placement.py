@@ -47,11 +47,11 @@ def symbol_is_in_a_table(op: Operation, context: Context) -> Finding:
 
 
 def symbol_is_unique(op: Operation, context: Context) -> Finding:
-    name, parent = op.symbol_name, op.parent_op
-    if name is None or parent is None or not parent.has_trait("SymbolTable"):
+    name, region = op.symbol_name, op.parent.parent if op.parent else None
+    if name is None or region is None or region.parent is None or not region.parent.has_trait("SymbolTable"):
         return None
     context.watch(name)
-    first = context.symbols.first(parent.regions[0], name)
+    first = context.symbols.first(region, name)
     if first is None or first is op:
         return None
     note = (at_op(first), "see existing symbol definition here")

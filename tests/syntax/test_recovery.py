@@ -160,3 +160,16 @@ def test_an_op_whose_result_type_only_cpp_knows_is_still_parsed(operands, codes)
     with patch.dict(INFERENCES), patch.dict(bundled_registry().op("smt.bv.concat").compiled, clear=True):
         INFERENCES.pop("smt.bv.concat", None)
         assert [d.code for d in errors(analysed(text))] == codes
+
+
+def test_a_broken_module_keeps_its_regions_symbols_apart():
+    assert error_lines("module attributes {a.b @f} {\n  func.func private @f()\n}") == [0]
+
+
+def test_a_type_without_brackets_ends_with_its_name():
+    (error,) = errors(analysed("%0 = llvm.mlir.zero : !llvm.ptr\n<1>"))
+    assert "operation's name" in error.message
+
+
+def test_a_broken_label_ends_at_a_comment():
+    assert error_lines("func.func @f() {\n  return\n^next // }\n  return\n}") == [2]

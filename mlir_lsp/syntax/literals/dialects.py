@@ -11,7 +11,7 @@ from mlir_lsp.ir.base import Opaque, Parametric, Unknown
 from mlir_lsp.ir.types import NoneType, OpaqueType, TensorType, Type, dialect_name
 from mlir_lsp.schema.definitions import ParametricDef
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.syntax.cursor import SUFFIX, Unreadable, token
+from mlir_lsp.syntax.cursor import SUFFIX, ParseError, Unreadable, token
 from mlir_lsp.syntax.literals import brackets, formats, hooks
 from mlir_lsp.syntax.literals.hooks import Head
 from mlir_lsp.syntax.literals.numbers import shortened
@@ -89,11 +89,20 @@ def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int,
     """None when it has to stay opaque."""
     head = Head(f"{dialect}.{p.optional_keyword() or ''}", start, type_)
     mnemonic_end = p.end
+    if mnemonic_end == end:
+        # A name without brackets is all there is: what follows it belongs to something else.
+        p.pos = len(p.text)
     try:
         value = p.nested(_after_mnemonic, sigil, head)
     except Unreadable:
         return None
+    except ParseError as error:
+        if mnemonic_end == end:
+            p.seek(end)
+            p.fail(error.message.removesuffix(", found the end of the text"), start, end, error.code)
+        raise
     if value is None:
+        p.seek(mnemonic_end)
         _unknown_mnemonic(p, sigil, head, mnemonic_end)
     # MLIR ignores what a dialect leaves unread. So that nothing is lost if it is we who misread, we keep the text.
     return value if p.pos >= end else None
