@@ -44,7 +44,7 @@ class Cursor:
         self.text = text
         #: Where the next token starts, and where the last one ended.
         self.pos = self.end = pos
-        #: Set by a scan that fails far beyond the place it blames: an edit up to here may change the outcome.
+        #: How far a scan went, which may be far beyond the place of an error: an edit up to here may change that.
         self.gave_up_at = 0
         self.seek(pos)
 

@@ -184,6 +184,8 @@ class _Attempt:
             and (old.local_start + (self.damage.delta if is_after else 0), old.length) == (new.offset, new.length)
             and old.source.status is new.source.status is not Status.BROKEN
             and old.source.reach == new.source.reach
+            # The last op of a region with no closing brace has looked at what follows.
+            and all(region.dedent is None for region in old.regions)
             and [(r.offset, r.length, r.dedent) for r in old.regions]
             == [(r.offset, r.length, r.dedent) for r in new.regions]
         )

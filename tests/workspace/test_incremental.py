@@ -69,6 +69,20 @@ def test_a_note_follows_the_op_whose_header_is_edited():
     assert state(document.analyse()) == state(analysed(text.replace("@f", "@g")))
 
 
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        ("func.func @f() {\n  return\n;\n", ";", "%x = acme.op"),
+        ("%0 = llvm.mlir.zero : !llvm.\nptr\nacme.a\nacme.b", "ptr", "other.op"),
+        ("#a = #llvm.loop_unroll<nonesuch\nacme.a\nacme.b\nacme.c (\nacme.d )>", "acme.c (", "acme.c"),
+    ],
+)
+def test_a_statement_is_read_again_when_text_that_it_looked_at_changes(text, old, new):
+    document = analysed(text)
+    document.replace_all(text.replace(old, new))
+    assert state(document.analyse()) == state(analysed(text.replace(old, new)))
+
+
 def work_done(text, old, new):
     """The lines of the ops that are parsed, and of those that are checked, when `old` becomes `new`."""
     document, parsed, checked = analysed(text), [], []

@@ -33,9 +33,9 @@ def skip(cursor: Cursor) -> int:
                 if mark != CLOSERS[text[opened[-1]]]:
                     raise _unbalanced(text, opened[-1], f"is closed by '{mark}'")
                 opened.pop()
-    except ParseError:
+    finally:
+        # Even if it is found, what is in the group may then fail, and be blamed far before its end.
         cursor.gave_up_at = max(cursor.gave_up_at, at)
-        raise
     cursor.seek(at)
     return at
 

@@ -87,7 +87,8 @@ def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
 
 def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int, type_: Type | None) -> Any:
     """None when it has to stay opaque."""
-    head = Head(f"{dialect}.{p.optional_keyword() or ''}", start, type_)
+    mnemonic = p.optional_keyword() if p.pos < end else None
+    head = Head(f"{dialect}.{mnemonic or ''}", start, type_)
     mnemonic_end = p.end
     if mnemonic_end == end:
         # A name without brackets is all there is: what follows it belongs to something else.
