@@ -11,12 +11,13 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
 from shapes import SHAPES
 
-URI = "untitled:benchmark"
+URI = Path(tempfile.gettempdir(), "benchmark.mlir").as_uri()
 FIGURES = ("open", "keystroke", "new line", "stray brace", "completion")
 
 
