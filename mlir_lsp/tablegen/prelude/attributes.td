@@ -99,6 +99,7 @@ foreach item = ["AffineMap", "Bool", "I32", "I64", "F32", "F64", "Str", "Type", 
   def item#ArrayAttr : TypedArrayAttrBase<!cast<Attr>(item # "Attr")>;
 def DictArrayAttr : TypedArrayAttrBase<DictionaryAttr>;
 def IndexListArrayAttr : TypedArrayAttrBase<I64ArrayAttr>;
+def IteratorTypeArrayAttr : TypedArrayAttrBase<AnyAttr>;
 
 class _Limit<string test> : AttrConstraint<CPred<"$_self." # test>>;
 class IntMinValue<int least> : _Limit<"getInt() >= " # least>;

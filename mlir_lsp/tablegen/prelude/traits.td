@@ -24,8 +24,10 @@ foreach name = ["AffineScope", "AttrSizedOperandSegments", "AttrSizedResultSegme
                 "Tensorizable", "Vectorizable", "ReturnLike", "RecursiveMemoryEffects",
                 "AlwaysSpeculatableImplTrait", "RecursivelySpeculatableImplTrait",
                 "FunctionalStyleTransformOpTrait", "ParamProducerTransformOpTrait", "TransformEachOpTrait",
-                "ReportTrackingListenerFailuresOpTrait", "SingleOpMatcher", "SingleValueMatcher"] in
+                "ReportTrackingListenerFailuresOpTrait"] in
   def name : NativeOpTrait<name>;
+foreach name = ["SingleOpMatcher", "SingleValueMatcher"] in
+  def name : NativeOpTrait<name> { string extraDeclaration = ""; }
 foreach name = ["Commutative", "Idempotent", "Involution", "IsolatedFromAbove", "Terminator"] in
   def name : NativeOpTrait<"Is" # name>;
 class HasParent<string parent> : ParamNativeOpTrait<"HasParent", parent>;
