@@ -25,6 +25,9 @@ class Namer:
         value = value.target or value
         if value not in self.names:
             op = value.defining_op
+            if op and value not in op.results:
+                # A name in the text of an op that was not read, which may bind it for its regions.
+                return value.name or ""
             for group in result_groups(op.results) if op else [[value]]:
                 name = self._declare(group[0])
                 self.names.update({v: f"{name}#{n}" if len(group) > 1 else name for n, v in enumerate(group)})

@@ -111,3 +111,8 @@ def test_renumbering():
 """
     wanted = text.format(0, 0, 1, 0, 2, 0, 2, 4, 0, 4).replace("$0", "")
     assert after(text.format(5, 9, 0, 9, 0, 5, 0, 0, 9, 0), "Renumber") == wanted
+
+
+def test_forms_within_an_op_whose_syntax_is_unknown():
+    text = "my.func @f(%a: i1) {\n  %b = $0arith.andi %a, %a : i1\n}\n"
+    assert '%b = "arith.andi"(%a, %a) : (i1, i1) -> i1' in after(text, "generic")
