@@ -6,10 +6,11 @@ Their text is not compared with ours, as it is MLIR's wording: an error meets th
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.verify.verifier import is_fully_checked
@@ -20,6 +21,7 @@ _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
 _MOST_OPS = 500
 #: Those of mlir-opt's options that run no pass.
 _plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
+_OF_NAMES = {"type-mismatch", *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias"))}
 _CHECKERS = ("mlir-opt", "mlir-lsp")
 _READERS = ("FileCheck", "filecheck")
 _comment = re.compile(
@@ -88,6 +90,7 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
         return diagnostics
     waiting = {(expectation.kind, expectation.line) for expectation in expectations}
     shown, met = [], set[int | None]()
+    failing = cache(lambda: _regions_expected_to_fail(document, expectations))
     for diagnostic in diagnostics:
         lines = list(_lines_of(diagnostic, buffer)) if diagnostic.severity <= Severity.WARNING else []
         met.update(lines)
@@ -95,6 +98,9 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
         kinds = ("error",) if diagnostic.severity is Severity.ERROR else ("error", "warning")
         if any((kind, line) in waiting for kind in kinds for line in lines):
             diagnostic = replace(diagnostic, severity=Severity.HINT, message=f"as expected: {diagnostic.message}")
+        elif _is_of_the_verifier(diagnostic) and any(a < diagnostic.span.start < b for a, b in failing()):
+            message = f"in an op that is expected to fail: {diagnostic.message}"
+            diagnostic = replace(diagnostic, severity=Severity.HINT, message=message)
         shown.append(diagnostic)
     unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
     if unmet and not _runs_passes(buffer):
@@ -105,6 +111,26 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
         ]
         shown = sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
     return shown
+
+
+def _is_of_the_verifier(diagnostic: Diagnostic) -> bool:
+    """The parser's errors come first, wherever they are."""
+    node = diagnostic.cause[1] if diagnostic.cause and diagnostic.severity is Severity.ERROR else None
+    return isinstance(node, Operation) and node.is_read and diagnostic.code not in _OF_NAMES
+
+
+def _regions_expected_to_fail(document: Document, expectations: Iterable[Expectation]) -> list[Span]:
+    """MLIR stops at an op's error, so a test passes whatever else its verifier would have found within."""
+    lines = {line for kind, line, _ in expectations if kind == "error" and line is not None}
+    found = filter(None, (_node_on(document, line) for line in lines))
+    return [places.span(region) for places, op in found if isinstance(op, Operation) for region in op.regions]
+
+
+def _node_on(document: Document, line: int) -> tuple[Places, Operation | Block] | None:
+    text = document.buffer.line_text(line)
+    at = document.buffer.line_offset(line) + len(text) - len(text.lstrip())
+    places = Places(part) if (part := document.part_at(at)) else None
+    return (places, places.node_at(at)) if places else None
 
 
 def _runs_passes(buffer: TextBuffer) -> bool:
@@ -119,12 +145,9 @@ def _runs_passes(buffer: TextBuffer) -> bool:
 
 def _is_surely_right(document: Document, line: int) -> bool:
     """We have every rule of the op on the line, of those in it, and of those around it."""
-    buffer = document.buffer
-    text = buffer.line_text(line)
-    at = buffer.line_offset(line) + len(text) - len(text.lstrip())
-    if (part := document.part_at(at)) is None:
+    if (found := _node_on(document, line)) is None:
         return False
-    node = Places(part).node_at(at)
+    node = found[1]
     inside = list(islice(node.walk(), _MOST_OPS)) if isinstance(node, Operation) else []
     around = [node.parent_op, *node.parent_op.ancestors()] if node.parent_op else []
     is_read_in_full = not any(op.source.flaws for op in inside) and len(inside) < _MOST_OPS

@@ -53,3 +53,12 @@ def test_the_inserted_comment_satisfies_us_and_mlir(statement):
     assert [severity for _, severity in shown(analysed(marked))] == ["HINT"]
     done = subprocess.run([mlir_tool("mlir-opt"), "--verify-diagnostics"], input=marked, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("inner", "severity"), [("%b = arith.addi %a, %a : f32", "HINT"), ("%b = arith.addf %a, %z : f32", "ERROR")]
+)
+def test_mlir_never_verifies_what_is_in_an_op_that_fails(inner, severity):
+    text = f'// expected-error @+1 {{{{x}}}}\n"my.op"() ({{\n^bb0(%a: f32):\n  {inner}\n}}) : () -> ()\n'
+    assert shown(analysed(text))[-1][1] == severity
+    assert shown(analysed(text.partition("\n")[2]))[-1][1] == "ERROR"
