@@ -1,4 +1,4 @@
-"""Generated files of any length, in the two shapes that large MLIR files have."""
+"""Generated files of any length, in the shapes that large MLIR files have."""
 
 import random
 
@@ -65,4 +65,18 @@ def one_function(lines: int, rng: random.Random) -> str:
     return f"{head}{''.join(layers)}  return {value} : {y}\n}}\n"
 
 
-SHAPES = {"many functions": many_functions, "one function": one_function}
+def located(lines: int, rng: random.Random) -> str:
+    """Shaped like a dump with debug information: numbered values, and a location alias on each op."""
+    ops, types = [], ["f32", "vector<8xf32>", "tensor<4x64xf32>"]
+    for n in range(lines // 2):
+        t, name = types[n % 3], rng.choice(["addf", "mulf", "subf"])
+        left, right = (f"%{m}" if m >= 0 else f"%arg{n % 3}" for m in (n - 3, n - 3 * rng.randint(1, 9)))
+        ops.append(f"    %{n} = arith.{name} {left}, {right} : {t} loc(#loc{n + 1})\n")
+    parameters = ", ".join(f"%arg{n}: {t}" for n, t in enumerate(types))
+    places = "".join(f'#loc{n + 1} = loc("model.py":{n // 3 + 1}:{rng.randrange(80)})\n' for n in range(len(ops)))
+    return (
+        f"module {{\n  func.func @main({parameters}) -> f32 {{\n{''.join(ops)}    return %0 : f32\n  }}\n}}\n{places}"
+    )
+
+
+SHAPES = {"many functions": many_functions, "one function": one_function, "locations": located}

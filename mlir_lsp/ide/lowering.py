@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice, takewhile
 
+from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
 from mlir_lsp.ide.rewriting.edits import edits_for
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.problems import Problem
 from mlir_lsp.passes.errors import NotLoaded, PassError
 from mlir_lsp.passes.manager import PassManager, Step, is_function, refuse_unread, unit_of
 from mlir_lsp.passes.registry import Pass
-from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
+from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
-from mlir_lsp.workspace.copies import copy_module
+from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
@@ -128,13 +127,9 @@ def _describe(op: Operation) -> str:
     return f"the {op.name} over {counter}" if counter else f"this {op.name}"
 
 
-def _errors(part: Part) -> Iterator[tuple[Operation | Block, Problem]]:
-    return ((node, problem) for node, problem in part.problems if CODES[problem.code].severity is Severity.ERROR)
-
-
 def _obstacle(document: Document, part: Part, unit: Operation, at_cursor: Operation | None = None) -> str | None:
     """Errors and unreadable ops in other functions are not in the way. A cursor bounds the search."""
-    errors = [(node.start, problem.message) for node, problem in _errors(part) if node.is_within(unit)]
+    errors = [(node.start, problem.message) for node, problem in part.errors() if node.is_within(unit)]
     if errors:
         start, message = min(errors)
         return f"first fix the error on line {document.buffer.position(part.start + start)[0] + 1}: {message}"
@@ -164,10 +159,6 @@ def resolve_lowering(
     warn: Callable[[str], None] | None = None,
 ) -> list[TextEdit]:
     """In the order of the text, and not overlapping. Raises PassError. `warn` is told what is lost or skipped."""
-
-    def share(start: float, end: float) -> Checkpoint:
-        return lambda done: checkpoint(start + (end - start) * done) if checkpoint else None
-
     part = document.analyse(checkpoint).part_at(anchor)
     pass_ = passes_of(document.config, document.registry).get(pass_name)
     if pass_ is None:
@@ -179,18 +170,40 @@ def resolve_lowering(
         raise PassError(obstacle, Span(anchor, anchor))
     if part.root.length > _LARGE and (objection := _objection(pass_, target)):
         raise PassError(objection, Span(anchor, anchor))
-    module, span = copy_module(part, share(0, 0.4)), Places(part).span(target)
+    for excerpt in excerpts_of(part, [target], (), share_of(checkpoint, 0, 0.3), for_a_pass=True):
+        try:
+            edits, warnings = _lower(excerpt, excerpt.inner(Places(part).span(target)), pass_, checkpoint)
+        except PassError:
+            if excerpt.hides_nothing:
+                raise
+            continue
+        # What is left out may be why the pass found less to do.
+        is_final = excerpt.hides_nothing or (edits and not warnings)
+        if is_final and (found := excerpt.outer_edits(edits)) is not None:
+            break
+    if warn and warnings:
+        warn(_summary(warnings))
+    return found or []
+
+
+def _lower(
+    excerpt: Excerpt, span: Span, pass_: Pass, checkpoint: Checkpoint | None
+) -> tuple[list[TextEdit], list[Diagnostic]]:
+    part = excerpt.part
+    known = {problem.message for _, problem in part.errors()}
+    module = take_module(part)
     copy = next((op for op in module.op.walk() if op.origin == span), module.op)
-    before, unit = Snapshot(module, document.buffer.text), unit_of(copy)
-    share(0.4, 0.6)(0)
+    before, unit = Snapshot(module, excerpt.text), unit_of(copy)
+    share_of(checkpoint, 0.3, 0.7)(0)
     manager = PassManager(module, part.registry)
     manager.run([Step(pass_)], copy)
-    share(0.4, 0.6)(1)
-    edits = edits_for(part, before, module, unit if unit.parent else module.op)
-    _check_text(part, edits, pass_, share(0.6, 1))
-    if warn and manager.warnings:
-        warn(_summary(manager.warnings))
-    return edits
+    share_of(checkpoint, 0.3, 0.7)(0.5)
+    edits = edits_for(part.registry, before, module, unit if unit.parent else module.op, excerpt.may_clash)
+    # The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out.
+    for _, problem in excerpt.read(edits, share_of(checkpoint, 0.7, 1)).errors() if edits else ():
+        if problem.message not in known:
+            raise PassError(f"the result of '{pass_.name}' cannot be merged into this text: {problem.message}")
+    return edits, manager.warnings
 
 
 def _summary(warnings: Sequence[Diagnostic]) -> str:
@@ -198,19 +211,3 @@ def _summary(warnings: Sequence[Diagnostic]) -> str:
     messages = list(dict.fromkeys(warning.message for warning in losses_first))
     rest = messages[_MOST_WARNINGS:]
     return "; ".join(messages[:_MOST_WARNINGS]) + (f" (and {len(rest)} more)" if rest else "")
-
-
-def _check_text(part: Part, edits: list[TextEdit], pass_: Pass, checkpoint: Checkpoint) -> None:
-    """The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out."""
-    text, done = part.buffer.text, 0
-    pieces: list[str] = []
-    for edit in edits:
-        start, end = edit.span.shifted(-part.start)
-        pieces += text[done:start], edit.text
-        done = end
-    edited = Part("".join([*pieces, text[done:]]), part.registry)
-    edited.build(checkpoint)
-    known = {problem.message for _, problem in _errors(part)}
-    for _, problem in _errors(edited):
-        if problem.message not in known:
-            raise PassError(f"the result of '{pass_.name}' cannot be merged into this text: {problem.message}")

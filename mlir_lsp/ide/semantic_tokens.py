@@ -4,7 +4,9 @@ Comments, strings and numbers are left to the editor's grammar.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from mlir_lsp.ide.forms import form_of
@@ -28,6 +30,10 @@ _scan = re.compile(
 ).finditer
 _results = re.compile(rf"[ \t]*(?:{RESULTS_AND_NAME})?").match
 _is_assigned = re.compile(r"[ \t]*=(?!=)").match
+_LONGEST_USUAL = 500
+_ONE_DIGIT = str.maketrans("123456789", "0" * 9)
+#: Where a digit may change a colour: in a word, as of `tosa.conv2d`, and in what may be a hexadecimal number.
+_telling_numbers = re.compile(r"(?<![\w%#^@$.])(?:[A-Za-z_][A-Za-z_$.]*+[0-9][\w$.]*+|0x)").finditer
 
 
 class Colour(NamedTuple):
@@ -36,6 +42,17 @@ class Colour(NamedTuple):
     #: An index into `token_kinds.KINDS`.
     kind: int
     is_declaration: bool = False
+
+
+def lines_and_looks(text: str) -> Iterator[tuple[str, Hashable]]:
+    """Lines that differ only in numbers have one look, and the same colours. Most lines of a large file do."""
+    for line, masked in zip(text.split("\n"), text.translate(_ONE_DIGIT).split("\n"), strict=True):
+        yield line, (masked, _telling_parts(masked)(line)) if len(line) <= _LONGEST_USUAL else line
+
+
+@lru_cache(maxsize=4096)
+def _telling_parts(masked: str) -> Callable[[str], Hashable]:
+    return itemgetter(slice(0), *(slice(*found.span()) for found in _telling_numbers(masked)))
 
 
 def colours(line: str, registry: Registry) -> Iterator[Colour]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mlir_lsp.ir.base import Attribute, Type
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.source.diagnostics import Span
 
 
 class Alias(NamedTuple):
@@ -21,5 +22,7 @@ class Module:
     aliases: list[Alias] = field(default_factory=list)
     #: The `{-# #-}` sections, as written.
     metadata: list[str] = field(default_factory=list)
+    #: Where each alias, and each of those sections, is written in the document.
+    directives: dict[Span, Alias | None] = field(default_factory=dict)
     #: The text of each op that was not read.
     unread: dict[Operation, str] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """An open document and the one thread that touches it. Edits and requests are taken in the order they came."""
 
-import os
 import time
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
@@ -25,9 +24,9 @@ from mlir_lsp.server.turns import Turns
 from mlir_lsp.source.codes import CODES, page_uri
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Span, TextEdit
 from mlir_lsp.source.faults import Cancelled, Checkpoint
+from mlir_lsp.workspace.collector import BULK, scratch_work
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.expectations import as_shown
-from mlir_lsp.workspace.part import BULK
 
 
 class OpenDocument:
@@ -181,7 +180,7 @@ class OpenDocument:
             try:
                 if not request.is_cancelled:
                     self._analyse()
-                    with Progress(self.client, f"Working on {self.name}", request.cancel) as progress:
+                    with Progress(self.client, f"Working on {self.name}", request.cancel) as progress, scratch_work():
                         checkpoint(0)
                         answer(checkpoint)
             except (Exception, Cancelled) as error:
@@ -229,14 +228,22 @@ class OpenDocument:
         if version != self.version or self._is_outdated:
             raise JsonRpcContentModified(f"{self.name} has changed in the meantime")
 
+    def until_edited(self, checkpoint: Checkpoint) -> Checkpoint:
+        """For long work whose result an edit makes useless, and which would hold up that edit's diagnostics."""
+
+        def check(done: float) -> None:
+            self.require_version(self.version)
+            checkpoint(done)
+
+        return check
+
     def location(self, span: Span) -> Json:
         return {"uri": self.uri, "range": self.positions.range(span)}
 
     @property
     def folders(self) -> list[str]:
         """Where a relative name in a `loc(...)` is sought."""
-        path, root = self.source.path, self.source.root
-        return [os.path.dirname(path), root.folder] if path and root else []
+        return [self.source.folder, self.source.root.folder] if self.source.root else []
 
     def _location_of(self, note: Note) -> Json:
         if note.elsewhere:
@@ -265,7 +272,7 @@ class OpenDocument:
         return found
 
     def workspace_edit(self, edits: Sequence[TextEdit]) -> Json:
-        changes = [*map(self.positions.text_edit, edits)]
+        changes = self.positions.text_edits(edits)
         if self.client.supports("workspace.workspace_edit.document_changes"):
             return {"documentChanges": [{"textDocument": {"uri": self.uri, "version": self.version}, "edits": changes}]}
         return {"changes": {self.uri: changes}}

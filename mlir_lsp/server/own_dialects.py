@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
@@ -37,9 +38,22 @@ _PATIENCE_SECONDS = 1.0
 _POLL_SECONDS = 1.0
 
 
+#: A URI with no host, and with a folder in its path.
+_local_path = re.compile(r"[\w+.-]+:(?://)?(/[^/?#]+/[^?#]*)").match
+
+
 def path_of(uri: str) -> str | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return path if path and "\0" not in path else None
+
+
+def folder_of(uri: str) -> Path | None:
+    """Also of what an editor shows in a file's stead, such as an old version of it, or its bytecode as text."""
+    if uri.startswith("file:"):
+        return Path(path).parent if (path := path_of(uri)) else None
+    found = _local_path(uri)
+    path = path_of(f"file://{found[1]}") if found else None
+    return Path(path).parent if path and os.path.isdir(os.path.dirname(path)) else None
 
 
 class OwnDialects:
@@ -72,8 +86,8 @@ class OwnDialects:
         return project
 
     def source_for(self, uri: str) -> "Source":
-        path = path_of(uri)
-        return Source(path, self._project(Path(path).parent) if path else None)
+        folder = folder_of(uri)
+        return Source(path_of(uri), folder, self._project(folder) if folder else None)
 
     def refresh(self) -> None:
         for project in list(self._projects.values()):
@@ -112,13 +126,13 @@ def _diagnostic(finding: Finding) -> Json:
 class Source:
     """Where one document gets its definitions."""
 
-    def __init__(self, path: str | None, project: "_Project | None") -> None:
-        self.path, self._project = path, project
+    def __init__(self, path: str | None, folder: Path | None, project: "_Project | None") -> None:
+        self.path, self.folder, self._project = path, str(folder or ""), project
         self.root = project.root if project else None
 
     def registry(self) -> Registry:
         overlay = self._project.overlay() if self._project else None
-        return overlay.registry(os.path.dirname(self.path or "")) if overlay else bundled_registry()
+        return overlay.registry(self.folder) if overlay else bundled_registry()
 
 
 class _Project:

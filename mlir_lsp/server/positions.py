@@ -1,5 +1,6 @@
 """Between our offsets and the protocol's positions, in the encoding that was agreed."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from mlir_lsp.workspace.document import Document
 
 #: The codec, and the bytes in one of the protocol's "characters".
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_MANY = 500
 
 
 def width_in(encoding: str, text: str) -> int:
@@ -54,5 +56,23 @@ class Positions:
     def range(self, span: Span) -> Json:
         return {"start": self.position(span.start), "end": self.position(span.end)}
 
+    def ranges(self, spans: Sequence[Span]) -> list[Json]:
+        """Quicker than `range` for thousands, as the text is gone through once."""
+        if len(spans) < _MANY:
+            return [*map(self.range, spans)]
+        text, positions = self._document.buffer.text, {}
+        line = column = last = 0
+        for offset in sorted({offset for span in spans for offset in span}):
+            if ended := text.count("\n", last, offset):
+                line, column, last = line + ended, 0, text.rfind("\n", last, offset) + 1
+            column, last = column + self.width(text[last:offset]), offset
+            positions[offset] = {"line": line, "character": column}
+        return [{"start": positions[start], "end": positions[end]} for start, end in spans]
+
+    def text_edits(self, edits: Sequence[TextEdit]) -> list[Json]:
+        ranges, line_end = self.ranges([edit.span for edit in edits]), self._document.line_end
+        pairs = zip(ranges, edits, strict=True)
+        return [{"range": range_, "newText": edit.text.replace("\n", line_end)} for range_, edit in pairs]
+
     def text_edit(self, edit: TextEdit) -> Json:
-        return {"range": self.range(edit.span), "newText": edit.text.replace("\n", self._document.line_end)}
+        return self.text_edits([edit])[0]

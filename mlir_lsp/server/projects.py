@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.other_files import ConfigMistakes
+from mlir_lsp.server.own_dialects import folder_of
 from mlir_lsp.workspace.config import FILE_NAME, Config, config_path, read_config
 
 
@@ -21,8 +21,8 @@ class Configs:
     def of(self, uri: str) -> Config:
         """The same object until the file changes. It looks each time, as not every editor watches files."""
         try:
-            name = to_fs_path(uri) if uri.startswith("file:") else None
-            path = config_path(Path(name).parent) if name else None
+            folder = folder_of(uri)
+            path = config_path(folder) if folder else None
             if path is None:
                 return self._default
             status = path.stat()

@@ -14,6 +14,11 @@ class Cancelled(BaseException):
     """Not an Exception, so that the guards around hooks let it through."""
 
 
+def share_of(checkpoint: Checkpoint | None, start: float, end: float) -> Checkpoint:
+    """For a step that takes the work from `start` done to `end` done."""
+    return lambda done: checkpoint(start + (end - start) * done) if checkpoint else None
+
+
 def survive_internal_error(doing: str, error: Exception) -> None:
     if os.environ.get(STRICT):
         raise error

@@ -3,17 +3,9 @@
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR
 from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import IMPLICIT, Operation, Status
-from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_name, alias_value
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
 from mlir_lsp.workspace.part import Part
-
-
-def copy_module(part: Part, checkpoint: Checkpoint | None = None) -> Module:
-    fresh = Part(part.buffer.text, part.registry)
-    fresh.start = part.start
-    fresh.build(checkpoint)
-    return take_module(fresh)
 
 
 def take_module(part: Part) -> Module:
@@ -30,7 +22,9 @@ def take_module(part: Part) -> Module:
             module.aliases.append(
                 Alias(alias_name(op) or "", None if value is UNKNOWN_ATTR else value, text[slice(*span)])
             )
+            module.directives[op.origin] = module.aliases[-1]
         elif op.definition is METADATA:
+            module.directives[op.origin] = None
             module.metadata.append(text[slice(*span)])
         elif op.source.status in (Status.OPAQUE, Status.BROKEN):
             module.unread[op] = text[slice(*span)]

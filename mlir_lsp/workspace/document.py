@@ -12,10 +12,11 @@ from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEd
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.advice import advised
+from mlir_lsp.workspace.collector import BULK, release_memory
 from mlir_lsp.workspace.config import Config
 from mlir_lsp.workspace.configuration.registration import unregistered_ops, with_missing_step
 from mlir_lsp.workspace.locations import origin_notes
-from mlir_lsp.workspace.part import BULK, Part, release_memory
+from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
 MAX_SIZE = 500 * 1024 * 1024

@@ -1,16 +1,17 @@
 """One `// -----` part of a document: its text, its IR and its problems, kept in step."""
 
-import gc
 import heapq
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer
-from mlir_lsp.source.faults import Checkpoint, survive_internal_error
+from mlir_lsp.source.codes import CODES
+from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.faults import Checkpoint, share_of, survive_internal_error
 from mlir_lsp.syntax.braces import Repair, find_repair, open_quote
 from mlir_lsp.syntax.layout import Layout
 from mlir_lsp.syntax.parser import Parser
@@ -18,39 +19,13 @@ from mlir_lsp.verify.names import Names
 from mlir_lsp.verify.store import ProblemStore
 from mlir_lsp.verify.verifier import Verifier
 from mlir_lsp.workspace.aliases import AliasTable
+from mlir_lsp.workspace.collector import BULK, collector_paused, release_memory
 from mlir_lsp.workspace.splice import Splice
 from mlir_lsp.workspace.window import Damage, find_window
 
-#: From this many characters, what a parse makes is kept out of the garbage collector's sight.
-BULK = 200_000
 #: Mentions of an alias this close together are cheaper to read again in one go.
 _NEARBY = 400
 _continues_name = re.compile(r"[A-Za-z0-9_$.\-]").match
-
-
-@contextmanager
-def _collector_paused(size: int) -> Iterator[None]:
-    """A full collection at 100,000 lines takes half a second, and would find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if size >= BULK:
-            gc.freeze()
-        if was_enabled:
-            gc.enable()
-
-
-def release_memory() -> None:
-    """Collects the IR of large documents that are gone."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
-
-
-def _share(checkpoint: Checkpoint | None, start: float, end: float) -> Checkpoint | None:
-    return checkpoint and (lambda done: checkpoint(start + (end - start) * done))
 
 
 class Part:
@@ -80,10 +55,10 @@ class Part:
         if hasattr(self, "root") and self.root.length >= BULK:
             del self.root, self.aliases, self.problems, self.names, self.verifier, self.overreaching, self.layouts
             release_memory()
-        with _collector_paused(len(self.buffer)):
+        with collector_paused(len(self.buffer)):
             parser = Parser(self.buffer.text, self.registry)
             parser.repair = self.repair = find_repair(self.buffer)
-            parser.checkpoint = _share(checkpoint, 0, 0.6)
+            parser.checkpoint = share_of(checkpoint, 0, 0.6)
             root = parser.file()
             self.aliases, self.problems = AliasTable(root.body.ops), ProblemStore(root)
             self.names, self.verifier = Names(self.problems), Verifier(self.problems, True, self.aliases.resolves)
@@ -91,9 +66,12 @@ class Part:
             for op in root.walk() if parser.reach else ():
                 self.note_reach(op)
             del parser
-            doubtful = self.names.bind_all(root, _share(checkpoint, 0.6, 0.7))
-            self.verifier.check_all(root, _share(checkpoint, 0.7, 1), doubtful)
+            doubtful = self.names.bind_all(root, share_of(checkpoint, 0.6, 0.7))
+            self.verifier.check_all(root, share_of(checkpoint, 0.7, 1), doubtful)
         self.is_current = True
+
+    def errors(self) -> Iterator[tuple[Operation | Block, Problem]]:
+        return ((node, problem) for node, problem in self.problems if CODES[problem.code].severity is Severity.ERROR)
 
     def note_reach(self, op: Operation) -> None:
         if op.source.reach > op.length:
@@ -106,7 +84,7 @@ class Part:
             return
         self.is_current = False
         try:
-            with _collector_paused(0):
+            with collector_paused(0):
                 self.is_current = self._follow(self._repair_braces(Damage(start, end, start + len(text))), checkpoint)
         except Exception as error:
             survive_internal_error("applying an edit", error)

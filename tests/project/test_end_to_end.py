@@ -73,3 +73,9 @@ def test_hover_definition_and_completion(client, folder):
         assert (found["uri"], found["range"]["start"]["line"]) == ((folder / "include/farm/Ops.td").as_uri(), line)
     for place, labels in (((1, 12), ["farm.grow", "farm.plough"]), ((0, type_column), ["!farm.field"])):
         assert [item["label"] for item in client.at("completion", *place, uri)["items"]] == labels
+
+
+@pytest.mark.parametrize("scheme", ["mlir-lsp-bytecode:", "git://"])
+def test_what_is_shown_in_a_files_stead_has_its_project(client, folder, scheme):
+    uri = (folder / "b.mlir").as_uri().replace("file://", scheme) + "?ref=HEAD"
+    published(client.open(TEXT, uri), uri, ["unknown-op"])

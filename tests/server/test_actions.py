@@ -51,3 +51,9 @@ def test_a_large_file_has_lowerings_unasked_only_if_they_can_be_resolved_later(c
         assert lowerings(each.open(LOOP + "// padding\n" * 50_000), triggerKind=1)
     assert lowerings(client, triggerKind=2)
     assert not lowerings(plain_client, triggerKind=2)
+
+
+def test_a_pass_that_changes_nothing_says_so(client):
+    actions = client.open(LOOP).about("codeAction", range=between(1, 4, 4), context={"diagnostics": []})["result"]
+    [action] = [action for action in actions if "Apply cse" in action["title"]]
+    assert client.ask("codeAction/resolve", action)["error"]["message"] == "'cse' finds nothing to change here"

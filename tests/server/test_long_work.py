@@ -87,3 +87,14 @@ def test_closing_stops_it(client, hold):
     client.versions.clear()
     assert progress_ends(client)
     assert client.answer(waiting)["error"]["code"] == -32800
+
+
+def test_an_edit_ends_a_lowering_that_is_being_worked_out(client, tmp_path):
+    path = tmp_path / "hold"
+    client.open(f"// {path}\nfunc.func @f() {{\n  affine.for %i = 0 to 4 {{\n  }}\n  return\n}}\n")
+    actions = client.about("codeAction", range=between(2, 2, 2), context={"diagnostics": []})["result"]
+    path.touch()
+    waiting = client.start("codeAction/resolve", next(a for a in actions if "lower-affine" in a["title"]))
+    client.take(lambda message: "Working on" in str(message.get("params")))
+    client.change(between(0, 0, 0), "\n")
+    assert client.answer(waiting)["error"]["code"] == -32801

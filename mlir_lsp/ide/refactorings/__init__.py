@@ -1,7 +1,7 @@
 """Actions that change how the IR is written, and never the IR."""
 
 from mlir_lsp.ide.refactorings import aliases, forms, numbering
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
+from mlir_lsp.ide.refactorings.base import Refactoring, Refused
 from mlir_lsp.ir.operation import Block
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
@@ -31,10 +31,6 @@ def refactorings_at(document: Document, selection: Span) -> list[Refactoring]:
 def resolve_refactoring(document: Document, selection: Span, title: str, checkpoint: Checkpoint) -> list[TextEdit]:
     """Raises Refused."""
     found = next((found for found in refactorings_at(document, selection) if found.title == title), None)
-    part = document.part_at(selection.start)
-    if found is None or part is None:
+    if found is None:
         raise Refused("this action no longer applies here")
-    edits = sorted(found.make(lambda done: checkpoint(done * 0.4)))
-    if edits:
-        require_same_ir(part, edits, checkpoint)
-    return edits
+    return sorted(found.make(checkpoint))

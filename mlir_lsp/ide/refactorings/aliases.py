@@ -1,12 +1,13 @@
 """Gives a type or an attribute a name, or writes out what a name stands for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 from mlir_lsp.ide.formatting.spacing import token_spans
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused
+from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
 from mlir_lsp.ide.referents import AliasReferent, resolve
 from mlir_lsp.ide.tokens import own_spans, token_at
 from mlir_lsp.ir.attributes import LocationAttr
@@ -14,12 +15,14 @@ from mlir_lsp.ir.base import Attribute, Opaque, Type
 from mlir_lsp.ir.operation import Block, Operation, Status
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.syntax.cursor import TRIVIA
+from mlir_lsp.syntax.cursor import SUFFIX, TRIVIA
 from mlir_lsp.syntax.directives import ALIAS, alias_value
 from mlir_lsp.workspace.places import Places
 
 #: Listing reads the statement at the cursor again, unless it is longer than this.
 _LONGEST = 100_000
+_LONGEST_LINE = 1_000
+_without_numbers = re.compile(rf"%{SUFFIX}|[0-9]+").sub
 _is_worth_a_name = re.compile(r"[<({\[]|\A[#!]\w+\.").search
 _head = re.compile(r"(?:affine_|[#!]\w+\.)?([A-Za-z]\w*)<").match
 _before_value = re.compile(rf"[^\s=/]+{TRIVIA}={TRIVIA}").match
@@ -70,19 +73,47 @@ def _extract(
     places: Places, span: Span, value: Type | Attribute, everywhere: bool, checkpoint: Checkpoint
 ) -> list[TextEdit]:
     part, text = places.part, places.text(span)
-    uses = []
-    for at in part.buffer.find_all(text) if everywhere and len(text) < 1_000 else ():
-        checkpoint(at / len(part.buffer))
-        use = Span(at, at + len(text)).shifted(part.start)
-        if (use, value) in _literals(places.node_at(use.start), places):
-            uses.append(use)
-    uses = sorted({span, *uses})
+    found = part.buffer.find_all(text) if everywhere and len(text) < 1_000 else []
+    kinds = _kinds([Span(at, at + len(text)).shifted(part.start) for at in found] or [span], places, checkpoint)
+    kinds = [kind for kind in kinds if (kind.uses[0], value) in _literals(kind.node, places)]
+    uses = sorted({span, *(use for kind in kinds for use in kind.uses)})
     head = _head(text)
     sigil, stem = ("!", "type") if isinstance(value, Type) else ("#", "attr")
     names = (f"{sigil}{head[1] if head else stem}{number or ''}" for number in count())
     name = next(name for name in names if not part.buffer.find_all(name))
     at = _place_for_alias(places, uses[0].start)
-    return [TextEdit(Span(at, at), f"{name} = {text}\n"), *(TextEdit(use, name) for use in uses)]
+    edits = [TextEdit(Span(at, at), f"{name} = {text}\n"), *(TextEdit(use, name) for use in uses)]
+    _check(edits, [places.node_at(span.start), *(kind.node for kind in kinds)], places, checkpoint)
+    return edits
+
+
+class _Kind(NamedTuple):
+    """Uses on lines that differ only in names and numbers. What is true of the first is true of all."""
+
+    #: That of the first.
+    node: Operation | Block
+    uses: list[Span]
+
+
+def _kinds(uses: Sequence[Span], places: Places, checkpoint: Checkpoint) -> list[_Kind]:
+    kinds: dict[Hashable, _Kind] = {}
+    buffer, base = places.part.buffer, places.part.start
+    for index, use in enumerate(uses):
+        if not index % 200:
+            checkpoint(0.4 * index / len(uses))
+        node, (start, end) = places.node_at(use.start + 1), use.shifted(-base)
+        key: Hashable = use
+        first, last = buffer.line_start(start), buffer.line_end(end)
+        if isinstance(node, Operation) and last - first <= _LONGEST_LINE:
+            around = _without_numbers("", f"{buffer.slice(first, start)}\n{buffer.slice(end, last)}")
+            key = node.definition, node.source.status, around
+        kinds.setdefault(key, _Kind(node, [])).uses.append(use)
+    return list(kinds.values())
+
+
+def _check(edits: list[TextEdit], nodes: Iterable[Operation | Block], places: Places, checkpoint: Checkpoint) -> None:
+    ops = (node if isinstance(node, Operation) else node.parent_op for node in nodes)
+    require_same_ir(places.part, edits, checkpoint, own_text_of=list(filter(None, ops)))
 
 
 def _place_for_alias(places: Places, first_use: int) -> int:
@@ -111,20 +142,23 @@ def inlinings(places: Places, node: Operation | Block, selection: Span) -> Itera
 
 def _inline(alias: AliasReferent, only: Span | None, checkpoint: Checkpoint) -> list[TextEdit]:
     """The definition goes with its last use. Uses in text that we cannot read stay, as what fits there is unknown."""
-    places, edits = alias.places, []
+    places, edits = alias.places, list[TextEdit]()
     definition = places.text(places.span(alias.op))
     lead = _before_value(definition)
     text = definition[lead.end() if lead else 0 :]
     is_location = isinstance(alias_value(alias.op), LocationAttr) and text.startswith("loc")
     uses = [t.span for t in alias.candidates() if t.span != alias.definition() and resolve(t, places) == alias]
-    for use in [only] if only else uses:
-        checkpoint((use.start - places.part.start) / len(places.part.buffer))
-        if (before := _tokens_before(use, places)) is not None:
-            is_wrapped = is_location and _is_in_location(before)
-            edits.append(TextEdit(use, text[text.index("(") + 1 : -1] if is_wrapped else text))
+    kinds = _kinds([only] if only else uses, places, checkpoint)
+    for kind in kinds:
+        if (before := _tokens_before(kind.uses[0], places)) is not None:
+            new = text[text.index("(") + 1 : -1] if is_location and _is_in_location(before) else text
+            edits += (TextEdit(use, new) for use in kind.uses)
     if uses and not edits:
         raise Refused(f"{alias.name} is used inside an op, type or attribute whose syntax is not known")
-    return [*edits, TextEdit(_with_its_line(alias.op, places), "")] if len(edits) == len(uses) else edits
+    if len(edits) == len(uses):
+        edits.append(TextEdit(_with_its_line(alias.op, places), ""))
+    _check(edits, [alias.op, *(kind.node for kind in kinds)], places, checkpoint)
+    return edits
 
 
 def _tokens_before(use: Span, places: Places) -> list[str] | None:

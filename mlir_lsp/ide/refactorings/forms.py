@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused
+from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
+from mlir_lsp.ide.refactorings.base import Reading, Refactoring, Refused, compare
 from mlir_lsp.ide.rewriting.changes import Changes
-from mlir_lsp.ide.rewriting.edits import aliases_of, directives_of, line_edits
+from mlir_lsp.ide.rewriting.edits import line_edits
 from mlir_lsp.ide.rewriting.names import StableNamer
 from mlir_lsp.ide.rewriting.printer import KeepingPrinter
 from mlir_lsp.ide.rewriting.snapshot import TOKEN, Snapshot
+from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.syntax import hooks
-from mlir_lsp.workspace.copies import copy_module
 from mlir_lsp.workspace.places import Places
 
 _generic_ops = re.compile(r'"(\w+\.[\w.]+)"\(').findall
@@ -58,9 +59,19 @@ def _convert(places: Places, target: Operation, generic: bool, deep: bool, check
         is_in_the_way = node is target or (deep and node.is_within(target))
         if is_in_the_way and CODES[problem.code].severity is Severity.ERROR:
             raise Refused(f"first fix the error: {problem.message}")
-    module = copy_module(part, checkpoint)
-    copy = next(op for op in module.op.walk() if op.origin == span and op.name == target.name)
-    before = Snapshot(module, " " * part.start + part.buffer.text)
+    for excerpt in excerpts_of(part, [target], (), share_of(checkpoint, 0, 0.4)):
+        reading, place = Reading(excerpt.part), excerpt.inner(span)
+        copy = next((op for op in reading.module.op.walk() if op.origin == place and op.name == target.name), None)
+        if copy is not None:
+            edits = _reprint(excerpt, reading.module, copy, generic, deep)
+            if (found := excerpt.outer_edits(edits)) is not None:
+                compare(reading, excerpt.read(edits, share_of(checkpoint, 0.6, 1)))
+                return found
+    raise Refused("this op cannot be told from the text around it")
+
+
+def _reprint(excerpt: Excerpt, module: Module, copy: Operation, generic: bool, deep: bool) -> list[TextEdit]:
+    part, before = excerpt.part, Snapshot(module, excerpt.text)
 
     def must_change(op: Operation) -> bool:
         place = before.ops[op].span
@@ -70,13 +81,13 @@ def _convert(places: Places, target: Operation, generic: bool, deep: bool, check
         return op.is_read and was_generic != generic and (generic or _has_custom_form(op.definition))
 
     chosen = set(filter(must_change, _readable(copy) if deep else [copy]))
-    changes = Changes(before, StableNamer(before), copy)
+    changes = Changes(before, StableNamer(before, excerpt.may_clash), copy)
     for op in chosen:
         changes.kept.pop(op, None)
         changes.untouched.difference_update([op, *op.ancestors()])
-    printer = _FormPrinter(part.registry, changes, aliases_of(part, module))
+    printer = _FormPrinter(part.registry, changes, module.directives)
     printer.in_generic_form = chosen if generic else set()
-    old, new = before.text[slice(*before.span)], printer.module_text(directives_of(part))
+    old, new = before.text[slice(*before.span)], printer.module_text()
     if _locations(new) < _locations(old):
         raise Refused("the locations of its arguments would be lost")
     if not generic and new == old:

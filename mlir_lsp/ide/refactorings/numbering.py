@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused
+from mlir_lsp.ide.excerpts import keeping
+from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
 from mlir_lsp.ide.referents import ValueReferent, resolve
 from mlir_lsp.ide.tokens import Token, own_tokens
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
@@ -39,7 +40,7 @@ def _renumber(places: Places, unit: Operation, checkpoint: Checkpoint) -> list[T
     defined: set[Value] = set()
     for index, op in enumerate(unit.walk()):
         if not index % 200:
-            checkpoint(op.start / max(1, len(places.part.buffer)))
+            checkpoint(0.4 * op.start / max(1, len(places.part.buffer)))
         if op.source.status is Status.BROKEN:
             raise Refused(f"first fix the syntax error in '{op.name}'" if op.name else "first fix the syntax error")
         blocks = [block for region in op.regions for block in region.blocks]
@@ -68,9 +69,12 @@ def _renumber(places: Places, unit: Operation, checkpoint: Checkpoint) -> list[T
                 visit(inner, dict(counts) if inner.has_trait(_ISOLATED) else counts)
 
     visit(unit, {"%": 0, "%arg": 0})
-    return [
-        TextEdit(token.span, name) for value, name in names.items() if name != value.name for token in tokens[value]
-    ]
+    changed = (value for value, name in names.items() if name != value.name)
+    edits = [TextEdit(token.span, names[value]) for value in changed for token in tokens[value]]
+    # Each edit follows a binding, so the check is a safeguard alone, and of a large unit it would take seconds.
+    if edits and unit.length <= keeping.LARGE:
+        require_same_ir(places.part, edits, checkpoint, [unit])
+    return edits
 
 
 def _mentions(node: Operation | Block, places: Places) -> Iterator[tuple[Token, Value | None]]:

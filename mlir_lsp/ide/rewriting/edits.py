@@ -5,35 +5,27 @@ from difflib import SequenceMatcher
 from itertools import accumulate, takewhile
 
 from mlir_lsp.ide.rewriting.changes import Changes
-from mlir_lsp.ide.rewriting.names import StableNamer
+from mlir_lsp.ide.rewriting.names import Clash, StableNamer
 from mlir_lsp.ide.rewriting.printer import KeepingPrinter
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
-from mlir_lsp.ir.module import Alias, Module
+from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.syntax.directives import ALIAS, METADATA
-from mlir_lsp.workspace.part import Part
 
 #: Comparing lines can be quadratic. Past this many, all that differs goes in one edit.
 _MOST_COMPARED = 2_000
 
 
-def edits_for(part: Part, before: Snapshot, module: Module, unit: Operation) -> list[TextEdit]:
-    """`module` is the part's copy, which has changed since `before`, and only within `unit`."""
-    changes = Changes(before, StableNamer(before), unit)
+def edits_for(
+    registry: Registry, before: Snapshot, module: Module, unit: Operation, may_clash: Clash
+) -> list[TextEdit]:
+    """`module` is a copy, which has changed since `before`, and only within `unit`."""
+    changes = Changes(before, StableNamer(before, may_clash), unit)
     if module.op in changes.untouched:
         return []
-    printer = KeepingPrinter(part.registry, changes, aliases_of(part, module))
-    return line_edits(before.text[slice(*before.span)], printer.module_text(directives_of(part)), before.span.start)
-
-
-def aliases_of(part: Part, module: Module) -> list[tuple[int, Alias]]:
-    starts = [part.start + op.start for op in part.root.body.ops if op.definition is ALIAS]
-    return list(zip(starts, module.aliases, strict=True))
-
-
-def directives_of(part: Part) -> list[Span]:
-    return [op.span.shifted(part.start) for op in part.root.body.ops if op.definition in (ALIAS, METADATA)]
+    printer = KeepingPrinter(registry, changes, module.directives)
+    return line_edits(before.text[slice(*before.span)], printer.module_text(), before.span.start)
 
 
 def _lines(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -10,6 +10,9 @@ from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.syntax.naming import Namer, result_groups
 from mlir_lsp.verify.names import base_name
+
+#: Whether a name, in a region, may be taken by a value that the copy leaves out.
+Clash = Callable[[str, Region], bool]
 
 
 @dataclass
@@ -32,7 +35,7 @@ class _Claim:
 
 
 class StableNamer(Namer):
-    def __init__(self, before: Snapshot) -> None:
+    def __init__(self, before: Snapshot, may_clash: Clash) -> None:
         super().__init__()
         self._chosen: dict[Value, str] = {}
         self._claims: list[_Claim] = []
@@ -47,14 +50,14 @@ class StableNamer(Namer):
             return home is not claim.region, (claim.region, _wish(claim)) not in had, home is None
 
         for claim in sorted(self._claims, key=rank):
-            if wish := _wish(claim):
+            if (wish := _wish(claim)) and ((claim.region, wish) in had or not may_clash(wish, claim.region)):
                 self._grant(claim, wish)
         for claim in self._claims:
             wish = _wish(claim)
             stem = f"{wish}_" if wish and not wish[1].isdigit() else "%"
             while claim.value not in self._chosen:
                 name = f"{stem}{next(claim.function.suffixes[stem])}"
-                if name not in claim.function.used:
+                if name not in claim.function.used and not may_clash(name, claim.region):
                     self._grant(claim, name)
 
     def _visit(self, op: Operation, function: _Function) -> None:

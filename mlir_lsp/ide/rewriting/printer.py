@@ -1,7 +1,7 @@
 """Prints rewritten IR, using the old text of every op that still has the same to say."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import zip_longest
 
 from mlir_lsp.ide.rewriting.changes import Changes, plain_name
@@ -21,23 +21,23 @@ class _Place(str):
 
 
 class KeepingPrinter(Printer):
-    def __init__(self, registry: Registry, changes: Changes, aliases: Sequence[tuple[int, Alias]]) -> None:
-        """`aliases` come with the offsets where they are defined."""
+    def __init__(self, registry: Registry, changes: Changes, directives: Mapping[Span, Alias | None]) -> None:
         super().__init__(registry, changes.namer)
         self.changes, self.before = changes, changes.before
-        self._waiting_aliases = list(reversed(aliases))
+        self._directives = directives
+        self._waiting_aliases = [(span.start, alias) for span, alias in directives.items() if alias][::-1]
         self._reprinted: set[Operation] = set()
         self._by_span = {old.span: op for op, old in self.before.ops.items()}
         self._step = next(filter(None, map(self.before.indent_step, self.before.regions)), "  ")
 
-    def module_text(self, directives: Sequence[Span]) -> str:
-        """In place of the snapshot's `span`. `directives` are the aliases and metadata, which no op may hold."""
+    def module_text(self) -> str:
+        """In place of the snapshot's `span`. No op may hold aliases or metadata, so those may have to move."""
         root = self.before.root
         self._allow_aliases(self.before.span.start)
         self.indent = self.before.indent_at(self.before.span.start)
         stays_bare = self.before.is_bare and root in self.changes.kept
         start, end = self.before.span
-        hoisted = [] if stays_bare else [span for span in directives if start <= span.start < end]
+        hoisted = [] if stays_bare else [span for span in self._directives if start <= span.start < end]
         self.write(*(f"{self.before.text[slice(*span)]}\n" for span in hoisted))
         if stays_bare:
             self._contents(root.regions[0], False, True, "")

@@ -138,7 +138,13 @@ def _edit(
         return file.workspace_edit(edits_throughout(file.document, name, checkpoint))
     from mlir_lsp.ide.lowering import resolve_lowering
 
-    return file.workspace_edit(resolve_lowering(file.document, name, anchor, checkpoint, warn))
+    warnings: list[str] = []
+    edits = resolve_lowering(file.document, name, anchor, checkpoint, warnings.append)
+    if not edits:
+        raise PassError(": ".join([f"'{name}' finds nothing to change here", *warnings]))
+    if warn and warnings:
+        warn(*warnings)
+    return file.workspace_edit(edits)
 
 
 _Provider = Callable[[OpenDocument, types.CodeActionParams, Checkpoint], list[Json]]
@@ -165,7 +171,7 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
 
             def hand_over(checkpoint: Checkpoint) -> None:
                 file.require_version(version)
-                RESOLVERS[resolver](file, request, answer, checkpoint)
+                RESOLVERS[resolver](file, request, answer, file.until_edited(checkpoint))
 
             file.ask(request, hand_over)
             return
@@ -174,8 +180,9 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
 
     def work(checkpoint: Checkpoint) -> None:
         file.require_version(version)
+        warn = partial(file.client.show, types.MessageType.Warning)
         try:
-            edit = _edit(file, name, anchor, checkpoint, partial(file.client.show, types.MessageType.Warning))
+            edit = _edit(file, name, anchor, file.until_edited(checkpoint), warn)
         except PassError as error:
             raise refusal(error.message) from None
         file.require_version(version)

@@ -1,9 +1,9 @@
 """Semantic tokens. They are kept for each chunk of the buffer, so a delta costs what the edits touched."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
-from itertools import chain, count, takewhile
+from itertools import count, takewhile
 from operator import eq
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -44,18 +44,33 @@ class _Memory:
 _memories: WeakKeyDictionary[OpenDocument, _Memory] = WeakKeyDictionary()
 
 
-def _encode(file: OpenDocument, text: str) -> _Encoded:
+def _encode(file: OpenDocument, text: str, known: dict[Hashable, "array[int]"]) -> _Encoded:
+    """`known` has the tokens of lines met so far."""
+    from mlir_lsp.ide.semantic_tokens import lines_and_looks
+
+    data, lines = array("I"), -1
+    for line, look in lines_and_looks(text):
+        lines += 1
+        if (tokens := known.get(look)) is None:
+            tokens = known[look] = _encode_line(file, line)
+        if tokens:
+            data.append(lines)
+            data += tokens
+            lines = 0
+    return _Encoded(data, lines)
+
+
+def _encode_line(file: OpenDocument, line: str) -> "array[int]":
+    """Without the first token's line."""
     from mlir_lsp.ide.semantic_tokens import colours
 
-    data, lines, registry, width = array("I"), -1, file.document.registry, file.positions.width
-    for line in text.split("\n"):
-        lines, previous, is_plain = lines + 1, 0, line.isascii()
-        for start, end, kind, is_declaration in colours(line, registry):
-            if not is_plain:
-                start, end = width(line[:start]), width(line[:end])
-            data.extend((lines, start - previous, end - start, kind, is_declaration))
-            lines, previous = 0, start
-    return _Encoded(data, lines)
+    data, previous, is_plain, width = array("I"), 0, line.isascii(), file.positions.width
+    for start, end, kind, is_declaration in colours(line, file.document.registry):
+        if not is_plain:
+            start, end = width(line[:start]), width(line[:end])
+        data.extend((0, start - previous, end - start, kind, is_declaration))
+        previous = start
+    return data[1:]
 
 
 def _runs(pieces: Iterable[_Encoded], gap: int = 0) -> list[_Run]:
@@ -68,7 +83,11 @@ def _runs(pieces: Iterable[_Encoded], gap: int = 0) -> list[_Run]:
 
 
 def _joined(runs: Iterable[_Run]) -> list[int]:
-    return list(chain.from_iterable(chain([data[0] + gap], data[1:]) for data, gap in runs))
+    joined: list[int] = []
+    for data, gap in runs:
+        joined += data
+        joined[-len(data)] += gap
+    return joined
 
 
 def _catch_up(file: OpenDocument, checkpoint: Checkpoint) -> _Memory | None:
@@ -76,9 +95,10 @@ def _catch_up(file: OpenDocument, checkpoint: Checkpoint) -> _Memory | None:
     memory, chunks = _memories.get(file), file.document.buffer.chunks
     if memory is None or memory.registry is not file.document.registry:
         memory = _memories[file] = _Memory(file.document.registry)
+    known: dict[Hashable, array[int]] = {}
     for index, chunk in enumerate(chunks):
         if chunk not in memory.chunks:
-            memory.chunks[chunk] = _encode(file, chunk.text)
+            memory.chunks[chunk] = _encode(file, chunk.text, known)
             checkpoint(index / len(chunks))
             if file.is_awaited:
                 return None
@@ -130,5 +150,5 @@ def _range(file: OpenDocument, params: types.SemanticTokensRangeParams, checkpoi
     for at, chunk in zip(buffer.starts, buffer.chunks, strict=False):
         if at < end and start < at + len(chunk.text):
             checkpoint(max(0, at - start) / (end - start + 1))
-            pieces.append(_encode(file, chunk.text[max(0, start - at) : end - at]))
+            pieces.append(_encode(file, chunk.text[max(0, start - at) : end - at], {}))
     return {"data": _joined(_runs(pieces, buffer.position(start)[0]))}

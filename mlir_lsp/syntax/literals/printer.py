@@ -52,7 +52,8 @@ class LiteralPrinter:
         text = self.aliases.get(type_) or self._plain_types.get(type_)
         if text is None:
             text = self._type(type_)
-            if "!" not in text and "#" not in text:
+            # One with a name in it may be recursive, and so depend on what it is within.
+            if '"' not in text and "#" not in text:
                 self._plain_types[type_] = text
         return text
 

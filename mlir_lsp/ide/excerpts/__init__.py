@@ -1,0 +1,118 @@
+"""A scratch copy of a part for an action to work on. Of a large part, it has only what bears on the action."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from mlir_lsp.ide.excerpts import keeping
+from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_around
+from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.syntax.literals.printer import LiteralPrinter
+from mlir_lsp.workspace.part import Part
+from mlir_lsp.workspace.places import Places
+
+__all__ = ["Excerpt", "excerpts_of"]
+
+
+class Excerpt:
+    """Its own offsets count from 0. With no cuts, it is the whole part."""
+
+    def __init__(self, source: Part, cuts: Sequence[Cut], checkpoint: Checkpoint | None) -> None:
+        self._source, printer = source, LiteralPrinter(source.registry)
+        stand_ins = [TextEdit(cut.span, cut.stand_in(printer)) for cut in cuts]
+        self.text = apply_edits(source.buffer.text, stand_ins)
+        self.part = self.read((), checkpoint)
+        #: Each cut: where it is in the document, and where its stand-in is here.
+        self._outer = [cut.span.shifted(source.start) for cut in cuts]
+        self._shifts = [*accumulate((len(new) - (b - a) for (a, b), new in stand_ins), initial=-source.start)]
+        self._inner = [
+            Span(start + before, end + after)
+            for (start, end), before, after in zip(self._outer, self._shifts, self._shifts[1:], strict=False)
+        ]
+        #: Only symbols are left out, none of them a caller or a callee, so a pass can do no more with the whole part.
+        self.hides_nothing = all(cut.is_of_symbols for cut in cuts)
+        self._cut_regions = {region for cut in cuts if cut.has_ops and (region := cut.block.parent) and region.names}
+        self._has_stand_in: dict[Region, bool] = {}
+
+    def read(self, edits: Iterable[TextEdit], checkpoint: Checkpoint | None) -> Part:
+        """A new copy, with these edits made."""
+        part = Part(apply_edits(self.text, edits), self._source.registry)
+        part.build(checkpoint)
+        return part
+
+    def inner(self, span: Span) -> Span:
+        """Of a span in the document whose ends are kept."""
+        return Span(*(at + self._shifts[bisect_right(self._outer, at, key=_end)] for at in span))
+
+    def inner_edits(self, edits: Iterable[TextEdit]) -> list[TextEdit] | None:
+        """Without those that are wholly left out. None if one is left out in part."""
+        kept = []
+        for span, text in edits:
+            cut = _cut_from(span.start, self._outer)
+            if cut is None or span.start < cut.start or cut.end < span.end:
+                kept.append((span, text))
+            elif span.start == span.end:
+                # What is inserted, such as an alias, may be needed by what is kept.
+                kept.append((Span(cut.start, cut.start), text))
+        if any(_overlaps(span, self._outer) for span, _ in kept):
+            return None
+        return [TextEdit(self.inner(span), text) for span, text in kept]
+
+    def outer_edits(self, edits: Sequence[TextEdit]) -> list[TextEdit] | None:
+        """None if one changes a stand-in, and so would have to change what that stands for."""
+        if any(_overlaps(span, self._inner) for span, _ in edits):
+            return None
+        shifts = (self._shifts[bisect_right(self._inner, span.start, key=_end)] for span, _ in edits)
+        return [TextEdit(span.shifted(-shift), text) for (span, text), shift in zip(edits, shifts, strict=True)]
+
+    def may_clash(self, name: str, region: Region) -> bool:
+        """Whether a new value of that name, in a region of the copy, may clash with one that is left out."""
+        if not self._cut_regions or name not in self._source.names.definitions:
+            return False
+        if region not in self._has_stand_in:
+            self._has_stand_in[region] = any(op.name == STAND_IN for block in region.blocks for op in block.ops)
+        return self._has_stand_in[region] or any(name in outer.names for outer in self._cut_regions)
+
+
+def _end(span: Span) -> int:
+    return span.end
+
+
+def _cut_from(offset: int, cuts: Sequence[Span]) -> Span | None:
+    """The first that ends after it."""
+    index = bisect_right(cuts, offset, key=_end)
+    return cuts[index] if index < len(cuts) else None
+
+
+def _overlaps(span: Span, cuts: Sequence[Span]) -> bool:
+    cut = _cut_from(span.start, cuts)
+    return cut is not None and cut.start < span.end
+
+
+def excerpts_of(
+    part: Part,
+    whole: Sequence[Operation] = (),
+    own_text_of: Sequence[Operation] = (),
+    checkpoint: Checkpoint | None = None,
+    for_a_pass: bool = False,
+) -> Iterator[Excerpt]:
+    """To be tried in turn: a small one with these ops if there is one, and then the whole part."""
+    if len(part.buffer) > keeping.LARGE and (cuts := _cuts(part, whole, own_text_of, for_a_pass)):
+        small = Excerpt(part, cuts, checkpoint)
+        known = {problem.message for _, problem in part.errors()}
+        if all(problem.message in known for _, problem in small.part.errors()):
+            yield small
+    yield Excerpt(part, (), checkpoint)
+
+
+def _cuts(part: Part, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool) -> list[Cut]:
+    kept = keeping.Keeping(Places(part), with_callers=for_a_pass)
+    users = [user for op in whole for value in op.results for user in value.users] if for_a_pass else []
+    try:
+        kept.keep(whole, [*own_text_of, *users, *kept.spare_aliases()])
+    except keeping.TooMuch:
+        return []
+    return cuts_around(kept)
