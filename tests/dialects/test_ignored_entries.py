@@ -11,3 +11,11 @@ def test_the_attribute_dictionary_does_not_set_a_native_property():
     }"""
     assert not errors(analysed(text))
     assert "overflow<" not in reprinted(text)
+
+
+def test_a_shuffle_may_take_no_element():
+    """Not among the cases, as MLIR cannot read back its own generic form of it, with a `vector<0xf32>`."""
+    shuffle = "llvm.shufflevector %a, %a [] : vector<2xf32>"
+    text = f"func.func @f(%a: vector<2xf32>) {{\n  %r = {shuffle}\n  return\n}}"
+    assert not errors(analysed(text))
+    assert shuffle in reprinted(text)

@@ -58,7 +58,8 @@ def _subgroup_reduce(op: Operation) -> Finding:
 @rule("gpu.rotate")
 def _rotate(op: Operation) -> Finding:
     offset, width = (op.attribute(name, IntegerAttr).value for name in ("offset", "width"))
-    if offset >= width:
+    # MLIR takes the width as unsigned, which makes the lowest i32 a power of two.
+    if offset >= width % 2**32:
         return problem(op, f"offset must be in the range [0, {width}), but is {offset}", At("attribute", "offset"))
     return None
 

@@ -86,7 +86,8 @@ def _launch_function(op: Operation, context: Context) -> Finding:
     module = context.enclosing("builtin.module").op
     if module and not _is_container(module):
         message = f"expected the closest surrounding module to have the '{layout.CONTAINER_MODULE}' attribute"
-        return problem(op, message, code="wrong-parent")
+        cure = f"write 'module attributes {{{layout.CONTAINER_MODULE}}}'"
+        return problem(op, f"{message}: {cure}", code="wrong-parent")
     # MLIR follows the reference only from a launch that is directly in a function of the module.
     function = context.parent()
     module = function and context.parent(function)
@@ -102,7 +103,7 @@ def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding
     outer = SymbolRefAttr(reference.path[:1])
     container = context.lookup(outer, module)
     if container.missing:
-        return _undefined(op, f"kernel container '{outer}' is undefined")
+        return _undefined(op, f"kernel container '{outer}' is undefined: a kernel is named as @module::@kernel")
     if not container.op or container.op.name == "gpu.binary" or not container.op.definition.known:
         return None
     if container.op.name != "gpu.module":
@@ -116,6 +117,7 @@ def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding
         return _undefined(op, f"referenced kernel '{reference}' is not a function", kernel)
     if not layout.is_kernel(kernel):
         message = f"kernel function is missing the '{layout.KERNEL}' attribute"
+        message += ": write 'kernel' before its body" * (kernel.name == "gpu.func")
         return problem(op, message, _AT_KERNEL, notes=[(at_op(kernel), "declared here")])
     return _check_kernel_operands(op, kernel) if kernel.name == "gpu.func" else None
 

@@ -60,6 +60,9 @@ def _check_outline(op: Operation) -> Finding:
         return None
     if name in REARRANGING:
         return check_rearranging(op) if op.operands else "expects at least one input and one output"
+    if name == "linalg.elementwise" and op.regions and op.operands:
+        # In generic form the body alone says what is computed, whatever the kind.
+        return None
     given, wanted = input_count(op), bodies.recipe(op).inputs
     if given != wanted or len(op.operands) != wanted + 1:
         found = f"{counted(given, 'input')} and {counted(len(op.operands) - given, 'output')}"

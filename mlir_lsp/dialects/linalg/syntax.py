@@ -172,6 +172,8 @@ def _parse_map(parser: OpParser) -> Attribute:
 @parses(*NAMED)
 def _parse_named(parser: OpParser, draft: Draft) -> None:
     ins, outs = _parse_operands(parser, draft)
+    if not ins and not outs and parser.at("%"):
+        parser.expected("'ins'")
     draft.set_segments(len(ins), len(outs))
     parser.attr_dict()
     draft.result_types += parser.optional_arrow_types()
@@ -221,6 +223,8 @@ def _print_named(printer: Printer, op: Operation) -> None:
 def _require_implied_body(op: Operation, registry: Registry) -> None:
     """The generic form can give an op another body, which the custom form would lose."""
     try:
+        if len(inputs(op)) != len(op.operands) - 1 or len(inputs(op)) != bodies.recipe(op).inputs:
+            raise Unreadable
         if op.regions and _outline(op.body, registry) != _outline(bodies.implied_body(op), registry):
             raise Unreadable
     except Unbuildable:
@@ -245,7 +249,8 @@ def _parse_payload(parser: OpParser) -> Attribute:
     start = parser.pos
     name = parser.optional_keyword() or parser.expected("an operation's name")
     definition = parser.registry.op(name)
-    if definition is None and (fault := unknown_op(name, parser.registry, "", False)) and fault.code == "unknown-op":
+    fault = unknown_op(name, parser.registry, "", False) if definition is None else None
+    if fault and fault.code in ("unknown-op", "old-spelling"):
         parser.fail(fault.message, start, code=fault.code)
     if definition is None or definition is not bundled_registry().op(name):
         raise Unreadable

@@ -109,11 +109,21 @@ def _shuffled_type(p: OpParser, source: Type, mask: Attribute) -> Type:
         raise Unreadable
     if not isinstance(source, VectorType) or not is_vector(source):
         p.fail_op(f"expected an LLVM compatible vector type, but got '{source}'", "operand-type")
-    if not isinstance(mask, DenseArrayAttr) or not mask.values:
-        p.fail_op("expects a mask with at least one element")
+    if not isinstance(mask, DenseArrayAttr):
+        raise Unreadable
     return VectorType(source.element, (len(mask.values),), source.scalable)
 
 
-@prints_directive("llvm.InsertExtractValueElementType", "llvm.ShuffleType")
+@prints_directive("llvm.ShuffleType")
+def _print_shuffled_type(p: Printer, op: Operation, *_: object) -> None:
+    """It follows from the mask, although the generic form may state any other."""
+    source, count = op.operands[0].type, len(op.attribute("mask", DenseArrayAttr).values)
+    if not isinstance(source, VectorType) or op.result.type is not VectorType(
+        source.element, (count,), source.scalable
+    ):
+        raise Unreadable
+
+
+@prints_directive("llvm.InsertExtractValueElementType")
 def _print_nothing(p: Printer, op: Operation, *_: object) -> None:
-    """These types follow from the others."""
+    """This type follows from the others."""

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from mlir_lsp.dialects.shared.bracketed_types import read_types_with
 from mlir_lsp.ir.attributes import FloatAttr, wrap_integer
 from mlir_lsp.ir.floats import FORMATS, float_attr, float_value, from_bits
 from mlir_lsp.ir.types import F64, DialectType, FloatType, IntegerType, OpaqueType, Type
@@ -163,17 +164,7 @@ def _calibrated(p: LiteralParser) -> dict[str, Any]:
     return {"expressed": expressed, "range": (low, high)}
 
 
-_BODIES = {"quant.any": _any, "quant.uniform": _uniform, "quant.calibrated": _calibrated}
-
-
-@hooks.parser("!quant")
-def _parse(p: LiteralParser, head: hooks.Head) -> Type | None:
-    if head.name not in _BODIES:
-        return None
-    p.expect("<")
-    parameters = _BODIES[head.name](p)
-    p.expect(">")
-    return DialectType(head.name, tuple(parameters.items()))
+read_types_with("quant", {"quant.any": _any, "quant.uniform": _uniform, "quant.calibrated": _calibrated})
 
 
 def _braced(items: Sequence[str], shape: Sequence[int]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from mlir_lsp.dialects.shared.bracketed_types import Reader, read_types_with
 from mlir_lsp.dialects.shared.demands import is_a
 from mlir_lsp.dialects.spirv.words import read_word
 from mlir_lsp.ir.attributes import Attribute
@@ -14,7 +15,6 @@ from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 
 Fields = dict[str, Any]
-Reader = Callable[[LiteralParser], Fields]
 Decorations = tuple[tuple[str, Attribute | None], ...]
 
 _IMAGE_FIELDS = (
@@ -92,14 +92,7 @@ def _reads(mnemonic: str) -> Callable[[Reader], Reader]:
     return lambda reader: _READERS.setdefault(f"spirv.{mnemonic}", reader)
 
 
-@hooks.parser("!spirv")
-def _parse(p: LiteralParser, head: hooks.Head) -> Type | None:
-    if head.name not in _READERS:
-        return None
-    p.expect("<")
-    fields = _READERS[head.name](p)
-    p.expect(">")
-    return DialectType(head.name, tuple(fields.items()))
+read_types_with("spirv", _READERS)
 
 
 def _demand(p: LiteralParser, holds: object, message: str, start: int) -> None:

@@ -105,3 +105,10 @@ func.func @f(%n: index, %r: vector<8xf32>) {
   %0 = gpu.warp_execute_on_lane_0(%n)[32] -> (vector<1xf32>) { gpu.yield %r : vector<8xf32> } // error[signature-mismatch]: warp size = 32
   return
 }
+
+// -----
+
+func.func @f(%a: f32) {
+  %r:2 = gpu.rotate %a, 4, -2147483648 : f32
+  return
+}

@@ -146,3 +146,24 @@ func.func @f(%a: memref<4xf32>, %b: memref<4xf32>) {
 // -----
 
 func.func private @f() attributes {linalg.inplaceable} // error[attribute-constraint]: not supported by the linalg dialect
+
+// -----
+
+// In generic form, the kind need not fit the operands.
+func.func @f(%a: tensor<2xf32>) {
+  %r = "linalg.elementwise"(%a, %a) <{kind = #linalg.elementwise_kind<add>, indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>], operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %x : f32
+  }) : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<2xf32>) {
+  %r = "linalg.elementwise"(%a, %a, %a) <{kind = #linalg.elementwise_kind<exp>, indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>], operandSegmentSizes = array<i32: 2, 1>}> ({
+  ^bb0(%x: f32, %y: f32, %z: f32):
+    linalg.yield %x : f32
+  }) : (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  return
+}

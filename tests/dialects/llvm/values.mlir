@@ -81,3 +81,10 @@ llvm.func @f(%n: i32, %p: !llvm.ptr, %x: f32) {
 %0 = llvm.mlir.constant([1, 2]) : !llvm.array<2 x i64> // error[invalid-op]: struct element type
 // -----
 %0 = llvm.mlir.zero : !llvm.target<"mine"> // error[invalid-op]: does not support zero-initializer
+
+// -----
+
+func.func @f(%a: vector<2xf32>) {
+  %r = "llvm.shufflevector"(%a, %a) <{mask = array<i32>}> : (vector<2xf32>, vector<2xf32>) -> vector<2xf32>
+  return
+}
