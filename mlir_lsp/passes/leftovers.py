@@ -36,7 +36,7 @@ def missing_passes(root: Operation, steps: Sequence[Step], declared: Sequence[Pa
 
 def _pass_for(op: Operation, declared: Sequence[Pass]) -> str | None:
     own = (pass_.name for pass_ in declared if pass_.applies(op))
-    stages = (stage for stage in STAGES if stage.pass_name != CHECKS)
+    stages = (stage for stage in STAGES if stage.pass_name not in CHECKS)
     planned = (stage.pass_name for stage in stages if (stage.wanted_by or PASSES[stage.pass_name].applies)(op))
     return next(own, None) or next(planned, None)
 

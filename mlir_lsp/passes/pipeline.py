@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lark import Lark, Tree
 
 _TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
+_ONLY_SOME = "; mlir-lsp has only some of mlir-opt's passes and flags, which `mlir-lsp opt --help` lists"
 _WANTED = {bool: "true or false", int: "an integer", tuple: "integers with commas between them"}
 
 
@@ -45,8 +46,8 @@ def parse_passes(words: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> l
 
 def find_pass(name: str, passes: Mapping[str, Pass] = PASSES) -> Pass:
     if name not in passes:
-        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, passes, 1))
-        raise PipelineError(f"'{name}' does not refer to a registered pass{guess}")
+        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, passes, 1, 0.8))
+        raise PipelineError(f"'{name}' does not refer to a registered pass{guess or _ONLY_SOME}")
     return passes[name]
 
 
@@ -65,7 +66,8 @@ def _parse(text: str, start: str) -> "Tree[Any]":
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", None) == "$END"
         what = "it ends too soon" if ended else f"unexpected '{text[error.pos_in_stream :][:20]}'"
-        raise PipelineError(f"cannot read the {start} '{text}': {what}") from None
+        form = "; they are written 'name=value other=1'" * (start == "options")
+        raise PipelineError(f"cannot read the {start} '{text}': {what}{form}") from None
 
 
 def _steps(elements: "Tree[Any]", nesting: tuple[str, ...], passes: Mapping[str, Pass]) -> Iterator[Step]:

@@ -12,13 +12,15 @@ from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.manager import PassManager, Step, refuse_unread
 from mlir_lsp.passes.reconcile_casts import CAST
 from mlir_lsp.passes.registry import PASSES, Options, Pass
+from mlir_lsp.passes.tensor_ops import has_dynamic_loops
 from mlir_lsp.passes.vector.masks import can_unmask
 from mlir_lsp.passes.vector.to_scf import is_ready_for_loops
 from mlir_lsp.passes.vector.vscale import depends_on_vscale
 
 #: From the highest down.
 LEVELS = ("affine", "scf", "cf", "llvm")
-CHECKS = "insert-runtime-checks"
+#: Planned only on request, and once.
+CHECKS = ("insert-size-checks", "insert-runtime-checks")
 
 
 class Stage(NamedTuple):
@@ -35,6 +37,7 @@ STAGES = (
     Stage("convert-elementwise-to-linalg", "affine"),
     Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True}),
     Stage("convert-bufferization-to-memref", "affine"),
+    Stage("insert-size-checks", "llvm", has_dynamic_loops),
     Stage("convert-linalg-to-loops", "scf", options={"rows-innermost": True}),
     Stage("convert-linalg-to-affine-loops", "affine"),
     Stage("fix-vscale", "llvm", depends_on_vscale),
@@ -42,7 +45,7 @@ STAGES = (
     Stage("lower-affine", "scf"),
     Stage("convert-gpu-to-cpu", "llvm", lambda op: op.definition.dialect == "gpu" and op.name != "gpu.printf"),
     Stage("convert-vector-to-scf", "scf", is_ready_for_loops),
-    Stage(CHECKS, "llvm", lambda op: True),
+    Stage("insert-runtime-checks", "llvm", lambda op: True),
     Stage("expand-strided-metadata", "llvm"),
     Stage("inline-alloca-scopes", "cf", holds_control_flow),
     Stage("convert-scf-to-cf", "cf"),
@@ -67,7 +70,7 @@ def lower(
     refuse_unread(root, "the code cannot be lowered")
     yield from run_declared(manager, declared)
     stages = [stage for stage in STAGES if LEVELS.index(stage.level) <= LEVELS.index(level)]
-    stages = [stage for stage in stages if checks or stage.pass_name != CHECKS]
+    stages = [stage for stage in stages if checks or stage.pass_name not in CHECKS]
     #: For each stage that has run, the ops that it left.
     declined: dict[int, set[Operation]] = {}
     for _ in range(_MOST_STEPS):
@@ -78,7 +81,7 @@ def lower(
         step = Step(PASSES[chosen.pass_name], chosen.options)
         manager.run([step])
         declined[id(chosen)] = _callers(chosen, list(root.walk()))
-        if chosen.pass_name == CHECKS:
+        if chosen.pass_name in CHECKS:
             stages.remove(chosen)
         yield step
     _refuse_leftovers(root, level)

@@ -74,6 +74,12 @@ _LOOP_DIALECTS = ("arith", "math", "memref", "scf")
 
 LOOP = Option("loop", "", "Take only the loops that have this attribute: NAME, or NAME=VALUE")
 
+#: The parts of convert-to-llvm that MLIR also has as passes, each with the dialect that it converts.
+DIALECT_CONVERSIONS = {
+    **{f"convert-{name}-to-llvm": name for name in ("arith", "cf", "complex", "func", "index", "math", "ub")},
+    "finalize-memref-to-llvm": "memref",
+}
+
 _TABLE = (
     Pass(
         "convert-elementwise-to-linalg",
@@ -320,14 +326,18 @@ _TABLE = (
         applies_to=("complex",),
         dependent_dialects=("arith", "math"),
     ),
-    Pass(
-        "convert-complex-to-llvm",
-        "complex_to_llvm",
-        "Lower complex ops to the llvm dialect",
-        applies_to=("complex",),
-        dependent_dialects=("arith", "llvm", "math"),
-        options=(_STRICT,),
-        scope="module",
+    *(
+        Pass(
+            name,
+            "to_llvm.one_dialect",
+            f"Lower {dialect} ops to the llvm dialect",
+            # An editor offers convert-to-llvm in their place.
+            applies_to=(),
+            dependent_dialects=("arith", "llvm", "math", "memref"),
+            options=(_STRICT,),
+            scope="module",
+        )
+        for name, dialect in DIALECT_CONVERSIONS.items()
     ),
     Pass(
         "convert-vector-to-llvm",
@@ -336,6 +346,14 @@ _TABLE = (
         applies_to=("vector",),
         dependent_dialects=("arith", "llvm", "memref"),
         options=(_STRICT, Option("reassociate-fp-reductions", False, "Let floats be reduced in any order")),
+        scope="module",
+    ),
+    Pass(
+        "insert-size-checks",
+        "linalg.size_checks",
+        "Stop at linalg ops on memrefs whose dynamic sizes disagree, when run by mlir-lsp",
+        applies_to=(),
+        dependent_dialects=("arith", "func", "memref"),
         scope="module",
     ),
     Pass(

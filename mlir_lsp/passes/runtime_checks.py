@@ -214,6 +214,14 @@ def _allocation(c: Checker, op: Operation) -> None:
         c.require([c.compare("sge", size, 0)], "the size ", size, " is negative")
 
 
+@checks("scf.for")
+def _step(c: Checker, op: Operation) -> None:
+    lower, upper, step = op.operands[:3]
+    if step.type is INDEX and "unsignedCmp" not in op.attributes and (moves := c.compare("sge", step, 1)) is not True:
+        ends = c.either(moves, c.compare("sge", lower, upper))
+        c.require([ends], "the step must be positive, but is ", _known(step))
+
+
 @checks("cf.assert")
 def _assertion(c: Checker, op: Operation) -> None:
     c.require(op.operands, f"assertion failed: {op.attribute('msg', StringAttr).value}")

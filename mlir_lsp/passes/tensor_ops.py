@@ -2,7 +2,7 @@
 
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import FunctionType, ShapedType, TensorType, UnrankedTensorType
+from mlir_lsp.ir.types import FunctionType, MemRefType, ShapedType, TensorType, UnrankedTensorType
 
 TENSORS = (TensorType, UnrankedTensorType)
 _MAPPABLE = ("Elementwise", "Scalarizable", "Tensorizable")
@@ -41,3 +41,8 @@ def is_named_structured(op: Operation) -> bool:
 def stands_for_loops(op: Operation) -> bool:
     """A linalg op on memrefs."""
     return (is_structured(op) or op.name == "linalg.softmax") and not any(map(is_tensor, op.operands))
+
+
+def has_dynamic_loops(op: Operation) -> bool:
+    """A linalg op on memrefs, of which some size is known only at run time."""
+    return stands_for_loops(op) and any(isinstance(t, MemRefType) and None in t.shape for t in op.operand_types)

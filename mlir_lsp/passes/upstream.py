@@ -10,7 +10,10 @@ from mlir_lsp.passes.registry import LOOP, PASSES
 
 #: MLIR 22 has no such passes.
 OURS_ALONE = frozenset(
-    ("convert-gpu-to-cpu", "fix-vscale", "inline-alloca-scopes", "insert-runtime-checks", "raise-scf-to-affine")
+    (
+        *("convert-gpu-to-cpu", "fix-vscale", "inline-alloca-scopes", "raise-scf-to-affine"),
+        *("insert-runtime-checks", "insert-size-checks"),
+    )
 )
 OUR_OPTIONS = frozenset(("strict", "rows-innermost", LOOP.name))
 #: mlir-opt takes these only when they are nested in a function.
@@ -71,6 +74,9 @@ def upstream_command(steps: Sequence[Step], file: str, preparation: Sequence[str
         names: Sequence[str] = [name]
         if preparation is not None:
             names = [*(preparation if name == "convert-to-llvm" else ()), *_SPELLED_OUT.get(name, names)]
+            if name == "one-shot-bufferize":
+                # We always allow this, and mlir-opt only on request.
+                step = step._replace(options={**step.options, "allow-return-allocs-from-loops": True})
         for each in names:
             is_nested = each not in _ON_FUNCTIONS or step.nesting[-1:] not in ((), ("builtin.module",))
             options = " ".join(_options(step)) if each == name else ""

@@ -8,6 +8,7 @@ from mlir_lsp.passes.manager import PassManager, steps_named
 
 def function(line):
     return f"""func.func @main(%m: memref<2x?xi32>, %i: index, %a: i32, %v: vector<2x2xi32>) {{
+      %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %lowest = arith.constant -2147483648 : i32
       %false = arith.constant false
@@ -36,6 +37,11 @@ ARGUMENTS = ("[[1, 2, 3], [4, 5, 6]]", "3", "-1", "[[1, 1], [0, 1]]")
             "%x = memref.cast %m : memref<2x?xi32> to memref<2x4xi32>",
             "a memref of shape 2x3 is not a 'memref<2x4xi32>'",
         ),
+        (
+            "linalg.copy ins(%other : memref<2x2xi32>) outs(%m : memref<2x?xi32>)",
+            "sizes must agree, but dimension #1 of operand #0 is 2 and dimension #1 of operand #1 is 3",
+        ),
+        ("scf.for %k = %c1 to %i step %c0 {}", "the step must be positive, but is 0"),
         ("%x = arith.remui %v, %v : vector<2x2xi32>", "integer division by zero"),
         ("%x = arith.divsi %lowest, %a : i32", "integer division overflows: -2147483648 / -1"),
         ('cf.assert %false, "want {0} more"', "assertion failed: want {0} more"),
@@ -87,3 +93,23 @@ def test_a_loop_that_stays_within_a_static_shape_is_not_checked(loop, index, is_
     }}""")
     PassManager(module, bundled_registry()).run(steps_named("lower-affine", "insert-runtime-checks"))
     assert ("func.call" in [op.name for op in module.op.walk()]) == is_checked
+
+
+def test_a_loop_that_does_not_start_may_have_no_step():
+    assert output_of(function("scf.for %k = %i to %i step %c0 {}"), *ARGUMENTS) == "3\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%r = arith.addf %a, %b : tensor<?xf32>",
+        "%r = linalg.softmax dimension(0) ins(%a : tensor<?xf32>) outs(%b : tensor<?xf32>) -> tensor<?xf32>",
+    ],
+)
+def test_a_longer_tensor_is_not_cut_short(line):
+    text = f"""func.func @main(%a: tensor<?xf32>, %b: tensor<?xf32>) -> tensor<?xf32> {{
+      {line}
+      return %r : tensor<?xf32>
+    }}"""
+    assert output_of(text, "[0.25, 0.25]", "[0.25, 0.25]") == "[0.5, 0.5]\n"
+    assert "sizes must agree" in run(text, "[1, 2]", "[1, 2, 3]")[0].message

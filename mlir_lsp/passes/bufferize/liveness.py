@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.passes.tensor_ops import is_structured
 
@@ -19,6 +20,9 @@ _ACCESSES = (
     *("memref.load", "memref.store", "memref.copy", "memref.dim", "affine.load", "affine.store"),
     *("vector.load", "vector.store", "vector.transfer_read", "vector.transfer_write"),
 )
+#: With a token for a result, their bodies may still run when they have returned.
+_DETACHABLE = ("async.execute", "gpu.launch")
+_RUNTIME_READERS = ("printMemref", "verifyMemRef")
 
 
 class When(Enum):
@@ -98,16 +102,33 @@ def needs_elements(op: Operation, index: int) -> bool:
     return not (index == 1 and op.name in ("linalg.softmax", "bufferization.materialize_in_destination"))
 
 
-def local_views(memref: Value) -> list[Value]:
+def local_views(memref: Value, followed: set[Value] | None = None) -> list[Value]:
     """The memref and all views of it, if they are only read and written. Empty if one may be kept or freed."""
-    views = [memref]
+    views, followed = [memref], {memref} if followed is None else followed
     for view in views:
         for user in view.users:
+            if any(outer.name in _DETACHABLE and outer.results for outer in user.ancestors()):
+                return []
             if user.name in _MEMREF_VIEWS:
                 views.append(user.result)
-            elif user.name not in _ACCESSES and not is_structured(user):
+            elif not (user.name in _ACCESSES or is_structured(user) or _borrows(user, view, followed)):
                 return []
     return views
+
+
+def _borrows(call: Operation, memref: Value, followed: set[Value]) -> bool:
+    """It is a call that has done with the memref when it returns. `followed` has the arguments seen to already."""
+    if call.name != "func.call":
+        return False
+    name = call.attribute("callee", SymbolRefAttr).path[0]
+    table = next(outer for outer in call.ancestors() if outer.has_trait("SymbolTable"))
+    callee = next(op for op in table.body.ops if op.symbol_name == name)
+    if not callee.regions[0].blocks:
+        return name.startswith(_RUNTIME_READERS)
+    passed = zip(call.operands, callee.body.arguments, strict=True)
+    arguments = [argument for operand, argument in passed if operand is memref and argument not in followed]
+    followed.update(arguments)
+    return all(local_views(argument, followed) for argument in arguments)
 
 
 def in_flow_order(region: Region) -> list[Block]:

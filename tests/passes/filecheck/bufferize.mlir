@@ -80,6 +80,39 @@ func.func @freed_by_hand(%x: f32) {
   return
 }
 
+func.func private @printMemrefF32(memref<*xf32>)
+func.func private @foreign(memref<1xf32>)
+
+func.func @shows(%m: memref<1xf32>, %again: i1) {
+  %u = memref.cast %m : memref<1xf32> to memref<*xf32>
+  call @printMemrefF32(%u) : (memref<*xf32>) -> ()
+  scf.if %again {
+    %false = arith.constant false
+    func.call @shows(%m, %false) : (memref<1xf32>, i1) -> ()
+  }
+  return
+}
+
+func.func @passes_on(%m: memref<1xf32>) {
+  call @foreign(%m) : (memref<1xf32>) -> ()
+  return
+}
+
+// CHECK-LABEL: @lent_to_calls
+// CHECK: call @shows(%[[M:.*]], %again)
+// CHECK-NEXT: memref.dealloc %[[M]]
+// CHECK: call @passes_on
+// CHECK-NEXT: return
+func.func @lent_to_calls(%x: f32, %again: i1) {
+  %t = tensor.from_elements %x : tensor<1xf32>
+  %m = bufferization.to_buffer %t : tensor<1xf32> to memref<1xf32>
+  call @shows(%m, %again) : (memref<1xf32>, i1) -> ()
+  %u = tensor.from_elements %x : tensor<1xf32>
+  %kept = bufferization.to_buffer %u : tensor<1xf32> to memref<1xf32>
+  call @passes_on(%kept) : (memref<1xf32>) -> ()
+  return
+}
+
 // CHECK-LABEL: @sizes_that_disagree
 // CHECK: memref.expand_shape {{.*}} output_shape [2, 3]
 func.func @sizes_that_disagree(%t: tensor<6xf32>) -> tensor<2x3xf32> {

@@ -1,0 +1,37 @@
+"""insert-size-checks: stops a program whose linalg op gets sizes that disagree. Its loops would follow just one."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.ir.affine import AffineMap, Dim
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.passes.linalg.building import payload, size_of
+from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.passes.runtime_checks import Checker
+from mlir_lsp.passes.tensor_ops import has_dynamic_loops
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    checker = Checker(rewriter)
+    for op in filter(has_dynamic_loops, payload(root)):
+        rewriter.at(op)
+        maps = _maps(op)
+        sources = indexing.first_uses(maps)
+        for operand, map_ in enumerate(maps):
+            for dim, index in enumerate(map_.results):
+                if isinstance(index, Dim) and sources[index.position] != (operand, dim):
+                    _require_same(checker, op, sources[index.position], (operand, dim))
+
+
+def _maps(op: Operation) -> Sequence[AffineMap]:
+    if op.name == "linalg.softmax":
+        return [AffineMap.identity(len(indexing.shape_of(type_))) for type_ in op.operand_types]
+    return indexing.indexing_maps(op)
+
+
+def _require_same(c: Checker, op: Operation, *places: tuple[int, int]) -> None:
+    """A place is an operand's index and one of its dimensions."""
+    first, second = (size_of(c.rewriter, op.operands[operand], dim) for operand, dim in places)
+    here, there = (f"dimension #{dim} of operand #{operand} is " for operand, dim in places)
+    c.require([c.compare("eq", first, second)], "sizes must agree, but ", here, first, " and ", there, second)
