@@ -14,6 +14,20 @@ func.func @f(%a: i32, %long: i64, %x: f32, %i: index, %c: i1, %m: memref<4x4xf32
 LOOP = "%r = scf.for %k = %i to %i step %i iter_args(%s = %a) -> i32 {\n    %n = arith.addi %s, %s : i32"
 VIEW = "%w = memref.subview %m[1, 1] [2, 2] [1, 1] : memref<4x4xf32> to T\n  %r = memref.load %w[%i, %i] : T"
 ADD = "%r = arith.addi %a, %a : i32"
+PAIR = "%p:2 = arith.mului_extended %a, %a : i32"
+TENSOR = "tensor<4x4xf32>"
+OUTS = f"outs(%t : {TENSOR})"
+COPY = f"linalg.copy ins(%t : {TENSOR}) {OUTS}"
+TRANSPOSE = f"%r = linalg.transpose ins(%t : {TENSOR}) {OUTS} permutation = [1, 0]"
+MAP = f"%r = linalg.map {{ OP }} ins(%t, %t : {TENSOR}, {TENSOR}) {OUTS}"
+GENERIC = (
+    '%r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]} '
+    f"{OUTS} {{\n  ^bb0(%o: f32):\n    linalg.yield %x : f32\n  }} -> {TENSOR}"
+)
+POOL = (
+    "%e = memref.alloc() : memref<1x1x1xf32>\n  %w = memref.alloc() : memref<1xf32>\n  linalg.pooling_nwc_sum "
+    "{strides = STEPS} ins(%e, %w : memref<1x1x1xf32>, memref<1xf32>) outs(%e : memref<1x1x1xf32>)"
+)
 
 #: The statement, words of its message, and the statement once fixed.
 SLIPS = [
@@ -79,6 +93,28 @@ SLIPS = [
         "offset: 5",
         VIEW.replace("T", "memref<2x2xf32, strided<[4, 1], offset: 5>>"),
     ),
+    (f"%r = {COPY}", "states its result's type", f"%r = {COPY} -> {TENSOR}"),
+    (
+        f"%r = linalg.add ins(%t : {TENSOR}, %t : {TENSOR}) {OUTS} -> {TENSOR}",
+        "values come first",
+        f"%r = linalg.add ins(%t, %t : {TENSOR}, {TENSOR}) {OUTS} -> {TENSOR}",
+    ),
+    (f"{TRANSPOSE} -> {TENSOR}", "that of its 'outs'", TRANSPOSE),
+    (GENERIC.replace('"', ""), "are strings", GENERIC),
+    (POOL.replace("STEPS", "[1]"), "write dense<[1]>", POOL.replace("STEPS", "dense<[1]> : tensor<1xi64>")),
+    (MAP.replace("OP", "arith.maxf"), "old spelling", MAP.replace("OP", "arith.maximumf")),
+    ("%r = arith.constant -inf : f32", "its bits", "%r = arith.constant 0xFF800000 : f32"),
+    ("%r = arith.constant dense<inf> : vector<2xf16>", "bits", "%r = arith.constant dense<0x7C00> : vector<2xf16>"),
+    ("%r = ub.poison : tensor<4f32>", "an 'x'", "%r = ub.poison : tensor<4xf32>"),
+    ("%r = ub.poison : tensor<Nx2xf32>", "dynamic", "%r = ub.poison : tensor<?x2xf32>"),
+    ("%r = affine.apply affine_map<(d) -> d>(%i)", "parentheses", "%r = affine.apply affine_map<(d) -> (d)>(%i)"),
+    ("memref.store %m[%i, %i], %x : memref<4x4xf32>", "comes first", "memref.store %x, %m[%i, %i] : memref<4x4xf32>"),
+    (f"{PAIR}\n  vector.print %p[1] : i32", "%p#1", f"{PAIR}\n  vector.print %p#1 : i32"),
+    (
+        f"%r = tensor.dim %t, 0 : {TENSOR}",
+        "arith.constant",
+        f"%c0 = arith.constant 0 : index\n  %r = tensor.dim %t, %c0 : {TENSOR}",
+    ),
     (f"{LOOP}\n  }}", "scf.yield", f"{LOOP}\n    scf.yield %n : i32\n  }}"),
     (f"{LOOP}\n    return %n : i32\n  }}", "inside 'scf.for'", f"{LOOP}\n    scf.yield %n : i32\n  }}"),
 ]
@@ -112,6 +148,12 @@ def test_a_large_function_gets_the_same_fixes():
         ("call @missing(%a) : (i32) -> ()", "func.func private @missing(i32) -> ()"),
         ("%r = memref.load %m[%i, %i] : f32", "the memref's, not its element's"),
         ("%r = %a", "no assignment"),
+        (f"%r = linalg.matmul %t, %t : {TENSOR}", "outs(%c : type)"),
+        (f"linalg.exp %t : {TENSOR}", "outs(%c : type)"),
+        ("%r = scf.if %c {\n  }", "yield them in both branches"),
+        ("%r = scf.for %k = %i to %i step %i {\n  }", "iter_args"),
+        (f"vector.print %t : {TENSOR}", "@printMemrefF32"),
+        ("%r = scf.while : () -> i32 {\n scf.condition(%c) %a : i32\n } do {\n scf.yield\n }", "'^bb0(%arg0: i32):'"),
     ],
 )
 def test_one_error_with_advice_and_no_fix(wrong, words):
@@ -142,3 +184,8 @@ def test_advice_follows_an_edit_elsewhere():
 def test_an_unknown_dialect_is_told_by_its_project():
     (found,) = analysed('"stablehlo.add"() : () -> ()').diagnostics()
     assert all(words in found.message for words in ("StableHLO", ".td", "--allow-unregistered-dialect"))
+
+
+def test_a_call_without_results_needs_its_arrow():
+    text = "func.func @f() {\n  call @f() : ()\n  return\n}"
+    assert next(iter(offered(text).values())) == text.replace(": ()", ": () -> ()")

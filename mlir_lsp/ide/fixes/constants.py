@@ -1,7 +1,7 @@
 """Names the numbers that were written where an op takes values."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.source.diagnostics import Span, TextEdit
@@ -20,13 +20,19 @@ def _name_the_literals(site: Site) -> Iterator[Fix]:
     literals = list(_literals(operands))
     if not literals or literals[0].start():
         return
+    # The types that the op states may be no guide, as in `tensor.dim %t, 0`. The trial tells.
     scalar = _scalar(types)
+    for type_ in dict.fromkeys([scalar[1] if scalar else "index", "index"]):
+        yield _named(site, operands, literals, type_)
+
+
+def _named(site: Site, operands: str, literals: Sequence[re.Match[str]], likely_type: str) -> Fix:
     names: dict[str, str] = {}
     edits = []
     for literal in literals:
         text, after = literal[0], operands[literal.end() :]
         is_subscript = "]" in after.partition("[")[0]
-        type_ = "index" if is_subscript or not scalar else scalar[1]
+        type_ = "index" if is_subscript else likely_type
         if text in ("true", "false"):
             value, wish = text, text
         else:
@@ -36,4 +42,5 @@ def _name_the_literals(site: Site) -> Iterator[Fix]:
             names[value] = site.fresh_name(wish)
         edits.append(TextEdit(Span(*literal.span()).shifted(site.span.start), names[value]))
     statements = [f"{name} = arith.constant {value}" for value, name in names.items()]
-    yield Fix("Name each literal with 'arith.constant'", [site.insert_before(op, *statements), *edits], is_safe=True)
+    definitions = site.insert_before(site.op, *statements)
+    return Fix("Name each literal with 'arith.constant'", [definitions, *edits], is_safe=True)

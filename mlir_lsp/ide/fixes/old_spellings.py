@@ -13,7 +13,9 @@ _THROUGHOUT = "Update every old spelling in this file"
 
 @fixes("old-spelling", *OLD_SYNTAX_CODES)
 def _update(site: Site) -> Iterator[Fix]:
-    names = new_names(site.op.name) if site.problem.code == "old-spelling" else []
+    # The old name may be that of another op, as in `linalg.reduce { arith.maxf }`.
+    is_renamed = site.problem.code == "old-spelling"
+    names = (new_names(site.op.name) or new_names(site.text(site.span))) if is_renamed else []
     for index, (text, at, _) in enumerate(old_syntax(site.problem, site.node, site.part)):
         assert at is not None
         title = f"Change to '{names[index]}'" if names else f"Rewrite as MLIR {MLIR_VERSION} spells it"

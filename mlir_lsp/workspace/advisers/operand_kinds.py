@@ -107,6 +107,9 @@ def _wrong_op(problem: Problem, node: Holder, part: Part) -> Advice | None:
     if steps := steps_meant_by(node):
         return Advice(f"convert '{node.operands[0].type}' with {described(steps)}")
     type_ = node.operands[0].type
+    if node.name == "vector.print" and isinstance(type_, TensorType | MemRefType):
+        kind = "tensor" if isinstance(type_, TensorType) else "memref"
+        return Advice(f"print a {kind} by casting it to {kind}<*xf32> and calling @printMemrefF32, or the like")
     if node.name in CASTS and node.result_types == (type_,):
         return Advice("the value has this type already, so it needs no cast")
     if problem.code == "result-type" and problem.at.part == "type" and (plain := signless(problem.at.key)):

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mlir_lsp.ir.floats import to_bits
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import FloatType
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.similarity import closest
 from mlir_lsp.verify.store import Holder
@@ -52,6 +54,15 @@ def _with_points(found: re.Match[str]) -> str:
     return re.sub(r"(?<![\w.])(?<![eE][-+])\d++(?![\w.])", r"\g<0>.0", found[0])
 
 
+def _values_then_types(found: re.Match[str]) -> str:
+    pairs = [pair.partition(":") for pair in re.split(r", *‸?(?=%)", found[0])]
+    return " : ".join(", ".join(filter(None, (pair[side].strip() for pair in pairs))) for side in (0, 2))
+
+
+def _as_bits(found: re.Match[str]) -> str:
+    return f"0x{to_bits(float(found[1].replace('‸', '') + found[2]), FloatType(found[3])):X}"
+
+
 _SLIPS = [
     Slip("decimal integer literal", r"dense<[^>]*‸[^>]*>|‸-?\d+", "", _with_points, True),
     Slip("floating point value not valid", r"‸(-?\d+)\.0*(?![\w.])(?= *: *(i|si|ui))", "write {}", r"\1", True),
@@ -76,6 +87,28 @@ _SLIPS = [
         "a number becomes a value through 'arith.constant', as in 'arith.constant 1 : i32'",
     ),
     Slip("is unknown", r"^‸(\w+)(?= *= *[\w\"])", "a result's name starts with '%': {}", r"%\1"),
+    Slip(
+        "no results",
+        r"(?s)^‸%.*\bouts *\([^:]*: *(tensor<[^()]*>) *\)$",
+        "on tensors, this op states its result's type at its end",
+        r"\g<0> -> \1",
+        True,
+    ),
+    Slip(
+        "expected 'ins'|end of the statement|no results",
+        r"linalg\.\w+ *‸[%(]|^‸%[^=]*= *linalg\.\w+ *\(",
+        "its operands are written 'ins(%a, %b : types) outs(%c : type)', and on tensors '-> type' follows",
+    ),
+    Slip(
+        "no results",
+        r"^‸%[^=]*= *(scf|affine)\.if\b",
+        "to give results, state their types before the body, as in '-> (i32)', and yield them in both branches",
+    ),
+    Slip(
+        "no results",
+        r"^‸%[^=]*= *(scf|affine)\.for\b",
+        "a loop gives the values that it carries, as in 'iter_args(%sum = %zero) -> (i32)'",
+    ),
     Slip("no results", r"^‸%[^=]*= *", "leave out the name and the '='", ""),
     Slip("SSA operand", r" *‸\((%[^()]*)\)", "this op's operands take no parentheses", r" \1", True),
     Slip(
@@ -95,6 +128,53 @@ _SLIPS = [
     Slip("expected a type", rf"‸({'|'.join(_C_TYPES)})\b", "in MLIR that is '{}'", lambda m: _C_TYPES[m[1]]),
     Slip("must be a memref", r"‸.*\] *: *\w+$", "the type after the colon is the memref's, not its element's"),
     Slip("cannot have public visibility", r"^(‸[\w.]+) +(?:public +)?(?=@)", "", r"\1 private "),
+    Slip(
+        "expected a type",
+        r"(?<=\()%[^():]*:[^():]*, *‸%[^()]*(?=\))",
+        "the values come first, and then their types: ({})",
+        _values_then_types,
+        True,
+    ),
+    Slip("expected a type", r"(?<=[<x])‸[A-Za-z]\w*?(?=x[\w?])", "a size is a number, or '?' if it is dynamic", "?"),
+    Slip("dimension list", r"(?<=[\d?])‸(?=(b?f|[su]?i)\d|index)", "an 'x' goes before the element type", "x", True),
+    Slip("expected '->'", r"‸\)$", "with no result, end the type with '-> ()'", ") -> ()"),
+    Slip(
+        "end of the statement",
+        r"(?<=\]) *‸->.*$",
+        "this op does not state its result's type, which is that of its 'outs'",
+        "",
+        True,
+    ),
+    Slip(
+        "",
+        r"(-?‸-?)(inf|nan)\b(?=[^:]*: *(?:\w+<[\dx]*)?(bf16|f16|f32|f64)\b)",
+        "MLIR has no word for this number, so write its bits: {}",
+        _as_bits,
+        True,
+    ),
+    Slip(
+        "attribute value",
+        r"(?<=\[) *‸(parallel|reduction)\b[\w, ]*(?=\])",
+        "iterator types are strings: [{}]",
+        lambda m: re.sub(r"\w+", r'"\g<0>"', m[0]),
+        True,
+    ),
+    Slip(
+        "dense integer elements.* is i64",
+        r"‸(\[[\d, ]+\])",
+        "write {}",
+        lambda m: f"dense<{m[1]}> : tensor<{m[1].count(',') + 1}xi64>",
+        True,
+    ),
+    Slip(
+        "found '\\['",
+        r"(\.store +)(%[\w.$-]+)‸(\[[^]]*\]), *(%[\w.$#-]+)",
+        "the value comes first",
+        r"\1\4, \2\3",
+        True,
+    ),
+    Slip("found '\\['", r"(%[\w.$-]+)‸\[(\d+)\]", "one of several results is written {}", r"\1#\2"),
+    Slip("expected '\\('", r"(?<=->) *‸([^()<>]+)(?=>)", "a map's results go in parentheses", r" (\1)", True),
 ]
 
 

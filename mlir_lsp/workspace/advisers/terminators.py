@@ -1,4 +1,4 @@
-"""Blocks that end in nothing, or in another op's terminator."""
+"""Blocks that end in nothing, or in another op's terminator, or that do not take what a terminator passes."""
 
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import Problem
@@ -48,3 +48,13 @@ def _missing(problem: Problem, node: Holder, part: Part) -> Advice | None:
     holder = problem.data.parent_op if isinstance(problem.data, Block) else None
     wanted = terminator_for(holder, part.registry) if holder else None
     return Advice(f"a block must say where control goes next, so end it with '{wanted}'") if wanted else None
+
+
+@advises("signature-mismatch")
+def _unnamed_arguments(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    if not isinstance(node, Operation) or node.name != "scf.while" or "'after' region" not in problem.message:
+        return None
+    if node.regions[1].blocks[0].arguments:
+        return None
+    arguments = ", ".join(f"%arg{n}: {type_}" for n, type_ in enumerate(node.result_types))
+    return Advice(f"the 'do' region receives them in a label, so start it with '^bb0({arguments}):'")
