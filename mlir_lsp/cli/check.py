@@ -9,7 +9,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from mlir_lsp.cli.configuration import config_reports, is_config
-from mlir_lsp.cli.definitions import definition_reports
+from mlir_lsp.cli.definitions import definition_reports, is_tablegen
 from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_source
 from mlir_lsp.cli.render import printable
@@ -29,7 +29,9 @@ _config_for = cache(find_config)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a .mlir or .td file, a folder of .mlir files, or - for stdin"
+    )
     parser.add_argument("--format", choices=FORMATS, default="text")
     parser.add_argument("--hints", action="store_true", help="also report unused results and empty loops")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files, and report what is left")
@@ -39,15 +41,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths = list(expand(arguments.paths))
-    if not paths:
-        raise InputError(f"there is no .mlir file in {', '.join(arguments.paths)}")
+    paths = expand(arguments.paths)
     if arguments.fix and STDIN in paths:
         print("mlir-lsp: error: --fix rewrites files, so it cannot read stdin", file=sys.stderr)
         return 2
-    sources = [path for path in paths if not is_config(path)]
+    sources = [path for path in paths if not is_config(path) and not is_tablegen(path)]
     # This scans the projects too, so that the workers need not.
-    reports = [*config_reports(paths), *definition_reports(sources)]
+    reports = [*config_reports(paths), *definition_reports(sources, list(filter(is_tablegen, paths)))]
     reports += _with_progress(_check_all(sources, arguments), len(sources))
     if output := FORMATS[arguments.format](reports):
         print(output, flush=True)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -15,12 +15,28 @@ from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.listing import read_text
 from mlir_lsp.workspace.project.lookup import findings_for, registry_for
+from mlir_lsp.workspace.project.roots import find_root
+from mlir_lsp.workspace.project.snapshot import cached_snapshot, find_inputs
 
 
-def definition_reports(paths: Iterable[str]) -> Iterator[Report]:
-    """One for each faulty file in the projects of these paths, unless it is among them and so is checked anyway."""
-    given = set(map(os.path.abspath, paths))
-    findings = sorted({finding for path in given for finding in findings_for(path) if finding.path not in given})
+def is_tablegen(path: str) -> bool:
+    return path.endswith(".td") and os.path.isfile(path)
+
+
+def definition_reports(sources: Iterable[str], tablegen: Sequence[str] = ()) -> Iterator[Report]:
+    """One for each of the TableGen files, and each faulty file in their projects and those of the sources.
+
+    A faulty file that is among the sources gets none, as it is checked anyway.
+    """
+    given = set(map(os.path.abspath, sources))
+    findings = sorted(
+        {found for path in (*given, *tablegen) for found in findings_for(path) if found.path not in given}
+    )
+    for path in tablegen:
+        if not _is_read(path):
+            yield Report(path, failure=f"{path}: not checked, as no dialect of its project is built from it")
+        elif all(finding.path != os.path.abspath(path) for finding in findings):
+            yield Report(path)
     for path, in_file in groupby(findings, key=lambda finding: finding.path):
         document = Document(read_text(path), bundled_registry())
         report = Report(os.path.relpath(path) if Path(path).is_relative_to(Path.cwd()) else path)
@@ -31,6 +47,16 @@ def definition_reports(paths: Iterable[str]) -> Iterator[Report]:
             for diagnostic in find_config(Path(path).parent).apply([found]):
                 report.add(document, diagnostic)
         yield report
+
+
+def _is_read(path: str) -> bool:
+    """By itself, or through an include."""
+    from mlir_lsp.workspace.project.scan import scan
+
+    root = find_root(Path(os.path.abspath(path)).parent)
+    inputs = find_inputs(root)
+    units = scan(root, inputs, cached_snapshot(root))["units"].values() if inputs else ()
+    return os.path.realpath(path) in {os.path.realpath(file) for unit in units for file in unit["stamps"]}
 
 
 def announced_registry(path: str) -> Registry:

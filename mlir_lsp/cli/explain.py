@@ -17,10 +17,12 @@ def run(arguments: argparse.Namespace) -> int:
         width = max(map(len, CODES))
         print("\n".join(f"{code:{width}}  {CODES[code].summary}" for code in sorted(CODES)))
         return 0
-    if arguments.code not in CODES:
-        near = closest(arguments.code, CODES)
+    # It may have been copied with its severity, as in `error[syntax]:`.
+    code = arguments.code.rpartition("[")[2].rstrip("]:")
+    if code not in CODES:
+        near = closest(code, CODES)
         hint = f"did you mean {either(near)}?" if near else "`mlir-lsp explain` lists them"
         print(f"mlir-lsp: error: '{printable(arguments.code)}' is not a diagnostic's code; {hint}", file=sys.stderr)
         return 2
-    print(page_path(arguments.code).read_text(encoding="utf-8"), end="")
+    print(page_path(code).read_text(encoding="utf-8"), end="")
     return 0

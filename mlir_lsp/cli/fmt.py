@@ -21,9 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    paths = list(dict.fromkeys(expand(arguments.paths)))
-    if not paths:
-        raise InputError(f"there is no .mlir file in {', '.join(arguments.paths)}")
+    paths = expand(arguments.paths)
     changed = failed = 0
     for path in paths:
         try:

@@ -3,7 +3,7 @@
 import codecs
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_lsp.workspace.document import MAX_SIZE
@@ -33,6 +33,8 @@ def read_source(path: str | Path) -> str:
 
 def read_bytes(path: str | Path) -> bytes:
     name = display_name(path)
+    if str(path) == STDIN and sys.stdin is None:
+        raise InputError(f"{name}: it is closed")
     try:
         if str(path) != STDIN and os.path.getsize(path) > MAX_SIZE:
             raise InputError(f"{name}: the file is over 500 MB, too large to read")
@@ -54,12 +56,21 @@ def decode_source(data: bytes, name: str) -> str:
     return text
 
 
-def expand(paths: Iterable[str]) -> Iterator[str]:
-    """Each path, or for a folder the `.mlir` files under it, leaving out hidden folders."""
+def expand(paths: Sequence[str]) -> list[str]:
+    """Each path, or for a folder the `.mlir` files under it. A file that is named twice is given once."""
+    found: dict[str, str] = {}
     for path in paths:
-        if not os.path.isdir(path):
-            yield path
-            continue
-        for folder, folders, files in os.walk(path):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            yield from (os.path.join(folder, name) for name in sorted(files) if name.endswith(".mlir"))
+        for file in _files_under(path) if os.path.isdir(path) else [path]:
+            found.setdefault(os.path.abspath(file), file)
+    if not found:
+        raise InputError(f"there is no .mlir file in {', '.join(paths)}")
+    return list(found.values())
+
+
+def _files_under(top: str) -> Iterator[str]:
+    """Leaves out hidden folders. One that cannot be listed is given as a file, so that reading it says why."""
+    failures: list[OSError] = []
+    for folder, folders, files in os.walk(top, onerror=failures.append):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (os.path.join(folder, name) for name in sorted(files) if name.endswith(".mlir"))
+    yield from (failure.filename for failure in failures)

@@ -20,6 +20,7 @@ from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
 from mlir_lsp.passes.registry import PASSES, Pass
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.workspace.advice import advised
 from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.configuration.registration import unregistered_ops
@@ -29,6 +30,9 @@ from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
 _WRONG_USAGE = 2
+_UNKNOWN = "unknown-dialect"
+#: Assemblers differ in what starts a line comment, but all take the form of C.
+_COMMENTS = {"mlir": "// {}", "llvm": "; {}", "asm": "/* {} */"}
 _SWITCHES = {
     "allow-unregistered-dialect": "accept ops, types and attributes of unknown dialects",
     "split-input-file": f"treat each part between `{MARKER}` lines on its own",
@@ -41,7 +45,9 @@ _SWITCHES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", default=STDIN, help="the input; by default, stdin")
+    # With a flag for each pass, the usage that argparse writes would bury the error that follows it.
+    parser.usage = "%(prog)s [FILE] [--PASS[=OPTIONS] ...] [--lower-to LEVEL] [-o FILE] [other flags]"
+    parser.add_argument("file", metavar="FILE", nargs="?", default=STDIN, help="the input; by default, stdin")
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="the output; by default, stdout")
     parser.add_argument("--pass-pipeline", "-p", metavar="TEXT", help="as in 'builtin.module(func.func(lower-affine))'")
     parser.add_argument("--lower-to", choices=LEVELS, help="after any passes given, choose those that reach this level")
@@ -107,12 +113,13 @@ def _has_errors(diagnostics: Sequence[Diagnostic]) -> bool:
 
 
 def _problems_of(part: Part, config: Config, allow_unregistered: bool) -> list[Diagnostic]:
-    places, found = Places(part), []
+    places = Places(part)
+    faults = [to_diagnostic(problem, node, places) for node, problem in part.problems if problem.code != _UNKNOWN]
+    found = list(advised(faults, lambda _: part))
     for node, problem in part.problems:
-        if problem.code != "unknown-dialect":
-            found.append(to_diagnostic(problem, node, places))
-        elif not allow_unregistered:
-            found.append(replace(to_diagnostic(problem, node, places), severity=Severity.ERROR))
+        if problem.code == _UNKNOWN and not allow_unregistered:
+            message = f"dialect '{problem.data}' is not registered; to accept it, pass --allow-unregistered-dialect"
+            found.append(replace(to_diagnostic(problem, node, places), severity=Severity.ERROR, message=message))
     if config.registered is not None and not allow_unregistered:
         unlisted = unregistered_ops([part], config.registered)
         found += config.apply(to_diagnostic(problem, op, places) for _, op, problem in unlisted)
@@ -162,9 +169,9 @@ def _output_of(
 
 
 def _with_source_lines(view: View) -> str:
-    comment = ";" if view.language == "llvm" else "//"
+    comment = "  " + _COMMENTS[view.language].format("line {}")
     lines = zip(view.text.split("\n"), view.origins, strict=False)
-    return "".join(f"{text}\n" if line is None else f"{text}  {comment} line {line + 1}\n" for text, line in lines)
+    return "".join(f"{text}{'' if line is None else comment.format(line + 1)}\n" for text, line in lines)
 
 
 def _write(path: str, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -26,9 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--arg",
         action="append",
+        type=str.strip,
         default=[],
         metavar="VALUE",
-        help="the next argument: a number, a JSON list or a .npy file; a number fills a static shape; write --arg=-inf",
+        help="the next argument: a number, a JSON list or a .npy file; a number fills a static shape",
     )
     parser.add_argument("--print-args", action="store_true", help="print the memref arguments afterwards")
     parser.add_argument(
@@ -45,6 +47,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH,...",
         help="libraries whose functions the program may call",
     )
+    # mlir-runner needs to be told these. We read the result's type from the function, and always optimise.
+    parser.add_argument("--entry-point-result", help=argparse.SUPPRESS)
+    parser.add_argument("-O", choices=list("0123"), help=argparse.SUPPRESS)
+
+
+def respell(word: str) -> str:
+    """mlir-runner takes one dash for two. A space keeps argparse from taking `-1e3` or `-inf` for a flag."""
+    if word.partition("=")[0] in ("-entry-point-result", "-shared-libs"):
+        return f"-{word}"
+    return f" {word}" if re.fullmatch(r"-(\.?\d[\w.+-]*|inf|nan)", word) else word
 
 
 def _seconds(text: str) -> float:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -107,3 +108,38 @@ def test_check_reads_stdin_and_imports_nothing_heavy(tmp_path):
 def test_wrong_usage_exits_with_2():
     assert python("-m", "mlir_lsp", "chek").returncode == 2
     assert python("-m", "mlir_lsp", "check", "--format=xml", "-").returncode == 2
+
+
+def test_a_file_that_is_named_twice_is_checked_once(check):
+    assert "1 error in 1 file" in check(WRONG, "./a.mlir", ".", name="a.mlir")[2]
+
+
+def test_a_closed_stdin(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert (main(["check", "-"]), capsys.readouterr().err) == (1, "mlir-lsp: error: <stdin>: it is closed\n")
+
+
+def test_a_folder_that_cannot_be_listed_is_not_passed_over(check, tmp_path, monkeypatch):
+    (tmp_path / "locked").mkdir()
+    scandir = os.scandir
+
+    def guarded(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    status, _, err = check("", ".")
+    assert status == 1 and "locked: " in err
+
+
+DIALECT = 'include "mlir/IR/OpBase.td"\ndef Mine : Dialect { let name = "mine"; }\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "words"),
+    [(DIALECT, 0, "No errors in 1 file"), (f"{DIALECT}def : ;", 1, "invalid-definition"), ("def X;", 1, "not checked")],
+)
+def test_a_td_file_is_checked_as_definitions(check, text, status, words):
+    found, out, err = check(text, name="Mine.td")
+    assert found == status and words in out + err

@@ -73,3 +73,19 @@ def test_the_output_file_survives_a_failure(opt, tmp_path):
 def test_wrong_usage(opt, flags):
     status, out, err = opt(LOOP, *flags)
     assert (status, out) == (2, "") and err.startswith("mlir-lsp opt: error:")
+
+
+def test_errors_come_with_their_cures(opt):
+    assert "did you mean 'affine.for'?" in opt(LOOP.replace("affine.for", "affine.forr"))[2]
+    assert "pass --allow-unregistered-dialect" in opt('"mine.op"() : () -> ()')[2]
+    assert "only some of mlir-opt's passes" in opt(LOOP, "--affine-loop-fusion")[2]
+
+
+def test_source_lines_in_assembly_are_comments_to_any_assembler(opt):
+    out = opt(LOOP, "--lower-to=asm", "--print-source-lines")[1]
+    assert "/* line 4 */" in out and "//" not in out
+
+
+def test_the_command_lets_loops_yield_new_buffers(opt):
+    text = "func.func @f(%t: tensor<2xf32>) { return }"
+    assert "allow-return-allocs-from-loops=true" in opt(text, "--lower-to=scf", "--print-command")[2]

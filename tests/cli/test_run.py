@@ -53,3 +53,8 @@ def test_emit_needs_no_arguments(run, kind, wanted):
 def test_a_bad_time_limit_is_wrong_usage(run):
     with pytest.raises(SystemExit, match="2"):
         run("--timeout", "-1")
+
+
+def test_takes_any_negative_number_and_the_flags_of_mlir_runner(run):
+    flags = ("-entry-point-result=i32", "-O3", "-shared-libs=")
+    assert run("-e", "share", "--arg", "-0x10", "--arg", "2", *flags) == (0, "-8\n", "")
