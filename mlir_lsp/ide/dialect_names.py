@@ -1,4 +1,4 @@
-"""Hover, definition and completion for the names that a dialect defines: its ops, types and attributes."""
+"""Hover and definition for the names that a dialect defines: its ops, types and attributes."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from typing import NamedTuple
 from mlir_lsp.ide.markdown import code, described, escaped
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.schema.definitions import OpDef, ParametricDef
-from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.places import Places
@@ -70,10 +69,3 @@ def _op_at(document: Document, offset: int) -> OpDef | None:
         return None
     span = places.name(op)
     return op.definition if span.start <= offset <= span.end else None
-
-
-def literals_of(registry: Registry, sigil: str, prefix: str) -> list[ParametricDef]:
-    """The types or attributes of the dialect that `prefix` starts with."""
-    dialect = registry.dialect(prefix.partition(".")[0])
-    table = {} if dialect is None else dialect.types if sigil == "!" else dialect.attributes
-    return [table[name] for name in table if name.startswith(prefix)]

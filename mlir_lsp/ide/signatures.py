@@ -1,13 +1,14 @@
 """Signature help: the syntax of the op at the cursor, or the parameters of the function that it calls."""
 
 from collections.abc import Sequence
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.forms import Piece
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.referents import SymbolReferent, resolve
-from mlir_lsp.ide.statements import Statement, progress_of, statement_at
+from mlir_lsp.ide.statements import Statement, statement_at
 from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_tokens
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation
@@ -49,8 +50,9 @@ def signature_at(document: Document, offset: int) -> Signature | None:
     places = Places(part)
     word = places.text(Span(max(part.start, offset - 200), offset))
     start = offset - (len(word) - len(word.rstrip(NAME_CHARACTERS).rstrip("%^@!#")))
+    start -= word.rpartition("\n")[2].count('"') % 2 and places.text(Span(start - 1, start)) == '"'
     statement = statement_at(places, start)
-    if statement is None:
+    if statement is None or (statement.may_be_over and statement.op.source.is_parsed):
         return None
     call = call_in(statement, places)
     return _of_callee(call) if call else _of_op(statement)
@@ -61,18 +63,26 @@ def function_type(op: Operation) -> FunctionType | None:
     return found.value if found and isinstance(found.value, FunctionType) else None
 
 
-def call_in(statement: Statement, places: Places) -> Call | None:
-    """When the cursor is in the parentheses after a function's name."""
-    if statement.bracket != "(" or not statement.words[statement.opened[-1] - 1].startswith("@"):
-        return None
-    words = statement.words[: statement.opened[-1]]
-    symbols = [token for token in own_tokens(statement.op, places) if token.sigil == "@"]
-    named = symbols[: sum(word.startswith("@") for word in words)]
+def callee_of(statement: Statement, places: Places) -> tuple[Operation, FunctionType] | None:
+    """The function that the last symbol before the cursor names."""
+    count = sum(word.startswith("@") for word in statement.words)
+    named = list(islice((token for token in own_tokens(statement.op, places) if token.sigil == "@"), count))
     referent = resolve(named[-1], places) if named else None
     if not isinstance(referent, SymbolReferent) or referent.op is statement.op:
         return None
     type_ = function_type(referent.op)
-    return Call(referent.op, type_, statement.words[len(words) :].count(",")) if type_ else None
+    return (referent.op, type_) if type_ else None
+
+
+def call_in(statement: Statement, places: Places) -> Call | None:
+    """When the cursor is in the parentheses after a function's name, or in those of a launch's `args`."""
+    opener = statement.word_before(statement.opened[-1]) if statement.bracket == "(" else ""
+    callee = callee_of(statement, places) if opener.startswith("@") or opener == "args" else None
+    if callee is None:
+        return None
+    inside = statement.words[statement.opened[-1] :]
+    depths = accumulate((word in ("(", "[", "<")) - (word in (")", "]", ">")) for word in inside)
+    return Call(*callee, sum(word == "," and depth == 1 for word, depth in zip(inside, depths, strict=True)))
 
 
 def _brief(type_: Type) -> str:
@@ -100,7 +110,9 @@ def _of_op(statement: Statement) -> Signature | None:
     label = f'"{definition.name}"' if statement.is_generic else definition.name
     parameters, group_ends = dict[int, Parameter](), list[int]()
     for index, piece in enumerate(form):
-        label += " " * piece.is_spaced + "(" * bool(piece.group)
+        # Two names must not run together, as those of `overflow<nsw>` would.
+        is_spaced = piece.is_spaced or (label[-1].isalpha() and piece.label[0].isalpha())
+        label += " " * is_spaced + "(" * bool(piece.group)
         group_ends += [index + piece.group - 1] * bool(piece.group)
         text = piece.label + "…" * piece.is_list
         if piece.kind != "literal":
@@ -112,9 +124,14 @@ def _of_op(statement: Statement) -> Signature | None:
 
 
 def _active_slot(statement: Statement, form: Sequence[Piece]) -> int | None:
-    progress = progress_of(statement)
-    behind = () if progress.current is None else range(progress.current, -1, -1)
-    return next((index for index in (*progress.expected, *behind) if form[index].kind != "literal"), None)
+    current, expected = statement.progress[:2]
+    if statement.bracket == "{":
+        return current if current is not None and form[current].kind == "dictionary" else None
+    # Past a keyword or punctuation, the next slot; past a slot, that one until something else is typed.
+    is_between = current is None or form[current].kind == "literal"
+    ahead = range(expected[-1], len(form)) if expected and is_between else ()
+    behind = () if current is None else range(current, -1, -1)
+    return next((index for index in (*expected, *ahead, *behind) if form[index].kind != "literal"), None)
 
 
 def _about(piece: Piece, definition: OpDef) -> str:

@@ -1,11 +1,13 @@
 """What is inserted for an op, in the TextMate snippet syntax that editors share."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import count
 
-from mlir_lsp.ide.forms import form_of, required, wrapped_enum
+from mlir_lsp.ide.forms import Piece, form_of, is_bracketed, required, wrapped_enum
 from mlir_lsp.schema.definitions import AttrField, OpDef
 from mlir_lsp.schema.registry import Registry
+from mlir_lsp.syntax.formats.elements import dialect_storage
 from mlir_lsp.syntax.literals.strings import keyword_or_string
 
 
@@ -13,27 +15,56 @@ def literally(text: str) -> str:
     return re.sub(r"[$}\\]", r"\\\g<0>", text)
 
 
-def _choices(field: AttrField, registry: Registry) -> list[str]:
-    _, enum, is_bracketed = wrapped_enum(field, registry) or (None, field.constraint.enum, False)
-    if enum is None or field.constraint.keyword:
-        return []
-    cases = (re.sub(r"[,|\\]", r"\\\g<0>", keyword_or_string(case)) for case in enum.cases)
-    return [f"<{case}>" if is_bracketed else case for case in cases]
+def with_stops(example: str, numbers: Iterator[int] | None = None) -> str:
+    """What is between backticks becomes a placeholder."""
+    numbers = numbers or count(1)
+    parts = map(literally, example.split("`"))
+    return "".join(f"${{{next(numbers)}:{part}}}" if index % 2 else part for index, part in enumerate(parts))
 
 
 def op_snippet(name: str, definition: OpDef, registry: Registry) -> str:
     """`name` is as it will be written. Optional groups are left out. Empty if there is only the name."""
-    numbers, out = count(1), [literally(name)]
-    for piece in required(form_of(definition) or ()):
-        field = definition.attributes.get(piece.name) if piece.kind == "attribute" else None
-        cases = _choices(field, registry) if field else []
-        out.append(" " * piece.is_spaced)
-        if piece.kind == "literal":
-            out.append(literally(piece.name))
-        elif piece.kind == "region":
-            out.append(f"{{\n\t${next(numbers)}\n\\}}")
-        elif cases:
-            out.append(f"${{{next(numbers)}|{','.join(cases)}|}}")
-        else:
-            out.append(f"${{{next(numbers)}:{literally('type' if piece.kind == 'type' else piece.label)}}}")
-    return "".join(out) if len(out) > 1 else ""
+    is_generic = definition.format is None and not definition.has_cpp_syntax
+    rest = snippet_of(required(form_of(definition, is_generic) or ()), definition, registry)
+    return rest and literally(f'"{definition.name}"' if is_generic else name) + rest
+
+
+def snippet_of(pieces: Iterable[Piece], definition: OpDef, registry: Registry) -> str:
+    numbers = count(1)
+    return "".join(" " * bool(piece.is_spaced) + _piece(piece, definition, registry, numbers) for piece in pieces)
+
+
+def _piece(piece: Piece, definition: OpDef, registry: Registry, numbers: Iterator[int]) -> str:
+    if piece.kind == "literal":
+        return literally(piece.name)
+    if piece.kind == "dictionary":
+        return f"{{{with_stops(piece.example or '``', numbers)}\\}}"
+    if piece.kind == "region":
+        body = with_stops(piece.example, numbers) or f"${next(numbers)}"
+        return f"{{\n{body}\n\\}}" if body[0] == "^" else f"{{\n\t{body}\n\\}}"
+    field = definition.attributes.get(piece.name) if piece.kind == "attribute" else None
+    if choices := piece.choices or (_cases(field, registry) if field else []):
+        escaped = (re.sub(r"[,|\\]", r"\\\g<0>", choice) for choice in choices)
+        return f"${{{next(numbers)}|{','.join(escaped)}|}}"
+    text = piece.example or (_type(piece.name, definition) if piece.kind == "type" else piece.label)
+    marks = _marks(field, registry) if field and not piece.example else ""
+    return f"{marks[:1]}${{{next(numbers)}:{literally(text)}}}{marks[1:]}"
+
+
+def _marks(field: AttrField, registry: Registry) -> str:
+    """What stands on either side of its value, in a format."""
+    storage = field.constraint.storage
+    holder = registry.attribute(dialect_storage(storage) or "")
+    return '""' if storage == "StringAttr" else "<>" if holder and is_bracketed(holder) else ""
+
+
+def _cases(field: AttrField, registry: Registry) -> list[str]:
+    _, enum, has_brackets = wrapped_enum(field, registry) or (None, field.constraint.enum, False)
+    if enum is None or field.constraint.keyword:
+        return []
+    return [f"<{case}>" if has_brackets else case for case in map(keyword_or_string, enum.cases)]
+
+
+def _type(name: str, definition: OpDef) -> str:
+    groups = (*definition.operands, *definition.results)
+    return next((group.constraint.buildable for group in groups if group.name == name), None) or "type"

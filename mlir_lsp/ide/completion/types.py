@@ -1,0 +1,86 @@
+"""Types: first those that the statement calls for, then those of the text around it, then the builtin ones."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from mlir_lsp.ide.completion.fitting import likely_types, value_named
+from mlir_lsp.ide.completion.items import Item, Request
+from mlir_lsp.ide.signatures import callee_of
+from mlir_lsp.ide.snippets import with_stops
+from mlir_lsp.ide.statements import Statement
+from mlir_lsp.ir.floats import FORMATS
+from mlir_lsp.ir.operation import Block
+from mlir_lsp.ir.types import UNKNOWN, ShapedType, Type
+
+_COMMON = ("index", "f32", "i32", "i64", "i1", "f64", "f16", "bf16", "i8", "i16")
+_RARE = (*(f"{sign}i{width}" for sign in "su" for width in (32, 64, 8, 16)), "i4", "i128", *FORMATS, "none")
+CONTAINERS = {
+    **{name: f"{name}<`4`x`f32`>" for name in ("memref", "tensor", "vector")},
+    **{name: f"{name}<`f32`>" for name in ("complex", "tuple")},
+}
+_LONGEST = 320
+#: How many of the whole types that stand nearby are offered.
+_MOST_NEARBY = 8
+
+
+def types(request: Request, statement: Statement | None) -> Iterator[Item]:
+    yield from whole(request, called_for(request, statement) if statement else ())
+    if (
+        statement
+        and statement.last == ":"
+        and (number := statement.word_before(len(statement.words) - 1))[:1].isdigit()
+    ):
+        yield from (item for item in _builtin(request, ()) if ("f" in item.label) == ("." in number))
+    seen = (text for text in request.nearby.shaped_types() if text.startswith(request.prefix))
+    yield from whole(request, islice(seen, _MOST_NEARBY))
+    yield from _builtin(request, CONTAINERS)
+
+
+def signature(request: Request, statement: Statement) -> Iterator[Item]:
+    """All of a function type: the callee's, or one from the operands' types."""
+    if request.rest.strip() or not (statement.form or statement.is_generic):
+        return
+    if callee := callee_of(statement, request.places):
+        yield from whole(request, [str(callee[1])])
+        return
+    operands = [value_named(word, statement.op) for word in statement.words if word[0] == "%"]
+    known = [_spelling(value.type, request, statement) for value in operands if value and value.type is not UNKNOWN]
+    if len(known) == len(operands):
+        yield from whole(request, [f"({', '.join(known)}) -> "])
+
+
+def element_types(request: Request, statement: Statement) -> Iterator[Item]:
+    likely = likely_types(statement, request.places)
+    elements = (str(type_.element if isinstance(type_, ShapedType) else type_) for type_ in likely)
+    yield from whole(request, elements)
+    yield from _builtin(request, ("vector", "complex"))
+
+
+def _builtin(request: Request, containers: Iterable[str]) -> Iterator[Item]:
+    yield from (Item(name, "type") for name in (*request.nearby.scalar_types(), *_COMMON))
+    has_body = request.rest.startswith("<")
+    yield from (Item(name, "type", snippet="" if has_body else with_stops(CONTAINERS[name])) for name in containers)
+    yield from (Item(name, "type") for name in (_RARE if request.prefix else ()))
+
+
+def whole(request: Request, texts: Iterable[str]) -> Iterator[Item]:
+    """Only their names, where a body follows the cursor already."""
+    for text in texts:
+        if len(text) <= _LONGEST and "\n" not in text:
+            yield Item(text.partition("<")[0] if request.rest.startswith("<") else text, "type")
+
+
+def called_for(request: Request, statement: Statement) -> Iterator[str]:
+    return (_spelling(type_, request, statement) for type_ in likely_types(statement, request.places)[:_MOST_NEARBY])
+
+
+def _spelling(type_: Type, request: Request, statement: Statement) -> str:
+    """With the aliases that it is written with where an operand of that type is defined."""
+    places = request.places
+    if not places.part.aliases.definitions:
+        return str(type_)
+    operands = (value_named(word, statement.op) for word in statement.words if word[0] == "%")
+    owner = next((value.owner for value in operands if value and value.type is type_), None)
+    holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
+    spans = [span for found, span in places.layout(holder).types if found is type_] if holder else []
+    return places.text(spans[-1].shifted(places.start(holder))) if holder and spans else str(type_)
