@@ -80,3 +80,9 @@ def test_levels_and_passes_are_listed(client, arguments):
     assert [level["name"] for level in result["levels"]] == ["affine", "scf", "cf", "llvm", "llvm-ir", "asm"]
     upstream = {pass_["name"]: pass_["upstream"] for pass_ in result["passes"]}
     assert upstream["lower-affine"] and not upstream["insert-runtime-checks"]
+
+
+def test_run_lines_are_listed_with_the_passes(client):
+    client.open(f"// A test.\n// RUN: mlir-opt %s --cse\n{SOURCE}")
+    result = client.ask("workspace/executeCommand", {"command": LIST_PASSES, "arguments": [{"uri": URI}]})["result"]
+    assert [found["runLine"] for found in result["runLines"]] == [1]

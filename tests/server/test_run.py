@@ -1,3 +1,4 @@
+import numpy
 import pytest
 from lsp_client import URI, between
 
@@ -43,10 +44,39 @@ def test_a_lens_runs_its_function(client):
 
 def test_a_fault_is_a_diagnostic_until_the_next_edit(client):
     assert client.open(SOURCE).diagnostics() == []
-    assert client.answer(start_run(client, line=4, arguments=["4"]))["result"]["status"] == "fault"
+    result = client.answer(start_run(client, line=4, arguments=["4"]))["result"]
+    assert result["status"] == "fault" and result["summary"].startswith("@main, line 9: ")
     [fault] = client.diagnostics()
     assert (fault["code"], fault["range"]["start"]["line"]) == ("run-failed", 8)
     assert client.change(between(0, 0, 0), " ").diagnostics() == []
+
+
+FILL = """func.func @main(%m: memref<SIZExi32>, %x: i32) {
+  affine.store %x, %m[1] : memref<SIZExi32>
+  return
+}"""
+
+
+@pytest.mark.parametrize(
+    ("size", "given", "wanted", "shown"),
+    [
+        ("2", "0", True, "argument 1 = [0, 7]\n"),
+        ("?", "[1, 2, 3]", True, "argument 1 = [1, 7, 3]\n"),
+        ("5000", "0", True, ""),
+        ("2", "0", False, ""),
+    ],
+)
+def test_small_buffers_are_shown_on_request(client, size, given, wanted, shown):
+    running = start_run(client.open(FILL.replace("SIZE", size)), arguments=[given, "7"], showBuffers=wanted)
+    assert (client.answer(running)["result"]["status"], output(client)) == ("ok", shown)
+
+
+def test_an_array_is_sought_beside_the_document(client, tmp_path):
+    numpy.save(tmp_path / "row.npy", numpy.array([4, 5], "int32"))
+    uri = (tmp_path / "fill.mlir").as_uri()
+    client.open(FILL.replace("SIZE", "2"), uri)
+    client.answer(start_run(client, uri=uri, arguments=["row.npy", "7"], showBuffers=True))
+    assert output(client) == "argument 1 = [4, 7]\n"
 
 
 def test_any_editor_sees_the_output(plain_client):

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from threading import Thread
 from typing import Any, NamedTuple
 
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lsp.execution.api import Lowered, Run, lowered_by
+from mlir_lsp.execution.api import Lowered, Outcome, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
-from mlir_lsp.server.client import Progress
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features import opt_tool
-from mlir_lsp.server.protocol import Json, Request, refusal
+from mlir_lsp.server.features.commands import fields, watch
+from mlir_lsp.server.protocol import Request, refusal
 from mlir_lsp.server.session import Session, command
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.source.faults import Checkpoint
@@ -28,13 +27,8 @@ class Target(NamedTuple):
     checks: bool
 
 
-def _only(arguments: Sequence[Any]) -> Json:
-    return arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
-
-
 def _target(arguments: Sequence[Any]) -> Target:
-    defaults: Json = {"uri": None, "line": 0, "level": None, "passes": None, "checks": False}
-    match [_only(arguments).get(key, default) for key, default in defaults.items()]:
+    match fields(arguments, uri=None, line=0, level=None, passes=None, checks=False):
         case [str(uri), int(line), str(level), None, bool(checks)]:
             if level not in LEVELS:
                 raise JsonRpcInvalidParams(f"there is no level '{level}'; the levels are {', '.join(LEVELS)}")
@@ -52,8 +46,8 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
 
     def start(_: Checkpoint) -> None:
         if opt_tool.needs_tool(file, target.passes):
-            finish = partial(reply_with_steps, request, file, file.version)
-            opt_tool.lower(request, file, target.line, target.passes, finish)
+            reply = partial(reply_with_steps, request, file, file.version)
+            opt_tool.lower(request, file, target.line, target.passes, reply)
             return
         buffer = file.document.buffer
         part = file.document.part_at(buffer.line_offset(max(target.line, 0)))
@@ -62,30 +56,19 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
         wanted = Lowering(target.level, target.passes, buffer.position(part.start)[0], every_step=True)
         path, root = file.source.path, file.source.root
         run = Run(part.buffer.text, "", checks=target.checks, path=path, root=root, lowering=wanted)
-        file.background_work.add(run.cancel)
-        request.on_cancel = run.cancel
-        if request.is_cancelled or file.is_closed:
-            run.cancel()
-        Thread(target=_watch, args=(run, request, file, file.version, part.start), daemon=True).start()
+        wait, finish = partial(lowered_by, run, part.start), partial(_finish, request, file, file.version)
+        watch(run, request, file, f"Lowering {file.name}", wait, finish)
 
     file.ask(request, start)
 
 
-def _watch(run: Run, request: Request, file: OpenDocument, version: int, part_start: int) -> None:
-    """On a thread of its own, so that the document can be edited meanwhile."""
-    try:
-        with Progress(file.client, f"Lowering {file.name}", run.cancel) as progress:
-            progress.show()
-            outcome, lowered = lowered_by(run, part_start)
-        if lowered is None:
-            raise refusal("the lowering was cancelled" if outcome.status == "cancelled" else outcome.message)
-        if file.is_closed:
-            raise refusal(f"{file.name} has been closed")
-        file.ask(request, lambda _: reply_with_steps(request, file, version, lowered))
-    except Exception as error:
-        request.fail(error)
-    finally:
-        file.background_work.discard(run.cancel)
+def _finish(request: Request, file: OpenDocument, version: int, result: tuple[Outcome, Lowered | None]) -> None:
+    outcome, lowered = result
+    if lowered is None:
+        raise refusal("the lowering was cancelled" if outcome.status == "cancelled" else outcome.message)
+    if file.is_closed:
+        raise refusal(f"{file.name} has been closed")
+    file.ask(request, lambda _: reply_with_steps(request, file, version, lowered))
 
 
 def reply_with_steps(request: Request, file: OpenDocument, version: int, lowered: Lowered) -> None:
@@ -122,12 +105,14 @@ def _list_passes(session: Session, request: Request, arguments: Sequence[Any]) -
             for name, pass_ in (passes_of(file.document.config, file.document.registry) if file else PASSES).items()
         ]
         answer = {"levels": [{"name": name, "summary": text} for name, text in LEVELS.items()], "passes": passes}
+        answer["runLines"] = [lens["command"]["arguments"][0] for lens in opt_tool.run_lenses(file)] if file else []
         if file and file.opt_tools.name:
             opt_tool.reply_with_passes(request, file, answer)
         else:
             request.reply(answer)
 
-    if (uri := _only(arguments).get("uri")) is None:
+    [uri] = fields(arguments, uri=None)
+    if uri is None:
         reply(None)
     else:
         file = session.file(uri)

@@ -2,27 +2,33 @@
 
 from collections.abc import Sequence
 from functools import partial
-from threading import Thread
 from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lsp.execution.api import Outcome, Run
+from mlir_lsp.execution.signatures import functions_in
+from mlir_lsp.ide.links import find_file
 from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
-from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.ir.types import MemRefType, RankedType, ShapedType, UnrankedMemRefType
+from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.features.commands import fields, watch
 from mlir_lsp.server.features.opt_tool import run_lenses
 from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import Session, command, document_request
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.workspace.part import Part
 
 RUN, STOP, OUTPUT = "mlirLsp.run", "mlirLsp.stop", "mlirLsp/runOutput"
 TIME_LIMIT = 30
 MOST_OUTPUT = 1_000_000
 #: How much output goes in the closing message, for editors that have nowhere else to show it.
 _MOST_SHOWN = 1_000
+#: Nobody reads a larger buffer, and printing it would count against the time limit.
+_MOST_ELEMENTS = 4_096
 
 
 class Target(NamedTuple):
@@ -31,6 +37,7 @@ class Target(NamedTuple):
     line: int
     arguments: list[str]
     checks: bool
+    show_buffers: bool
 
 
 @document_request(types.TEXT_DOCUMENT_CODE_LENS, yields_to_edits=True)
@@ -46,13 +53,31 @@ def _lenses(file: OpenDocument, _: types.CodeLensParams, checkpoint: Checkpoint)
 
 
 def _target(arguments: Sequence[Any]) -> Target:
-    given = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
-    defaults: Json = {"uri": None, "function": "main", "line": 0, "arguments": [], "checks": True}
-    match [given.get(key, default) for key, default in defaults.items()]:
-        case [str(uri), str(name), int(line), list(values), bool(checks)] if all(isinstance(v, str) for v in values):
-            return Target(uri, name, line, values, checks)
-    shape = "{uri: string, function?: string, line?: integer, arguments?: string[], checks?: boolean}"
+    match fields(arguments, uri=None, function="main", line=0, arguments=[], checks=True, showBuffers=False):
+        case [str(uri), str(name), int(line), list(values), bool(checks), bool(show)] if all(
+            isinstance(value, str) for value in values
+        ):
+            return Target(uri, name, line, values, checks, show)
+    shape = "{uri: string, function?: string, line?: integer, arguments?: string[], checks?, showBuffers?: boolean}"
     raise JsonRpcInvalidParams(f"{RUN} takes one argument, {shape}")
+
+
+def _has_buffers_to_show(part: Part, target: Target) -> bool:
+    """Whether the function can write to an argument, and all its buffers are small."""
+    function = next(op for op in functions_in(part.root) if op.symbol_name == target.function)
+    given = [(value.type, text) for value, text in zip(function.body.arguments, target.arguments, strict=False)]
+    for type_, text in given:
+        count = type_.count if isinstance(type_, RankedType) else None
+        if count is None and isinstance(type_, ShapedType):
+            count = _MOST_ELEMENTS + 1 if text.endswith(".npy") else text.count(",") + 1
+        if (count or 0) > _MOST_ELEMENTS:
+            return False
+    return any(isinstance(type_, MemRefType | UnrankedMemRefType) for type_, _ in given)
+
+
+def _located(argument: str, file: OpenDocument) -> str:
+    """The server's own working folder means nothing to the user."""
+    return str(find_file(argument, file.folders) or argument) if argument.endswith(".npy") else argument
 
 
 @command(RUN)
@@ -66,9 +91,18 @@ def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
         except NotRunnable as error:
             raise refusal(str(error)) from None
         file.add_findings(RUN, file.version, [])
-        text, path, root = part.buffer.text, file.source.path, file.source.root
-        run = Run(text, target.function, target.arguments, TIME_LIMIT, target.checks, path=path, root=root)
-        Thread(target=Watcher(run, request, file, target.function, part.start).watch, daemon=True).start()
+        run = Run(
+            part.buffer.text,
+            target.function,
+            [_located(argument, file) for argument in target.arguments],
+            TIME_LIMIT,
+            target.checks,
+            print_arguments=target.show_buffers and _has_buffers_to_show(part, target),
+            path=file.source.path,
+            root=file.source.root,
+        )
+        report = Report(request, file, target.function, part)
+        watch(run, request, file, f"Running @{target.function}", partial(run.wait, report.output.write), report.finish)
 
     file.ask(request, start)
 
@@ -80,37 +114,25 @@ def _stop(session: Session, request: Request, _: Sequence[Any]) -> None:
     request.reply(None)
 
 
-class Watcher:
-    """Waits for a run on a thread of its own, so that the document can be edited meanwhile."""
+class Report:
+    """Tells the editor how a run goes. It is made on the document's thread, and used on another."""
 
-    def __init__(self, run: Run, request: Request, file: OpenDocument, function: str, part_start: int) -> None:
-        self._run, self._request, self._file = run, request, file
-        self._function, self._part_start, self._version = function, part_start, file.version
-        self._output = Output(file.client, file.uri)
-        file.background_work.add(run.cancel)
-        request.on_cancel = run.cancel
-        if request.is_cancelled or file.is_closed:
-            run.cancel()
+    def __init__(self, request: Request, file: OpenDocument, function: str, part: Part) -> None:
+        self._request, self._file, self._function, self._version = request, file, function, file.version
+        self._text, self._part_start = part.buffer.text, part.start
+        self._first_line = file.document.buffer.position(part.start)[0]
+        self.output = Output(file.client, file.uri)
 
-    def watch(self) -> None:
-        try:
-            with Progress(self._file.client, f"Running @{self._function}", self._run.cancel) as progress:
-                progress.show()
-                outcome = self._run.wait(self._output.write)
-            self._finish(outcome)
-        except Exception as error:
-            self._request.fail(error)
-        finally:
-            self._file.background_work.discard(self._run.cancel)
-
-    def _finish(self, outcome: Outcome) -> None:
+    def finish(self, outcome: Outcome) -> None:
         file, summary = self._file, f"@{self._function}: {outcome.message}"
         if outcome.status == "ok":
             summary = f"@{self._function} finished in {outcome.seconds:.2f} s"
             summary += f" ({outcome.call_seconds * 1000:.3g} ms in the function)" if outcome.call_seconds else ""
         if outcome.span:
+            line = self._first_line + self._text.count("\n", 0, outcome.span.start) + 1
+            summary = f"@{self._function}, line {line}: {outcome.message}"
             file.later(partial(self._mark, outcome.message, outcome.span.shifted(self._part_start)))
-        self._output.finish(summary, outcome.status in ("ok", "cancelled"))
+        self.output.finish(summary, outcome.status in ("ok", "cancelled"))
         self._request.reply(
             {"status": outcome.status, "message": outcome.message, "seconds": outcome.seconds, "summary": summary}
         )
