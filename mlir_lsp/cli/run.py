@@ -71,8 +71,8 @@ def _seconds(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
     text = normalise_line_ends(read_source(arguments.file))
-    registry = announced_registry(arguments.file)
-    warn_of_mistakes(find_config(Path(arguments.file).absolute().parent), registry)
+    config, registry = find_config(Path(arguments.file).absolute().parent), announced_registry(arguments.file)
+    warn_of_mistakes(config, registry)
     part = _part_with(entry, Document(text, registry))
     if isinstance(part, str):
         print(printable(f"{name}: error: {part}"), file=sys.stderr)
@@ -89,9 +89,20 @@ def run(arguments: argparse.Namespace) -> int:
         path=arguments.file,
         save=arguments.save,
     ).wait(_writer(sys.stdout), _writer(sys.stderr))
+    # No run-time check catches these, and the numbers that come of them may look right. Other files are spared a parse.
+    if outcome.status == "ok" and re.search(r"tensor\.empty|alloc_tensor", text):
+        _warn_of_undefined_results(name, Document(text, registry, config=config), part)
     if outcome.status != "ok":
         print(_explain(name, Document(text, registry), part, outcome), file=sys.stderr)
     return int(outcome.status != "ok")
+
+
+def _warn_of_undefined_results(name: str, document: Document, part: Span) -> None:
+    from mlir_lsp.workspace.linting import lint
+
+    for found in lint(document.analyse(), Severity.WARNING):
+        if found.code == "uninitialised-accumulator" and part.start <= found.span.start < part.end:
+            print(render(name, document, found), file=sys.stderr)
 
 
 def _writer(stream: TextIO) -> Callable[[str], None]:

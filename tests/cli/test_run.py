@@ -58,3 +58,13 @@ def test_a_bad_time_limit_is_wrong_usage(run):
 def test_takes_any_negative_number_and_the_flags_of_mlir_runner(run):
     flags = ("-entry-point-result=i32", "-O3", "-shared-libs=")
     assert run("-e", "share", "--arg", "-0x10", "--arg", "2", *flags) == (0, "-8\n", "")
+
+
+def test_warns_of_a_sum_that_starts_from_undefined_contents(run, tmp_path):
+    (tmp_path / "p.mlir").write_text("""func.func @main(%a: tensor<2xf32>) -> tensor<f32> {
+      %e = tensor.empty() : tensor<f32>
+      %r = linalg.dot ins(%a, %a : tensor<2xf32>, tensor<2xf32>) outs(%e : tensor<f32>) -> tensor<f32>
+      return %r : tensor<f32>
+    }""")
+    status, _, err = run("--arg", "1")
+    assert status == 0 and err.startswith("p.mlir:3:71: warning[uninitialised-accumulator]")
