@@ -73,6 +73,8 @@ def _poison(b: Rewriter, op: Operation) -> Sequence[Value] | None:
 
 def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
     axis, type_ = op.attribute("dim", IntegerAttr).value, ranked(op.result.type)
+    if axis < 0:
+        raise PassError(f"'tensor.concat' along dimension {axis} cannot be lowered", op.origin)
     starts: list[Index] = [0]
     for part in op.operands:
         starts.append(added(b, starts[-1], size_of(b, part, axis)))

@@ -29,3 +29,10 @@ func.func @f(%i: index, %f: f32, %a: tensor<4x8xf32>, %j: index, %at: tensor<3x1
   }
   return
 }
+
+// -----
+
+func.func @lowest_dim(%a: tensor<2xf32>) {
+  %r = tensor.concat dim(-9223372036854775808) %a, %a : (tensor<2xf32>, tensor<2xf32>) -> tensor<4xf32>
+  return
+}
