@@ -108,25 +108,29 @@ def test_a_second_opinion_adds_only_what_is_new(real):
     [found] = [
         found for found in real.diagnostics() if found["code"] == "opt-tool" and found["range"]["start"]["line"] > 2
     ]
-    assert found["range"] == between(4, 19, 24) and "Dialect `my' not found" in found["message"]
+    assert found["range"] == between(4, 19, 24) and "lacks the dialect" in found["message"]
 
 
 def test_a_run_line_on_the_part_at_the_cursor(real):
     lenses = real.open(SOURCE).about("codeLens")["result"]
     [target] = [lens["command"]["arguments"][0] for lens in lenses if lens["command"]["command"] == "mlirLsp.runLine"]
+    assert target["line"] == 0
     result = command(real, "runLine", **target | {"line": 6})["result"]
     first, last = result["steps"]
     assert first["origins"] == [None, 4, 5, 6, 7, 4, None]
     assert "constant 4 : i32\n" in last["text"] and "loc" not in last["text"] and "@first" not in last["text"]
-    assert result["omitted"] == ["-split-input-file", "-o", "--load-pass-plugin=x.so"]
+    assert result["omitted"] == ["-split-input-file", "--load-pass-plugin=x.so"]
 
 
 def test_only_passes_reach_the_tool(fake, folder):
     client = fake(f"import json\nopen({str(folder / 'seen')!r}, 'w').write(json.dumps(sys.argv[1:]))")
-    command(client.open("// RUN: x %s -sccp=n=1 --color @more -o y > z; x -sccp\n"), "runLine", runLine=0)
+    command(client.open("// RUN: opt %s -sccp=n=1 --color @more -o y > z; x -sccp\n"), "runLine", runLine=0)
     assert json.loads((folder / "seen").read_text())[2:] == ["--sccp=n=1"]
+    assert "Left out: --color" in client.notified("window/showMessage")["message"]
     for flag in ("-sccp=filename=x", "-sccp=n=/x", "-pass-pipeline='builtin.module(a{dump-path=x})'"):
-        assert "not passed" in command(client.open(f"// RUN: x {flag}\n"), "runLine", runLine=0)["error"]["message"]
+        assert (
+            "not passed" in command(client.open(f"// RUN: opt %s {flag}\n"), "runLine", runLine=0)["error"]["message"]
+        )
     assert "not a pass" in command(client, "lowerTo", passes=["load-pass-plugin=x"])["error"]["message"]
 
 
@@ -140,11 +144,43 @@ def test_its_passes_are_pipeline_steps(real):
 
 def test_its_passes_are_actions(real):
     actions = tool_actions(real.open(SOURCE))
-    assert list(actions)[:2] == ["canonicalize", "sccp"] and "convert-arith-to-llvm" in actions
+    assert list(actions)[:3] == ["pass-pipeline=builtin.module(func.func(sccp))", "canonicalize", "sccp"]
+    assert "convert-arith-to-llvm" in actions
     assert "convert-scf-to-cf" not in actions and not tool_actions(real, trigger=2)
     [change] = real.ask("codeAction/resolve", actions["canonicalize"])["result"]["edit"]["documentChanges"]
-    assert change["edits"][0]["range"]["start"]["line"] == 4 and "constant 4" in json.dumps(change)
-    assert "comments" in real.notified("window/showMessage")["message"]
+    assert change["edits"][0]["range"]["start"]["line"] == 5
+    assert "constant 4" in json.dumps(change) and "// two" in json.dumps(change)
+    real.ask("codeAction/resolve", actions["cse"])
+    assert "changes nothing" in real.notified("window/showMessage")["message"]
+
+
+def test_a_lens_skips_a_part_with_no_ops(client):
+    [lens] = client.open("// RUN: opt %s -cse\n// RUN: FileCheck -v %s\n// -----\nmodule {}").about("codeLens")[
+        "result"
+    ]
+    assert lens["command"]["arguments"][0]["line"] == 2
+
+
+def test_output_that_is_no_ir_is_not_applied(fake):
+    client = fake(
+        "text = sys.stdin.read()\nprint('a report' if '--sccp' in sys.argv else text)\nsys.exit('report' in text)"
+    )
+    action = tool_actions(client.open("module {\n}"))["sccp"]
+    assert "not IR" in client.ask("codeAction/resolve", action)["error"]["message"]
+
+
+def test_a_new_save_stops_the_last_opinion_and_repeats_no_complaint(fake, folder):
+    os.mkfifo(pipe := folder / "reading")
+    client = save(fake(f"held = open({str(pipe)!r}, 'w')\ntime.sleep(99)", optToolTimeout=200).open(""))
+    with pipe.open() as reading:
+        fake("sys.exit(3)")
+        client.tell("textDocument/didSave", {"textDocument": {"uri": URI}})
+        assert reading.read() == ""
+    assert "status 3" in client.notified("window/showMessage")["message"]
+    for name in ("no-such-opt", "no-such-opt", "nor-this-opt"):
+        use(client, name).tell("textDocument/didSave", {"textDocument": {"uri": URI}})
+        client.about("hover", position=between(0, 0, 0)["start"])
+    assert ["no-such" in client.notified("window/showMessage")["message"] for _ in range(2)] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -1,45 +1,66 @@
 """What the tool is used for. Each takes plain text, so it can run while the document is being edited."""
 
-import re
 import shlex
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from mlir_lsp.execution.api import Lowered
+from mlir_lsp.ide.opt_tool.merging import proposals
+from mlir_lsp.ide.opt_tool.passes import nested
+from mlir_lsp.ide.opt_tool.printed import Printed
 from mlir_lsp.ide.opt_tool.process import Output, Tool, ToolError, excerpt
 from mlir_lsp.ide.opt_tool.reading import CODE, diagnostics_in, without_locations
-from mlir_lsp.ide.rewriting.snapshot import TOKEN
+from mlir_lsp.ide.opt_tool.written import Written
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.workspace.document import MAX_SIZE
 
-_LENIENT, _LOCATIONS = "--allow-unregistered-dialect", "--mlir-print-debuginfo"
+LENIENT, _LOCATIONS = "--allow-unregistered-dialect", "--mlir-print-debuginfo"
 _BYTECODE = b"ML\xefR"
-_leading_comments = re.compile(r"(?:[ \t]*(?://.*)?\n)*+").match
 
 
-def _required(tool: Tool, output: Output) -> Output:
+def required(tool: Tool, output: Output) -> Output:
     if not output.ok:
         raise ToolError(f"{tool.name} failed: {excerpt(output.messages) or 'it gave no reason'}")
     return output
 
 
-def second_opinion(tool: Tool, text: str, is_split: bool) -> list[Diagnostic]:
-    output = tool.run([_LENIENT, *["--split-input-file"] * is_split], text.replace("\ufeff", " ", 1))
-    found = diagnostics_in(output.messages, tool.name, text)
-    if not found:
-        _required(tool, output)
-    return found
+def _run_passes(tool: Tool, flags: Sequence[str], text: str, *printing: str) -> tuple[Output, Sequence[str]]:
+    """Also gives the flags that it took. The tool does not itself nest a pass that suits any kind of function."""
+    output = tool.run([LENIENT, *printing, *flags], text)
+    if "unable to schedule pass" in output.messages and len(flags) == 1 and (inner := nested(flags[0])):
+        return tool.run([LENIENT, *printing, inner], text), [inner]
+    return output, flags
 
 
-def rewritten(tool: Tool, text: str, flag: str) -> tuple[str, str]:
-    """A part after a pass, below the comments that led it; and what else it had that is now lost, if anything."""
-    lead = _leading_comments(text)
-    head, body = (lead[0], text[lead.end() :]) if lead else ("", text)
-    result = _required(tool, tool.run([_LENIENT, flag], text)).text.rstrip("\n")
-    if not result:
-        raise ToolError(f"{tool.name} printed nothing")
-    lost = {f"{token.lastgroup}s" for token in TOKEN.finditer(body) if token.lastgroup in ("comment", "location")}
-    return head + result + body[len(body.rstrip("\n")) :], " and ".join(sorted(lost))
+def rewritten(tool: Tool, written: Written, flag: str) -> str:
+    """A part after a pass. It is what the tool reads as the pass's own output, in as much of the old text as can be."""
+    output, flags = _run_passes(tool, [flag], written.text)
+    result, unchanged = required(tool, output).text, required(tool, tool.run([LENIENT], written.text)).text
+    if result == unchanged:
+        return written.text
+    after = Printed(result)
+
+    @cache
+    def origins() -> dict[int, int]:
+        text, lines = without_locations(tool.run([LENIENT, _LOCATIONS, *flags], written.text).text, 0)
+        located = Printed(text).module
+        pairs = zip(after.module, located, strict=True) if len(located) == len(after.module) else ()
+        return {plain: origin for plain, index in pairs if (origin := lines[index]) is not None}
+
+    @cache
+    def reread() -> str:
+        again = tool.run([LENIENT], result)
+        if not (again.ok and result.strip()):
+            raise ToolError(f"what {tool.name} printed is not IR that it can read: {excerpt(again.messages or result)}")
+        return again.text
+
+    for proposal in proposals(written, Printed(unchanged), after, origins):
+        read = tool.run([LENIENT], proposal)
+        if read.ok and (read.text == result or read.text == reread()):
+            return proposal
+    reread()
+    raise ToolError(f"{tool.name} does not read its own output the same way twice")
 
 
 def lowered(
@@ -49,18 +70,23 @@ def lowered(
     views: list[dict[str, object]] = []
     diagnostics, commands, current = list[Diagnostic](), list[str](), text
     for name, runs in [("input", [[]]), *steps]:
-        for flags in runs:
+        reports = ""
+        for wanted in runs:
             # With locations, so that messages and origins lead back to the document through every step.
-            output = tool.run([_LENIENT, _LOCATIONS, *flags], current)
-            diagnostics += diagnostics_in(output.messages, tool.name, text, start)
+            output, flags = _run_passes(tool, wanted, current, _LOCATIONS)
+            diagnostics += (found := diagnostics_in(output.messages, tool.name, text, start))
+            # What an analysis prints is all that its test is about.
+            reports += "" if found else output.messages
             commands += [shlex.join([tool.name, *flags])] if flags else []
             if not output.ok:
-                if all(found.severity is not Severity.ERROR for found in diagnostics):
+                if all(known.severity is not Severity.ERROR for known in diagnostics):
                     message = f"{tool.name} failed in {name}: {excerpt(output.messages)}"
                     diagnostics.append(Diagnostic(CODE, Severity.ERROR, message, Span(start, start)))
                 return Lowered(views, " | ".join(commands), [], diagnostics)
             current = output.text
         shown, origins = without_locations(current, first_line)
+        comments = [f"// {line}\n" for line in reports.splitlines()]
+        shown, origins = "".join([*comments, shown]), [*(None for _ in comments), *origins]
         views.append({"name": name, "language": "mlir", "text": shown, "origins": origins})
     return Lowered(views, " | ".join(commands), [], diagnostics)
 
@@ -73,11 +99,11 @@ def from_bytecode(tool: Tool, path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise ToolError(f"cannot read {path}: {error.strerror}") from None
-    return _required(tool, tool.run([_LENIENT, _LOCATIONS], data)).text
+    return required(tool, tool.run([LENIENT, _LOCATIONS], data)).text
 
 
 def to_bytecode(tool: Tool, text: str) -> bytes:
-    data = _required(tool, tool.run([_LENIENT, "--emit-bytecode"], text)).data
+    data = required(tool, tool.run([LENIENT, "--emit-bytecode"], text)).data
     if not data.startswith(_BYTECODE):
         raise ToolError(f"what {tool.name} wrote is not MLIR bytecode")
     return data

@@ -11,7 +11,8 @@ _section = re.compile(r"Compiler passes to run\n(.*?)(?:^ {0,2}--|\Z)", re.DOTAL
 _entries = re.compile(r"^( +)--([\w.-]+)\S* +- +(.*)", re.MULTILINE).findall
 _flag = re.compile(r"-{0,2}(\w[\w.-]*)(?:=(.*))?", re.DOTALL).fullmatch
 _names = re.compile(r"\w[\w.-]*").findall
-_option_names = re.compile(r"(?<![\w-])([\w-]++)\s*=").findall
+#: But for switches, such as `enable-runtime-library=false`.
+_option_names = re.compile(r"(?<![\w-])([\w-]++)\s*=(?!(?:true|false)(?:[\s}]|$))").findall
 #: Some passes write files, load libraries or start programs. The text of a file must not choose which.
 _names_a_file = re.compile(
     r"(?:^|[-_])(?:file(?:name)?s?|paths?|dir(?:ectory)?|toolkit|libs?|librar(?:y|ies)|plugins?|output|opts)$|^[lo]$"
@@ -66,6 +67,12 @@ def pass_flag(step: str, passes: Container[str]) -> str:
     if value and re.search(r"[/\\]", value):
         raise ToolError(f"the options of '{name}' hold a path, so they are not passed to the tool")
     return f"--{name}" if value is None else f"--{name}={value}"
+
+
+def nested(flag: str) -> str | None:
+    """A flag that runs this one's pass on each of a module's ops; None for a pipeline."""
+    name, value = split_flag(flag)
+    return None if name == PIPELINE else f"--{PIPELINE}=builtin.module(any({name}{{{value or ''}}}))"
 
 
 def likely_passes(

@@ -37,7 +37,8 @@ class Output(NamedTuple):
 
 
 def excerpt(messages: str) -> str:
-    return messages.strip()[:_MOST_QUOTED]
+    """Without LLVM's stack dump. A failed assertion comes before that."""
+    return messages.partition("PLEASE submit a bug report")[0].strip()[:_MOST_QUOTED]
 
 
 class Tool:

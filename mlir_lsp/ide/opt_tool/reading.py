@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span
@@ -16,6 +17,9 @@ _diagnostics = re.compile(
     re.MULTILINE,
 ).finditer
 _culprit = re.compile(rf"{STRING}|[%^#!@]?[\w$.]+|.?").match
+_caret = re.compile(r"\n *\^$", re.MULTILINE).search
+_file_place = re.compile(r"(.+?):(\d+:\d+)").fullmatch
+_alias_defined = re.compile(r"(#[\w$-]+) *=").match
 _location_aliases = re.compile(r"^(#loc\d*) = loc(\(.*)", re.MULTILINE).findall
 _leads = re.compile(r'"<stdin>":(\d+)|#loc\d*').finditer
 _marks = re.compile(rf"{STRING}| loc\(|[()]").finditer
@@ -24,14 +28,14 @@ _marks = re.compile(rf"{STRING}| loc\(|[()]").finditer
 def diagnostics_in(messages: str, name: str, source: str, start: int = 0) -> list[Diagnostic]:
     """`source` is what the tool read, and is at `start` in its document."""
     buffer, found = TextBuffer(source), list[Diagnostic]()
-    for said in _diagnostics(messages):
-        # An op with a `loc` of its own is reported there, which says nothing of where it is here.
-        line = max(0, int(said["line"] or 1) + int(said["split"] or 1) - 2)
-        text = buffer.line_text(min(line, buffer.line_count - 1))
-        column = len(text.encode(errors="replace")[: max(0, int(said["column"] or 1) - 1)].decode(errors="ignore"))
-        word = _culprit(text, column)
-        span = Span(*word.span() if word else (0, 0)).shifted(start + buffer.line_offset(line))
+    heads = list(_diagnostics(messages))
+    for said, following in zip_longest(heads, heads[1:]):
+        span = (_mention(said["elsewhere"], source) if said["elsewhere"] else _place(said, buffer)).shifted(start)
         message = f"{said['elsewhere']}: {said['message']}" if said["elsewhere"] else said["message"]
+        # A message that quotes several lines goes on until the echo of its source line, which has a caret below.
+        below = messages[said.end() : following and following.start()]
+        if caret := _caret(below):
+            message += below[: caret.start()].rpartition("\n")[0]
         if said["kind"] != "note":
             if len(found) == _MOST_DIAGNOSTICS:
                 break
@@ -39,6 +43,24 @@ def diagnostics_in(messages: str, name: str, source: str, start: int = 0) -> lis
         elif found and not message.startswith("see current operation"):
             found[-1] = replace(found[-1], notes=(*found[-1].notes, Note(span, message)))
     return found
+
+
+def _place(said: re.Match[str], buffer: TextBuffer) -> Span:
+    line = max(0, int(said["line"]) + int(said["split"] or 1) - 2)
+    text = buffer.line_text(min(line, buffer.line_count - 1))
+    column = len(text.encode(errors="replace")[: max(0, int(said["column"]) - 1)].decode(errors="ignore"))
+    word = _culprit(text, column)
+    return Span(*word.span() if word else (0, 0)).shifted(buffer.line_offset(line))
+
+
+def _mention(location: str, source: str) -> Span:
+    """An op with a `loc` of its own is reported there. This finds that `loc`, or the first op that has its alias."""
+    place = _file_place(location)
+    wanted = f'"{place[1]}":{place[2]}' if place else location.removeprefix("loc(").removesuffix(")")
+    found = re.search(rf"{re.escape(wanted)}(?!\d)", source)
+    if found and (alias := _alias_defined(source, source.rfind("\n", 0, found.start()) + 1)):
+        found = re.search(rf"(?<=loc\(){re.escape(alias[1])}(?=\))", source) or found
+    return Span(*found.span()) if found else Span(0, 0)
 
 
 def without_locations(printed: str, first_line: int) -> tuple[str, list[int | None]]:

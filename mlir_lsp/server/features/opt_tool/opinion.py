@@ -1,0 +1,71 @@
+"""A second opinion from the tool, on each save."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from mlir_lsp.server.documents import OpenDocument
+from mlir_lsp.server.features.opt_tool.background import in_background
+from mlir_lsp.server.protocol import log
+from mlir_lsp.server.session import ON_SAVE
+from mlir_lsp.source.diagnostics import Diagnostic, Severity
+from mlir_lsp.source.faults import Cancelled
+from mlir_lsp.workspace.expectations import as_shown
+
+if TYPE_CHECKING:
+    from mlir_lsp.ide.opt_tool.process import Tool
+
+
+#: For each document, the tool that was last set to read it, and the last complaint.
+_readers: "WeakKeyDictionary[OpenDocument, Tool]" = WeakKeyDictionary()
+_complaints: WeakKeyDictionary[OpenDocument, str] = WeakKeyDictionary()
+
+
+def _second_opinion(file: OpenDocument) -> None:
+    def start() -> None:
+        from mlir_lsp.ide.opt_tool.opinion import second_opinion
+
+        try:
+            tool = file.opt_tools.tool(file.uri)
+        except JsonRpcException as error:
+            complain(error)
+            return
+        text, version = file.document.buffer.text, file.version
+        if earlier := _readers.get(file):
+            earlier.cancel()
+        _readers[file] = tool
+
+        def work() -> None:
+            file.later(partial(publish, version, second_opinion(tool, text)))
+
+        in_background(tool, work, complain, file)
+
+    def complain(error: BaseException) -> None:
+        if isinstance(error, JsonRpcException):
+            # Editors that save by themselves would repeat it every second.
+            if _complaints.get(file) != (gist := error.message.partition("\n")[0]):
+                _complaints[file] = gist
+                file.client.show(types.MessageType.Warning, f"No second opinion on {file.name}: {error.message}")
+        elif not isinstance(error, Cancelled):
+            log.error("internal error in a second opinion", exc_info=error)
+
+    def publish(version: int, found: list[Diagnostic]) -> None:
+        def line(offset: int | None) -> int | None:
+            return offset if offset is None else file.document.buffer.position(offset)[0]
+
+        _complaints.pop(file, None)
+        if version == file.version:
+            ours = [known for known in file.document.diagnostics() if known.severity is Severity.ERROR]
+            said = {line(at) for known in ours for at in (known.span.start, known.op_start)}
+            news = [*file.document.config.apply([new for new in found if line(new.span.start) not in said])]
+            shown = [new for new in as_shown(file.document, news) if new.code != "unmet-expectation"]
+            file.add_findings("second opinion", version, shown)
+
+    if file.opt_tools.name:
+        file.later(start)
+
+
+ON_SAVE.append(_second_opinion)
