@@ -53,12 +53,14 @@ def _serve(words: Sequence[str]) -> int:
     listing = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="mlir-lsp",
-        usage="mlir-lsp [--stdio] | mlir-lsp COMMAND ...",
+        usage="mlir-lsp [--stdio] [--opt-tool PATH] | mlir-lsp COMMAND ...",
         description=f"With no command, the language server, on stdio.\n\ncommands:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"mlir-lsp {__version__}")
     parser.add_argument("--stdio", action="store_true", help="the default")
+    parser.add_argument("--opt-tool", default="", metavar="PATH", help="your mlir-opt, unless the editor names one")
+    parser.add_argument("--opt-tool-timeout", type=float, metavar="SECONDS", help="its time limit (default 30)")
     # What clients pass to mlir-lsp-server, so that we can stand in for it.
     for flag in ("--log", "--input-style", "--clientProcessId"):
         parser.add_argument(flag, help=argparse.SUPPRESS)
@@ -66,9 +68,11 @@ def _serve(words: Sequence[str]) -> int:
         parser.add_argument(flag, nargs="?", help=argparse.SUPPRESS)
     if words and not words[0].startswith("-"):
         parser.error(f"unknown command '{words[0]}'; the commands are {', '.join(COMMANDS)}")
-    parser.parse_args(words)
+    arguments = parser.parse_args(words)
+    if arguments.opt_tool_timeout is not None and not arguments.opt_tool_timeout > 0:
+        parser.error("--opt-tool-timeout takes a positive number of seconds")
     if sys.stdin.isatty():
         print("mlir-lsp: waiting for an editor on stdin; see `mlir-lsp --help` for the commands", file=sys.stderr)
     from mlir_lsp.server.main import serve
 
-    return serve()
+    return serve(arguments.opt_tool, arguments.opt_tool_timeout)

@@ -12,6 +12,8 @@ from mlir_lsp.server.protocol import Json, Protocol
 
 #: Work that ends sooner shows no progress.
 _QUIET_SECONDS = 0.3
+#: What clients state but get wrong. Eglot shifts a label's offsets by one, and fails on a signature's last parameter.
+_UNSOUND = {("Eglot", "text_document.signature_help.signature_information.parameter_information.label_offset_support")}
 
 
 class Client:
@@ -23,6 +25,8 @@ class Client:
 
     def supports(self, capability: str) -> Any:
         """By its dotted path in lsprotocol's ClientCapabilities; None if it was not stated."""
+        if (self.protocol.client_name, capability) in _UNSOUND:
+            return None
         found: Any = self.protocol.client_capabilities
         for name in capability.split("."):
             found = found and getattr(found, name)

@@ -19,7 +19,7 @@ _COMMON_METHODS = ("textDocument/didOpen", "textDocument/didChange", "textDocume
 _TYPICAL = Path(__file__).with_name("typical.mlir")
 
 
-def serve() -> int:
+def serve(opt_tool: str = "", opt_tool_seconds: float | None = None) -> int:
     # Importing the protocol's types makes many objects and no garbage.
     gc.disable()
     from mlir_lsp import __version__
@@ -33,6 +33,8 @@ def serve() -> int:
     sys.setswitchinterval(0.001)
     incoming, outgoing = claim_stdio()
     session = Session(__version__)
+    session.opt_tools.start_with(opt_tool, opt_tool_seconds)
+    session.protocol.open_uris = session.files
     session.protocol.set_writer(Writer(outgoing), include_headers=False)
     session.protocol.notifications["initialized"] = lambda _: _begin(session)
     _warm_up(session)

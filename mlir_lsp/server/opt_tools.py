@@ -1,4 +1,4 @@
-"""Which `opt` tool the user has named. Only the editor's settings can name one, never a file of the project."""
+"""Which `opt` tool the user has named. Only the editor can name one, never a file of the project."""
 
 import os
 import shutil
@@ -28,16 +28,21 @@ class OptTools:
     def __init__(self, client: Client) -> None:
         self._client, self._lock = client, Lock()
         self.name, self._seconds = "", float(_USUAL_SECONDS)
+        #: From the command line, for an editor that sends no settings. A setting comes first.
+        self._flagged = self.name, self._seconds
         #: By the tool's path, with its time when it was asked: it is rebuilt often.
         self._passes: dict[str, tuple[float, Future[dict[str, ToolPass]]]] = {}
         self._at_work: WeakSet[Tool] = WeakSet()
+
+    def start_with(self, name: str, seconds: float | None) -> None:
+        self.name, self._seconds = self._flagged = name.strip(), seconds or _USUAL_SECONDS
 
     def configure(self, settings: Any) -> None:
         """Settings that are not about us change nothing."""
         ours = settings.get("mlirLsp", settings if "optTool" in settings else None) if type(settings) is dict else None
         if not isinstance(ours, dict):
             return
-        name, seconds = ours.get("optTool") or "", ours.get("optToolTimeout") or _USUAL_SECONDS
+        name, seconds = ours.get("optTool") or self._flagged[0], ours.get("optToolTimeout") or self._flagged[1]
         if not isinstance(name, str) or type(seconds) not in (int, float) or not 0 < seconds < 1e9:
             self._client.show(types.MessageType.Warning, f"{SETTING} takes a string, and {SETTING}Timeout some seconds")
             name, seconds = "", _USUAL_SECONDS
@@ -49,10 +54,11 @@ class OptTools:
         from mlir_lsp.ide.opt_tool.process import Tool
 
         if not (name := self.name):
-            raise refusal(f"this needs your project's opt tool: set {SETTING} to its path, or to a name on PATH")
-        folder = self._folder(uri)
+            cure = f"set {SETTING} to its path or to a name on PATH, or start mlir-lsp with --opt-tool=PATH"
+            raise refusal(f"this needs your project's opt tool: {cure}")
+        folder, origin = self._folder(uri), "--opt-tool" if name == self._flagged[0] else SETTING
         if folder is None and _FOLDER in name:
-            raise refusal(f"{SETTING} uses {_FOLDER}, but no folder is open")
+            raise refusal(f"{origin} uses {_FOLDER}, but no folder is open")
         wanted = name.replace(_FOLDER, folder or "")
         if os.path.dirname(wanted):
             wanted = os.path.join(folder or "", os.path.expanduser(wanted))
@@ -61,7 +67,7 @@ class OptTools:
         path = shutil.which(wanted, path=search) if "\0" not in wanted else None
         if path is None or not os.path.isabs(path):
             where = "is not a program" if os.path.dirname(wanted) else "is not on PATH"
-            raise refusal(f"'{wanted}' {where}: build it, or correct {SETTING}")
+            raise refusal(f"'{wanted}' {where}: build it, or correct {origin}")
         return self._tracked(Tool(path, self._seconds))
 
     def _tracked(self, tool: "Tool") -> "Tool":

@@ -5,7 +5,8 @@ Handlers get lsprotocol's types. They answer in plain JSON, which is several tim
 
 import json
 import logging
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Container
 from typing import Any
 
 from cattrs import transform_error
@@ -42,6 +43,8 @@ class Request:
         self.on_cancel: Callable[[], None] | None = None
 
     def reply(self, result: Any) -> None:
+        for lens in result if self.method == types.TEXT_DOCUMENT_CODE_LENS and result else ():
+            lens["command"]["command"] += self._protocol.command_suffix
         if self._protocol.unanswered.pop(self.id, None):
             self._protocol.send({"id": self.id, "result": result})
 
@@ -69,6 +72,10 @@ class Protocol(LanguageServerProtocol):
         self.notifications: dict[str, Callable[[Any], None]] = {types.CANCEL_REQUEST: self._cancel}
         #: The client's `initializationOptions`.
         self.options: Json = {}
+        self.client_name = ""
+        #: For one of several servers in a window: what ends its commands' names, and the documents that it has.
+        self.command_suffix = ""
+        self.open_uris: Container[str] = ()
         self.unanswered: dict[int | str, Request] = {}
 
     def send(self, message: Json) -> None:
@@ -116,15 +123,35 @@ class Protocol(LanguageServerProtocol):
             raise JsonRpcServerNotInitialized("send 'initialize' first")
         if handler := self.requests.get(method):
             # Where the protocol has no types for a method, its handler checks the JSON.
-            handler(request, self._structured(data).params if method in types.METHOD_TO_TYPES else data.get("params"))
+            params = self._structured(data).params if method in types.METHOD_TO_TYPES else data.get("params")
+            if isinstance(params, types.ExecuteCommandParams):
+                params.command = params.command.removesuffix(self.command_suffix)
+            document = getattr(params, "text_document", None)
+            if self.command_suffix and document and document.uri not in self.open_uris:
+                # It is another server's, and an error from this one could hide that one's answer.
+                request.reply(None)
+            else:
+                handler(request, params)
         elif method in (types.INITIALIZE, types.SHUTDOWN):
             message = self._structured(data)
-            if method == types.INITIALIZE and isinstance(message.params.initialization_options, dict):
-                self.options = message.params.initialization_options
+            if method == types.INITIALIZE:
+                self._meet(message.params)
             self.handle_message(message)
             del self.unanswered[request.id]
         else:
             raise JsonRpcMethodNotFound.of(method)
+
+    def _meet(self, params: types.InitializeParams) -> None:
+        self.client_name = params.client_info.name if params.client_info else ""
+        if isinstance(params.initialization_options, dict):
+            self.options = params.initialization_options
+        # VS Code's client library, known by its Markdown parser, fails to start a server whose commands are taken.
+        # The official extension starts one for each folder, and one more for bytecode. Ours registers them itself.
+        general = params.capabilities.general
+        if general and general.markdown and general.markdown.parser == "marked" and "runOutput" not in self.options:
+            self.command_suffix = f".{os.getpid()}"
+            for name in list(self.fm.commands):
+                self.fm.commands[name + self.command_suffix] = self.fm.commands.pop(name)
 
     def _route_other(self, data: Json) -> None:
         method = data.get("method")
