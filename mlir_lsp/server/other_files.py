@@ -1,5 +1,6 @@
 """Edits to, and diagnostics on, a file that is not an open document, such as `mlir-lsp.toml`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
@@ -47,7 +48,7 @@ class ConfigMistakes:
                 for mistake in review(config, registry)
             ]
         with self._lock:
-            found |= {path: [] for path, shown in self._shown.items() if shown and not path.is_file()}
+            found |= {path: [] for path, shown in self._shown.items() if shown and not os.path.isfile(path)}
             for path, diagnostics in found.items():
                 if diagnostics != self._shown.get(path, []):
                     self._shown[path] = diagnostics

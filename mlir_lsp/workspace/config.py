@@ -1,5 +1,6 @@
 """A project's `mlir-lsp.toml`. It is data only: it never names a program to run."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -58,7 +59,7 @@ class Config:
 def config_path(folder: Path) -> Path | None:
     """The nearest `mlir-lsp.toml` in or above the folder."""
     folder = folder.absolute()
-    return next(filter(Path.is_file, (parent / FILE_NAME for parent in (folder, *folder.parents))), None)
+    return next(filter(os.path.isfile, (parent / FILE_NAME for parent in (folder, *folder.parents))), None)
 
 
 def find_config(folder: Path) -> Config:

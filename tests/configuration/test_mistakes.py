@@ -124,3 +124,9 @@ def test_a_file_that_is_not_text_is_a_mistake(project):
     (project / FILE_NAME).write_bytes(b"\xff\xfe\x00")
     (found,) = review(read_config(project / FILE_NAME), bundled_registry())
     assert "cannot be read" in found.message
+
+
+def test_a_folder_that_cannot_be_looked_into_has_no_settings(tmp_path, capsys):
+    # Too long a name fails as a lack of permission does, even for root.
+    assert main(["check", str(tmp_path / ("x" * 300) / "a.mlir")]) == 1
+    assert "a.mlir" in "".join(capsys.readouterr())

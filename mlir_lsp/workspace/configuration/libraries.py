@@ -1,5 +1,6 @@
 """Turns a project's declared lowerings into passes, reading the MLIR files that they expand ops from."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def read_library(path: Path | None, registry: Registry) -> Library:
     if path is None:
         return Library(failure=f"{FILE_NAME} gives it no usable 'library'")
     try:
-        if not path.is_file():
+        if not os.path.isfile(path):
             return Library(failure=f"there is no file {path}")
         if path.stat().st_size > _LARGEST:
             return Library(failure=f"{path.name} is over {_LARGEST >> 20} MB")
