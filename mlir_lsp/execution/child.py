@@ -125,6 +125,8 @@ class Child:
         launch = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)(address)
         results = ctypes.create_string_buffer(launcher.result_slots * SLOT)
         self.report(running=True)
+        # Or the first allocation would collect all that lowering made, and count as the function's time.
+        gc.freeze()
         gc.enable()
         started = time.perf_counter()
         launch(given, results)
