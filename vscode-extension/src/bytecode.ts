@@ -1,5 +1,7 @@
+import * as path from "node:path";
 import * as vscode from "vscode";
-import { BYTECODE_SCHEME, requireTrust, type Server } from "./server";
+import { requireTrust } from "./messages";
+import { BYTECODE_SCHEME, type Server } from "./server";
 
 const SUFFIX = ".mlir";
 
@@ -38,7 +40,15 @@ export function serveBytecode(server: Server, onError: (error: unknown) => void)
   };
   const files: vscode.FileSystemProvider = {
     onDidChangeFile: changes.event,
-    watch: () => vscode.Disposable.from(),
+    watch: (uri) => {
+      const file = onDisk(uri);
+      const folder = file.with({ path: path.posix.dirname(file.path) });
+      const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "*.mlirbc"));
+      const tell = (changed: vscode.Uri) => {
+        changes.fire([{ type: vscode.FileChangeType.Changed, uri: asText(changed) }]);
+      };
+      return vscode.Disposable.from(watcher.onDidChange(tell), watcher.onDidCreate(tell), watcher);
+    },
     stat: (uri) => vscode.workspace.fs.stat(onDisk(uri)),
     readFile: async (uri) => Buffer.from(await convert("mlir/convertFromBytecode", onDisk(uri))),
     writeFile: async (uri) => {
@@ -57,9 +67,10 @@ export function serveBytecode(server: Server, onError: (error: unknown) => void)
       void handOver(uri, panel);
     },
   };
+  const isCaseSensitive = process.platform === "linux";
   return vscode.Disposable.from(
     changes,
-    vscode.workspace.registerFileSystemProvider(BYTECODE_SCHEME, files, { isCaseSensitive: true }),
+    vscode.workspace.registerFileSystemProvider(BYTECODE_SCHEME, files, { isCaseSensitive }),
     vscode.window.registerCustomEditorProvider("mlirLsp.bytecode", opener),
   );
 }

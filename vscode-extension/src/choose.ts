@@ -1,11 +1,19 @@
 import * as vscode from "vscode";
 
+/** What a RUN line's lens carries. `line` is in the first part that has code. */
+export interface RunLine {
+  runLine: number;
+  line: number;
+}
+
 export interface Choices {
+  /** An older server has none. */
+  runLines?: RunLine[];
   levels: { name: string; summary: string }[];
   passes: { name: string; summary: string; tool?: boolean; options?: { name: string }[] }[];
 }
 
-export type Goal = { level: string } | { passes: string[] };
+export type Goal = { level: string } | { passes: string[] } | RunLine;
 
 /** Spaces within braces or quotes belong to a pass's options. */
 function splitFlags(text: string): string[] {
@@ -41,9 +49,21 @@ function quoted(flag: string): string {
 }
 
 /** Undefined if the user backs out. */
-export async function chooseGoal(choices: Choices, lastPasses: string[]): Promise<Goal | undefined> {
-  const other = { label: "Passes…", description: "Choose them one by one" };
-  const levels = choices.levels.map(({ name, summary }) => ({ label: name, description: summary }));
-  const picked = await vscode.window.showQuickPick([...levels, other], { title: "Lower to" });
-  return picked === other ? choosePasses(choices, lastPasses) : picked && { level: picked.label };
+export async function chooseGoal(
+  document: vscode.TextDocument,
+  choices: Choices,
+  lastPasses: string[],
+): Promise<Goal | undefined> {
+  const items: (vscode.QuickPickItem & { goal?: Goal })[] = [
+    ...choices.levels.map(({ name, summary }) => ({ label: name, description: summary, goal: { level: name } })),
+    { label: "Passes…", description: "Choose them one by one" },
+    // Their lenses are at the top of the file, far from most of its parts.
+    ...(choices.runLines ?? []).map((goal) => ({
+      label: `RUN line ${String(goal.runLine + 1)}`,
+      description: document.lineAt(goal.runLine).text.replace(/^.*?RUN:\s*/, "").replaceAll("$(", "\\$("),
+      goal,
+    })),
+  ];
+  const picked = await vscode.window.showQuickPick(items, { title: "Lower to" });
+  return picked && (picked.goal ?? choosePasses(choices, lastPasses));
 }

@@ -7,13 +7,18 @@ import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import type { Executable } from "vscode-languageclient/node";
 import { programIn, type Python } from "./locate";
+import { messageOf, report } from "./messages";
+
+const PIP = "-m pip install --no-input --disable-pip-version-check --only-binary=:all: --no-compile".split(" ");
+/** Lines that say why venv or pip failed, the most telling first. */
+const CAUSES = [/^apt install/, /^error: No matching/i, /^error/i];
 
 /** The server inside the extension, and the virtual environment that holds its compiled packages. */
 export class BundledServer {
   private readonly bundle: string;
-  private readonly requirements: string;
+  private readonly requirements: string[];
   private readonly environment: string;
-  /** Written last, so that an installation that was cut short is never used. */
+  /** Names the packages that failed. It is written last, so that an installation that was cut short is never used. */
   private readonly receipt: string;
 
   constructor(
@@ -21,19 +26,24 @@ export class BundledServer {
     private readonly python: Python,
   ) {
     this.bundle = context.asAbsolutePath("server");
-    this.requirements = path.join(this.bundle, "native-requirements.txt");
-    const digest = createHash("sha256").update(readFileSync(this.requirements)).digest("hex").slice(0, 8);
+    const listed = readFileSync(path.join(this.bundle, "native-requirements.txt"), "utf8");
+    this.requirements = listed.trim().split(/\r?\n/);
+    const digest = createHash("sha256").update(listed).digest("hex").slice(0, 8);
     this.environment = path.join(context.globalStorageUri.fsPath, `python${python.version}-${digest}`);
     this.receipt = path.join(this.environment, "complete");
   }
 
-  get isComplete(): boolean {
+  get hasEnvironment(): boolean {
     return existsSync(this.receipt) && existsSync(programIn(this.environment, "python"));
+  }
+
+  get isComplete(): boolean {
+    return this.hasEnvironment && !readFileSync(this.receipt, "utf8");
   }
 
   get executable(): Executable {
     return {
-      command: this.isComplete ? programIn(this.environment, "python") : this.python.program,
+      command: this.hasEnvironment ? programIn(this.environment, "python") : this.python.program,
       // -P keeps the workspace off the import path.
       args: ["-P", "-m", "mlir_lsp", "--stdio"],
       options: { env: { ...process.env, PYTHONPATH: this.bundle } },
@@ -42,49 +52,68 @@ export class BundledServer {
 
   /** False if the user cancels. */
   async install(log: vscode.LogOutputChannel): Promise<boolean> {
-    const title = "Installing llvmlite, NumPy and islpy";
-    const location = vscode.ProgressLocation.Notification;
-    return vscode.window.withProgress({ title, location, cancellable: true }, async (progress, token) => {
-      const onLine = (line: string) => {
-        log.info(line);
-        const step = /^(?:Collecting \w+|Downloading \w+|Installing collected packages)/.exec(line.trim());
-        if (step) {
-          progress.report({ message: step[0] });
-        }
-      };
-      await mkdir(path.dirname(this.environment), { recursive: true });
-      progress.report({ message: "Creating an environment" });
-      const pip = ["-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--only-binary=:all:"];
+    const options = { title: "Installing", location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, async (progress, token) => {
+      const execute = (python: string, ...words: string[]) => this.execute(python, words, log, token);
       try {
-        await this.execute(this.python.program, ["-m", "venv", "--clear", this.environment], onLine, token);
-        progress.report({ message: "Fetching packages" });
-        const own = programIn(this.environment, "python");
-        await this.execute(own, [...pip, "--no-compile", "--requirement", this.requirements], onLine, token);
+        if (!this.hasEnvironment) {
+          progress.report({ message: "a virtual environment" });
+          await mkdir(path.dirname(this.environment), { recursive: true });
+          await execute(this.python.program, "-m", "venv", "--clear", this.environment);
+        }
+        // One by one, as islpy has no wheel for Windows, and llvmlite none for an Intel Mac.
+        const failures = new Map<string, string>();
+        for (const requirement of this.requirements) {
+          const name = requirement.replace(/\W.*/, "");
+          progress.report({ message: name, increment: 100 / (this.requirements.length + 1) });
+          await execute(programIn(this.environment, "python"), ...PIP, requirement).catch((error: unknown) => {
+            if (token.isCancellationRequested) {
+              throw error;
+            }
+            failures.set(name, messageOf(error));
+          });
+        }
+        await this.conclude(failures, log);
+        return true;
       } catch (error) {
         if (token.isCancellationRequested) {
           return false;
         }
-        throw error;
+        throw new Error(`The packages could not be installed: ${messageOf(error)}`);
       }
-      await writeFile(this.receipt, "");
-      return true;
     });
   }
 
+  private async conclude(failures: Map<string, string>, log: vscode.LogOutputChannel): Promise<void> {
+    const [cause] = failures.values();
+    if (failures.size === this.requirements.length) {
+      throw new Error(cause);
+    }
+    const names = [...failures.keys()].join(" and ");
+    await writeFile(this.receipt, names);
+    if (cause !== undefined) {
+      void report(`Everything was installed but ${names}: ${cause}`, log);
+    }
+  }
+
+  /** Fails with the line of output that says why. */
   private execute(
     python: string,
     words: string[],
-    onLine: (line: string) => void,
+    log: vscode.LogOutputChannel,
     token: vscode.CancellationToken,
   ): Promise<void> {
     return new Promise((resolve, reject) => {
-      const child = spawn(python, ["-I", "-u", ...words], { cwd: path.dirname(this.environment) });
+      if (token.isCancellationRequested) {
+        throw new vscode.CancellationError();
+      }
+      const child = spawn(python, ["-I", "-u", ...words], { cwd: path.dirname(this.environment), windowsHide: true });
       const cancelling = token.onCancellationRequested(() => child.kill());
       const lines: string[] = [];
       for (const input of [child.stdout, child.stderr]) {
         createInterface({ input }).on("line", (line) => {
-          lines.push(line);
-          onLine(line);
+          lines.push(line.trim());
+          log.info(line);
         });
       }
       child.on("error", reject).on("close", (code) => {
@@ -92,8 +121,8 @@ export class BundledServer {
         if (code === 0) {
           resolve();
         } else {
-          const cause = lines.filter((line) => /^error|apt install/i.test(line.trim())).at(-1) ?? lines.at(-1) ?? "";
-          reject(new Error(`The packages could not be installed: ${cause.trim()}`));
+          const cause = CAUSES.map((pattern) => lines.find((line) => pattern.test(line))).find(Boolean);
+          reject(new Error((cause ?? lines.at(-1))?.replace(/^error: /i, "")));
         }
       });
     });

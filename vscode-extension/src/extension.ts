@@ -1,10 +1,14 @@
 import * as vscode from "vscode";
 import { serveBytecode } from "./bytecode";
+import type { RunLine } from "./choose";
+import { explain, linkCodesToPreviews, openExample } from "./help";
+import { report } from "./messages";
 import { Pipeline } from "./pipeline";
 import { Preview } from "./preview";
 import { Runner, showFaultsInline, type Target } from "./run";
-import { asPlainText, messageOf, Server } from "./server";
+import { Server } from "./server";
 import { StatusItem } from "./status";
+import { StopButton } from "./stop";
 
 /** For each command that the server puts in a lens, ours, which does the talking to the user. */
 const LENS_COMMANDS: Record<string, string | undefined> = {
@@ -16,14 +20,17 @@ let active: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const server = (active = new Server(context));
-  const runner = new Runner(server);
+  const stop = new StopButton();
+  const runner = new Runner(server, stop);
   const preview = new Preview(server);
-  const pipeline = new Pipeline(server);
+  const pipeline = new Pipeline(server, stop);
   const status = new StatusItem(server);
   const commands: Record<string, (...values: never[]) => unknown> = {
     restart: () => server.restart(),
     showLog: server.log.show.bind(server.log),
     showMenu: () => status.showMenu(),
+    openExample: () => openExample(context),
+    explain,
     installPackages: () => server.install(),
     runFunction: (target: Target) => runner.run(target),
     stopRunning: () => server.execute("mlirLsp.stop"),
@@ -32,13 +39,14 @@ export function activate(context: vscode.ExtensionContext): void {
     applyPreview: () => preview.apply(),
     discardPreview: () => preview.discard(),
     showPipeline: () => pipeline.choose(),
-    showRunLine: (target: { runLine: number }) => pipeline.showRunLine(target),
+    showRunLine: (target: RunLine) => pipeline.showRunLine(target),
     showStage: (index: number) => pipeline.show(index),
     nextStage: () => pipeline.step(1),
     previousStage: () => pipeline.step(-1),
     refreshPipeline: () => pipeline.refresh(),
     copyPipelineCommand: () => pipeline.copyCommand(),
   };
+  server.middleware.handleDiagnostics = linkCodesToPreviews;
   server.middleware.provideCodeLenses = async (document, token, next) => {
     const lenses = vscode.workspace.isTrusted ? await next(document, token) : [];
     for (const { command } of lenses ?? []) {
@@ -49,14 +57,14 @@ export function activate(context: vscode.ExtensionContext): void {
     return lenses;
   };
   context.subscriptions.push(
-    ...[server, runner, preview, pipeline, status, showFaultsInline()],
-    serveBytecode(server, (error) => void report(error, server)),
+    ...[server, stop, runner, preview, pipeline, status, showFaultsInline()],
+    serveBytecode(server, (error) => void report(error, server.log)),
     ...Object.entries(commands).map(([name, handler]) =>
       vscode.commands.registerCommand(`mlirLsp.${name}`, async (...values: never[]) => {
         try {
           await handler(...values);
         } catch (error) {
-          void report(error, server);
+          void report(error, server.log);
         }
       }),
     ),
@@ -69,22 +77,6 @@ export function activate(context: vscode.ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   await active?.stop();
-}
-
-async function report(error: unknown, server: Server): Promise<void> {
-  if (error instanceof vscode.CancellationError) {
-    return;
-  }
-  const message = asPlainText(messageOf(error));
-  server.log.error(messageOf(error));
-  const setting = /mlirLsp\.optTool\w*/.exec(message)?.[0];
-  if (await vscode.window.showErrorMessage(message, setting ? "Open Settings" : "Show Log")) {
-    if (setting) {
-      await vscode.commands.executeCommand("workbench.action.openSettings", setting);
-    } else {
-      server.log.show();
-    }
-  }
 }
 
 function warnOfSecondServer(context: vscode.ExtensionContext): void {

@@ -1,12 +1,13 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 
 const WINDOWS = process.platform === "win32";
-const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
+const VERSIONED = ["python3.14", "python3.13", "python3.12", "python3.11"];
+const PYTHONS = ["python3", "python", ...(WINDOWS ? ["py"] : []), ...VERSIONED];
 const PROBE = "import json, sys; print(json.dumps([sys.executable, *sys.version_info[:2]]))";
 const OLDEST_MINOR = 11;
 
@@ -15,18 +16,12 @@ export interface Python {
   version: string;
 }
 
-/** A program that is missing, and the setting that would name it. */
-export class NotFound extends Error {
-  constructor(
-    message: string,
-    readonly setting: string,
-  ) {
-    super(message);
-  }
-}
-
 function isProgram(file: string): boolean {
   try {
+    if (WINDOWS) {
+      // The Store's Python is an alias, which only lstat can look at.
+      return !lstatSync(file).isDirectory();
+    }
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();
   } catch {
@@ -34,15 +29,19 @@ function isProgram(file: string): boolean {
   }
 }
 
+function withSuffix(file: string): string {
+  return WINDOWS && !/\.exe$/i.test(file) ? `${file}.exe` : file;
+}
+
 export function programIn(environment: string, name: string): string {
-  return WINDOWS ? path.join(environment, "Scripts", `${name}.exe`) : path.join(environment, "bin", name);
+  return path.join(environment, WINDOWS ? "Scripts" : "bin", withSuffix(name));
 }
 
 function onPath(name: string): string[] {
-  const file = WINDOWS && !name.endsWith(".exe") ? `${name}.exe` : name;
+  const entries = (process.env.PATH ?? "").split(path.delimiter);
+  const folders = WINDOWS ? entries.map((entry) => entry.replaceAll('"', "")) : entries;
   // A relative entry of PATH would mean the workspace.
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  return folders.map((folder) => path.join(folder, file));
+  return folders.filter((folder) => path.isAbsolute(folder)).map((folder) => path.join(folder, withSuffix(name)));
 }
 
 /** Nothing inside a workspace is a candidate until the user trusts it. */
@@ -65,9 +64,11 @@ function candidates(key: string, names: string[]): string[] {
     ...(path.isAbsolute(named) ? [named] : []),
     ...(path.basename(named) === named ? onPath(named) : []),
     ...roots.map((root) => path.resolve(root, named.split("${workspaceFolder}").join(root))),
-  ].find(isProgram);
+  ]
+    .map(withSuffix)
+    .find(isProgram);
   if (!found) {
-    throw new NotFound(`The setting ${key} names no program that can be run. Correct it, or clear it.`, key);
+    throw new Error(`The setting ${key} names no program that can be run. Correct it, or clear it.`);
   }
   return [found];
 }
@@ -84,7 +85,8 @@ export async function findPython(): Promise<Python> {
   for (const candidate of candidates(key, PYTHONS)) {
     try {
       // Not in the workspace, whose files could steer a version manager's shim.
-      const { stdout } = await promisify(execFile)(candidate, ["-I", "-c", PROBE], { cwd: homedir(), timeout: 30_000 });
+      const options = { cwd: homedir(), timeout: 30_000, windowsHide: true };
+      const { stdout } = await promisify(execFile)(candidate, ["-I", "-c", PROBE], options);
       const [program, major, minor] = JSON.parse(stdout) as [string, number, number];
       const version = [major, minor].join(".");
       if (major === 3 && minor >= OLDEST_MINOR) {
@@ -95,9 +97,8 @@ export async function findPython(): Promise<Python> {
       // A shim with no Python behind it, or Python 2.
     }
   }
-  throw new NotFound(
+  throw new Error(
     `mlir-lsp needs Python 3.11 or later, and found ${tooOld ? `only ${tooOld}` : "none"}. ` +
       `Install it from python.org or with your package manager, or set ${key}.`,
-    key,
   );
 }

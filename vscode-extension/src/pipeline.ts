@@ -1,10 +1,12 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
-import { type Choices, chooseGoal } from "./choose";
+import { type Choices, chooseGoal, type RunLine } from "./choose";
+import { commandRemedy, counted, messageOf, Remediable, requireTrust } from "./messages";
 import { Origins, type Stage } from "./origins";
-import { isServed, messageOf, missingPackage, requireTrust, type Server } from "./server";
-import { Views } from "./views";
+import { isServed, missingPackage, type Server } from "./server";
+import type { StopButton } from "./stop";
+import { lineCount, MOST_DIFFED_LINES, shownIn, Views } from "./views";
 
 interface Lowered {
   version: number;
@@ -18,22 +20,21 @@ interface Lowered {
 /** What to ask the server, again at each refresh. */
 interface Query {
   document: vscode.TextDocument;
-  /** Where the stages go. */
-  column: number;
   title: string;
   command: string;
-  argument: object;
+  argument: { line: number; runLine?: number };
 }
 
 const SUFFIXES = { mlir: "mlir", llvm: "ll", asm: "s" };
+/** These claim no file names, so `.ll` and `.s` files stay with whichever extension has them. */
+const LANGUAGES = { mlir: "mlir", llvm: "mlir-lsp-llvm", asm: "mlir-lsp-asm" };
 
-function sourceEditor(): vscode.TextEditor {
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  const found = editors.find((editor) => editor && isServed(editor.document));
-  if (!found) {
-    throw new Error("Open an MLIR file first.");
-  }
-  return found;
+/** Where a line is after some edits. */
+function moved(line: number, changes: readonly vscode.TextDocumentContentChangeEvent[]): number {
+  return changes.reduce((at, { range: { start, end }, text }) => {
+    const isAbove = end.isBeforeOrEqual(new vscode.Position(at, 0));
+    return isAbove ? at + text.split("\n").length - 1 - (end.line - start.line) : Math.min(at, start.line);
+  }, line);
 }
 
 /** The stages of a lowering: a list in the side bar, and each as a diff beside the source. */
@@ -47,8 +48,18 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     ...[this.changed, this.views, this.origins, this.tree],
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (document === this.query?.document && contentChanges.length) {
+        const { argument } = this.query;
+        argument.line = moved(argument.line, contentChanges);
+        if (argument.runLine !== undefined) {
+          argument.runLine = moved(argument.runLine, contentChanges);
+        }
         this.tree.message = "The file has changed. Save it, or refresh.";
         this.origins.follow(undefined);
+      }
+    }),
+    vscode.workspace.onDidCloseTextDocument(async (document) => {
+      if (document === this.query?.document) {
+        await this.reset();
       }
     }),
     vscode.workspace.onDidSaveTextDocument(async (document) => {
@@ -64,22 +75,27 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   private loads = 0;
   private lastPasses: string[] = [];
 
-  constructor(private readonly server: Server) {}
+  constructor(
+    private readonly server: Server,
+    private readonly stop: StopButton,
+  ) {}
 
   async choose(): Promise<void> {
     requireTrust();
-    const editor = sourceEditor();
+    const editor = await this.sourceEditor();
     const choices = await this.server.execute<Choices>("mlirLsp.listPasses", { uri: editor.document.uri.toString() });
-    const goal = await chooseGoal(choices, this.lastPasses);
-    if (goal) {
+    const goal = await chooseGoal(editor.document, choices, this.lastPasses);
+    if (goal && "runLine" in goal) {
+      await this.showRunLine(goal);
+    } else if (goal) {
       this.lastPasses = "passes" in goal ? goal.passes : this.lastPasses;
-      await this.open(editor, "level" in goal ? `to ${goal.level}` : "passes", "mlirLsp.lowerTo", goal);
+      await this.open(editor, "level" in goal ? `to ${goal.level}` : "passes", "mlirLsp.lowerTo", { ...goal, line: 0 });
     }
   }
 
-  async showRunLine(target: { runLine: number }): Promise<void> {
+  async showRunLine(target: RunLine): Promise<void> {
     requireTrust();
-    await this.open(sourceEditor(), `RUN line ${String(target.runLine + 1)}`, "mlirLsp.runLine", target);
+    await this.open(await this.sourceEditor(), `RUN line ${String(target.runLine + 1)}`, "mlirLsp.runLine", target);
   }
 
   async refresh(): Promise<void> {
@@ -96,12 +112,14 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       return;
     }
     this.shown = index;
-    const options = { viewColumn: this.query?.column, preserveFocus: true, preview: true };
-    if (before?.language === stage.language) {
-      const title = `${stage.name} (${String(index)} of ${String(this.stages.length - 1)})`;
+    const options = { viewColumn: this.stageColumn(), preserveFocus: true, preview: true };
+    const title = `${stage.name} (${String(index)} of ${String(this.stages.length - 1)})`;
+    if (before?.language === stage.language && lineCount(before.text + stage.text) <= 2 * MOST_DIFFED_LINES) {
       await vscode.commands.executeCommand("vscode.diff", before.uri, stage.uri, title, options);
     } else {
-      await vscode.window.showTextDocument(stage.uri, options);
+      const document = await vscode.workspace.openTextDocument(stage.uri);
+      await vscode.languages.setTextDocumentLanguage(document, LANGUAGES[stage.language]);
+      await vscode.commands.executeCommand("vscode.open", stage.uri, options, title);
     }
     this.origins.paint();
     if (this.tree.visible) {
@@ -131,7 +149,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     const index = this.stages.indexOf(stage);
     const isSame = stage.text === this.stages[index - 1]?.text;
     return Object.assign(new vscode.TreeItem(stage.name), {
-      description: isSame ? "no change" : `${String(stage.text.trimEnd().split("\n").length)} lines`,
+      description: isSame ? "no change" : counted(lineCount(stage.text), "line"),
       iconPath: new vscode.ThemeIcon(index === 0 ? "file-code" : isSame ? "dash" : "arrow-down"),
       command: { title: "Show", command: "mlirLsp.showStage", arguments: [index] },
     });
@@ -141,10 +159,47 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     this.subscriptions.dispose();
   }
 
-  private async open(editor: vscode.TextEditor, title: string, command: string, fields: object): Promise<void> {
-    const { document, selection, viewColumn = vscode.ViewColumn.One } = editor;
-    const argument = { ...fields, uri: document.uri.toString(), line: selection.active.line };
-    await this.load({ document, column: viewColumn + 1, title, command, argument }, 1, true);
+  /** Looked up each time, as columns are renumbered when one closes. */
+  private sourceColumn(): number {
+    const source = this.query?.document.uri.toString();
+    const { all, activeTabGroup } = vscode.window.tabGroups;
+    const group = [activeTabGroup, ...all].find(({ tabs }) => tabs.some((tab) => shownIn(tab)?.toString() === source));
+    return (group ?? activeTabGroup).viewColumn;
+  }
+
+  /** Where the stages are, or else next to the source. A column is added only to a window that has just one. */
+  private stageColumn(): number {
+    const source = this.sourceColumn();
+    const isLastOfSeveral = source > 1 && source === vscode.window.tabGroups.all.length;
+    return this.views.tabs[0]?.group.viewColumn ?? source + (isLastOfSeveral ? -1 : 1);
+  }
+
+  private async sourceEditor(): Promise<vscode.TextEditor> {
+    const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
+    const found = editors.find((editor) => editor && isServed(editor.document));
+    if (found) {
+      return found;
+    }
+    if (!this.query) {
+      throw new Remediable("Open an MLIR file first.", commandRemedy("Open an Example", "mlirLsp.openExample"));
+    }
+    return vscode.window.showTextDocument(this.query.document, this.sourceColumn());
+  }
+
+  /** Lowers the part at the cursor, or at `fields.line` if that is later. */
+  private async open(editor: vscode.TextEditor, title: string, command: string, fields: Query["argument"]) {
+    const { document, selection } = editor;
+    const argument = { ...fields, uri: document.uri.toString(), line: Math.max(selection.active.line, fields.line) };
+    await this.load({ document, title, command, argument }, 1, true);
+  }
+
+  private async reset(): Promise<void> {
+    [this.query, this.lowered, this.stages] = [undefined, undefined, []];
+    Object.assign(this.tree, { title: "Pipeline", message: undefined });
+    this.changed.fire();
+    this.origins.follow(undefined);
+    await vscode.commands.executeCommand("setContext", "mlirLsp.hasPipeline", false);
+    await this.views.clear();
   }
 
   /** A diff takes over commands such as Save even when it is opened without focus. */
@@ -152,12 +207,12 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     const editor = vscode.window.activeTextEditor;
     await work();
     if (editor && editor.document === this.query?.document) {
-      await vscode.window.showTextDocument(editor.document, editor.viewColumn);
+      await vscode.window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, preview: false });
     }
   }
 
   private async ask(query: Query): Promise<Lowered> {
-    const send = () => this.server.execute<Lowered>(query.command, query.argument);
+    const send = () => this.stop.during(this.server.execute<Lowered>(query.command, query.argument));
     let lowered: Lowered;
     try {
       lowered = await send();
@@ -165,9 +220,10 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       if (await this.server.offerInstall(messageOf(error))) {
         return send();
       }
-      throw missingPackage(messageOf(error)) && this.server.canInstall ? new vscode.CancellationError() : error;
+      const isDeclined = missingPackage(messageOf(error)) && this.server.canInstall;
+      throw isDeclined || messageOf(error).endsWith(" was cancelled") ? new vscode.CancellationError() : error;
     }
-    return (await this.server.offerInstall(failureOf(lowered))) ? send() : lowered;
+    return (await this.server.offerInstall(complaintOf(lowered))) ? send() : lowered;
   }
 
   private async load(query: Query, index: number, revealsList = false): Promise<void> {
@@ -177,7 +233,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       return;
     }
     if (!lowered.steps.length) {
-      throw new Error(`The file cannot be lowered. ${failureOf(lowered)}`);
+      throw new Error(`The file cannot be lowered. ${complaintOf(lowered)}`);
     }
     await this.keepingFocus(() => this.present(query, lowered, index, revealsList));
   }
@@ -189,7 +245,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       return { ...step, uri: this.views.add(`${step.name}.${SUFFIXES[step.language]}`, step.text) };
     });
     this.tree.title = `${path.posix.basename(query.document.uri.path)}, ${query.title}`;
-    this.tree.message = failureOf(lowered) || undefined;
+    this.tree.message = complaintOf(lowered) || undefined;
     this.changed.fire();
     this.origins.follow(query.document, this.stages);
     await vscode.commands.executeCommand("setContext", "mlirLsp.hasPipeline", true);
@@ -201,7 +257,8 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   }
 }
 
-function failureOf({ diagnostics }: Lowered): string {
-  const error = diagnostics.find(({ severity }) => severity === 1);
+/** The error, or else a warning such as a missing pass. */
+function complaintOf({ diagnostics }: Lowered): string {
+  const error = diagnostics.find(({ severity }) => severity === 1) ?? diagnostics[0];
   return error ? `Line ${String(error.range.start.line + 1)}: ${error.message}` : "";
 }

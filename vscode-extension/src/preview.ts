@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { asPlainText, missingPackage, type Server } from "./server";
-import { Views } from "./views";
+import { asPlainText } from "./messages";
+import { missingPackage, type Server } from "./server";
+import { lineCount, MOST_DIFFED_LINES, Views } from "./views";
 
 type Action = vscode.Command | vscode.CodeAction;
 
@@ -15,6 +16,10 @@ function isLowering(action: Action): action is vscode.CodeAction {
   // Rewrites of spelling alone, such as renumbering, are applied at once.
   const isRewrite = "kind" in action && action.kind?.value === vscode.CodeActionKind.RefactorRewrite.value;
   return isRewrite && /^(Apply|Run) /.test(action.title);
+}
+
+function isOfTool(action: vscode.CodeAction): boolean {
+  return action.title.startsWith("Run ");
 }
 
 function commandAction(title: string, command: string, ...values: unknown[]): vscode.CodeAction {
@@ -54,14 +59,26 @@ export class Preview implements vscode.Disposable {
   async show(document: vscode.TextDocument, action: vscode.CodeAction): Promise<void> {
     const { version } = document;
     const edit = action.edit ?? (await this.resolve(action));
+    const [edits, text] = [edit.get(document.uri), document.getText()];
+    const result = edited(document, edits);
     await this.discard();
+    if (result === text) {
+      // For a pass of the user's tool, the server has said so.
+      if (!isOfTool(action)) {
+        void vscode.window.showInformationMessage(asPlainText(`${action.title}: this changes nothing.`));
+      }
+      return;
+    }
     const pending = (this.pending = { document, version, edit });
     if (!vscode.workspace.getConfiguration("mlirLsp").get<boolean>("previewLowerings", true)) {
       return this.apply();
     }
-    const before = this.views.add("before.mlir", document.getText());
-    const after = this.views.add("after.mlir", edited(document, edit.get(document.uri)));
-    await vscode.commands.executeCommand("vscode.diff", before, after, `Preview: ${action.title}`);
+    const [after, title] = [this.views.add("after.mlir", result), `Preview: ${action.title}`];
+    if (lineCount(edits.map(({ newText }) => newText).join("")) > MOST_DIFFED_LINES) {
+      await vscode.commands.executeCommand("vscode.open", after, {}, title);
+    } else {
+      await vscode.commands.executeCommand("vscode.diff", this.views.add("before.mlir", text), after, title);
+    }
     const choice = await vscode.window.showInformationMessage(asPlainText(`${action.title}?`), "Apply", "Discard");
     if (choice && pending === this.pending) {
       await (choice === "Apply" ? this.apply() : this.discard());
@@ -101,7 +118,7 @@ export class Preview implements vscode.Disposable {
       return actions.filter((action) => !isLowering(action));
     }
     const lowerings = actions.filter(isLowering).filter((action) => !action.disabled);
-    const ofTool = lowerings.filter((action) => action.title.startsWith("Run "));
+    const ofTool = lowerings.filter(isOfTool);
     const isOffered = (action: Action) => !ofTool.includes(action as vscode.CodeAction);
     const offered = actions.filter(isOffered).map((action) => {
       const isOurs = lowerings.includes(action as vscode.CodeAction);

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
-import { requireTrust, type Server } from "./server";
+import { requireTrust } from "./messages";
+import type { Server } from "./server";
+import type { StopButton } from "./stop";
 
 /** What a Run lens carries. */
 export interface Target {
@@ -14,17 +16,22 @@ interface Outcome {
   summary: string;
 }
 
+function promptFor(type: string): string {
+  if (!/^(memref|tensor|vector)</.test(type)) {
+    return "A number";
+  }
+  return `A JSON list${/[?*]x/.test(type) ? "" : ", one number to fill it with,"} or the path of a .npy file`;
+}
+
 export class Runner implements vscode.Disposable {
   private readonly output = vscode.window.createOutputChannel("mlir-lsp: Run");
-  private readonly stopButton = vscode.window.createStatusBarItem("mlirLsp.stop", vscode.StatusBarAlignment.Left);
   private readonly lastAnswers = new Map<string, string>();
   private atLineStart = true;
-  private running = 0;
 
-  constructor(private readonly server: Server) {
-    Object.assign(this.stopButton, { name: "mlir-lsp: Stop", text: "$(debug-stop) Stop" });
-    this.stopButton.command = "mlirLsp.stopRunning";
-    this.stopButton.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+  constructor(
+    private readonly server: Server,
+    private readonly stop: StopButton,
+  ) {
     server.listen("mlirLsp/runOutput", ({ text }: { text: string }) => {
       this.write(text);
     });
@@ -40,27 +47,16 @@ export class Runner implements vscode.Disposable {
 
   dispose(): void {
     this.output.dispose();
-    this.stopButton.dispose();
   }
 
   private async runWith(target: Target, values: string[]): Promise<Outcome> {
     this.output.show(true);
     this.writeLine(`> @${target.function}(${values.join(", ")})`);
     const checks = vscode.workspace.getConfiguration("mlirLsp").get("run.checks", true);
-    this.countRuns(1);
-    try {
-      const outcome = await this.server.execute<Outcome>("mlirLsp.run", { ...target, arguments: values, checks });
-      this.writeLine(`${outcome.summary}\n`);
-      return outcome;
-    } finally {
-      this.countRuns(-1);
-    }
-  }
-
-  private countRuns(change: number): void {
-    this.running += change;
-    this.stopButton[this.running ? "show" : "hide"]();
-    void vscode.commands.executeCommand("setContext", "mlirLsp.isRunning", this.running > 0);
+    const asked = { ...target, arguments: values, checks, showBuffers: true };
+    const outcome = await this.stop.during(this.server.execute<Outcome>("mlirLsp.run", asked));
+    this.writeLine(`${outcome.summary}\n`);
+    return outcome;
   }
 
   private write(text: string): void {
@@ -79,7 +75,8 @@ export class Runner implements vscode.Disposable {
       const key = JSON.stringify([target.uri, target.function, name, type]);
       const answer = await vscode.window.showInputBox({
         title: `Run @${target.function}: ${name} : ${type}`,
-        prompt: "A number, a JSON list, or the path of a .npy file",
+        prompt: promptFor(type),
+        validateInput: (text) => (text.trim() ? undefined : promptFor(type)),
         value: this.lastAnswers.get(key),
         ignoreFocusOut: true,
       });
@@ -87,7 +84,7 @@ export class Runner implements vscode.Disposable {
         return undefined;
       }
       this.lastAnswers.set(key, answer);
-      values.push(answer);
+      values.push(answer.trim());
     }
     return values;
   }

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { BundledServer } from "./environment";
-import { findPython, findServer, NotFound } from "./locate";
+import { findPython, findServer } from "./locate";
+import { commandRemedy, report } from "./messages";
 
 export const BYTECODE_SCHEME = "mlir-lsp-bytecode";
 /** Not the stages of a pipeline, nor the old side of a Git diff. */
@@ -15,21 +16,6 @@ export function isServed(document: vscode.TextDocument): boolean {
 /** The package that a message of the server's says is missing. */
 export function missingPackage(message: string): string | undefined {
   return /needs the Python package (\w+)/.exec(message)?.[1];
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** For a notification, in which Markdown links would be live. */
-export function asPlainText(message: string): string {
-  return message.replaceAll("](", "] (");
-}
-
-export function requireTrust(): void {
-  if (!vscode.workspace.isTrusted) {
-    throw new Error("In an untrusted workspace files are only checked. Trust it to lower or run them.");
-  }
 }
 
 class Client extends lsp.LanguageClient {
@@ -63,7 +49,7 @@ export class Server implements vscode.Disposable {
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   get canInstall(): boolean {
-    return this.bundled?.isComplete === false;
+    return this.bundled?.hasEnvironment === false;
   }
 
   listen(method: string, listener: (params: never) => void): void {
@@ -76,7 +62,7 @@ export class Server implements vscode.Disposable {
       .then(() => this.start())
       .catch((error: unknown) => {
         this.setState("stopped");
-        void offerHelp(error);
+        void report(error, this.log, commandRemedy("Try Again", "mlirLsp.restart"));
       });
     return this.latest;
   }
@@ -138,7 +124,9 @@ export class Server implements vscode.Disposable {
     }
     if (this.bundled.isComplete) {
       void vscode.window.showInformationMessage("llvmlite, NumPy and islpy are installed already.");
-    } else if (!(await this.bundled.install(this.log))) {
+      return true;
+    }
+    if (!(await this.bundled.install(this.log))) {
       return false;
     }
     await this.restart();
@@ -175,15 +163,5 @@ export class Server implements vscode.Disposable {
       }
     });
     await client.start();
-  }
-}
-
-async function offerHelp(error: unknown): Promise<void> {
-  const setting = error instanceof NotFound ? error.setting : "mlirLsp.serverPath";
-  const choice = await vscode.window.showErrorMessage(asPlainText(messageOf(error)), "Open Settings", "Try Again");
-  if (choice === "Open Settings") {
-    await vscode.commands.executeCommand("workbench.action.openSettings", setting);
-  } else if (choice) {
-    await vscode.commands.executeCommand("mlirLsp.restart");
   }
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { counted } from "./messages";
 import { isServed, type Server } from "./server";
 
 interface Status {
@@ -9,10 +10,6 @@ interface Status {
 }
 
 const ORIGINS = { bundled: "", project: ", from this project", unknown: ", no definition found" };
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function describe({ dialects, partlyChecked, missingPackages }: Status): string {
   const lines = dialects.map(({ name, origin, ops, unchecked }) => {
@@ -53,7 +50,7 @@ export class StatusItem implements vscode.Disposable {
   async showMenu(): Promise<void> {
     const install = { label: "$(cloud-download) Install llvmlite, NumPy and islpy", run: ["mlirLsp.installPackages"] };
     const picked = await vscode.window.showQuickPick([
-      { label: "$(layers) Lower to…", run: ["mlirLsp.showPipeline"] },
+      ...(vscode.workspace.isTrusted ? [{ label: "$(layers) Lower to…", run: ["mlirLsp.showPipeline"] }] : []),
       ...(this.server.canInstall ? [install] : []),
       { label: "$(debug-restart) Restart the server", run: ["mlirLsp.restart"] },
       { label: "$(output) Show the log", run: ["mlirLsp.showLog"] },
@@ -82,8 +79,8 @@ export class StatusItem implements vscode.Disposable {
       Object.assign(this.item, { text: "$(loading~spin) mlir-lsp", tooltip: "Checking" });
     } else {
       const unchecked = status.dialects.reduce((sum, dialect) => sum + dialect.unchecked, 0);
-      const found = counted(status.dialects.length, "dialect");
-      this.item.text = unchecked ? `$(info) ${found}, ${counted(unchecked, "op")} not checked` : `$(check) ${found}`;
+      const found = `mlir-lsp: ${counted(status.dialects.length, "dialect")}`;
+      this.item.text = unchecked ? `${found}, ${counted(unchecked, "op")} not checked` : found;
       this.item.tooltip = describe(status);
     }
     this.item.show();

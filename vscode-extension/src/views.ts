@@ -1,5 +1,19 @@
 import * as vscode from "vscode";
 
+/** VS Code's window stops responding while it lays out a diff that changes many more lines than this. */
+export const MOST_DIFFED_LINES = 10_000;
+
+export function lineCount(text: string): number {
+  return text.trimEnd().split("\n").length;
+}
+
+export function shownIn({ input }: vscode.Tab): vscode.Uri | undefined {
+  if (input instanceof vscode.TabInputTextDiff) {
+    return input.modified;
+  }
+  return input instanceof vscode.TabInputText ? input.uri : undefined;
+}
+
 /** Read-only documents of one scheme. Each text gets a new address, so that no editor shows an old one. */
 export class Views implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
@@ -18,15 +32,15 @@ export class Views implements vscode.Disposable {
     return vscode.Uri.from({ scheme: this.scheme, path: `/${name.replaceAll("/", " ")}`, query });
   }
 
+  get tabs(): vscode.Tab[] {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    return tabs.filter((tab) => shownIn(tab)?.scheme === this.scheme);
+  }
+
   /** Forgets the texts, and closes their tabs. */
   async clear(): Promise<void> {
     this.texts.clear();
-    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    const own = tabs.filter(({ input }) => {
-      const shown = input instanceof vscode.TabInputTextDiff ? input.modified : undefined;
-      return (input instanceof vscode.TabInputText ? input.uri : shown)?.scheme === this.scheme;
-    });
-    await vscode.window.tabGroups.close(own, true);
+    await vscode.window.tabGroups.close(this.tabs, true);
   }
 
   dispose(): void {
