@@ -47,6 +47,7 @@ class Source:
         self.operand_types = operand_types
         #: The successors' labels.
         self.labels: Sequence[str] = ()
+        #: Says only whether there is one: ops that share a Source may each have another.
         self.location: Attribute | None = None
         self.flaws: Sequence[Problem] = ()
         #: For an op that was not read: the names in it, any of which it may bind for its regions.

@@ -11,11 +11,13 @@ from mlir_lsp.ir.types import UNKNOWN, Type
 from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
-from mlir_lsp.syntax.braces import Repair
+from mlir_lsp.syntax import shortcuts
+from mlir_lsp.syntax.braces import STRING, Repair
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, TRIVIA, ParseError, Unreadable, token
 from mlir_lsp.syntax.directives import ALIAS, METADATA, Aliases, alias_name, alias_value, parse_alias, parse_metadata
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.formats.parsing import parser_for
+from mlir_lsp.syntax.located import Located, undefined_location
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
 from mlir_lsp.syntax.templates import Entrance, Templates, make_op, match_line
@@ -26,9 +28,12 @@ _MOST_RESULTS = 100_000
 _CHECKPOINT_EVERY = 8_000
 _BLOCK_ENDS = frozenset(("}", "^", ""))
 
+#: As in `%a, %b : i32`. These are operands, not the results of the next op.
+_TYPED_VALUES = rf"%{SUFFIX}(?:, *%{SUFFIX})* *: *[A-Za-z!]"
 _usual_head = token(rf"(?:(%{SUFFIX}) = )?({BARE_NAME})")
 _may_follow_op = re.compile(
-    rf'[}}^"]|\Z|%{SUFFIX}{TRIVIA}[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}{TRIVIA}=|\{{-#|(?P<word>{BARE_NAME})'
+    rf"[}}^]|\Z|{STRING}{TRIVIA}\(|(?!{_TYPED_VALUES})%{SUFFIX}{TRIVIA}[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}{TRIVIA}="
+    rf"|\{{-#|(?P<word>{BARE_NAME})"
 ).match
 _label_line = token(r"[^\n]{0,500}+(?<=:)")
 _rest_of_label = re.compile(r"(?:[^\n{}/,]|,[ \t]*\n?|/(?!/))*+").match
@@ -54,6 +59,8 @@ class Parser(OpParser):
         self.draft = Draft(pos, NOT_AN_OP, None)
         self._templates: dict[str | None, Templates] = defaultdict(Templates)
         self._labels: dict[str, Block] = {}
+        #: Only while a whole text is parsed.
+        self.located: Located | None = None
         self._next_checkpoint = _CHECKPOINT_EVERY
         #: The last op that was skimmed would end where it did, however the next line were indented.
         self.ended_plainly = False
@@ -64,7 +71,9 @@ class Parser(OpParser):
         region, block = Region(), Block()
         module.regions, region.parent, region.default_dialect = [region], module, "builtin"
         module.length = region.length = region.append(block).length = len(self.text) + 1
+        self.located = Located(self.defined_aliases)
         block.ops = self.statements(block, 0)
+        self.located.settle()
         return module
 
     @property
@@ -96,7 +105,7 @@ class Parser(OpParser):
             ):
                 break
             else:
-                op = self.statement()
+                op = (not self.depth and self.memoise and shortcuts.location_alias(self)) or self.statement()
             op.parent, op.offset, op.length = block, start - block_start, self.end - start
             ops.append(op)
             if start > self._next_checkpoint and self.checkpoint:
@@ -268,9 +277,7 @@ class Parser(OpParser):
     def location(self) -> LocationAttr:
         found = super().location()
         if found.kind == "alias":
-            name = found.parts[0]
-            message = f"alias '{name}' was never defined as a location"
-            self.draft.flaws.append(Problem("undefined-alias", message, At("text", name), data=name))
+            self.draft.flaws.append(undefined_location(found.parts[0]))
         return found
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:

@@ -5,15 +5,17 @@ text that follows the region is a key in turn.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from mlir_lsp.ir.attributes import StringAttr
-from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Status, Value
+from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Source, Status, Value
 from mlir_lsp.ir.types import Type
 from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.syntax import shortcuts
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.syntax.draft import Argument, Draft, Use
+from mlir_lsp.syntax.located import shared_source
 from mlir_lsp.syntax.recovery import DOTTED_NAME, RESULTS_AND_NAME
 
 if TYPE_CHECKING:
@@ -145,30 +147,60 @@ class Templates:
         #: By a line's groups, names and all.
         self.ready: dict[Key, Stamp | Entrance] = {}
         self._recurrence: dict[OpDef, int] = {}
+        self._constants: dict[Hashable, Source] = {}
 
     def parse(self, parser: "Parser", line: re.Match[str], is_ready: bool) -> Operation:
         """For a line that is not ready, or did not go on as its Entrance knows."""
-        pieces = (_split_header if line[1].endswith("{") and "@" in line[1] else _split_names)(line[1])
+        text = line[1]
+        if "constant" in text and (op := shortcuts.constant(parser, line, self._constants)):
+            return op
+        if text[-1] == ")" and parser.located and (location := parser.located.find(text)):
+            return self._parse_located(parser, line, location)
+        pieces = (_split_header if text[-1] == "{" and "@" in text else _split_names)(text)
         key = (line[2], *pieces[::2])
         template = None if is_ready else self.table.get(key)
         if template and (bound := template.bind(pieces)):
-            if len(self.ready) > _MOST_LINES:
-                self.ready.clear()
-            self.ready[line.groups()] = bound
+            # A name with a long number is seldom defined twice.
+            if text[0] != "%" or not pieces[1][-3:].isdigit():
+                if len(self.ready) > _MOST_LINES:
+                    self.ready.clear()
+                self.ready[line.groups()] = bound
             if not isinstance(bound, Entrance):
                 parser.end, parser.pos = line.end(1) - bound[0].tail, line.end()
                 return make_op(bound)
             if op := bound.enter(parser, line):
                 return op
         op = parser.statement()
-        # A line is learnt on second sight, or at once if that op's lines have tended to recur.
+        if self._is_worth_learning(key, op, parser):
+            _learn(self.table, key, parser, op, line, pieces)
+        return op
+
+    def _parse_located(self, parser: "Parser", line: re.Match[str], location: re.Match[str]) -> Operation:
+        assert parser.located
+        pieces = _split_names(line[1][: location.start()])
+        key = (line[2], *pieces[::2], None)
+        template = self.table.get(key)
+        if isinstance(template, Template) and (stamp := template.bind(pieces)):
+            op, parser.end, parser.pos = make_op(stamp), line.end(1), line.end()
+            parser.located.trust(op, location)
+            return op
+        op = parser.statement()
+        # An op's own syntax may have read the location, as an attribute.
+        is_trailing = parser.end == line.end(1) and not op.regions and (op.source.location or not op.source.is_parsed)
+        if is_trailing and self._is_worth_learning(key, op, parser):
+            _learn(self.table, key, parser, op, line, pieces)
+            if isinstance(learnt := self.table.get(key), Template) and learnt.source is op.source:
+                learnt.source = shared_source(op.source, location)
+        return op
+
+    def _is_worth_learning(self, key: Key, op: Operation, parser: "Parser") -> bool:
+        """On second sight, or at once if that op's lines have tended to recur."""
         seen = key in self.table
         balance = self._recurrence[op.definition] = self._recurrence.get(op.definition, 0) + (4 if seen else -1)
         if not seen and balance <= 0:
             self.table[key] = None
-        elif op.is_read or (op.source.status is Status.OPAQUE and parser.ended_plainly):
-            _learn(self.table, key, parser, op, line, pieces)
-        return op
+            return False
+        return op.is_read or (op.source.status is Status.OPAQUE and parser.ended_plainly)
 
 
 def _is_ordinary(region: Region) -> bool:

@@ -177,7 +177,7 @@ def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
     start = places.start(node)
     if isinstance(node, Operation) and node.is_read and not notes and places.lines_between(start, span.start) > 1:
         notes = (Note(places.name(node), f"in this '{node.name}'"),)
-    if isinstance(node, Operation) and node.source.location:
+    if isinstance(node, Operation):
         notes += origin_notes(node, places)
     return Diagnostic(problem.code, CODES[problem.code].severity, problem.message, span, notes, (problem, node), start)
 

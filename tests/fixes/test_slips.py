@@ -109,6 +109,8 @@ SLIPS = [
     ("%r = ub.poison : tensor<Nx2xf32>", "dynamic", "%r = ub.poison : tensor<?x2xf32>"),
     ("%r = affine.apply affine_map<(d) -> d>(%i)", "parentheses", "%r = affine.apply affine_map<(d) -> (d)>(%i)"),
     ("memref.store %m[%i, %i], %x : memref<4x4xf32>", "comes first", "memref.store %x, %m[%i, %i] : memref<4x4xf32>"),
+    ('vector.print "done"', "'str'", 'vector.print str "done"'),
+    ('gpu.printf "%d" %a, %i : i32, index', "a comma", 'gpu.printf "%d", %a, %i : i32, index'),
     (f"{PAIR}\n  vector.print %p[1] : i32", "%p#1", f"{PAIR}\n  vector.print %p#1 : i32"),
     (
         f"%r = tensor.dim %t, 0 : {TENSOR}",

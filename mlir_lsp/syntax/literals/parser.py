@@ -59,13 +59,17 @@ class LiteralParser(Cursor):
         found = _type_text(self.text, self.pos)
         if found is None or not self.memoise:
             return types.read(self)
-        known = self._types.get(found[1])
+        known = self._types.get(found[1]) or self.plain_type(found[1])
         if known is None:
-            known = types.plain(found[1])
-            if known is None:
-                return self._memoised(found, types.read)
-            self._types[found[1]] = known
+            return self._memoised(found, types.read)
         self.end, self.pos = found.end(1), found.end()
+        return known
+
+    def plain_type(self, text: str) -> Type | None:
+        """One that was read before, or a valid number or a shape of them."""
+        known = self._types.get(text)
+        if known is None and (known := types.plain(text)):
+            self._types[text] = known
         return known
 
     def optional_type(self) -> Type | None:
@@ -100,7 +104,7 @@ class LiteralParser(Cursor):
             return self._memoised(found, attributes.read)
         known = self._constants.get(found[1])
         if known is None:
-            plain_type = self._types.get(found["type"]) or types.plain(found["type"])
+            plain_type = self.plain_type(found["type"])
             if plain_type is not None:
                 known = attributes.plain(found["number"], plain_type, is_dense=bool(found["dense"]))
             if known is None:

@@ -78,6 +78,8 @@ _SLIPS = [
     Slip("end of the statement", r"(true|false) *‸: *i1\b", "'{}' is an i1 already, and takes no type", r"\1", True),
     Slip("end of the statement", r" *‸;(?= *(//|\n|$))", "MLIR has no semicolons", "", True),
     Slip("end of the statement", r"(?<=: )([^:,]+)‸(?:, *\1)+$", "this op states its type just once", r"\1", True),
+    Slip("end of the statement", r'(?<=vector\.print )‸"', "text is printed with 'str'", 'str "', True),
+    Slip("end of the statement", r'(?<=") *‸(?=%)', "a comma goes before the values", ", ", True),
     Slip("operation's name", r"^‸#(?= )", "a comment starts with //", "//"),
     Slip("operation's name", r"^‸/\*", "a comment starts with // and ends with its line"),
     Slip("operation's name", r"= *‸%", "there is no assignment: use that value by its own name"),
