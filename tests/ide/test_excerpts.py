@@ -99,6 +99,23 @@ def test_a_caller_that_passes_one_memref_twice_is_seen(callee, copied):
     assert "affine.parallel" in after(function(COPY, "") + OTHERS + middle, "affine-parallelize")
 
 
+def test_what_else_a_caller_calls_is_left_out(copied):
+    types = "(memref<8xf32>, memref<8xf32>) -> ()"
+    calls = f"  call @other1(%a) : (memref<8xf32>) -> ()\n  call @f(%a, %b) : {types}\n"
+    after(function(COPY, "") + OTHERS + function(calls, "").replace("@f(", "@main(", 1), "affine-parallelize")
+    assert [("call @f" in text, "@other1" in text) for text in copied] == [(True, False)]
+
+
+def test_a_function_alone_keeps_its_place_and_its_callees(copied):
+    text = OTHERS + function("  call @other7(%a) : (memref<8xf32>) -> ()\n", "") + OTHERS.replace("other", "more")
+    part = analysed(text).parts[0]
+    alone = excerpts.with_only(part, part.root.body.ops[30], for_a_pass=False)
+    assert [(n, line) for n, line in enumerate(alone.split("\n")) if line.strip()] == [
+        (n, text.split("\n")[n]) for n in (7, 30, 31, 32, 33)
+    ]
+    assert len(alone) == len(text)
+
+
 def test_a_function_whose_address_is_taken_needs_the_whole_part(copied):
     taker = function("  %f = constant @f : (memref<8xf32>, memref<8xf32>) -> ()\n", "").replace("@f(", "@g(", 1)
     after(function(COPY, "") + OTHERS + taker, "lower-affine")

@@ -14,7 +14,7 @@ from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
-__all__ = ["Excerpt", "excerpts_of"]
+__all__ = ["Excerpt", "excerpts_of", "with_only"]
 
 
 class Excerpt:
@@ -106,6 +106,16 @@ def excerpts_of(
         if all(problem.message in known for _, problem in small.part.errors()):
             yield small
     yield Excerpt(part, (), checkpoint)
+
+
+def with_only(part: Part, function: Operation, for_a_pass: bool) -> str | None:
+    """A large part's text, blank but for this function and the symbols that it needs, which stay where they were."""
+    cuts = _cuts(part, [function], (), for_a_pass) if len(part.buffer) > keeping.LARGE else []
+    if not cuts or not all(cut.is_of_symbols for cut in cuts):
+        return None
+    text = part.buffer.text
+    blanks = ("\n".join(" " * len(line) for line in text[slice(*cut.span)].split("\n")) for cut in cuts)
+    return apply_edits(text, map(TextEdit, (cut.span for cut in cuts), blanks))
 
 
 def _cuts(part: Part, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool) -> list[Cut]:

@@ -65,8 +65,8 @@ def _bound(ops: list[Operation]) -> str:
 
 def cuts_around(keeping: Keeping) -> list[Cut]:
     """In the order of the text."""
-    whole = [op for op in keeping.whole if op.parent_op and not _is_within(op.parent_op, keeping)]
-    opened = [op for op in keeping.opened if not _is_within(op, keeping)]
+    whole = [op for op in keeping.whole if op.parent_op and not keeping.is_within_whole(op.parent_op)]
+    opened = [op for op in keeping.opened if not keeping.is_within_whole(op)]
     kept: dict[Block | None, list[Operation]] = {b: [] for op in opened for r in op.regions for b in r.blocks}
     for op in (*whole, *opened):
         if op.parent and op.length:
@@ -88,11 +88,6 @@ def cuts_around(keeping: Keeping) -> list[Cut]:
             for cut in filter(None, map(cut_with, value.users)):
                 cut.uses[value] = None
     return cuts
-
-
-def _is_within(op: Operation, keeping: Keeping) -> bool:
-    """Of an op that is kept whole."""
-    return any(outer in keeping.whole for outer in (op, *op.ancestors()))
 
 
 def _gaps(block: Block, kept: list[Operation]) -> Iterator[Cut]:

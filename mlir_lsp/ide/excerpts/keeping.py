@@ -58,11 +58,14 @@ class Keeping:
         short = (op for op in self.part.aliases.definitions.values() if op.length <= _LONGEST_SPARE)
         return list(islice((op for op in short if not isinstance(alias_value(op), LocationAttr)), _MOST_SPARE))
 
+    def is_within_whole(self, op: Operation) -> bool:
+        return any(outer in self.whole for outer in (op, *op.ancestors()))
+
     def _has(self, op: Operation) -> bool:
-        return op in self.opened or any(outer in self.whole for outer in (op, *op.ancestors()))
+        return op in self.opened or self.is_within_whole(op)
 
     def _keep(self, op: Operation, whole: bool) -> None:
-        if any(outer in self.whole for outer in (op, *op.ancestors())):
+        if self.is_within_whole(op) or (op in self.opened and not whole):
             return
         while (outer := op.parent_op) and outer not in self.opened and outer.length <= LARGE:
             op, whole = outer, True
@@ -116,6 +119,9 @@ class Keeping:
                 # Any indirect call may then be a call of it.
                 if user.name == "func.constant":
                     raise TooMuch
+                if user.parent_op and not self._has(user):
+                    # Kept whole, a caller would bring in all else that it calls.
+                    self._open(user.parent_op)
                 self._keep(user, whole=False)
                 self._ask_for_callers(user)
 
