@@ -105,3 +105,19 @@ def test_mlir_reads_the_same_and_twice_is_once():
     assert results == [formatted(text) for text in results]
     read = mlir_reads(texts)
     assert read[0] and read == mlir_reads(results)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "linalg.map { math.exp } ins(%a : memref<4xf32>) outs(%b : memref<4xf32>)\n\n",
+        "linalg.elementwise kind=#linalg.elementwise_kind<exp> ins(%a : memref<f32>) outs(%b : memref<f32>)\n",
+        "%a = arith.addf %b, %b fastmath<nnan,ninf> : f32\n",
+        "%t = bufferization.alloc_tensor() size_hint=%n : tensor<4xf32>\n",
+        "gpu.func @f(%a: f32) workgroup(%b : memref<4xf32, 3>) {\n  gpu.return\n}\n",
+        "linalg.reduce ins(%a : memref<4xf32>) outs(%b : memref<f32>) dimensions = [0]\n"
+        "  (%in: f32, %init: f32) {\n    linalg.yield %in : f32\n  }\n",
+    ],
+)
+def test_what_mlir_spaces_in_its_own_way_stays(text):
+    assert format_edits(analysed(text)) == []

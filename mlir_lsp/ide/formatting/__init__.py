@@ -70,7 +70,9 @@ class _Formatter:
             # Blanks at the end of a comment belong to it.
             end = buffer.line_end(self.at + len(content) - 1) if content else self.at
             self._gap(end, 0, 0, ends_on_token=False)
-            self._replace(end, len(buffer), buffer.slice(end, len(buffer)), "\n" if end else "")
+            tail = buffer.slice(end, len(buffer))
+            # mlir-opt ends what it prints with a blank line.
+            self._replace(end, len(buffer), tail, "" if not end else tail if tail == "\n\n" else "\n")
         else:
             self._gap(len(buffer), 0, 0, ends_on_token=False)
         return self.edits if not (self.edits and self._has_met_unread) or self._reads_alike() else []
@@ -134,8 +136,14 @@ class _Formatter:
         is_signature = op.has_trait("FunctionOpInterface")
         for region in sorted((region for region in op.regions if region.length), key=lambda region: region.offset):
             self._tokens(start + region.offset + 1, indent, is_signature)
-            self._region(region, start + region.offset, indent)
+            self._region(region, start + region.offset, self._region_indent(op, start + region.offset, indent))
         self._tokens(end, indent, is_signature)
+
+    def _region_indent(self, op: Operation, brace: int, indent: int) -> int:
+        """MLIR prints the body of a `linalg.reduce` under the line that has its arguments."""
+        buffer = self.part.buffer
+        line = buffer.slice(buffer.line_start(brace), brace).expandtabs() if op.name == "linalg.reduce" else ""
+        return max(indent, len(line) - len(line.lstrip()) + self.shift) if line.lstrip().startswith("(") else indent
 
     def _region(self, region: Region, start: int, indent: int) -> None:
         for block in region.blocks:

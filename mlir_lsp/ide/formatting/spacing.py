@@ -16,6 +16,14 @@ _token = re.compile(
     re.DOTALL,
 ).match
 _line_breaks = re.compile(rf"{STRING}|(?P<blanks>(?=[ \t]*+(?:\n|//)){TRIVIA})|[ \t]+").finditer
+#: What MLIR's printer spaces in a way of its own, and on purpose. Written just so, it stays.
+_as_printed = re.compile(
+    r"(?:linalg\.map|linalg\.reduce) \{ [\w.]+(?: \{[^{}\n]*\})? \}"
+    r"|(?:elementwise kind|\) size_hint|\[map_idx)=\S"
+    r"|fastmath<[a-z,]+>|\]\{ [A-Z_]+\}|num_teams\( to"
+).finditer
+#: These list arguments as `%a : i32`, unlike the signature that they follow.
+_ATTRIBUTIONS = ("workgroup", "private")
 _OPENERS, _CLOSERS = frozenset("([{"), frozenset(")]}")
 _SPACED = frozenset(("=", "->", "=="))
 _SAME_DIGITS = str.maketrans("123456789", "0" * 9)
@@ -58,6 +66,7 @@ def token_spans(text: str) -> Iterator[tuple[int, int]]:
 def _gaps(text: str, is_signature: bool) -> Iterator[Gap]:
     spans, depth = list(token_spans(text)), 0
     words = ["", *(text[start : min(end, start + 8)] for start, end in spans), ""]
+    kept = {at for found in _as_printed(text) for at in range(found.start() + 1, found.end())}
     for index, token in enumerate(spans):
         if words[index + 1].startswith(("dense<", "sparse<")):
             # Its lines move with the statement.
@@ -72,6 +81,9 @@ def _gaps(text: str, is_signature: bool) -> Iterator[Gap]:
         if "\n" in old:
             yield Gap(start, end, None)
             continue
+        if start in kept:
+            continue
+        is_signature &= not (right == "(" and text[spans[index - 1][0] : start] in _ATTRIBUTIONS and not depth)
         if right == ":":
             spaced = _before_colon(left, later, depth > 0, is_signature)
         elif left == ":":

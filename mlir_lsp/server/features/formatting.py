@@ -31,4 +31,4 @@ def _edits(file: OpenDocument, span: Span | None, checkpoint: Checkpoint) -> lis
     if len(edits) > _MOST_EDITS:
         start, end = edits[0].span.start, edits[-1].span.end
         edits = [TextEdit(Span(start, end), apply_edits(file.document.buffer.slice(0, end), edits)[start:])]
-    return [*map(file.positions.text_edit, edits)]
+    return file.positions.text_edits(edits)
