@@ -172,3 +172,16 @@ def test_in_a_large_function_a_far_obstacle_is_found_when_the_action_is_chosen()
     with pytest.raises(PassError, match=r"x\.op"):
         resolve_lowering(document, action.pass_name, action.anchor)
     assert all("x.op" in each.disabled for each in lowerings_at(document, text.index("x.op") + 9))
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        '%a = arith.addi %x : i32 loc("m.py":1:2)',
+        "%a = arith.addi %x, oops loc(#later)",
+        'scf.if oops {\n  x.op loc("inner.py":3:4)\n} loc(fused<loc("meta.py":5:6)>["m.py":1:2])',
+    ],
+)
+def test_a_broken_op_has_the_note_too(op):
+    document = analysed(f'{op}\n#later = loc("m.py":1:2)')
+    assert [note.message for note in errors(document)[0].notes] == ["this op comes from m.py:1:2"]
