@@ -1,5 +1,6 @@
 """Hover and definition for the names that a dialect defines: its ops, types and attributes."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -56,7 +57,7 @@ def origin_at(document: Document, offset: int) -> tuple[Path, int] | None:
         return None
     path, line = Path(definition.origin[0]), definition.origin[1]
     candidates = [path] if path.is_absolute() else [folder / path for folder in installed_folders()]
-    return next(((candidate, line - 1) for candidate in candidates if candidate.is_file()), None)
+    return next(((candidate, line - 1) for candidate in candidates if os.path.isfile(candidate)), None)
 
 
 def _op_at(document: Document, offset: int) -> OpDef | None:

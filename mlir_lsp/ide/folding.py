@@ -4,16 +4,19 @@ import re
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, count, islice
+from operator import add
 from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.workspace.document import MARKER, Document
 
-_COMMENT, _ALIAS = rf"\n[ \t]*+(?!{MARKER})//.*", r"\n[#!][\w$.-]+ *=.*"
+_COMMENT, _ALIAS = rf"\n[ \t]*+(?!{MARKER})//.*+", r"\n[#!][\w$.-]++ *=.*+"
 #: Each starts with a literal, which makes the search several times quicker.
-_comments, _aliases = (re.compile(f"{line}(?:{line})+").finditer for line in (_COMMENT, _ALIAS))
+_comments, _aliases = (re.compile(f"{line}(?:{line})++").finditer for line in (_COMMENT, _ALIAS))
+#: How many ops are looked at between two checkpoints.
+_STRIDE = 512
 
 
 class Fold(NamedTuple):
@@ -28,7 +31,7 @@ def folds(document: Document, limit: int | None = None, checkpoint: Checkpoint |
     """In the order of the text, and one to a line. The limit keeps the outermost."""
     text = document.buffer.text
     # Where each line ends, as asking the buffer costs a search each time.
-    ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
+    ends = list(map(add, accumulate(map(len, text.split("\n"))), count(1)))
 
     def distinct() -> Iterator[Fold]:
         taken = set()
@@ -60,6 +63,7 @@ def _structural(document: Document, text: str, checkpoint: Checkpoint | None) ->
         return offset if text[line_start:offset].strip() else max(0, line_start - 1)
 
     pending: deque[tuple[Operation, int]] = deque((part.root, part.start) for part in document.parts)
+    find, visited = text.find, 0
     while pending:
         holder, start = pending.popleft()
         for region in holder.regions:
@@ -72,11 +76,16 @@ def _structural(document: Document, text: str, checkpoint: Checkpoint | None) ->
                 if block.label and len(region.blocks) > 1:
                     last = next((op for op in reversed(block.ops) if op.length), None)
                     yield at, at + (last.local_start + last.length - 1 if last else 0), False
-                for index, op in enumerate(block.ops):
-                    if checkpoint and not index % 512:
+                size = block.length
+                for first in range(0, len(block.ops), _STRIDE):
+                    visited += min(_STRIDE, len(block.ops))
+                    if checkpoint and visited >= _STRIDE:
+                        visited = 0
                         checkpoint(0)
-                    op_start = at + op.local_start
-                    if op.regions and any(inner.length for inner in op.regions):
-                        pending.append((op, op_start))
-                    elif text.find("\n", op_start, op_start + op.length) >= 0:
-                        yield op_start, op_start + op.length - 1, False
+                    for op in block.ops[first : first + _STRIDE]:
+                        # This is `local_start`, whose call would be a third of the whole cost.
+                        op_start = at + op.offset + (size if op.offset < 0 else 0)
+                        if op.regions and (op.regions[0].length or any(inner.length for inner in op.regions)):
+                            pending.append((op, op_start))
+                        elif find("\n", op_start, op_start + op.length) >= 0:
+                            yield op_start, op_start + op.length - 1, False

@@ -1,6 +1,8 @@
 """What is under the cursor, in Markdown."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from mlir_lsp.ide import op_docs
@@ -10,7 +12,8 @@ from mlir_lsp.ide.loop_facts import loop_facts
 from mlir_lsp.ide.markdown import code, code_block, described, escaped
 from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Mention, SymbolReferent, ValueReferent, mention_at
 from mlir_lsp.ide.tokens import own_spans, tokens_in
-from mlir_lsp.ide.value_facts import affine_role, memref_facts
+from mlir_lsp.ide.value_facts import affine_role, shape_facts
+from mlir_lsp.ide.word_facts import about_word, presence
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.schema.definitions import OpDef, ValueDef
@@ -21,6 +24,8 @@ from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.places import Places
 
 _MOST_QUOTED = 2_000
+_MOST_LISTED = 10
+_is_for_tools = re.compile(r"\s*//+\s*(?:[A-Z][A-Z0-9_-]+:|expected-|[-=]{5})").match
 _ARITIES = {"one": "", "optional": " (optional)", "variadic": " (any number)", "variadic_of_variadic": " (in groups)"}
 
 
@@ -43,21 +48,30 @@ def hover(document: Document, offset: int) -> Hover | None:
         span = places.name(op)
         if span.start <= offset <= span.end:
             return Hover(span, "\n\n".join(filter(None, _about_op(op, places))))
-    return _about_memref(op, places, offset)
-
-
-def _about_memref(node: Operation | Block, places: Places, offset: int) -> Hover | None:
-    start = places.start(node)
-    for type_, span in places.layout(node).types:
-        if span.start <= offset - start < span.end and (facts := memref_facts(type_)):
-            return Hover(span.shifted(start), f"{code_block(str(type_))}\n\n{facts}")
-    return None
+    found = about_word(places, offset)
+    return Hover(*found) if found else None
 
 
 def _head(node: Operation | Block, places: Places) -> str:
     """Its text up to its first region."""
     start, end = next(own_spans(node, places))
     return places.text(Span(start, min(end, start + _MOST_QUOTED))).rstrip()
+
+
+def _comment_above(op: Operation, places: Places) -> str:
+    """The lines just above it, without those that are for a test's tools."""
+    start = places.start(op)
+    *lines, indent = places.text(Span(max(places.part.start, start - _MOST_QUOTED), start)).split("\n")
+    comments = [*takewhile(lambda line: line.lstrip().startswith("//"), reversed(lines))] if not indent.strip() else []
+    prose = [line.strip().lstrip("/").strip() for line in reversed(comments) if not _is_for_tools(line)]
+    return escaped("\n".join(prose).strip())
+
+
+def _predecessors(block: Block) -> str:
+    blocks = block.parent.blocks if block.parent else []
+    sources = [other for other in blocks if other.ops and block.label in other.ops[-1].source.labels]
+    names = [code(other.label) if other.label else "the entry block" for other in sources[:_MOST_LISTED]]
+    return f"Reached from {', '.join(names)}{', …' * (len(sources) > _MOST_LISTED)}." if names else ""
 
 
 def _about_name(mention: Mention, document: Document) -> Iterator[str]:
@@ -75,21 +89,24 @@ def _about_name(mention: Mention, document: Document) -> Iterator[str]:
             yield from _about_value(value, places.node_at(mention.token.span.start + 1), places)
         case BlockReferent(block=block):
             yield code_block(_head(block, places))
+            yield _predecessors(block)
         case SymbolReferent(op=op):
             yield code_block(_head(op, places))
+            yield _comment_above(op, places)
         case AliasReferent(op=op):
             written = _head(op, places)
             yield code_block(written)
+            yield _comment_above(op, places)
             uses_aliases = any(t.name in places.part.aliases.definitions for t in list(tokens_in(written, 0))[1:])
             if uses_aliases and op.source.status is Status.DIRECTIVE:
                 yield "It stands for:"
                 yield code_block(str(alias_value(op)))
-            yield memref_facts(alias_value(op))
+            yield shape_facts(alias_value(op))
 
 
 def _about_value(value: Value, node: Operation | Block, places: Places) -> Iterator[str]:
     """`node` mentions it."""
-    yield memref_facts(value.type)
+    yield shape_facts(value.type)
     block = value.owner if isinstance(value.owner, Block) else None
     # Where an argument is named, it is judged as the first op of its block would judge it.
     user = next(iter(block.ops), None) if block and node in (block, block.parent_op) else node
@@ -120,7 +137,7 @@ def _about_op(op: Operation, places: Places) -> Iterator[str]:
     if definition.known:
         yield "\n".join(_signature(definition))
         if link := op_docs.link(definition):
-            yield f"[The {definition.dialect} dialect]({link})"
+            yield f"[MLIR's documentation]({link})"
     name_start = places.name(op).start
     if op.is_read and (name_start == places.start(op) or places.text(Span(name_start - 1, name_start)) != '"'):
         yield "In generic form:"
@@ -152,8 +169,7 @@ def _signature(definition: OpDef) -> Iterator[str]:
 
     yield from values("operand", definition.operands)
     for field in definition.attributes.values():
-        note = f" (default {code(field.default)})" if field.default else " (optional)" * field.optional
-        yield f"- attribute {code(field.name)}{note}: {escaped(field.constraint.summary)}"
+        yield f"- attribute {code(field.name)}{presence(field)}: {escaped(field.constraint.summary)}"
     for region in definition.regions:
         yield f"- region {code(region.name)}{_ARITIES['variadic'] * region.variadic}"
     for successor in definition.successors:

@@ -16,6 +16,7 @@ from mlir_lsp.workspace.document import Document
 #: A longer line holds data.
 _LONGEST_LINE = 100_000
 _scan = re.compile(rf"({STRING})(?:[ \t]*:[ \t]*([0-9]{{1,10}})\b(?:[ \t]*:[ \t]*([0-9]{{1,10}})\b)?)?|//.*").finditer
+_file_names = re.compile(rf'(?=({STRING})[ \t]*:)"').findall
 
 
 class Link(NamedTuple):
@@ -43,9 +44,10 @@ def links(document: Document, folders: Sequence[str], checkpoint: Checkpoint | N
     """A relative name is sought in each folder in turn."""
     buffer, path_of = document.buffer, cache(lambda name: find_file(name, folders))
     for start, chunk in zip(buffer.starts, buffer.chunks, strict=False):
-        if "loc(" in chunk.text:
-            if checkpoint:
-                checkpoint(start / len(buffer))
+        if checkpoint:
+            checkpoint(start / max(1, len(buffer)))
+        # A dump names a few files many times, and mostly they are on another machine.
+        if "loc(" in chunk.text and any(path_of(unquoted(name)) for name in set(_file_names(chunk.text))):
             for span, place in _places_in(chunk.text, start):
                 if path := path_of(place.name):
                     yield Link(span, path, place)

@@ -24,11 +24,17 @@ def references(document: Document, offset: int, checkpoint: Checkpoint | None = 
     return references_to(mention.referent, checkpoint) if mention else []
 
 
-def references_to(referent: Referent, checkpoint: Checkpoint | None = None) -> list[Reference]:
+def highlights(document: Document, offset: int, checkpoint: Checkpoint | None = None) -> list[Reference]:
+    """Editors ask at each move of the cursor, so of very many, only those around it."""
+    mention = mention_at(document, offset)
+    return references_to(mention.referent, checkpoint, near=offset) if mention else []
+
+
+def references_to(referent: Referent, checkpoint: Checkpoint | None = None, near: int | None = None) -> list[Reference]:
     """In the order of the text, with the definition."""
     found: dict[Span, Token] = {}
     part, defined = referent.places.part, referent.definition()
-    for token in referent.candidates():
+    for token in referent.candidates(near):
         if checkpoint:
             checkpoint((token.span.start - part.start) / len(part.buffer))
         if resolve(token, referent.places) == referent:

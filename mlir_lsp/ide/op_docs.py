@@ -23,8 +23,12 @@ class Prose(NamedTuple):
 
 
 @cache
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+
+
 def our_prose() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("summaries.toml").read_text(encoding="utf-8"))
+    return _table("summaries.toml")
 
 
 def our_summary(name: str) -> str:
@@ -33,14 +37,17 @@ def our_summary(name: str) -> str:
 
 
 def dialect_summary(dialect: str) -> str:
-    return str(our_prose()["dialects"].get(dialect, {}).get("for", ""))
+    return str(our_prose()["dialects"].get(dialect, ""))
 
 
 def link(definition: OpDef) -> str | None:
-    entry = our_prose()["dialects"].get(definition.dialect)
+    entry = _table("doc_pages.toml").get(definition.dialect)
     if entry is None or definition.summary or not definition.uses_hooks:
         return None
-    return f"{_SITE}{entry['page']}/" if "page" in entry else _SITE
+    mnemonic = definition.name.partition(".")[2]
+    by_rule = f"{entry['stem']}{mnemonic.replace('_', '')}op" if "stem" in entry and "." not in mnemonic else ""
+    class_ = entry.get("odd", {}).get(mnemonic, by_rule)
+    return f"{_SITE}{entry['page']}/" + f"#{definition.name.replace('.', '')}-{class_}".lower() * bool(class_)
 
 
 def prose(definition: OpDef) -> Prose:
@@ -49,7 +56,7 @@ def prose(definition: OpDef) -> Prose:
     summary, description = _upstream(definition) or ("", "")
     purpose = dialect_summary(definition.dialect)
     fallback = f"An op of the {definition.dialect} dialect, for {purpose}." if purpose else ""
-    return Prose(summary or our_summary(definition.name) or fallback, description)
+    return Prose(our_summary(definition.name) or summary or fallback, description)
 
 
 @lru_cache(maxsize=8)

@@ -1,21 +1,31 @@
 """What a name refers to: a value, a block, a symbol or an alias. Each kind knows where it is defined and used."""
 
+import heapq
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mlir_lsp.ide.tokens import Token, line_tokens, own_tokens, token_at
 from mlir_lsp.ir.operation import Block, Operation, Region, Status, Value
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.verify.names import Names, base_name, enclosing, values_of
 from mlir_lsp.verify.symbols import defined_symbol
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.places import Places
 
+T = TypeVar("T")
+
 is_suffix = re.compile(SUFFIX).fullmatch
+_usual_declaration = re.compile(rf"[\w. ]+(@{BARE_NAME})[ (]").match
+MOST_NEAR = 1_000
+#: What the names of ops that declare a symbol tend to have in them, and those of ops that only use one.
+_DECLARING = frozenset(("global", "import", "export", "rodata", "func", "function"))
+_USING = frozenset(("load", "store", "address", "get", "set", "call"))
+#: Their ops name symbols from outside the table that they are in.
+_LOOK_OUTWARDS = ("irdl", "transform")
 
 
 @dataclass(frozen=True)
@@ -27,8 +37,8 @@ class Referent(ABC):
         """Of its name."""
 
     @abstractmethod
-    def candidates(self) -> Iterable[Token]:
-        """Every token that may refer to it, its definition too."""
+    def candidates(self, near: int | None = None) -> Iterable[Token]:
+        """Every token that may refer to it, its definition too. Given an offset, only the many that are nearest it."""
 
 
 @dataclass(frozen=True)
@@ -61,10 +71,10 @@ class ValueReferent(Referent):
                 found[user] = None
         return list(found)
 
-    def candidates(self) -> Iterator[Token]:
+    def candidates(self, near: int | None = None) -> Iterator[Token]:
         owner = self.first.owner
         holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
-        for node in dict.fromkeys([holder, *self.users()]):
+        for node in dict.fromkeys([holder, *_nearest(self.users(), near, self.places.start)]):
             if node is not None:
                 yield from (token for token in own_tokens(node, self.places) if token.name == self.first.name)
 
@@ -76,10 +86,10 @@ class BlockReferent(Referent):
     def definition(self) -> Span:
         return self.places.name(self.block)
 
-    def candidates(self) -> Iterator[Token]:
+    def candidates(self, near: int | None = None) -> Iterator[Token]:
         label, blocks = self.block.label, self.block.parent.blocks if self.block.parent else []
         users: list[Operation | Block] = [op for block in blocks for op in block.ops if label in op.source.labels]
-        for node in (self.block, *users):
+        for node in (self.block, *_nearest(users, near, self.places.start)):
             yield from (token for token in own_tokens(node, self.places) if token.name == label)
 
 
@@ -91,9 +101,9 @@ class SymbolReferent(Referent):
         token = declaring_token(self.op, self.places)
         return token.span if token else None
 
-    def candidates(self) -> Iterator[Token]:
+    def candidates(self, near: int | None = None) -> Iterator[Token]:
         name = f"@{defined_symbol(self.op)}"
-        yield from _tokens_named(name, (name, '@"'), self.places)
+        yield from _tokens_named(name, (name, '@"'), self.places, near)
         if (token := declaring_token(self.op, self.places)) and token.is_string:
             yield token
 
@@ -107,8 +117,8 @@ class AliasReferent(Referent):
         start = self.places.start(self.op)
         return Span(start, start + len(self.name))
 
-    def candidates(self) -> Iterator[Token]:
-        return _tokens_named(self.name, (self.name,), self.places)
+    def candidates(self, near: int | None = None) -> Iterator[Token]:
+        return _tokens_named(self.name, (self.name,), self.places, near)
 
 
 class Mention(NamedTuple):
@@ -143,10 +153,16 @@ def resolve(token: Token, places: Places) -> Referent | None:
     return SymbolReferent(places, op) if op else None
 
 
-def _tokens_named(name: str, spellings: Iterable[str], places: Places) -> Iterator[Token]:
+def _nearest(items: list[T], near: int | None, offset_of: Callable[[T], int]) -> list[T]:
+    if near is None or len(items) <= MOST_NEAR:
+        return items
+    return heapq.nsmallest(MOST_NEAR, items, key=lambda item: abs(offset_of(item) - near))
+
+
+def _tokens_named(name: str, spellings: Iterable[str], places: Places, near: int | None) -> Iterator[Token]:
     part = places.part
-    lines = {part.buffer.line_start(at) for spelling in spellings for at in part.buffer.find_all(spelling)}
-    for line in sorted(lines):
+    found = [at for spelling in spellings for at in part.buffer.find_all(spelling)]
+    for line in sorted({*map(part.buffer.line_start, _nearest(found, near, lambda at: part.start + at))}):
         yield from (token for token in line_tokens(part.start + line, places) if token.name == name)
 
 
@@ -196,11 +212,19 @@ def declares_symbol(op: Operation) -> bool:
         return False
     if op.definition.known:
         return "sym_name" in op.definition.attributes
-    return bool(op.regions) or (op.parent_op is not None and op.parent_op.has_trait("SymbolTable"))
+    holder, words = op.parent_op, op.name.split(".")[1:]
+    if op.regions or holder is None or holder.definition.known:
+        return bool(op.regions) or (holder is not None and holder.has_trait("SymbolTable"))
+    return not _DECLARING.isdisjoint(words) and _USING.isdisjoint(words)
 
 
-def declaring_token(op: Operation, places: Places) -> Token | None:
+def declaring_token(op: Operation, places: Places, start: int | None = None) -> Token | None:
+    """`start` is the op's, where that is at hand."""
     name = f"@{defined_symbol(op)}"
+    start = places.start(op) if start is None else start
+    head = _usual_declaration(places.text(Span(start, start + min(op.length, len(name) + 80))))
+    if head and head[1] == name and op.is_read:
+        return Token("@", name, Span(*head.span(1)).shifted(start), path=(name[1:],))
     named = [token for token in own_tokens(op, places) if token.name == name]
     return next((token for token in named if token.is_string), named[0] if named else None)
 
@@ -224,13 +248,13 @@ def _symbol(token: Token, op: Operation, places: Places) -> Operation | None:
 
 
 def tables_around(op: Operation) -> Iterator[Region]:
-    """Where a symbol is sought, in order. An op that we have no definition of may be a table."""
+    """Where a symbol is sought, in order. An op that we have no definition of may be a table, or look beyond one."""
     for region, _ in enclosing(op):
         assert region.parent is not None
         is_table = region.parent.has_trait("SymbolTable")
         if is_table or not region.parent.definition.known:
             yield region
-        if is_table:
+        if is_table and op.definition.known and op.definition.dialect not in _LOOK_OUTWARDS:
             break
     # A table's own attributes, and aliases above it, may name what is inside it.
     for table in op.parent.ops if op.parent and op.source.status is Status.DIRECTIVE else [op]:

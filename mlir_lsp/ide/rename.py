@@ -12,7 +12,7 @@ from mlir_lsp.ide.referents import (
     mention_at,
     symbol_in,
 )
-from mlir_lsp.ide.tokens import Token
+from mlir_lsp.ide.tokens import Token, unquoted
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
@@ -43,7 +43,7 @@ def rename(document: Document, offset: int, new_name: str, checkpoint: Checkpoin
     token, referent = _mention(document, offset)
     bare = new_name.strip().removeprefix(token.sigil)
     if token.sigil == "@" and len(bare) > 1 and bare[0] == bare[-1] == '"':
-        bare = bare[1:-1]
+        bare = unquoted(bare)
     name = token.sigil + bare
     if name == token.name:
         return []

@@ -1,6 +1,7 @@
 """The functions that can be run, going by their signatures."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from mlir_lsp.execution.signatures import functions_in, why_not_runnable
@@ -33,14 +34,20 @@ def _functions(part: Part) -> Iterable[Operation]:
 
 
 def runnables(document: Document, checkpoint: Checkpoint | None = None) -> Iterator[Runnable]:
+    # Many functions have one signature, or at least the same types in it.
+    can_run: dict[tuple[object, bool], bool] = {}
+    spelt = cache(lambda type_: clipped(str(type_)))
     for part in document.parts:
-        for op in _functions(part):
-            span = op.span.shifted(part.start)
-            if checkpoint:
-                checkpoint(span.start / len(document.buffer))
-            if why_not_runnable(op) is None:
-                parameters = [(value.name or "", clipped(str(value.type))) for value in op.body.arguments]
-                yield Runnable(op.symbol_name or "", span, parameters)
+        for index, op in enumerate(_functions(part)):
+            start = part.start + op.start
+            if checkpoint and not index % 128:
+                checkpoint(start / len(document.buffer))
+            key = op.attributes.get("function_type"), op.is_read
+            if key not in can_run:
+                can_run[key] = why_not_runnable(op) is None
+            if can_run[key]:
+                parameters = [(value.name or "", spelt(value.type)) for value in op.body.arguments]
+                yield Runnable(op.symbol_name or "", Span(start, start + op.length), parameters)
 
 
 def part_to_run(document: Document, name: str, near: int) -> Part:

@@ -19,7 +19,11 @@ def with_stops(example: str, numbers: Iterator[int] | None = None) -> str:
     """What is between backticks becomes a placeholder."""
     numbers = numbers or count(1)
     parts = map(literally, example.split("`"))
-    return "".join(f"${{{next(numbers)}:{part}}}" if index % 2 else part for index, part in enumerate(parts))
+    return "".join(_stop(part, numbers) if index % 2 else part for index, part in enumerate(parts))
+
+
+def _stop(default: str, numbers: Iterator[int]) -> str:
+    return f"${{{next(numbers)}:{default}}}" if default else f"${next(numbers)}"
 
 
 def op_snippet(name: str, definition: OpDef, registry: Registry) -> str:
@@ -40,13 +44,16 @@ def _piece(piece: Piece, definition: OpDef, registry: Registry, numbers: Iterato
     if piece.kind == "dictionary":
         return f"{{{with_stops(piece.example or '``', numbers)}\\}}"
     if piece.kind == "region":
-        body = with_stops(piece.example, numbers) or f"${next(numbers)}"
+        body = with_stops(piece.example or "``", numbers)
         return f"{{\n{body}\n\\}}" if body[0] == "^" else f"{{\n\t{body}\n\\}}"
     field = definition.attributes.get(piece.name) if piece.kind == "attribute" else None
     if choices := piece.choices or (_cases(field, registry) if field else []):
         escaped = (re.sub(r"[,|\\]", r"\\\g<0>", choice) for choice in choices)
         return f"${{{next(numbers)}|{','.join(escaped)}|}}"
     text = piece.example or (_type(piece.name, definition) if piece.kind == "type" else piece.label)
+    # A new name is typed over the placeholder, and an old one is completed from its sigil.
+    if (piece.kind, piece.name) == ("symbol", "sym_name") or (piece.kind == "binding" and text[1:].isidentifier()):
+        return f"{text[0]}${{{next(numbers)}:{'name' if piece.kind == 'symbol' else text[1:]}}}"
     marks = _marks(field, registry) if field and not piece.example else ""
     return f"{marks[:1]}${{{next(numbers)}:{literally(text)}}}{marks[1:]}"
 

@@ -1,4 +1,4 @@
-"""What hover says of a value or type beyond its name: its affine role, and a memref's size and strides."""
+"""What hover says of a value or type beyond its name: its affine role, its size, and a memref's strides."""
 
 import math
 
@@ -7,7 +7,7 @@ from mlir_lsp.dialects.affine.validity import Validity, is_induction_variable
 from mlir_lsp.ide.markdown import clipped, code, escaped
 from mlir_lsp.ir.layouts import contiguous_strides, strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import INDEX, ComplexType, MemRefType, Type, VectorType, bit_width
+from mlir_lsp.ir.types import INDEX, ComplexType, MemRefType, TensorType, Type, VectorType, bit_width
 from mlir_lsp.workspace.part import Part
 
 _UNITS = ("KiB", "MiB", "GiB", "TiB")
@@ -57,7 +57,11 @@ def _why_symbol(value: Value, user: Operation, validity: Validity) -> str:
     return f"{code(op.name)} is pure, and its operands are symbols"
 
 
-def memref_facts(type_: object) -> str:
+def shape_facts(type_: object) -> str:
+    """Only a memref has a layout, so only its size is given in bytes."""
+    if isinstance(type_, TensorType | VectorType) and type_.count is not None and type_.count.bit_length() <= 64:
+        is_scalable = isinstance(type_, VectorType) and type_.scalable
+        return "" if is_scalable else f"Size: {type_.count:,} element{'s' * (type_.count != 1)}."
     if not isinstance(type_, MemRefType):
         return ""
     count, each = type_.count, _bytes(type_.element)

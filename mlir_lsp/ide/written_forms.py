@@ -58,9 +58,11 @@ OPS = {
     "emitc.for": "&counter⟨%i⟩ = %lowerBound to %upperBound step %step {}",
     "emitc.if": "%condition {}« else {}»",
     "emitc.include": '#include⟨"file.h"⟩',
+    "func.func": f"{FUNCTION}⟨``\n\treturn⟩",
     "gpu.func": f"@sym_name{_ARGUMENTS}« -> !results»« workgroup(&workgroup...⟨%shared: type⟩)»"
-    f"« private(&private...⟨%own: type⟩)»« kernel»{_ATTRIBUTES} {{}}⟨`gpu.return`⟩",
-    "gpu.launch": f"{_ASYNC} {_LAUNCH}« dynamic_shared_memory_size %dynamicSharedMemorySize» {{}}⟨`gpu.terminator`⟩",
+    f"« private(&private...⟨%own: type⟩)»« kernel»{_ATTRIBUTES} {{}}⟨``\n\tgpu.return⟩",
+    "gpu.launch": f"{_ASYNC} {_LAUNCH}« dynamic_shared_memory_size %dynamicSharedMemorySize»"
+    " {}⟨``\n\tgpu.terminator⟩",
     "gpu.warp_execute_on_lane_0": f"(%laneid)[#warp_size⟨32⟩]« args(%args... : !args...)»{_RESULTS} {{}}",
     "linalg.broadcast": f"{_INS_AND_INIT} dimensions = [#dimensions...⟨0⟩]",
     "linalg.contract": f"indexing_maps = [#indexing_maps...⟨#map, #map, #map⟩] {_BINARY}",
@@ -78,7 +80,7 @@ OPS = {
     "llvm.call_intrinsic": f'#intrin⟨"llvm.name"⟩(%operands...) {_FUNCTIONAL}',
     "llvm.fcmp": '?predicate⟨"oeq"|"ogt"|"oge"|"olt"|"ole"|"one"|"ord"|"ueq"|"ugt"|"uge"|"ult"|"ule"|"une"|"uno"⟩'
     " %lhs, %rhs : !lhs",
-    "llvm.func": f"{_LINKAGE} @sym_name{_ARGUMENTS}« -> !results»{_ATTRIBUTES} {{}}",
+    "llvm.func": f"{_LINKAGE} @sym_name{_ARGUMENTS}« -> !results»{_ATTRIBUTES} {{}}⟨``\n\tllvm.return⟩",
     "llvm.icmp": '?predicate⟨"eq"|"ne"|"slt"|"sle"|"sgt"|"sge"|"ult"|"ule"|"ugt"|"uge"⟩ %lhs, %rhs : !lhs',
     "llvm.invoke": f"@callee(%operands...) to ^normalDest unwind ^unwindDest {_FUNCTIONAL}",
     "llvm.landingpad": "« cleanup»« (?clauses...⟨catch %info : !llvm.ptr⟩)» : !res",
@@ -91,8 +93,8 @@ OPS = {
     "memref.prefetch": _PREFETCH,
     "memref.transpose": "%in ?permutation⟨(i, j) -> (j, i)⟩ : !in to !result0",
     "omp.loop_nest": "(&counters...⟨%i⟩) : !loop_lower_bounds = (%loop_lower_bounds...) to (%loop_upper_bounds...)"
-    "« inclusive» step (%loop_steps...) {}⟨`omp.yield`⟩",
-    "scf.execute_region": f"{_RESULTS} {{}}⟨`scf.yield`⟩",
+    "« inclusive» step (%loop_steps...) {}⟨``\n\tomp.yield⟩",
+    "scf.execute_region": f"{_RESULTS} {{}}⟨``\n\tscf.yield⟩",
     "scf.for": f"« unsigned» &counter⟨%i⟩ = %lowerBound to %upperBound step %step{_ITER_ARGS}« : !lowerBound» {{}}",
     "scf.forall": "(&counters...⟨%i⟩)« = (?lowerBounds...⟨0⟩) to (?upperBounds...⟨%n⟩) step (?steps...⟨1⟩)»"
     " in (?counts...⟨%n⟩)« shared_outs(&outputs...⟨%out = %init⟩) -> (!results...)» {}",

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from marked import at_cursor
 
@@ -29,11 +31,11 @@ def test_an_op_has_our_summary_its_signature_and_a_link():
     assert text.startswith("**`arith.addi`**: Integer sum.")
     assert "- operand `lhs`: " in text
     assert "- result `result`: " in text
-    assert "(https://mlir.llvm.org/docs/Dialects/ArithOps/)" in text
+    assert "(https://mlir.llvm.org/docs/Dialects/ArithOps/#arithaddi-arithaddiop)" in text
     assert "hecked" not in text
 
 
-def test_an_installed_mlir_has_the_last_word(install):
+def test_an_installed_mlir_gives_the_description_and_any_summary_that_we_lack(install):
     path = install / bundled_registry().op("arith.addi").origin[0]
     path.parent.mkdir(parents=True)
     path.write_text(
@@ -41,7 +43,9 @@ def test_an_installed_mlir_has_the_last_word(install):
         "  let description = [{\n    All *of* it.\n  }];\n}\n"
         'def B : Base<"addf"> {\n  let summary = "another";\n}\n'
     )
-    assert ": adds up\n" in shown(ADD)
+    assert ": Integer sum.\n" in shown(ADD)
+    definition = replace(bundled_registry().op("arith.addi"), name="x.addi")
+    assert op_docs.prose(definition).summary == "adds up"
     assert shown(ADD).endswith("\nAll *of* it.")
 
 
@@ -93,3 +97,52 @@ def test_our_summaries_name_what_exists():
     registry, prose = bundled_registry(), op_docs.our_prose()
     assert sorted(prose["dialects"]) == registry.dialect_names()
     assert [f"{d}.{op}" for d, ops in prose["ops"].items() for op in ops if not registry.op(f"{d}.{op}")] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("affine.vector_load", "Affine/#affinevector_load-affineaffinevectorloadop"),
+        ("builtin.module", "Builtin/#builtinmodule-moduleop"),
+        ("cf.cond_br", "ControlFlowDialect/#cfcond_br-cfcondbranchop"),
+        ("spirv.IAdd", "SPIR-V/#spirviadd-spirviaddop"),
+        ("omp.parallel", "OpenMPDialect/ODS/#ompparallel-ompparallelop"),
+        ("llvm.intr.abs", "LLVM/"),
+        ("emitc.apply", "EmitC/"),
+        ("amx.tile_load", None),
+    ],
+)
+def test_links_to_the_documentation(name, place):
+    assert op_docs.link(bundled_registry().op(name)) == (place and f"https://mlir.llvm.org/docs/Dialects/{place}")
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("x.op : mem$0ref<4x4xf32>", "Size: 16 elements, 64 bytes. Strides `[4, 1]`"),
+        ("!e = f64\n%a = arith.addf %b, : memref<2$0x!e>", "Size: 2 elements, 16 bytes."),
+        ("x.op : memref<3xvec$0tor<2x4xf32>>", "vector<2x4xf32>\n```\n\nSize: 8 elements."),
+        ("x.op : memref<vector<2xf32>, $01>", "memref<vector<2xf32>, 1>"),
+        (
+            "%m = memref.alloc() {align$0ment = 8} : memref<f32>",
+            "The attribute `alignment` of `memref.alloc` (optional)",
+        ),
+        (
+            "%c = arith.cmpi s$0lt, %a, %a : i8",
+            "`slt` is a case of attribute `predicate` of `arith.cmpi`.\n\nThe cases: `eq`",
+        ),
+        ("%c = arith.addf %a, %a fastmath<nnan, ni$0nf> : f32", "`ninf` is a case of attribute `fastmath`"),
+        ("// Far.\n\n// Adds *two*.\n// CHECK: x\nfunc.func private @a$0dd()", "```\n\nAdds \\*two\\*."),
+        ("/// A row.\n!row = i8\nx.op : !r$0ow", "```\n\nA row."),
+        ("func.func @f() {\ncf.br ^a\n^$0a:\ncf.br ^a\n}", "Reached from the entry block, `^a`."),
+    ],
+)
+def test_types_attributes_comments_and_blocks(source, expected):
+    assert expected in shown(source)
+
+
+@pytest.mark.parametrize(
+    "source", ["// mem$0ref<4xf32>", 'x.op "mem$0ref<4xf32>"', "x.op wo$0rd", "x.op : tensor<?x$0f32>"]
+)
+def test_nothing_to_say(source):
+    assert shown(source) is None

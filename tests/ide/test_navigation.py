@@ -2,10 +2,12 @@ import pytest
 from marked import at_cursor, unmark
 from support import analysed
 
+from mlir_lsp.ide import navigation
 from mlir_lsp.ide.completion import complete
 from mlir_lsp.ide.hover import hover
 from mlir_lsp.ide.navigation import definition, references
 from mlir_lsp.ide.outline import outline
+from mlir_lsp.ide.referents import MOST_NEAR
 
 #: Each has all the mentions of one thing marked, and `$0` in its definition.
 CASES = {
@@ -145,3 +147,29 @@ def test_features_answer_at_the_end_of_every_prefix(name):
         spans += [shown.span] if shown else []
         spans += [completed.word] if completed else []
         assert all(0 <= span.start <= span.end <= length for span in spans)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "x.module @m {\n  x.global private «@g» : i32\n  x.func @f() {\n    x.global.store %a, @$0g : i32\n  }\n}",
+        "x.module @m {\n  x.import «@g»(i32)\n  x.func @f() {\n    x.call @g()\n    x.call @$0g()\n  }\n}",
+        "x.exe @e {\n  x.exe.export public «@g»\n}\nfunc.func @f() {\n  x.dispatch @e::@$0g\n  return\n}",
+        "x.global «@g»\nmodule {\n  func.func @f() {\n    x.use @$0g\n    return\n  }\n}",
+        "irdl.dialect «@d» {\n  irdl.type @t {\n    %0 = irdl.base @$0d::@t\n  }\n}",
+    ],
+)
+def test_symbols_that_only_a_guess_finds(marked):
+    text, cursor, [expected] = unmark(marked)
+    assert navigation.definition(analysed(text), cursor) == expected
+
+
+@pytest.mark.parametrize("name", ["%a", "#m", "@g"])
+def test_highlights_of_very_many_are_those_around_the_cursor(name):
+    lines = "x.use %a, #m, @g\n" * 2 * MOST_NEAR
+    text = f"#m = 1\nfunc.func private @g()\n%a = x.op\n{lines}"
+    document, cursor = analysed(text), text.rindex(name)
+    starts = [use.token.span.start for use in navigation.highlights(document, cursor)]
+    assert MOST_NEAR <= len(starts) <= MOST_NEAR + 1
+    assert starts[-1] == cursor
+    assert len(navigation.references(document, cursor)) == 2 * MOST_NEAR + 1

@@ -117,6 +117,9 @@ def _in_code(request: Request) -> Found:
     items = _first(request, found)[0]
     if statement and _wants_operand(statement):
         items += values(request, statement.op, statement)[0]
+    elif statement and not may_start and _expects(statement, "symbol"):
+        bare = request._replace(prefix=f"@{request.prefix}")
+        items += _first(bare, names.symbols(bare, statement))[0]
     if may_start and _starts_op(request.lead):
         more, is_cut = ops(request, _region_at(request))
         return [*items, *more][:MOST_ITEMS], is_cut

@@ -49,14 +49,14 @@ def _definition(file: OpenDocument, params: types.DefinitionParams, _: Checkpoin
 @document_request(types.TEXT_DOCUMENT_REFERENCES)
 def _references(file: OpenDocument, params: types.ReferenceParams, checkpoint: Checkpoint) -> list[Json]:
     found = navigation.references(file.document, file.positions.offset(params.position), checkpoint)
-    with_definition = params.context.include_declaration
-    return [file.location(use.token.span) for use in found if with_definition or not use.is_definition]
+    spans = [use.token.span for use in found if params.context.include_declaration or not use.is_definition]
+    return [{"uri": file.uri, "range": range_} for range_ in file.positions.ranges(spans)]
 
 
 @document_request(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT, yields_to_edits=True)
 def _highlights(file: OpenDocument, params: types.DocumentHighlightParams, checkpoint: Checkpoint) -> list[Json]:
     kinds = {True: types.DocumentHighlightKind.Write, False: types.DocumentHighlightKind.Read}
-    found = navigation.references(file.document, file.positions.offset(params.position), checkpoint)
+    found = navigation.highlights(file.document, file.positions.offset(params.position), checkpoint)
     return [{"range": file.positions.range(use.token.span), "kind": kinds[use.is_definition]} for use in found]
 
 
@@ -80,24 +80,29 @@ def _rename(file: OpenDocument, params: types.RenameParams, checkpoint: Checkpoi
 
 @document_request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, yields_to_edits=True)
 def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Checkpoint) -> list[Json]:
+    def walk(entries: list[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            yield entry
+            yield from walk(entry.children)
+
     def nested(entry: Entry) -> Json:
-        checkpoint(1)
         return {
             "name": entry.name,
             "detail": entry.detail,
-            "kind": SYMBOL_KINDS[entry.kind],
-            "range": file.positions.range(entry.span),
-            "selectionRange": file.positions.range(entry.name_span),
+            "kind": SYMBOL_KINDS[entry.kind].value,
+            "range": ranges[entry.span],
+            "selectionRange": ranges[entry.name_span],
             "children": [*map(nested, entry.children)],
         }
 
-    def flat(entries: list[Entry]) -> Iterator[Json]:
-        for entry in entries:
-            checkpoint(1)
-            yield {"name": entry.name, "kind": SYMBOL_KINDS[entry.kind], "location": file.location(entry.span)}
-            yield from flat(entry.children)
+    def flat(entry: Entry) -> Json:
+        location = {"uri": file.uri, "range": ranges[entry.span]}
+        return {"name": entry.name, "kind": SYMBOL_KINDS[entry.kind].value, "location": location}
 
     entries = outline(file.document, checkpoint)
+    spans = [span for entry in walk(entries) for span in (entry.span, entry.name_span)]
+    ranges = dict(zip(spans, file.positions.ranges(spans), strict=True))
+    checkpoint(1)
     if file.client.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
         return [*map(nested, entries)]
-    return list(flat(entries))
+    return [*map(flat, walk(entries))]

@@ -1,6 +1,8 @@
 """Signature help, folding, selection ranges, inlay hints and links. Each is imported when it is first asked for."""
 
+from functools import cache
 from itertools import islice
+from pathlib import Path
 
 from lsprotocol import types
 
@@ -77,7 +79,10 @@ def _hints(file: OpenDocument, params: types.InlayHintParams, checkpoint: Checkp
 def _links(file: OpenDocument, _: types.DocumentLinkParams, checkpoint: Checkpoint) -> list[Json]:
     from mlir_lsp.ide.links import links
 
+    found, uri_of = list(islice(links(file.document, file.folders, checkpoint), _MOST_LINKS)), cache(Path.as_uri)
     return [
-        {"range": file.positions.range(span), "target": f"{path.as_uri()}#L{max(1, place.line)},{max(1, place.column)}"}
-        for span, path, place in islice(links(file.document, file.folders, checkpoint), _MOST_LINKS)
+        {"range": range_, "target": f"{uri_of(path)}#L{max(1, place.line)},{max(1, place.column)}"}
+        for range_, (_span, path, place) in zip(
+            file.positions.ranges([link.span for link in found]), found, strict=True
+        )
     ]

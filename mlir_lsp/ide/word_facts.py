@@ -1,0 +1,73 @@
+"""What hover says of a word with no sigil: a shaped type, an attribute's name, or an enum's case."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mlir_lsp.ide.forms import wrapped_enum
+from mlir_lsp.ide.markdown import code, code_block, escaped
+from mlir_lsp.ide.statements import statement_at
+from mlir_lsp.ide.value_facts import shape_facts
+from mlir_lsp.schema.definitions import AttrField, EnumDef
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.syntax.braces import STRING
+from mlir_lsp.syntax.cursor import BARE_NAME, ParseError, Unreadable
+from mlir_lsp.syntax.literals.parser import LiteralParser
+from mlir_lsp.workspace.places import Places
+
+#: How much of a line is read on either side of the cursor.
+_CONTEXT = 2_000
+_MOST_CASES = 40
+_words = re.compile(rf"//.*|{STRING}|[%^#!@][\w$.-]+|[0-9]+x?|({BARE_NAME})").finditer
+
+
+def about_word(places: Places, offset: int) -> tuple[Span, str] | None:
+    """This goes by the text, so it serves opaque and broken ops too."""
+    part = places.part
+    start = max(part.start + part.buffer.line_start(offset - part.start), offset - _CONTEXT)
+    text = places.text(Span(start, min(offset + _CONTEXT, part.start + part.buffer.line_end(offset - part.start))))
+    before = [found for found in _words(text) if found[1] and start + found.start() <= offset]
+    for found in reversed(before):
+        if found[1] in ("memref", "tensor", "vector"):
+            parser = LiteralParser(text, part.registry, part.aliases.above(start - part.start), found.start())
+            with suppress(ParseError, Unreadable):
+                type_ = parser.type()
+                if offset < start + parser.end and (facts := shape_facts(type_)):
+                    return Span(found.start(), parser.end).shifted(start), f"{code_block(str(type_))}\n\n{facts}"
+    if not before or start + before[-1].end() < offset:
+        return None
+    span = Span(*before[-1].span()).shifted(start)
+    about = "\n\n".join(_about_attribute(before[-1][1], span.start, places))
+    return (span, about) if about else None
+
+
+def _about_attribute(word: str, start: int, places: Places) -> Iterator[str]:
+    statement, registry = statement_at(places, start), places.part.registry
+    if statement is None:
+        return
+    fields = statement.op.definition.attributes
+    slots = [fields[piece.name] for piece in statement.expected if piece.kind == "attribute" and piece.name in fields]
+    holder = next((field for field in slots if (enum := _enum(field, registry)) and word in enum.cases), None)
+    field = holder or (fields.get(word) if statement.last != "=" else None)
+    if field is None:
+        return
+    about = f"attribute {code(field.name)} of {code(statement.op.name)}"
+    yield (
+        f"{code(word)} is a case of {about}."
+        if holder
+        else f"The {about}{presence(field)}: {escaped(field.constraint.summary)}."
+    )
+    if holder and (enum := _enum(holder, registry)):
+        yield (
+            "The cases: " + ", ".join(map(code, [*enum.cases][:_MOST_CASES])) + ", …" * (len(enum.cases) > _MOST_CASES)
+        )
+
+
+def _enum(field: AttrField, registry: Registry) -> EnumDef | None:
+    wrapped = wrapped_enum(field, registry)
+    return wrapped[1] if wrapped else field.constraint.enum
+
+
+def presence(field: AttrField) -> str:
+    return f" (default {code(field.default)})" if field.default else " (optional)" * field.optional
