@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--format", choices=FORMATS, default="text")
     parser.add_argument("--hints", action="store_true", help="also report unused results and empty loops")
+    parser.add_argument("--quiet", action="store_true", help="list only errors; the summary still counts warnings")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files, and report what is left")
     parser.add_argument(
         "--verify-diagnostics", action="store_true", help="fail only where errors differ from expected-error comments"
@@ -49,7 +50,10 @@ def run(arguments: argparse.Namespace) -> int:
     # This scans the projects too, so that the workers need not.
     reports = [*config_reports(paths), *definition_reports(sources, list(filter(is_tablegen, paths)))]
     reports += _with_progress(_check_all(sources, arguments), len(sources))
-    if output := FORMATS[arguments.format](reports):
+    # An expected error is a hint, and must not be annotated on every pull request.
+    is_for_review = arguments.format in ("github", "sarif") and not arguments.hints
+    least = Severity.ERROR if arguments.quiet else Severity.INFORMATION if is_for_review else Severity.HINT
+    if output := FORMATS[arguments.format]([report.down_to(least) for report in reports]):
         print(output, flush=True)
     failures = [report.failure for report in reports if report.failure]
     for failure in failures:

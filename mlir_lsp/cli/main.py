@@ -26,8 +26,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _command(words[0], words[1:]) if words and words[0] in COMMANDS else _serve(words)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again on flushing at exit.
+    except OSError as error:
+        # A reader that has gone, as `head` does, is no error.
+        if not isinstance(error, BrokenPipeError):
+            print(f"mlir-lsp: error: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr)
+        # Python would complain again on flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
 
@@ -35,6 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _command(name: str, words: Sequence[str]) -> int:
     from mlir_lsp.cli.inputs import InputError
 
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.FileIO(os.devnull, "w"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
@@ -43,13 +47,15 @@ def _command(name: str, words: Sequence[str]) -> int:
     module.add_arguments(parser)
     words = list(map(getattr(module, "respell", str), words))
     try:
-        return int(module.run(parser.parse_args(words)))
+        status = int(module.run(parser.parse_intermixed_args(words)))
+        sys.stdout.flush()
+        return status
     except InputError as error:
         print(f"mlir-lsp: error: {error}", file=sys.stderr)
         return 1
 
 
-def _serve(words: Sequence[str]) -> int:
+def _serve(words: list[str]) -> int:
     listing = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="mlir-lsp",
@@ -66,9 +72,10 @@ def _serve(words: Sequence[str]) -> int:
         parser.add_argument(flag, help=argparse.SUPPRESS)
     for flag in ("--pretty", "--lit-test"):
         parser.add_argument(flag, nargs="?", help=argparse.SUPPRESS)
-    if words and not words[0].startswith("-"):
-        parser.error(f"unknown command '{words[0]}'; the commands are {', '.join(COMMANDS)}")
-    arguments = parser.parse_args(words)
+    if words and words[0] != "help" and not words[0].startswith("-"):
+        problem = "a command must come before" if os.path.exists(words[0]) else "unknown command"
+        parser.error(f"{problem} '{words[0]}'; the commands are {', '.join(COMMANDS)}")
+    arguments = parser.parse_args(["--help"] if words[:1] == ["help"] else words)
     if arguments.opt_tool_timeout is not None and not arguments.opt_tool_timeout > 0:
         parser.error("--opt-tool-timeout takes a positive number of seconds")
     if sys.stdin.isatty():

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from mlir_lsp.cli.render import SEVERITY_NAMES, printable, render
 from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Diagnostic, Span
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.workspace.document import Document
 
 Json = dict[str, Any]
@@ -28,6 +29,11 @@ class Report:
     ops: int = 0
     unchecked: int = 0
     partly_checked: int = 0
+
+    def down_to(self, least: Severity) -> "Report":
+        names = {name for severity, name in SEVERITY_NAMES.items() if severity <= least}
+        kept = [diagnostic["severity"] in names for diagnostic in self.diagnostics]
+        return replace(self, diagnostics=[*compress(self.diagnostics, kept)], rendered=[*compress(self.rendered, kept)])
 
     def add(self, document: Document, diagnostic: Diagnostic) -> None:
         def place(span: Span) -> Json:
@@ -66,7 +72,8 @@ def _github(reports: Sequence[Report]) -> str:
     def command(d: Json) -> str:
         level = d["severity"] if d["severity"] in ("error", "warning") else "notice"
         place = f"line={d['line']},endLine={d['endLine']},col={d['column']},endColumn={d['endColumn']}"
-        return f"::{level} file={escaped(d['file'], ':,')},{place},title={d['code']}::{escaped(d['message'])}"
+        file = escaped(Path(d["file"]).as_posix(), ":,")
+        return f"::{level} file={file},{place},title={d['code']}::{escaped(d['message'])}"
 
     return "\n".join(map(command, _all(reports)))
 

@@ -143,3 +143,15 @@ DIALECT = 'include "mlir/IR/OpBase.td"\ndef Mine : Dialect { let name = "mine"; 
 def test_a_td_file_is_checked_as_definitions(check, text, status, words):
     found, out, err = check(text, name="Mine.td")
     assert found == status and words in out + err
+
+
+def test_quiet_lists_only_errors(check):
+    status, out, err = check(f"acme.one\n{WRONG}", "--quiet")
+    assert (status, out.count("error["), out.count("warning[")) == (1, 1, 0)
+    assert "1 error, 1 warning" in err
+
+
+def test_annotations_leave_out_expected_errors_and_a_leading_dot(check):
+    expected = WRONG.replace("😀", "expected-error {{undeclared}}")
+    assert check(expected, "--format", "github")[:2] == (0, "")
+    assert check(expected, "--format", "github", "--hints", name="./a.mlir")[1].startswith("::notice file=a.mlir,")
