@@ -1,7 +1,8 @@
 """Signature help: the syntax of the op at the cursor, or the parameters of the function that it calls."""
 
-from collections.abc import Sequence
-from itertools import accumulate, islice
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from mlir_lsp.ide import op_docs
@@ -9,16 +10,18 @@ from mlir_lsp.ide.forms import Piece
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.referents import SymbolReferent, resolve
 from mlir_lsp.ide.statements import Statement, statement_at
-from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_tokens
+from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_spans, own_tokens
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType, Type
 from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.places import Places
 
-_LONGEST_TYPE = 80
+_LONGEST_TYPE, _LONGEST_HEAD = 80, 10_000
+_punctuation = re.compile(rf"{STRING}|->|[<>]=|[][(){{}}<>,]").finditer
 
 
 class Parameter(NamedTuple):
@@ -55,7 +58,7 @@ def signature_at(document: Document, offset: int) -> Signature | None:
     if statement is None or (statement.may_be_over and statement.op.source.is_parsed):
         return None
     call = call_in(statement, places)
-    return _of_callee(call) if call else _of_op(statement)
+    return _of_callee(call) if call else _of_unread_callee(statement, places) or _of_op(statement)
 
 
 def function_type(op: Operation) -> FunctionType | None:
@@ -63,26 +66,70 @@ def function_type(op: Operation) -> FunctionType | None:
     return found.value if found and isinstance(found.value, FunctionType) else None
 
 
-def callee_of(statement: Statement, places: Places) -> tuple[Operation, FunctionType] | None:
-    """The function that the last symbol before the cursor names."""
+def _named(statement: Statement, places: Places) -> SymbolReferent | None:
+    """What the last symbol before the cursor names, unless this op declares it."""
     count = sum(word.startswith("@") for word in statement.words)
     named = list(islice((token for token in own_tokens(statement.op, places) if token.sigil == "@"), count))
     referent = resolve(named[-1], places) if named else None
-    if not isinstance(referent, SymbolReferent) or referent.op is statement.op:
+    return referent if isinstance(referent, SymbolReferent) and referent.op is not statement.op else None
+
+
+def callee_of(statement: Statement, places: Places) -> tuple[Operation, FunctionType] | None:
+    referent = _named(statement, places)
+    type_ = function_type(referent.op) if referent else None
+    return (referent.op, type_) if referent and type_ else None
+
+
+def _argument_at(statement: Statement) -> int | None:
+    """When the cursor is in the parentheses after a function's name, or in those of a launch's `args`."""
+    opener = statement.word_before(statement.opened[-1]) if statement.bracket == "(" else ""
+    if not (opener.startswith("@") or opener == "args"):
         return None
-    type_ = function_type(referent.op)
-    return (referent.op, type_) if type_ else None
+    return len(_separators(" ".join(statement.words[statement.opened[-1] :])))
+
+
+def _separators(text: str) -> list[int]:
+    """In a text that starts with a bracket: the places of its own commas, and of its partner if that is there."""
+    found, depth = list[int](), 0
+    for mark in _punctuation(text):
+        depth += (mark[0] in ("(", "[", "{", "<")) - (mark[0] in (")", "]", "}", ">"))
+        if not depth or (depth == 1 and mark[0] == ","):
+            found.append(mark.start())
+        if not depth:
+            break
+    return found
 
 
 def call_in(statement: Statement, places: Places) -> Call | None:
-    """When the cursor is in the parentheses after a function's name, or in those of a launch's `args`."""
-    opener = statement.word_before(statement.opened[-1]) if statement.bracket == "(" else ""
-    callee = callee_of(statement, places) if opener.startswith("@") or opener == "args" else None
-    if callee is None:
+    argument = _argument_at(statement)
+    callee = None if argument is None else callee_of(statement, places)
+    return Call(*callee, argument) if callee and argument is not None else None
+
+
+def _of_unread_callee(statement: Statement, places: Places) -> Signature | None:
+    """The parameters of a function that is opaque or broken, as they are written."""
+    argument = _argument_at(statement)
+    referent = None if argument is None else _named(statement, places)
+    name = referent.definition() if referent else None
+    if referent is None or name is None or argument is None:
         return None
-    inside = statement.words[statement.opened[-1] :]
-    depths = accumulate((word in ("(", "[", "<")) - (word in (")", "]", ">")) for word in inside)
-    return Call(*callee, sum(word == "," and depth == 1 for word, depth in zip(inside, depths, strict=True)))
+    end = next(own_spans(referent.op, places)).end
+    text = " ".join(places.text(Span(name.end, min(end, name.end + _LONGEST_HEAD))).split())
+    if not text.startswith("("):
+        return None
+    marks = _separators(text)
+    written = [text[start + 1 : end].strip() for start, end in pairwise([0, *marks])]
+    parameters = [clipped(each, 2 * _LONGEST_TYPE) for each in written if each]
+    return _listing(places.text(name), parameters, "", argument)
+
+
+def _listing(name: str, written: Iterable[str], tail: str, active: int) -> Signature:
+    label, parameters = f"{name}(", list[Parameter]()
+    for index, text in enumerate(written):
+        label += ", " * bool(index)
+        parameters.append(Parameter(Span(len(label), len(label) + len(text)), ""))
+        label += text
+    return Signature(f"{label}){tail}", "", parameters, active if active < len(parameters) else None)
 
 
 def _brief(type_: Type) -> str:
@@ -92,15 +139,11 @@ def _brief(type_: Type) -> str:
 def _of_callee(call: Call) -> Signature:
     blocks = call.callee.regions[0].blocks if call.callee.regions else []
     names = [value.name for value in blocks[0].arguments] if blocks else []
-    label, parameters = f"@{call.callee.symbol_name}(", list[Parameter]()
-    for index, type_ in enumerate(call.type.inputs):
-        label += ", " * bool(index)
-        text = f"{names[index]}: {_brief(type_)}" if index < len(names) else _brief(type_)
-        parameters.append(Parameter(Span(len(label), len(label) + len(text)), ""))
-        label += text
+    types = list(map(_brief, call.type.inputs))
+    written = [f"{name}: {type_}" for name, type_ in zip(names, types, strict=False)] + types[len(names) :]
     results = ", ".join(map(_brief, call.type.results))
-    label += ")" if not results else f") -> {results}" if len(call.type.results) == 1 else f") -> ({results})"
-    return Signature(label, "", parameters, call.argument if call.argument < len(parameters) else None)
+    tail = "" if not results else f" -> {results}" if len(call.type.results) == 1 else f" -> ({results})"
+    return _listing(f"@{call.callee.symbol_name}", written, tail, call.argument)
 
 
 def _of_op(statement: Statement) -> Signature | None:

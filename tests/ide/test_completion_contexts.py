@@ -56,7 +56,7 @@ def items(body):
         ("x.op loc(#$0)", ["#place"]),
         ("%r = x.op : !p$0", ["!pair"]),
         ("%r = x.op : !llvm.pt$0", ["!llvm.ptr"]),
-        ("%r = memref.load %m[%n] : $0", ["memref<4xf32>", "index", "f32"]),
+        ("%r = memref.load %m[%n] : $0", ["memref<4xf32>"]),
         ("%r = arith.extsi %k : i32 to i6$0", ["i64"]),
         ("%r = memref.alloc() : memref<4x?xf$0>", ["f64", "f32", "f16"]),
         ("%r = x.op : (i32, ind$0)", ["index"]),
@@ -86,6 +86,8 @@ def items(body):
         # Values.
         ("%r = arith.addi %k, $0", ["%k"]),
         ("%r = arith.addf x$0", ["%x"]),
+        ("%r = call tak$0", ["@take"]),
+        ("%r = affine.load %m[%n] : m$0", ["memref<4xf32>"]),
         ("scf.for %i = %$0", ["%n"]),
         ("%w = memref.alloc() : memref<4xi32>\n  memref.store %x, %$0", ["%m", "%w"]),
         ("affine.for %i = 0 to 4 {\naffine.for %j = 0 to 4 {\n%r = affine.load %m[%$0]\n}\n}", ["%i", "%j"]),
@@ -95,6 +97,12 @@ def items(body):
         ("%r = call @take(%x, %n) : (f32, index) -> $0", ["i32"]),
         ('%r = "x.op"(%x, %n) : $0', ["(f32, index) -> "]),
         ("%r = scf.for %i = %n to %n step %n iter_args(%a = %d, %b = %k) -> (f64, $0)", ["i32"]),
+        ("%r = arith.index_cast %k : i32 to $0", ["index"]),
+        ("%r = arith.sitofp %k : i32 to $0", ["f32", "f64"]),
+        (
+            "linalg.generic {indexing_maps = [], iterator_types = []} outs(%m : memref<4xf32>) {\n^b(%a: $0):\n}",
+            ["f32"],
+        ),
         ("%r = arith.select %c, %d, %d : $0", ["f64"]),
         ("%r = arith.constant 1.0 : $0", ["f64", "f32"]),
         ("%r = memref.load %m[%n] : mem$0ref<4xf32>", ["memref"]),
@@ -197,6 +205,22 @@ def test_a_dialects_words_stay_text_in_a_snippet():
 def test_signature_help(body, active):
     found = signature_at(*at_cursor(SOURCE.replace("BODY", body)))
     assert (found and found.label[slice(*found.parameters[found.active].span)]) == active
+
+
+@pytest.mark.parametrize("callee", ["x.func", "func.func oops"])
+def test_signature_help_for_a_function_that_was_not_read(callee):
+    head = f'{callee} @g(%a: !x.t<1, 2> {{s = ",)"}},\n    %b: (i1, i1) -> i1) {{\n  x.return %a\n}}\n'
+    found = signature_at(*at_cursor(f"{head}x.func @h() {{\n  %r = x.call @g(%p[%q, %q], $0)\n}}"))
+    assert [found.label[slice(*span)] for span, _ in found.parameters] == [
+        '%a: !x.t<1, 2> {s = ",)"}',
+        "%b: (i1, i1) -> i1",
+    ]
+    assert found.active == 1
+
+
+def test_a_new_name_is_typed_after_its_sigil():
+    [item, *_] = complete(*at_cursor("func.fu$0")).items
+    assert item.snippet == "func.func @${1:name}(${2:%arg: type}) {\n\t$3\n\treturn\n\\}"
 
 
 def test_a_signature_shows_optional_groups():

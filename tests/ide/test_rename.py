@@ -95,3 +95,8 @@ def test_refuses_a_name_that_an_operand_shares_with_an_argument(outer, inner):
     body = f"{{\n  %n = unary_minus %a{inner} : (i32) -> i32\n  yield %n : i32\n}}"
     with pytest.raises(RenameError, match="by hand"):
         renamed(f"%a{outer} = arith.constant 1 : i32\n%e = emitc.expression %a : (i32) -> i32 {body}", "b")
+
+
+def test_a_quoted_new_name_is_read_as_a_string():
+    document, cursor = at_cursor("func.func private @a$0()")
+    assert [edit.text for edit in rename(document, cursor, '@"b\\22c"')] == ['@"b\\22c"']

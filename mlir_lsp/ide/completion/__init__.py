@@ -8,7 +8,7 @@ from mlir_lsp.ide.completion import attributes, names
 from mlir_lsp.ide.completion.items import MOST_ITEMS, Item, Request
 from mlir_lsp.ide.completion.nearby import Nearby
 from mlir_lsp.ide.completion.ops import ops
-from mlir_lsp.ide.completion.types import types
+from mlir_lsp.ide.completion.types import argument_types
 from mlir_lsp.ide.completion.values import values
 from mlir_lsp.ide.completion.words import words
 from mlir_lsp.ide.statements import Statement, statement_at
@@ -134,7 +134,7 @@ def _in_label(request: Request, block: Block) -> Found:
         return _first(request, names.literals(request, None))[0], True
     lead = request.lead.rstrip()
     is_at_type = lead.count("(") > lead.count(")") and (lead.endswith(":") or lead.count("<") > lead.count(">"))
-    return _first(request, types(request, None) if is_at_type else ())[0], is_at_type
+    return _first(request, argument_types(request, block) if is_at_type else ())[0], is_at_type
 
 
 def _named(request: Request, statement: Statement) -> Iterable[Item]:

@@ -114,8 +114,7 @@ def slot_types(statement: Statement) -> dict[str, list[Type]]:
 def likely_types(statement: Statement, places: Places) -> list[Type]:
     """For a type at the cursor, best first."""
     op, known, item = statement.op, slot_types(statement), statement.progress.items
-    slot = next((piece.name for piece in statement.expected if piece.kind == "type"), "")
-    operands = [_type_of(word, op) for word in statement.words if word[0] == "%"]
+    slot, operands = _type_slot(statement), operand_types(statement)
     if callee := callee_of(statement, places):
         known |= {"operands": list(callee[1].inputs), "results": list(callee[1].results)}
     elif carried := _carried(statement):
@@ -128,9 +127,27 @@ def likely_types(statement: Statement, places: Places) -> list[Type]:
     others = operands[::-1] if statement.last == "->" else operands
     types = [type_ for type_ in (first, *others) if type_ and type_ is not UNKNOWN]
     elements = [type_.element for type_ in types if isinstance(type_, ShapedType)]
-    constraint = next((g.constraint for g in (*op.definition.operands, *op.definition.results) if g.name == slot), None)
-    found = [*dict.fromkeys([*types, *elements])]
-    return sorted(found, key=lambda type_: constraint is not None and constraint.test(type_) is False)
+    return [type_ for type_ in dict.fromkeys([*types, *elements]) if suits(type_, statement)]
+
+
+def operand_types(statement: Statement) -> list[Type]:
+    return [_type_of(word, statement.op) for word in statement.words if word[0] == "%"]
+
+
+def _type_slot(statement: Statement) -> str:
+    return next((piece.name for piece in statement.expected if piece.kind == "type"), "")
+
+
+def suits(type_: Type, statement: Statement) -> bool:
+    """Whether it may stand at the cursor, or may be the element of what does. A cast leads to another type."""
+    op, slot = statement.op, _type_slot(statement)
+    if statement.bracket == "<":
+        return True
+    is_cast = statement.last == "to" and op.has_trait("CastOpInterface")
+    if is_cast and not isinstance(type_, ShapedType) and [type_] == operand_types(statement):
+        return False
+    groups = (*op.definition.operands, *op.definition.results)
+    return all(group.constraint.test(type_) is not False for group in groups if slot and group.name == slot)
 
 
 def _carried(statement: Statement) -> list[str]:

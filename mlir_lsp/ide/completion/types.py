@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from mlir_lsp.ide.completion.fitting import likely_types, value_named
+from mlir_lsp.ide.completion.fitting import likely_types, operand_types, suits, value_named
 from mlir_lsp.ide.completion.items import Item, Request
 from mlir_lsp.ide.signatures import callee_of
 from mlir_lsp.ide.snippets import with_stops
@@ -11,6 +11,7 @@ from mlir_lsp.ide.statements import Statement
 from mlir_lsp.ir.floats import FORMATS
 from mlir_lsp.ir.operation import Block
 from mlir_lsp.ir.types import UNKNOWN, ShapedType, Type
+from mlir_lsp.syntax.literals.parser import parse_type
 
 _COMMON = ("index", "f32", "i32", "i64", "i1", "f64", "f16", "bf16", "i8", "i16")
 _RARE = (*(f"{sign}i{width}" for sign in "su" for width in (32, 64, 8, 16)), "i4", "i128", *FORMATS, "none")
@@ -24,16 +25,32 @@ _MOST_NEARBY = 8
 
 
 def types(request: Request, statement: Statement | None) -> Iterator[Item]:
-    yield from whole(request, called_for(request, statement) if statement else ())
-    if (
-        statement
-        and statement.last == ":"
-        and (number := statement.word_before(len(statement.words) - 1))[:1].isdigit()
-    ):
-        yield from (item for item in _builtin(request, ()) if ("f" in item.label) == ("." in number))
+    if statement:
+        yield from whole(request, called_for(request, statement))
+        yield from _scalars_called_for(request, statement)
     seen = (text for text in request.nearby.shaped_types() if text.startswith(request.prefix))
     yield from whole(request, islice(seen, _MOST_NEARBY))
     yield from _builtin(request, CONTAINERS)
+
+
+def _scalars_called_for(request: Request, statement: Statement) -> Iterator[Item]:
+    """After a number, or in an op that works on scalars here: those that the op allows."""
+    number = statement.word_before(len(statement.words) - 1) if statement.last == ":" else ""
+    operands = operand_types(statement)
+    if number[:1].isdigit():
+        yield from (item for item in _builtin(request, ()) if ("f" in item.label) == ("." in number))
+    elif operands and statement.op.has_trait("Elementwise") and not any(isinstance(t, ShapedType) for t in operands):
+        named = ((name, parse_type(name, request.registry)) for name in _COMMON)
+        yield from (Item(name, "type") for name, type_ in named if suits(type_, statement))
+
+
+def argument_types(request: Request, block: Block) -> Iterator[Item]:
+    """In a block's label. The body of a linalg op takes an element of each operand."""
+    holder, index = block.parent_op, request.lead.count("%") - 1
+    if holder and holder.definition.dialect == "linalg" and 0 <= index < len(holder.operands):
+        type_ = holder.operands[index].type
+        yield from whole(request, [str(type_.element)] if isinstance(type_, ShapedType) else ())
+    yield from types(request, None)
 
 
 def signature(request: Request, statement: Statement) -> Iterator[Item]:
