@@ -47,7 +47,7 @@ def test_a_missing_pass_is_named(client):
     passes = ["--lower-affine", "convert-to-llvm,reconcile-unrealized-casts"]
     [warning] = client.answer(start(client.open(SOURCE), line=4, passes=passes))["result"]["diagnostics"]
     assert "add 'convert-scf-to-cf' before 'convert-to-llvm'" in warning["message"]
-    assert warning["range"]["start"]["line"] == 4
+    assert warning["range"]["start"]["line"] == warning["range"]["end"]["line"] == 4
 
 
 def test_a_document_with_errors_has_no_steps(client):

@@ -8,6 +8,7 @@ from mlir_lsp.execution.api import Run
 from mlir_lsp.server.client import Progress
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.protocol import Request
+from mlir_lsp.source.diagnostics import Span
 
 Result = TypeVar("Result")
 
@@ -16,6 +17,11 @@ def fields(arguments: Sequence[Any], /, **defaults: Any) -> list[Any]:
     """Of a command's only argument, in the order of `defaults`."""
     given = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
     return [given.get(key, default) for key, default in defaults.items()]
+
+
+def first_line(file: OpenDocument, span: Span) -> Span:
+    """Enough of a loop or a function to underline."""
+    return Span(span.start, min(span.end, file.document.buffer.line_end(span.start)))
 
 
 def watch(

@@ -1,6 +1,7 @@
 """The commands behind "Lower to...": every step of a lowering, and the levels and passes to choose from."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from mlir_lsp.execution.api import Lowered, Outcome, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features import opt_tool
-from mlir_lsp.server.features.commands import fields, watch
+from mlir_lsp.server.features.commands import fields, first_line, watch
 from mlir_lsp.server.protocol import Request, refusal
 from mlir_lsp.server.session import Session, command
 from mlir_lsp.source.diagnostics import Severity
@@ -73,8 +74,9 @@ def _finish(request: Request, file: OpenDocument, version: int, result: tuple[Ou
 
 def reply_with_steps(request: Request, file: OpenDocument, version: int, lowered: Lowered) -> None:
     file.require_version(version)
+    found = [replace(each, span=first_line(file, each.span)) for each in lowered.diagnostics]
     # Without a step, the errors are the document's own, and on show already.
-    file.add_findings(LOWER_TO, version, lowered.diagnostics if lowered.steps else [])
+    file.add_findings(LOWER_TO, version, found if lowered.steps else [])
     request.reply(
         {
             "version": version,
@@ -82,7 +84,7 @@ def reply_with_steps(request: Request, file: OpenDocument, version: int, lowered
             "steps": lowered.steps,
             "command": lowered.command,
             "omitted": lowered.omitted,
-            "diagnostics": [file.diagnostic(diagnostic) for diagnostic in lowered.diagnostics],
+            "diagnostics": [file.diagnostic(diagnostic) for diagnostic in found],
         }
     )
 

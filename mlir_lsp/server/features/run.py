@@ -14,7 +14,7 @@ from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
 from mlir_lsp.ir.types import MemRefType, RankedType, ShapedType, UnrankedMemRefType
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
-from mlir_lsp.server.features.commands import fields, watch
+from mlir_lsp.server.features.commands import fields, first_line, watch
 from mlir_lsp.server.features.opt_tool import run_lenses
 from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import Session, command, document_request
@@ -139,11 +139,11 @@ class Report:
 
     def _mark(self, message: str, span: Span) -> None:
         file = self._file
-        if file.version == self._version:
-            # One line of a loop is enough, and an error that stopped the run is on show already.
-            span = Span(span.start, min(span.end, file.document.buffer.line_end(span.start)))
-            if not any(known.message in message for known in file.diagnostics if known.severity is Severity.ERROR):
-                file.add_findings(RUN, self._version, [Diagnostic("run-failed", Severity.ERROR, message, span)])
+        # An error that stopped the run is on show already.
+        is_known = any(known.message in message for known in file.diagnostics if known.severity is Severity.ERROR)
+        if file.version == self._version and not is_known:
+            fault = Diagnostic("run-failed", Severity.ERROR, message, first_line(file, span))
+            file.add_findings(RUN, self._version, [fault])
 
 
 class Output:
