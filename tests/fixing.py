@@ -3,7 +3,7 @@
 from support import analysed, errors, mlir_reads
 
 from mlir_lsp.ide.fixes import fixes_for
-from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.source.diagnostics import apply_edits
 
 
 def offered(text, code=None):

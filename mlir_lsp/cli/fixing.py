@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlir_lsp.cli.inputs import InputError, encoding_of
-from mlir_lsp.ide.fixes.base import apply_edits
 from mlir_lsp.ide.fixes.batch import fix_in_rounds
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.workspace.document import Document
 
 

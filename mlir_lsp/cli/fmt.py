@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from mlir_lsp.cli.fixing import encoded_like, in_file, write_back
 from mlir_lsp.cli.inputs import STDIN, InputError, decode_source, display_name, expand, read_bytes
 from mlir_lsp.cli.render import printable
-from mlir_lsp.ide.fixes.base import apply_edits
 from mlir_lsp.ide.formatting import broken_units, format_edits, has_odd_braces
+from mlir_lsp.source.diagnostics import apply_edits
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.lookup import registry_for

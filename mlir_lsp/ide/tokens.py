@@ -13,7 +13,7 @@ from mlir_lsp.workspace.places import Places
 NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 _SYMBOL = rf"(?:{BARE_NAME}|{STRING})"
 _scan = re.compile(
-    rf"(?P<name>[%^#!]{SUFFIX})(?P<number>#[0-9]+)?|(?P<nested>::[ \t]*)?(?P<symbol>@{_SYMBOL})"
+    rf"(?P<name>[%^#!]{SUFFIX})(?P<number>#[0-9]+)?|(?P<nested>::\s*)?(?P<symbol>@{_SYMBOL})"
     rf'|sym_name"?[ \t]*=[ \t]*(?P<declared>{STRING})|(?!"sym_name"){STRING}|//[^\n]*'
 ).finditer
 
@@ -70,7 +70,12 @@ def own_tokens(node: Operation | Block, places: Places) -> Iterator[Token]:
 def line_tokens(offset: int, places: Places) -> Iterator[Token]:
     part = places.part
     start, end = part.buffer.line_start(offset - part.start), part.buffer.line_end(offset - part.start)
-    return tokens_in(part.buffer.slice(start, end), part.start + start)
+    first = start
+    # A nested reference may be broken after its `::`.
+    while first and part.buffer.slice(max(0, first - 20), first).rstrip().endswith("::"):
+        first = part.buffer.line_start(first - 1)
+    tokens = tokens_in(part.buffer.slice(first, end), part.start + first)
+    return tokens if first == start else (token for token in tokens if token.span.start >= part.start + start)
 
 
 def token_at(offset: int, places: Places) -> Token | None:

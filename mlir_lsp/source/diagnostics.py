@@ -1,5 +1,6 @@
 """What is shown to a user: spans of text, diagnostics and edits."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -16,6 +17,14 @@ class Span(NamedTuple):
 class TextEdit(NamedTuple):
     span: Span
     text: str
+
+
+def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
+    pieces, at = [], 0
+    for (start, end), new in sorted(edits, key=lambda edit: edit.span):
+        pieces += [text[at:start], new]
+        at = end
+    return "".join([*pieces, text[at:]])
 
 
 class Severity(IntEnum):

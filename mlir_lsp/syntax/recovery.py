@@ -26,7 +26,7 @@ _piece = re.compile(
 _trivia = re.compile(TRIVIA).match
 _results_and_name = re.compile(RESULTS_AND_NAME).match
 _likely_statement = re.compile(
-    rf'{DOTTED_NAME}(?![A-Za-z0-9_$.]|[ \t]*=)|"[\w$.]+"[ \t]*\(|(?:{_RESULT},[ \t]*)*+{_RESULT}=[ \t]*+(?!%)'
+    rf'{DOTTED_NAME}(?![A-Za-z0-9_$.]|[ \t]*=)|"[\w$.]+"[ \t]*\((?!")|(?:{_RESULT},[ \t]*)*+{_RESULT}=[ \t]*+(?!%)'
 ).match
 _block_label = re.compile(rf"\^{SUFFIX}[ \t]*(?::|\([^\n{{}}]*?\)[ \t]*:|\([^\n)]*,[ \t]*\n|\([ \t]*\n)").match
 _directive = re.compile(rf"[#!]{SUFFIX}[ \t]*=|\{{-#").match

@@ -24,6 +24,10 @@ EXPECTED = "expected-"
 MARKER = "// -----"
 #: A longer row of dashes, or one with a title, is a banner: MLIR could not read the file if it split there.
 _marker_line = re.compile(r"[ \t]*// -----(?:[ \t]*(?:\n|\Z)|//)").match
+#: A test that runs this tool is several files, each under a line with its name.
+_SPLIT_FILE = "RUN: split-file"
+_at_sections = re.compile(r"^(?=//--- \S)", re.MULTILINE).split
+_is_other_file = re.compile(r"//--- (?!\S+\.mlir[ \t]*$)", re.MULTILINE).match
 _BYTE_ORDER_MARK = "\ufeff"
 #: Past this many waiting edits, starting afresh is quicker.
 _MOST_EDITS = 500
@@ -54,6 +58,8 @@ class Document:
         self._pending: list[TextEdit] = []
         #: False while the text surely has no `expected-` comment, which saves a search after each edit.
         self.may_be_test = EXPECTED in text
+        #: Such a test is small, and is read afresh after each edit.
+        self._may_have_sections = _SPLIT_FILE in text
 
     def edit(self, start: int, end: int, text: str) -> None:
         text = normalise_line_ends(text)
@@ -63,10 +69,11 @@ class Document:
             self.buffer.slice(end, end + 1),
         )
         self.buffer.replace(start, end, text)
-        around = self.buffer.slice(max(0, start - len(EXPECTED)), start + len(text) + len(EXPECTED))
+        around = self.buffer.slice(max(0, start - len(_SPLIT_FILE)), start + len(text) + len(_SPLIT_FILE))
         self.may_be_test |= EXPECTED in around
+        self._may_have_sections |= _SPLIT_FILE in around
         last = self._pending[-1] if self._pending else None
-        if at_mark or len(self._pending) >= _MOST_EDITS or len(self.buffer) > MAX_SIZE:
+        if at_mark or self._may_have_sections or len(self._pending) >= _MOST_EDITS or len(self.buffer) > MAX_SIZE:
             self._drop_parts()
         elif last and last.span.start <= start and end <= last.span.start + len(last.text):
             merged = last.text[: start - last.span.start] + text + last.text[end - last.span.start :]
@@ -120,7 +127,14 @@ class Document:
             release_memory()
 
     def _make_parts(self, text: str) -> list[Part]:
-        return [Part(piece, self.registry) for piece in (split_parts(text) if self.split else [text])]
+        if not self.split:
+            return [Part(text, self.registry)]
+        self._may_have_sections = self._may_have_sections and _SPLIT_FILE in text
+        parts = []
+        for section in _at_sections(text) if self._may_have_sections else [text]:
+            is_mlir = not (self._may_have_sections and _is_other_file(section))
+            parts += [Part(piece, self.registry, is_mlir) for piece in split_parts(section)]
+        return parts
 
     def _place_parts(self) -> None:
         start = 0
@@ -158,7 +172,7 @@ class Document:
         if len(self.buffer) > MAX_SIZE:
             return [Diagnostic("too-large", Severity.ERROR, "this file is over 500 MB, too large to check", Span(0, 1))]
         found, once = [], set()
-        for part in self.parts:
+        for part in (part for part in self.parts if part.is_mlir):
             places = Places(part)
             for node, problem in part.problems:
                 if problem.code != "unknown-dialect" or problem.group not in once:

@@ -42,8 +42,10 @@ class Part:
     #: Of ops without regions, which no edit can change short of replacing them.
     layouts: dict[Operation | Block, Layout]
 
-    def __init__(self, text: str, registry: Registry) -> None:
+    def __init__(self, text: str, registry: Registry, is_mlir: bool = True) -> None:
         self.buffer, self.registry = TextBuffer(text), registry
+        #: False for a file of another language within a test. It gets no diagnostics, and is not formatted.
+        self.is_mlir = is_mlir
         self.is_current = False
         #: Where the part starts in its document.
         self.start = 0

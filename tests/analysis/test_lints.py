@@ -11,8 +11,7 @@ from support import analysed, errors
 from mlir_lsp.analysis.lints import out_of_bounds
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ide.fixes import fixes_for
-from mlir_lsp.ide.fixes.base import apply_edits
-from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.diagnostics import Severity, apply_edits
 from mlir_lsp.workspace.config import Config
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.linting import lint

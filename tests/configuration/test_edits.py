@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.source.diagnostics import apply_edits
 from mlir_lsp.workspace.configuration.edits import add_to_list
 
 

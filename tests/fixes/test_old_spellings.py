@@ -3,8 +3,8 @@ from fixing import assert_valid, offered
 from support import analysed, errors
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.ide.fixes.base import apply_edits
 from mlir_lsp.ide.fixes.batch import edits_throughout
+from mlir_lsp.source.diagnostics import apply_edits
 from mlir_lsp.syntax import old_names
 
 FUNCTION = """func.func @f(%x: f32, %i: index, %n: i64, %p: !llvm.ptr, %v: vector<4xf32>, %w: vector<2x4xf32>,

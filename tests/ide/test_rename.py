@@ -100,3 +100,8 @@ def test_refuses_a_name_that_an_operand_shares_with_an_argument(outer, inner):
 def test_a_quoted_new_name_is_read_as_a_string():
     document, cursor = at_cursor("func.func private @a$0()")
     assert [edit.text for edit in rename(document, cursor, '@"b\\22c"')] == ['@"b\\22c"']
+
+
+def test_a_nested_reference_that_is_broken_across_lines():
+    text = 'module @m { func.func private @a$0() }\nfunc.func private @a()\n"my.op"() {s = @m::\n  @a} : () -> ()'
+    assert renamed(text, "@b") == text.replace("@a$0", "@b").replace("  @a}", "  @b}")

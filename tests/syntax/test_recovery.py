@@ -173,3 +173,7 @@ def test_a_type_without_brackets_ends_with_its_name():
 
 def test_a_broken_label_ends_at_a_comment():
     assert error_lines("func.func @f() {\n  return\n^next // }\n  return\n}") == [2]
+
+
+def test_a_named_location_on_its_own_line_is_no_op():
+    assert error_lines('my.op loc(callsite(\n"inner"("a.x":10:8)\nat "b":1:1))\n') == []

@@ -4,7 +4,7 @@ import pytest
 from support import analysed, mlir_tool
 
 from mlir_lsp.ide.expecting import expect
-from mlir_lsp.ide.fixes.base import apply_edits
+from mlir_lsp.source.diagnostics import apply_edits
 from mlir_lsp.workspace.expectations import as_shown
 
 RIGHT = "// expected-error @+1 {{anything}}\n%a = arith.constant 1.0 : f32\n"

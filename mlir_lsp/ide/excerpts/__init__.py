@@ -6,9 +6,8 @@ from itertools import accumulate
 
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_around
-from mlir_lsp.ide.fixes.base import apply_edits
 from mlir_lsp.ir.operation import Operation, Region
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.workspace.part import Part

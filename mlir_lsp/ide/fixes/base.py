@@ -102,11 +102,3 @@ def fixes(*codes: str) -> Callable[[Provider], Provider]:
         return provider
 
     return register
-
-
-def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
-    pieces, at = [], 0
-    for (start, end), new in sorted(edits, key=lambda edit: edit.span):
-        pieces += [text[at:start], new]
-        at = end
-    return "".join([*pieces, text[at:]])

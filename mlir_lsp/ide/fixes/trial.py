@@ -6,10 +6,10 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from mlir_lsp.ide.fixes.base import Fix, Site, apply_edits
+from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit, apply_edits
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.workspace.document import to_diagnostic
 from mlir_lsp.workspace.part import Part

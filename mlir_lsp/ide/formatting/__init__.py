@@ -6,10 +6,9 @@ So `expected-error @+1`, `[[@LINE]]` and the lines in MLIR's messages all stay t
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from mlir_lsp.ide.fixes.base import apply_edits
 from mlir_lsp.ide.formatting.spacing import gaps_in
 from mlir_lsp.ir.operation import Block, Operation, Region, Status
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.directives import METADATA
 from mlir_lsp.workspace.document import Document
@@ -28,7 +27,8 @@ def format_edits(document: Document, span: Span | None = None, checkpoint: Check
     if buffer.slice(0, 1) == "\ufeff":
         first = max(first, 1)
     for part in document.analyse(checkpoint).parts:
-        if part.start <= last and first <= part.start + len(part.buffer) and not has_odd_braces(part):
+        is_wanted = part.start <= last and first <= part.start + len(part.buffer)
+        if is_wanted and part.is_mlir and not has_odd_braces(part):
             formatter = _Formatter(part, Span(first, last).shifted(-part.start), checkpoint)
             found = formatter.run(is_last=part is document.parts[-1])
             edits += (TextEdit(place.shifted(part.start), text) for place, text in found)

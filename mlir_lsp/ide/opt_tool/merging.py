@@ -11,13 +11,12 @@ from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from mlir_lsp.ide.fixes.base import apply_edits
 from mlir_lsp.ide.opt_tool.aliases import Meanings, Renamer
 from mlir_lsp.ide.opt_tool.printed import Printed, indent_of
 from mlir_lsp.ide.opt_tool.written import Written, WrittenOp
 from mlir_lsp.ide.rewriting.snapshot import TOKEN
 from mlir_lsp.source.buffer import TextBuffer
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.syntax.braces import STRING
 
 #: The source line of each line of the output that has one. It costs a run of the tool.

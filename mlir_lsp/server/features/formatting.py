@@ -5,7 +5,7 @@ from lsprotocol import types
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.protocol import Json
 from mlir_lsp.server.session import document_request
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 
 #: Past this many edits, one that covers them all is quicker to send and to apply.
@@ -24,7 +24,6 @@ def _range(file: OpenDocument, params: types.DocumentRangeFormattingParams, chec
 
 def _edits(file: OpenDocument, span: Span | None, checkpoint: Checkpoint) -> list[Json]:
     # Not needed to start up.
-    from mlir_lsp.ide.fixes.base import apply_edits
     from mlir_lsp.ide.formatting import format_edits
 
     edits = format_edits(file.document, span, checkpoint)
