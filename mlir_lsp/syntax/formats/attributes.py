@@ -8,7 +8,9 @@ from mlir_lsp.ir.types import FloatType, IntegerType, Type
 from mlir_lsp.schema.definitions import AttrField, OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
+from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS, dialect_storage
+from mlir_lsp.syntax.literals.classes import is_handwritten
 from mlir_lsp.syntax.literals.parser import parse_type
 from mlir_lsp.syntax.op_parser import OpParser
 
@@ -48,10 +50,25 @@ def attribute_reader(definition: OpDef, field: AttrField, registry: Registry, qu
     if not qualified and (element := DENSE_ARRAYS.get(constraint.storage)):
         return lambda p: None if optional and not p.at("[") else _dense_array(p, element)
     type_ = _value_type(field, registry)
+    if not (optional or qualified or definition.uses_hooks) and is_handwritten(constraint.storage):
+        return lambda p: _handwritten(p, field, type_)
     if not optional:
         return lambda p: p.attribute(type_)
     first = _FIRST_TOKENS.get(constraint.storage, "")
     return lambda p: p.optional_attribute(type_) if p.at(first) else None
+
+
+def _handwritten(p: OpParser, field: AttrField, type_: Type | None) -> Attribute:
+    if p.at("#"):
+        return p.attribute(type_)
+    try:
+        found = p.attribute(type_)
+    except ParseError as error:
+        p.gave_up_at = max(p.gave_up_at, error.end)
+        raise Unreadable from None
+    if field.constraint.test(found) is False:
+        raise Unreadable
+    return found
 
 
 def _may_start(p: OpParser, field: AttrField) -> bool:

@@ -62,7 +62,7 @@ def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Re
         for type_ in given:
             if group and group.constraint.test(type_) is False:
                 p.fail_op(f"'{source}' must be {group.constraint.summary}, but got '{type_}'", "operand-type")
-        raise Unreadable
+        return _underived(p)
 
     return resolve
 
@@ -75,4 +75,11 @@ def _attribute_type(p: OpParser, name: str) -> Sequence[Type]:
     field = p.draft.definition.attributes[name]
     if attribute is None or field.constraint.test(attribute) is False:
         p.fail_op(f"attribute '{name}' must be {field.constraint.summary}", "attribute-constraint")
-    raise Unreadable
+    return _underived(p)
+
+
+def _underived(p: OpParser) -> Sequence[Type]:
+    """A project's op is parsed without the type. The hooks of a bundled one count on having it."""
+    if p.draft.definition.uses_hooks:
+        raise Unreadable
+    return (UNKNOWN,)

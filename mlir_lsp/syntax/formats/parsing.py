@@ -7,16 +7,17 @@ from typing import Any
 from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
 from mlir_lsp.ir.operation import Block, Region
 from mlir_lsp.ir.segments import RESULT_SEGMENTS
-from mlir_lsp.ir.types import I32, UNKNOWN, FunctionType
-from mlir_lsp.schema.definitions import AttrField, FormatElement, OpDef, ValueDef
+from mlir_lsp.ir.types import I32, UNKNOWN, FunctionType, Type
+from mlir_lsp.schema.definitions import AttrField, FormatElement, OpDef, TypeConstraint, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
-from mlir_lsp.syntax.cursor import Unreadable
+from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.formats import elements
 from mlir_lsp.syntax.formats.attributes import attribute_reader
 from mlir_lsp.syntax.formats.elements import SPACING, find_part, is_list, subject, unqualified
 from mlir_lsp.syntax.formats.inference import Types, plan_types
+from mlir_lsp.syntax.literals.classes import is_handwritten
 from mlir_lsp.syntax.op_parser import OpParser
 
 #: The operands, regions and successors read so far: a list under each name.
@@ -71,6 +72,7 @@ class _Format:
             group.name not in typed or (group.arity != "one" and group.name not in sized) for group in unwritten
         )
         self.resolvers += [(g.name, lambda p, types: (UNKNOWN,)) for g in definition.operands if g.name not in typed]
+        self.result_keys = ["*results", *(group.name for group in definition.results)]
         self.segments = "AttrSizedOperandSegments" in definition.traits
         customs = [element for element in elements.nested(format_) if element[0] == "custom"]
         #: MLIR adds no block or terminator to a region that a custom directive reads.
@@ -120,7 +122,8 @@ class _Format:
             for group in groups:
                 uses = parts.get(group.name, ())
                 if uses or not any(name == group.name for name, _ in derived):
-                    draft.add_operands(uses, types.get(group.name, ()))
+                    stated = [*types.get(group.name, ())]
+                    draft.add_operands(uses, UNKNOWN if stated == [UNKNOWN] else stated)
         for name in self.inner_segments:
             draft.attributes.setdefault(name, DenseArrayAttr(I32, ()))
         if self.segments and "*operands" not in parts:
@@ -128,7 +131,10 @@ class _Format:
 
     def _results(self, p: OpParser, draft: Draft, types: Types) -> None:
         groups = self.definition.results
-        if self.untyped_results or UNKNOWN in draft.operand_types:
+        if UNKNOWN in draft.operand_types:
+            draft.is_untyped = True
+        is_lost = self.untyped_results or (draft.is_untyped and self.definition.uses_hooks)
+        if is_lost or any(UNKNOWN in types.get(name, ()) for name in self.result_keys):
             draft.result_types += [UNKNOWN] * sum(count for _, count in draft.result_names)
             draft.is_untyped = True
         elif self.infer:
@@ -227,6 +233,10 @@ class _Format:
             is_short = storage and not qualified and p.registry.type(storage)
             types[key] = (p.stripped_type(storage) if storage and is_short else p.type(),)
 
+        def handwritten(p: OpParser, parts: Parts, types: Types) -> None:
+            assert isinstance(part, ValueDef)
+            types[key] = (_handwritten_type(p, part.constraint),)
+
         def some(p: OpParser, parts: Parts, types: Types) -> bool:
             first = p.optional_type()
             rest = p.type_list() if first and arity == "variadic" and p.accept(",") else ()
@@ -238,7 +248,10 @@ class _Format:
             types[key] = list(chain(*groups))
             return bool(groups)
 
-        return lists if arity == "variadic_of_variadic" else one if arity == "one" and not probing else some
+        if arity != "one" or probing:
+            return lists if arity == "variadic_of_variadic" else some
+        may_be_short = isinstance(part, ValueDef) and is_handwritten(part.constraint.storage) and not qualified
+        return handwritten if may_be_short and not self.definition.uses_hooks else one
 
     def _branch(self, sequence: Sequence[FormatElement], anchor: FormatElement | None) -> list[Step]:
         """A unit attribute that anchors a group is not written: the group stands for it."""
@@ -312,6 +325,9 @@ class _Format:
             if key.endswith("-dict") or isinstance(part, AttrField):
                 p.draft.attributes.update({key: value} if part else value)
                 return True
+            if value is UNKNOWN:
+                types[key] = (UNKNOWN,)
+                return True
             if isinstance(part, ValueDef) and part.arity == "variadic_of_variadic":
                 if not is_type and part.segments:
                     p.draft.attributes[part.segments] = DenseArrayAttr(I32, tuple(map(len, value)))
@@ -320,6 +336,19 @@ class _Format:
             return bool(found)
 
         return store
+
+
+def _handwritten_type(p: OpParser, constraint: TypeConstraint) -> Type:
+    if p.at("!"):
+        return p.type()
+    try:
+        found = p.type()
+    except ParseError as error:
+        p.gave_up_at = max(p.gave_up_at, error.end)
+        raise Unreadable from None
+    if not constraint.test(found):
+        raise Unreadable
+    return found
 
 
 def _groups(p: OpParser, group: Callable[[], list[Any]]) -> list[list[Any]]:

@@ -45,6 +45,12 @@ def has_trait(registry: Registry, value: object, trait: str) -> bool | None:
     return trait in definition.traits if definition else None
 
 
+def may_gain_interfaces(registry: Registry, value: object) -> bool:
+    """A project's C++ may attach interfaces to MLIR's types, as several do to put `!llvm.ptr` in a memref."""
+    dialect = registry.dialect((dialect_name(value) or "").partition(".")[0]) if registry.has_own_dialects else None
+    return dialect is not None and not dialect.is_own
+
+
 def encoding_problem(tensor: TensorType) -> str | None:
     verify = (
         hooks.encoding_verifier.get(f"#{tensor.encoding.name}") if isinstance(tensor.encoding, Parametric) else None
@@ -167,6 +173,9 @@ def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -
     start, before = p.pos, p.end
     definition = definition_of(p.registry, sigil, name)
     has_no_syntax = definition and not definition.format and not definition.has_cpp_syntax
+    if definition and has_no_syntax and not definition.uses_hooks and p.peek_keyword() == name.partition(".")[2]:
+        # Its C++ class may inherit a `parse` method that takes the bare mnemonic.
+        raise Unreadable
     if p.at(sigil) or has_no_syntax:
         value = p.type() if sigil == "!" else p.attribute(type_)
         is_unlisted = definition is None and isinstance(value, Opaque | Parametric)

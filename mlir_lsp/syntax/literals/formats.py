@@ -64,6 +64,9 @@ class _Walker:
                 return [name for _, name in self.members([element])]
         return []
 
+    def is_written(self, name: str) -> bool:
+        return any(name in self.names(element) for element in self.definition.format or ())
+
     def is_optional(self, element: FormatElement) -> bool:
         return all(self.fields[name].parameter.optional for name in self.names(element))
 
@@ -167,7 +170,7 @@ def read(p: LiteralParser, sigil: str, definition: ParametricDef, head: hooks.He
         if not parameter.is_self_type:
             if definition.format is None:
                 raise Unreadable
-        elif head.type is None and not parameter.optional:
+        elif head.type is None and not parameter.optional and not reader.is_written(parameter.name):
             p.fail(f"expected a trailing type, as in {sigil}{head.name}<...> : type", head.start, code=reader.code)
         elif not isinstance(head.type, NoneType):
             reader.store(parameter.name, head.type)

@@ -11,6 +11,7 @@ from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.schema.definitions import Parameter, ParametricDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import elements, enums, hooks, numbers
+from mlir_lsp.syntax.literals.classes import is_handwritten
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.literals.parser import LiteralParser
@@ -68,7 +69,7 @@ def codec(owner: ParametricDef, parameter: Parameter, is_qualified: bool = False
         return _UNREADABLE
     if (enum := parameter.enum) and is_alone and not _container(parameter.cpp):
         return Codec(lambda p: p.enum(enum), lambda _, value: enums.text(enum, value, may_quote_sets=False), 0)
-    return _by_cpp(parameter.cpp, parameter, is_qualified)
+    return _by_cpp(parameter.cpp, owner, parameter, is_qualified)
 
 
 def default(parameter: Parameter, zero: Any) -> Any:
@@ -81,9 +82,9 @@ def default(parameter: Parameter, zero: Any) -> Any:
     return parameter.default_value
 
 
-def _by_cpp(cpp: str, parameter: Parameter, is_qualified: bool) -> Codec:
+def _by_cpp(cpp: str, owner: ParametricDef, parameter: Parameter, is_qualified: bool) -> Codec:
     if wrapper := _container(cpp):
-        item = _by_cpp(wrapper[2].strip(), parameter, is_qualified)
+        item = _by_cpp(wrapper[2].strip(), owner, parameter, is_qualified)
         return item if wrapper[1] == "optional" else _list_of(item)
     if enum := parameter.enum:
         return Codec(lambda p: p.enum(enum), lambda printer, value: printer.enum(enum, value), 0)
@@ -103,6 +104,8 @@ def _by_cpp(cpp: str, parameter: Parameter, is_qualified: bool) -> Codec:
     # A class that only C++ defines may have a short syntax of its own, so we take just the full one.
     if cpp.endswith(("Attr", "AttrInterface")):
         return Codec(lambda p: p.attribute() if p.at("#") else _unreadable(), _write_attribute)
+    if cpp.endswith("Type") and not owner.uses_hooks and is_handwritten(cpp):
+        return Codec(lambda p: p.type() if p.at("!") else _unreadable(), _write_type)
     if cpp.endswith(("Type", "TypeInterface")):
         return Codec(lambda p: p.optional_type() or _unreadable(), _write_type)
     return _UNREADABLE

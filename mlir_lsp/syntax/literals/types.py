@@ -153,6 +153,7 @@ def _element(p: LiteralParser, container: str) -> Type:
     classes, words, interface = _ELEMENTS[container]
     if isinstance(element, _ANY_DIALECTS):
         is_valid = interface is None or dialects.has_trait(p.registry, element, interface) is not False
+        is_valid = is_valid or dialects.may_gain_interfaces(p.registry, element)
     else:
         is_valid = isinstance(element, classes)
     if not is_valid:

@@ -38,7 +38,7 @@ class APFloatParameter<string about> : AttrOrTypeParameter<"::llvm::APFloat">;
 class ArrayRefParameter<string item, string about = ""> : AttrOrTypeParameter<"::llvm::ArrayRef<" # item # ">">;
 class OptionalArrayRefParameter<string item, string about = ""> : OptionalParameter<"::llvm::ArrayRef<" # item # ">">;
 class AttributeSelfTypeParameter<string about, string cpp = "::mlir::Type", string value = "">
-    : DefaultValuedParameter<cpp, value>;
+    : DefaultValuedParameter<cpp, !cond(!ne(value, ""): value, !eq(cpp, "::mlir::Type"): "Type()", true: "")>;
 
 class ArrayOfAttr<Dialect owner, string name, string word, string item, list<Trait> given = []>
     : AttrDef<owner, name, given> {

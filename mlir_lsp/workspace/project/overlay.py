@@ -53,7 +53,7 @@ class Overlay:
         if key not in self._registries:
             bundled = bundled_registry()
             loaders: dict[str, Callable[[], DialectDef]] = {name: partial(_bundled, name) for name in bundled.loaders}
-            registry = Registry(loaders)
+            registry = Registry(loaders, has_own_dialects=True)
             loaders.update({name: partial(self._dialect, name, pieces, registry) for name, pieces in ranked.items()})
             self._registries.setdefault(key, registry)
         return self._registries[key]
