@@ -246,3 +246,9 @@ def test_a_pass_that_changes_nothing_edits_nothing(module_pass):
     module_pass(lambda root, rewriter: None)
     document, (found,) = offered(TWO_FUNCTIONS, "my-pass")
     assert resolve_lowering(document, "my-pass", found.anchor) == []
+
+
+def test_a_kept_op_does_not_run_on_into_a_new_one():
+    text = "func.func @f(%a: index) {\n  $scf.for %i = %a to %a step %a {\n    vector.print\n  }\n  return\n}\n"
+    document, [found, *_] = offered(text, "convert-scf-to-cf")
+    assert '"vector.print"()' in str(resolve_lowering(document, found.pass_name, found.anchor))

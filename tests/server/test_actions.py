@@ -56,4 +56,5 @@ def test_a_large_file_has_lowerings_unasked_only_if_they_can_be_resolved_later(c
 def test_a_pass_that_changes_nothing_says_so(client):
     actions = client.open(LOOP).about("codeAction", range=between(1, 4, 4), context={"diagnostics": []})["result"]
     [action] = [action for action in actions if "Apply cse" in action["title"]]
-    assert client.ask("codeAction/resolve", action)["error"]["message"] == "'cse' finds nothing to change here"
+    assert client.ask("codeAction/resolve", action)["result"]["edit"]["documentChanges"][0]["edits"] == []
+    assert client.notified("window/showMessage")["message"] == "--cse changes nothing here."

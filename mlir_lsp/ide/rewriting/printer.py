@@ -59,7 +59,9 @@ class KeepingPrinter(Printer):
         source = op if old else self._by_span.get(op.origin) if op.origin else None
         if source and op.origin and self.before.ops[source].region is self.before.root.regions[0]:
             self._allow_aliases(op.origin.start)
-        if old and old.span and self._may_keep(op):
+        # A bare `vector.print` would take the result on the next line as its operand.
+        may_run_on = before_result and old and old.span and old.span.end - old.span.start == len(op.name)
+        if old and old.span and self._may_keep(op) and not (may_run_on and op.is_read):
             indent = self.before.indent_at(old.span.start) if self.before.starts_line(old.span.start) else self.indent
             if op in self.changes.untouched:
                 self.write(self._moved(self.before.text[slice(*old.span)], indent))

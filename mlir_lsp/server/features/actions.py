@@ -12,6 +12,7 @@ from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.other_files import edit_of
 from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
+from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.source.faults import Checkpoint
 
 if TYPE_CHECKING:
@@ -65,7 +66,9 @@ def _lowerings(file: OpenDocument, params: types.CodeActionParams, checkpoint: C
             try:
                 # We will not hear whether it is chosen, so its title carries any warning.
                 warnings: list[str] = []
-                action["edit"] = _edit(file, lowering.pass_name, lowering.anchor, checkpoint, warnings.append)
+                if not (edits := _edits(file, lowering.pass_name, lowering.anchor, checkpoint, warnings.append)):
+                    continue
+                action["edit"] = file.workspace_edit(edits)
                 action["title"] = ": ".join([lowering.title, *warnings])
             except PassError as error:
                 action["disabled"] = {"reason": error.message}
@@ -102,7 +105,8 @@ def _quick_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoint:
         if can_resolve(file):
             actions.append({"title": title, "kind": _QUICK_FIX, "data": [file.uri, file.version, title, None]})
         elif len(file.document.buffer) <= _FIXED_AT_ONCE:
-            actions.append({"title": title, "kind": _QUICK_FIX, "edit": _edit(file, title, None, checkpoint)})
+            edit = file.workspace_edit(_edits(file, title, None, checkpoint))
+            actions.append({"title": title, "kind": _QUICK_FIX, "edit": edit})
     return actions + expecting
 
 
@@ -128,23 +132,17 @@ def can_resolve(file: OpenDocument) -> bool:
     return "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
 
 
-def _edit(
+def _edits(
     file: OpenDocument, name: str, anchor: int | None, checkpoint: Checkpoint, warn: Callable[[str], None] | None = None
-) -> Json:
+) -> list[TextEdit]:
     """Of the pass of that name or, without an anchor, of the fixes that are made throughout the file."""
     if anchor is None:
         from mlir_lsp.ide.fixes.batch import edits_throughout
 
-        return file.workspace_edit(edits_throughout(file.document, name, checkpoint))
+        return edits_throughout(file.document, name, checkpoint)
     from mlir_lsp.ide.lowering import resolve_lowering
 
-    warnings: list[str] = []
-    edits = resolve_lowering(file.document, name, anchor, checkpoint, warnings.append)
-    if not edits:
-        raise PassError(": ".join([f"'{name}' finds nothing to change here", *warnings]))
-    if warn and warnings:
-        warn(*warnings)
-    return file.workspace_edit(edits)
+    return resolve_lowering(file.document, name, anchor, checkpoint, warn)
 
 
 _Provider = Callable[[OpenDocument, types.CodeActionParams, Checkpoint], list[Json]]
@@ -182,11 +180,13 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
         file.require_version(version)
         warn = partial(file.client.show, types.MessageType.Warning)
         try:
-            edit = _edit(file, name, anchor, file.until_edited(checkpoint), warn)
+            edits = _edits(file, name, anchor, file.until_edited(checkpoint), warn)
         except PassError as error:
             raise refusal(error.message) from None
         file.require_version(version)
-        request.reply(answer | {"edit": edit})
+        if not edits and anchor is not None:
+            file.client.show(types.MessageType.Info, f"--{name} changes nothing here.")
+        request.reply(answer | {"edit": file.workspace_edit(edits)})
 
     file.ask(request, work)
 
