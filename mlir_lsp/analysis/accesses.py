@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied
+from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, VectorType
@@ -42,12 +43,8 @@ def accesses_of(op: Operation) -> list[Access]:
     if op.name in _INDEXED:
         return _indexed(op)
     if "LinalgOp" in traits:
-        return [
-            Access(op, group == "outputs", value)
-            for group in ("inputs", "outputs")
-            for value in op.operand_group(group)
-            if is_memref(value)
-        ]
+        inits = init_positions(op) or range(len(op.operands))
+        return [Access(op, at in inits, value) for at, value in enumerate(op.operands) if is_memref(value)]
     if "MemoryEffects" in traits:
         return [access for effect in traits["MemoryEffects"] for access in _declared(op, *effect.partition(":")[::2])]
     return [] if "RecursiveMemoryEffects" in traits else [Access(op, True)]

@@ -4,14 +4,17 @@ Distinct arguments of a function are taken to be distinct memory, apart from eac
 in the same file may pass it otherwise. The elements of one argument are taken to be distinct unless its type says not.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 from mlir_lsp.analysis.accesses import is_memref
-from mlir_lsp.ir.attributes import DenseArrayAttr, SymbolRefAttr
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, SymbolRefAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Value
-from mlir_lsp.ir.types import MemRefType
+from mlir_lsp.ir.types import FunctionType, MemRefType
 
 #: These give the same elements under the same indices.
 _CASTS = ("memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
@@ -95,6 +98,21 @@ def _do_not_interleave(shape: tuple[int | None, ...], strides: tuple[int | None,
     return True
 
 
+class _Call(NamedTuple):
+    operands: Sequence[Value]
+    #: Otherwise, as with an unknown op that names the function, any of them may be any argument.
+    is_in_order: bool = True
+
+    def passed(self, argument: Value) -> Sequence[Value]:
+        return self.operands[argument.index : argument.index + 1] if self.is_in_order else self.operands
+
+    def origins(self, origin: Origin) -> set[Origin]:
+        """In the caller, for one in the function that it calls."""
+        if not isinstance(origin, Value):
+            return {origin}
+        return {found for value in self.passed(origin) for found in origins(value)}
+
+
 class Aliases:
     """For the file that `op` is in. Take a new one once the IR changes."""
 
@@ -113,8 +131,8 @@ class Aliases:
             function = next((each for each in functions if isinstance(each, Operation)), None)
             # What a function allocates is none of its arguments.
             if function and None not in functions:
-                for passed in self._calls.get(function.symbol_name, ()):
-                    pending += product(_as_passed(pair[0], passed), _as_passed(pair[1], passed))
+                for call in self._calls.get(function.symbol_name, ()):
+                    pending += product(call.origins(pair[0]), call.origins(pair[1]))
         return False
 
     def may_repeat_elements(self, memref: Value) -> bool:
@@ -130,30 +148,38 @@ class Aliases:
                 for origin in origins(value):
                     if isinstance(origin, Value) and (function := _function_of(origin)):
                         calls = self._calls.get(function.symbol_name, ())
-                        pending += [passed[origin.index] for passed in calls if origin.index < len(passed)]
+                        pending += [value for call in calls for value in call.passed(origin)]
         return False
 
     @cached_property
-    def _calls(self) -> dict[str | None, list[list[Value]]]:
-        """The arguments of each call that may be to a function of that name."""
-        calls: dict[str | None, list[list[Value]]] = {}
+    def _calls(self) -> dict[str | None, list[_Call]]:
+        """Those that may be to a function of that name."""
+        calls: dict[str | None, list[_Call]] = defaultdict(list)
         indirect, taken = [], []
         for op in filter(lambda op: op.is_read, self._top.walk()):
             if op.name == "gpu.launch_func":
-                name = op.attribute("kernel", SymbolRefAttr).path[-1]
-                calls.setdefault(name, []).append(op.operand_group("kernelOperands"))
+                calls[op.attribute("kernel", SymbolRefAttr).path[-1]].append(_Call(op.operand_group("kernelOperands")))
             elif op.name == "func.call_indirect":
-                indirect.append(op.operands[1:])
+                indirect.append(_Call(op.operands[1:]))
             elif op.name == "func.constant":
                 taken.append(op.attribute("value", SymbolRefAttr).path[-1])
-            elif op.has_trait("CallOpInterface") and (callee := op.optional_attribute("callee", SymbolRefAttr)):
-                calls.setdefault(callee.path[-1], []).append(op.operands)
+            elif op.name == "func.call":
+                calls[op.attribute("callee", SymbolRefAttr).path[-1]].append(_Call(op.operands))
+            elif memrefs := list(filter(is_memref, op.operands)):
+                is_call = op.has_trait("CallOpInterface") and len(op.definition.operands) == 1
+                call = _Call(op.operands) if is_call else _Call(memrefs, is_in_order=False)
+                indirect += [call] if any(isinstance(type_, FunctionType) for type_ in op.operand_types) else []
+                for reference in symbol_references(op.attributes.values()):
+                    calls[reference.path[-1]].append(call)
         for name in taken:
-            calls.setdefault(name, []).extend(indirect)
+            calls[name] += indirect
         return calls
 
 
-def _as_passed(origin: Origin, passed: list[Value]) -> set[Origin]:
-    if not isinstance(origin, Value):
-        return {origin}
-    return origins(passed[origin.index]) if origin.index < len(passed) else set()
+def symbol_references(attributes: Iterable[Attribute]) -> Iterator[SymbolRefAttr]:
+    """Also those in arrays and dictionaries."""
+    for value in attributes:
+        if isinstance(value, SymbolRefAttr):
+            yield value
+        elif isinstance(value, ArrayAttr | DictionaryAttr):
+            yield from symbol_references(value.items if isinstance(value, ArrayAttr) else dict(value.entries).values())

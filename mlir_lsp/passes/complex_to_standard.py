@@ -1,18 +1,20 @@
 """convert-complex-to-standard: complex arithmetic becomes arith and math ops on the two parts."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import F32, ComplexType, FloatType, Type
 from mlir_lsp.passes.complex_math import FUNCTIONS, Complex, Real
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.passes.tensor_ops import is_implied
 
 EXPANDED = tuple(f"complex.{name}" for name in FUNCTIONS)
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    rewriter.apply(dict.fromkeys(EXPANDED, expand), root.walk())
+    rewriter.apply(dict.fromkeys(EXPANDED, expand), filterfalse(is_implied, root.walk()))
 
 
 def expand(b: Rewriter, op: Operation) -> Sequence[Value]:

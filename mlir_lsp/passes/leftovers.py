@@ -7,6 +7,7 @@ from mlir_lsp.passes.manager import Step
 from mlir_lsp.passes.planning import CHECKS, STAGES, is_transform_script
 from mlir_lsp.passes.reconcile_casts import CAST
 from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.passes.tensor_ops import is_implied
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
 
@@ -22,13 +23,15 @@ def missing_passes(root: Operation, steps: Sequence[Step], declared: Sequence[Pa
     if not any(name in ran for name in _LAST_PASSES):
         return
     ops = (op for top in root.body.ops if not is_transform_script(top) for op in top.walk())
-    left = [op for op in ops if op.definition.dialect != "llvm" and op.name != "builtin.module"]
+    left = [op for op in ops if op.definition.dialect != "llvm" and op.name != "builtin.module" and not is_implied(op)]
     # Casts stay for the sake of other ops, as long as there are any.
     left = [op for op in left if op.name != CAST] or left
     first: dict[str, tuple[Operation, str | None]] = {}
     for op in left:
         cure = _pass_for(op, declared)
-        first.setdefault(cure or op.name, (op, cure))
+        # A linalg.yield, for one, goes with the op around it.
+        if cure or not (op.parent_op and op.parent_op.definition.dialect == op.definition.dialect != "builtin"):
+            first.setdefault(cure or op.name, (op, cure))
     for op, cure in first.values():
         message = f"the pipeline leaves '{op.name}' behind{_advice(cure, ran)}"
         yield Diagnostic(CODE, CODES[CODE].severity, message, op.origin or Span(0, 0))

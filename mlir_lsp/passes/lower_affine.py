@@ -6,15 +6,16 @@ from itertools import islice
 
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
-from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DenseArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DenseArrayAttr, DenseElementsAttr, FloatAttr, IntegerAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import INDEX, IntegerType, Type
+from mlir_lsp.ir.types import INDEX, FloatType, Type
 from mlir_lsp.passes import reductions
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.index_math import Index, IndexMath
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.passes.vector.building import signless
 
 #: Each access, with the op that it becomes. In both, the indices come last.
 _ACCESSES = {
@@ -133,7 +134,7 @@ class _Lowering:
             # An scf.parallel needs a dimension.
             lower, upper, steps = ([self.math.value(number)] for number in (0, 1, 1))
             rewriter.add_argument(op.body, INDEX)
-        kinds, types = self._reduction_kinds(op), [_signless(type_) for type_ in op.result_types]
+        kinds, types = self._reduction_kinds(op), [signless(type_) for type_ in op.result_types]
         inits = [self._identity(kind, type_) for kind, type_ in zip(kinds, types, strict=True)]
         groups = {"lowerBound": lower, "upperBound": upper, "step": steps, "initVals": inits}
         made = rewriter.create_in_place_of(op, "scf.parallel", groups, types, regions=[rewriter.take_region(op)])
@@ -152,6 +153,9 @@ class _Lowering:
         return [names[value] for value in _integers(op, "reductions")]
 
     def _identity(self, kind: str, type_: Type) -> Value:
+        # As in MLIR, a sum of no floats is 0.0.
+        if kind == "addf" and isinstance(type_, FloatType):
+            return self.rewriter.constant(FloatAttr(0, type_))
         start = reductions.identity(kind, type_)
         if start is None:
             message = f"the reduction '{kind}' of '{type_}' cannot be lowered: it has no value to start from"
@@ -196,8 +200,3 @@ class _Lowering:
 
 def _integers(op: Operation, attribute: str) -> list[int]:
     return [item.value for item in op.attribute(attribute, ArrayAttr).items if isinstance(item, IntegerAttr)]
-
-
-def _signless(type_: Type) -> Type:
-    """arith has no signed or unsigned types."""
-    return IntegerType(type_.width) if isinstance(type_, IntegerType) else type_

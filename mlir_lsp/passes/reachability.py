@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from mlir_lsp.analysis.aliases import symbol_references
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 
 #: These have no name, and take effect by being there.
@@ -17,7 +18,7 @@ def keep_reachable(table: Operation, entry: Operation) -> None:
     pending = list(kept)
     while pending:
         op = pending.pop()
-        names = {name for inner in op.walk() for value in inner.attributes.values() for name in references(value)}
+        names = {name for inner in op.walk() for name in symbols_used(inner)}
         if "llvm.emit_c_interface" in op.attributes and not op.regions[0].blocks:
             names.add(f"_mlir_ciface_{op.symbol_name}")
         found = {symbols[name] for name in names if name in symbols} - kept
@@ -26,12 +27,9 @@ def keep_reachable(table: Operation, entry: Operation) -> None:
     table.body.ops = [op for op in ops if op in kept]
 
 
-def references(value: Attribute) -> Iterator[str]:
-    if isinstance(value, SymbolRefAttr):
-        yield value.path[0]
-    elif isinstance(value, ArrayAttr | DictionaryAttr):
-        for item in value.items if isinstance(value, ArrayAttr) else dict(value.entries).values():
-            yield from references(item)
+def symbols_used(op: Operation) -> Iterator[str]:
+    """By the op itself, not by those within it."""
+    return (reference.path[0] for reference in symbol_references(op.attributes.values()))
 
 
 def rename_symbols(table: Operation, names: Mapping[str, str]) -> None:

@@ -4,10 +4,12 @@ import math
 
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr, wrap_integer
 from mlir_lsp.ir.floats import float_attr
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FloatType, Type, bit_width
 
 _FLOAT_IDENTITIES = {
-    "addf": 0.0,
+    # Adding 0.0 would turn -0.0 into 0.0.
+    "addf": -0.0,
     "mulf": 1.0,
     "maximumf": -math.inf,
     "minimumf": math.inf,
@@ -19,6 +21,13 @@ _INTEGER_IDENTITIES = {"addi": 0, "muli": 1, "andi": -1, "ori": 0, "xori": 0, "m
 
 def combiner(kind: str) -> str:
     return f"arith.{kind}i" if kind in ("maxs", "mins", "maxu", "minu") else f"arith.{kind}"
+
+
+def allow_identity(op: Operation, kind: str) -> None:
+    """Drops the op's promises that no longer hold once it combines lanes that start from the identity."""
+    op.attributes.pop("overflowFlags", None)
+    if not math.isfinite(_FLOAT_IDENTITIES.get(kind, 0)):
+        op.attributes.pop("fastmath", None)
 
 
 def identity(kind: str, type_: Type) -> Attribute | None:

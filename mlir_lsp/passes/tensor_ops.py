@@ -6,6 +6,7 @@ from mlir_lsp.ir.types import FunctionType, MemRefType, ShapedType, TensorType, 
 
 TENSORS = (TensorType, UnrankedTensorType)
 _MAPPABLE = ("Elementwise", "Scalarizable", "Tensorizable")
+_WRITTEN_BODIES = ("linalg.map", "linalg.reduce")
 
 
 def is_tensor(value: Value) -> bool:
@@ -36,6 +37,12 @@ def is_structured(op: Operation) -> bool:
 
 def is_named_structured(op: Operation) -> bool:
     return is_structured(op) and op.name != "linalg.generic"
+
+
+def is_implied(op: Operation) -> bool:
+    """It is in the body that a named op's name stands for, which must stay as it is."""
+    holder = op.parent_op
+    return holder is not None and is_named_structured(holder) and holder.name not in _WRITTEN_BODIES
 
 
 def stands_for_loops(op: Operation) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import MemRefType, Type
-from mlir_lsp.passes.bufferize.buffers import Buffer, Convention, one_of, slice_key
-from mlir_lsp.passes.bufferize.liveness import CHOICES, exits, in_flow_order, local_views, path_to
+from mlir_lsp.passes.bufferize.buffers import Buffer, Convention, may_repeat_elements, one_of, slice_key
+from mlir_lsp.passes.bufferize.liveness import CHOICES, exits, in_flow_order, local_views, may_run_late, path_to
 from mlir_lsp.passes.bufferize.sharing import Sharing
 from mlir_lsp.passes.errors import PassError, Refusal
 from mlir_lsp.passes.registry import Options
@@ -35,6 +35,7 @@ class Analysis(Sharing):
         self.foreign: set[Operation] = set()
         #: Reshapes that copy their source if its layout turns out not to allow a view.
         self.doubtful_reshapes: set[Operation] = set()
+        self.copied_slices: set[Operation] = set()
         #: Terminators that are seen to along with their parent.
         self.claimed: set[Operation] = set()
         self._rules: dict[str, Callable[[Operation], None]] = {
@@ -71,6 +72,8 @@ class Analysis(Sharing):
     def visit(self, op: Operation) -> None:
         if op in self.claimed or op.definition.dialect == "transform":
             return
+        for tensor in self.used_within(op) if may_run_late(op) else ():
+            self.escape(tensor)
         if not touches_tensors(op):
             self.visit_regions(op)
         elif is_structured(op):
@@ -94,7 +97,7 @@ class Analysis(Sharing):
             raise PassError(f"'{op.name}' on tensors cannot be bufferized{cure}", op.origin)
         self.foreign.add(op)
         for operand in filter(is_tensor, op.operands):
-            self.escape(operand)
+            self.escape(operand, is_held=False)
         for tensor in filter(is_tensor, (*entry_arguments(op.regions), *op.results)):
             self.allocate(tensor, is_dense=False, is_owned=False, is_writable=False)
         self.visit_regions(op)
@@ -108,7 +111,12 @@ class Analysis(Sharing):
 
     def _extract_slice(self, op: Operation) -> None:
         whole = self.buffer(op.operands[0])
-        self.place(op.result, Buffer(whole.allocations, False, whole, slice_key(op)))
+        if may_repeat_elements(op):
+            # As a view, it would change in several places at one write.
+            self.copied_slices.add(op)
+            self.allocate(op.result)
+        else:
+            self.place(op.result, Buffer(whole.allocations, False, whole, slice_key(op)))
 
     def is_in_position(self, insert: Operation) -> bool:
         """The slice that is to be inserted was computed where it belongs."""
@@ -138,9 +146,8 @@ class Analysis(Sharing):
     def _to_buffer(self, op: Operation) -> None:
         if "read_only" not in op.attributes:
             self.write(op, [0])
-        views, allocations = local_views(op.result), self.buffer(op.operands[0]).allocations
-        if views and all(allocation.is_owned and allocation.first.block is op.parent for allocation in allocations):
-            for allocation in allocations:
+        if views := local_views(op.result):
+            for allocation in self.buffer(op.operands[0]).allocations:
                 allocation.is_writable = False
                 allocation.values += views
         else:
@@ -155,10 +162,15 @@ class Analysis(Sharing):
             return
         if source.overlaps(dest):
             self.copy(op, 0)
-        if not self.can_overwrite(op, 1) and not all(allocation.is_owned for allocation in dest.allocations):
+        # Even with copy-before-write: whoever owns the buffer expects to find the elements there.
+        if self.can_overwrite(op, 1):
+            dest.note_write()
+            self.place(op.result, dest)
+        elif all(allocation.is_owned for allocation in dest.allocations):
+            self._overwrite(op, [1])
+        else:
             reason = "it is read-only, or its old elements are still needed"
             raise Refusal(f"'{op.name}' cannot write to the buffer of its destination: {reason}", op.origin)
-        self._overwrite(op, [1])
 
     def _call(self, op: Operation, callee: Convention) -> None:
         for index in tensor_positions(op.operands):
@@ -192,7 +204,7 @@ class Analysis(Sharing):
         tensors = tensor_positions(carried)
         self._borrow_arguments(op.body)
         self.visit_regions(op, claim=True)
-        staying = [index for index in tensors if self.buffer(end.operands[index]) is self.buffers[carried[index]]]
+        staying = [index for index in tensors if self._stays(carried[index], end.operands[index])]
         moving = [index for index in tensors if index not in staying]
         for index in moving:
             self.buffers[carried[index]].allocations[0].is_owned = True
@@ -201,6 +213,10 @@ class Analysis(Sharing):
             self.allocate(op.results[index])
         self.hand_over(end, moving)
         self._lend(op, [(first + index, carried[index], op.results[index]) for index in staying])
+
+    def _stays(self, argument: Value, yielded: Value) -> bool:
+        buffer = self.buffers[argument]
+        return self.buffer(yielded) is buffer and not buffer.allocations[0].is_held
 
     def _borrow_arguments(self, block: Block) -> None:
         for argument in filter(is_tensor, block.arguments):
@@ -214,8 +230,8 @@ class Analysis(Sharing):
         """The op's region works in its operands' buffers. Each is given by position, block argument and result."""
         for (_, argument, result), buffer in zip(carried, self.write(op, [item[0] for item in carried]), strict=True):
             self.place(result, buffer)
-            if self.buffers[argument].allocations[0].has_escaped:
-                self.escape(result)
+            if (inner := self.buffers[argument].allocations[0]).has_escaped:
+                self.escape(result, inner.is_held)
 
     def _while(self, op: Operation) -> None:
         for index in tensor_positions(op.operands):

@@ -25,6 +25,8 @@ class Allocation:
     is_written: bool = False
     #: Code that we cannot follow may hold on to it, so it is not written or freed from here on.
     has_escaped: bool = False
+    #: That code may still read it on a later trip of a loop, so the loop cannot reuse it.
+    is_held: bool = False
     #: All the tensors and memrefs that may lie in it.
     values: list[Value] = field(default_factory=list)
     #: The tensors that may still be needed.
@@ -47,6 +49,10 @@ class Buffer:
 
     def overlaps(self, other: "Buffer") -> bool:
         return not set(self.allocations).isdisjoint(other.allocations)
+
+    def note_write(self) -> None:
+        for allocation in self.allocations:
+            allocation.is_written = True
 
     def is_slice(self, whole: "Buffer", key: SliceKey) -> bool:
         return self.parent is whole and self.key == key
@@ -72,6 +78,14 @@ def slice_key(op: Operation) -> SliceKey:
         return entry if known is None else known
 
     return tuple(folded(entry) for entries in mixed_slice(op) for entry in entries)
+
+
+def may_repeat_elements(slice_: Operation) -> bool:
+    """It may take several steps with a stride of 0."""
+    key = slice_key(slice_)
+    rank = len(key) // 3
+    steps = zip(key[rank : 2 * rank], key[2 * rank :], strict=True)
+    return any(size != 1 and (stride == 0 or isinstance(stride, Value)) for size, stride in steps)
 
 
 class Returned(NamedTuple):

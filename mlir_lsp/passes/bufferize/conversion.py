@@ -34,6 +34,7 @@ from mlir_lsp.passes.bufferize.memrefs import (
     duplicate_as,
     surely_collapses,
     surely_fits,
+    without_dimensions,
 )
 from mlir_lsp.passes.bufferize.sharing import INSERTS
 from mlir_lsp.passes.errors import PassError
@@ -78,7 +79,7 @@ class Conversion:
             "tensor.collapse_shape": self._reshape,
             "tensor.empty": lambda op: [self._alloc(op.operands, dense_type(op.result.type))],
             "tensor.expand_shape": self._expand_shape,
-            "tensor.extract_slice": lambda op: [self._subview(op, op.operands[0], op.result.type)],
+            "tensor.extract_slice": self._extract_slice,
             "tensor.from_elements": self._from_elements,
             "tensor.insert": self._insert,
             "tensor.reshape": self._reshape,
@@ -177,7 +178,16 @@ class Conversion:
             raise PassError(f"'{op.name}' cannot be bufferized: '{whole.type}' has no such view", op.origin)
         operands = {"source": [whole], **{name: op.operand_group(name) for name in _SLICE_LISTS}}
         attributes = {f"static_{name}": op.attributes[f"static_{name}"] for name in _SLICE_LISTS}
-        return self.b.value("memref.subview", operands, view_types.rank_reduced(view, dropped[::-1]), attributes)
+        reduced = view_types.rank_reduced(view, dropped[::-1])
+        guess = view_types.subview_dropped_dimensions(view, reduced)
+        if guess is not None and view_types.rank_reduced(view, guess) is reduced:
+            return self.b.value("memref.subview", operands, reduced, attributes)
+        # MLIR tells from the strides which dimensions are dropped, and equal strides can mislead it.
+        return without_dimensions(self.b, self.b.value("memref.subview", operands, view, attributes), dropped[::-1])
+
+    def _extract_slice(self, op: Operation) -> Sequence[Value]:
+        view = self._subview(op, op.operands[0], op.result.type)
+        return [duplicate(self.b, view, any_memref(view.type).space) if op in self.analysis.copied_slices else view]
 
     def _insert_slice(self, op: Operation) -> Sequence[Value]:
         source, dest = op.operands[:2]

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from enum import Enum
 
 from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.dialects.memref.view_types import AnyMemRef
 from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import element_or_self
 from mlir_lsp.passes.tensor_ops import is_structured
 
 #: At most one of their regions runs, and once.
@@ -20,8 +22,8 @@ _ACCESSES = (
     *("memref.load", "memref.store", "memref.copy", "memref.dim", "affine.load", "affine.store"),
     *("vector.load", "vector.store", "vector.transfer_read", "vector.transfer_write"),
 )
-#: With a token for a result, their bodies may still run when they have returned.
-_DETACHABLE = ("async.execute", "gpu.launch")
+#: The regions of their ops have ended when the op has.
+_SYNCHRONOUS = ("affine", "linalg", "memref", "scf", "tensor", "vector")
 _RUNTIME_READERS = ("printMemref", "verifyMemRef")
 
 
@@ -102,18 +104,31 @@ def needs_elements(op: Operation, index: int) -> bool:
     return not (index == 1 and op.name in ("linalg.softmax", "bufferization.materialize_in_destination"))
 
 
+def may_run_late(op: Operation) -> bool:
+    """Its regions may still use the values around it when it has returned, as a task or a closure does."""
+    if not op.regions or op.definition.dialect in _SYNCHRONOUS or op.has_trait("IsIsolatedFromAbove"):
+        return False
+    return op.definition.dialect != "gpu" or (op.name == "gpu.launch" and bool(op.results))
+
+
 def local_views(memref: Value, followed: set[Value] | None = None) -> list[Value]:
     """The memref and all views of it, if they are only read and written. Empty if one may be kept or freed."""
     views, followed = [memref], {memref} if followed is None else followed
     for view in views:
         for user in view.users:
-            if any(outer.name in _DETACHABLE and outer.results for outer in user.ancestors()):
+            if any(map(may_run_late, path_to(user, view)[:-1])):
                 return []
             if user.name in _MEMREF_VIEWS:
                 views.append(user.result)
-            elif not (user.name in _ACCESSES or is_structured(user) or _borrows(user, view, followed)):
+            elif not (_only_accesses(user) or _borrows(user, view, followed)):
                 return []
     return views
+
+
+def _only_accesses(op: Operation) -> bool:
+    """With a memref of memrefs at hand, it may store a memref itself."""
+    is_nested = any(isinstance(element_or_self(type_), AnyMemRef) for type_ in op.operand_types)
+    return (op.name in _ACCESSES or is_structured(op)) and not is_nested
 
 
 def _borrows(call: Operation, memref: Value, followed: set[Value]) -> bool:

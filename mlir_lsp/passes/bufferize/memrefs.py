@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
+from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.casts import cast_obstacle
 from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_memref, collapsed_type
 from mlir_lsp.dialects.shared.reshapes import Groups
-from mlir_lsp.ir.attributes import Attribute, StridedLayoutAttr
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, IntegerAttr, StridedLayoutAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Region, Value
 from mlir_lsp.ir.types import (
@@ -91,6 +93,16 @@ def surely_collapses(source: MemRefType, groups: Groups) -> bool:
     merged = [group for group in groups if len(group) > 1]
     is_static = all(source.shape[dim] is not None for group in merged for dim in group[1:])
     return is_static and all(layout[0][dim] is not None for group in merged for dim in group)
+
+
+def without_dimensions(b: Builder, view: Value, dropped: Sequence[bool]) -> Value:
+    """Those that are dropped have size 1, and some other is kept."""
+    starts = [0, *[dim for dim, goes in enumerate(dropped) if not goes][1:], len(dropped)]
+    groups = [list(range(start, end)) for start, end in pairwise(starts)]
+    type_ = collapsed_type(view_types.memref(view.type), groups)
+    assert type_ is not None
+    listed = ArrayAttr(tuple(ArrayAttr(tuple(map(IntegerAttr, group))) for group in groups))
+    return b.value("memref.collapse_shape", [view], type_, {"reassociation": listed})
 
 
 def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements: bool = True) -> Value:

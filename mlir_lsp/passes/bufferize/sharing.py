@@ -53,9 +53,10 @@ class Sharing:
     def allocate(self, tensor: Value, is_dense: bool = True, is_owned: bool = True, is_writable: bool = True) -> None:
         self.place(tensor, Buffer((self.new_allocation(tensor, is_owned, is_writable),), is_dense))
 
-    def escape(self, tensor: Value) -> None:
+    def escape(self, tensor: Value, is_held: bool = True) -> None:
         for allocation in self.buffer(tensor).allocations:
             allocation.has_escaped = True
+            allocation.is_held |= is_held
 
     def copy(self, op: Operation, index: int) -> Buffer:
         """Gives the operand a buffer of its own."""
@@ -76,16 +77,14 @@ class Sharing:
             buffer = self.buffer(op.operands[index])
             if self.copies_always or any(map(buffer.overlaps, written)) or not self.can_overwrite(op, index):
                 buffer = self.copy(op, index)
-            for allocation in buffer.allocations:
-                allocation.is_written = True
+            buffer.note_write()
             written.append(buffer)
         return written
 
     def can_overwrite(self, op: Operation, index: int) -> bool:
         buffer = self.buffer(op.operands[index])
         # Even a use that needs no elements is in the way here: it may have been allowed to write.
-        inner = (value for user in op.walk() if user is not op and self._counts(user) for value in user.operands)
-        if any(value in self.buffers and buffer.overlaps(self.buffers[value]) for value in inner):
+        if any(buffer.overlaps(self.buffers[tensor]) for tensor in self.used_within(op)):
             return False
         for allocation in buffer.allocations:
             is_shared_by_threads = any(outer.name not in SEQUENTIAL for outer in path_to(op, allocation.first)[:-1])
@@ -95,6 +94,11 @@ class Sharing:
             if any(self._suffers(*use, op, index) for tensor in allocation.pending for use in uses(tensor)):
                 return False
         return True
+
+    def used_within(self, op: Operation) -> list[Value]:
+        """Of the tensors that have buffers so far, those that the ops in its regions use."""
+        inner = (user for user in op.walk() if user is not op and self._counts(user))
+        return [value for user in inner for value in user.operands if value in self.buffers]
 
     def _counts(self, user: Operation) -> bool:
         """It may want more of its tensors than their shapes."""

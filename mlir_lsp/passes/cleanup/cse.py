@@ -49,12 +49,18 @@ def _share_in_block(rewriter: Rewriter, block: Block, known: Known) -> None:
     loads: Known = {}
     for op in list(block.ops):
         effects = effects_of(op)
-        if op.regions or not op.results or effects is None or effects - {"read"} or op.has_trait("IsTerminator"):
+        if effects is None or effects - {"read"} or not _is_expression(op):
             _share_within(rewriter, op, known)
             if loads and may_write(op):
                 loads.clear()
         elif (earlier := (loads if effects else known).setdefault(_key(op), op)) is not op:
             rewriter.replace(op, earlier.results)
+
+
+def _is_expression(op: Operation) -> bool:
+    # It declares no effects, but each gives memory of its own.
+    is_allocation = op.name == "bufferization.to_buffer" and "read_only" not in op.attributes
+    return bool(op.results) and not (op.regions or op.has_trait("IsTerminator") or is_allocation)
 
 
 def _key(op: Operation) -> Hashable:

@@ -7,7 +7,7 @@ from itertools import count
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import BUILT, Operation
 from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.reachability import references
+from mlir_lsp.passes.reachability import symbols_used
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.source.similarity import closest, either
 
@@ -40,7 +40,7 @@ class Library:
         found: dict[Operation, None] = {}
         pending = list(function.body.ops)
         while pending:
-            names = (name for op in pending.pop().walk() for v in op.attributes.values() for name in references(v))
+            names = (name for op in pending.pop().walk() for name in symbols_used(op))
             for symbol in filter(None, map(self.symbols.get, names)):
                 if symbol not in found:
                     found[symbol] = None

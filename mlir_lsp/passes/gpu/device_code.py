@@ -8,8 +8,8 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes import lower_affine
 from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.gpu.kernels import ARGUMENT_OPS, bind_arguments, free_name, replace_exits, symbols_in, symbols_used
-from mlir_lsp.passes.reachability import rename_symbols
+from mlir_lsp.passes.gpu.kernels import ARGUMENT_OPS, bind_arguments, free_name, replace_exits, symbols_in
+from mlir_lsp.passes.reachability import rename_symbols, symbols_used
 from mlir_lsp.passes.rewriter import Rewriter
 
 NEEDS_A_THREAD = {

@@ -1,10 +1,9 @@
 """What the GPU passes share: the meaning of a launch's arguments, and moving code and symbols about."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from itertools import count
 
 from mlir_lsp.ir.operation import Operation, Region, Value
-from mlir_lsp.passes.reachability import references
 from mlir_lsp.passes.rewriter import Rewriter
 
 #: For each leading argument of a gpu.launch, the op that gives the same, and its dimension.
@@ -18,11 +17,6 @@ _EXITS = ("gpu.terminator", "gpu.return", "gpu.yield", "func.return")
 
 def symbols_in(table: Operation) -> dict[str, Operation]:
     return {name: op for op in table.body.ops if op.is_read and (name := op.symbol_name) is not None}
-
-
-def symbols_used(op: Operation) -> Iterator[str]:
-    """By the op itself, not by those within it."""
-    return (name for value in op.attributes.values() for name in references(value))
 
 
 def free_name(wish: str, taken: Container[str | None]) -> str:

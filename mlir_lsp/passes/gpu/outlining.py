@@ -9,8 +9,9 @@ from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, IntegerAttr,
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I32, INDEX, FunctionType
 from mlir_lsp.passes.errors import PassError, Refusal
-from mlir_lsp.passes.gpu.kernels import ARGUMENT_OPS, free_name, replace_exits, symbols_in, symbols_used
+from mlir_lsp.passes.gpu.kernels import ARGUMENT_OPS, free_name, replace_exits, symbols_in
 from mlir_lsp.passes.index_math import constant_index
+from mlir_lsp.passes.reachability import symbols_used
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 

@@ -47,6 +47,10 @@ def uninitialised(b: Builder, type_: RankedType, size: Callable[[int], Index]) -
 
 
 def inserted(b: Builder, part: Value, whole: Value, offsets: Sequence[Index]) -> Value:
+    extents = ranked(whole.type).shape
+    # Only an empty part can start at the end, and MLIR rejects a slice that does.
+    if any(isinstance(start, int) and start == extent for start, extent in zip(offsets, extents, strict=True)):
+        return whole
     lists = {"offsets": split(offsets), "sizes": split(sizes_of(b, part)), "strides": split([1] * len(offsets))}
     operands = {"source": [part], "dest": [whole], **{name: values for name, (values, _) in lists.items()}}
     attributes = {f"static_{name}": static for name, (_, static) in lists.items()}

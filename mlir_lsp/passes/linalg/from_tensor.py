@@ -7,7 +7,7 @@ from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import INDEX, IntegerType, TensorType
+from mlir_lsp.ir.types import INDEX, TensorType
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.index_math import Index
 from mlir_lsp.passes.linalg.building import (
@@ -24,6 +24,7 @@ from mlir_lsp.passes.linalg.building import (
 )
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Pattern, Rewriter
+from mlir_lsp.passes.vector.building import signless
 
 _SIDES = ("low", "high")
 
@@ -50,6 +51,8 @@ def _from_region(b: Rewriter, op: Operation, output: Value) -> Value:
 def _pad(b: Rewriter, op: Operation) -> Sequence[Value]:
     source = op.operands[0]
     low, high = (mixed(op.operand_group(side), op.attribute(f"static_{side}", DenseArrayAttr)) for side in _SIDES)
+    if any(isinstance(amount, int) and amount < 0 for amount in (*low, *high)):
+        raise PassError("'tensor.pad' by a negative amount cannot be lowered: use tensor.extract_slice", op.origin)
 
     def size(dim: int) -> Index:
         return added(b, added(b, low[dim], high[dim]), size_of(b, source, dim))
@@ -88,10 +91,7 @@ def _bitcast(b: Rewriter, op: Operation) -> Sequence[Value]:
     source, type_ = op.operands[0], op.result.type
     if not isinstance(source.type, TensorType) or not isinstance(type_, TensorType):
         raise PassError("'tensor.bitcast' of an unranked tensor cannot be lowered", op.origin)
-    # arith has no signed or unsigned types.
-    before, after = (
-        IntegerType(t.width) if isinstance(t, IntegerType) else t for t in (source.type.element, type_.element)
-    )
+    before, after = signless(source.type.element), signless(type_.element)
     cast = "builtin.unrealized_conversion_cast"
     steps = ((cast, before), ("arith.bitcast", after), (cast, type_.element))
 

@@ -12,7 +12,7 @@ from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.loops.building import Inputs, change_loop, create_loop
 from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, outermost_loops, require_range
-from mlir_lsp.passes.loops.refusals import dependence_refusal, name_of, require_nothing_carried
+from mlir_lsp.passes.loops.refusals import dependence_refusal, require_nothing_carried
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 
@@ -59,7 +59,7 @@ def _tile(rewriter: Rewriter, band: Sequence[Operation], sizes: Sequence[int]) -
     tiles: dict[AffineExpr, _Range] = {}
     for loop, size in zip(band, sizes, strict=True):
         counter, block = counter_of(loop), Block([INDEX])
-        block.arguments[0].name = f"%tile_{name_of(counter.value)[1:]}"
+        block.arguments[0].name = counter.value.name and f"%tile_{counter.value.name[1:]}"
         lower, upper = inputs.expressions(counter.lower), inputs.expressions(counter.upper)
         first, beyond = [_range(e, tiles)[0] for e in lower], [_range(e, tiles)[1] for e in upper]
         start, length = inputs.dim(block.arguments[0]), size * counter.step

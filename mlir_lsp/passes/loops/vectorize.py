@@ -85,8 +85,7 @@ def _reduce_lanes(
         neutral = reductions.identity(each.kind, init.type)
         assert neutral is not None
         starts.append(widener.vector(rewriter.at(loop).constant(neutral)))
-        # A lane's partial sum may overflow where the whole does not.
-        each.combiner.attributes.pop("overflowFlags", None)
+        reductions.allow_identity(each.combiner, each.kind)
         result.type, kind = starts[-1].type, enum_cases("vector.kind")[VECTOR_KINDS[each.kind]]
         total = rewriter.after(loop).create("vector.reduction", (), [init.type], {"kind": kind})
         rewriter.replace_uses(result, total.result)

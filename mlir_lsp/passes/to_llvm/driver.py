@@ -7,7 +7,7 @@ from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
-from mlir_lsp.passes.tensor_ops import is_named_structured
+from mlir_lsp.passes.tensor_ops import is_implied
 from mlir_lsp.passes.to_llvm.lowering import PATTERNS, Lowering
 from mlir_lsp.passes.to_llvm.types import Unsupported
 
@@ -58,7 +58,7 @@ def _convert(b: Lowering, op: Operation) -> None:
     b.made = []
     if _feeds_affine_op(op):
         raise Unsupported("an affine op uses its result, which would no longer be a valid dimension or symbol")
-    if op.parent_op and is_named_structured(op.parent_op):
+    if op.parent_op and is_implied(op):
         raise Unsupported(f"it is in the body of a '{op.parent_op.name}', which must be lowered first")
     values = PATTERNS[op.name](b.at(op), op)
     b.at(op).finish(op, values)

@@ -21,6 +21,7 @@ def arith_kind(kind: str, element: Type) -> str:
 
 
 def signless(element: Type) -> Type:
+    """arith has no signed or unsigned types."""
     return IntegerType(element.width) if isinstance(element, IntegerType) else element
 
 

@@ -75,6 +75,7 @@ def _reduction(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
     type_ = vector_type(source)
     element = signless(type_.element)
     identity = reductions.identity(arith_kind(kind, element), element)
+    reductions.allow_identity(op, arith_kind(kind, element))
     if identity is None:
         raise PassError(f"'{op.name}' cannot be lowered: '{kind}' does not combine '{type_.element}'", op.origin)
     neutral = bitcast(b, broadcast(b, b.constant(identity), type_.with_element(element)), type_.element)
