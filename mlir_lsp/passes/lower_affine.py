@@ -1,6 +1,6 @@
 """lower-affine: affine ops become scf, memref, vector and arith ops."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
 
@@ -56,6 +56,28 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
         "arith.constant": lowering.math.note,
     }
     rewriter.apply(dict.fromkeys(patterns, lambda _, op: patterns[op.name](op)), root.walk())
+
+
+def release(rewriter: Rewriter, values: Iterable[Value]) -> None:
+    """Lowers the ops that need the values, or what is computed from them, to stay valid affine indices."""
+    pending = list(values)
+    derived, users = set(pending), dict[Operation, None]()
+    while pending:
+        for user in pending.pop().users:
+            if user not in users:
+                users[user] = None
+                derived.update(user.results)
+                pending += user.results
+    with rewriter.excursion():
+        for user in users:
+            if user.name in _NEED_AFFINE_INDICES and user.parent and not derived.isdisjoint(_indices_of(user)):
+                run(user, rewriter, {})
+
+
+def _indices_of(op: Operation) -> list[Value]:
+    if op.name in _ACCESSES:
+        return op.operand_group("indices")
+    return op.operands[: len(op.operands) - len(op.results)] if op.name == "affine.for" else op.operands
 
 
 class _Lowering:

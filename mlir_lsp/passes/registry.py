@@ -70,7 +70,7 @@ def _defines_a_function(op: "Operation") -> bool:
 
 _STRICT = Option("strict", False, "Fail, with the reason, at an op that is known but cannot be converted")
 
-_LOOP_DIALECTS = ("arith", "math", "memref", "scf")
+_LOOP_DIALECTS = ("arith", "math", "memref", "scf", "vector")
 
 LOOP = Option("loop", "", "Take only the loops that have this attribute: NAME, or NAME=VALUE")
 

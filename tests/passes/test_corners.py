@@ -206,6 +206,24 @@ def test_loops_without_names_can_be_tiled():
     assert sum(op.name == "affine.for" for op in tiled.op.walk()) == 4
 
 
+@pytest.mark.parametrize("loops", ["loops", "affine-loops", "parallel-loops"])
+def test_a_linalg_index_may_be_an_affine_symbol(loops):
+    body = """%m = memref.alloc() : memref<2xindex>
+    %table = memref.alloc() : memref<3xindex>
+    linalg.fill ins(%c4 : index) outs(%table : memref<3xindex>)
+    linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+        outs(%m : memref<2xindex>) {
+    ^bb0(%old: index):
+      %i = linalg.index 0 : index
+      %next = affine.apply affine_map<()[s] -> (s + 1)>()[%i]
+      %x = affine.load %table[symbol(%next)] : memref<3xindex>
+      %product = arith.muli %x, %next : index
+      vector.print %product : index
+      linalg.yield %x : index
+    }"""
+    assert printed(after(f"convert-linalg-to-{loops}", main(body))) == ["4", "8"]
+
+
 def with_matmul(element):
     m = f"memref<2x2x{element}>"
     return f"func.func @f(%a: {m}, %b: {m}) {{\nlinalg.matmul ins(%a, %a : {m}, {m}) outs(%b : {m})\nreturn\n}}"

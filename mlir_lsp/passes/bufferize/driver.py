@@ -77,11 +77,8 @@ class _Bufferizer:
     def _function(self, function: Operation, convention: Convention, is_recursive: bool) -> None:
         analysis, layout = Analysis(self.rewriter, function, self.callees, self.options), self.options[_BOUNDARY_LAYOUT]
         functions.analyse_function(analysis, function, convention, layout, is_recursive)
-        conversion, inputs, results = (
-            self._conversion(analysis),
-            convention.signature.inputs,
-            convention.signature.results,
-        )
+        conversion = self._conversion(analysis)
+        inputs, results = convention.signature.inputs, convention.signature.results
         for argument, type_ in zip(function.body.arguments, inputs, strict=True):
             argument.type = type_
         conversion.convert_regions(function)

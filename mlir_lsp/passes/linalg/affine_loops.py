@@ -13,6 +13,7 @@ from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.index_math import Index
 from mlir_lsp.passes.linalg.loops import Loops, Place, lower_to
+from mlir_lsp.passes.loops.building import correct_roles
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 
@@ -33,6 +34,11 @@ class _AffineLoops(Loops):
             return is_top_level or ranked(memref.type).shape[dim] is not None
 
         return all(is_valid_bound(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op))
+
+    def lower(self, op: Operation, order: Sequence[int] = ()) -> None:
+        body = list(op.walk())
+        super().lower(op, order)
+        correct_roles(self.rewriter, body)
 
     def open_nest(self, bounds: Sequence[Index], iterators: Sequence[indexing.IteratorType]) -> list[Value]:
         return list(map(self._open, bounds))

@@ -9,6 +9,7 @@ from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType
+from mlir_lsp.passes import lower_affine
 from mlir_lsp.passes.index_math import Index, IndexMath
 from mlir_lsp.passes.linalg.building import payload
 from mlir_lsp.passes.linalg.ordering import loop_order
@@ -54,6 +55,8 @@ class Loops:
 
     def lower(self, op: Operation, order: Sequence[int] = ()) -> None:
         b, (iterators, maps) = self.rewriter, indexing.nest_of(op)
+        # A linalg.index is a valid affine symbol, and the counter that takes its place is not.
+        lower_affine.release(b, (inner.result for inner in op.body.ops if inner.name == "linalg.index"))
         bounds = [self._size(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op)]
         order = list(order or range(len(bounds)))
         opened = self.open_nest([bounds[dim] for dim in order], [iterators[dim] for dim in order])

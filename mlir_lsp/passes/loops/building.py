@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from mlir_lsp.analysis.loops import Applied, Counter, counter_of
+from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32, INDEX, Type
+from mlir_lsp.passes.index_math import IndexMath
 from mlir_lsp.passes.rewriter import Rewriter
 
 
@@ -90,6 +92,26 @@ def create_guard(rewriter: Rewriter, tests: Applied, types: Sequence[Type] = (),
     condition = IntegerSet(tests.map.dims, tests.map.symbols, tuple((test, False) for test in tests.map.results))
     regions = [Region([Block()]), Region([Block()] if types or with_else else [])]
     return rewriter.create("affine.if", tests.operands, types, {"condition": condition}, regions)
+
+
+def correct_roles(rewriter: Rewriter, ops: Iterable[Operation]) -> None:
+    """An affine.apply may take any index as a symbol, but no longer once that is an affine loop's counter."""
+    rewriter.apply({"affine.apply": _correct_roles}, ops)
+
+
+def _correct_roles(rewriter: Rewriter, apply: Operation) -> None:
+    map_, validity, inputs = apply.attribute("map", AffineMap), Validity(), Inputs()
+    symbols = apply.operands[map_.dims :]
+    wrong = {v for v in symbols if validity.dimension(v, apply) is True and validity.symbol(v, apply) is not True}
+    if not wrong:
+        return
+    if not map_.results[0].is_pure_affine:
+        rewriter.replace(apply, IndexMath(rewriter, apply).apply(map_, apply.operands))
+        return
+    dims = [inputs.dim(value) for value in apply.operands[: map_.dims]]
+    leaves = [inputs.dim(value) if value in wrong else inputs.symbol(value) for value in symbols]
+    apply.attributes["map"], operands = inputs.applied([map_.results[0].substitute(dims, leaves)])
+    rewriter.set_operands(apply, operands)
 
 
 def inline_body(rewriter: Rewriter, block: Block, arguments: Sequence[Value]) -> list[Value]:

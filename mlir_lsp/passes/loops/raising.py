@@ -8,8 +8,8 @@ from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Kind, combine
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.index_math import IndexMath, constant_index
-from mlir_lsp.passes.loops.building import Inputs, create_loop
+from mlir_lsp.passes.index_math import constant_index
+from mlir_lsp.passes.loops.building import Inputs, correct_roles, create_loop
 from mlir_lsp.passes.loops.refusals import name_of
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
@@ -62,24 +62,7 @@ def _raise_loop(rewriter: Rewriter, op: Operation) -> None:
     end = loop.body.ops[-1]
     rewriter.at(end).create_in_place_of(end, "affine.yield", end.operands)
     rewriter.erase(end)
-    for inner in [inner for inner in loop.walk() if inner.name == "affine.apply"]:
-        _correct_roles(rewriter.at(inner), inner)
-
-
-def _correct_roles(rewriter: Rewriter, apply: Operation) -> None:
-    """An affine.apply may take the counter of an scf.for as a symbol, but not that of an affine.for."""
-    map_, validity, inputs = apply.attribute("map", AffineMap), Validity(), Inputs()
-    symbols = apply.operands[map_.dims :]
-    wrong = {v for v in symbols if validity.dimension(v, apply) is True and validity.symbol(v, apply) is not True}
-    if not wrong:
-        return
-    if not map_.results[0].is_pure_affine:
-        rewriter.replace(apply, IndexMath(rewriter, apply).apply(map_, apply.operands))
-        return
-    dims = [inputs.dim(value) for value in apply.operands[: map_.dims]]
-    leaves = [inputs.dim(value) if value in wrong else inputs.symbol(value) for value in symbols]
-    apply.attributes["map"], operands = inputs.applied([map_.results[0].substitute(dims, leaves)])
-    rewriter.set_operands(apply, operands)
+    correct_roles(rewriter, loop.walk())
 
 
 def _raise_access(rewriter: Rewriter, op: Operation) -> None:
