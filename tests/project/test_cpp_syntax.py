@@ -3,6 +3,8 @@
 import pytest
 from own_dialects import FARM, OPS, codes, findings, in_function, registry_of, write
 
+from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
 
 HANDWRITTEN = """
@@ -196,3 +198,26 @@ def test_a_type_that_cpp_derives_costs_only_its_own_check(folder):
     assert set(codes(folder, in_function(picked + "i16"))) == {"type-mismatch"}
     assert codes(folder, in_function("%0 = farm.cut %land : !farm.field<3>")) == []
     assert codes(folder, in_function("%0 = farm.cut %land : !farm.field<4>")) == ["type-mismatch"]
+
+
+def test_an_attribute_with_cpp_syntax_is_printed_short_before_a_type(folder):
+    with_ops(
+        folder,
+        'def A : AttrDef<Farm_Dialect, "A"> { let mnemonic = "a"; let hasCustomAssemblyFormat = 1; }'
+        'def Sow : Farm_Op<"sow"> { let arguments = (ins A:$a); let results = (outs AnyType:$r);'
+        ' let assemblyFormat = "$a attr-dict `:` type($r)"; }',
+    )
+    registry = registry_of(folder)
+    printed = print_module(take_module(Document("%0 = farm.sow <1 x> : i8", registry).analyse().parts[0]), registry)
+    assert own_op(folder, printed).is_read
+
+
+def test_the_prelude_has_the_builtin_definitions_that_ops_take(folder):
+    with_ops(
+        folder,
+        'def X : Farm_Op<"x", [FirstAttrDerivedResultType]> { let assemblyFormat = "$a $n attr-dict `:` type($a)";'
+        ' let arguments = (ins Arg<SignlessIntegerOrFloatLike, "", [MemReadAt<0>]>:$a, Builtin_IntegerAttr:$n); }',
+    )
+    assert own_op(folder, in_function("farm.x %x 1 : i8 : f32")).is_read
+    assert codes(folder, in_function("farm.x %x 1.0 : f32 : f32")) == ["attribute-constraint"]
+    assert codes(folder, in_function("farm.x %land 1 : i8 : f32")) == ["type-mismatch"]

@@ -210,7 +210,19 @@ class LiteralPrinter:
         """Without `#dialect.mnemonic`, where it can be read back so. A dense array is just `[1, 2]`."""
         if isinstance(attribute, a.DenseArrayAttr):
             return f"[{self._array_values(attribute)}]"
+        if isinstance(attribute, a.OpaqueAttr) and (short := self._stripped_opaque(attribute)):
+            return short
         return self._stripped("#", attribute) or self.attribute(attribute)
+
+    def _stripped_opaque(self, attribute: a.OpaqueAttr) -> str:
+        """The full form would take a `: type` that follows it for its own."""
+        mnemonic, opening, rest = attribute.body.partition("<")
+        if attribute.type or attribute in self.aliases or not self.definition("#", f"{attribute.dialect}.{mnemonic}"):
+            return ""
+        if not self._can_follow_a_dot(attribute.body):
+            return ""
+        self.aliases_in_text.update(dialects.aliases_in(rest[: self.limit]))
+        return opening + rest
 
     def stripped_type(self, type_: Type) -> str:
         has_short_form = isinstance(type_, t.DialectType) and self.definition("!", type_.name)

@@ -60,7 +60,8 @@ def UnitAttr : _Stored<"UnitAttr"> { let isOptional = 1; }
 def AnyAttr : Attr<TruePred>;
 foreach kind = ["Array", "Dictionary", "SymbolRef", "Elements", "AffineMap", "IntegerSet", "Location"] in
   def kind#Attr : _Stored<kind # "Attr">;
-def Builtin_AffineMapAttr : _Stored<"AffineMapAttr">;
+foreach kind = ["AffineMap", "Array", "Dictionary", "Float", "Integer", "String", "SymbolRef"] in
+  def Builtin_#kind#Attr : _Stored<kind # "Attr">;
 
 class StringBasedAttr<Pred test, string about = ""> : _Stored<"StringAttr", test> { let valueType = NoneType; }
 def StrAttr : StringBasedAttr<_Is<"StringAttr">>;
@@ -84,6 +85,7 @@ class FloatElementsAttr<int width> : ElementsAttrBase<And<[_Is<"DenseFPElementsA
 def AnyIntElementsAttr : IntElementsAttrBase<TruePred>;
 def IndexElementsAttr : IntElementsAttrBase<_ElementsAre<Index>>;
 foreach width = [32, 64] in {
+  def AnyI#width#ElementsAttr : IntElementsAttrBase<_ElementsAre<AnyI<width>>>;
   def I#width#ElementsAttr : SignlessIntElementsAttr<width>;
   def F#width#ElementsAttr : FloatElementsAttr<width>;
 }
@@ -95,7 +97,8 @@ foreach item = ["Bool", "I8", "I16", "I32", "I64", "F32", "F64"] in
 class ArrayAttrBase<Pred test, string about = ""> : _Stored<"ArrayAttr", test> { let valueType = NoneType; }
 class TypedArrayAttrBase<Attr item, string about = ""> : ArrayAttrBase<And<[_Is<"ArrayAttr">,
     Concat<"::llvm::all_of($_self, [](::mlir::Attribute item) { return ", _On<"item", item.predicate>, "; })">]>>;
-foreach item = ["AffineMap", "Bool", "I32", "I64", "F32", "F64", "Str", "Type", "SymbolRef", "FlatSymbolRef"] in
+foreach item = ["AffineMap", "Bool", "I32", "I64", "F32", "F64", "Str", "Type", "SymbolRef", "FlatSymbolRef",
+                "Location"] in
   def item#ArrayAttr : TypedArrayAttrBase<!cast<Attr>(item # "Attr")>;
 def DictArrayAttr : TypedArrayAttrBase<DictionaryAttr>;
 def IndexListArrayAttr : TypedArrayAttrBase<I64ArrayAttr>;

@@ -14,6 +14,8 @@ class ParamNativeOpTrait<string name, string given, list<Trait> needs = []>
 class PredTrait<string about, Pred test> : Trait { Pred predicate = test; }
 class PredOpTrait<string about, Pred test, list<Trait> needs = []> : PredTrait<about, test>;
 class StructuralOpTrait;
+// It only shapes the C++ builders.
+def FirstAttrDerivedResultType : TraitList<[]>;
 
 foreach name = ["AffineScope", "AttrSizedOperandSegments", "AttrSizedResultSegments", "AutomaticAllocationScope",
                 "ConstantLike", "Elementwise", "HasOnlyGraphRegion", "MemRefsNormalizable", "NoRegionArguments",
@@ -101,6 +103,8 @@ class MemAlloc<Resource on, int stage = 0, EffectRange range = ?> : MemoryEffect
 class MemFree<Resource on, int stage = 0, EffectRange range = ?> : MemoryEffect<"Free">;
 class MemRead<Resource on, int stage = 0, EffectRange range = ?> : MemoryEffect<"Read">;
 class MemWrite<Resource on, int stage = 0, EffectRange range = ?> : MemoryEffect<"Write">;
+class MemReadAt<int stage, EffectRange range = ?> : MemoryEffect<"Read">;
+class MemWriteAt<int stage, EffectRange range = ?> : MemoryEffect<"Write">;
 def MemAlloc : MemAlloc<DefaultResource>;
 def MemFree : MemFree<DefaultResource>;
 def MemRead : MemRead<DefaultResource>;

@@ -27,6 +27,7 @@ def NoneType : _Builtin<"NoneType", "$_builder.getNoneType()">;
 def Index : _Builtin<"IndexType", "$_builder.getIndexType()">;
 def FunctionType : _Builtin<"FunctionType">;
 foreach kind = ["Integer", "Float", "Complex", "Tuple"] in def Any#kind : _Builtin<kind # "Type">;
+foreach kind = ["Integer", "Tuple"] in def Builtin_#kind : _Builtin<kind # "Type">;
 foreach sign = ["Signless", "Signed", "Unsigned"] in def Any#sign#Integer : Type<CPred<"$_self.is" # sign # "Integer()">>;
 def AnySignlessIntegerOrIndex : Type<CPred<"$_self.isSignlessIntOrIndex()">>;
 
@@ -126,4 +127,5 @@ class TypeOrValueSemanticsContainer<Type item, string about = "">
 def BoolLike : TypeOrValueSemanticsContainer<I1>;
 def FloatLike : TypeOrValueSemanticsContainer<AnyFloat>;
 def SignlessIntegerLike : TypeOrValueSemanticsContainer<AnySignlessInteger>;
+def SignlessIntegerOrFloatLike : AnyTypeOf<[SignlessIntegerLike, FloatLike]>;
 def SignlessIntegerOrIndexLike : TypeOrValueSemanticsContainer<AnySignlessIntegerOrIndex>;
