@@ -156,8 +156,13 @@ class Templates:
             return op
         if text[-1] == ")" and parser.located and (location := parser.located.find(text)):
             return self._parse_located(parser, line, location)
-        pieces = (_split_header if text[-1] == "{" and "@" in text else _split_names)(text)
-        key = (line[2], *pieces[::2])
+        if text[-1] == "{" and "@" in text:
+            pieces = _split_header(text)
+            # A value must not pass for the symbol.
+            key: Key = (line[2], *pieces[::2], None, *[name[0] for name in pieces[1::2]])
+        else:
+            pieces = _split_names(text)
+            key = (line[2], *pieces[::2])
         template = None if is_ready else self.table.get(key)
         if template and (bound := template.bind(pieces)):
             # A name with a long number is seldom defined twice.

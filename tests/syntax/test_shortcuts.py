@@ -48,3 +48,8 @@ def test_ops_that_differ_only_in_a_number_or_a_location_are_verified_once():
     ops = analysed(constants + sums + "my.end\n").parts[0].root.body.ops
     assert len({op.source for op in ops[:9]}) == 1
     assert len({id(op.attributes) for op in ops[11:17]}) == 1
+
+
+def test_a_value_does_not_pass_for_a_functions_name():
+    text = "".join(f"func.func {name}(%a: i1) {{\n  return\n}}\n" for name in ("@f", "@g", "@h", "%i", "@j"))
+    assert [found.code for found in analysed(text).diagnostics()] == ["syntax"]
