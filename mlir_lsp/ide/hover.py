@@ -26,6 +26,8 @@ from mlir_lsp.workspace.places import Places
 _MOST_QUOTED = 2_000
 _MOST_LISTED = 10
 _is_for_tools = re.compile(r"\s*//+\s*(?:[A-Z][A-Z0-9_-]+:|expected-|[-=]{5})").match
+#: A longer constraint is spelt out only once.
+_SHORT_SUMMARY = 40
 _ARITIES = {"one": "", "optional": " (optional)", "variadic": " (any number)", "variadic_of_variadic": " (in groups)"}
 
 
@@ -162,10 +164,15 @@ def _caveat(op: Operation) -> str:
 
 
 def _signature(definition: OpDef) -> Iterator[str]:
+    first_with: dict[str, str] = {}
+
     def values(kind: str, groups: tuple[ValueDef, ...]) -> Iterator[str]:
         for group in groups:
             name = f" {code(group.name)}" if group.name else ""
-            yield f"- {kind}{name}{_ARITIES[group.arity]}: {escaped(group.constraint.summary)}"
+            summary = escaped(group.constraint.summary)
+            if name and len(summary) > _SHORT_SUMMARY and first_with.setdefault(summary, name) != name:
+                summary = f"as{first_with[summary]}"
+            yield f"- {kind}{name}{_ARITIES[group.arity]}: {summary}"
 
     yield from values("operand", definition.operands)
     for field in definition.attributes.values():

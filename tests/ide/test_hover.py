@@ -146,3 +146,9 @@ def test_types_attributes_comments_and_blocks(source, expected):
 )
 def test_nothing_to_say(source):
     assert shown(source) is None
+
+
+def test_a_long_constraint_is_spelt_out_once():
+    text = shown(ADD)
+    assert "- operand `rhs`: as `lhs`\n" in text
+    assert "- result `result`: as `lhs`" in text
