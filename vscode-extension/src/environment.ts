@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
 import * as vscode from "vscode";
@@ -33,7 +33,7 @@ export class BundledServer {
     this.receipt = path.join(this.environment, "complete");
   }
 
-  get hasEnvironment(): boolean {
+  private get hasEnvironment(): boolean {
     return existsSync(this.receipt) && existsSync(programIn(this.environment, "python"));
   }
 
@@ -61,7 +61,7 @@ export class BundledServer {
           await mkdir(path.dirname(this.environment), { recursive: true });
           await execute(this.python.program, "-m", "venv", "--clear", this.environment);
         }
-        // One by one, as islpy has no wheel for Windows, and llvmlite none for an Intel Mac.
+        // One by one, so that a package with no wheel for this machine does not cost the others.
         const failures = new Map<string, string>();
         for (const requirement of this.requirements) {
           const name = requirement.replace(/\W.*/, "");
@@ -91,8 +91,19 @@ export class BundledServer {
     }
     const names = [...failures.keys()].join(" and ");
     await writeFile(this.receipt, names);
+    await this.removeOutdated().catch(log.warn.bind(log));
     if (cause !== undefined) {
-      void report(`Everything was installed but ${names}: ${cause}`, log);
+      void report(`${names} could not be installed: ${cause}`, log);
+    }
+  }
+
+  /** What earlier versions of the extension installed for this Python, at some hundreds of megabytes each. */
+  private async removeOutdated(): Promise<void> {
+    const { dir, base } = path.parse(this.environment);
+    for (const name of await readdir(dir)) {
+      if (name !== base && name.startsWith(`python${this.python.version}-`)) {
+        await rm(path.join(dir, name), { recursive: true });
+      }
     }
   }
 

@@ -3,6 +3,7 @@ import { serveBytecode } from "./bytecode";
 import type { RunLine } from "./choose";
 import { explain, linkCodesToPreviews, openExample } from "./help";
 import { report } from "./messages";
+import { Offers } from "./offers";
 import { Pipeline } from "./pipeline";
 import { Preview } from "./preview";
 import { Runner, showFaultsInline, type Target } from "./run";
@@ -22,7 +23,16 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (active = new Server(context));
   const stop = new StopButton();
   const runner = new Runner(server, stop);
-  const preview = new Preview(server);
+  const register = (name: string, handler: (...values: never[]) => unknown) =>
+    vscode.commands.registerCommand(name, async (...values: never[]) => {
+      try {
+        await handler(...values);
+      } catch (error) {
+        void report(error, server.log);
+      }
+    });
+  const offers = new Offers(register);
+  const preview = new Preview(server, offers);
   const pipeline = new Pipeline(server, stop);
   const status = new StatusItem(server);
   const commands: Record<string, (...values: never[]) => unknown> = {
@@ -34,10 +44,8 @@ export function activate(context: vscode.ExtensionContext): void {
     installPackages: () => server.install(),
     runFunction: (target: Target) => runner.run(target),
     stopRunning: () => server.execute("mlirLsp.stop"),
-    previewLowering: (document: vscode.TextDocument, action: vscode.CodeAction) => preview.show(document, action),
-    chooseToolPass: (document: vscode.TextDocument, actions: vscode.CodeAction[]) => preview.choose(document, actions),
-    applyPreview: () => preview.apply(),
-    discardPreview: () => preview.discard(),
+    applyPreview: () => preview.answer(true),
+    discardPreview: () => preview.answer(false),
     showPipeline: () => pipeline.choose(),
     showRunLine: (target: RunLine) => pipeline.showRunLine(target),
     showStage: (index: number) => pipeline.show(index),
@@ -57,17 +65,9 @@ export function activate(context: vscode.ExtensionContext): void {
     return lenses;
   };
   context.subscriptions.push(
-    ...[server, stop, runner, preview, pipeline, status, showFaultsInline()],
+    ...[server, stop, runner, offers, preview, pipeline, status, showFaultsInline()],
     serveBytecode(server, (error) => void report(error, server.log)),
-    ...Object.entries(commands).map(([name, handler]) =>
-      vscode.commands.registerCommand(`mlirLsp.${name}`, async (...values: never[]) => {
-        try {
-          await handler(...values);
-        } catch (error) {
-          void report(error, server.log);
-        }
-      }),
-    ),
+    ...Object.entries(commands).map(([name, handler]) => register(`mlirLsp.${name}`, handler)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => server.followSettings(change)),
   );

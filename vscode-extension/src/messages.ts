@@ -22,7 +22,8 @@ export function commandRemedy(title: string, command: string, ...values: unknown
 
 /** In a remote window, the User tab has no settings that name a program. */
 export function settingRemedy(query: string): Remedy {
-  const isOfProject = query.startsWith("mlirLsp.optTool") && vscode.workspace.workspaceFolders?.length;
+  const isSetThere = vscode.workspace.getConfiguration().inspect(query)?.workspaceValue !== undefined;
+  const isOfProject = isSetThere || (query.startsWith("mlirLsp.optTool") && vscode.workspace.workspaceFolders?.length);
   const tab = isOfProject ? "Workspace" : vscode.env.remoteName ? "Remote" : "Global";
   return commandRemedy("Open Settings", `workbench.action.open${tab}Settings`, { query });
 }

@@ -160,7 +160,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   }
 
   /** Looked up each time, as columns are renumbered when one closes. */
-  private sourceColumn(): number {
+  private sourceColumn(): vscode.ViewColumn {
     const source = this.query?.document.uri.toString();
     const { all, activeTabGroup } = vscode.window.tabGroups;
     const group = [activeTabGroup, ...all].find(({ tabs }) => tabs.some((tab) => shownIn(tab)?.toString() === source));
@@ -169,9 +169,10 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
 
   /** Where the stages are, or else next to the source. A column is added only to a window that has just one. */
   private stageColumn(): number {
-    const source = this.sourceColumn();
+    const source: number = this.sourceColumn();
     const isLastOfSeveral = source > 1 && source === vscode.window.tabGroups.all.length;
-    return this.views.tabs[0]?.group.viewColumn ?? source + (isLastOfSeveral ? -1 : 1);
+    const columns = this.views.tabs.map((tab): number => tab.group.viewColumn);
+    return columns.find((column) => column !== source) ?? source + (isLastOfSeveral ? -1 : 1);
   }
 
   private async sourceEditor(): Promise<vscode.TextEditor> {
@@ -183,7 +184,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     if (!this.query) {
       throw new Remediable("Open an MLIR file first.", commandRemedy("Open an Example", "mlirLsp.openExample"));
     }
-    return vscode.window.showTextDocument(this.query.document, this.sourceColumn());
+    return vscode.window.showTextDocument(this.query.document, { viewColumn: this.sourceColumn() });
   }
 
   /** Lowers the part at the cursor, or at `fields.line` if that is later. */
@@ -203,11 +204,12 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   }
 
   /** A diff takes over commands such as Save even when it is opened without focus. */
-  private async keepingFocus(work: () => Promise<void>): Promise<void> {
-    const editor = vscode.window.activeTextEditor;
+  private async keepingFocus(work: () => Promise<void>, editor = vscode.window.activeTextEditor): Promise<void> {
     await work();
-    if (editor && editor.document === this.query?.document) {
-      await vscode.window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, preview: false });
+    if (editor && editor.document === this.query?.document && vscode.window.visibleTextEditors.includes(editor)) {
+      // An editor inside a Git diff has no column.
+      const viewColumn = editor.viewColumn ?? this.sourceColumn();
+      await vscode.window.showTextDocument(editor.document, { viewColumn, preview: false });
     }
   }
 
@@ -226,7 +228,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     return (await this.server.offerInstall(complaintOf(lowered))) ? send() : lowered;
   }
 
-  private async load(query: Query, index: number, revealsList = false): Promise<void> {
+  private async load(query: Query, index: number, isNew = false): Promise<void> {
     const load = ++this.loads;
     const lowered = await this.ask(query);
     if (load !== this.loads) {
@@ -235,11 +237,12 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     if (!lowered.steps.length) {
       throw new Error(`The file cannot be lowered. ${complaintOf(lowered)}`);
     }
-    await this.keepingFocus(() => this.present(query, lowered, index, revealsList));
+    const source = vscode.window.visibleTextEditors.find(({ document }) => document === query.document);
+    await this.keepingFocus(() => this.present(query, lowered, index, isNew), isNew ? source : undefined);
   }
 
-  private async present(query: Query, lowered: Lowered, index: number, revealsList: boolean): Promise<void> {
-    await this.views.clear();
+  private async present(query: Query, lowered: Lowered, index: number, isNew: boolean): Promise<void> {
+    this.views.forget();
     [this.query, this.lowered] = [query, lowered];
     this.stages = lowered.steps.map((step) => {
       return { ...step, uri: this.views.add(`${step.name}.${SUFFIXES[step.language]}`, step.text) };
@@ -250,10 +253,12 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     this.origins.follow(query.document, this.stages);
     await vscode.commands.executeCommand("setContext", "mlirLsp.hasPipeline", true);
     const first = Math.min(index, this.stages.length - 1);
-    if (revealsList && this.stages[first]) {
+    if (isNew && this.stages[first]) {
       await this.tree.reveal(this.stages[first]);
     }
     await this.show(first);
+    // Only now, or their column would close and open again, and take the focus from a user who is typing.
+    await this.views.closeForgotten();
   }
 }
 

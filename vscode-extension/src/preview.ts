@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { asPlainText } from "./messages";
-import { missingPackage, type Server } from "./server";
+import type { Offers } from "./offers";
+import { missingPackage, optTool, type Server } from "./server";
 import { lineCount, MOST_DIFFED_LINES, Views } from "./views";
 
 type Action = vscode.Command | vscode.CodeAction;
@@ -12,20 +13,33 @@ interface Pending {
   edit: vscode.WorkspaceEdit;
 }
 
+interface Refusal {
+  title: string;
+  reason: string;
+}
+
 function isLowering(action: Action): action is vscode.CodeAction {
   // Rewrites of spelling alone, such as renumbering, are applied at once.
   const isRewrite = "kind" in action && action.kind?.value === vscode.CodeActionKind.RefactorRewrite.value;
   return isRewrite && /^(Apply|Run) /.test(action.title);
 }
 
-function isOfTool(action: vscode.CodeAction): boolean {
-  return action.title.startsWith("Run ");
+function refusalOf({ title, disabled }: vscode.CodeAction): Refusal[] {
+  return disabled ? [{ title, reason: disabled.reason }] : [];
 }
 
-function commandAction(title: string, command: string, ...values: unknown[]): vscode.CodeAction {
-  const action = new vscode.CodeAction(title, vscode.CodeActionKind.RefactorRewrite);
-  action.command = { title, command, arguments: values };
-  return action;
+/** A list cuts a long reason short, so the one that is picked is shown in full. */
+async function showRefusals(refusals: Refusal[]): Promise<void> {
+  const distinct = refusals.filter((refusal) => refusal === refusals.find(({ reason }) => reason === refusal.reason));
+  const items = distinct.map(({ title, reason }) => ({ label: title, detail: reason }));
+  const picked = await vscode.window.showQuickPick(items, { title: "Not offered here" });
+  if (picked) {
+    void vscode.window.showInformationMessage(asPlainText(picked.detail));
+  }
+}
+
+function isOfTool(action: Action): boolean {
+  return isLowering(action) && action.title.startsWith("Run ");
 }
 
 function edited(document: vscode.TextDocument, edits: vscode.TextEdit[]): string {
@@ -43,30 +57,42 @@ export class Preview implements vscode.Disposable {
   private readonly views = new Views("mlir-lsp-preview");
   private pending: Pending | undefined;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly offers: Offers,
+  ) {
     server.middleware.provideCodeActions = async (document, range, context, token, next) =>
-      this.offer(document, (await next(document, range, context, token)) ?? []);
+      this.offer(document, range, (await next(document, range, context, token)) ?? []);
     server.middleware.resolveCodeAction = (action, token, next) => (action.command ? action : next(action, token));
   }
 
-  async choose(document: vscode.TextDocument, actions: vscode.CodeAction[]): Promise<void> {
-    const picked = await vscode.window.showQuickPick(actions.map((action) => ({ label: action.title, action })));
+  /** Asked for only now, as the server leaves them out of the list that the light bulb shows. */
+  private async chooseToolPass(document: vscode.TextDocument, range: vscode.Range): Promise<void> {
+    const client = await this.server.client();
+    const answer = await client.sendRequest(lsp.CodeActionRequest.type, {
+      textDocument: { uri: document.uri.toString() },
+      range: client.code2ProtocolConverter.asRange(range),
+      context: { diagnostics: [], triggerKind: lsp.CodeActionTriggerKind.Invoked },
+    });
+    const actions = await client.protocol2CodeConverter.asCodeActionResult(answer ?? []);
+    const passes = actions.filter(isLowering).filter(isOfTool);
+    if (passes[0]?.disabled) {
+      throw new Error(passes[0].disabled.reason);
+    }
+    const picked = await vscode.window.showQuickPick(passes.map((action) => ({ label: action.title, action })));
     if (picked) {
       await this.show(document, picked.action);
     }
   }
 
-  async show(document: vscode.TextDocument, action: vscode.CodeAction): Promise<void> {
+  private async show(document: vscode.TextDocument, action: vscode.CodeAction): Promise<void> {
     const { version } = document;
     const edit = action.edit ?? (await this.resolve(action));
     const [edits, text] = [edit.get(document.uri), document.getText()];
     const result = edited(document, edits);
     await this.discard();
     if (result === text) {
-      // For a pass of the user's tool, the server has said so.
-      if (!isOfTool(action)) {
-        void vscode.window.showInformationMessage(asPlainText(`${action.title}: this changes nothing.`));
-      }
+      // The server has said so.
       return;
     }
     const pending = (this.pending = { document, version, edit });
@@ -85,7 +111,13 @@ export class Preview implements vscode.Disposable {
     }
   }
 
-  async apply(): Promise<void> {
+  /** From the title bar. The notification that asks the same cannot be withdrawn, only hidden. */
+  async answer(isAccepted: boolean): Promise<void> {
+    await vscode.commands.executeCommand("notifications.hideToasts");
+    await (isAccepted ? this.apply() : this.discard());
+  }
+
+  private async apply(): Promise<void> {
     const { pending } = this;
     await this.discard();
     if (!pending || pending.document.isClosed || pending.document.version !== pending.version) {
@@ -97,7 +129,7 @@ export class Preview implements vscode.Disposable {
     }
   }
 
-  async discard(): Promise<void> {
+  private async discard(): Promise<void> {
     this.pending = undefined;
     await this.views.clear();
   }
@@ -113,25 +145,28 @@ export class Preview implements vscode.Disposable {
     return client.protocol2CodeConverter.asWorkspaceEdit(edit ?? {});
   }
 
-  private offer(document: vscode.TextDocument, actions: Action[]): Action[] {
+  private offer(document: vscode.TextDocument, range: vscode.Range, actions: Action[]): Action[] {
     if (!vscode.workspace.isTrusted) {
       return actions.filter((action) => !isLowering(action));
     }
-    const lowerings = actions.filter(isLowering).filter((action) => !action.disabled);
-    const ofTool = lowerings.filter(isOfTool);
-    const isOffered = (action: Action) => !ofTool.includes(action as vscode.CodeAction);
-    const offered = actions.filter(isOffered).map((action) => {
-      const isOurs = lowerings.includes(action as vscode.CodeAction);
-      return isOurs ? commandAction(action.title, "mlirLsp.previewLowering", document, action) : action;
-    });
     // A tool has too many passes for a menu that cannot be searched.
-    if (ofTool.length) {
-      offered.push(commandAction("Run a pass of your opt tool…", "mlirLsp.chooseToolPass", document, ofTool));
+    const ours = actions.filter((action) => !isOfTool(action));
+    const offered = ours.map((action) => {
+      const isPreviewed = isLowering(action) && !action.disabled;
+      return isPreviewed ? this.offers.action(action.title, () => this.show(document, action)) : action;
+    });
+    if (actions.length && optTool()) {
+      offered.push(this.offers.action("Run a pass of your opt tool…", () => this.chooseToolPass(document, range)));
     }
-    const reasons = actions.filter(isLowering).map((action) => action.disabled?.reason ?? "");
-    const missing = reasons.map(missingPackage).find(Boolean);
+    // The light bulb leaves out what is disabled, and with it the reason.
+    const disabled = ours.filter(isLowering).flatMap(refusalOf);
+    const refusals = disabled.filter(({ reason }) => !missingPackage(reason));
+    if (refusals.length) {
+      offered.push(this.offers.action("Why are some passes not offered?", () => showRefusals(refusals)));
+    }
+    const missing = disabled.map(({ reason }) => missingPackage(reason)).find(Boolean);
     if (missing && this.server.canInstall) {
-      offered.push(commandAction(`Install ${missing} for more loop transformations`, "mlirLsp.installPackages"));
+      offered.push(this.offers.action(`Install ${missing} for more loop transformations`, () => this.server.install()));
     }
     return offered;
   }

@@ -19,6 +19,16 @@ export function missingPackage(message: string): string | undefined {
 }
 
 class Client extends lsp.LanguageClient {
+  /** A server that crashes is started again, but not one that never got going. */
+  override createDefaultErrorHandler(maxRestartCount?: number): lsp.ErrorHandler {
+    const usual = super.createDefaultErrorHandler(maxRestartCount);
+    return {
+      error: (...details) =>
+        this.initializeResult ? usual.error(...details) : { action: lsp.ErrorAction.Continue, handled: true },
+      closed: () => (this.initializeResult ? usual.closed() : { action: lsp.CloseAction.DoNotRestart, handled: true }),
+    };
+  }
+
   /** The official extension registers the server's commands if it runs mlir-lsp too, and a name can be taken once. */
   override registerFeature(feature: lsp.StaticFeature | lsp.DynamicFeature<unknown>): void {
     if (!("registrationType" in feature && feature.registrationType.method === lsp.ExecuteCommandRequest.method)) {
@@ -27,10 +37,13 @@ class Client extends lsp.LanguageClient {
   }
 }
 
+export function optTool(): string {
+  return vscode.workspace.isTrusted ? vscode.workspace.getConfiguration("mlirLsp").get("optTool", "") : "";
+}
+
 function toolSettings(): object {
-  const settings = vscode.workspace.getConfiguration("mlirLsp");
-  const optTool = vscode.workspace.isTrusted ? settings.get("optTool", "") : "";
-  return { mlirLsp: { optTool, optToolTimeout: settings.get("optToolTimeout", 30) } };
+  const optToolTimeout = vscode.workspace.getConfiguration("mlirLsp").get("optToolTimeout", 30);
+  return { mlirLsp: { optTool: optTool(), optToolTimeout } };
 }
 
 /** The server's process, across restarts. */
@@ -49,7 +62,7 @@ export class Server implements vscode.Disposable {
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   get canInstall(): boolean {
-    return this.bundled?.hasEnvironment === false;
+    return this.bundled?.isComplete === false;
   }
 
   listen(method: string, listener: (params: never) => void): void {
@@ -84,7 +97,10 @@ export class Server implements vscode.Disposable {
   }
 
   async request<Answer>(method: string, params: object): Promise<Answer> {
-    return (await this.client()).sendRequest<Answer>(method, params);
+    return (await this.client()).sendRequest<Answer>(method, params).catch((error: unknown) => {
+      const isCutOff = error instanceof lsp.ResponseError && error.code === lsp.ErrorCodes.PendingResponseRejected;
+      throw isCutOff ? new Error("The server stopped before it could answer.") : error;
+    });
   }
 
   execute<Answer>(command: string, argument: object = {}): Promise<Answer> {
@@ -162,6 +178,10 @@ export class Server implements vscode.Disposable {
         this.setState(newState === lsp.State.Running ? "running" : otherwise);
       }
     });
-    await client.start();
+    // The library may log a failure and return as if all were well.
+    await client.start().catch(this.log.error.bind(this.log));
+    if (!client.isRunning()) {
+      throw new Error(`The server, ${executable.command}, did not start. What it said is in the log.`);
+    }
   }
 }

@@ -37,10 +37,19 @@ export class Views implements vscode.Disposable {
     return tabs.filter((tab) => shownIn(tab)?.scheme === this.scheme);
   }
 
-  /** Forgets the texts, and closes their tabs. */
-  async clear(): Promise<void> {
+  /** Their tabs stay, until `closeForgotten`. */
+  forget(): void {
     this.texts.clear();
-    await vscode.window.tabGroups.close(this.tabs, true);
+  }
+
+  async closeForgotten(): Promise<void> {
+    const forgotten = this.tabs.filter((tab) => !this.texts.has(shownIn(tab)?.query ?? ""));
+    await vscode.window.tabGroups.close(forgotten, true);
+  }
+
+  async clear(): Promise<void> {
+    this.forget();
+    await this.closeForgotten();
   }
 
   dispose(): void {

@@ -2,15 +2,20 @@
 // Arguments: Chromium, the address, the workspace, and a folder for screenshots.
 import process from "node:process";
 import { chromium } from "playwright-core";
-import scenes from "./scenes.mjs";
+import editing from "./scenes/editing.mjs";
+import lowering from "./scenes/lowering.mjs";
+import project from "./scenes/project.mjs";
+import running from "./scenes/running.mjs";
+import starting from "./scenes/starting.mjs";
 import { User } from "./user.mjs";
 
 const [executablePath, address, workspace, screenshots] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
-const viewport = { width: 1200, height: 620 };
+// In order, on the files of tests/vscode/workspace. Each starts with no editor open.
+const scenes = { ...starting, ...editing, ...lowering, ...running, ...project };
 const failures = {};
 try {
-  const page = await browser.newPage({ viewport });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 620 } });
   page.setDefaultTimeout(Number(process.env.MLIR_LSP_PATIENCE ?? 60) * 1000);
   const user = new User(page, workspace, screenshots);
   await page.goto(address, { timeout: 180_000 });
@@ -25,8 +30,7 @@ try {
       await user.snap(`${name}-failed`);
     }
     process.stderr.write(`${name}: ${failures[name] ?? "ok"}, ${Date.now() - started} ms\n`);
-    await page.setViewportSize(viewport);
-    await user.closeEditors();
+    await user.tidy();
   }
 } finally {
   await browser.close();

@@ -1,6 +1,15 @@
 // What a user can do in code-server's window.
-import { readFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+
+export const LENS = ".codelens-decoration a";
+export const OUTPUT = ".output-view .view-line";
+export const STAGE = ".monaco-diff-editor .editor.modified";
+export const STATUS = ".statusbar-item";
+export const TOAST = ".notification-toast";
+
+const ACTIVE = ".editor-group-container.active";
+const INPUT = ".quick-input-box input";
 
 export class User {
   constructor(page, workspace, screenshots) {
@@ -29,14 +38,20 @@ export class User {
     }
   }
 
-  /** VS Code drops a menu or a hover when news from the server arrives, so the user asks again. */
+  /** A mouse that is left on something raises a tooltip, which takes the next click or Escape. */
+  async click(selector, hasText, options) {
+    await this.find(selector, hasText).click(options);
+    await this.page.mouse.move(700, 2);
+  }
+
+  /** VS Code closes a menu or a hover whenever the server publishes, so the user asks again. */
   async insist(ask, selector, hasText) {
     for (let tries = 1; ; tries++) {
       await ask();
       try {
-        return await this.find(selector, hasText).waitFor({ timeout: 2000 * tries });
+        return await this.find(selector, hasText).waitFor({ timeout: 3000 * tries });
       } catch (error) {
-        if (tries === 7) {
+        if (tries === 5) {
           throw error;
         }
         await this.press("Escape");
@@ -44,62 +59,88 @@ export class User {
     }
   }
 
-  async pick(text, row = text, key = "Control+p") {
-    const ask = async () => {
-      await this.press(...(key ? [key] : []));
-      await this.find(".quick-input-box input").fill(text);
-    };
-    const focused = ".quick-input-list .monaco-list-row.focused";
-    await (key ? this.insist(ask, focused, row) : ask().then(() => this.see(focused, row)));
-    await this.press("Enter");
+  /** From a list that is open. */
+  async pick(text, row = text) {
+    await this.find(INPUT).fill(text);
+    await this.find(".quick-input-list .monaco-list-row.focused", row).waitFor();
+    await this.find(INPUT).press("Enter");
+  }
+
+  /** Control+P in a list that is still open would move its selection instead. */
+  async quickOpen(text, row = text) {
+    await this.find(INPUT).waitFor({ state: "hidden" });
+    await this.press("Control+p");
+    await this.pick(text, row);
   }
 
   command(title) {
-    return this.pick(`>${title}`, title);
+    return this.quickOpen(`>${title}`, title);
   }
 
+  /** Waits until the server has said all that it has to say of the file. */
   async open(name) {
-    await this.pick(name);
-    await this.see(".editor-group-container.active .tab.active", name);
-    await this.see(`.editor-group-container.active .monaco-editor[data-uri*="${name}"] .view-line`);
+    await this.quickOpen(name);
+    await this.seeActive(name);
+    await this.see(`${ACTIVE} .monaco-editor.focused[data-uri*="${name}"] .view-line`);
+    await this.find(STATUS, /mlir-lsp: \d/).waitFor();
   }
 
-  /** Work that is still under way may open one again, so this goes on until none comes back. */
-  async closeEditors() {
-    for (let tries = 0; tries < 10; tries++) {
-      await this.press("Escape");
-      if (await this.find(".tab.dirty").count()) {
-        await this.command("File: Revert File");
-      }
-      await this.command("View: Close All Editors");
-      await this.page.waitForTimeout(300 * (tries + 1));
-      if (!(await this.find(".tabs-container .tab").count())) {
-        return;
-      }
+  seeActive(name) {
+    return this.see(`${ACTIVE} .tab.active`, name);
+  }
+
+  async tidy() {
+    await this.press("Escape", "Escape");
+    if (await this.find(".tab.dirty").count()) {
+      await this.click(".tab.dirty");
+      await this.command("View: Revert and Close Editor");
+      await this.seeNo(".tab.dirty");
     }
-    throw new Error("the editors would not close");
+    await this.command("View: Close All Editors");
+    await this.seeNo(".tabs-container .tab");
+    await this.command("Notifications: Clear All Notifications");
+    await this.seeNo(TOAST);
   }
 
   async goTo(line, column) {
-    await this.pick(`:${line}:${column}`, `line ${line}`);
-    await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
+    await this.see(STATUS, `Ln ${line}, Col ${column}`);
   }
 
   async answer(title, text) {
     await this.find(".quick-input-title", title).waitFor();
-    await this.find(".quick-input-box input").fill(text);
-    await this.press("Enter");
+    await this.find(INPUT).fill(text);
+    await this.find(INPUT).press("Enter");
   }
 
-  /** By keys, as the menu intercepts clicks. */
-  async chooseAction(title, picture) {
+  /** By keys, as the menu intercepts clicks; but not by Control+., which in a menu that came late accepts an item. */
+  async chooseAction(title, picture, open = () => this.command("Quick Fix...")) {
     const rows = ".action-widget .monaco-list-row";
-    await this.insist(() => this.press("Control+."), rows, title);
+    await this.insist(open, rows, title);
     for (let count = 0; count < 30 && !(await this.find(`${rows}.focused`, title).count()); count++) {
       await this.press("ArrowDown");
     }
     await this.snap(picture);
     await this.press("Enter");
+  }
+
+  /** A level, a RUN line, or with `passes` those. */
+  async lowerTo(goal, passes) {
+    await this.command("mlir-lsp: Lower to");
+    await this.find(".quick-input-title", "Lower to").waitFor();
+    await this.pick(goal);
+    if (passes) {
+      await this.find(".quick-input-title", "Passes").waitFor();
+      await this.find(INPUT).press("Enter");
+      await this.answer("Order and options", passes);
+    }
+  }
+
+  /** The last things that the pipeline view does are to select the stage, and to hand the focus back. */
+  async seeStage(title, source) {
+    await this.see(".tab", title);
+    await this.see(".sidebar .monaco-list-row.selected", title.replace(/ \(.*/, ""));
+    await this.see(`${ACTIVE} .monaco-editor.focused[data-uri*="${source}"]`);
   }
 
   hover(text) {
@@ -114,6 +155,18 @@ export class User {
 
   read(name) {
     return readFile(join(this.workspace, name), "utf8");
+  }
+
+  write(name, text) {
+    return writeFile(join(this.workspace, name), text);
+  }
+
+  /** The colours that an editor's words have. */
+  colours(editor) {
+    return this.find(editor).evaluate((root) => {
+      const words = [...root.querySelectorAll(".view-line span span")];
+      return [...new Set(words.map((word) => root.ownerDocument.defaultView.getComputedStyle(word).color))];
+    });
   }
 
   /** The text of the lines, in an editor, that the pipeline view has highlighted. */
