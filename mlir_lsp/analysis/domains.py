@@ -192,19 +192,6 @@ class Model:
                 conditions += lane.ge_set(number(0)), lane.lt_set(number(extent))
         return terms, all_of(conditions)
 
-    def iteration_set(self, op: Operation) -> Any:
-        """An isl.Set of the counters' values at which the op runs. Its parameters are named in `meanings`."""
-        domain = self.domain(op)
-        points = _tuple_of([self.term(counter) for counter in domain.counters])
-        return self.without(points.intersect_params(domain.condition), domain.counters)
-
-    def access_relation(self, access: Access) -> Any:
-        """An isl.Map from the points of `iteration_set` to the elements that are touched."""
-        domain, (indices, lanes) = self.domain(access.op), self.element(access)
-        points = _tuple_of([self.term(counter) for counter in domain.counters])
-        relation = isl.Map.from_domain_and_range(points, _tuple_of(indices)).intersect_params(domain.condition & lanes)
-        return self.without(relation, [*domain.counters, *((access.op, at) for at in range(len(indices)))])
-
     def without(self, points: Any, meanings: Sequence[Hashable]) -> Any:
         for at, name in reversed(list(enumerate(points.get_var_names(isl.dim_type.param)))):
             if self.meanings[name] in meanings:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import UnrankedMemRefType
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 
@@ -24,5 +25,7 @@ def inline_scope(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     results = list(end.operands)
     rewriter.erase(end)
     rewriter.inline_block(op.body)
-    rewriter.create("llvm.intr.stackrestore", [saved])
+    # The descriptor of an unranked memref lies on the stack, and must outlive the scope.
+    if not any(isinstance(type_, UnrankedMemRefType) for type_ in op.result_types):
+        rewriter.create("llvm.intr.stackrestore", [saved])
     return results

@@ -5,6 +5,7 @@ the message, and the executor compiles it to a branch. To check another op, add 
 """
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from importlib import import_module
 from itertools import product
 
@@ -101,6 +102,10 @@ class Checker:
             return left and right
         return (right and left) if isinstance(right, bool) else self.rewriter.binary("arith.andi", left, right)
 
+    def all_of(self, conditions: Sequence[Condition]) -> Condition:
+        always: Condition = True
+        return reduce(self.both, conditions, always)
+
     def either(self, left: Condition, right: Condition) -> Condition:
         if isinstance(left, bool):
             return left or right
@@ -115,10 +120,7 @@ class Checker:
 
     def require(self, conditions: Sequence[Condition], *message: str | Index) -> None:
         """The message is its parts, joined; values are filled in when the check fails."""
-        holds: Condition = True
-        for condition in conditions:
-            holds = self.both(holds, condition)
-        if holds is True:
+        if (holds := self.all_of(conditions)) is True:
             return
         operands = [holds or self.rewriter.integer(0, I1), *(part for part in message if isinstance(part, Value))]
         text = "".join("{}" if isinstance(p, Value) else str(p).replace("{", "{{").replace("}", "}}") for p in message)
@@ -171,11 +173,7 @@ def _subview(c: Checker, op: Operation) -> None:
             last = b.binary("arith.addi", c.value(start), reach)
         within += [c.compare("sge", size, 0), c.compare("ult", start, extent), c.compare("ult", last, extent)]
         is_empty.append(c.compare("eq", size, 0))
-    holds: Condition = True
-    for condition in within:
-        holds = c.both(holds, condition)
-    for condition in is_empty:
-        holds = c.either(holds, condition)
+    holds = reduce(c.either, is_empty, c.all_of(within))
     written = [part for entries in lists for part in (" [", *listed(entries), "]")]
     c.require([holds], "the subview", *written, " is out of bounds for shape ", *listed(shape, "x"))
 

@@ -9,7 +9,7 @@ from support import analysed
 
 from mlir_lsp.analysis.accesses import accesses_within
 from mlir_lsp.analysis.dependences import backward_dependence, carried_dependence
-from mlir_lsp.analysis.domains import Model, isl
+from mlir_lsp.analysis.domains import Model, all_of, example, number
 
 LINE = "memref<99xf32>"
 
@@ -22,7 +22,7 @@ def loops_of(text):
     return [op for op in root_of(text).walk() if op.name == "affine.for"]
 
 
-def test_domain_and_access_relation():
+def test_when_an_access_runs_and_what_it_touches():
     root = root_of(f"""func.func @f(%m: {LINE}) {{
       %n = arith.constant 9 : index
       affine.parallel (%i) = (1) to (symbol(%n)) step (3) {{
@@ -38,10 +38,12 @@ def test_domain_and_access_relation():
     }}""")
     model, (access,) = Model(), accesses_within(root.body.ops[0].body.ops[1])
     points = [(1, 0), (1, 1), (4, 2), (4, 4), (7, 5), (7, 6)]
-    domain, relation = model.iteration_set(access.op), model.access_relation(access)
-    assert domain.is_equal(isl.Set(f"{{ {'; '.join(f'[{i}, {j}]' for i, j in points)} }}", context=domain.get_ctx()))
-    pairs = "; ".join(f"[{i}, {j}] -> [{-(-(10 * i + j) // 2)}]" for i, j in points)
-    assert relation.is_equal(isl.Map(f"{{ {pairs} }}", context=domain.get_ctx()))
+    domain, ((index,), _) = model.domain(access.op), model.element(access)
+    terms, left, reached = [*map(model.term, domain.counters), index], domain.condition, []
+    while found := example(left, terms):
+        reached.append(found)
+        left -= all_of(term.eq_set(number(value)) for term, value in zip(terms, found, strict=True))
+    assert domain.is_exact and reached == [[i, j, -(-(10 * i + j) // 2)] for i, j in points]
 
 
 small = st.integers(-2, 2)

@@ -45,6 +45,20 @@ def test_lanes_that_are_masked_off_change_no_reduction():
     assert printed(main(body)) == ["-0", "2"]
 
 
+def test_a_masked_reduction_can_be_lowered_by_itself():
+    body = """%mask = vector.create_mask %c1, %c2 : vector<2x2xi1>
+    %counting = arith.constant dense<[[0, 1], [2, 3]]> : vector<2x2xindex>
+    %sum = vector.mask %mask {
+      vector.multi_reduction <add>, %counting, %c4 [0, 1] : vector<2x2xindex> to index
+    } : vector<2x2xi1> -> index
+    vector.print %sum : index"""
+    module = module_of(main(body))
+    (target,) = (op for op in module.op.walk() if op.name == "vector.multi_reduction")
+    PassManager(module, bundled_registry()).run(steps_named("lower-vector-multi-reduction"), target)
+    lowered = print_module(module, bundled_registry())
+    assert "multi_reduction" not in lowered and printed(lowered) == ["5"]
+
+
 def vectorized_reduction(combiner):
     body = f"""%zero = arith.constant -0.0 : f32
     %total = affine.for %i = 0 to 8 iter_args(%so_far = %zero) -> f32 {{
@@ -133,18 +147,28 @@ def test_a_buffer_that_is_stored_in_memory_is_not_freed():
     assert "memref.dealloc" not in after(BUFFERIZE, text)
 
 
-def test_a_loop_does_not_overwrite_a_buffer_that_an_earlier_trip_gave_away():
-    body = """%start = tensor.from_elements %c4 : tensor<index>
+@pytest.mark.parametrize("dest", ["%t", "%empty"])
+@pytest.mark.parametrize(
+    "giving", ["bufferization.to_buffer %new read_only : {} to {}", "func.call @give(%new) : ({}) -> {}"]
+)
+def test_a_loop_does_not_overwrite_a_buffer_that_an_earlier_trip_gave_away(dest, giving):
+    give = """func.func @give(%t: tensor<index>) -> memref<index> {
+      %m = bufferization.to_buffer %t read_only : tensor<index> to memref<index>
+      return %m : memref<index>
+    }"""
+    body = f"""%empty = tensor.empty() : tensor<index>
+    %start = tensor.from_elements %c4 : tensor<index>
     %first = memref.alloc() : memref<index>
     memref.store %c4, %first[] : memref<index>
-    %r:2 = scf.for %i = %c1 to %c3 step %c1 iter_args(%t = %start, %old = %first) -> (tensor<index>, memref<index>) {
-      %new = tensor.insert %i into %t[] : tensor<index>
+    %r:2 = scf.for %i = %c1 to %c3 step %c1 iter_args(%t = %start, %old = %first) -> (tensor<index>, memref<index>) {{
+      %new = tensor.insert %i into {dest}[] : tensor<index>
       %x = memref.load %old[] : memref<index>
       vector.print %x : index
-      %m = bufferization.to_buffer %new read_only : tensor<index> to memref<index>
+      %m = {giving.format("tensor<index>", "memref<index>")}
       scf.yield %new, %m : tensor<index>, memref<index>
-    }"""
-    assert printed(main(body)) == ["4", "1"]
+    }}"""
+    bufferize = BUFFERIZE.replace("}", " function-boundary-type-conversion=identity-layout-map}")
+    assert printed(after(bufferize, give + main(body))) == ["4", "1"]
 
 
 @pytest.mark.parametrize(
@@ -159,6 +183,23 @@ def test_a_tensor_that_a_task_may_still_read_is_neither_overwritten_nor_freed(op
     %u = tensor.insert %c2 into %t[] : tensor<index>"""
     lowered = after(BUFFERIZE, main(body))
     assert "memref.store %c2, %u[]" in lowered and "memref.dealloc %t " not in lowered
+
+
+def test_a_buffer_that_a_thread_gave_away_is_not_inserted_into():
+    body = """%box = memref.alloc() : memref<memref<1xindex, strided<[?], offset: ?>>>
+    %start = tensor.from_elements %c4 : tensor<1xindex>
+    %new = tensor.from_elements %c1 : tensor<1xindex>
+    %r = scf.forall (%i) in (1) shared_outs(%t = %start) -> tensor<1xindex> {
+      %m = bufferization.to_buffer %t read_only : tensor<1xindex> to memref<1xindex, strided<[?], offset: ?>>
+      memref.store %m, %box[] : memref<memref<1xindex, strided<[?], offset: ?>>>
+      scf.forall.in_parallel {
+        tensor.parallel_insert_slice %new into %t[%i] [1] [1] : tensor<1xindex> into tensor<1xindex>
+      }
+    }
+    %old = memref.load %box[] : memref<memref<1xindex, strided<[?], offset: ?>>>
+    %x = memref.load %old[%c0] : memref<1xindex, strided<[?], offset: ?>>
+    vector.print %x : index"""
+    assert printed(main(body)) == ["4"]
 
 
 def test_an_unknown_op_that_names_a_function_may_pass_it_one_memref_twice():
@@ -222,6 +263,24 @@ def test_a_linalg_index_may_be_an_affine_symbol(loops):
       linalg.yield %x : index
     }"""
     assert printed(after(f"convert-linalg-to-{loops}", main(body))) == ["4", "8"]
+
+
+def test_an_unranked_memref_outlives_the_scope_that_made_it():
+    def scope(name, size):
+        return f"""{name}_ranked = memref.alloc() : memref<{size}xf32>
+        {name} = memref.alloca_scope -> memref<*xf32> {{
+          %cast = memref.cast {name}_ranked : memref<{size}xf32> to memref<*xf32>
+          memref.alloca_scope.return %cast : memref<*xf32>
+        }}"""
+
+    # After a loop, LLVM cannot give each descriptor a fixed place in the frame.
+    body = f"""affine.for %i = 0 to 100 {{ vector.print str "" }}
+    {scope("%first", 5)}
+    {scope("%second", 7)}
+    func.call @printMemrefShapeF32(%first) : (memref<*xf32>) -> ()
+    func.call @printMemrefShapeF32(%second) : (memref<*xf32>) -> ()"""
+    declaration = "func.func private @printMemrefShapeF32(memref<*xf32>) attributes {llvm.emit_c_interface}\n"
+    assert re.findall(r"sizes = \[(\d+)", output_of(declaration + main(body))) == ["5", "7"]
 
 
 def with_matmul(element):

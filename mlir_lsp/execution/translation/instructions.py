@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import accumulate, pairwise
 
+from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.execution.translation.body import Body, FaultSite, Instruction
 from mlir_lsp.execution.translation.spelling import Untranslatable, type_text
 from mlir_lsp.ir import dense
@@ -18,7 +19,6 @@ INSTRUCTIONS: dict[str, Instruction] = {}
 NOTE_VALUE, STOP_AT_FAULT = "mlir_lsp.note", "mlir_lsp.fault"
 
 _UNIT_FLAGS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
-_DYNAMIC_INDEX = -(2**31)
 
 
 def translates(mnemonics: str) -> Callable[[Instruction], Instruction]:
@@ -106,7 +106,7 @@ def _alloca(body: Body, op: Operation) -> str:
 def _element_pointer(body: Body, op: Operation) -> str:
     base, *dynamic = op.operands
     raw = _numbers(op, "rawConstantIndices")
-    indices = [body.typed(dynamic.pop(0)) if index == _DYNAMIC_INDEX else f"i32 {index}" for index in raw]
+    indices = [body.typed(dynamic.pop(0)) if index == DYNAMIC_INDEX else f"i32 {index}" for index in raw]
     flags = " ".join(flag for flag in flags_of(op, "noWrapFlags") if flag != "inbounds_flag")
     element = type_text(op.attribute("elem_type", TypeAttr).value)
     return f"getelementptr {flags} {', '.join([element, body.typed(base), *indices])}"

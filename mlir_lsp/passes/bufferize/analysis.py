@@ -6,14 +6,13 @@ from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import MemRefType, Type
 from mlir_lsp.passes.bufferize.buffers import Buffer, Convention, may_repeat_elements, one_of, slice_key
-from mlir_lsp.passes.bufferize.liveness import CHOICES, exits, in_flow_order, local_views, may_run_late, path_to
+from mlir_lsp.passes.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order, local_views, may_run_late, path_to
 from mlir_lsp.passes.bufferize.sharing import Sharing
 from mlir_lsp.passes.errors import PassError, Refusal
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.tensor_ops import is_structured, is_tensor, maps_over_tensors, touches_tensors
 
-LOOPS = ("scf.for", "affine.for")
 READERS = ("tensor.dim", "tensor.rank", "tensor.extract", "vector.transfer_read", "vector.gather")
 #: With the position of the operand that each overwrites.
 WRITERS = {"tensor.insert": 1, "vector.transfer_write": 1, "vector.scatter": 0, "linalg.softmax": 1}
@@ -72,8 +71,8 @@ class Analysis(Sharing):
     def visit(self, op: Operation) -> None:
         if op in self.claimed or op.definition.dialect == "transform":
             return
-        for tensor in self.used_within(op) if may_run_late(op) else ():
-            self.escape(tensor)
+        if may_run_late(op):
+            self._capture(op)
         if not touches_tensors(op):
             self.visit_regions(op)
         elif is_structured(op):
@@ -86,6 +85,12 @@ class Analysis(Sharing):
         else:
             self._rules.get(op.name, self._unknown)(op)
 
+    def _capture(self, op: Operation) -> None:
+        for tensor in dict.fromkeys(self.used_within(op)):
+            self.shield(op, tensor)
+        for tensor in self.used_within(op):
+            self.escape(tensor)
+
     def _own_arguments(self, block: Block) -> None:
         for argument in filter(is_tensor, block.arguments):
             self.allocate(argument)
@@ -97,7 +102,7 @@ class Analysis(Sharing):
             raise PassError(f"'{op.name}' on tensors cannot be bufferized{cure}", op.origin)
         self.foreign.add(op)
         for operand in filter(is_tensor, op.operands):
-            self.escape(operand, is_held=False)
+            self.escape(operand)
         for tensor in filter(is_tensor, (*entry_arguments(op.regions), *op.results)):
             self.allocate(tensor, is_dense=False, is_owned=False, is_writable=False)
         self.visit_regions(op)
@@ -144,9 +149,12 @@ class Analysis(Sharing):
             self.allocate(op.result)
 
     def _to_buffer(self, op: Operation) -> None:
-        if "read_only" not in op.attributes:
+        views, is_written = local_views(op.result), "read_only" not in op.attributes
+        if not views:
+            self.shield(op, op.operands[0], is_written)
+        if is_written:
             self.write(op, [0])
-        if views := local_views(op.result):
+        if views:
             for allocation in self.buffer(op.operands[0]).allocations:
                 allocation.is_writable = False
                 allocation.values += views
@@ -176,6 +184,8 @@ class Analysis(Sharing):
         for index in tensor_positions(op.operands):
             if has_fixed_layout(callee.signature.inputs[index]) and not self.buffer(op.operands[index]).is_dense:
                 self.copy(op, index)
+        for index in sorted(callee.escaping):
+            self.shield(op, op.operands[index], index in callee.written)
         self.write(op, sorted(callee.written))
         for index in callee.escaping:
             self.escape(op.operands[index])
@@ -204,7 +214,7 @@ class Analysis(Sharing):
         tensors = tensor_positions(carried)
         self._borrow_arguments(op.body)
         self.visit_regions(op, claim=True)
-        staying = [index for index in tensors if self._stays(carried[index], end.operands[index])]
+        staying = [index for index in tensors if self.buffer(end.operands[index]) is self.buffers[carried[index]]]
         moving = [index for index in tensors if index not in staying]
         for index in moving:
             self.buffers[carried[index]].allocations[0].is_owned = True
@@ -213,10 +223,6 @@ class Analysis(Sharing):
             self.allocate(op.results[index])
         self.hand_over(end, moving)
         self._lend(op, [(first + index, carried[index], op.results[index]) for index in staying])
-
-    def _stays(self, argument: Value, yielded: Value) -> bool:
-        buffer = self.buffers[argument]
-        return self.buffer(yielded) is buffer and not buffer.allocations[0].is_held
 
     def _borrow_arguments(self, block: Block) -> None:
         for argument in filter(is_tensor, block.arguments):
@@ -230,8 +236,8 @@ class Analysis(Sharing):
         """The op's region works in its operands' buffers. Each is given by position, block argument and result."""
         for (_, argument, result), buffer in zip(carried, self.write(op, [item[0] for item in carried]), strict=True):
             self.place(result, buffer)
-            if (inner := self.buffers[argument].allocations[0]).has_escaped:
-                self.escape(result, inner.is_held)
+            if self.buffers[argument].allocations[0].has_escaped:
+                self.escape(result)
 
     def _while(self, op: Operation) -> None:
         for index in tensor_positions(op.operands):
@@ -251,6 +257,7 @@ class Analysis(Sharing):
             # It is the insertions that keep the rest of a shared tensor from being used as scratch space.
             is_inserted_into = any(argument in insert.operands[1:2] for insert in inserts)
             self.allocate(argument, is_dense=False, is_owned=False, is_writable=is_inserted_into)
+            self.buffers[argument].note_write()
         self.visit_regions(op, claim=True)
         for insert in inserts:
             if insert.name != "tensor.parallel_insert_slice":

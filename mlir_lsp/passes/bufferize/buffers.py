@@ -25,8 +25,6 @@ class Allocation:
     is_written: bool = False
     #: Code that we cannot follow may hold on to it, so it is not written or freed from here on.
     has_escaped: bool = False
-    #: That code may still read it on a later trip of a loop, so the loop cannot reuse it.
-    is_held: bool = False
     #: All the tensors and memrefs that may lie in it.
     values: list[Value] = field(default_factory=list)
     #: The tensors that may still be needed.

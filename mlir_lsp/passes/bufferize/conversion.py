@@ -15,7 +15,6 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32, MemRefType, RankedType, Type
 from mlir_lsp.passes.bufferize.analysis import (
-    LOOPS,
     WRITERS,
     Analysis,
     entry_arguments,
@@ -24,7 +23,7 @@ from mlir_lsp.passes.bufferize.analysis import (
 )
 from mlir_lsp.passes.bufferize.constants import Constants
 from mlir_lsp.passes.bufferize.freeing import FREE
-from mlir_lsp.passes.bufferize.liveness import CHOICES, exits, in_flow_order
+from mlir_lsp.passes.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order
 from mlir_lsp.passes.bufferize.memrefs import (
     any_layout_type,
     cast,

@@ -13,8 +13,9 @@ from mlir_lsp.passes.tensor_ops import is_structured
 
 #: At most one of their regions runs, and once.
 CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if", "memref.alloca_scope", "vector.mask")
+LOOPS = ("scf.for", "affine.for")
 #: Their regions never run in two threads at once.
-SEQUENTIAL = (*CHOICES, "scf.for", "scf.while", "affine.for")
+SEQUENTIAL = (*CHOICES, *LOOPS, "scf.while")
 SHAPE_QUERIES = ("tensor.dim", "tensor.rank")
 VIEWS = ("tensor.cast", "tensor.extract_slice", "tensor.expand_shape", "tensor.collapse_shape")
 _MEMREF_VIEWS = ("memref.cast", "memref.subview", "memref.expand_shape", "memref.collapse_shape")

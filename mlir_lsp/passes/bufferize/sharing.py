@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from mlir_lsp.dialects.linalg import indexing
-from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.passes.bufferize.buffers import Allocation, Buffer, slice_key
 from mlir_lsp.passes.bufferize.liveness import (
+    LOOPS,
     SEQUENTIAL,
     SHAPE_QUERIES,
     Order,
@@ -53,22 +54,38 @@ class Sharing:
     def allocate(self, tensor: Value, is_dense: bool = True, is_owned: bool = True, is_writable: bool = True) -> None:
         self.place(tensor, Buffer((self.new_allocation(tensor, is_owned, is_writable),), is_dense))
 
-    def escape(self, tensor: Value, is_held: bool = True) -> None:
+    def escape(self, tensor: Value) -> None:
         for allocation in self.buffer(tensor).allocations:
             allocation.has_escaped = True
-            allocation.is_held |= is_held
+
+    def shield(self, op: Operation, tensor: Value, is_written: bool = False) -> None:
+        """The op is to keep the tensor. It gets a copy if a later trip, or another thread, would write to it."""
+        allocations = self.buffer(tensor).allocations
+        if any((is_written or each.is_written) and self._outlasts(each, op) for each in allocations):
+            copy = self._copy_before(op, tensor).result
+            self.rewriter.replace_uses(tensor, copy, lambda user: user.is_within(op))
+
+    def _outlasts(self, allocation: Allocation, op: Operation) -> bool:
+        """The op may run again on the same memory."""
+        first = allocation.first
+        holder = first.owner.parent_op if isinstance(first.owner, Block) else None
+        is_carried = holder is not None and holder.name in (*LOOPS, "scf.forall")
+        return is_carried or self.order.when(first, op, op) is When.AGAIN
 
     def copy(self, op: Operation, index: int) -> Buffer:
         """Gives the operand a buffer of its own."""
-        b, tensor = self.rewriter, op.operands[index]
-        anchor = op.parent_op if op.parent_op and op.parent_op.name in _CRAMPED else op
-        made = b.at(anchor).create("bufferization.alloc_tensor", {"copy": tensor}, [tensor.type])
+        made = self._copy_before(op, op.operands[index])
         if not needs_elements(op, index):
             self.blank_copies.add(made)
-        self.order.note_before(made, anchor)
-        b.set_operand(op, index, made.result)
-        self.allocate(made.result)
+        self.rewriter.set_operand(op, index, made.result)
         return self.buffers[made.result]
+
+    def _copy_before(self, op: Operation, tensor: Value) -> Operation:
+        anchor = op.parent_op if op.parent_op and op.parent_op.name in _CRAMPED else op
+        made = self.rewriter.at(anchor).create("bufferization.alloc_tensor", {"copy": tensor}, [tensor.type])
+        self.order.note_before(made, anchor)
+        self.allocate(made.result)
+        return made
 
     def write(self, op: Operation, indices: Iterable[int]) -> list[Buffer]:
         """The op overwrites these operands. Each stays in its buffer if that is safe."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.floats import float_attr
@@ -16,7 +17,6 @@ from mlir_lsp.schema.registry import Registry
 #: An integer that is computed, or known now.
 Operand = Value | int
 
-_DYNAMIC_INDEX = -(2**31)
 #: How far back `extract` looks for the op that inserted a member.
 _LOOK_BACK = 24
 
@@ -160,7 +160,7 @@ class LlvmBuilder(Rewriter):
             [pointer, self.operand(count)],
             pointer.type,
             elem_type=TypeAttr(element),
-            rawConstantIndices=DenseArrayAttr(I32, (_DYNAMIC_INDEX,)),
+            rawConstantIndices=DenseArrayAttr(I32, (DYNAMIC_INDEX,)),
             noWrapFlags=flags,
         )
 

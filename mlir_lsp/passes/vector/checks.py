@@ -39,13 +39,6 @@ def _multiply(c: Checker, left: Index, right: Index) -> Index:
     return right if left == 1 else 0 if left == 0 else c.rewriter.binary("arith.muli", c.value(left), c.value(right))
 
 
-def _all(c: Checker, conditions: Sequence[Condition]) -> Condition:
-    holds: Condition = True
-    for condition in conditions:
-        holds = c.both(holds, condition)
-    return holds
-
-
 def _is_dense(base: Value) -> bool:
     return isinstance(base.type, MemRefType) and base.type.layout is None
 
@@ -57,7 +50,7 @@ def _flat(c: Checker, base: Value, indices: Sequence[Index], sizes: Sequence[Ind
     length: Index = 1
     for index, size in zip(indices[outer:], sizes[outer:], strict=True):
         place, length = _add(c, _multiply(c, place, size), index), _multiply(c, length, size)
-    return place, length, _all(c, [c.compare("ult", indices[axis], sizes[axis]) for axis in range(outer)])
+    return place, length, c.all_of([c.compare("ult", indices[axis], sizes[axis]) for axis in range(outer)])
 
 
 def _require(c: Checker, op: Operation, holds: Condition, indices: Sequence[Value], sizes: Sequence[Index]) -> None:
@@ -104,7 +97,7 @@ def _whole(c: Checker, op: Operation) -> None:
     if all(c.is_below(index, size) for corner in corners for index, size in zip(corner, sizes, strict=True)):
         return
     places = [_flat(c, base, corner, sizes) for corner in corners]
-    _require(c, op, _all(c, [c.both(within, c.compare("ult", *at)) for *at, within in places]), indices, sizes)
+    _require(c, op, c.all_of([c.both(within, c.compare("ult", *at)) for *at, within in places]), indices, sizes)
 
 
 @checks("vector.maskedload", "vector.maskedstore", "vector.gather", "vector.scatter")
@@ -146,7 +139,7 @@ def _packed(c: Checker, op: Operation) -> None:
     sizes = c.sizes(base)
     count = _reduced(c, "add", c.rewriter.value("arith.index_castui", [mask], vector_type(mask).with_element(INDEX)))
     start, length, within = _flat(c, base, indices, sizes)
-    fits = _all(c, [within, c.compare("ult", start, length), c.compare("sge", length, _add(c, start, count))])
+    fits = c.all_of([within, c.compare("ult", start, length), c.compare("sge", length, _add(c, start, count))])
     _require(c, op, _unless_idle(c, fits, mask), indices, sizes)
 
 
@@ -166,7 +159,7 @@ def _transfer(c: Checker, op: Operation) -> None:
             conditions.append(_none_of(c, _strays(c, mask, index, _steps(c, shape, dimension), size)))
         elif transfer.in_bounds[dimension]:
             conditions += [c.compare("ult", end, size) for end in (index, _add(c, index, shape[dimension] - 1))]
-    _require(c, op, _all(c, conditions), transfer.indices, sizes)
+    _require(c, op, c.all_of(conditions), transfer.indices, sizes)
 
 
 @checks("vector.extract", "vector.insert")

@@ -13,15 +13,27 @@ from mlir_lsp.passes.reductions import combiner
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.vector.building import arith_kind, bitcast, extract, is_scalable, reshape, signless, transpose
-from mlir_lsp.passes.vector.masks import MASK, masked_op, unmask
+from mlir_lsp.passes.vector.masks import is_masked, unmask
 
 MULTI_REDUCTION = "vector.multi_reduction"
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    masks = [op for op in root.walk() if op.name == MASK and (inner := masked_op(op)) and inner.name == MULTI_REDUCTION]
-    rewriter.apply({MASK: unmask}, masks)
-    rewriter.apply({MULTI_REDUCTION: expand}, root.walk())
+    for op in [op for op in root.walk() if op.name == MULTI_REDUCTION]:
+        plain = _without_mask(rewriter, op)
+        rewriter.replace(plain, expand(rewriter.at(plain), plain))
+
+
+def _without_mask(b: Rewriter, op: Operation) -> Operation:
+    """The mask goes too, even if the pass was given only the op within it."""
+    if not is_masked(op):
+        return op
+    mask = op.parent_op
+    assert mask is not None
+    (total,) = unmask(b.at(mask), mask) or ()
+    b.replace(mask, [total])
+    assert total.defining_op is not None
+    return total.defining_op
 
 
 def obstacle(op: Operation) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.dialects.vector.transfer_maps import is_store, moved_vector
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, DenseArrayAttr, IntegerAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -27,7 +28,6 @@ from mlir_lsp.passes.to_llvm.vector.rows import (
 )
 from mlir_lsp.passes.vector.transfers import TRANSFERS, Transfer
 
-_DYNAMIC_INDEX = -(2**31)
 _PAGE_BYTES = 4096
 
 
@@ -72,7 +72,7 @@ class _Access:
             [first, distances],
             VectorType(first.type, self.row.shape),
             elem_type=TypeAttr(self.base.element),
-            rawConstantIndices=DenseArrayAttr(I32, (_DYNAMIC_INDEX,)),
+            rawConstantIndices=DenseArrayAttr(I32, (DYNAMIC_INDEX,)),
             noWrapFlags="none",
         )
 
