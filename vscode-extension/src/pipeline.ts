@@ -113,7 +113,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     }
     this.shown = index;
     const options = { viewColumn: this.stageColumn(), preserveFocus: true, preview: true };
-    const title = `${stage.name} (${String(index)} of ${String(this.stages.length - 1)})`;
+    const title = index ? `${stage.name} (${String(index)} of ${String(this.stages.length - 1)})` : stage.name;
     if (before?.language === stage.language && lineCount(before.text + stage.text) <= 2 * MOST_DIFFED_LINES) {
       await vscode.commands.executeCommand("vscode.diff", before.uri, stage.uri, title, options);
     } else {
@@ -248,7 +248,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       return { ...step, uri: this.views.add(`${step.name}.${SUFFIXES[step.language]}`, step.text) };
     });
     this.tree.title = `${path.posix.basename(query.document.uri.path)}, ${query.title}`;
-    this.tree.message = complaintOf(lowered) || undefined;
+    this.tree.message = complaintOf(lowered) || (lowered.steps[1] ? undefined : "No pass was needed.");
     this.changed.fire();
     this.origins.follow(query.document, this.stages);
     await vscode.commands.executeCommand("setContext", "mlirLsp.hasPipeline", true);

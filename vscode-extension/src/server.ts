@@ -19,6 +19,11 @@ export function missingPackage(message: string): string | undefined {
 }
 
 class Client extends lsp.LanguageClient {
+  /** We report a failure to start ourselves, once. */
+  override error(message: string, data?: unknown, showNotification: boolean | "force" = true): void {
+    super.error(message, data, this.initializeResult ? showNotification : false);
+  }
+
   /** A server that crashes is started again, but not one that never got going. */
   override createDefaultErrorHandler(maxRestartCount?: number): lsp.ErrorHandler {
     const usual = super.createDefaultErrorHandler(maxRestartCount);
@@ -166,6 +171,7 @@ export class Server implements vscode.Disposable {
       outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       initializationOptions: () => ({ runOutput: true, status: true, ...toolSettings() }),
+      initializationFailedHandler: () => false,
       middleware: this.middleware,
     });
     this.current = client;

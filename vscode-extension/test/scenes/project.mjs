@@ -85,6 +85,7 @@ async function brokenServer(user) {
   await user.write(".vscode/settings.json", '{"mlirLsp.serverPath": ".vscode/old-python"}');
   try {
     await user.see(TOAST, "old-python, did not start");
+    assert.equal(await user.page.locator(TOAST).count(), 1);
   } finally {
     await user.write(".vscode/settings.json", "{}");
   }
