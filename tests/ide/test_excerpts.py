@@ -116,8 +116,8 @@ def test_a_function_alone_keeps_its_place_and_its_callees(copied):
     assert len(alone) == len(text)
 
 
-def test_a_function_whose_address_is_taken_needs_the_whole_part(copied):
-    taker = function("  %f = constant @f : (memref<8xf32>, memref<8xf32>) -> ()\n", "").replace("@f(", "@g(", 1)
+@pytest.mark.parametrize("taker", ["%f = func.constant @f : (memref<8xf32>, memref<8xf32>) -> ()\n", "#f = @f\n"])
+def test_a_function_whose_address_is_taken_needs_the_whole_part(taker, copied):
     after(function(COPY, "") + OTHERS + taker, "lower-affine")
     assert ["elided" in text for text in copied] == [False]
 

@@ -9,7 +9,7 @@ from itertools import islice
 from mlir_lsp.ide.tokens import own_spans, tokens_in
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.syntax.directives import alias_value
+from mlir_lsp.syntax.directives import ALIAS, alias_value
 from mlir_lsp.workspace.places import Places
 from mlir_lsp.workspace.window import written_ops
 
@@ -116,8 +116,8 @@ class Keeping:
             if len(self._searched) > _MOST_SEARCHES:
                 raise TooMuch
             for user in self._mentioning(name, outer):
-                # Any indirect call may then be a call of it.
-                if user.name == "func.constant":
+                # Any indirect call, or any user of the alias, may then be a call of it.
+                if user.name == "func.constant" or user.definition is ALIAS:
                     raise TooMuch
                 if user.parent_op and not self._has(user):
                     # Kept whole, a caller would bring in all else that it calls.
