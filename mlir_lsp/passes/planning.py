@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.passes.alloca_scopes import holds_control_flow
 from mlir_lsp.passes.conversion import unconverted_by
@@ -69,6 +70,24 @@ def lower(
     root = manager.module.op
     refuse_unread(root, "the code cannot be lowered")
     yield from run_declared(manager, declared)
+    try:
+        yield from _run_stages(manager, level, checks)
+    except PassError as error:
+        blamed = (op for op in root.walk() if op.origin == error.origin and f"'{op.name}'" in error.message)
+        if (op := next(blamed, None)) and (name := _lowering_of_its_dialect(op, declared)):
+            raise PassError(f"{error.message}: give '{name}' a rule for it in mlir-lsp.toml", op.origin) from None
+        raise
+
+
+def _lowering_of_its_dialect(op: Operation, declared: Sequence[Pass]) -> str | None:
+    if bundled_registry().knows(op.definition.dialect):
+        return None
+    prefix = f"{op.definition.dialect}."
+    return next((each.name for each in declared if any(name.startswith(prefix) for name in each.applies_to)), None)
+
+
+def _run_stages(manager: PassManager, level: str, checks: bool) -> Iterator[Step]:
+    root = manager.module.op
     stages = [stage for stage in STAGES if LEVELS.index(stage.level) <= LEVELS.index(level)]
     stages = [stage for stage in stages if checks or stage.pass_name not in CHECKS]
     #: For each stage that has run, the ops that it left.

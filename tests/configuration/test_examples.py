@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -44,3 +45,11 @@ def test_toy_lowers_to_affine_loops_that_mlir_accepts(file, capsys):
     lowered = capsys.readouterr().out
     assert "affine.for" in lowered and not re.search(r"toy\.|tensor|linalg", lowered)
     assert mlir_reads([lowered]) != [None]
+
+
+def test_an_op_without_a_rule_names_the_lowering_that_needs_one(tmp_path, capsys):
+    toy = shutil.copytree(EXAMPLES / "toy", tmp_path / "toy")
+    settings = toy / "mlir-lsp.toml"
+    settings.write_text(settings.read_text().replace('"toy.mul" = "arith.mulf"\n', ""))
+    assert main(["run", str(toy / "matrices.mlir")]) == 1
+    assert "give 'lower-toy' a rule for it" in capsys.readouterr().err
