@@ -10,7 +10,7 @@ import statistics
 import sys
 from collections import defaultdict
 
-from session import Refused, Session
+from session import URI, Refused, Session
 from shapes import SHAPES
 
 CAPABILITIES = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}, "disabledSupport": True}}}
@@ -76,9 +76,22 @@ def time_actions(session, first, is_wanted, times):
                 if "data" in action and title not in seen and is_wanted(title):
                     seen.add(title)
                     try:
-                        times[title].append(session.exchange("codeAction/resolve", action, request=True)[0])
+                        elapsed = session.exchange("codeAction/resolve", action, request=True)[0]
+                        times[title].append(elapsed)
                     except Refused as reason:
                         print(f"{title}: {reason}", file=sys.stderr)
+                    # The next action should not pay for collecting this one's garbage.
+                    session.ask("hover", position=point(0))
+
+
+def time_pipeline(session, line, is_wanted, times):
+    """Only where the file has many functions, as it takes the function at the cursor."""
+    name = "Pipeline view of a function, to cf"
+    if is_wanted(name) and sum("func.func" in text for text in session.lines) > 1:
+        params = {"command": "mlirLsp.lowerTo", "arguments": [{"uri": URI, "line": line, "level": "cf"}]}
+        elapsed, answer = session.exchange("workspace/executeCommand", params, request=True)
+        assert answer["ok"]
+        times[name].append(elapsed)
 
 
 def measure(command, text, is_wanted):
@@ -87,6 +100,7 @@ def measure(command, text, is_wanted):
         session.open(text)
         lines = random.Random(0).choices([n for n, line in enumerate(session.lines) if "arith.mulf %" in line], k=3)
         time_requests(session, lines, is_wanted, times)
+        time_pipeline(session, lines[0], is_wanted, times)
         time_actions(session, lines[0], is_wanted, times)
     return {name: statistics.median(found) for name, found in times.items() if found}
 

@@ -50,7 +50,7 @@ def runnables(document: Document, checkpoint: Checkpoint | None = None) -> Itera
                 yield Runnable(op.symbol_name or "", Span(start, start + op.length), parameters)
 
 
-def part_to_run(document: Document, name: str, near: int) -> Part:
+def function_to_run(document: Document, name: str, near: int) -> tuple[Part, Operation]:
     """Several parts may have a function of one name: this takes the one nearest an offset."""
     found = [(part, op) for part in document.parts for op in _functions(part) if op.symbol_name == name]
     if not found:
@@ -58,4 +58,4 @@ def part_to_run(document: Document, name: str, near: int) -> Part:
     part, op = min(found, key=lambda pair: abs(pair[0].start + pair[1].start - near))
     if reason := why_not_runnable(op):
         raise NotRunnable(reason)
-    return part
+    return part, op

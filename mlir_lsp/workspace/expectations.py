@@ -113,6 +113,11 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
     return shown
 
 
+def with_expected_muted(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """For findings that are not all of the document's."""
+    return [found for found in as_shown(document, diagnostics) if found.code != "unmet-expectation"]
+
+
 def _is_of_the_verifier(diagnostic: Diagnostic) -> bool:
     """The parser's errors come first, wherever they are."""
     node = diagnostic.cause[1] if diagnostic.cause and diagnostic.severity is Severity.ERROR else None

@@ -191,3 +191,7 @@ def test_an_unknown_dialect_is_told_by_its_project():
 def test_a_call_without_results_needs_its_arrow():
     text = "func.func @f() {\n  call @f() : ()\n  return\n}"
     assert next(iter(offered(text).values())) == text.replace(": ()", ": () -> ()")
+
+
+def test_a_long_fix_is_titled_by_what_it_adds():
+    assert next(iter(offered(FUNCTION.format(f"%r = {COPY}")))) == f"Add '-> {TENSOR}'"

@@ -9,6 +9,7 @@ from marked import at_cursor, edited
 from support import analysed, errors
 
 from mlir_lsp.ide import excerpts
+from mlir_lsp.ide.excerpts.functions import function_alone
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
 from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
 from mlir_lsp.passes.errors import PassError
@@ -106,10 +107,18 @@ def test_what_else_a_caller_calls_is_left_out(copied):
     assert [("call @f" in text, "@other1" in text) for text in copied] == [(True, False)]
 
 
+@pytest.mark.parametrize(
+    "rest", ["func.func private @other1()", "}", "llvm.mlir.global_ctors ctors = [], priorities = [], data = []"]
+)
+def test_a_function_is_not_taken_alone_where_the_rest_may_matter(rest, copied):
+    part = analysed(function("", "") + OTHERS + rest).parts[0]
+    assert function_alone(part, part.root.body.ops[0]) is None
+
+
 def test_a_function_alone_keeps_its_place_and_its_callees(copied):
     text = OTHERS + function("  call @other7(%a) : (memref<8xf32>) -> ()\n", "") + OTHERS.replace("other", "more")
     part = analysed(text).parts[0]
-    alone = excerpts.with_only(part, part.root.body.ops[30], for_a_pass=False)
+    alone = function_alone(part, part.root.body.ops[30])
     assert [(n, line) for n, line in enumerate(alone.split("\n")) if line.strip()] == [
         (n, text.split("\n")[n]) for n in (7, 30, 31, 32, 33)
     ]

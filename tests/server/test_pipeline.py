@@ -86,3 +86,18 @@ def test_run_lines_are_listed_with_the_passes(client):
     client.open(f"// A test.\n// RUN: mlir-opt %s --cse\n{SOURCE}")
     result = client.ask("workspace/executeCommand", {"command": LIST_PASSES, "arguments": [{"uri": URI}]})["result"]
     assert [found["runLine"] for found in result["runLines"]] == [1]
+
+
+def test_beside_an_error_the_function_at_the_cursor_is_lowered_alone(client):
+    client.open(SOURCE + "func.func @wrong() { return %x : i1 }\n")
+    result = client.answer(start(client, line=4, level="scf"))["result"]
+    assert (result["ok"], result["function"]) == (True, "scale")
+    assert "arith.divf" in lines_from(result["steps"][-1], 6)[0]
+    result = client.answer(start(client, line=2, level="scf"))["result"]
+    assert (result["steps"], result["function"]) == ([], None)
+
+
+def test_an_expected_failure_is_muted(client):
+    client.open('// RUN: my-opt --lower %s\n"my.op"() : () -> () // expected-error {{x}}\n').diagnostics()
+    assert not client.answer(start(client, level="llvm"))["result"]["ok"]
+    assert {found["severity"] for found in client.diagnostics()} == {4}

@@ -113,3 +113,28 @@ def test_cancelling_the_request_stops_the_program(client):
 )
 def test_refusals(client, target, reason):
     assert reason in client.answer(start_run(client.open(SOURCE), **target))["error"]["message"]
+
+
+BESIDE_AN_ERROR = """module {
+  func.func @wrong() { "my.op"(%missing) : (i1) -> ()  return }
+  func.func @main() -> i32 {
+    %t = arith.constant dense_resource<blob> : tensor<1xi32>
+    %c0 = arith.constant 0 : index
+    %x = tensor.extract %t[%c0] : tensor<1xi32>
+    %y = call @twice(%x) : (i32) -> i32
+    return %y : i32
+  }
+  func.func @twice(%x: i32) -> i32 {
+    %y = arith.addi %x, %x : i32
+    return %y : i32
+  }
+}
+{-# dialect_resources: {builtin: {blob: "0x0400000015000000"}} #-}
+"""
+
+
+def test_only_errors_in_what_a_function_reaches_stop_it(client):
+    assert client.answer(start_run(client.open(BESIDE_AN_ERROR)))["result"]["status"] == "ok"
+    assert output(client) == "42\n"
+    client.open(BESIDE_AN_ERROR.replace("%x, %x", "%x, %z"))
+    assert "line 11: use of undeclared SSA value name '%z'" in client.answer(start_run(client))["result"]["summary"]

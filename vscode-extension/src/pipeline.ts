@@ -11,6 +11,8 @@ import { lineCount, MOST_DIFFED_LINES, shownIn, Views } from "./views";
 interface Lowered {
   version: number;
   ok: boolean;
+  /** Set if the rest of the part was left out. */
+  function?: string | null;
   steps: Omit<Stage, "uri">[];
   command: string;
   omitted: string[];
@@ -248,7 +250,8 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
       return { ...step, uri: this.views.add(`${step.name}.${SUFFIXES[step.language]}`, step.text) };
     });
     this.tree.title = `${path.posix.basename(query.document.uri.path)}, ${query.title}`;
-    this.tree.message = complaintOf(lowered) || (lowered.steps[1] ? undefined : "No pass was needed.");
+    const scope = lowered.function ? `Only @${lowered.function}, and what it needs.` : undefined;
+    this.tree.message = complaintOf(lowered) || (lowered.steps[1] ? scope : "No pass was needed.");
     this.changed.fire();
     this.origins.follow(query.document, this.stages);
     await vscode.commands.executeCommand("setContext", "mlirLsp.hasPipeline", true);

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from mlir_lsp.ide.excerpts import keeping
-from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_around
+from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_for
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.workspace.part import Part
-from mlir_lsp.workspace.places import Places
 
-__all__ = ["Excerpt", "excerpts_of", "with_only"]
+__all__ = ["Excerpt", "excerpts_of"]
 
 
 class Excerpt:
@@ -99,29 +98,9 @@ def excerpts_of(
     for_a_pass: bool = False,
 ) -> Iterator[Excerpt]:
     """To be tried in turn: a small one with these ops if there is one, and then the whole part."""
-    if len(part.buffer) > keeping.LARGE and (cuts := _cuts(part, whole, own_text_of, for_a_pass)):
+    if len(part.buffer) > keeping.LARGE and (cuts := cuts_for(part, whole, own_text_of, for_a_pass)):
         small = Excerpt(part, cuts, checkpoint)
         known = {problem.message for _, problem in part.errors()}
         if all(problem.message in known for _, problem in small.part.errors()):
             yield small
     yield Excerpt(part, (), checkpoint)
-
-
-def with_only(part: Part, function: Operation, for_a_pass: bool) -> str | None:
-    """A large part's text, blank but for this function and the symbols that it needs, which stay where they were."""
-    cuts = _cuts(part, [function], (), for_a_pass) if len(part.buffer) > keeping.LARGE else []
-    if not cuts or not all(cut.is_of_symbols for cut in cuts):
-        return None
-    text = part.buffer.text
-    blanks = ("\n".join(" " * len(line) for line in text[slice(*cut.span)].split("\n")) for cut in cuts)
-    return apply_edits(text, map(TextEdit, (cut.span for cut in cuts), blanks))
-
-
-def _cuts(part: Part, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool) -> list[Cut]:
-    kept = keeping.Keeping(Places(part), with_callers=for_a_pass)
-    users = [user for op in whole for value in op.results for user in value.users] if for_a_pass else []
-    try:
-        kept.keep(whole, [*own_text_of, *users, *kept.spare_aliases()])
-    except keeping.TooMuch:
-        return []
-    return cuts_around(kept)

@@ -5,17 +5,19 @@ stretch, and uses those that its stretch takes from kept ops.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from mlir_lsp.ide.excerpts.keeping import Keeping, index_of
+from mlir_lsp.ide.excerpts.keeping import Keeping, TooMuch, index_of
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.naming import result_groups
 from mlir_lsp.verify.names import base_name
+from mlir_lsp.workspace.part import Part
+from mlir_lsp.workspace.places import Places
 from mlir_lsp.workspace.window import written_ops
 
 STAND_IN = "mlir_lsp.elided"
@@ -63,8 +65,18 @@ def _bound(ops: list[Operation]) -> str:
     return f"{', '.join(names)} = " if names else ""
 
 
-def cuts_around(keeping: Keeping) -> list[Cut]:
-    """In the order of the text."""
+def cuts_for(part: Part, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool) -> list[Cut]:
+    """In the order of the text. There are none where the whole part is needed."""
+    keeping = Keeping(Places(part), with_callers=for_a_pass)
+    users = [user for op in whole for value in op.results for user in value.users] if for_a_pass else []
+    try:
+        keeping.keep(whole, [*own_text_of, *users, *keeping.spare_aliases()])
+    except TooMuch:
+        return []
+    return _cuts_around(keeping)
+
+
+def _cuts_around(keeping: Keeping) -> list[Cut]:
     whole = [op for op in keeping.whole if op.parent_op and not keeping.is_within_whole(op.parent_op)]
     opened = [op for op in keeping.opened if not keeping.is_within_whole(op)]
     kept: dict[Block | None, list[Operation]] = {b: [] for op in opened for r in op.regions for b in r.blocks}

@@ -9,7 +9,7 @@ from itertools import islice
 from mlir_lsp.ide.tokens import own_spans, tokens_in
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.syntax.directives import ALIAS, alias_value
+from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_value
 from mlir_lsp.workspace.places import Places
 from mlir_lsp.workspace.window import written_ops
 
@@ -67,7 +67,7 @@ class Keeping:
     def _keep(self, op: Operation, whole: bool) -> None:
         if self.is_within_whole(op) or (op in self.opened and not whole):
             return
-        while (outer := op.parent_op) and outer not in self.opened and outer.length <= LARGE:
+        while (outer := op.parent_op) and outer not in self.opened and _is_indivisible(outer):
             op, whole = outer, True
         if op.regions and op.length > LARGE and not whole:
             self._open(op)
@@ -77,7 +77,7 @@ class Keeping:
             raise TooMuch
         self.whole[op] = None
         self._open(outer)
-        if op.length:
+        if op.length and op.definition is not METADATA:
             self._follow_names(op, self.places.text(self.places.span(op)))
         for inner in op.walk():
             self._follow_operands(inner)
@@ -106,6 +106,8 @@ class Keeping:
         paths = {token.path: None for token in tokens if token.path}
         symbols = (self.part.verifier.context.symbols.lookup(user, path).op for path in paths)
         self._needed += filter(None, (*aliases, *symbols))
+        if "dense_resource" in text:
+            self._needed += (op for op in self.part.root.body.ops if op.definition is METADATA)
 
     def _ask_for_callers(self, op: Operation) -> None:
         for outer in (op, *op.ancestors()) if self._with_callers else ():
@@ -133,6 +135,10 @@ class Keeping:
             node = self.places.node_at(self.part.start + found.start())
             if isinstance(node, Operation) and node is not definition:
                 yield node
+
+
+def _is_indivisible(op: Operation) -> bool:
+    return op.length <= LARGE and not op.has_trait("SymbolTable")
 
 
 def _neighbours(op: Operation) -> list[Operation]:

@@ -15,7 +15,10 @@ def _suggested(site: Site) -> Iterator[Fix]:
     advice = advice_for(site.problem, site.node, site.part)
     for text, at, is_safe in advice.suggestions if advice else ():
         span = site.span if at is None else site.locate(at)
-        title = f"Change to '{_brief(text)}'" if text else f"Remove '{_brief(site.text(span))}'"
+        old = site.text(span)
+        title = f"Change to '{_brief(text)}'" if text else f"Remove '{_brief(old)}'"
+        if len(text) > _LONGEST_TITLE and text.startswith(old):
+            title = f"Add '{_brief(text[len(old) :].strip())}'"
         edits = [TextEdit(span, text)]
         if site.problem.code == "undefined-value":
             # The op's other uses of the name have no diagnostic of their own.

@@ -16,6 +16,7 @@ from mlir_lsp.server.protocol import Request, refusal
 from mlir_lsp.server.session import Session, command
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.workspace.expectations import with_expected_muted
 
 LOWER_TO, LIST_PASSES = "mlirLsp.lowerTo", "mlirLsp.listPasses"
 
@@ -46,41 +47,53 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
     file = session.file(target.uri)
 
     def start(_: Checkpoint) -> None:
+        # Not needed to start up.
+        from mlir_lsp.ide.excerpts.functions import function_alone, function_at
+
         if opt_tool.needs_tool(file, target.passes):
             reply = partial(reply_with_steps, request, file, file.version)
             opt_tool.lower(request, file, target.line, target.passes, reply)
             return
         buffer = file.document.buffer
-        part = file.document.part_at(buffer.line_offset(max(target.line, 0)))
+        offset = buffer.line_end(buffer.line_offset(max(target.line, 0)))
+        part = file.document.part_at(offset)
         if part is None:
             raise refusal(f"{file.name} is too large to lower")
         wanted = Lowering(target.level, target.passes, buffer.position(part.start)[0], every_step=True)
         path, root = file.source.path, file.source.root
-        run = Run(part.buffer.text, "", checks=target.checks, path=path, root=root, lowering=wanted)
-        wait, finish = partial(lowered_by, run, part.start), partial(_finish, request, file, file.version)
+        function = function_at(part, offset)
+        alone = function and function_alone(part, function, for_a_pass=bool(target.passes))
+        only = function.symbol_name if function and alone else None
+        run = Run(alone or part.buffer.text, "", checks=target.checks, path=path, root=root, lowering=wanted)
+        wait, finish = partial(lowered_by, run, part.start), partial(_finish, request, file, file.version, only)
         watch(run, request, file, f"Lowering {file.name}", wait, finish)
 
     file.ask(request, start)
 
 
-def _finish(request: Request, file: OpenDocument, version: int, result: tuple[Outcome, Lowered | None]) -> None:
+def _finish(
+    request: Request, file: OpenDocument, version: int, only: str | None, result: tuple[Outcome, Lowered | None]
+) -> None:
     outcome, lowered = result
     if lowered is None:
         raise refusal("the lowering was cancelled" if outcome.status == "cancelled" else outcome.message)
     if file.is_closed:
         raise refusal(f"{file.name} has been closed")
-    file.ask(request, lambda _: reply_with_steps(request, file, version, lowered))
+    file.ask(request, lambda _: reply_with_steps(request, file, version, lowered, only))
 
 
-def reply_with_steps(request: Request, file: OpenDocument, version: int, lowered: Lowered) -> None:
+def reply_with_steps(
+    request: Request, file: OpenDocument, version: int, lowered: Lowered, only: str | None = None
+) -> None:
     file.require_version(version)
     found = [replace(each, span=first_line(file, each.span)) for each in lowered.diagnostics]
     # Without a step, the errors are the document's own, and on show already.
-    file.add_findings(LOWER_TO, version, found if lowered.steps else [])
+    file.add_findings(LOWER_TO, version, with_expected_muted(file.document, found if lowered.steps else []))
     request.reply(
         {
             "version": version,
             "ok": all(diagnostic.severity is not Severity.ERROR for diagnostic in lowered.diagnostics),
+            "function": only,
             "steps": lowered.steps,
             "command": lowered.command,
             "omitted": lowered.omitted,

@@ -8,9 +8,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lsp.execution.api import Outcome, Run
-from mlir_lsp.execution.signatures import functions_in
 from mlir_lsp.ide.links import find_file
-from mlir_lsp.ide.runnables import NotRunnable, part_to_run, runnables
+from mlir_lsp.ide.runnables import NotRunnable, function_to_run, runnables
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import MemRefType, RankedType, ShapedType, UnrankedMemRefType
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
@@ -62,9 +62,8 @@ def _target(arguments: Sequence[Any]) -> Target:
     raise JsonRpcInvalidParams(f"{RUN} takes one argument, {shape}")
 
 
-def _has_buffers_to_show(part: Part, target: Target) -> bool:
+def _has_buffers_to_show(function: Operation, target: Target) -> bool:
     """Whether the function can write to an argument, and all its buffers are small."""
-    function = next(op for op in functions_in(part.root) if op.symbol_name == target.function)
     given = [(value.type, text) for value, text in zip(function.body.arguments, target.arguments, strict=False)]
     for type_, text in given:
         count = type_.count if isinstance(type_, RankedType) else None
@@ -86,18 +85,22 @@ def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
     file = session.file(target.uri)
 
     def start(_: Checkpoint) -> None:
+        # Not needed to start up.
+        from mlir_lsp.ide.excerpts.functions import function_alone
+
         try:
-            part = part_to_run(file.document, target.function, file.document.buffer.line_offset(target.line))
+            near = file.document.buffer.line_offset(target.line)
+            part, function = function_to_run(file.document, target.function, near)
         except NotRunnable as error:
             raise refusal(str(error)) from None
         file.add_findings(RUN, file.version, [])
         run = Run(
-            part.buffer.text,
+            function_alone(part, function) or part.buffer.text,
             target.function,
             [_located(argument, file) for argument in target.arguments],
             TIME_LIMIT,
             target.checks,
-            print_arguments=target.show_buffers and _has_buffers_to_show(part, target),
+            print_arguments=target.show_buffers and _has_buffers_to_show(function, target),
             path=file.source.path,
             root=file.source.root,
         )

@@ -1,0 +1,39 @@
+"""One function of a part, to run or to lower without waiting for the others or failing on their errors."""
+
+import re
+
+from mlir_lsp.ide.excerpts import keeping
+from mlir_lsp.ide.excerpts.cuts import cuts_for
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.source.diagnostics import TextEdit, apply_edits
+from mlir_lsp.workspace.part import Part
+from mlir_lsp.workspace.places import Places
+
+#: What takes effect although no symbol reference leads to it.
+_UNREFERENCED = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors", "@_mlir_ciface_")
+_lines = re.compile(r"[^\n]+").sub
+
+
+def function_at(part: Part, offset: int) -> Operation | None:
+    node = Places(part).node_at(offset)
+    op = node.parent_op if isinstance(node, Block) else node
+    return next((each for each in (op, *op.ancestors()) if each.has_trait("FunctionOpInterface")), None) if op else None
+
+
+def function_alone(part: Part, function: Operation, for_a_pass: bool = False) -> str | None:
+    """The part's text, blank but for the function and what it needs, which stay where they were.
+
+    None where the whole part does as well, being small and free of errors, or where it is needed.
+    """
+    codes = {problem.code for _, problem in part.errors()}
+    text = part.buffer.text
+    if len(text) <= keeping.LARGE and not codes:
+        return None
+    # After these errors it is not certain which text a symbol stands for.
+    if "redefined-symbol" in codes or any(part.repair) or any(word in text for word in _UNREFERENCED):
+        return None
+    cuts = cuts_for(part, [function], (), for_a_pass)
+    if not cuts or not all(cut.is_of_symbols for cut in cuts):
+        return None
+    blanks = (_lines(lambda line: " " * len(line[0]), text[slice(*cut.span)]) for cut in cuts)
+    return apply_edits(text, map(TextEdit, (cut.span for cut in cuts), blanks))
