@@ -22,6 +22,8 @@ DIRECTIVE_PARSERS: dict[str, Callable[..., Any]] = {}
 DIRECTIVE_PRINTERS: dict[str, Callable[..., None]] = {}
 INFERENCES: dict[str, Infer] = {}
 IMPLIED_REGIONS: dict[str, Callable[[Operation], None]] = {}
+#: Ops whose parse hook never looks at the sizes of a type, nor makes another shaped type from one.
+BLIND_TO_SIZES: set[str] = set()
 
 
 def _registrar(table: dict[str, Hook], names: Sequence[str]) -> Callable[[Hook], Hook]:

@@ -20,7 +20,8 @@ from mlir_lsp.syntax.formats.parsing import parser_for
 from mlir_lsp.syntax.located import Located, undefined_location
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
-from mlir_lsp.syntax.templates import Entrance, Templates, make_op, match_line
+from mlir_lsp.syntax.stamps import Entrance, make_op, match_line
+from mlir_lsp.syntax.templates import Templates
 from mlir_lsp.syntax.unknown import NOT_AN_OP, unknown_op
 
 MAX_DEPTH = 256

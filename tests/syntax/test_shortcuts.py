@@ -23,7 +23,15 @@ ALIASES = ['#late = loc("b.py":1:2)', '#other = loc("c.py":5:6)', "#other = 1", 
 def reading(text):
     document = analysed(text)
     ops = [
-        (op.name, op.span, op.source.status, op.source.location is None, op.attributes, op.result_types)
+        (
+            op.name,
+            op.span,
+            op.source.status,
+            op.source.location is None,
+            op.attributes,
+            op.result_types,
+            op.operand_types,
+        )
         for op in document.parts[0].root.walk()
     ]
     return ops, [(found.span, found.code, found.message, found.notes) for found in document.diagnostics()]
@@ -53,3 +61,37 @@ def test_ops_that_differ_only_in_a_number_or_a_location_are_verified_once():
 def test_a_value_does_not_pass_for_a_functions_name():
     text = "".join(f"func.func {name}(%a: i1) {{\n  return\n}}\n" for name in ("@f", "@g", "@h", "%i", "@j"))
     assert [found.code for found in analysed(text).diagnostics()] == ["syntax"]
+
+
+SIZED = [
+    "%v = linalg.matmul ins(%a, %b : A, B) outs(%c : C) -> C",
+    "%v = linalg.add ins(%a, %b : !four, A) outs(%c :B) -> tensor< 4xf32>",
+    '%v = linalg.generic {indexing_maps = [], iterator_types = ["parallel"]} outs(%c : A) {\n  my.end\n} -> B',
+    '%v = "my.op"(%a) {type = A, name = "a B"} : (C) -> tuple< A>',
+    '%v = "my.op"(%a, %b) : (A, tensor<?xf32>) -> B // C',
+    "%v = arith.cmpf olt, %a, %b : A",
+    "%v = arith.addf %a, %b : A",
+    "%v = arith.constant dense<[1.0, 2.0]> : A",
+    "%v = my.op %a : A -> B",
+    "func.func @g(%p: A, %q: B {my.like = C}) -> A {\n  return %p : A\n}",
+    "func.func @g(%p: A, %q: B) -> C {\n  return %p : A\n}",
+]
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(SIZED), st.randoms(use_true_random=True))
+def test_lines_that_differ_in_sizes_alone(statement, rng):
+    def resized(number):
+        sizes = {name: f"tensor<{rng.choice([2, 4, 4, 5, 16])}xf32>" for name in "ABC"}
+        return statement.translate(str.maketrans(sizes)).replace("%v", f"%v{number}").replace("@g", f"@g{number}")
+
+    text = "!four = tensor<4xf32>\n" + "\n".join(map(resized, range(15))) + "\nmy.end\n"
+    found = reading(text)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Parser, "memoise", False)
+        assert found == reading(text)
+
+
+def test_such_lines_are_parsed_once():
+    ops = analysed("".join(f"%v{n} = tensor.empty() : tensor<{n}xi8>\n" for n in range(9))).parts[0].root.body.ops
+    assert len({id(op.attributes) for op in ops[:-1]}) == 1
