@@ -24,3 +24,4 @@ lint: .venv/ready
 
 benchmark: .venv/ready
 	$(BIN)/python benchmarks/editing.py
+	$(BIN)/python benchmarks/features.py

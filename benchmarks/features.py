@@ -16,6 +16,15 @@ from shapes import SHAPES
 CAPABILITIES = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}, "disabledSupport": True}}}
 OPTIONS = {"tabSize": 2, "insertSpaces": True}
 SCREEN = 60
+#: By a word of an action's title, the first that fits.
+ACTIONS = {
+    "whole module": "A pass on the module",
+    "to the function": "A pass on the function",
+    "Apply": "A pass on an op or a loop",
+    "Write": "To generic form",
+    "Extract": "Extracting an alias",
+    "Renumber": "Renumbering",
+}
 
 
 def point(line, column=0):
@@ -65,19 +74,20 @@ def time_requests(session, lines, is_wanted, times):
 
 
 def time_actions(session, first, is_wanted, times):
-    """Those of an op and of the ops around it, and of the nearest shaped type."""
+    """Those of an op and of the ops around it, and of the nearest shaped type. Of each kind, the slowest."""
     seen = set()
     for line in range(first, first - 4, -1):
         text = session.lines[line]
         for column in {len(text) - len(text.lstrip()), max(0, text.rfind("x"))}:
             at = {"start": point(line, column), "end": point(line, column)}
             for action in session.ask("codeAction", range=at, context={"diagnostics": []})[1]:
-                title = action["title"].partition(" @")[0]
-                if "data" in action and title not in seen and is_wanted(title):
+                title = action["title"]
+                kind = next((kind for word, kind in ACTIONS.items() if word in title), title)
+                if "data" in action and title not in seen and is_wanted(kind):
                     seen.add(title)
                     try:
                         elapsed = session.exchange("codeAction/resolve", action, request=True)[0]
-                        times[title].append(elapsed)
+                        times[kind] = [max([elapsed, *times[kind]])]
                     except Refused as reason:
                         print(f"{title}: {reason}", file=sys.stderr)
                     # The next action should not pay for collecting this one's garbage.
@@ -119,7 +129,9 @@ def main():
     columns = [measure(arguments.server, text, is_wanted) for text in texts]
     print(f"| Request | {' | '.join(SHAPES)} |\n|---|{'---:|' * len(SHAPES)}")
     for name in {name: None for column in columns for name in column}:
-        print(f"| {name} | {' | '.join(f'{column[name]:,.0f}' if name in column else '' for column in columns)} |")
+        print(
+            f"| {name} | {' | '.join(f'{max(1, column[name]):,.0f}' if name in column else '' for column in columns)} |"
+        )
 
 
 if __name__ == "__main__":

@@ -32,3 +32,8 @@ func.func @tensors(%x: f32) -> tensor<2x2xf32> {
   } -> tensor<2x2xf32>
   return %q : tensor<2x2xf32>
 }
+// Wrong on purpose, to load the advice that comes with errors.
+func.func @wrong(%x: f32) {
+  %y = arith.muli %x, %x : f32
+  return
+}
