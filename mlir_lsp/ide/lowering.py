@@ -194,11 +194,11 @@ def _lower(
     module = take_module(part)
     copy = next((op for op in module.op.walk() if op.origin == span), module.op)
     before, unit = Snapshot(module, excerpt.text), unit_of(copy)
-    share_of(checkpoint, 0.3, 0.7)(0)
+    share_of(checkpoint, 0.3, 0.5)(0)
     manager = PassManager(module, part.registry)
     manager.run([Step(pass_)], copy)
-    share_of(checkpoint, 0.3, 0.7)(0.5)
-    edits = edits_for(part.registry, before, module, unit if unit.parent else module.op, excerpt.may_clash)
+    changed, printing = unit if unit.parent else module.op, share_of(checkpoint, 0.5, 0.7)
+    edits = edits_for(part.registry, before, module, changed, excerpt.may_clash, printing)
     # The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out.
     for _, problem in excerpt.read(edits, share_of(checkpoint, 0.7, 1)).errors() if edits else ():
         if problem.message not in known:

@@ -228,11 +228,16 @@ class OpenDocument:
         if version != self.version or self._is_outdated:
             raise JsonRpcContentModified(f"{self.name} has changed in the meantime")
 
-    def until_edited(self, checkpoint: Checkpoint) -> Checkpoint:
+    def until_edited(self, request: Request, checkpoint: Checkpoint) -> Checkpoint:
         """For long work whose result an edit makes useless, and which would hold up that edit's diagnostics."""
 
         def check(done: float) -> None:
-            self.require_version(self.version)
+            try:
+                self.require_version(self.version)
+            except JsonRpcContentModified as error:
+                request.fail(error)
+                # Any other exception would be taken for a fault in a syntax hook, and survived.
+                raise Cancelled from None
             checkpoint(done)
 
         return check

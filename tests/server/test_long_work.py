@@ -4,12 +4,14 @@ import pytest
 from lsp_client import URI, Client, between, position
 
 SLOWED = """
-import os, time
+import contextlib, os, time
 from mlir_lsp.workspace.document import Document
 analyse = Document.analyse
 def slowly(document, checkpoint=None):
     while os.path.exists(document.buffer.line_text(0)[3:]):
-        checkpoint(0.5)
+        # As the guards around hooks do.
+        with contextlib.suppress(Exception):
+            checkpoint(0.5)
         time.sleep(0.002)
     return analyse(document, checkpoint)
 Document.analyse = slowly

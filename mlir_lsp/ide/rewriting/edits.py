@@ -12,19 +12,21 @@ from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.faults import Checkpoint
 
 #: Comparing lines can be quadratic. Past this many, all that differs goes in one edit.
 _MOST_COMPARED = 2_000
 
 
 def edits_for(
-    registry: Registry, before: Snapshot, module: Module, unit: Operation, may_clash: Clash
+    registry: Registry, before: Snapshot, module: Module, unit: Operation, may_clash: Clash, checkpoint: Checkpoint
 ) -> list[TextEdit]:
     """`module` is a copy, which has changed since `before`, and only within `unit`."""
     changes = Changes(before, StableNamer(before, may_clash), unit)
     if module.op in changes.untouched:
         return []
     printer = KeepingPrinter(registry, changes, module.directives)
+    printer.checkpoint = checkpoint
     return line_edits(before.text[slice(*before.span)], printer.module_text(), before.span.start)
 
 

@@ -11,6 +11,7 @@ from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.printer import Printer
 
 
@@ -26,6 +27,7 @@ class KeepingPrinter(Printer):
         self.changes, self.before = changes, changes.before
         self._directives = directives
         self._waiting_aliases = [(span.start, alias) for span, alias in directives.items() if alias][::-1]
+        self.checkpoint: Checkpoint | None = None
         self._reprinted: set[Operation] = set()
         self._by_span = {old.span: op for op, old in self.before.ops.items()}
         self._step = next(filter(None, map(self.before.indent_step, self.before.regions)), "  ")
@@ -55,6 +57,8 @@ class KeepingPrinter(Printer):
             self.use_aliases(Module(self.before.root, [self._waiting_aliases.pop()[1]]))
 
     def _op(self, op: Operation, before_result: bool) -> None:
+        if self.checkpoint and op.origin:
+            self.checkpoint(op.origin.start / len(self.before.text))
         old = self.before.ops.get(op)
         source = op if old else self._by_span.get(op.origin) if op.origin else None
         if source and op.origin and self.before.ops[source].region is self.before.root.regions[0]:

@@ -169,7 +169,7 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
 
             def hand_over(checkpoint: Checkpoint) -> None:
                 file.require_version(version)
-                RESOLVERS[resolver](file, request, answer, file.until_edited(checkpoint))
+                RESOLVERS[resolver](file, request, answer, file.until_edited(request, checkpoint))
 
             file.ask(request, hand_over)
             return
@@ -180,7 +180,7 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
         file.require_version(version)
         warn = partial(file.client.show, types.MessageType.Warning)
         try:
-            edits = _edits(file, name, anchor, file.until_edited(checkpoint), warn)
+            edits = _edits(file, name, anchor, file.until_edited(request, checkpoint), warn)
         except PassError as error:
             raise refusal(error.message) from None
         file.require_version(version)

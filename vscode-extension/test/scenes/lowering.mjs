@@ -38,6 +38,16 @@ async function pipeline(user) {
   assert.equal(await user.read("blur.mlir"), before);
 }
 
+async function pipelineBesideAnError(user) {
+  await user.open("halves.mlir");
+  await user.see(".squiggly-error");
+  await user.goTo(6, 3);
+  await user.lowerTo("llvm");
+  await user.seeStage("convert-to-llvm (1 of", "halves.mlir");
+  await user.see(".sidebar .message", "Only @right");
+  await user.snap("pipeline-alone");
+}
+
 /** The diff of a long stage would freeze the window. */
 async function longPipeline(user) {
   await user.see(".sidebar .welcome-view", "See what each pass does");
@@ -47,4 +57,4 @@ async function longPipeline(user) {
   await user.see('.editor-instance > .monaco-editor[data-uri^="mlir-lsp-stage"] .view-line', "llvm.add");
 }
 
-export default { preview, pipeline, longPipeline };
+export default { preview, pipeline, pipelineBesideAnError, longPipeline };
