@@ -2,7 +2,7 @@
 
 from mlir_lsp.dialects.omp.clauses import HINTS
 from mlir_lsp.dialects.shared import atomics
-from mlir_lsp.dialects.shared.demands import Demands, demands, first_unmet, integer, items, named, part
+from mlir_lsp.dialects.shared.demands import Demands, demands, first_unmet, integer, items, lacks, named, part
 from mlir_lsp.dialects.shared.enums import enum_cases, enum_word
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.verify.context import Context
@@ -78,7 +78,7 @@ def _inner_wrapper(op: Operation, context: Context) -> Finding:
 @context_rule("omp.loop_nest", code="wrong-parent")
 def _wrapped(op: Operation, context: Context) -> Finding:
     parent = context.parent()
-    if parent and parent.definition.known and not parent.has_trait("LoopWrapperInterface"):
+    if parent and lacks(parent, "LoopWrapperInterface"):
         return f"expects parent op to be a loop wrapper, not '{parent.name}'"
     return None
 

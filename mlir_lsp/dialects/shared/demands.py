@@ -58,6 +58,11 @@ def is_a(type_: object, *names: str) -> TypeGuard[DialectType]:
     return isinstance(type_, DialectType) and type_.name in names
 
 
+def lacks(op: Operation, trait: str) -> bool:
+    """False for an op that we do not know, which may have any trait."""
+    return op.definition.known and not op.has_trait(trait)
+
+
 def part(owner: object, parameter: str) -> Any:
     """A parameter of a dialect's type or attribute; None for anything else."""
     return owner.get(parameter) if isinstance(owner, DialectType | DialectAttr) else None

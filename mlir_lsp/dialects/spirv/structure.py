@@ -12,6 +12,7 @@ from mlir_lsp.dialects.shared.demands import (
     integer,
     is_a,
     items,
+    lacks,
     named,
     part,
 )
@@ -30,7 +31,7 @@ _MODULE_LEVEL = [*_SPEC_CONSTANTS, *named("spirv", "func GlobalVariable EntryPoi
 @context_rule(*_MODULE_LEVEL, code="wrong-parent")
 def _in_module(op: Operation, context: Context) -> Finding:
     parent = context.parent()
-    if parent and parent.definition.known and not parent.has_trait("SymbolTable"):
+    if parent and lacks(parent, "SymbolTable"):
         return f"must appear in a module-like op's block, not in '{parent.name}'"
     return None
 

@@ -1,6 +1,7 @@
 """Ops whose regions hold descriptions, such as patterns, and not transforms."""
 
 from mlir_lsp.dialects.shared.checks import Checks, checks
+from mlir_lsp.dialects.shared.demands import lacks
 from mlir_lsp.dialects.transform.sequences import check_children
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation, Region
@@ -78,7 +79,7 @@ def _replace(op: Operation) -> Checks:
     (replacement,) = children
     if replacement.is_read and replacement.operands:
         yield problem(replacement, "expected replacement without operands", at_op(replacement))
-    if replacement.regions and replacement.definition.known and not replacement.has_trait("IsIsolatedFromAbove"):
+    if replacement.regions and lacks(replacement, "IsIsolatedFromAbove"):
         yield problem(replacement, "expect op that is isolated from above", at_op(replacement))
 
 

@@ -59,10 +59,6 @@ def first_of_other_kind(these: Sequence[Type], those: Sequence[Type]) -> int | N
     return next((index for index, (a, b) in pairs if possible_kinds(a).isdisjoint(possible_kinds(b))), None)
 
 
-def lacks(op: Operation, interface: str) -> bool:
-    return op.definition.known and not op.has_trait(interface)
-
-
 def is_marked(function: Operation, index: int, mark: str) -> bool:
     lists = function.optional_attribute("arg_attrs", ArrayAttr)
     entry = lists.items[index] if lists and index < len(lists.items) else None

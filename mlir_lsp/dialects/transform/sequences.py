@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
+from mlir_lsp.dialects.shared.demands import lacks
 from mlir_lsp.dialects.transform.handles import (
     CONSUMED,
     OPERATIONS,
     READ_ONLY,
     consumed_operands,
-    lacks,
     may_be,
     possible_kinds,
 )
