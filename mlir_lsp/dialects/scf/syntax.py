@@ -71,20 +71,14 @@ def _parse_while(p: OpParser, draft: Draft) -> None:
         argument.type = type_
     draft.add_operands(inits, signature.inputs)
     draft.result_types += signature.results
-    draft.regions.append(p.region(arguments))
-    p.expect_keyword("do")
-    draft.regions.append(p.region())
-    p.attr_dict_with_keyword()
+    structured.parse_while_regions(p, draft, arguments)
 
 
 @prints("scf.while")
 def _print_while(p: Printer, op: Operation) -> None:
     p.write(f" {p.assignments(op.body.arguments, op.operands)}" if op.operands else "")
     p.write(" : ", p.functional_type(op.operand_types, op.result_types), " ")
-    p.region(op.regions[0], entry_arguments=False)
-    p.write(" do ")
-    p.region(op.regions[1])
-    p.attr_dict(op, keyword=True)
+    structured.print_while_regions(p, op)
 
 
 @parses("scf.execute_region")

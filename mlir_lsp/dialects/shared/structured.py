@@ -73,6 +73,21 @@ def print_branches(p: Printer, op: Operation) -> None:
         print_body(p, op.regions[1])
 
 
+def parse_while_regions(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None:
+    """`{...} do {...} attributes {...}`"""
+    draft.regions.append(p.region(arguments))
+    p.expect_keyword("do")
+    draft.regions.append(p.region())
+    p.attr_dict_with_keyword()
+
+
+def print_while_regions(p: Printer, op: Operation) -> None:
+    p.region(op.regions[0], entry_arguments=False)
+    p.write(" do ")
+    p.region(op.regions[1])
+    p.attr_dict(op, keyword=True)
+
+
 @parses_directive("scf.SwitchCases", "emitc.SwitchCases")
 def _parse_cases(p: OpParser) -> tuple[DenseArrayAttr, list[Region]]:
     values, regions = [], []

@@ -2,6 +2,7 @@
 
 import re
 
+from mlir_lsp.dialects.shared import structured
 from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.ir.attributes import Attribute, DenseElementsAttr, TypeAttr, type_of
 from mlir_lsp.ir.dense import elements, from_values
@@ -112,10 +113,7 @@ def _parse_while(p: OpParser, draft: Draft) -> None:
     p.expect(":", "and a function type")
     for argument, type_ in zip(arguments, _signature(p, draft, uses).inputs, strict=True):
         argument.type = type_
-    draft.regions.append(p.region(arguments))
-    p.expect_keyword("do")
-    draft.regions.append(p.region())
-    p.attr_dict_with_keyword()
+    structured.parse_while_regions(p, draft, arguments)
 
 
 @prints("tosa.while_loop")
@@ -124,10 +122,7 @@ def _print_while(p: Printer, op: Operation) -> None:
         raise Unreadable
     p.write(" ", p.assignments(op.body.arguments, op.operands), " : ")
     p.write(p.functional_type(op.operand_types, op.result_types), " ")
-    p.region(op.regions[0], entry_arguments=False)
-    p.write(" do ")
-    p.region(op.regions[1])
-    p.attr_dict(op, keyword=True)
+    structured.print_while_regions(p, op)
 
 
 def variable_type(shape: DenseElementsAttr, element: TypeAttr) -> TensorType:
