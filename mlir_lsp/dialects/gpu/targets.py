@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from mlir_lsp.dialects.gpu.literals import may_be_target
-from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr
+from mlir_lsp.dialects.shared.demands import items
+from mlir_lsp.ir.attributes import DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.verify.rules import Finding, problem, rule
@@ -20,10 +21,9 @@ class Chip(NamedTuple):
 
 def nvidia_chips(module: Operation) -> list[Chip]:
     """Of the module's `#nvvm.target`s that ask to be verified."""
-    targets = module.optional_attribute("targets", ArrayAttr)
     names = [
         target.get("chip", "sm_50")
-        for target in (targets.items if targets else ())
+        for target in items(module, "targets")
         if isinstance(target, DialectAttr) and target.name == "nvvm.target" and target.get("verifyTarget", True)
     ]
     return [Chip(name, int(found[1])) for name in names if (found := _chip_name(name))]
@@ -31,8 +31,7 @@ def nvidia_chips(module: Operation) -> list[Chip]:
 
 @rule("gpu.module")
 def _targets(op: Operation) -> Finding:
-    targets = op.optional_attribute("targets", ArrayAttr)
-    for target in targets.items if targets else ():
+    for target in items(op, "targets"):
         if not may_be_target(target):
             message = f"attribute 'targets' must hold GPU targets such as #nvvm.target, but has '{target}'"
             return problem(op, message, At("attribute", "targets"), "attribute-constraint")

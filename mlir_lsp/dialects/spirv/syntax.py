@@ -10,7 +10,7 @@ from mlir_lsp.dialects.spirv import types, words
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseElementsAttr, IntegerAttr, StringAttr, type_of
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import I1, I32, UNKNOWN, NoneType, OpaqueType, TensorType, Type, VectorType
+from mlir_lsp.ir.types import I1, I32, UNKNOWN, NoneType, TensorType, Type, VectorType
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
@@ -23,10 +23,7 @@ _CONTROLS = {"spirv.mlir.loop": "loop_control", "spirv.mlir.selection": "selecti
 
 
 def _readable_type(p: OpParser) -> Type:
-    found = p.colon_type()
-    if found is UNKNOWN or isinstance(found, OpaqueType):
-        raise Unreadable
-    return found
+    return types.readable(p.colon_type())
 
 
 def pointer_type(p: OpParser) -> Type:

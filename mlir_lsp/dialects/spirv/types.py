@@ -100,15 +100,14 @@ def _demand(p: LiteralParser, holds: object, message: str, start: int) -> None:
         p.fail(message, start, code="invalid-type")
 
 
-def _known_type(p: LiteralParser) -> Type:
-    found = p.type()
+def readable(found: Type) -> Type:
     if found is UNKNOWN or isinstance(found, OpaqueType):
         raise Unreadable
     return found
 
 
 def _element(p: LiteralParser) -> Type:
-    start, found = p.pos, _known_type(p)
+    start, found = p.pos, readable(p.type())
     if isinstance(found, IntegerType):
         _demand(p, is_scalar(found), f"only 1/8/16/32/64-bit integer type allowed but found '{found}'", start)
     elif isinstance(found, VectorType):
@@ -166,7 +165,7 @@ def _matrix(p: LiteralParser) -> Fields:
     start, sizes = p.pos, p.dimensions(allow_dynamic=False)
     _demand(p, len(sizes) == 1, "expected single unsigned integer for number of columns", start)
     _demand(p, sizes[0] in (2, 3, 4), "matrix is expected to have 2, 3, or 4 columns", start)
-    start, column = p.pos, _known_type(p)
+    start, column = p.pos, readable(p.type())
     fits = (
         isinstance(column, VectorType) and column.shape in ((2,), (3,), (4,)) and isinstance(column.element, FloatType)
     )
@@ -181,7 +180,7 @@ def _image(p: LiteralParser) -> Fields:
 
 @_reads("sampled_image")
 def _sampled_image(p: LiteralParser) -> Fields:
-    start, image = p.pos, _known_type(p)
+    start, image = p.pos, readable(p.type())
     if not is_a(image, "spirv.image"):
         p.fail(f"sampled image must be composed using image type, got '{image}'", start, code="invalid-type")
     dim = image.get("dim")
@@ -230,7 +229,7 @@ def _struct(p: LiteralParser) -> Fields:
 
 
 def _struct_member(p: LiteralParser) -> tuple[Type, int | None, Decorations]:
-    type_ = _known_type(p)
+    type_ = readable(p.type())
     if not p.accept("["):
         return type_, None, ()
     offset = p.optional_integer()
