@@ -34,27 +34,24 @@ class Draft:
     """A syntax hook fills `attributes`, `result_types`, `regions` and `successors`, and calls `add_operands`."""
 
     __slots__ = (
-        *(
-            "attributes",
-            "compares_names",
-            "default_dialect",
-            "definition",
-            "flaws",
-            "is_untyped",
-            "location",
-            "name_end",
-        ),
-        *(
-            "name_start",
-            "operand_types",
-            "parsed_regions",
-            "region_arguments",
-            "regions",
-            "result_names",
-            "result_types",
-            "start",
-        ),
-        *("successors", "uses"),
+        "attributes",
+        "compares_names",
+        "default_dialect",
+        "definition",
+        "flaws",
+        "is_untyped",
+        "location",
+        "name_end",
+        "name_start",
+        "operand_types",
+        "parsed_regions",
+        "region_arguments",
+        "regions",
+        "result_names",
+        "result_types",
+        "start",
+        "successors",
+        "uses",
     )
     definition: OpDef
 

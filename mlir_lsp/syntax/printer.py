@@ -8,6 +8,7 @@ from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import PROPERTIES, Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import FunctionType, Type
+from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.syntax import hooks
@@ -31,6 +32,12 @@ def print_module(module: Module, registry: Registry, generic: bool = False, prin
     passed_through = module.unread or "loc(" in body or any(_holds_location(*alias[1:]) for alias in module.aliases)
     aliases = [alias.text for alias in module.aliases if passed_through or not isinstance(alias.value, LocationAttr)]
     return "\n".join([*aliases, body, *module.metadata, ""])
+
+
+def has_custom_form(definition: OpDef) -> bool:
+    """One that we can print. A format does not count where a hook reads the op in its stead."""
+    key = definition.hook_key
+    return key in hooks.PRINTERS or (definition.format is not None and key not in hooks.PARSERS)
 
 
 def _holds_location(value: object, text: str) -> bool:
@@ -188,7 +195,7 @@ class Printer(LiteralPrinter):
 
     def _custom_form(self, op: Operation, before_result: bool) -> bool:
         definition, hook = op.definition, hooks.PRINTERS.get(op.definition.hook_key)
-        if hook is None and (definition.format is None or definition.hook_key in hooks.PARSERS):
+        if not has_custom_form(definition):
             return False
         dialect, _, short = op.name.partition(".")
         self.write(short if dialect == self.default_dialect and "." not in short else op.name)

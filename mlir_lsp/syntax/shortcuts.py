@@ -32,7 +32,8 @@ _DIRECTIVE = Source(Status.DIRECTIVE)
 
 def constant(parser: "Parser", line: re.Match[str], sources: dict[Hashable, Source]) -> Operation | None:
     """Constants that get one verdict share one of `sources`."""
-    found, definition = _constant(line[1]), parser.registry.op(_CONSTANT)
+    found = _constant(line[1])
+    definition = found and parser.registry.op(_CONSTANT)
     if not (found and definition and definition.uses_hooks) or definition.is_reshaped:
         return None
     name, dense, number, spelling, container, element = found.groups()

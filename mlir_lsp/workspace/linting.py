@@ -28,7 +28,7 @@ def lint_in_steps(document: Document, quietest: Severity = Severity.HINT) -> Ite
     plans: dict[OpDef, list[Lint]] = {}
     counts = Counter[str]()
     for part in document.parts if wanted else ():
-        faulty = {node for node, problem in part.problems if CODES[problem.code].severity is Severity.ERROR}
+        faulty = {node for node, _ in part.errors()}
         survey, places = Survey(faulty, part.lint_memos), Places(part)
         for op in part.root.walk():
             definition = op.definition

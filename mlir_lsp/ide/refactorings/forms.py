@@ -13,11 +13,9 @@ from mlir_lsp.ide.rewriting.printer import KeepingPrinter
 from mlir_lsp.ide.rewriting.snapshot import TOKEN, Snapshot
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.schema.definitions import OpDef
-from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
-from mlir_lsp.syntax import hooks
+from mlir_lsp.syntax.printer import has_custom_form
 from mlir_lsp.workspace.places import Places
 
 _generic_ops = re.compile(r'"(\w+\.[\w.]+)"\(').findall
@@ -37,27 +35,19 @@ def conversions(places: Places, op: Operation | Block, _: Span) -> Iterator[Refa
         title = f"Write this {op.name}{' and all in it' if deep else ''} in {'generic' if generic else 'custom'} form"
         return Refactoring(title, "rewrite", partial(_convert, places, op, generic, deep))
 
-    if not is_generic or _has_custom_form(op.definition):
+    if not is_generic or has_custom_form(op.definition):
         yield conversion(not is_generic, deep=False)
     if is_nest and not is_generic:
         yield conversion(generic=True, deep=True)
-    if is_nest and any(_has_custom_form(places.part.registry.op(name)) for name in set(_generic_ops(text))):
+    if is_nest and any(map(has_custom_form, filter(None, map(places.part.registry.op, set(_generic_ops(text)))))):
         yield conversion(generic=False, deep=True)
-
-
-def _has_custom_form(definition: OpDef | None) -> bool:
-    if definition is None:
-        return False
-    key = definition.hook_key
-    return key in hooks.PRINTERS or (definition.format is not None and key not in hooks.PARSERS)
 
 
 def _convert(places: Places, target: Operation, generic: bool, deep: bool, checkpoint: Checkpoint) -> list[TextEdit]:
     part, span = places.part, places.span(target)
-    for node, problem in part.problems:
+    for node, problem in part.errors():
         # A custom form can only show an op that is valid.
-        is_in_the_way = node is target or (deep and node.is_within(target))
-        if is_in_the_way and CODES[problem.code].severity is Severity.ERROR:
+        if node is target or (deep and node.is_within(target)):
             raise Refused(f"first fix the error: {problem.message}")
     for excerpt in excerpts_of(part, [target], (), share_of(checkpoint, 0, 0.4)):
         reading, place = Reading(excerpt.part), excerpt.inner(span)
@@ -78,7 +68,7 @@ def _reprint(excerpt: Excerpt, module: Module, copy: Operation, generic: bool, d
         if not place:
             return generic
         was_generic = bool(_is_generic(before.text, *place))
-        return op.is_read and was_generic != generic and (generic or _has_custom_form(op.definition))
+        return op.is_read and was_generic != generic and (generic or has_custom_form(op.definition))
 
     chosen = set(filter(must_change, _readable(copy) if deep else [copy]))
     changes = Changes(before, StableNamer(before, excerpt.may_clash), copy)
