@@ -40,7 +40,7 @@ def random_edit(text, rng):
 
 
 @patch.object(buffer, "_CHUNK", 256)
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(st.randoms(use_true_random=True))
 def test_edits_give_what_a_fresh_parse_gives(rng):
     text, document, undo = SAMPLE, analysed(SAMPLE), []
