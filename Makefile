@@ -10,7 +10,7 @@ BIN := .venv/bin
 
 demo: .venv/ready
 	$(BIN)/mlir-lsp check examples/stencil.mlir
-	$(BIN)/mlir-lsp opt --lower-affine examples/stencil.mlir
+	$(BIN)/mlir-lsp opt examples/stencil.mlir --lower-to cf
 	$(BIN)/mlir-lsp run examples/stencil.mlir
 
 test: .venv/ready
