@@ -11,7 +11,7 @@ from mlir_lsp.ide.generic_form import generic_form
 from mlir_lsp.ide.loop_facts import loop_facts
 from mlir_lsp.ide.markdown import code, code_block, described, escaped
 from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Mention, SymbolReferent, ValueReferent, mention_at
-from mlir_lsp.ide.tokens import own_spans, tokens_in
+from mlir_lsp.ide.tokens import named_by, own_spans, tokens_in
 from mlir_lsp.ide.value_facts import affine_role, shape_facts
 from mlir_lsp.ide.word_facts import about_word, presence
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
@@ -84,9 +84,7 @@ def _about_name(mention: Mention, document: Document) -> Iterator[str]:
             place = referent.definition()
             line = f", on line {document.buffer.position(place.start)[0] + 1}" if place else ""
             yield f"{_role(value)}{line}." + " Its type is not known." * (value.type is UNKNOWN)
-            owner = value.owner
-            holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
-            if holder:
+            if holder := named_by(value):
                 yield code_block(_head(holder, places))
             yield from _about_value(value, places.node_at(mention.token.span.start + 1), places)
         case BlockReferent(block=block):

@@ -7,14 +7,12 @@ from typing import NamedTuple
 from mlir_lsp.analysis.loops import Applied, counters_of
 from mlir_lsp.ide.markdown import code, code_block
 from mlir_lsp.ir.affine import AffineExpr, Const, IntegerSet, Symbol
-from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.attributes import DYNAMIC, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.syntax.literals.affine import expr_text
 from mlir_lsp.workspace.part import Part
 
-#: What stands in a list of static numbers for one that an operand gives.
-_DYNAMIC = -(2**63)
 _LONGEST = 200
 
 
@@ -77,7 +75,7 @@ class _Reader:
     def _mixed(self, op: Operation, name: str) -> list[AffineExpr]:
         dynamic = [*map(self._term, op.operand_group(f"dynamic{name}"))]
         static = op.attribute(f"static{name}", DenseArrayAttr).values
-        return [dynamic.pop(0) if number == _DYNAMIC else Const(number) for number in static]
+        return [dynamic.pop(0) if number == DYNAMIC else Const(number) for number in static]
 
     def ranges(self, op: Operation) -> list[_Range]:
         if not (op.regions and op.definition.uses_hooks and self._is_sound(op)):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from mlir_lsp.ide.tokens import Token, line_tokens, own_tokens, token_at
+from mlir_lsp.ide.tokens import Token, line_tokens, named_by, own_tokens, token_at
 from mlir_lsp.ir.operation import Block, Operation, Region, Status, Value
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
@@ -72,9 +72,7 @@ class ValueReferent(Referent):
         return list(found)
 
     def candidates(self, near: int | None = None) -> Iterator[Token]:
-        owner = self.first.owner
-        holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
-        for node in dict.fromkeys([holder, *_nearest(self.users(), near, self.places.start)]):
+        for node in dict.fromkeys([named_by(self.first), *_nearest(self.users(), near, self.places.start)]):
             if node is not None:
                 yield from (token for token in own_tokens(node, self.places) if token.name == self.first.name)
 

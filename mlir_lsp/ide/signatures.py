@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from mlir_lsp.dialects.shared.functions import function_type
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.forms import Piece
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.referents import SymbolReferent, resolve
 from mlir_lsp.ide.statements import Statement, statement_at
 from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_spans, own_tokens
-from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType, Type
 from mlir_lsp.schema.definitions import OpDef
@@ -59,11 +59,6 @@ def signature_at(document: Document, offset: int) -> Signature | None:
         return None
     call = call_in(statement, places)
     return _of_callee(call) if call else _of_unread_callee(statement, places) or _of_op(statement)
-
-
-def function_type(op: Operation) -> FunctionType | None:
-    found = op.optional_attribute("function_type", TypeAttr)
-    return found.value if found and isinstance(found.value, FunctionType) else None
 
 
 def _named(statement: Statement, places: Places) -> SymbolReferent | None:

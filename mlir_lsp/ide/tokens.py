@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, Cursor, ParseError
@@ -65,6 +65,12 @@ def own_spans(node: Operation | Block, places: Places) -> Iterator[Span]:
 def own_tokens(node: Operation | Block, places: Places) -> Iterator[Token]:
     for span in own_spans(node, places):
         yield from tokens_in(places.text(span), span.start)
+
+
+def named_by(value: Value) -> Operation | Block | None:
+    """The node whose own text gives the value its name. For a block with no label, that is the op around it."""
+    owner = value.owner
+    return owner.parent_op if isinstance(owner, Block) and not owner.label else owner
 
 
 def line_tokens(offset: int, places: Places) -> Iterator[Token]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from mlir_lsp.ide.signatures import call_in, callee_of, function_type
+from mlir_lsp.dialects.shared.functions import function_type
+from mlir_lsp.ide.signatures import call_in, callee_of
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, UNKNOWN, ShapedType, Type

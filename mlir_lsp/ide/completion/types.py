@@ -8,6 +8,7 @@ from mlir_lsp.ide.completion.items import Item, Request
 from mlir_lsp.ide.signatures import callee_of
 from mlir_lsp.ide.snippets import with_stops
 from mlir_lsp.ide.statements import Statement
+from mlir_lsp.ide.tokens import named_by
 from mlir_lsp.ir.floats import FORMATS
 from mlir_lsp.ir.operation import Block
 from mlir_lsp.ir.types import UNKNOWN, ShapedType, Type
@@ -60,10 +61,10 @@ def signature(request: Request, statement: Statement) -> Iterator[Item]:
     if callee := callee_of(statement, request.places):
         yield from whole(request, [str(callee[1])])
         return
-    operands = [value_named(word, statement.op) for word in statement.words if word[0] == "%"]
-    known = [_spelling(value.type, request, statement) for value in operands if value and value.type is not UNKNOWN]
-    if len(known) == len(operands):
-        yield from whole(request, [f"({', '.join(known)}) -> "])
+    operands = operand_types(statement)
+    if UNKNOWN not in operands:
+        spelt = ", ".join(_spelling(type_, request, statement) for type_ in operands)
+        yield from whole(request, [f"({spelt}) -> "])
 
 
 def element_types(request: Request, statement: Statement) -> Iterator[Item]:
@@ -97,7 +98,6 @@ def _spelling(type_: Type, request: Request, statement: Statement) -> str:
     if not places.part.aliases.definitions:
         return str(type_)
     operands = (value_named(word, statement.op) for word in statement.words if word[0] == "%")
-    owner = next((value.owner for value in operands if value and value.type is type_), None)
-    holder = owner.parent_op if isinstance(owner, Block) and not owner.label else owner
+    holder = next((named_by(value) for value in operands if value and value.type is type_), None)
     spans = [span for found, span in places.layout(holder).types if found is type_] if holder else []
     return places.text(spans[-1].shifted(places.start(holder))) if holder and spans else str(type_)
