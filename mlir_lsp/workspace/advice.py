@@ -7,7 +7,7 @@ An adviser therefore looks only at a bounded neighbourhood, and only the first f
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Diagnostic, Note
@@ -16,6 +16,8 @@ from mlir_lsp.source.similarity import either
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+
+T = TypeVar("T")
 
 #: For each code.
 _MOST_ADVISED = 20
@@ -40,15 +42,20 @@ Adviser = Callable[[Problem, Holder, Part], Advice | None]
 ADVISERS: dict[str, list[Adviser]] = {}
 
 
-def advises(*codes: str) -> Callable[[Adviser], Adviser]:
-    """Registers an adviser, whose module `workspace.advisers` must import. The first with something to say wins."""
+def listed_under(codes: Sequence[str], table: dict[str, list[T]]) -> Callable[[T], T]:
+    """A decorator that adds its function to the table's list for each code."""
 
-    def register(adviser: Adviser) -> Adviser:
+    def register(function: T) -> T:
         for code in codes:
-            ADVISERS.setdefault(code, []).append(adviser)
-        return adviser
+            table.setdefault(code, []).append(function)
+        return function
 
     return register
+
+
+def advises(*codes: str) -> Callable[[Adviser], Adviser]:
+    """Registers an adviser, whose module `workspace.advisers` must import. The first with something to say wins."""
+    return listed_under(codes, ADVISERS)
 
 
 def did_you_mean(names: Sequence[str], notes: tuple[tuple[At, str], ...] = ()) -> Advice | None:

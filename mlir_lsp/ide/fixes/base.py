@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
+from mlir_lsp.workspace.advice import listed_under
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
@@ -27,8 +28,6 @@ class Fix(NamedTuple):
     is_safe: bool = False
     #: Listed after the others.
     is_last_resort: bool = False
-    #: Codes of errors that the fixed one may have been hiding, and that have fixes of their own.
-    may_reveal: tuple[str, ...] = ()
     #: False for a fix that is right by construction.
     needs_trial: bool = True
     #: For a safe fix that is often wanted many times: the title of the action that makes all of its kind.
@@ -95,10 +94,4 @@ PROVIDERS: dict[str, list[Provider]] = {}
 
 def fixes(*codes: str) -> Callable[[Provider], Provider]:
     """Registers a source of candidates. Only those that pass `trial.passes_trial` are offered."""
-
-    def register(provider: Provider) -> Provider:
-        for code in codes:
-            PROVIDERS.setdefault(code, []).append(provider)
-        return provider
-
-    return register
+    return listed_under(codes, PROVIDERS)

@@ -53,7 +53,7 @@ def passes_trial(site: Site, fix: Fix) -> bool:
         was_hidden |= not site.op.is_read and found.message.startswith("block with no terminator")
         # Only the first of a group is listed, so another may take its place.
         is_next_in_group = key in allowed and found.cause is not None and found.cause[0].group is not None
-        if was_hidden or is_next_in_group or found.code in fix.may_reveal:
+        if was_hidden or is_next_in_group:
             continue
         allowed[key] -= 1
         if allowed[key] < 0 and CODES[found.code].severity is Severity.ERROR:
