@@ -184,3 +184,9 @@ def test_a_large_copy_is_collected():
         del mark
     gc.collect()
     assert left() is None
+
+
+def test_a_function_is_taken_alone_beside_an_opaque_op():
+    plain = function("", "")
+    part = analysed(plain + function("  my.op\n", "").replace("@f", "@g")).parts[0]
+    assert function_alone(part, part.root.body.ops[0]).strip() == plain.strip()

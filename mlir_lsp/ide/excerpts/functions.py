@@ -4,7 +4,7 @@ import re
 
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import cuts_for
-from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.operation import Block, Operation, Status
 from mlir_lsp.source.diagnostics import TextEdit, apply_edits
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
@@ -23,11 +23,12 @@ def function_at(part: Part, offset: int) -> Operation | None:
 def function_alone(part: Part, function: Operation, for_a_pass: bool = False) -> str | None:
     """The part's text, blank but for the function and what it needs, which stay where they were.
 
-    None where the whole part does as well, being small and free of errors, or where it is needed.
+    None where the whole part does as well, being small and free of errors and opaque ops, or where it is needed.
     """
     codes = {problem.code for _, problem in part.errors()}
     text = part.buffer.text
-    if len(text) <= keeping.LARGE and not codes:
+    opaque = (op for op in part.root.walk() if op.source.status is Status.OPAQUE)
+    if len(text) <= keeping.LARGE and not codes and not any(opaque):
         return None
     # After these errors it is not certain which text a symbol stands for.
     if "redefined-symbol" in codes or any(part.repair) or any(word in text for word in _UNREFERENCED):
