@@ -55,9 +55,19 @@ class Run:
     ) -> None:
         marker = f"\0{os.urandom(12).hex()}"
         self._request = Request(
-            part_text, entry, list(arguments), checks, list(shared_libs), emit, print_arguments, marker, path
+            part_text,
+            entry,
+            list(arguments),
+            checks,
+            list(shared_libs),
+            emit,
+            print_arguments,
+            marker,
+            path=path,
+            save=save,
+            lowering=lowering,
+            root=root,
         )
-        self._request = self._request._replace(save=save, lowering=lowering, root=root)
         self._timeout = timeout
         self._lock = threading.Lock()
         self._child: subprocess.Popen[bytes] | None = None

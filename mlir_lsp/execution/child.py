@@ -22,7 +22,6 @@ from mlir_lsp.execution.translation.launcher import LAUNCH, Launcher
 from mlir_lsp.execution.translation.module import translate
 from mlir_lsp.source.faults import STRICT
 from mlir_lsp.source.packages import explaining_missing
-from mlir_lsp.workspace.project.roots import Root
 
 if TYPE_CHECKING:
     from mlir_lsp.execution.jit import Compiler
@@ -72,7 +71,7 @@ class Child:
             runtime.write(json.dumps(answer(self.request, Lowering(*self.request.lowering))))
             return Outcome("ok")
         request = self.request
-        program = Program(request.text, request.entry, request.path, Root(*request.root) if request.root else None)
+        program = Program(request)
         if request.emit:
             unit = translate(program.lowered(request.checks), program.entry)
             runtime.write(self._listing(unit).encode().decode("latin-1"))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.execution.protocol import RunError
-from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS
+from mlir_lsp.execution.protocol import Request, RunError
+from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS, C_INTERFACE
 from mlir_lsp.execution.signatures import functions_in, no_such_function, signature_of, why_not_runnable
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
@@ -15,6 +15,7 @@ from mlir_lsp.passes import planning
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.manager import PassManager
 from mlir_lsp.passes.reachability import keep_reachable, rename_symbols
+from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.configuration.libraries import declared_passes
@@ -24,19 +25,25 @@ from mlir_lsp.workspace.project.lookup import registry_for
 from mlir_lsp.workspace.project.roots import Root
 
 
+def project_of(request: Request) -> tuple[Registry, Config]:
+    if not request.path:
+        return bundled_registry(), Config()
+    root = Root(*request.root) if request.root else None
+    return registry_for(request.path, root), find_config(Path(request.path).absolute().parent)
+
+
 class Program:
-    def __init__(self, text: str, entry: str, path: str | None = None, root: Root | None = None) -> None:
-        self._registry = registry_for(path, root) if path else bundled_registry()
-        self._config = find_config(Path(path).absolute().parent) if path else Config()
-        document = Document(text, self._registry, split=False).analyse()
+    def __init__(self, request: Request) -> None:
+        self._registry, self._config = project_of(request)
+        document = Document(request.text, self._registry, split=False).analyse()
         for diagnostic in document.diagnostics():
             if diagnostic.severity is Severity.ERROR:
                 raise RunError(diagnostic.message, diagnostic.span)
         module = take_module(document.parts[0])
         functions = list(functions_in(module.op))
-        function = next((op for op in functions if op.symbol_name == entry), None)
+        function = next((op for op in functions if op.symbol_name == request.entry), None)
         if function is None or function.parent_op is None:
-            raise RunError(no_such_function(entry, functions))
+            raise RunError(no_such_function(request.entry, functions))
         self._module = replace(module, op=function.parent_op)
         self._module.op.parent = None
         keep_reachable(self._module.op, function)
@@ -67,6 +74,6 @@ def _clashes(module: Operation) -> Iterator[str]:
     for op in module.body.ops:
         name, has_body = op.symbol_name, op.regions and op.regions[0].blocks
         is_defined = has_body or "initial_value" in op.attributes or "value" in op.attributes
-        is_plain = name is not None and not name.startswith("_mlir_ciface_")
+        is_plain = name is not None and not name.startswith(C_INTERFACE)
         if name and is_defined and is_plain and (name in C_FUNCTIONS or name in BUILTINS or name.startswith("llvm.")):
             yield name

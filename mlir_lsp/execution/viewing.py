@@ -1,27 +1,21 @@
 """The child's side of "Lower to...": from a request to an answer that JSON can hold."""
 
-from pathlib import Path
 from typing import Any
 
-from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.execution.program import project_of
 from mlir_lsp.execution.protocol import Lowering, Request
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.passes.errors import PassError, PipelineError
 from mlir_lsp.passes.pipeline import parse_passes
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
-from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project.lookup import registry_for
-from mlir_lsp.workspace.project.roots import Root
 
 
 def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
     """Either `wrong`, for a list of passes that cannot be read, or `steps`, `command`, `omitted` and `diagnostics`."""
-    path = request.path
-    registry = registry_for(path, Root(*request.root) if request.root else None) if path else bundled_registry()
-    config = find_config(Path(path).absolute().parent) if path else Config()
+    registry, config = project_of(request)
     try:
         steps = parse_passes(wanted.passes, passes_of(config, registry))
     except PipelineError as error:
@@ -52,7 +46,7 @@ def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
         views += below if below or wanted.every_step else [descent.view("output")]
     except PassError as error:
         failures.append(error.diagnostic())
-    command, omitted = descent.command(path or "-")
+    command, omitted = descent.command(request.path or "-")
     return {
         "steps": [view._asdict() for view in views],
         "command": command,
