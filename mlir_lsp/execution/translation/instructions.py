@@ -78,7 +78,7 @@ def _cast(body: Body, op: Operation) -> str:
     return f"{_opcode(op)} {body.typed(op.operands[0])} to {result_type(op)}"
 
 
-@translates("addrspacecast intr.ssa.copy")
+@translates("addrspacecast intr.ssa.copy intr.expect.with.probability intr.annotation intr.ptr.annotation")
 def _same_value(body: Body, op: Operation) -> str:
     return f"select i1 true, {body.typed(op.operands[0], op.operands[0])}"
 

@@ -67,11 +67,6 @@ def _assume(body: Body, op: Operation) -> str:
     return _call(op, [body.typed(op.operands[0])])
 
 
-@translates("intr.expect.with.probability intr.annotation intr.ptr.annotation")
-def _annotated(body: Body, op: Operation) -> str:
-    return f"select i1 true, {body.typed(op.operands[0], op.operands[0])}"
-
-
 @translates("intr.dbg.declare intr.dbg.value intr.dbg.label intr.var.annotation intr.experimental.noalias.scope.decl")
 def _no_effect(body: Body, op: Operation) -> None:
     """They tell a debugger or the optimiser something, and do nothing."""
