@@ -14,9 +14,7 @@ from mlir_lsp.source.diagnostics import Diagnostic, Span
 from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.listing import read_text
-from mlir_lsp.workspace.project.lookup import findings_for, registry_for
-from mlir_lsp.workspace.project.roots import find_root
-from mlir_lsp.workspace.project.snapshot import cached_snapshot, find_inputs
+from mlir_lsp.workspace.project.lookup import findings_for, is_read, registry_for
 
 
 def is_tablegen(path: str) -> bool:
@@ -33,30 +31,20 @@ def definition_reports(sources: Iterable[str], tablegen: Sequence[str] = ()) -> 
         {found for path in (*given, *tablegen) for found in findings_for(path) if found.path not in given}
     )
     for path in tablegen:
-        if not _is_read(path):
+        if not is_read(path):
             yield Report(path, failure=f"{path}: not checked, as no dialect of its project is built from it")
         elif all(finding.path != os.path.abspath(path) for finding in findings):
             yield Report(path)
     for path, in_file in groupby(findings, key=lambda finding: finding.path):
-        document = Document(read_text(path), bundled_registry())
+        document, config = Document(read_text(path), bundled_registry()), find_config(Path(path).parent)
         report = Report(os.path.relpath(path) if Path(path).is_relative_to(Path.cwd()) else path)
         for finding in in_file:
             start = document.buffer.offset(finding.line - 1, finding.column - 1)
             span = Span(start, min(start + finding.length, len(document.buffer)))
             found = Diagnostic(finding.code, CODES[finding.code].severity, finding.message, span)
-            for diagnostic in find_config(Path(path).parent).apply([found]):
+            for diagnostic in config.apply([found]):
                 report.add(document, diagnostic)
         yield report
-
-
-def _is_read(path: str) -> bool:
-    """By itself, or through an include."""
-    from mlir_lsp.workspace.project.scan import scan
-
-    root = find_root(Path(os.path.abspath(path)).parent)
-    inputs = find_inputs(root)
-    units = scan(root, inputs, cached_snapshot(root))["units"].values() if inputs else ()
-    return os.path.realpath(path) in {os.path.realpath(file) for unit in units for file in unit["stamps"]}
 
 
 def announced_registry(path: str) -> Registry:

@@ -26,6 +26,13 @@ def findings_for(path: str) -> list[Finding]:
     return findings_of(_snapshot(_root(_folder_of(path))))
 
 
+def is_read(path: str) -> bool:
+    """Whether its project's scan reads the file, by itself or through an include."""
+    snapshot = _snapshot(_root(_folder_of(path)))
+    units = snapshot["units"].values() if snapshot else ()
+    return os.path.realpath(path) in {os.path.realpath(file) for unit in units for file in unit["stamps"]}
+
+
 def _folder_of(path: str) -> str:
     return os.path.dirname(os.path.abspath(path))
 
