@@ -53,6 +53,10 @@ def write(folder, files):
         (folder / name).write_text(text)
 
 
+def with_ops(folder, more):
+    write(folder, FARM | {"include/farm/Ops.td": OPS + more})
+
+
 def in_function(body):
     return f"func.func @f(%x: f32, %i: i32, %land: !farm.field<3>) {{\n  {body}\n  return\n}}\n"
 
@@ -66,6 +70,12 @@ def registry_of(folder):
 
 def codes(folder, text):
     return [diagnostic.code for diagnostic in Document(text, registry_of(folder)).analyse().diagnostics()]
+
+
+def first_op(folder, text):
+    document = Document(text, registry_of(folder)).analyse()
+    assert not document.diagnostics()
+    return next(op for op in document.parts[0].root.walk() if op.name.startswith("farm."))
 
 
 def findings(folder):

@@ -1,7 +1,7 @@
 """Syntax that a project leaves to C++: what is made of it, and that it causes no false error."""
 
 import pytest
-from own_dialects import FARM, OPS, codes, findings, in_function, registry_of, write
+from own_dialects import FARM, codes, findings, first_op, in_function, registry_of, with_ops, write
 
 from mlir_lsp.syntax.printer import print_module
 from mlir_lsp.workspace.copies import take_module
@@ -68,16 +68,6 @@ def Pick : Farm_Op<"pick", [TypesMatchWith<"", "a", "b", "partOf($_self)">]> {
 """
 
 
-def with_ops(folder, more):
-    write(folder, FARM | {"include/farm/Ops.td": OPS + more})
-
-
-def own_op(folder, text):
-    document = Document(text, registry_of(folder)).analyse()
-    assert not document.diagnostics()
-    return next(op for op in document.parts[0].root.walk() if op.name.startswith("farm."))
-
-
 def taking(type_, body):
     return f"func.func @f(%g: {type_}) {{\n  {body}\n  return\n}}"
 
@@ -93,7 +83,7 @@ def taking(type_, body):
 )
 def test_a_handwritten_class_may_have_a_short_form(folder, type_, body):
     with_ops(folder, HANDWRITTEN)
-    assert not own_op(folder, taking(type_, body)).is_read
+    assert not first_op(folder, taking(type_, body)).is_read
 
 
 def test_the_full_form_of_a_handwritten_class_is_checked(folder):
@@ -140,7 +130,7 @@ def test_the_prelude_sets_the_guard_of_opbase(folder):
 def test_a_constant_has_the_type_of_its_value(folder):
     with_ops(folder, CUSTOMARY)
     for value, type_ in {"1 : i8": "i8", "true": "i1", "{a} dense<1.0> : tensor<2xf32>": "tensor<2xf32>"}.items():
-        op = own_op(folder, f"%0 = farm.plain {value}")
+        op = first_op(folder, f"%0 = farm.plain {value}")
         assert (op.is_read, str(op.results[0].type)) == (True, type_)
 
 
@@ -149,28 +139,28 @@ def test_a_constant_has_the_type_of_its_value(folder):
 )
 def test_a_constant_of_another_kind_is_opaque(folder, text):
     with_ops(folder, CUSTOMARY)
-    assert not own_op(folder, f"%0 = farm.{text}").is_read
+    assert not first_op(folder, f"%0 = farm.{text}").is_read
 
 
 def test_a_terminator_lists_its_values_and_their_types(folder):
     with_ops(folder, CUSTOMARY)
     function = "func.func @f(%x: f32) {{\n  farm.done {}\n}}"
-    assert own_op(folder, function.format("%x, %x : f32, f32")).is_read
+    assert first_op(folder, function.format("%x, %x : f32, f32")).is_read
     assert codes(folder, function.format("%x : f64")) == ["type-mismatch"]
     for rest in ("%x", "%x, %x : f32", "%x : i8", "(%x) : f32", "%x : f32\n    with care"):
-        assert not own_op(folder, function.format(rest)).is_read
+        assert not first_op(folder, function.format(rest)).is_read
 
 
 def test_directives_from_mlir_are_read(folder):
     with_ops(folder, CUSTOMARY)
-    assert own_op(folder, "farm.rows 2x3").attributes["shape"].values == (2, 3)
-    op = own_op(folder, taking("index", "%t = farm.later async [%g]"))
+    assert first_op(folder, "farm.rows 2x3").attributes["shape"].values == (2, 3)
+    op = first_op(folder, taking("index", "%t = farm.later async [%g]"))
     assert (op.is_read, len(op.operands), str(op.results[0].type)) == (True, 1, "index")
 
 
 def test_the_rest_of_a_format_is_checked_around_an_unknown_directive(folder):
     with_ops(folder, DIRECTIVES)
-    assert not own_op(folder, in_function("%0 = farm.tag %x : f32 -> i8")).is_read
+    assert not first_op(folder, in_function("%0 = farm.tag %x : f32 -> i8")).is_read
     expected = {
         "%0 = farm.tag %x : f64 -> i8": ["type-mismatch"],
         "%0 = farm.tag %x : f32 -> i8\n  %1 = arith.negf %0 : f32": ["type-mismatch"],
@@ -209,7 +199,7 @@ def test_an_attribute_with_cpp_syntax_is_printed_short_before_a_type(folder):
     )
     registry = registry_of(folder)
     printed = print_module(take_module(Document("%0 = farm.sow <1 x> : i8", registry).analyse().parts[0]), registry)
-    assert own_op(folder, printed).is_read
+    assert first_op(folder, printed).is_read
 
 
 def test_the_prelude_has_the_builtin_definitions_that_ops_take(folder):
@@ -218,6 +208,6 @@ def test_the_prelude_has_the_builtin_definitions_that_ops_take(folder):
         'def X : Farm_Op<"x", [FirstAttrDerivedResultType]> { let assemblyFormat = "$a $n attr-dict `:` type($a)";'
         ' let arguments = (ins Arg<SignlessIntegerOrFloatLike, "", [MemReadAt<0>]>:$a, Builtin_IntegerAttr:$n); }',
     )
-    assert own_op(folder, in_function("farm.x %x 1 : i8 : f32")).is_read
+    assert first_op(folder, in_function("farm.x %x 1 : i8 : f32")).is_read
     assert codes(folder, in_function("farm.x %x 1.0 : f32 : f32")) == ["attribute-constraint"]
     assert codes(folder, in_function("farm.x %land 1 : i8 : f32")) == ["type-mismatch"]

@@ -1,5 +1,5 @@
 import pytest
-from own_dialects import BASE, FARM, OPS, codes, findings, in_function, registry_of, write
+from own_dialects import BASE, FARM, OPS, codes, findings, first_op, in_function, registry_of, with_ops, write
 from support import require
 
 from mlir_lsp.dialects import bundled_registry
@@ -17,16 +17,6 @@ GROW = in_function("%0 = farm.grow %x for 3 : f32")
 def installed(monkeypatch):
     monkeypatch.delenv(includes.INSTALLED_VARIABLE)
     return require(includes.installed_folders(), "libmlir-22-dev")[0]
-
-
-def with_ops(folder, more):
-    write(folder, FARM | {"include/farm/Ops.td": OPS + more})
-
-
-def first_op(folder, text):
-    document = Document(text, registry_of(folder)).analyse()
-    assert not document.diagnostics()
-    return next(op for op in document.parts[0].root.walk() if op.name.startswith("farm."))
 
 
 def test_the_prelude_has_no_fault():
