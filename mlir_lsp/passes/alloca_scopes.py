@@ -21,10 +21,8 @@ def holds_control_flow(op: Operation) -> bool:
 
 def inline_scope(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     """Its body, between saving and restoring the stack."""
-    saved, end = rewriter.value("llvm.intr.stacksave", (), llvm.PTR), op.body.ops[-1]
-    results = list(end.operands)
-    rewriter.erase(end)
-    rewriter.inline_block(op.body)
+    saved = rewriter.value("llvm.intr.stacksave", (), llvm.PTR)
+    results = rewriter.inline_body(op.body)
     # The descriptor of an unranked memref lies on the stack, and must outlive the scope.
     if not any(isinstance(type_, UnrankedMemRefType) for type_ in op.result_types):
         rewriter.create("llvm.intr.stackrestore", [saved])

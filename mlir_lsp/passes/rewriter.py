@@ -161,6 +161,14 @@ class Rewriter(Builder):
         ops, block.ops = block.ops, []
         self.insert_all(ops)
 
+    def inline_body(self, block: Block, arguments: Sequence[Value] = ()) -> list[Value]:
+        """Like `inline_block`, but its terminator goes. Gives what that yielded."""
+        end = block.ops[-1]
+        self.inline_block(block, arguments)
+        yielded = list(end.operands)
+        self.erase(end)
+        return yielded
+
     def insert_blocks(self, blocks: Sequence[Block], after: Block) -> None:
         region = after.parent
         assert region is not None

@@ -50,13 +50,8 @@ def _fold(rewriter: Rewriter, op: Operation) -> Sequence[Value] | None:
 def _known_if(rewriter: Rewriter, op: Operation) -> Sequence[Value] | None:
     if (condition := integer_of(op.operands[0])) is None:
         return None
-    if not (blocks := op.regions[0 if condition else 1].blocks):
-        return []
-    last = blocks[0].ops[-1]
-    rewriter.inline_block(blocks[0])
-    values = list(last.operands)
-    rewriter.erase(last)
-    return values
+    blocks = op.regions[0 if condition else 1].blocks
+    return rewriter.inline_body(blocks[0]) if blocks else []
 
 
 def _loop_that_never_runs(rewriter: Rewriter, op: Operation) -> Sequence[Value] | None:

@@ -13,7 +13,7 @@ from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.errors import PassError, Refusal
-from mlir_lsp.passes.loops.building import Inputs, create_guard, evaluate, inline_body
+from mlir_lsp.passes.loops.building import Inputs, create_guard, evaluate
 from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, outermost_loops, require_range
 from mlir_lsp.passes.loops.refusals import cannot, require_independent, require_nothing_carried, warn_of_attributes
 from mlir_lsp.passes.registry import Options
@@ -80,7 +80,7 @@ def _launch(
         warn_of_attributes(rewriter, loop, "becomes part of a gpu.launch", "moves to the launch")
         launch.attributes = {**rewriter.carried_attributes(loop, launch.name), **launch.attributes}
         rewriter.replace_uses(counter.value, _counter_value(rewriter, counter, body.arguments[place]))
-    inline_body(rewriter, nest[-1].body, nest[-1].body.arguments)
+    rewriter.inline_body(nest[-1].body, nest[-1].body.arguments)
     rewriter.create("gpu.terminator")
     rewriter.erase(nest[0])
 

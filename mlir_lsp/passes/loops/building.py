@@ -112,12 +112,3 @@ def _correct_roles(rewriter: Rewriter, apply: Operation) -> None:
     leaves = [inputs.dim(value) if value in wrong else inputs.symbol(value) for value in symbols]
     apply.attributes["map"], operands = inputs.applied([map_.results[0].substitute(dims, leaves)])
     rewriter.set_operands(apply, operands)
-
-
-def inline_body(rewriter: Rewriter, block: Block, arguments: Sequence[Value]) -> list[Value]:
-    """Moves all but its terminator to the insertion point, and gives what it yields."""
-    end = block.ops[-1]
-    rewriter.inline_block(block, arguments)
-    yielded = list(end.operands)
-    rewriter.erase(end)
-    return yielded
