@@ -9,7 +9,7 @@ from functools import reduce
 from importlib import import_module
 from itertools import product
 
-from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.slices import mixed_slice
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import (
     Attribute,
@@ -161,8 +161,7 @@ def _access(c: Checker, op: Operation) -> None:
 
 @checks("memref.subview")
 def _subview(c: Checker, op: Operation) -> None:
-    names, b = ("offsets", "sizes", "strides"), c.rewriter
-    lists = [mixed(op.operand_group(name), op.attribute(f"static_{name}", DenseArrayAttr)) for name in names]
+    lists, b = mixed_slice(op), c.rewriter
     shape, within, is_empty = c.sizes(op.operands[0]), list[Condition](), list[Condition]()
     for start, size, step, extent in zip(*(map(_known, entries) for entries in lists), shape, strict=True):
         last: Index

@@ -84,7 +84,7 @@ def constant_of(value: Value) -> Attribute | None:
 def integer_of(value: Value, signed: bool = True) -> int | None:
     """Of a constant, or of every element of one."""
     held, element = constant_of(value), element_or_self(value.type)
-    if not (element is INDEX or isinstance(element, IntegerType)) or not (width := _width(element)):
+    if not (element is INDEX or isinstance(element, IntegerType)) or not (width := bit_width(element)):
         return None
     if isinstance(held, DenseElementsAttr) and held.type.count and dense.is_splat(held):
         number = int(dense.splat_value(held))
@@ -94,10 +94,6 @@ def integer_of(value: Value, signed: bool = True) -> int | None:
         return None
     number %= 1 << width
     return number - (1 << width) if signed and number >> width - 1 else number
-
-
-def _width(type_: Type) -> int:
-    return 64 if type_ is INDEX else bit_width(type_) or 0
 
 
 def _float_of(value: Value) -> float | None:
@@ -125,7 +121,7 @@ def _integer_arithmetic(op: Operation) -> Folded:
     left, right = (integer_of(value, name in _SIGNED) for value in op.operands)
     if left is None or right is None:
         return _identity(op)
-    width = _width(element_or_self(type_))
+    width = bit_width(element_or_self(type_)) or 0
     if name in _SHIFTS and not 0 <= right < width:
         return None
     if name in _DIVISIONS and (right == 0 or (right == -1 and left == -(1 << width - 1))):

@@ -74,7 +74,7 @@ def _as_launch(rewriter: Rewriter, call: Operation) -> Sequence[Value]:
     region = _copy_of_body(rewriter, kernel, "gpu.terminator")
     entry = region.blocks[0]
     bind_arguments(rewriter, region, passed)
-    entry.arguments[:0] = [Value(INDEX, entry) for _ in range(6 * len(layout.levels(call)))]
+    entry.arguments[:0] = [Value(INDEX, entry) for _ in range(layout.leading_argument_count(call))]
     groups = {group.name: call.operand_group(group.name) for group in rewriter.definition("gpu.launch").operands}
     operands = {name: [_as_index(rewriter, v) if name[-1] in "XYZ" else v for v in vs] for name, vs in groups.items()}
     attributes = {layout.WORKGROUP_COUNT: IntegerAttr(layout.workgroup_count(kernel))}

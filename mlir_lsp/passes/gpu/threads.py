@@ -94,14 +94,15 @@ def _with_derived(rewriter: Rewriter, launch: Operation, found: _Coordinates) ->
         "gpu.cluster_dim": lambda: each("arith.divui", found["gpu.grid_dim"], cluster()),
         "gpu.cluster_dim_blocks": cluster,
     }
-    asked = {op.name for op in launch.walk()} | {name for name, _ in ARGUMENT_OPS[: 6 * len(layout.levels(launch))]}
+    arguments = ARGUMENT_OPS[: layout.leading_argument_count(launch)]
+    asked = {op.name for op in launch.walk()} | {name for name, _ in arguments}
     return {**found, **{name: recipe() for name, recipe in recipes.items() if name in asked}}
 
 
 def _place_body(rewriter: Rewriter, launch: Operation, coordinates: _Coordinates) -> Operation:
     """As an scf.execute_region, which may have several blocks."""
-    entry = launch.body
-    for argument, (name, axis) in zip(entry.arguments, ARGUMENT_OPS[: 6 * len(layout.levels(launch))], strict=False):
+    entry, count = launch.body, layout.leading_argument_count(launch)
+    for argument, (name, axis) in zip(entry.arguments, ARGUMENT_OPS[:count], strict=False):
         rewriter.replace_value(argument, coordinates[name]["xyz".index(axis)])
     entry.arguments = []
     kernel = rewriter.create("scf.execute_region", regions=[rewriter.take_region(launch)])
