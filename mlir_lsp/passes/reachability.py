@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from mlir_lsp.analysis.aliases import symbol_references
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 
 #: These have no name, and take effect by being there.
@@ -34,14 +34,21 @@ def symbols_used(op: Operation) -> Iterator[str]:
 
 def rename_symbols(table: Operation, names: Mapping[str, str]) -> None:
     """Those directly in `table`, with the references to them from outside any inner table."""
-
-    def renamed(value: Attribute) -> Attribute:
-        if isinstance(value, SymbolRefAttr):
-            return SymbolRefAttr((names.get(value.path[0], value.path[0]), *value.path[1:]))
-        return ArrayAttr(tuple(map(renamed, value.items))) if isinstance(value, ArrayAttr) else value
-
     for symbol in table.body.ops if names else ():
         if (name := symbol.symbol_name or "") in names:
             symbol.attributes["sym_name"] = StringAttr(names[name])
         for op in () if symbol.has_trait("SymbolTable") else symbol.walk():
-            op.attributes = {key: renamed(value) for key, value in op.attributes.items()}
+            rename_references(op, names)
+
+
+def rename_references(op: Operation, names: Mapping[str, str]) -> None:
+    """Those of the op itself, also in arrays and dictionaries."""
+
+    def renamed(value: Attribute) -> Attribute:
+        if isinstance(value, SymbolRefAttr):
+            return SymbolRefAttr((names.get(value.path[0], value.path[0]), *value.path[1:]))
+        if isinstance(value, DictionaryAttr):
+            return DictionaryAttr.of({key: renamed(item) for key, item in value.entries})
+        return ArrayAttr(tuple(map(renamed, value.items))) if isinstance(value, ArrayAttr) else value
+
+    op.attributes = {key: renamed(value) for key, value in op.attributes.items()}

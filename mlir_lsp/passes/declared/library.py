@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
+from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import BUILT, Operation
 from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.reachability import symbols_used
+from mlir_lsp.passes.reachability import rename_references, symbols_used
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.source.similarity import closest, either
 
@@ -83,7 +83,7 @@ class Importer:
         names = self._names.get(_table_of(user), {})
         for op in (inner for copy in copies for inner in copy.walk()):
             op.origin, op.source = user.origin, BUILT
-            op.attributes = {key: _renamed(value, names) for key, value in op.attributes.items()}
+            rename_references(op, names)
 
 
 def _table_of(op: Operation) -> Operation:
@@ -103,11 +103,3 @@ def _require_same_signature(symbol: Operation, present: Operation, user: Operati
             "but this module has something else of that name",
             user.origin,
         )
-
-
-def _renamed(value: Attribute, names: Mapping[str, str]) -> Attribute:
-    if isinstance(value, SymbolRefAttr):
-        return SymbolRefAttr((names.get(value.path[0], value.path[0]), *value.path[1:]))
-    if isinstance(value, DictionaryAttr):
-        return DictionaryAttr.of({key: _renamed(item, names) for key, item in value.entries})
-    return ArrayAttr(tuple(_renamed(item, names) for item in value.items)) if isinstance(value, ArrayAttr) else value
