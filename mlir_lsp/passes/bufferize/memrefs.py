@@ -7,8 +7,8 @@ from itertools import pairwise
 from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.casts import cast_obstacle
 from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_memref, collapsed_type
-from mlir_lsp.dialects.shared.reshapes import Groups
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, IntegerAttr, StridedLayoutAttr
+from mlir_lsp.dialects.shared.reshapes import Groups, reassociation_attribute
+from mlir_lsp.ir.attributes import Attribute, StridedLayoutAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Region, Value
 from mlir_lsp.ir.types import (
@@ -101,8 +101,7 @@ def without_dimensions(b: Builder, view: Value, dropped: Sequence[bool]) -> Valu
     groups = [list(range(start, end)) for start, end in pairwise(starts)]
     type_ = collapsed_type(view_types.memref(view.type), groups)
     assert type_ is not None
-    listed = ArrayAttr(tuple(ArrayAttr(tuple(map(IntegerAttr, group))) for group in groups))
-    return b.value("memref.collapse_shape", [view], type_, {"reassociation": listed})
+    return b.value("memref.collapse_shape", [view], type_, {"reassociation": reassociation_attribute(groups)})
 
 
 def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements: bool = True) -> Value:

@@ -1,14 +1,14 @@
 """linalg.pack and linalg.unpack, as a linalg.generic that fetches each element of the result."""
 
 from collections.abc import Sequence
-from functools import partial, reduce
 
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.attributes import DenseArrayAttr
-from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.passes.linalg.building import as_value, element_of, size_of, tabulated
 from mlir_lsp.passes.rewriter import Pattern, Rewriter
+from mlir_lsp.passes.vector.walking import guarded
 
 
 def _tiling(b: Rewriter, op: Operation, plain: Value) -> tuple[Sequence[int], dict[int, Value]]:
@@ -31,12 +31,7 @@ def _pack(b: Rewriter, op: Operation) -> Sequence[Value]:
         if not padding or not limits:
             return element_of(b, source, place)
         tests = [b.compare("slt", place[dim], limit) for dim, limit in limits.items()]
-        is_inside, (inside, outside) = reduce(partial(b.binary, "arith.andi"), tests), (Block(), Block())
-        choice = b.create("scf.if", [is_inside], [padding.type], regions=[Region([inside]), Region([outside])])
-        with b.excursion():
-            b.at_end(inside).create("scf.yield", [element_of(b, source, place)])
-            b.at_end(outside).create("scf.yield", [padding])
-        return choice.result
+        return guarded(b, tests, lambda: [element_of(b, source, place)], [padding])[0]
 
     return [tabulated(b, op.operands[1], element_at)]
 
