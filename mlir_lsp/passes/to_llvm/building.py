@@ -21,6 +21,13 @@ Operand = Value | int
 _LOOK_BACK = 24
 
 
+def known(value: Value) -> Operand:
+    """A lowered integer, as a number if it is a constant."""
+    maker = value.defining_op
+    held = maker.optional_attribute("value", IntegerAttr) if maker and maker.name == "llvm.mlir.constant" else None
+    return held.value if held else value
+
+
 class LlvmBuilder(Rewriter):
     """Ops are named without `llvm.`. A Python number stands for a constant of the type that is needed."""
 
@@ -152,13 +159,13 @@ class LlvmBuilder(Rewriter):
         return whole
 
     def advance(self, pointer: Value, element: Type, count: Operand, flags: str = "none") -> Value:
-        """The address `count` elements further on."""
+        """The address `count` elements further on. A vector of counts gives a vector of addresses."""
         if count == 0:
             return pointer
         return self.llvm(
             "getelementptr",
             [pointer, self.operand(count)],
-            pointer.type,
+            shaped_like(count.type, pointer.type) if isinstance(count, Value) else pointer.type,
             elem_type=TypeAttr(element),
             rawConstantIndices=DenseArrayAttr(I32, (DYNAMIC_INDEX,)),
             noWrapFlags=flags,

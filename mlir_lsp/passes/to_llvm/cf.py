@@ -13,8 +13,9 @@ _BRANCHES = {"cf.br": "llvm.br", "cf.cond_br": "llvm.cond_br", "cf.switch": "llv
 def _branch(b: Lowering, op: Operation) -> None:
     assert op.parent and op.parent.parent
     region = op.parent.parent
-    if region not in b.converted_regions:
-        b.converted_regions[region] = _convert_blocks(b, region)
+    if region not in b.visited_regions:
+        b.visited_regions.add(region)
+        _convert_blocks(b, region)
     passed = [type_ for block in op.successors for type_ in block.argument_types]
     if any(lowered_type(type_) is not type_ for type_ in passed):
         raise Unsupported("another branch of its region cannot be converted")
@@ -22,23 +23,22 @@ def _branch(b: Lowering, op: Operation) -> None:
     b.at(op).create(_BRANCHES[op.name], b.operands(op), (), op.attributes, successors=op.successors)
 
 
-def _convert_blocks(b: Lowering, region: Region) -> bool:
+def _convert_blocks(b: Lowering, region: Region) -> None:
     """All or none: a block's arguments can change only if every branch to it does."""
     later = region.blocks[1:]
     ends = [block.ops[-1] for block in region.blocks if block.ops and block.ops[-1].successors]
     try:
         types = [[lowered_type(type_) for type_ in block.argument_types] for block in later]
     except Unsupported:
-        return False
+        return
     if not all(end.name in _BRANCHES or end.definition.dialect == "llvm" for end in ends):
-        return False
+        return
     for block, lowered in zip(later, types, strict=True):
         b.at_start(block)
         for index, (old, type_) in enumerate(zip(block.arguments, lowered, strict=True)):
             if type_ is not old.type:
                 block.arguments[index] = Value(type_, block)
                 b.substitute(old, block.arguments[index])
-    return True
 
 
 @lowers("cf.assert")

@@ -37,9 +37,8 @@ def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPatt
     def register(row_pattern: RowPattern) -> RowPattern:
         @lowers(*op_names)
         def pattern(b: Lowering, op: Operation) -> Sequence[Value]:
-            for value in () if small_floats else (*op.operands, *op.results):
-                if is_small_float(element := element_or_self(value.type)):
-                    raise Unsupported(f"LLVM cannot compute with '{element}'; widen it with arith.extf first")
+            if not small_floats:
+                refuse_small_floats(op)
             types, operands = [lowered_type(type_) for type_ in op.result_types], b.operands(op)
             rows = {}
             for at in row_positions(types[0]):
@@ -50,6 +49,12 @@ def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPatt
         return row_pattern
 
     return register
+
+
+def refuse_small_floats(op: Operation) -> None:
+    for value in (*op.operands, *op.results):
+        if is_small_float(element := element_or_self(value.type)):
+            raise Unsupported(f"LLVM cannot compute with '{element}'; widen it with arith.extf first")
 
 
 def row_positions(lowered: Type) -> Iterator[tuple[int, ...]]:
@@ -70,8 +75,8 @@ class Lowering(LlvmBuilder):
         super().__init__(registry, loaded, pass_name)
         #: What the running pattern has built.
         self.made: list[Operation] = []
-        #: Whether the arguments of each region's later blocks have been converted.
-        self.converted_regions: dict[Region, bool] = {}
+        #: Those whose later blocks have had their arguments converted, or have been found not to allow it.
+        self.visited_regions: set[Region] = set()
         self._casts: list[Operation] = []
         self._symbols: dict[Operation, dict[str, Operation]] = {}
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.ir.affine import AffineMap, Dim
-from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I8, I64, MemRefType, UnrankedMemRefType
-from mlir_lsp.passes.to_llvm.building import Operand
+from mlir_lsp.passes.to_llvm.building import Operand, known
 from mlir_lsp.passes.to_llvm.descriptors import (
     HEADER,
     Memref,
@@ -45,10 +45,8 @@ def _dim(b: Lowering, op: Operation) -> Value:
     source, axis = Memref(b, op.operands[0]), b.lowered(op.operands[1])
     if not isinstance(source.type, MemRefType):
         return source.word(b.add(axis, HEADER))
-    maker = axis.defining_op
-    known = maker.optional_attribute("value", IntegerAttr) if maker and maker.name == "llvm.mlir.constant" else None
-    if known and 0 <= known.value < source.type.rank:
-        return b.operand(source.size(known.value))
+    if isinstance(stated := known(axis), int) and 0 <= stated < source.type.rank:
+        return b.operand(source.size(stated))
     size = b.number(0)
     for number, candidate in enumerate(source.sizes):
         size = b.choose(b.test("eq", axis, number), candidate, size)

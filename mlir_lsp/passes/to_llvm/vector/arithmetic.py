@@ -10,8 +10,8 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import FloatType, Type, bit_width, element_or_self
 from mlir_lsp.passes.reductions import combiner
 from mlir_lsp.passes.to_llvm.arith import DIRECT
-from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers_rows
-from mlir_lsp.passes.to_llvm.types import Unsupported, is_small_float, lowered_type
+from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers_rows, refuse_small_floats
+from mlir_lsp.passes.to_llvm.types import Unsupported, lowered_type
 from mlir_lsp.passes.to_llvm.vector.nests import Indexed, Nest, evaluate
 from mlir_lsp.passes.to_llvm.vector.rows import Position, Rows, from_rows, lowers_vectors
 from mlir_lsp.passes.vector import multi_reduction
@@ -31,12 +31,6 @@ _REDUCERS = {
 _ORDERED = {"add": 0.0, "mul": 1.0}
 
 
-def _refuse_small_floats(op: Operation) -> None:
-    for type_ in (*op.operand_types, *op.result_types):
-        if is_small_float(element := element_or_self(type_)):
-            raise Unsupported(f"LLVM cannot compute with '{element}'; widen it with arith.extf first")
-
-
 def _combine(b: Lowering, kind: str, left: Value, right: Value) -> Value:
     return b.compute(DIRECT[combiner(arith_kind(kind, element_or_self(left.type)))], left, right)
 
@@ -54,7 +48,7 @@ def _fma(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[
 
 @lowers_vectors("vector.reduction")
 def _reduction(b: Lowering, op: Operation) -> Value:
-    _refuse_small_floats(op)
+    refuse_small_floats(op)
     (row, *start), kind, type_ = b.operands(op), combining_kind(op), lowered_type(op.result.type)
     if isinstance(type_, FloatType) and kind in _ORDERED:
         mnemonic, first = f"intr.vector.reduce.f{kind}", start or [b.number(_ORDERED[kind], type_)]
@@ -66,7 +60,7 @@ def _reduction(b: Lowering, op: Operation) -> Value:
 
 @lowers_vectors("vector.multi_reduction")
 def _multi_reduction(b: Lowering, op: Operation) -> Sequence[Value]:
-    _refuse_small_floats(op)
+    refuse_small_floats(op)
     if reason := multi_reduction.obstacle(op):
         raise Unsupported(reason)
     return multi_reduction.expand(b, op)
@@ -74,7 +68,7 @@ def _multi_reduction(b: Lowering, op: Operation) -> Sequence[Value]:
 
 @lowers_vectors("vector.outerproduct")
 def _outer_product(b: Lowering, op: Operation) -> Value:
-    _refuse_small_floats(op)
+    refuse_small_floats(op)
     (left, right, *start), kind = op.operands, combining_kind(op)
     loops = range(vector_type(op.result).rank)
 
@@ -96,7 +90,7 @@ def _promotion(source: Type, target: Type) -> str:
 
 
 def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
-    _refuse_small_floats(op)
+    refuse_small_floats(op)
     element, kind = lowered_type(element_or_self(op.result.type)), combining_kind(op)
     if element_or_self(op.operands[2].type) is not element_or_self(op.result.type):
         raise Unsupported("its accumulator and its result have different elements")
@@ -119,7 +113,7 @@ lowers_vectors("vector.contract")(contract)
 @lowers_vectors("vector.scan")
 def _scan(b: Lowering, op: Operation) -> list[Value]:
     """With the scanned dimension outermost, each step combines whole rows. An inclusive scan has no initial value."""
-    _refuse_small_floats(op)
+    refuse_small_floats(op)
     source, kind, along = (
         vector_type(op.operands[0]),
         combining_kind(op),

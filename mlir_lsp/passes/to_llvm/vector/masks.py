@@ -6,7 +6,7 @@ from functools import cache
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, VectorType
-from mlir_lsp.passes.to_llvm.building import Operand
+from mlir_lsp.passes.to_llvm.building import Operand, known
 from mlir_lsp.passes.to_llvm.lowering import Lowering
 from mlir_lsp.passes.to_llvm.types import Unsupported
 from mlir_lsp.passes.to_llvm.vector.arithmetic import contract
@@ -14,7 +14,6 @@ from mlir_lsp.passes.to_llvm.vector.rows import (
     Position,
     constant_row,
     from_rows,
-    known,
     lowers_vectors,
     shape_of,
     splat,

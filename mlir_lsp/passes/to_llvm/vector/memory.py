@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.dialects.vector.transfer_maps import is_store, moved_vector
-from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, DenseArrayAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, I64, MemRefType, VectorType
-from mlir_lsp.passes.to_llvm.building import Operand
+from mlir_lsp.passes.to_llvm.building import Operand, known
 from mlir_lsp.passes.to_llvm.descriptors import Memref, pack, row_major
 from mlir_lsp.passes.to_llvm.lowering import Lowering
 from mlir_lsp.passes.to_llvm.types import Unsupported, lowered_type
@@ -17,7 +16,6 @@ from mlir_lsp.passes.to_llvm.vector.rows import (
     constant_row,
     element_alignment,
     from_rows,
-    known,
     lowers_vectors,
     positions,
     row_type,
@@ -67,14 +65,7 @@ class _Access:
         b, first, stride = self.b, first or self._start, self._strides[-1]
         if stride != 1:
             distances = b.compute("mul", b.resize(distances, I64), splat(b, stride, self.row.shape[0]))
-        return b.llvm(
-            "getelementptr",
-            [first, distances],
-            VectorType(first.type, self.row.shape),
-            elem_type=TypeAttr(self.base.element),
-            rawConstantIndices=DenseArrayAttr(I32, (DYNAMIC_INDEX,)),
-            noWrapFlags="none",
-        )
+        return b.advance(first, self.base.element, distances)
 
     def read(self, address: Value, mask: Value | None = None, otherwise: Value | None = None) -> Value:
         b, is_scattered = self.b, isinstance(address.type, VectorType)

@@ -9,7 +9,7 @@ from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I64, IntegerType, VectorType, element_or_self
-from mlir_lsp.passes.to_llvm.building import Operand
+from mlir_lsp.passes.to_llvm.building import Operand, known
 from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.passes.to_llvm.types import Unsupported, lowered_type
 from mlir_lsp.passes.to_llvm.vector.rows import (
@@ -17,7 +17,6 @@ from mlir_lsp.passes.to_llvm.vector.rows import (
     Rows,
     constant_row,
     from_rows,
-    known,
     lowers_vectors,
     positions,
     row_of,

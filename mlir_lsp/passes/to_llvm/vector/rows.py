@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from mlir_lsp.ir import dense
-from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, I64, IntegerType, Type, VectorType, bit_width, element_or_self
 from mlir_lsp.passes.to_llvm.building import Operand
@@ -120,13 +120,6 @@ def splat(b: Lowering, scalar: Operand, count: int) -> Value:
 def constant_row(b: Lowering, values: Sequence[int], element: Type = I64) -> Value:
     type_ = VectorType(element, (len(values),))
     return b.llvm("mlir.constant", (), type_, value=dense.from_values(type_, values))
-
-
-def known(value: Value) -> Operand:
-    """A lowered integer, as a number if it is a constant."""
-    maker = value.defining_op
-    held = maker.optional_attribute("value", IntegerAttr) if maker and maker.name == "llvm.mlir.constant" else None
-    return held.value if held else value
 
 
 def stored_element(element: Type) -> Type:
