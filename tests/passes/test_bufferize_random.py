@@ -6,11 +6,11 @@ The model holds each tensor as a tuple, so nothing in it is ever overwritten.
 import os
 import random
 import re
-import subprocess
 from itertools import count
 
 import pytest
-from support import mlir_tool, module_of
+from mlir_running import printed_under_mlir
+from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.passes.manager import PassManager, Step, steps_named
@@ -306,16 +306,7 @@ def output_of(text, options):
     traced = print_module(module, bundled_registry())
     for op, mark in (("alloc", MADE), ("dealloc", FREED)):
         traced = re.sub(rf"memref\.{op}\b.*", rf'\g<0>\nvector.print str "{mark}\\n"', traced)
-
-    def call(command, text):
-        done = subprocess.run(command, input=text, capture_output=True, text=True, env=os.environ | SCRAMBLING)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    runner = mlir_tool("mlir-runner")
-    library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
-    lowered = call([mlir_tool("mlir-opt"), *REST], traced)
-    return list(map(int, call([runner, "--entry-point-result=void", f"--shared-libs={library}"], lowered).split()))
+    return list(map(int, printed_under_mlir(traced, REST, os.environ | SCRAMBLING).split()))
 
 
 OPTIONS = (

@@ -4,12 +4,12 @@ MLIR_LSP_PROGRAMS=300 makes it a long search, with other programs each time.
 """
 
 import os
-import subprocess
 
 from affine_programs import kernels, program
 from hypothesis import Phase, event, given, settings
+from mlir_running import printed_under_mlir, tool_output
 from running import output_of
-from support import mlir_tool, module_of
+from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.gpu import layout
@@ -85,19 +85,6 @@ def joined(variants):
     return program({f"k{n}": text.replace("@kernel", f"@k{n}") for n, text in enumerate(variants.values())})
 
 
-def call(command, text):
-    done = subprocess.run(command, input=text, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def printed_under_mlir(text):
-    runner = mlir_tool("mlir-runner")
-    library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
-    lowered = call([mlir_tool("mlir-opt"), *TO_LLVM.split()], text)
-    return call([runner, "--entry-point-result=void", f"--shared-libs={library}"], lowered)
-
-
 @settings(max_examples=PROGRAMS or 4, derandomize=not PROGRAMS, phases=[Phase.generate])
 @given(kernels())
 def test_passes_keep_the_meaning(kernel):
@@ -105,7 +92,7 @@ def test_passes_keep_the_meaning(kernel):
     ours = dict(zip(variants, output_of(joined(variants)).split(), strict=True))
     assert ours == dict.fromkeys(variants, ours["nothing"])
 
-    call([mlir_tool("mlir-opt")], joined(variants))
+    tool_output("mlir-opt", (), joined(variants))
     on_host = {pipeline: text for pipeline, text in variants.items() if "gpu." not in text}
-    theirs = dict(zip(on_host, printed_under_mlir(joined(on_host)).split(), strict=True))
+    theirs = dict(zip(on_host, printed_under_mlir(joined(on_host), TO_LLVM.split()).split(), strict=True))
     assert theirs == dict.fromkeys(on_host, ours["nothing"])

@@ -1,8 +1,7 @@
 """Lowered programs compute what Python says they should. MLIR's own tools take them the rest of the way."""
 
-import subprocess
-
-from support import mlir_tool, module_of
+from mlir_running import printed_under_mlir
+from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.passes.manager import PassManager, steps_named
@@ -17,16 +16,8 @@ def printed_by(body):
     PassManager(module, bundled_registry()).run(steps_named(*PASSES))
     assert not [op for op in module.op.walk() if op.definition.dialect in ("affine", "scf") or "subview" in op.name]
 
-    def call(command, text):
-        done = subprocess.run(command, input=text, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
     flags = ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"]
-    lowered = call([mlir_tool("mlir-opt"), *flags], print_module(module, bundled_registry()))
-    runner = mlir_tool("mlir-runner")
-    library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
-    out = call([runner, "--entry-point-result=void", f"--shared-libs={library}"], lowered)
+    out = printed_under_mlir(print_module(module, bundled_registry()), flags)
     # An index is printed as unsigned.
     return [(int(word) + 2**63) % 2**64 - 2**63 for word in out.split()]
 
