@@ -1,7 +1,7 @@
 """The editor at the other end: what it can do, and progress shown in it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from itertools import count
 from typing import Any
@@ -41,6 +41,13 @@ class Client:
 
     def log(self, message: str) -> None:
         self.protocol.tell(types.WINDOW_LOG_MESSAGE, {"type": types.MessageType.Log.value, "message": message})
+
+    def watch_files(self, name: str, patterns: Iterable[str]) -> None:
+        """Asks the editor, if it can, to say when one changes."""
+        if self.supports("workspace.did_change_watched_files.dynamic_registration"):
+            options = {"watchers": [{"globPattern": pattern} for pattern in patterns]}
+            watch = types.Registration(name, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            self.protocol.send_request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([watch]))
 
     def cancel_progress(self, params: types.WorkDoneProgressCancelParams) -> None:
         if cancel := self.cancellers.get(params.token):

@@ -12,7 +12,7 @@ from weakref import WeakSet
 from lsprotocol import types
 
 from mlir_lsp.server.client import Client
-from mlir_lsp.server.own_dialects import path_of
+from mlir_lsp.server.own_dialects import path_of, workspace_folders
 from mlir_lsp.server.protocol import refusal
 
 if TYPE_CHECKING:
@@ -77,9 +77,7 @@ class OptTools:
 
     def _folder(self, uri: str) -> str | None:
         """The innermost that holds the document, or else the first."""
-        workspace = self._client.protocol.workspace
-        uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
-        folders = [path for path in map(path_of, uris) if path]
+        folders = workspace_folders(self._client)
         holding = [folder for folder in folders if Path(path_of(uri) or "").is_relative_to(folder)]
         return max(holding, key=len, default=folders[0] if folders else None)
 

@@ -56,6 +56,12 @@ def folder_of(uri: str) -> Path | None:
     return Path(path).parent if path and os.path.isdir(os.path.dirname(path)) else None
 
 
+def workspace_folders(client: Client) -> list[str]:
+    workspace = client.protocol.workspace
+    uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
+    return [path for uri in uris if (path := path_of(uri))]
+
+
 class OwnDialects:
     def __init__(self, client: Client, on_change: Callable[[], None], open_uris: Callable[[], Iterable[str]]) -> None:
         self._client, self._on_change, self._open_uris = client, on_change, open_uris
@@ -64,17 +70,12 @@ class OwnDialects:
         self._lock = Lock()
 
     def start(self) -> None:
-        if self._client.supports("workspace.did_change_watched_files.dynamic_registration"):
-            options = {"watchers": [{"globPattern": pattern} for pattern in _WATCHED]}
-            watch = types.Registration("dialects", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-            self._client.protocol.send_request(types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([watch]))
+        self._client.watch_files("dialects", _WATCHED)
         for folder in self.opened_folders():
             self._project(folder)
 
     def opened_folders(self) -> list[Path]:
-        workspace = self._client.protocol.workspace
-        uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
-        return [Path(path) for uri in uris if (path := path_of(uri))]
+        return [*map(Path, workspace_folders(self._client))]
 
     def _project(self, folder: Path) -> "_Project":
         root = find_root(folder, self.opened_folders())

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from lsprotocol import types
-
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.other_files import ConfigMistakes
 from mlir_lsp.server.own_dialects import folder_of
@@ -34,10 +32,4 @@ class Configs:
         return self._read[path][1]
 
     def watch(self) -> None:
-        """Asks the editor to say when one changes."""
-        if self._client.supports("workspace.did_change_watched_files.dynamic_registration"):
-            options = {"watchers": [{"globPattern": f"**/{FILE_NAME}"}]}
-            registration = types.Registration(FILE_NAME, types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-            self._client.protocol.send_request(
-                types.CLIENT_REGISTER_CAPABILITY, types.RegistrationParams([registration])
-            )
+        self._client.watch_files(FILE_NAME, [f"**/{FILE_NAME}"])
