@@ -43,8 +43,6 @@ class Request:
         self.on_cancel: Callable[[], None] | None = None
 
     def reply(self, result: Any) -> None:
-        for lens in result if self.method == types.TEXT_DOCUMENT_CODE_LENS and result else ():
-            lens["command"]["command"] += self._protocol.command_suffix
         if self._protocol.unanswered.pop(self.id, None):
             self._protocol.send({"id": self.id, "result": result})
 

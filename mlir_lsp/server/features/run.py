@@ -49,6 +49,8 @@ def _lenses(file: OpenDocument, _: types.CodeLensParams, checkpoint: Checkpoint)
         target = {"uri": file.uri, "function": name, "line": start["line"], "parameters": listed}
         run = {"title": "▶ Run…" if parameters else "▶ Run", "command": RUN, "arguments": [target]}
         lenses.append({"range": {"start": start, "end": start}, "command": run})
+    for lens in lenses:
+        lens["command"]["command"] += file.client.protocol.command_suffix
     return lenses
 
 
