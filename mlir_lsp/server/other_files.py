@@ -22,7 +22,7 @@ def _positions(client: Client, text: str) -> Positions:
 
 
 def edit_of(client: Client, path: Path, text: str, edits: Sequence[TextEdit]) -> Json:
-    return {"changes": {path.as_uri(): [*map(_positions(client, text).text_edit, edits)]}}
+    return {"changes": {path.as_uri(): _positions(client, text).text_edits(edits)}}
 
 
 class ConfigMistakes:

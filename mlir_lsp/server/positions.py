@@ -73,6 +73,3 @@ class Positions:
         ranges, line_end = self.ranges([edit.span for edit in edits]), self._document.line_end
         pairs = zip(ranges, edits, strict=True)
         return [{"range": range_, "newText": edit.text.replace("\n", line_end)} for range_, edit in pairs]
-
-    def text_edit(self, edit: TextEdit) -> Json:
-        return self.text_edits([edit])[0]

@@ -55,7 +55,7 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
             opt_tool.lower(request, file, target.line, target.passes, reply)
             return
         buffer = file.document.buffer
-        offset = buffer.line_end(buffer.line_offset(max(target.line, 0)))
+        offset = buffer.line_end(buffer.line_offset(target.line))
         part = file.document.part_at(offset)
         if part is None:
             raise refusal(f"{file.name} is too large to lower")

@@ -58,7 +58,7 @@ def serve(request: Request, file: OpenDocument, work: Callable[["Tool"], Any], f
 
 
 def part_on(file: OpenDocument, line: int) -> Part:
-    part = file.document.part_at(file.document.buffer.line_offset(max(line, 0)))
+    part = file.document.part_at(file.document.buffer.line_offset(line))
     if part is None:
         raise refusal(f"{file.name} is too large")
     return part

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
@@ -12,9 +12,6 @@ from mlir_lsp.server.own_dialects import path_of
 from mlir_lsp.server.protocol import Request, refusal
 from mlir_lsp.server.session import FEATURES, Feature, Session
 from mlir_lsp.source.faults import Checkpoint
-
-if TYPE_CHECKING:
-    pass
 
 
 def _uri_in(params: Any) -> str:
