@@ -17,10 +17,3 @@ def assert_valid(*texts):
     """To us and to mlir-opt."""
     assert [d.message for text in texts for d in errors(analysed(text))] == []
     assert [text for text, read in zip(texts, mlir_reads(texts), strict=True) if read is None] == []
-
-
-def assert_fixes(before, after, code=None):
-    """The best fix gives `after`, and every fix gives valid IR."""
-    results = list(offered(before, code).values())
-    assert results[:1] == [after]
-    assert_valid(*results)

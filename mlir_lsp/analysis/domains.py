@@ -15,7 +15,7 @@ import islpy
 
 from mlir_lsp.analysis.accesses import Access
 from mlir_lsp.analysis.loops import Applied, counters_of, is_defined_within
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Kind, Symbol
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Kind, Symbol, input_place
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, RankedType
@@ -231,7 +231,7 @@ class Model:
     def _expression(self, expr: AffineExpr, dims: int, operands: Sequence[Value]) -> Term:
         def leaf(expr: AffineExpr) -> Term:
             if isinstance(expr, Dim | Symbol):
-                place = expr.position + dims * isinstance(expr, Symbol)
+                place = input_place(expr, dims)
                 return self.term(operands[place]) if place < len(operands) else self.variable(object())
             assert isinstance(expr, Const)
             return number(expr.value)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied, counters_of
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import INDEX, RankedType
@@ -88,7 +88,7 @@ class Intervals:
     def results(self, applied: Applied) -> list[Linear]:
         def leaf(expr: AffineExpr) -> Linear:
             if isinstance(expr, Dim | Symbol):
-                place = expr.position + applied.map.dims * isinstance(expr, Symbol)
+                place = input_place(expr, applied.map.dims)
                 return self.of(applied.operands[place]) if place < len(applied.operands) else {object(): 1}
             assert isinstance(expr, Const)
             return number(expr.value)

@@ -107,6 +107,11 @@ class Symbol(AffineExpr):
     position: int
 
 
+def input_place(leaf: Dim | Symbol, dims: int) -> int:
+    """Among a map's inputs, of which the `dims` dimensions come first."""
+    return leaf.position + dims * isinstance(leaf, Symbol)
+
+
 class Const(AffineExpr):
     value: int
 

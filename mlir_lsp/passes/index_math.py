@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple
 
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
 from mlir_lsp.ir.attributes import IntegerAttr, wrap_integer
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import INDEX
@@ -111,7 +111,7 @@ class IndexMath:
 
         def leaf(expr: AffineExpr) -> Index | _Negated:
             if isinstance(expr, Dim | Symbol):
-                return operands[expr.position + dims * isinstance(expr, Symbol)]
+                return operands[input_place(expr, dims)]
             assert isinstance(expr, Const)
             return expr.value
 

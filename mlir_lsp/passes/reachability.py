@@ -7,14 +7,14 @@ from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringA
 from mlir_lsp.ir.operation import Operation
 
 #: These have no name, and take effect by being there.
-_ROOTS = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
+ROOTS = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
 
 
 def keep_reachable(table: Operation, entry: Operation) -> None:
     """`table` is the module that holds `entry`. Whatever else stands in it, such as a transform script, goes."""
     ops = table.body.ops
     symbols = {op.symbol_name: op for op in ops}
-    kept = {entry, *(op for op in ops if op.name in _ROOTS)}
+    kept = {entry, *(op for op in ops if op.name in ROOTS)}
     pending = list(kept)
     while pending:
         op = pending.pop()

@@ -5,12 +5,13 @@ import re
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import cuts_for
 from mlir_lsp.ir.operation import Block, Operation, Status
+from mlir_lsp.passes.reachability import ROOTS
 from mlir_lsp.source.diagnostics import TextEdit, apply_edits
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
 #: What takes effect although no symbol reference leads to it.
-_UNREFERENCED = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors", "@_mlir_ciface_")
+_UNREFERENCED = (*ROOTS, "@_mlir_ciface_")
 _lines = re.compile(r"[^\n]+").sub
 
 

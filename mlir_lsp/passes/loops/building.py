@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from mlir_lsp.analysis.loops import Applied, Counter, counter_of
 from mlir_lsp.dialects.affine.validity import Validity
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol, input_place
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -54,7 +54,7 @@ def evaluate(rewriter: Rewriter, applied: Applied, extreme: str = "affine.max", 
     if isinstance(result, Const):
         return rewriter.index(result.value)
     if isinstance(result, Dim | Symbol):
-        return operands[result.position + map_.dims * isinstance(result, Symbol)]
+        return operands[input_place(result, map_.dims)]
     return rewriter.value("affine.apply", operands, INDEX, {"map": map_}, name)
 
 

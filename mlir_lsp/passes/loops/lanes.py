@@ -5,7 +5,7 @@ from typing import NoReturn
 from mlir_lsp.analysis.accesses import accesses_of
 from mlir_lsp.analysis.loops import Applied, counter_of
 from mlir_lsp.dialects.shared.effects import declared_effects
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, Type, bit_width
 from mlir_lsp.passes.errors import PassError
@@ -86,7 +86,7 @@ class Lanes:
             if isinstance(expr, Const):
                 return 0, expr.value
             assert isinstance(expr, Dim | Symbol)
-            value = applied.operands[expr.position + applied.map.dims * isinstance(expr, Symbol)]
+            value = applied.operands[input_place(expr, applied.map.dims)]
             return None if value in self.vectors else self.strides.get(value, 0), None
 
         found = [result.fold(leaf, _joined)[0] for result in applied.map.results]

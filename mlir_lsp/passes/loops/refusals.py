@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlir_lsp.analysis.accesses import Access
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.dependences import Dependence, carried_dependence
-from mlir_lsp.ir.affine import AffineExpr, Dim, Symbol
+from mlir_lsp.ir.affine import AffineExpr, Dim, Symbol, input_place
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.passes.errors import Refusal
 from mlir_lsp.passes.rewriter import Rewriter, discardable_attributes
@@ -69,7 +69,7 @@ def _described(access: Access) -> str:
 
     def leaf_name(leaf: AffineExpr) -> str:
         assert isinstance(leaf, Dim | Symbol)
-        return name_of(operands[leaf.position + map_.dims * isinstance(leaf, Symbol)])
+        return name_of(operands[input_place(leaf, map_.dims)])
 
     return f"{subject}[{', '.join(expr_text(result, leaf_name) for result in map_.results)}]"
 
