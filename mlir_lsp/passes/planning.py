@@ -36,7 +36,7 @@ class Stage(NamedTuple):
 #: The first stage that some op calls for runs next, so a stage may leave ops for one above it.
 STAGES = (
     Stage("convert-elementwise-to-linalg", "affine"),
-    Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True}),
+    Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True, "free-buffers": True}),
     Stage("convert-bufferization-to-memref", "affine"),
     Stage("insert-size-checks", "llvm", has_dynamic_loops),
     Stage("convert-linalg-to-loops", "scf", options={"rows-innermost": True}),

@@ -15,7 +15,7 @@ OURS_ALONE = frozenset(
         *("insert-runtime-checks", "insert-size-checks"),
     )
 )
-OUR_OPTIONS = frozenset(("strict", "rows-innermost", LOOP.name))
+OUR_OPTIONS = frozenset(("strict", "rows-innermost", "free-buffers", LOOP.name))
 #: mlir-opt takes these only when they are nested in a function.
 _ON_FUNCTIONS = frozenset(
     (

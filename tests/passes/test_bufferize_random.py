@@ -300,7 +300,9 @@ SCRAMBLING = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_c
 def output_of(text, options):
     """Each allocation prints MADE, and each deallocation FREED."""
     module = module_of(text)
-    bufferize = Step(PASSES["one-shot-bufferize"], {"bufferize-function-boundaries": True, **options})
+    bufferize = Step(
+        PASSES["one-shot-bufferize"], {"bufferize-function-boundaries": True, "free-buffers": True, **options}
+    )
     steps = [*steps_named("convert-elementwise-to-linalg"), bufferize, *steps_named("convert-linalg-to-loops")]
     PassManager(module, bundled_registry()).run(steps)
     traced = print_module(module, bundled_registry())

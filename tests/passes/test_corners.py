@@ -13,7 +13,7 @@ from mlir_lsp.passes.manager import PassManager, steps_named
 from mlir_lsp.passes.pipeline import parse_pipeline
 from mlir_lsp.syntax.printer import print_module
 
-BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries}"
+BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries free-buffers}"
 
 
 def after(pipeline, text):

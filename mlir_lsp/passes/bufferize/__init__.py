@@ -1,5 +1,6 @@
 """one-shot-bufferize, in three steps for each function.
 
 `analysis` settles which tensors share a buffer, and puts a copy wherever a write would destroy a tensor that is still
-needed. `freeing` says where each buffer dies. After these two, `conversion` can turn each op into its form on memrefs.
+needed. With `free-buffers`, `freeing` says where each buffer dies. Then `conversion` turns each op into its form on
+memrefs.
 """

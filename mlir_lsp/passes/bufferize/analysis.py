@@ -30,6 +30,7 @@ class Analysis(Sharing):
     ) -> None:
         super().__init__(rewriter, root, options["copy-before-write"])
         self.callees, self.allows_unknown = callees, options["allow-unknown-ops"]
+        self.allows_new_buffers_from_loops = options["allow-return-allocs-from-loops"]
         #: Ops that stay on tensors.
         self.foreign: set[Operation] = set()
         #: Reshapes that copy their source if its layout turns out not to allow a view.
@@ -44,6 +45,7 @@ class Analysis(Sharing):
             **dict.fromkeys(CHOICES, self._choice),
             **dict.fromkeys(LOOPS, self._loop),
             "arith.constant": lambda op: self.allocate(op.result, is_owned=False, is_writable=False),
+            "bufferization.dealloc_tensor": self._read,
             "bufferization.materialize_in_destination": self._materialize,
             "bufferization.to_buffer": self._to_buffer,
             "bufferization.to_tensor": self._to_tensor,
@@ -217,12 +219,19 @@ class Analysis(Sharing):
         staying = [index for index in tensors if self.buffer(end.operands[index]) is self.buffers[carried[index]]]
         moving = [index for index in tensors if index not in staying]
         for index in moving:
+            self._note_new_buffer(end, index)
             self.buffers[carried[index]].allocations[0].is_owned = True
             self.buffers[carried[index]].is_dense = True
             self._give(op, first + index)
             self.allocate(op.results[index])
         self.hand_over(end, moving)
         self._lend(op, [(first + index, carried[index], op.results[index]) for index in staying])
+
+    def _note_new_buffer(self, end: Operation, index: int) -> None:
+        """A loop's terminator passes on another buffer than its block was given."""
+        if not self.allows_new_buffers_from_loops:
+            message = f"operand #{index} of '{end.name}' is in another buffer than the loop's argument"
+            raise PassError(f"{message}, which needs 'allow-return-allocs-from-loops'", end.origin)
 
     def _borrow_arguments(self, block: Block) -> None:
         for argument in filter(is_tensor, block.arguments):
@@ -246,6 +255,12 @@ class Analysis(Sharing):
             self._own_arguments(region.blocks[0])
         self.visit_regions(op, claim=True)
         for end in exits(op):
+            assert end.parent is not None
+            first = int(end.name == "scf.condition")
+            given = {index: self.buffers.get(argument) for index, argument in enumerate(end.parent.arguments, first)}
+            for index in tensor_positions(end.operands):
+                if self.buffer(end.operands[index]) is not given.get(index):
+                    self._note_new_buffer(end, index)
             self.hand_over(end, tensor_positions(end.operands))
         for result in filter(is_tensor, op.results):
             self.allocate(result)

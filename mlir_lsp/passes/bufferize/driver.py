@@ -22,16 +22,18 @@ _REWRITTEN_FIRST: dict[str, Pattern] = {
     **from_tensor.PATTERNS,
     **packing.PATTERNS,
     **winograd.PATTERNS,
-    # Every buffer is freed after its last use anyway.
-    FREE: lambda rewriter, op: [],
 }
 _BOUNDARY_LAYOUT, _FOREIGN_LAYOUT = "function-boundary-type-conversion", "unknown-type-conversion"
+_LAYOUT_CHOICES = {_BOUNDARY_LAYOUT: functions.LAYOUTS, _FOREIGN_LAYOUT: (functions.IDENTITY, functions.DYNAMIC)}
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
     _check(root, options)
     original = set(root.walk())
     rewriter.apply(_REWRITTEN_FIRST, payload(root))
+    if options["free-buffers"]:
+        # The program's own deallocations would free these buffers a second time.
+        rewriter.apply({FREE: lambda rewriter, op: []}, payload(root))
     for region in [region for op in payload(root) for region in op.regions if len(region.blocks) > 1]:
         if region.parent and any(map(touches_tensors, region.parent.walk())):
             prepare_branches(rewriter, region)
@@ -45,9 +47,9 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
 
 
 def _check(root: Operation, options: Options) -> None:
-    for name in (_BOUNDARY_LAYOUT, _FOREIGN_LAYOUT):
-        if options[name] not in functions.LAYOUTS:
-            raise PassError(f"'{name}' must be one of {', '.join(functions.LAYOUTS)}, not '{options[name]}'")
+    for name, layouts in _LAYOUT_CHOICES.items():
+        if options[name] not in layouts:
+            raise PassError(f"'{name}' must be one of {', '.join(layouts)}, not '{options[name]}'")
     if (alignment := options["buffer-alignment"]) & (alignment - 1):
         raise PassError(f"'buffer-alignment' must be a power of two, not {alignment}")
     for op in payload(root):
@@ -98,6 +100,7 @@ class _Bufferizer:
         self._conversion(analysis).convert_regions(root)
 
     def _conversion(self, analysis: Analysis) -> Conversion:
-        free_buffers(analysis)
+        if self.options["free-buffers"]:
+            free_buffers(analysis)
         is_dense = self.options[_FOREIGN_LAYOUT] == functions.IDENTITY
         return Conversion(analysis, self.constants, dense_type if is_dense else any_layout_type)

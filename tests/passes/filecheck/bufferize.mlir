@@ -1,4 +1,4 @@
-// RUN: mlir-lsp opt %s --split-input-file --one-shot-bufferize=bufferize-function-boundaries | filecheck %s
+// RUN: mlir-lsp opt %s --split-input-file --one-shot-bufferize="bufferize-function-boundaries free-buffers" | filecheck %s
 
 // CHECK-LABEL: @in_place(%t: memref<4xf32, strided<[?], offset: ?>>
 // CHECK-NEXT: memref.store %x, %t[%i]

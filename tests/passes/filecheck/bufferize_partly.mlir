@@ -1,4 +1,4 @@
-// RUN: mlir-lsp opt %s --one-shot-bufferize=allow-unknown-ops | filecheck %s
+// RUN: mlir-lsp opt %s --one-shot-bufferize="allow-unknown-ops free-buffers" | filecheck %s
 
 // CHECK-LABEL: @boundaries(%t: tensor<4xf32>
 // CHECK-NEXT: %[[M:.*]] = bufferization.to_buffer %t read_only
