@@ -13,6 +13,7 @@ from mlir_lsp.execution.api import Outcome, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
 from mlir_lsp.source import diagnostics as internal
 from mlir_lsp.source.buffer import TextBuffer
+from mlir_lsp.source.reading import read_mlir
 from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.linting import lint
@@ -104,7 +105,7 @@ def _open(source: Source, split: bool = False) -> tuple[Document, str | None]:
     if isinstance(source, str):
         return Document(source, bundled_registry(), split, Config()), None
     path = Path(source)
-    text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    text = read_mlir(path).text
     return Document(text, registry_for(str(path)), split, find_config(path.absolute().parent)), str(path)
 
 

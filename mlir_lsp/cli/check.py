@@ -11,7 +11,7 @@ from pathlib import Path
 from mlir_lsp.cli.configuration import config_reports, is_config
 from mlir_lsp.cli.definitions import definition_reports, is_tablegen
 from mlir_lsp.cli.expectations import verify_diagnostics
-from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_source
+from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_input, writing_to
 from mlir_lsp.cli.render import printable
 from mlir_lsp.cli.reports import FORMATS, Report
 from mlir_lsp.source.diagnostics import Severity
@@ -30,7 +30,7 @@ _config_for = cache(find_config)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="a .mlir or .td file, a folder of .mlir files, or - for stdin"
+        "paths", nargs="+", metavar="PATH", help="a .mlir or .td file, a folder of MLIR files, or - for stdin"
     )
     parser.add_argument("--format", choices=FORMATS, default="text")
     parser.add_argument("--hints", action="store_true", help="also report unused results and empty loops")
@@ -94,13 +94,16 @@ def _with_progress(reports: Iterator[Report], total: int) -> Iterator[Report]:
 def check_file(path: str, arguments: argparse.Namespace) -> Report:
     report, config = Report(display_name(path)), _config_for(Path(path).absolute().parent)
     try:
-        document = Document(text := read_source(path), registry_for(path), config=config).analyse()
+        file = read_input(path)
+        document = Document(file.text, registry_for(path), config=config).analyse()
         if arguments.fix:
-            from mlir_lsp.cli.fixing import fix_text, write_back
+            from mlir_lsp.cli.fixing import fix_text
+            from mlir_lsp.source.writing import rewrite
 
-            text, report.fixed = fix_text(document, text)
+            text, report.fixed = fix_text(document, file.text)
             if report.fixed:
-                write_back(path, text)
+                with writing_to(path):
+                    rewrite(path, file, text)
     except InputError as error:
         report.failure = str(error)
         return report

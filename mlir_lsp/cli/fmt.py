@@ -4,18 +4,19 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from mlir_lsp.cli.fixing import encoded_like, in_file, write_back
-from mlir_lsp.cli.inputs import STDIN, InputError, decode_source, display_name, expand, read_bytes
+from mlir_lsp.cli.fixing import in_file
+from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_input, writing_to
 from mlir_lsp.cli.render import printable
 from mlir_lsp.ide.formatting import broken_units, format_edits, has_odd_braces
 from mlir_lsp.source.diagnostics import apply_edits
+from mlir_lsp.source.writing import encode_like, rewrite
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    about = "a file, a folder of .mlir files, or - for stdin, which is the default"
+    about = "a file, a folder of MLIR files, or - for stdin, which is the default"
     parser.add_argument("paths", nargs="*", default=[STDIN], metavar="PATH", help=about)
     parser.add_argument("--check", action="store_true", help="write nothing; list what would change, and fail if any")
 
@@ -37,8 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _format(path: str, only_check: bool) -> bool:
     """Tells whether the text differs from its formatted self."""
-    data, name = read_bytes(path), printable(display_name(path))
-    text = decode_source(data, display_name(path))
+    file = read_input(path)
+    name = printable(display_name(path))
+    text = file.text
     document = Document(text, registry_for(path))
     edits = format_edits(document)
     if lines := sorted(_broken_lines(document)):
@@ -49,10 +51,13 @@ def _format(path: str, only_check: bool) -> bool:
         if edits:
             print(f"{name}:{document.buffer.position(edits[0].span.start)[0] + 1}: not formatted")
     elif path == STDIN:
-        sys.stdout.buffer.write(encoded_like(data, formatted))
+        with writing_to(path):
+            data = encode_like(file, formatted)
+        sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
     elif edits:
-        write_back(path, formatted)
+        with writing_to(path):
+            rewrite(path, file, formatted)
     return bool(edits)
 
 

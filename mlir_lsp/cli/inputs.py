@@ -1,16 +1,15 @@
-"""Reading the files that the user names."""
+"""The files that a command is given: finding them in folders, and saying why one cannot be read or written."""
 
-import codecs
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from mlir_lsp.workspace.document import MAX_SIZE
+from mlir_lsp.cli.render import printable
+from mlir_lsp.source.reading import MLIR_SUFFIXES, TextFile, decode_mlir, read_mlir, read_stream
 
 STDIN = "-"
-_BYTECODE = b"ML\xefR"
-_SNIFFED = 4096
 
 
 class InputError(Exception):
@@ -21,47 +20,39 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STDIN else str(path)
 
 
-def encoding_of(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
-
-
 def read_source(path: str | Path) -> str:
-    return decode_source(read_bytes(path), display_name(path))
+    return read_input(path).text
 
 
-def read_bytes(path: str | Path) -> bytes:
+def read_input(path: str | Path) -> TextFile:
     name = display_name(path)
-    if str(path) == STDIN and sys.stdin is None:
-        raise InputError(f"{name}: it is closed")
     try:
-        if str(path) != STDIN and os.path.getsize(path) > MAX_SIZE:
-            raise InputError(f"{name}: the file is over 500 MB, too large to read")
-        return sys.stdin.buffer.read(MAX_SIZE + 1) if str(path) == STDIN else Path(path).read_bytes()
+        if str(path) != STDIN:
+            return read_mlir(path)
+        if sys.stdin is None:
+            raise InputError(f"{name}: it is closed")
+        return decode_mlir(read_stream(sys.stdin.buffer, name), name)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from None
 
 
-def decode_source(data: bytes, name: str) -> str:
-    """With its line ends as they are. Like MLIR, we let strings and comments hold bytes that are not UTF-8."""
+@contextmanager
+def writing_to(path: str) -> Iterator[None]:
+    """Reports a write that fails as an InputError."""
     try:
-        if data.startswith(_BYTECODE):
-            raise InputError(f"{name}: this is MLIR bytecode; turn it into text first: mlir-opt {name} -o text.mlir")
-        text = data.decode(encoding_of(data), errors="surrogateescape")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name}: this is not valid UTF-16: {error.reason}") from None
-    if "\0" in text[:_SNIFFED]:
-        raise InputError(f"{name}: this is a binary file, not MLIR text")
-    return text
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"{display_name(path)}: cannot write the file: {error.strerror}") from None
 
 
 def expand(paths: Sequence[str]) -> list[str]:
-    """Each path, or for a folder the `.mlir` files under it. A file that is named twice is given once."""
+    """Each path, or for a folder the MLIR files under it. A file that is reached twice is given once."""
     found: dict[str, str] = {}
     for path in paths:
         for file in _files_under(path) if os.path.isdir(path) else [path]:
-            found.setdefault(os.path.abspath(file), file)
+            found.setdefault(os.path.realpath(file), file)
     if not found:
         raise InputError(f"there is no .mlir file in {', '.join(paths)}")
     return list(found.values())
@@ -72,5 +63,17 @@ def _files_under(top: str) -> Iterator[str]:
     failures: list[OSError] = []
     for folder, folders, files in os.walk(top, onerror=failures.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (os.path.join(folder, name) for name in sorted(files) if name.endswith(".mlir"))
+        for path in (os.path.join(folder, name) for name in sorted(files) if name.endswith(MLIR_SUFFIXES)):
+            if reason := _why_left_out(path, top):
+                print(printable(f"{path}: note: left out, as {reason}"), file=sys.stderr)
+            else:
+                yield path
     yield from (failure.filename for failure in failures)
+
+
+def _why_left_out(path: str, top: str) -> str | None:
+    if os.path.islink(path) and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(top)):
+        return "it is a link that leads out of the folder; name it to have it read"
+    if os.path.exists(path) and not os.path.isfile(path):
+        return "it is not a regular file"
+    return None

@@ -1,6 +1,7 @@
 """`mlir-lsp opt`: reads MLIR, runs passes on it and prints it, with mlir-opt's flags."""
 
 import argparse
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from pathlib import Path
 from mlir_lsp.cli.configuration import warn_of_mistakes
 from mlir_lsp.cli.definitions import announced_registry
 from mlir_lsp.cli.expectations import verify_diagnostics
-from mlir_lsp.cli.inputs import STDIN, InputError, display_name, read_source
+from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.protocol import LEVELS
 from mlir_lsp.execution.steps import Descent, View
@@ -19,6 +20,8 @@ from mlir_lsp.passes.manager import Step
 from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
 from mlir_lsp.passes.registry import PASSES, Pass
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.source.reading import TextFile
+from mlir_lsp.source.writing import rewrite, write_file
 from mlir_lsp.syntax.printer import print_module
 from mlir_lsp.workspace.advice import advised
 from mlir_lsp.workspace.config import Config, find_config
@@ -94,7 +97,8 @@ def run(arguments: argparse.Namespace) -> int:
     except PipelineError as error:
         print(f"mlir-lsp opt: error: {printable(str(error))}", file=sys.stderr)
         return _WRONG_USAGE
-    document = Document(read_source(arguments.file), registry, arguments.split_input_file).analyse()
+    file = read_input(arguments.file)
+    document = Document(file.text, registry, arguments.split_input_file).analyse()
     diagnostics = [] if document.parts else document.diagnostics()
     outputs = [_output_of(document, part, steps, config, arguments, diagnostics) for part in document.parts]
     if arguments.verify_diagnostics:
@@ -104,7 +108,7 @@ def run(arguments: argparse.Namespace) -> int:
     failed = _has_errors(diagnostics)
     # Like mlir-opt, never replace a file with the output of a failed run.
     if arguments.output == "-" or not failed:
-        _write(arguments.output, f"{MARKER}\n".join(outputs))
+        _write(arguments, f"{MARKER}\n".join(outputs), file, document.line_end)
     return int(failed)
 
 
@@ -174,12 +178,15 @@ def _with_source_lines(view: View) -> str:
     return "".join(f"{text}{'' if line is None else comment.format(line + 1)}\n" for text, line in lines)
 
 
-def _write(path: str, text: str) -> None:
+def _write(arguments: argparse.Namespace, text: str, given: TextFile, line_end: str) -> None:
+    """Output that replaces its own input keeps that file's encoding and line ends."""
+    path = arguments.output
     if path == "-":
         sys.stdout.write(text)
         sys.stdout.flush()
         return
-    try:
-        Path(path).write_text(text, encoding="utf-8", errors="surrogateescape")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    with writing_to(path):
+        if os.path.isfile(path) and os.path.isfile(arguments.file) and os.path.samefile(path, arguments.file):
+            rewrite(path, given, text.replace("\n", line_end))
+        else:
+            write_file(path, text.encode(errors="surrogateescape"))

@@ -1,6 +1,7 @@
 """Results and buffers as NumPy arrays. Only a child process that is asked to save them imports this."""
 
 import ctypes
+import io
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -24,6 +25,7 @@ from mlir_lsp.ir.types import (
     bit_width,
     element_or_self,
 )
+from mlir_lsp.source.writing import write_file
 
 #: The element types that lie in memory just as NumPy's do.
 _SAME = {
@@ -61,8 +63,10 @@ class Saver:
 
     def _write(self, name: str, array: Any) -> None:
         path = self._folder / f"{name}.npy"
+        data = io.BytesIO()
+        numpy.save(data, array)
         try:
-            numpy.save(path, array)
+            write_file(path, data.getvalue())
         except OSError as error:
             raise RunError(f"cannot write {path}: {error.strerror or error}") from None
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.source.reading import read_text
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.workspace.project.includes import installed_folders
 
@@ -62,7 +63,7 @@ def prose(definition: OpDef) -> Prose:
 @lru_cache(maxsize=8)
 def _read(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8", errors="replace")
+        return read_text(path)
     except OSError:
         return ""
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from mlir_lsp.source.reading import read_text
 from mlir_lsp.tablegen.instances import Leniency, World
 from mlir_lsp.tablegen.preprocessor import Preprocessor, SourceFile
 from mlir_lsp.tablegen.records import Place, Records, TableGenError
@@ -56,7 +57,7 @@ class Reader:
         status = path.stat()
         version = status.st_mtime_ns, status.st_size
         if path not in self._files or self._files[path][0] != version:
-            self._files[path] = version, SourceFile(str(path), path.read_text(encoding="utf-8-sig", errors="replace"))
+            self._files[path] = version, SourceFile(str(path), read_text(path))
         return self._files[path][1]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
+from mlir_lsp.source.reading import read_text
 from mlir_lsp.workspace.configuration.reading import (
     LOWERINGS,
     REGISTERED,
@@ -32,6 +33,7 @@ LEVELS: dict[str, Severity | None] = {
     "hint": Severity.HINT,
     "off": None,
 }
+_LARGEST = 1 << 20
 
 
 @dataclass
@@ -92,7 +94,7 @@ def _load(config: Config, path: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        config.text = path.read_bytes().decode("utf-8-sig")
+        config.text = read_text(path, _LARGEST)
         return tomllib.loads(config.text)
     except tomllib.TOMLDecodeError as error:
         reason, _, place = str(error).rpartition(" (at ")
@@ -100,7 +102,7 @@ def _load(config: Config, path: Path) -> dict[str, Any]:
         message = f"this is not TOML, so the whole file is ignored: {reason}"
         config.mistakes.append(Mistake(message, position=(numbers[0], numbers[1])))
     except (OSError, ValueError, RecursionError) as error:
-        config.mistakes.append(Mistake(f"the file cannot be read: {error}"))
+        config.mistakes.append(Mistake(f"the file cannot be read: {getattr(error, 'strerror', error)}"))
     return {}
 
 

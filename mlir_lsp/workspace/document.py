@@ -10,6 +10,7 @@ from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.reading import MAX_SIZE
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.advice import advised
 from mlir_lsp.workspace.collector import BULK, release_memory
@@ -19,7 +20,6 @@ from mlir_lsp.workspace.locations import origin_notes
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
-MAX_SIZE = 500 * 1024 * 1024
 EXPECTED = "expected-"
 MARKER = "// -----"
 #: A longer row of dashes, or one with a title, is a banner: MLIR could not read the file if it split there.

@@ -123,7 +123,7 @@ def test_check_reports_a_mistake_once_and_in_any_format(project, capsys):
 def test_a_file_that_is_not_text_is_a_mistake(project):
     (project / FILE_NAME).write_bytes(b"\xff\xfe\x00")
     (found,) = review(read_config(project / FILE_NAME), bundled_registry())
-    assert "cannot be read" in found.message
+    assert "this is not TOML" in found.message
 
 
 def test_a_folder_that_cannot_be_looked_into_has_no_settings(tmp_path, capsys):

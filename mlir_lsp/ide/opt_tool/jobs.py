@@ -13,7 +13,7 @@ from mlir_lsp.ide.opt_tool.process import Output, Tool, ToolError, excerpt
 from mlir_lsp.ide.opt_tool.reading import CODE, diagnostics_in, without_locations
 from mlir_lsp.ide.opt_tool.written import Written
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
-from mlir_lsp.workspace.document import MAX_SIZE
+from mlir_lsp.source.reading import MAX_SIZE
 
 LENIENT, _LOCATIONS = "--allow-unregistered-dialect", "--mlir-print-debuginfo"
 _BYTECODE = b"ML\xefR"

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from mlir_lsp.execution.api import ending
 from mlir_lsp.source.faults import Cancelled
-from mlir_lsp.workspace.document import MAX_SIZE
+from mlir_lsp.source.reading import MAX_SIZE
 
 _POLL_SECONDS = 0.2
 _MOST_MESSAGES = 1 << 20

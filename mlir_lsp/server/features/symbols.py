@@ -17,6 +17,7 @@ from mlir_lsp.server.positions import width_in
 from mlir_lsp.server.protocol import Json, Request
 from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
 from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.reading import read_head
 from mlir_lsp.workspace.project import cache
 from mlir_lsp.workspace.project.listing import mlir_files
 from mlir_lsp.workspace.project.roots import find_root
@@ -64,8 +65,7 @@ def _glimpses(path: str, stamp: str) -> list["Glimpse"]:
     from mlir_lsp.ide.workspace_symbols import glimpses
 
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            return list(glimpses(file.read(_MOST_READ), bundled_registry()))
+        return list(glimpses(read_head(path, _MOST_READ), bundled_registry()))
     except OSError:
         return []
 

@@ -11,6 +11,7 @@ from mlir_lsp.passes.manager import refuse_unread
 from mlir_lsp.passes.registry import PASSES, Pass
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.reading import read_mlir
 from mlir_lsp.workspace.config import FILE_NAME, Config
 from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document
@@ -35,7 +36,7 @@ def read_library(path: Path | None, registry: Registry) -> Library:
             return Library(failure=f"there is no file {path}")
         if path.stat().st_size > _LARGEST:
             return Library(failure=f"{path.name} is over {_LARGEST >> 20} MB")
-        return _parsed(path.name, path.read_text(encoding="utf-8-sig", errors="surrogateescape"), registry)
+        return _parsed(path.name, read_mlir(path).text, registry)
     except OSError as error:
         return Library(failure=f"{path.name} cannot be read: {error.strerror}")
 
