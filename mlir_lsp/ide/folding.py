@@ -12,9 +12,9 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.workspace.document import MARKER, Document
 
-_COMMENT, _ALIAS = rf"\n[ \t]*+(?!{MARKER})//.*+", r"\n[#!][\w$.-]++ *=.*+"
+_COMMENT, _ALIAS = rf"\n[ \t]*(?!{MARKER})//.*", r"\n[#!][\w$.-]+ *=.*"
 #: Each starts with a literal, which makes the search several times quicker.
-_comments, _aliases = (re.compile(f"{line}(?:{line})++").finditer for line in (_COMMENT, _ALIAS))
+_comments, _aliases = (re.compile(f"{line}(?:{line})+").finditer for line in (_COMMENT, _ALIAS))
 #: How many ops are looked at between two checkpoints.
 _STRIDE = 512
 

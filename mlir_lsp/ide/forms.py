@@ -37,7 +37,7 @@ _SIGILS: dict[str, Kind] = {
 }
 _LABELS = {"operand": "%{}", "type": "type({})", "symbol": "@{}", "successor": "^{}", "binding": "%{}"}
 _written_piece = re.compile(
-    r"( ?)(?:(?:([%!#@^&?])(\w++)(?!\.\w)(\.\.\.)?|(\{=?\}))(?:⟨([^⟩]*)⟩)?|(->|#?[\w.]+|[^«» ]))|[«»]"
+    r"( ?)(?:(?:([%!#@^&?])(\w+)(?!\.?\w)(\.\.\.)?|(\{=?\}))(?:⟨([^⟩]*)⟩)?|(->|#?[\w.]+|[^«» ]))|[«»]"
 ).finditer
 _TYPES: list[FormatElement] = [["literal", ":"], ["functional-type", ["operands"], ["results"]]]
 #: A value of each kind of attribute, by its storage class. What is between backticks is to be filled in.

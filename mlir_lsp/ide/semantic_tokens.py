@@ -33,7 +33,7 @@ _is_assigned = re.compile(r"[ \t]*=(?!=)").match
 _LONGEST_USUAL = 500
 _ONE_DIGIT = str.maketrans("123456789", "0" * 9)
 #: Where a digit may change a colour: in a word, as of `tosa.conv2d`, and in what may be a hexadecimal number.
-_telling_numbers = re.compile(r"(?<![\w%#^@$.])(?:[A-Za-z_][A-Za-z_$.]*+[0-9][\w$.]*+|0x)").finditer
+_telling_numbers = re.compile(r"(?<![\w%#^@$.])(?:[A-Za-z_][A-Za-z_$.]*[0-9][\w$.]*|0x)").finditer
 
 
 class Colour(NamedTuple):

@@ -23,7 +23,7 @@ _FIRST_CHARACTERS = {"operand": "%", "binding": "%", "successor": "^", "symbol":
 _head = re.compile(rf"(?:%[^=\n]*=\s*)?(?:({STRING})|{BARE_NAME})|[#!]{SUFFIX}\s*=").match
 _words = re.compile(rf"//.*|(->|[<>]=|::|@?{STRING}|[%^#!@]{SUFFIX}(?:#[0-9]+)?|[\w$.]+|\S)").finditer
 _starts_with_result = re.compile(rf'\{{(?:[ \t]*\n\s*[%"]|\s*%{SUFFIX}\s*=)').match
-_code = re.compile(rf'(?:[^"/]|{STRING}|"|/(?!/))*+').match
+_code = re.compile(rf'(?:[^"/]+|{STRING}|"|/(?!/))*').match
 
 
 class Progress(NamedTuple):

@@ -11,8 +11,8 @@ from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME
 
 _declarations = re.compile(
-    rf"\n(?P<lead>[ \t]*+(?P<op>{BARE_NAME})(?:[ \t]++(?:\w++|{STRING}))*+[ \t]++)(?P<name>@(?:{BARE_NAME}|{STRING}))"
-    rf'|\n(?P<before>[ \t]*+"(?P<generic>{BARE_NAME})"\(\)[^\n]{{0,2000}}?\bsym_name = )(?P<string>{STRING})'
+    rf"\n(?P<lead>[ \t]*(?P<op>{BARE_NAME})(?:[ \t]+(?:\w+|{STRING}))*[ \t]+)(?P<name>@(?:{BARE_NAME}|{STRING}))"
+    rf'|\n(?P<before>[ \t]*"(?P<generic>{BARE_NAME})"\(\)[^\n]{{0,2000}}?\bsym_name = )(?P<string>{STRING})'
 ).finditer
 _KINDS: dict[str, Kind] = {"func": "function", "module": "module", "global": "variable"}
 

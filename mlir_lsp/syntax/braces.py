@@ -10,7 +10,7 @@ from mlir_lsp.source.buffer import Chunk, TextBuffer
 from mlir_lsp.syntax.cursor import string_end
 
 #: A quote without a partner is no string, so that it does not hide the braces after it.
-STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+STRING = r'"[^"\\\n]*(?:"|(?:\\.[^"\\\n]*)+")'
 _HIDDEN = re.compile(rf"{STRING}|//[^\n]*")
 _BRACE_OR_HIDDEN = re.compile(rf"[{{}}]|{_HIDDEN.pattern}")
 _INDENT = re.compile(r"[ \t]*").match

@@ -6,7 +6,10 @@ from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
 
-TRIVIA = r"[ \t\n\r\0]*+(?:(?=/)(?://[^\n]*+[ \t\n\r\0]*+)*+|)"
+#: White space and comments. The test for `/` spares most tokens the cost of starting a repeated group.
+_SKIPPED = r"[ \t\n\r\0]*(?:(?=/)(?://[^\n]*(?![^\n])[ \t\n\r\0]*)*|)"
+#: The same for the middle of a pattern: it matches all of them or fails, so what follows is never sought in a comment.
+TRIVIA = rf"{_SKIPPED}(?![ \t\n\r\0]|//)"
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*"
 #: What may follow `%`, `^`, `#` or `!`.
 SUFFIX = r"(?:[0-9]+|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*)"
@@ -14,10 +17,10 @@ SUFFIX = r"(?:[0-9]+|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*)"
 
 def token(pattern: str) -> Callable[[str, int], re.Match[str] | None]:
     """A matcher for `Cursor.match`: group 1 is the token, and the match ends on the next one."""
-    return re.compile(f"({pattern}){TRIVIA}").match
+    return re.compile(f"({pattern}){_SKIPPED}").match
 
 
-_skip_trivia = re.compile(TRIVIA).match
+_skip_trivia = re.compile(_SKIPPED).match
 _keyword = token(BARE_NAME)
 _integer = token(r"(?:-\s*)?(?:0x[0-9a-fA-F]+|[0-9]+(?![0-9.]))")
 _any_token = re.compile(r'[%^#!@]?[A-Za-z0-9_$.]+|"[^"\n]{0,60}"?|->|.|\Z', re.DOTALL).match

@@ -12,9 +12,7 @@ from mlir_lsp.ir.operation import Operation, Source
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.syntax.directives import Aliases
 
-_trailing = re.compile(
-    r' loc\((?:(?P<alias>#[A-Za-z_]\w*+)|"[\w./ <>-]*+":[0-9]{1,9}:[0-9]{1,9})\)', re.ASCII
-).fullmatch
+_trailing = re.compile(r' loc\((?:(?P<alias>#[A-Za-z_]\w*)|"[\w./ <>-]*":[0-9]{1,9}:[0-9]{1,9})\)', re.ASCII).fullmatch
 
 
 def undefined_location(name: str) -> Problem:

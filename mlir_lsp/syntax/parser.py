@@ -36,8 +36,8 @@ _may_follow_op = re.compile(
     rf"[}}^]|\Z|{STRING}{TRIVIA}\(|(?!{_TYPED_VALUES})%{SUFFIX}{TRIVIA}[,:=]|{DOTTED_NAME}|[#!]{SUFFIX}{TRIVIA}="
     rf"|\{{-#|(?P<word>{BARE_NAME})"
 ).match
-_label_line = token(r"[^\n]{0,500}+(?<=:)")
-_rest_of_label = re.compile(r"(?:[^\n{}/,]|,[ \t]*\n?|/(?!/))*+").match
+_label_line = token(r"[^\n]{0,499}:(?![^\n])")
+_rest_of_label = re.compile(r"(?:[^\n{}/,]+|,[ \t]*\n?|/(?!/))*").match
 _names_in = re.compile(rf"%{SUFFIX}").finditer
 
 

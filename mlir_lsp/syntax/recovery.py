@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _RESULT = rf"%{SUFFIX}[ \t]*(?::[ \t]*[0-9]+[ \t]*)?"
 #: `%a, %b:2 = name`, on one line. In a list such as `%a = %b`, no name follows.
-RESULTS_AND_NAME = rf'{_RESULT}(?:,[ \t]*{_RESULT})*+=[ \t]*[A-Za-z_"]'
+RESULTS_AND_NAME = rf'{_RESULT}(?:=|(?:,[ \t]*{_RESULT})+=)[ \t]*[A-Za-z_"]'
 DOTTED_NAME = r"[A-Za-z_][A-Za-z0-9_$]*\.[A-Za-z0-9_$.]+"
 
 _piece = re.compile(
@@ -26,14 +26,14 @@ _piece = re.compile(
 _trivia = re.compile(TRIVIA).match
 _results_and_name = re.compile(RESULTS_AND_NAME).match
 _likely_statement = re.compile(
-    rf'{DOTTED_NAME}(?![A-Za-z0-9_$.]|[ \t]*=)|"[\w$.]+"[ \t]*\((?!")|(?:{_RESULT},[ \t]*)*+{_RESULT}=[ \t]*+(?!%)'
+    rf'{DOTTED_NAME}(?![A-Za-z0-9_$.]|[ \t]*=)|"[\w$.]+"[ \t]*\((?!")|(?:{_RESULT},[ \t]*)*{_RESULT}=[ \t]*(?![ \t%])'
 ).match
 _block_label = re.compile(rf"\^{SUFFIX}[ \t]*(?::|\([^\n{{}}]*?\)[ \t]*:|\([^\n)]*,[ \t]*\n|\([ \t]*\n)").match
 _directive = re.compile(rf"[#!]{SUFFIX}[ \t]*=|\{{-#").match
 _word = re.compile(BARE_NAME).match
 _region_start = re.compile(
     rf"\{{{TRIVIA}(?:\^|{RESULTS_AND_NAME}|(?:{_RESULT}[,=][ \t]*)+\n|{STRING}{TRIVIA}\("
-    rf"|{BARE_NAME}(?![A-Za-z0-9_$.])(?>{TRIVIA})[^=,}}:]"
+    rf"|{BARE_NAME}(?![A-Za-z0-9_$.]){TRIVIA}[^=,}}:]"
     rf"|(?:return|{DOTTED_NAME})[ \t]*\n)"
 ).match
 _brace = re.compile(rf"[{{}}]|{STRING}|//[^\n]*").search

@@ -22,10 +22,10 @@ _CONSTANT = "arith.constant"
 #: Numbers of one or two digits do recur, and templates are quicker.
 _constant = re.compile(
     rf"(%{SUFFIX}) = {re.escape(_CONSTANT)} (?![0-9]{{1,2}} )(dense<)?(-?{NUMBER})(?(2)>)"
-    r" : ((\w+<)?(?:[0-9]++x)*+(\w+)(?(5)>))"
+    r" : ((\w+<)?(?:[0-9]+x)*(?![0-9]+x)(\w+)(?(5)>))"
 ).fullmatch
 _location_alias = re.compile(
-    rf'(#\w++) = loc\("([^"\\\n]*+)":([0-9]{{1,9}}):([0-9]{{1,9}})(\))\n{TRIVIA}(?=#[A-Za-z_]\w*+ =)', re.ASCII
+    rf'(#\w+) = loc\("([^"\\\n]*)":([0-9]{{1,9}}):([0-9]{{1,9}})(\))\n{TRIVIA}(?=#[A-Za-z_]\w* =)', re.ASCII
 ).match
 _DIRECTIVE = Source(Status.DIRECTIVE)
 

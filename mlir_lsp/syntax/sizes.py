@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 
 Entry = TypeVar("Entry", Template, Opening)
 
-_split_types = re.compile(r"(?<=[ (])((?:tensor|memref|vector)<(?:[0-9]++x)++\w++>)").split
+_split_types = re.compile(r"(?<=[ (])((?:tensor|memref|vector)<(?:[0-9]+x)+(?![0-9]+x)\w+>)").split
 #: An alias, or an unusual spelling, that may stand for a type of the line and yet not change with it.
-_may_spell_a_type = re.compile(r"![\w$-]++(?!\.)|(?:tensor|memref|vector)\s*<\s*[0-9](?![0-9x]*\?)").search
+_may_spell_a_type = re.compile(r"![\w$-]+(?![\w$.-])|(?:tensor|memref|vector)\s*<\s*[0-9](?![0-9x]*\?)").search
 _SIGNATURE = "function_type"
 _MOST_PARTS = 200
 

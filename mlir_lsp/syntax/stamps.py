@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mlir_lsp.syntax.parser import Parser
 
 _LINE = (
-    r"([^\n]{0,500}+)(?:(?<=\{)\n[ \t\n]*+(?![/\0])|(?<!\{)\n[ \t\n]*+(?://[^\n]*+[ \t\n]*+)*+"
+    r"([^\n]{0,500})\n(?:(?<=\{\n)[ \t\n]*(?![ \t\n/\0])|(?<!\{\n)[ \t\n]*(?:(?=/)(?://[^\n]*\n[ \t\n]*)+|)"
     rf"(?={RESULTS_AND_NAME}|(\}}|{DOTTED_NAME}|return\b)))"
 )
 #: The rest of a line, then the token after it, which a parser may have looked at: group 2, unless it is a value.

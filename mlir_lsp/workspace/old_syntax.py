@@ -9,10 +9,10 @@ from mlir_lsp.syntax.old_names import new_names
 Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
 
 _VALUE = rf"%{SUFFIX}(?:#\d+)?"
-_ANGLES = r"<(?:->|[^<>])*+>"
+_ANGLES = r"<(?:->|-(?!>)|[^<>-])*>"
 for _ in range(4):
-    _ANGLES = rf"<(?:->|[^<>]|{_ANGLES})*+>"
-_TYPE = rf"!?[\w.]++(?:{_ANGLES})?"
+    _ANGLES = rf"<(?:->|-(?!>)|[^<>-]|{_ANGLES})*>"
+_TYPE = rf"!?[\w.]+(?![\w.])(?:{_ANGLES})?"
 _POINTEE = rf"(?!\d)(?P<pointee>{_TYPE})(?:, *(?P<space>\d+))?"
 _TYPED_POINTER = rf"!llvm\.ptr<{_POINTEE}>"
 _SHAPE = r"(?P<shape>(?:(?:\d+|\?|\*|\[\d+\])x)*)"

@@ -16,7 +16,7 @@ from mlir_lsp.verify.definition import counted
 Form = TypeVar("Form", AffineMap, IntegerSet)
 
 _is_plain_value = re.compile(rf"%{SUFFIX}[,\])]").match
-_usual_subscripts = token(r"\[[^\]\n/]{0,80}+\]")
+_usual_subscripts = token(r"\[[^\]\n/]{0,80}\]")
 _dim = cache(Dim)
 
 

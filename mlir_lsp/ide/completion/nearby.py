@@ -9,16 +9,16 @@ from mlir_lsp.source.diagnostics import Span
 
 _ABOVE, _BELOW = 8_000, 3_000
 _without_comments = re.compile(r"//.*").sub
-_NAME = r"[A-Za-z_][\w$]*+"
-_INSIDE = r"(?:[^<>\n-]|->?)"
-_BODY = rf"<(?:{_INSIDE}|<(?:{_INSIDE}|<{_INSIDE}*+>)*+>)*+>"
-_ops = re.compile(rf'(?:\n[ \t]*+|= )"?({_NAME}\.[\w$.]++)(?![ \t]*=|"[^(])')
-_keys = re.compile(r"[{,]\s*+([A-Za-z_][\w$.]*+)(?=[ \t]*[=}])")
+_NAME = r"[A-Za-z_][\w$]*(?![\w$])"
+_INSIDE = r"(?:[^<>\n-]|->|-(?!>))"
+_BODY = rf"<(?:{_INSIDE}|<(?:{_INSIDE}|<{_INSIDE}*>)*>)*>"
+_ops = re.compile(rf'(?:\n[ \t]*|= )"?({_NAME}\.[\w$.]+)(?![\w$.]|[ \t]*=|"[^(])')
+_keys = re.compile(r"[{,]\s*([A-Za-z_][\w$.]*)(?=[ \t]*[=}])")
 _words = re.compile(rf'(?<![\w$.%^@#!"-])({_NAME})(?![."])')
-_clauses = re.compile(rf"\n[ \t]*+({_NAME})(?=\(| =)")
+_clauses = re.compile(rf"\n[ \t]*({_NAME})(?=\(| =)")
 _scalars = re.compile(r"[ (<x,](index|[su]?i[0-9]+|b?f[0-9]\w*)\b")
 _shaped = re.compile(rf"((?:tensor|memref|vector){_BODY})")
-_named = {sigil: re.compile(rf"({sigil}[A-Za-z_][\w$.-]*+(?:{_BODY})?)") for sigil in "#!"}
+_named = {sigil: re.compile(rf"({sigil}[A-Za-z_][\w$.-]*(?:{_BODY})?)") for sigil in "#!"}
 
 
 class Nearby:

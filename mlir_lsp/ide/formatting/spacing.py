@@ -15,7 +15,7 @@ _token = re.compile(
     rf"{TRIVIA}(?P<token>(?P<body>[#!]{SUFFIX}|dense|sparse)(?=<)|[%^#!]{SUFFIX}|{STRING}|{BARE_NAME}|[0-9]+|->|::|[<>=]=|.)",
     re.DOTALL,
 ).match
-_line_breaks = re.compile(rf"{STRING}|(?P<blanks>(?=[ \t]*+(?:\n|//)){TRIVIA})|[ \t]+").finditer
+_line_breaks = re.compile(rf"{STRING}|(?P<blanks>(?=[ \t]*(?:\n|//)){TRIVIA})|[ \t]+").finditer
 #: What MLIR's printer spaces in a way of its own, and on purpose. Written just so, it stays.
 _as_printed = re.compile(
     r"(?:linalg\.map|linalg\.reduce) \{ [\w.]+(?: \{[^{}\n]*\})? \}"

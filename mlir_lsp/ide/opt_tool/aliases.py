@@ -7,7 +7,7 @@ from itertools import count
 from mlir_lsp.ide.opt_tool.written import Written
 from mlir_lsp.syntax.braces import STRING
 
-_tokens = re.compile(rf"{STRING}|(?P<alias>[#!][\w$.-]++)(?!<)")
+_tokens = re.compile(rf"{STRING}|(?P<alias>[#!][\w$.-]+)(?![\w$.<-])")
 
 
 def _replace(text: str, rename: Callable[[str], str]) -> str:

@@ -12,7 +12,7 @@ _entries = re.compile(r"^( +)--([\w.-]+)\S* +- +(.*)", re.MULTILINE).findall
 _flag = re.compile(r"-{0,2}(\w[\w.-]*)(?:=(.*))?", re.DOTALL).fullmatch
 _names = re.compile(r"\w[\w.-]*").findall
 #: But for switches, such as `enable-runtime-library=false`.
-_option_names = re.compile(r"(?<![\w-])([\w-]++)\s*=(?!(?:true|false)(?:[\s}]|$))").findall
+_option_names = re.compile(r"(?<![\w-])([\w-]+)\s*=(?!(?:true|false)(?:[\s}]|$))").findall
 #: Some passes write files, load libraries or start programs. The text of a file must not choose which.
 _names_a_file = re.compile(
     r"(?:^|[-_])(?:file(?:name)?s?|paths?|dir(?:ectory)?|toolkit|libs?|librar(?:y|ies)|plugins?|output|opts)$|^[lo]$"
@@ -52,7 +52,7 @@ def names_in(step: str) -> list[str]:
     name, value = split_flag(step)
     if name and name != PIPELINE:
         return [name]
-    return _names(re.sub(r"\{.*?\}+|\w[\w.-]*+\s*\(", " ", value or step))
+    return _names(re.sub(r"\{.*?\}+|\w[\w.-]*\s*\(", " ", value or step))
 
 
 def pass_flag(step: str, passes: Container[str]) -> str:

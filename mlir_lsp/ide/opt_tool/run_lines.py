@@ -17,7 +17,7 @@ _HARMLESS = ("mlir-print-op-generic", "mlir-print-local-scope", "no-implicit-mod
 _LONGEST_COMMAND = 20_000
 _directive = re.compile(r"[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):(.*)").match
 _definition = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*(.*)").match
-_conditionals = re.compile(r"%if [^%]*%\{((?:(?!%\}).)*+)%\}(?:\s*%else\s*%\{(?:(?!%\}).)*+%\})?")
+_conditionals = re.compile(r"%if [^%]*%\{((?:(?!%\}).)*)%\}(?:\s*%else\s*%\{(?:(?!%\}).)*%\})?")
 _is_opt_tool = re.compile(r"(?:^|[-_/%{])opt(?:-\d+|\.exe|\})?$").search
 _is_surely_no_pass = re.compile(
     r"split-input-file|verify-|allow-unregistered|mlir-|load-|emit-bytecode|no-implicit-module|irdl-file|debug(-only)?$|$"

@@ -14,7 +14,7 @@ Item = Operation | Block | Region
 
 #: Strings and comments are matched whole, so that nothing is found inside them.
 TOKEN = re.compile(
-    rf'"(?:[^"\\\n]++|\\.)*+"|(?P<comment>//[^\n]*)|(?P<name>%{SUFFIX}(?:#\d+)?|\^{SUFFIX})|(?P<location>\bloc\()'
+    rf'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?P<comment>//[^\n]*)|(?P<name>%{SUFFIX}(?:#\d+)?|\^{SUFFIX})|(?P<location>\bloc\()'
 )
 _indentation = re.compile(r"[ \t]*").match
 _is_plain_comment = re.compile(r"[ \t]*//(?! -----)").match

@@ -26,7 +26,7 @@ _NOUNS = {"!": "type", "#": "attribute"}
 #: Projects add their own types and attributes to these.
 _EXTENSIBLE = frozenset({"transform"})
 _identifier = token(f"[!#]{SUFFIX}")
-_alias_uses = re.compile(r"[#!][A-Za-z0-9_$\-]++(?![.<])").findall
+_alias_uses = re.compile(r"[#!][A-Za-z0-9_$\-]+(?![A-Za-z0-9_$.<\-])").findall
 _is_namespace = re.compile(r"[a-zA-Z_][a-zA-Z_0-9$]*").fullmatch
 
 

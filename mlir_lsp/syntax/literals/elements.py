@@ -42,7 +42,8 @@ if TYPE_CHECKING:
 
 _CODE = "invalid-attribute"
 _BOOLEANS = ("true", "false")
-_numbers = token(rf"-?{NUMBER}(?:,[ \t\r\n]*+-?{NUMBER})*+")
+#: Bounded, as the regex engine keeps a record of each repetition.
+_numbers = token(rf"-?{NUMBER}(?:,[ \t\r\n]*-?{NUMBER}){{0,200}}")
 _each_number = re.compile(rf"-?{NUMBER}").finditer
 #: Below this, converting one by one is quicker.
 _BULK = 4
@@ -90,7 +91,7 @@ class _Literal:
         self.texts.append(text)
 
     def some_elements(self) -> int:
-        """Reads at least one, and in one go all the numbers that come next. Gives how many."""
+        """Reads at least one, and in one go many of the numbers that come next. Gives how many."""
         found = self.p.match(_numbers)
         if not found:
             self.element(self.p)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 UNKNOWN_LOCATION = LocationAttr("unknown")
 
-_plain_file = token(r'loc\("([^"\\\n]*+)":([0-9]{1,9}):([0-9]{1,9})\)')
+_plain_file = token(r'loc\("([^"\\\n]*)":([0-9]{1,9}):([0-9]{1,9})\)')
 _alias = token(f"#{SUFFIX}")
 
 

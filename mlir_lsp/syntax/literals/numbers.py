@@ -7,11 +7,11 @@ from mlir_lsp.ir.floats import FORMATS, from_bits, to_bits
 from mlir_lsp.ir.types import FloatType, IntegerType, Type
 from mlir_lsp.syntax.cursor import TRIVIA, Cursor, token
 
-NUMBER = r"(?:0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?+)"
+NUMBER = r"(?:0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+|)|))"
 MAX_INT64 = 2**63 - 1
 
 _number = token(rf"(?:(-){TRIVIA})?({NUMBER})")
-_natural = token(r"0x[0-9a-fA-F]+|[0-9]++(?!\.)")
+_natural = token(r"0x[0-9a-fA-F]+|[0-9]+(?![0-9.])")
 #: Python refuses to convert much more than this between decimal and binary at once.
 _MAX_DIGITS = 4000
 

@@ -19,13 +19,16 @@ T = TypeVar("T")
 MAX_DEPTH = 256
 
 # These only guess how far a type or an attribute reaches. Text is memoised when parsing it ended at the same place.
-_ANGLES = r"<[^<>\n]{0,400}+(?:(?:(?<=-)>|<[^<>\n]{0,400}+(?:(?<=-)>[^<>\n]{0,400}+)?>)[^<>\n]{0,400}+){0,8}+>"
-_type_text = token(rf"[a-z][\w$.]*+(?:{_ANGLES})?|![\w$.\-]++(?:{_ANGLES}|(?!<))")
+_FLAT = r"[^<>\n]{0,400}"
+_ARROW = "(?<=-)>"
+_CLOSE = "(?<!-)>"
+_ANGLES = rf"<{_FLAT}(?:{_CLOSE}|(?:(?:{_ARROW}|<{_FLAT}(?:{_ARROW}{_FLAT}|){_CLOSE}){_FLAT}){{1,8}}{_CLOSE})"
+_type_text = token(rf"[a-z][\w$.]*(?:{_ANGLES}|)|![\w$.\-]+(?:{_ANGLES}|(?![\w$.<\-]))")
 _attribute_text = token(
-    rf"(?P<dense>dense<)?(?P<number>-?{NUMBER})(?(dense)>) : (?P<type>[a-z][\w$.]*+(?:<[\w?]++>)?)"
-    rf"|(?:affine_map|affine_set|array){_ANGLES}|#[\w$.]++{_ANGLES}(?!\s*[:/])|\[[^\[\]\n]{{0,200}}+\]"
+    rf"(?P<dense>dense<)?(?P<number>-?{NUMBER})(?(dense)>) : (?P<type>[a-z][\w$.]*(?:<[\w?]+>|))"
+    rf"|(?:affine_map|affine_set|array){_ANGLES}|#[\w$.]+{_ANGLES}(?!\s*[:/])|\[[^\[\]\n]{{0,200}}\]"
 )
-_dictionary_text = token(r"\{[^{}\n]{0,1000}+\}")
+_dictionary_text = token(r"\{[^{}\n]{0,1000}\}")
 
 
 class LiteralParser(Cursor):

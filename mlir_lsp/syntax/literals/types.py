@@ -40,8 +40,8 @@ _NUMBERS: dict[str, Type] = {
     **{f"{sign}i{width}": IntegerType(width, sign) for sign in ("", "s", "u") for width in (1, 4, 8, 16, 32, 64)},
 }
 _integer_type = re.compile(r"([su]?)i([0-9]+)").fullmatch
-_plain_shaped = re.compile(r"(tensor|memref|vector)<((?:(?:[0-9]{1,18}|\?)x)*+)(\w+)>").fullmatch
-_size = token(r"[0-9]++(?!\.)")
+_plain_shaped = re.compile(r"(tensor|memref|vector)<((?:(?:[0-9]{1,18}|\?)x)*)(?![0-9]{1,18}x)(\w+)>").fullmatch
+_size = token(r"[0-9]+(?![0-9.])")
 
 _ANY_DIALECTS = (Parametric, Opaque, Unknown)
 _SCALARS = (IntegerType, FloatType, IndexType)

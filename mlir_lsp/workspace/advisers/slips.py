@@ -51,7 +51,7 @@ _TYPE_WORDS = ("index", "tensor", "memref", "vector", "complex", "tuple", "none"
 
 
 def _with_points(found: re.Match[str]) -> str:
-    return re.sub(r"(?<![\w.])(?<![eE][-+])\d++(?![\w.])", r"\g<0>.0", found[0])
+    return re.sub(r"(?<![\w.])(?<![eE][-+])\d+(?![\w.])", r"\g<0>.0", found[0])
 
 
 def _values_then_types(found: re.Match[str]) -> str:

@@ -23,7 +23,7 @@ _ENDINGS = (".td", ".mlir", ".irdl", *_CPP_ENDINGS)
 #: So many `.mlir` files, nearest the root first, are opened to see whether they begin with IRDL.
 _MOST_OPENED = 1_000
 _HEAD_BYTES = 4_096
-_begins_with_irdl = re.compile(rb'(?:\s|//.*+|(?:builtin\.)?module\b[^{\n]*\{)*+"?irdl\.dialect\b').match
+_begins_with_irdl = re.compile(rb'(?:\s|//.*\n|(?:builtin\.)?module\b[^{\n]*\{)*"?irdl\.dialect\b').match
 #: A smaller tree is walked as quickly as its listing is read.
 _WORTH_CACHING = 200
 #: A folder that changed this recently may change again and keep its time.
