@@ -1,6 +1,7 @@
 """What `check` found in a file, and the formats that it is written in."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -78,6 +79,16 @@ def _github(reports: Sequence[Report]) -> str:
     return "\n".join(map(command, _all(reports)))
 
 
+def _sarif_message(text: str) -> Json:
+    """In SARIF, `{0}` is a placeholder and `[text](target)` a link, and IR is full of both kinds of bracket.
+
+    Viewers differ on whether they remove a backslash outside a link, so only a message that has `](` gets any.
+    """
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
 def _sarif(reports: Sequence[Report]) -> str:
     from urllib.parse import quote
 
@@ -96,17 +107,17 @@ def _sarif(reports: Sequence[Report]) -> str:
         {
             "ruleId": d["code"],
             "level": d["severity"] if d["severity"] in ("error", "warning") else "note",
-            "message": {"text": d["message"]},
+            "message": _sarif_message(d["message"]),
             "locations": [location(d["file"], d)],
             "relatedLocations": [
-                {"id": n, **location(d["file"], note), "message": {"text": note["message"]}}
+                {"id": n, **location(d["file"], note), "message": _sarif_message(note["message"])}
                 for n, note in enumerate(d["notes"])
             ],
         }
         for d in _all(reports)
     ]
     rules = [
-        {"id": code, "shortDescription": {"text": CODES[code].summary}}
+        {"id": code, "shortDescription": _sarif_message(CODES[code].summary)}
         for code in sorted({r["ruleId"] for r in results})
     ]
     run = {

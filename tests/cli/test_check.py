@@ -44,6 +44,12 @@ def test_sarif_and_github_formats(check):
     assert "'%25c'" in check(WRONG, "--format", "github")[1]
 
 
+def test_sarif_messages_have_no_placeholder_or_link(check):
+    text = 'func.func private @"{0} [a](b)"()\n' * 2
+    (result,) = json.loads(check(text, "--format", "sarif")[1])["runs"][0]["results"]
+    assert r"{{0}} \[a\](b)" in result["message"]["text"]
+
+
 def test_it_says_how_many_ops_it_could_not_check(check):
     status, out, err = check("acme.one\nacme.two\n")
     assert (status, out.count("warning[unknown-dialect]")) == (0, 1)
