@@ -52,6 +52,7 @@ class Run:
         save: str | None = None,
         lowering: Lowering | None = None,
         root: tuple[str, int] | None = None,
+        for_editor: bool = False,
     ) -> None:
         marker = f"\0{os.urandom(12).hex()}"
         self._request = Request(
@@ -67,6 +68,7 @@ class Run:
             save=save,
             lowering=lowering,
             root=root,
+            for_editor=for_editor,
         )
         self._timeout = timeout
         self._lock = threading.Lock()
@@ -132,7 +134,8 @@ class Run:
         report = self._report
         if "status" in report:
             span = Span(*report["span"]) if report["span"] else None
-            return Outcome(report["status"], report["message"], span, call_seconds=report["call_seconds"])
+            details = {name: report[name] for name in ("call_seconds", "is_shortened")}
+            return Outcome(report["status"], report["message"], span, **details)
         if self._stopped == "timeout":
             return Outcome("timeout", f"the run was stopped at its time limit of {self._timeout:g} s")
         if self._stopped:

@@ -15,6 +15,7 @@ from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, 
 from mlir_lsp.execution.linking import Imports
 from mlir_lsp.execution.program import Program
 from mlir_lsp.execution.protocol import Lowering, Outcome, Request, RunError
+from mlir_lsp.execution.showing import Display
 from mlir_lsp.execution.signatures import SLOT
 from mlir_lsp.execution.translation.body import Translation
 from mlir_lsp.execution.translation.instructions import NOTE_VALUE, STOP_AT_FAULT
@@ -83,17 +84,20 @@ class Child:
         if request.save is not None:
             from mlir_lsp.execution.saving import Saver
 
-            saver = Saver(request.save, signature, arguments)
+            saver = Saver(request.save, signature, arguments, unchanged_too=request.for_editor)
         slots, seconds = self._call(unit, program.entry, arguments)
         remaining = iter(slots)
         if saver:
             saver.save(remaining)
+        display = Display()
+        show_result = display.result_text if request.for_editor else result_text
+        show_buffer = display.buffer_text if request.for_editor else buffer_text
         for type_ in () if saver else signature.results:
-            runtime.write(f"{result_text(remaining, type_)}\n")
+            runtime.write(f"{show_result(remaining, type_)}\n")
         for number, (argument, type_) in enumerate(zip(arguments, signature.inputs, strict=True), 1):
             if request.print_arguments and argument.view:
-                runtime.write(f"argument {number} = {buffer_text(argument.view, type_)}\n")
-        return Outcome("ok", call_seconds=seconds)
+                runtime.write(f"argument {number} = {show_buffer(argument.view, type_)}\n")
+        return Outcome("ok", call_seconds=seconds, is_shortened=display.has_shortened)
 
     def _listing(self, unit: Translation) -> str:
         compiler = self.compiler

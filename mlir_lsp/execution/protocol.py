@@ -48,6 +48,8 @@ class Request(NamedTuple):
     lowering: Lowering | None = None
     #: That project's `Root`, where the editor's folders have chosen it.
     root: tuple[str, int] | None = None
+    #: Prints values as `showing.Display` does, and saves every buffer, changed or not.
+    for_editor: bool = False
 
 
 class Outcome(NamedTuple):
@@ -59,6 +61,8 @@ class Outcome(NamedTuple):
     seconds: float = 0.0
     #: In the entry function alone, if it returned.
     call_seconds: float | None = None
+    #: Whether a result or a buffer was printed only in part.
+    is_shortened: bool = False
 
 
 class RunError(Exception):

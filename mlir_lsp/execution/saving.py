@@ -40,7 +40,10 @@ _SAME = {
 class Saver:
     """Made before the call, so that it fails early and can tell which buffers the call has changed."""
 
-    def __init__(self, folder: str, signature: FunctionType, arguments: Sequence[Argument]) -> None:
+    def __init__(
+        self, folder: str, signature: FunctionType, arguments: Sequence[Argument], unchanged_too: bool
+    ) -> None:
+        self._unchanged_too = unchanged_too
         self._folder, self._signature = Path(folder), signature
         for type_ in signature.results:
             _dtype(element_or_self(type_))
@@ -58,7 +61,7 @@ class Saver:
         for number, type_ in enumerate(self._signature.results, 1):
             self._write(f"result{number}", _result(slots, type_))
         for number, view, element, before in self._buffers:
-            if (after := _array(view, element)).tobytes() != before:
+            if (after := _array(view, element)).tobytes() != before or self._unchanged_too:
                 self._write(f"argument{number}", after)
 
     def _write(self, name: str, array: Any) -> None:

@@ -62,13 +62,58 @@ FILL = """func.func @main(%m: memref<SIZExi32>, %x: i32) {
     [
         ("2", "0", True, "argument 1 = [0, 7]\n"),
         ("?", "[1, 2, 3]", True, "argument 1 = [1, 7, 3]\n"),
-        ("5000", "0", True, ""),
+        ("5000", "0", True, "argument 1 = 5000xi32, shortened:\n[0, 7, 0, ..., 0, 0, 0]\n"),
         ("2", "0", False, ""),
     ],
 )
-def test_small_buffers_are_shown_on_request(client, size, given, wanted, shown):
+def test_buffers_are_shown_on_request(client, size, given, wanted, shown):
     running = start_run(client.open(FILL.replace("SIZE", size)), arguments=[given, "7"], showBuffers=wanted)
     assert (client.answer(running)["result"]["status"], output(client)) == ("ok", shown)
+
+
+MIXED = """func.func @main(%big: memref<?x?xf64>, %small: memref<2xf32>, %deep: memref<DEEPxi8>)
+    -> (f64, memref<?x?xf64>) {
+  %x = affine.load %big[0, 1] : memref<?x?xf64>
+  %y = arith.truncf %x : f64 to f32
+  affine.store %y, %small[0] : memref<2xf32>
+  return %x, %big : f64, memref<?x?xf64>
+}""".replace("DEEP", "x".join("2" * 12))
+
+
+def test_large_buffers_are_shortened_with_floats_in_full_and_can_be_saved(client, tmp_path):
+    big = numpy.arange(100 * 70).reshape(100, 70) / 3
+    numpy.save(tmp_path / "big.npy", big)
+    target = {"arguments": [str(tmp_path / "big.npy"), "[0, 0.1]", "1"], "showBuffers": True}
+    result = client.answer(start_run(client.open(MIXED), **target))["result"]
+    assert (result["shortened"], result["saved"]) == (True, None)
+    results, first, second, third = output(client).split("argument ")
+    assert results == "3.333333333333333e-01\n" + first.removeprefix("1 = ")
+    head, *rows = first.splitlines()
+    assert (head, len(rows), rows[3]) == ("1 = 100x70xf64, shortened:", 7, " ...,")
+    assert rows[-1] == f" [2310, {big[99, 1]}, {big[99, 2]}, ..., {big[99, 67]}, {big[99, 68]}, 2333]]"
+    assert second == "2 = [0.33333334, 0.1]\n"
+    assert third.partition("\n")[2].count("1") == 512
+
+    for folder in (tmp_path / "main-1", tmp_path / "main-2"):
+        assert client.answer(start_run(client, **target, saveIn=str(tmp_path)))["result"]["saved"] == str(folder)
+        assert {path.stem for path in folder.iterdir()} == {"result1", "result2", "argument1", "argument2", "argument3"}
+        assert (numpy.load(folder / "argument1.npy") == big).all()
+
+
+def test_a_run_that_fails_saves_nothing(client, tmp_path):
+    result = client.answer(start_run(client.open(SOURCE), line=4, arguments=["4"], saveIn=str(tmp_path)))["result"]
+    assert (result["status"], result["saved"], list(tmp_path.iterdir())) == ("fault", None, [])
+
+
+def test_results_outlast_output_that_is_cut(client):
+    text = """func.func @main() -> i64 {
+      %n = arith.constant 123456789012345678 : i64
+      affine.for %i = 0 to 70000 { vector.print %n : i64 }
+      %last = arith.constant 42 : i64
+      return %last : i64
+    }"""
+    client.answer(start_run(client.open(text)))
+    assert "[output cut" in output(client) and output(client).endswith("678\n42\n")
 
 
 def test_an_array_is_sought_beside_the_document(client, tmp_path):
@@ -92,7 +137,7 @@ def test_output_is_capped_and_the_run_can_be_stopped(client):
     assert client.at("hover", 12, 3)
     client.ask("workspace/executeCommand", {"command": STOP})
     assert client.answer(running)["result"]["status"] == "cancelled"
-    assert len(output(client)) <= MOST_OUTPUT
+    assert len(output(client)) <= MOST_OUTPUT * 1.2
 
 
 def test_cancelling_the_request_stops_the_program(client):
@@ -109,6 +154,8 @@ def test_cancelling_the_request_stops_the_program(client):
         ({"function": "none"}, "no function @none"),
         ({"function": "takes_a_function"}, "cannot be given"),
         ({"line": "x"}, "takes one"),
+        ({"saveIn": "here"}, "absolute"),
+        ({"saveIn": "/no/such/folder"}, "cannot save in /no/such/folder: No such file"),
     ],
 )
 def test_refusals(client, target, reason):

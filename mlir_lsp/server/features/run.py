@@ -1,7 +1,11 @@
 """Run lenses, and the commands that start and stop a run."""
 
+import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple
 
 from lsprotocol import types
@@ -10,8 +14,6 @@ from pygls.exceptions import JsonRpcInvalidParams
 from mlir_lsp.execution.api import Outcome, Run
 from mlir_lsp.ide.links import find_file
 from mlir_lsp.ide.runnables import NotRunnable, function_to_run, runnables
-from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import MemRefType, RankedType, ShapedType, UnrankedMemRefType
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.commands import fields, first_line, watch
@@ -27,8 +29,8 @@ TIME_LIMIT = 30
 MOST_OUTPUT = 1_000_000
 #: How much output goes in the closing message, for editors that have nowhere else to show it.
 _MOST_SHOWN = 1_000
-#: Nobody reads a larger buffer, and printing it would count against the time limit.
-_MOST_ELEMENTS = 4_096
+#: Of output that is cut, this much of the end is kept too: the results and the buffers come last.
+_KEPT_AT_END = 200_000
 
 
 class Target(NamedTuple):
@@ -38,6 +40,7 @@ class Target(NamedTuple):
     arguments: list[str]
     checks: bool
     show_buffers: bool
+    save_in: str | None
 
 
 @document_request(types.TEXT_DOCUMENT_CODE_LENS, yields_to_edits=True)
@@ -55,25 +58,33 @@ def _lenses(file: OpenDocument, _: types.CodeLensParams, checkpoint: Checkpoint)
 
 
 def _target(arguments: Sequence[Any]) -> Target:
-    match fields(arguments, uri=None, function="main", line=0, arguments=[], checks=True, showBuffers=False):
-        case [str(uri), str(name), int(line), list(values), bool(checks), bool(show)] if all(
+    match fields(
+        arguments, uri=None, function="main", line=0, arguments=[], checks=True, showBuffers=False, saveIn=None
+    ):
+        case [str(uri), str(name), int(line), list(values), bool(checks), bool(show), str() | None as save_in] if all(
             isinstance(value, str) for value in values
         ):
-            return Target(uri, name, line, values, checks, show)
-    shape = "{uri: string, function?: string, line?: integer, arguments?: string[], checks?, showBuffers?: boolean}"
-    raise JsonRpcInvalidParams(f"{RUN} takes one argument, {shape}")
+            return Target(uri, name, line, values, checks, show, save_in)
+    shape = (
+        "uri: string, function?, saveIn?: string, line?: integer, arguments?: string[], checks?, showBuffers?: boolean"
+    )
+    raise JsonRpcInvalidParams(f"{RUN} takes one argument, {{{shape}}}")
 
 
-def _has_buffers_to_show(function: Operation, target: Target) -> bool:
-    """Whether the function can write to an argument, and all its buffers are small."""
-    given = [(value.type, text) for value, text in zip(function.body.arguments, target.arguments, strict=False)]
-    for type_, text in given:
-        count = type_.count if isinstance(type_, RankedType) else None
-        if count is None and isinstance(type_, ShapedType):
-            count = _MOST_ELEMENTS + 1 if text.endswith(".npy") else text.count(",") + 1
-        if (count or 0) > _MOST_ELEMENTS:
-            return False
-    return any(isinstance(type_, MemRefType | UnrankedMemRefType) for type_, _ in given)
+def _new_folder(target: Target) -> str | None:
+    """A folder to save in, named after the function. It is made here, so that no file is ever overwritten."""
+    if target.save_in is None:
+        return None
+    if not os.path.isabs(target.save_in):
+        raise JsonRpcInvalidParams(f"saveIn must be an absolute path, but is '{target.save_in}'")
+    name = re.sub(r"[^\w-]", "_", target.function)[:100]
+    names = (f"{name}-{number}" for number in count(1))
+    folder = next(path for name in names if not os.path.lexists(path := os.path.join(target.save_in, name)))
+    try:
+        os.mkdir(folder)
+    except (OSError, ValueError) as error:
+        raise refusal(f"cannot save in {target.save_in}: {getattr(error, 'strerror', error)}") from None
+    return folder
 
 
 def _located(argument: str, file: OpenDocument) -> str:
@@ -96,17 +107,20 @@ def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
         except NotRunnable as error:
             raise refusal(str(error)) from None
         file.add_findings(RUN, file.version, [])
+        folder = _new_folder(target)
         run = Run(
             function_alone(part, function) or part.buffer.text,
             target.function,
             [_located(argument, file) for argument in target.arguments],
             TIME_LIMIT,
             target.checks,
-            print_arguments=target.show_buffers and _has_buffers_to_show(function, target),
+            print_arguments=target.show_buffers,
+            save=folder,
+            for_editor=True,
             path=file.source.path,
             root=file.source.root,
         )
-        report = Report(request, file, target.function, part)
+        report = Report(request, file, target.function, part, folder)
         watch(run, request, file, f"Running @{target.function}", partial(run.wait, report.output.write), report.finish)
 
     file.ask(request, start)
@@ -122,7 +136,8 @@ def _stop(session: Session, request: Request, _: Sequence[Any]) -> None:
 class Report:
     """Tells the editor how a run goes. It is made on the document's thread, and used on another."""
 
-    def __init__(self, request: Request, file: OpenDocument, function: str, part: Part) -> None:
+    def __init__(self, request: Request, file: OpenDocument, function: str, part: Part, folder: str | None) -> None:
+        self._folder = folder
         self._request, self._file, self._function, self._version = request, file, function, file.version
         self._text, self._part_start = part.buffer.text, part.start
         self._first_line = file.document.buffer.position(part.start)[0]
@@ -137,9 +152,23 @@ class Report:
             line = self._first_line + self._text.count("\n", 0, outcome.span.start) + 1
             summary = f"@{self._function}, line {line}: {outcome.message}"
             file.later(partial(self._mark, outcome.message, outcome.span.shifted(self._part_start)))
+        if self._folder:
+            # This succeeds only if nothing was saved.
+            with suppress(OSError):
+                os.rmdir(self._folder)
+        saved = self._folder if self._folder and outcome.status == "ok" and os.path.isdir(self._folder) else None
+        if saved:
+            summary += f", and saved {', '.join(sorted(os.listdir(saved)))} in {saved}"
         self.output.finish(summary, outcome.status in ("ok", "cancelled"))
         self._request.reply(
-            {"status": outcome.status, "message": outcome.message, "seconds": outcome.seconds, "summary": summary}
+            {
+                "status": outcome.status,
+                "message": outcome.message,
+                "seconds": outcome.seconds,
+                "summary": summary,
+                "shortened": outcome.is_shortened,
+                "saved": saved,
+            }
         )
 
     def _mark(self, message: str, span: Span) -> None:
@@ -158,13 +187,19 @@ class Output:
         self._client, self._uri = client, uri
         self._is_wanted = client.protocol.options.get("runOutput") is True
         self._room, self._tail, self._open_line = MOST_OUTPUT, "", ""
+        #: The end of what was cut.
+        self._held = ""
 
     def write(self, text: str) -> None:
-        if self._room < 0 or not text:
-            return
-        room, self._room = self._room, self._room - len(text)
+        room = self._room
+        self._room -= len(text)
         if self._room < 0:
-            text = f"{text[:room]}\n[output cut at {MOST_OUTPUT:,} characters]\n"
+            self._held = (self._held + text[max(0, room) :])[-_KEPT_AT_END:]
+            text = f"{text[:room]}\n[output cut at {MOST_OUTPUT:,} characters; its end follows]\n" if room >= 0 else ""
+        if text:
+            self._send(text)
+
+    def _send(self, text: str) -> None:
         if self._is_wanted:
             self._client.protocol.tell(OUTPUT, {"uri": self._uri, "text": text})
             return
@@ -174,6 +209,9 @@ class Output:
             self._client.log(lines)
 
     def finish(self, summary: str, is_fine: bool) -> None:
+        if self._held:
+            # The first line that is held may have lost its start.
+            self._send(self._held.partition("\n")[2] or self._held)
         if not self._is_wanted:
             if self._open_line:
                 self._client.log(self._open_line)
