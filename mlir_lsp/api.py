@@ -3,7 +3,6 @@
 import os
 import sys
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -78,9 +77,11 @@ def lower(source: Source, to: str = "llvm") -> str:
 def call(source: Source, function: str, /, *arguments: Any, checks: bool = True, timeout: float | None = None) -> Any:
     """Runs a function in a child process, and gives None, its result, or a tuple of its results.
 
-    The arrays that it is given as memrefs are updated in place, if it returns.
+    The arrays and lists that it is given as memrefs are updated in place, if it returns.
     """
     import numpy
+
+    from mlir_lsp.execution.write_back import has_write_to_argument, write_back
 
     if timeout is not None and not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout!r}")
@@ -95,7 +96,12 @@ def call(source: Source, function: str, /, *arguments: Any, checks: bool = True,
         if outcome.call_seconds is None:
             raise Fault(f"the program exited before @{function.removeprefix('@')} returned")
         saved = {file.stem: numpy.load(file) for file in folder.glob("[ar]*.npy")}
-    _write_back(arguments, saved)
+    changed = {number: saved[key] for number in range(1, len(arguments) + 1) if (key := f"argument{number}") in saved}
+
+    def has_write(number: int) -> bool:
+        return has_write_to_argument(document.analyse().parts[0].root, function.removeprefix("@"), number - 1)
+
+    write_back(arguments, changed, has_write)
     arrays = [saved[key] for number in range(len(saved)) if (key := f"result{number + 1}") in saved]
     results = tuple(array if array.ndim else array[()] for array in arrays)
     return results if len(results) > 1 else results[0] if results else None
@@ -128,23 +134,3 @@ def _word(argument: Any, number: int, folder: Path) -> str:
         raise TypeError(f"argument {number} must be a number or an array of numbers, not {type(argument).__name__}")
     numpy.save(path, array)
     return str(path)
-
-
-def _write_back(arguments: Sequence[Any], saved: dict[str, Any]) -> None:
-    """All of the changed arrays, or none."""
-    import numpy
-
-    arrays = {number: array for number, array in enumerate(arguments, 1) if isinstance(array, numpy.ndarray)}
-    changed = {number: saved[key] for number in arrays if (key := f"argument{number}") in saved}
-    for number, new in changed.items():
-        array, written = arrays[number], f"the function writes to argument {number}"
-        is_twin = array.dtype.itemsize == new.dtype.itemsize and {array.dtype.kind, new.dtype.kind} <= {"i", "u"}
-        if array.dtype.name != new.dtype.name and not is_twin:
-            raise TypeError(f"{written}, so that must be an array of {new.dtype}, not of {array.dtype}")
-        if not array.flags.writeable:
-            raise ValueError(f"{written}, which is read-only")
-        for other, neighbour in arrays.items():
-            if other != number and numpy.shares_memory(array, neighbour):
-                raise ValueError(f"{written}, which shares memory with argument {other}")
-    for number, new in changed.items():
-        numpy.copyto(arrays[number], new, casting="unsafe")

@@ -151,16 +151,28 @@ def _buffer(data: bytes, shape: tuple[int, ...], type_: Type) -> Argument:
     reaches = [(count - 1) * stride for count, stride in zip(shape, strides, strict=True) if data]
     lowest = min(0, offset + sum(reach for reach in reaches if reach < 0))
     highest = max(0, offset + sum(reach for reach in reaches if reach > 0))
-    view = View(_allocate((highest - lowest + 1) * size) - lowest * size, offset, shape, strides)
+    view = View(_allocate_aligned((highest - lowest + 1) * size) - lowest * size, offset, shape, strides)
     if strides == dense:
         ctypes.memmove(view.data + offset * size, data, len(data))
     else:
-        for index, place in enumerate(view.offsets()):
-            ctypes.memmove(view.data + place * size, data[index * size : (index + 1) * size], size)
+        _scatter(data, view, size)
+    # The function may free its argument. The pointer that it would free is a block of its own, so the elements survive.
+    words = [_allocate(1), view.data, offset, *shape, *strides]
     if isinstance(type_, RankedType):
-        return Argument([bits_of(word, I64) for word in view.words()], view)
-    descriptor = struct.pack(f"{len(view.words())}q", *view.words())
+        return Argument([bits_of(word, I64) for word in words], view)
+    descriptor = struct.pack(f"{len(words)}q", *words)
     return Argument([len(shape), ctypes.memmove(_allocate(len(descriptor)), descriptor, len(descriptor))], view)
+
+
+def _scatter(data: bytes, view: View, size: int) -> None:
+    """A layout may give several elements one place, as a broadcast does. They must then be equal."""
+    stored: dict[int, bytes] = {}
+    for index, place in enumerate(view.offsets()):
+        element = data[index * size : (index + 1) * size]
+        if stored.setdefault(place, element) != element:
+            shape = "x".join(map(str, view.sizes))
+            raise ValueError(f"with shape {shape}, that layout puts elements that differ in the same place")
+        ctypes.memmove(view.data + place * size, element, size)
 
 
 def _layout(shape: tuple[int, ...], type_: Type) -> tuple[int, tuple[int, ...]]:
@@ -168,8 +180,11 @@ def _layout(shape: tuple[int, ...], type_: Type) -> tuple[int, tuple[int, ...]]:
     stated = strides_and_offset(type_) if isinstance(type_, MemRefType) else None
     strides, offset = stated or ((None,) * len(shape), 0)
     is_plain = not isinstance(type_, MemRefType) or type_.layout is None
-    fixed = [count * abs(stride) for count, stride in zip(shape, strides, strict=True) if stride is not None]
-    chosen, reach = [], max(fixed, default=1)
+    fixed = [(count, abs(stride)) for count, stride in zip(shape, strides, strict=True) if stride is not None]
+    chosen: list[int] = []
+    reach = max(
+        [*(count * stride for count, stride in fixed), 1 + sum((count - 1) * stride for count, stride in fixed)]
+    )
     for dimension in reversed(range(len(shape))):
         stride = math.prod(shape[dimension + 1 :]) if is_plain else strides[dimension]
         if stride is None:
@@ -179,13 +194,18 @@ def _layout(shape: tuple[int, ...], type_: Type) -> tuple[int, tuple[int, ...]]:
 
 
 def _allocate(size: int) -> int:
-    """From the C heap, since the function may free what it is given."""
-    allocate = ctypes.CDLL(None).aligned_alloc
+    """Zeros, from the C heap."""
+    allocate = ctypes.CDLL(None).calloc
     allocate.restype, allocate.argtypes = ctypes.c_void_p, [ctypes.c_size_t, ctypes.c_size_t]
-    address: int | None = allocate(_ALIGNMENT, size + -size % _ALIGNMENT) if size < 2**62 else None
+    address: int | None = allocate(1, size) if size < 2**62 else None
     if not address:
         raise ValueError(f"there is no room for its {size} bytes")
     return address
+
+
+def _allocate_aligned(size: int) -> int:
+    start = _allocate(size + _ALIGNMENT)
+    return start + _ALIGNMENT - start % _ALIGNMENT
 
 
 def buffer_text(view: View, type_: Type) -> str:

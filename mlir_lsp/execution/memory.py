@@ -67,9 +67,6 @@ class View(NamedTuple):
     def unranked_at(address: int) -> "View":
         return View.at(*read_words(address, 2))
 
-    def words(self) -> list[int]:
-        return [self.data, self.data, self.offset, *self.sizes, *self.strides]
-
     def offsets(self) -> list[int]:
         """Of every element from `data`, in row-major order."""
         found = [self.offset]
