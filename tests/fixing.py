@@ -3,6 +3,7 @@
 from support import analysed, errors, mlir_reads
 
 from mlir_lsp.ide.fixes import fixes_for
+from mlir_lsp.ide.fixes.batch import fix_in_rounds
 from mlir_lsp.source.diagnostics import apply_edits
 
 
@@ -11,6 +12,13 @@ def offered(text, code=None):
     document = analysed(text)
     diagnostic = next(d for d in document.diagnostics() if code in (None, d.code))
     return {fix.title: apply_edits(text, fix.edits) for fix in fixes_for(document, diagnostic)}
+
+
+def fixed_safely(text):
+    """As `check --fix` leaves it."""
+    for edits, _ in fix_in_rounds(analysed(text)):
+        text = apply_edits(text, edits)
+    return text
 
 
 def assert_valid(*texts):

@@ -19,9 +19,14 @@ can set a code to `error`, `warning`, `info`, `hint` or `off`:
 unknown-dialect = "off"
 ```
 
-`mlir-lsp check --fix` applies the fixes that can only be what was meant, such as a new name for an old op. The editor
-offers those and the guesses too. An example that starts with `// $` shows the command to run on it, and any
-`// mlir-lsp.toml:` lines give the file beside it.
+A fix is *safe* if the text has one reading, and the fix only says that reading in valid MLIR: a new name for an old op,
+a name for a literal, a view's layout spelt out, an index restated with the same value. It is a *guess* if it must
+choose which of two things that disagree is wrong, supplies a value or a conversion, or may change a result, as when a
+quotient of something that may overflow becomes affine. `mlir-lsp check --fix` applies only safe fixes; the editor
+offers both. Every fix keeps comments, and the locations and attributes of all but an op that it is asked to remove.
+
+An example that starts with `// $` shows the command to run on it, and any `// mlir-lsp.toml:` lines give the file
+beside it.
 
 | Code | Severity | Meaning |
 |---|---|---|

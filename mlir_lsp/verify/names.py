@@ -69,6 +69,10 @@ class Names:
         first = bisect_left(self._sorted, prefix)
         return [name for name in self._sorted[first : first + limit] if name.startswith(prefix)]
 
+    def is_taken(self, name: str) -> bool:
+        """Whether a value has the name, or an op uses it although none has."""
+        return name in self.definitions or name in self._irregular
+
     def bind_all(self, root: Operation, checkpoint: Checkpoint | None = None) -> set[Operation]:
         """Does the plain cases in one walk, and leaves the others to `bind` and `check_definitions`.
 

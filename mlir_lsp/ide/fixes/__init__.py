@@ -1,18 +1,19 @@
 """Quick fixes. Each module here registers its own with `base.fixes`, and is found by being here."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from mlir_lsp.ide.fixes.base import PROVIDERS, Fix, Site
+from mlir_lsp.ide.fixes.base import PROVIDERS, Fix, Provider, Site
 from mlir_lsp.ide.fixes.trial import passes_trial
+from mlir_lsp.ide.fixes.user_text import drops_annotations, with_comments_kept
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.workspace.document import Document
 
-__all__ = ["Fix", "fixes_for"]
+__all__ = ["Fix", "fixes_at", "fixes_for"]
 
 
 @cache
@@ -21,29 +22,36 @@ def _load() -> None:
         import_module(f"{__name__}.{module.name}")
 
 
-def fixes_for(
-    document: Document, diagnostic: Diagnostic, only_safe: bool = False, passed: set[Hashable] | None = None
-) -> list[Fix]:
-    """Best first. The diagnostic must be of the document as it now stands.
-
-    For many calls in a row, `passed` keeps the trials that need not be held again.
-    """
-    _load()
+def fixes_for(document: Document, diagnostic: Diagnostic) -> list[Fix]:
+    """Best first. The diagnostic must be of the document as it now stands."""
     part = document.part_at(diagnostic.span.start)
-    if diagnostic.cause is None or part is None:
-        return []
-    site, found = Site(document, part, diagnostic), list[Fix]()
-    for provide in PROVIDERS.get(diagnostic.code, ()):
+    return fixes_at(Site(document, part, diagnostic)) if part and diagnostic.cause else []
+
+
+def fixes_at(site: Site, only_safe: bool = False, passed: set[Hashable] | None = None) -> list[Fix]:
+    """Best first. For many calls in a row, `passed` keeps the trials that need not be held again."""
+    _load()
+    found = list[Fix]()
+    for provide in PROVIDERS.get(site.diagnostic.code, ()):
         try:
-            for fix in provide(site):
+            for fix in _candidates(site, provide):
                 is_wanted = (fix.is_safe or not only_safe) and all(
                     fix.edits != other.edits and fix.title != other.title for other in found
                 )
                 if is_wanted and (not fix.needs_trial or _is_right(site, fix, passed)):
                     found.append(fix)
         except Exception as error:
-            survive_internal_error(f"finding a fix for '{diagnostic.code}'", error)
+            survive_internal_error(f"finding a fix for '{site.diagnostic.code}'", error)
     return sorted(found, key=lambda fix: (fix.is_last_resort, not fix.is_safe))
+
+
+def _candidates(site: Site, provide: Provider) -> Iterator[Fix]:
+    """Those of the provider's fixes that can be made without losing the user's text."""
+    for fix in provide(site):
+        if fix.other_file:
+            yield fix
+        elif fix.removes_op or not drops_annotations(site, fix):
+            yield with_comments_kept(site, fix)
 
 
 def _is_right(site: Site, fix: Fix, passed: set[Hashable] | None) -> bool:

@@ -6,6 +6,7 @@ from functools import reduce
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.affine_text import KEYWORDS, Reading, Written, read
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.user_text import code_of
 from mlir_lsp.ir.affine import ONE, AffineExpr, Binary, Const, Symbol
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
@@ -86,8 +87,14 @@ def _replace(site: Site, reading: Reading, names: Mapping[Value, str], first: Se
     op, parts, arith = reading.op, reading.parts, _Arith(site, reading, names)
     if op.name in _COMPUTATIONS:
         result = arith.extreme(_COMPUTATIONS[op.name], parts[0].exprs)
-        last = arith.statements.pop().removeprefix(f"{result} = ")
-        edits = [TextEdit(Span(site.places.name(op).start, parts[0].span.end), last)]
+        last, _, type_ = arith.statements.pop().removeprefix(f"{result} = ").rpartition(" : ")
+        rest = Span(parts[0].span.end, site.places.span(op).end)
+        # The type goes after the op's attributes, and before its location.
+        end = rest.start + code_of(site.text(rest)).rfind("}") + 1
+        edits = [
+            TextEdit(Span(site.places.name(op).start, parts[0].span.end), last),
+            TextEdit(Span(end, end), f" : {type_}"),
+        ]
     else:
         edits = [TextEdit(site.places.name(op), _REPLACEMENTS[op.name])]
     if op.name == "affine.for":

@@ -1,7 +1,14 @@
-"""What a fix is, how one is registered, and what it is given to work with."""
+"""What a fix is, how one is registered, and what it is given to work with.
+
+A fix is *safe* if the text has one reading, and the fix only says that reading in valid MLIR: it renames an old op,
+spells a literal properly, or restates an index with the same value. If the fix must choose which of two things that
+disagree is wrong, or supply a value, a name or a conversion, it is a guess. So is one that may change a result for some
+input. `check --fix` applies only safe fixes. Safe or not, a fix keeps the user's text (`user_text`), and passes a
+`trial`.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -24,12 +31,14 @@ class Fix(NamedTuple):
     title: str
     #: They do not overlap, and their offsets are the document's before any is made.
     edits: Sequence[TextEdit]
-    #: It can only be what the author meant, so `check --fix` applies it.
+    #: By the rule at the top of this module.
     is_safe: bool = False
     #: Listed after the others.
     is_last_resort: bool = False
     #: False for a fix that is right by construction.
     needs_trial: bool = True
+    #: Its purpose is to delete an op, so the op's attributes and location go too.
+    removes_op: bool = False
     #: For a safe fix that is often wanted many times: the title of the action that makes all of its kind.
     throughout: str | None = None
     #: Where the edits are made, if not in the document. Such a fix is never safe, and has no trial.
@@ -37,15 +46,19 @@ class Fix(NamedTuple):
 
 
 class Site:
-    """A diagnostic and its surroundings. Offsets are the document's."""
+    """A diagnostic and its surroundings. Offsets are the document's.
 
-    def __init__(self, document: Document, part: Part, diagnostic: Diagnostic) -> None:
+    `reserved` holds the names that other fixes, to be made at the same time, give to their new values.
+    """
+
+    def __init__(self, document: Document, part: Part, diagnostic: Diagnostic, reserved: Container[str] = ()) -> None:
         assert diagnostic.cause is not None
         self.document, self.part, self.diagnostic = document, part, diagnostic
         self.problem: Problem = diagnostic.cause[0]
         self.node: Operation | Block = diagnostic.cause[1]
         self.span, self.places = diagnostic.span, Places(part)
-        self._names_given: set[str] = set()
+        self._reserved = reserved
+        self.names_given: set[str] = set()
 
     @property
     def op(self) -> Operation:
@@ -79,13 +92,16 @@ class Site:
         return TextEdit(Span(end, end), "".join(f"\n{indent}{statement}" for statement in statements))
 
     def fresh_name(self, wish: str) -> str:
-        """A `%name` that no value has, and that this site has not given out before."""
+        """A `%name` that the text does not have, and that has not been given out before."""
         stem = re.sub(r"[^\w$.]", "_", wish.removeprefix("%"), flags=re.ASCII)
         stem = f"%v{stem}" if stem[:1].isdigit() else f"%{stem}"
         names = (f"{stem}_{n}" if n else stem for n in count())
-        name = next(n for n in names if n not in self.part.names.definitions and n not in self._names_given)
-        self._names_given.add(name)
+        name = next(filter(self._is_free, names))
+        self.names_given.add(name)
         return name
+
+    def _is_free(self, name: str) -> bool:
+        return not (self.part.names.is_taken(name) or name in self.names_given or name in self._reserved)
 
 
 Provider = Callable[[Site], Iterable[Fix]]

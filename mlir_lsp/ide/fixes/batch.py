@@ -1,14 +1,23 @@
 """Safe fixes throughout a file, round after round, as one may bring the next to light."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import groupby
 
-from mlir_lsp.ide.fixes import fixes_for
+from mlir_lsp.ide.fixes import fixes_at
+from mlir_lsp.ide.fixes.base import Fix, Site
+from mlir_lsp.ide.fixes.trial import pass_together
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.expectations import as_shown
+from mlir_lsp.workspace.part import Part
 
 _MOST_ROUNDS = 20
+#: For one part in one round. Each parses the part, and fixes that are not reached wait for the next round.
+_MOST_TRIALS = 16
+
+_Batch = list[tuple[Site, Fix]]
 
 
 def fix_in_rounds(
@@ -17,24 +26,55 @@ def fix_in_rounds(
     """Edits the document. Gives each round's edits, before they are made, and the number of its fixes."""
     passed = set[Hashable]()
     for _ in range(_MOST_ROUNDS):
-        diagnostics = as_shown(document, document.analyse(checkpoint).diagnostics())
-        edits, count, lines_taken = list[TextEdit](), 0, set[int]()
-        for index, diagnostic in enumerate(diagnostics):
-            if checkpoint:
-                checkpoint(index / len(diagnostics))
-            found = fixes_for(document, diagnostic, True, passed) if diagnostic.severity <= Severity.WARNING else []
-            for fix in [fix for fix in found if throughout in (None, fix.throughout)][:1]:
-                lines = {line for edit in fix.edits for line in _lines(document, edit.span)}
-                if lines.isdisjoint(lines_taken):
-                    lines_taken |= lines
-                    edits += fix.edits
-                    count += 1
-        if not edits:
+        chosen = _choose(document, throughout, passed, checkpoint)
+        by_part = groupby(chosen, key=lambda entry: entry[0].part)
+        batch = [entry for _, entries in by_part for entry in _compatible(list(entries), checkpoint)]
+        if not batch:
             return
-        yield edits, count
+        edits = [edit for _, fix in batch for edit in fix.edits]
+        yield edits, len(batch)
         for (start, end), new in sorted(edits, key=lambda edit: edit.span)[::-1]:
             document.edit(start, end, new)
     document.analyse(checkpoint)
+
+
+def _choose(document: Document, throughout: str | None, passed: set[Hashable], checkpoint: Checkpoint | None) -> _Batch:
+    """The best safe fix for each diagnostic, such that no two edit one line or give out one name."""
+    diagnostics = as_shown(document, document.analyse(checkpoint).diagnostics())
+    chosen: _Batch = []
+    lines_taken = set[int]()
+    names_taken = defaultdict[Part, set[str]](set)
+    for index, diagnostic in enumerate(diagnostics):
+        if checkpoint:
+            checkpoint(index / len(diagnostics))
+        part = document.part_at(diagnostic.span.start)
+        if part is None or diagnostic.cause is None or diagnostic.severity > Severity.WARNING:
+            continue
+        site = Site(document, part, diagnostic, names_taken[part])
+        if fix := next((fix for fix in fixes_at(site, True, passed) if throughout in (None, fix.throughout)), None):
+            lines = {line for edit in fix.edits for line in _lines(document, edit.span)}
+            if lines.isdisjoint(lines_taken):
+                lines_taken |= lines
+                names_taken[part] |= site.names_given
+                chosen.append((site, fix))
+    return chosen
+
+
+def _compatible(batch: _Batch, checkpoint: Checkpoint | None) -> _Batch:
+    """Those of one part's fixes that pass their trial as a whole. A batch that fails is tried in halves."""
+    accepted: _Batch = []
+    waiting = [batch]
+    for _ in range(_MOST_TRIALS):
+        if not waiting:
+            break
+        if checkpoint:
+            checkpoint(1.0)
+        some = waiting.pop()
+        if pass_together(accepted + some):
+            accepted += some
+        elif half := len(some) // 2:
+            waiting += [some[half:], some[:half]]
+    return accepted
 
 
 def _lines(document: Document, span: Span) -> range:

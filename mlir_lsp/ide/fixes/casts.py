@@ -4,31 +4,55 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.problems import At
-from mlir_lsp.ir.types import INDEX, Type
+from mlir_lsp.ir.types import INDEX, FloatType, Type, element_or_self
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.workspace.advisers.operand_kinds import cast_steps, described, steps_meant_by
+from mlir_lsp.workspace.advisers.operand_kinds import TESTS, cast_steps, described, is_unsigned, steps_meant_by
+
+
+def _zero(site: Site, type_: Type) -> tuple[str, str]:
+    """A name for the type's zero, and the statement that defines it."""
+    element = element_or_self(type_)
+    number = "0.0" if isinstance(element, FloatType) else "0"
+    name = site.fresh_name("zero")
+    return name, f"{name} = arith.constant {number if element is type_ else f'dense<{number}>'} : {type_}"
 
 
 def _statements(site: Site, name: str, type_: Type, steps: Sequence[tuple[str, Type]]) -> tuple[list[str], str, Type]:
     """With the name and the type of the last one's result."""
     statements, stem = [], name
     for cast, target in steps:
-        result = site.fresh_name(f"{stem}_{getattr(target, 'element', target)}")
-        statements.append(f"{result} = {cast} {name} : {type_} to {target}")
+        result = site.fresh_name(f"{stem}_{element_or_self(target)}")
+        if cast in TESTS:
+            zero, definition = _zero(site, type_)
+            statements += [definition, f"{result} = {cast} {TESTS[cast]}, {name}, {zero} : {type_}"]
+        else:
+            statements.append(f"{result} = {cast} {name} : {type_} to {target}")
         name, type_ = result, target
     return statements, name, type_
 
 
 @fixes("operand-type", "result-type", "type-relation")
 def _right_cast(site: Site) -> Iterator[Fix]:
+    """The last step takes the op's place, and keeps its attributes and its location."""
     op = site.op
     if not (steps := steps_meant_by(op)):
         return
     statements, name, type_ = _statements(site, op.operand_names[0], op.operands[0].type, steps[:-1])
     layout, start = site.places.layout(op), site.places.start(op)
-    end = max(span.end for _, span in layout.types) if layout.types else op.length
-    text = f"{steps[-1][0]} {name} : {type_} to {op.result.type}"
-    edits = [TextEdit(Span(layout.name.start, end).shifted(start), text)]
+    source = next((span for found, span in layout.types if found is op.operands[0].type), None)
+    if source is None:
+        return
+    cast = steps[-1][0]
+    if cast in TESTS:
+        zero, definition = _zero(site, type_)
+        statements.append(definition)
+        name = f"{TESTS[cast]}, {name}, {zero}"
+    edits = [TextEdit(layout.name, cast), TextEdit(layout.operands[0], name)]
+    if cast in TESTS:
+        edits.append(TextEdit(Span(source.end, max(span.end for _, span in layout.types)), ""))
+    elif steps[:-1]:
+        edits.append(TextEdit(source, str(type_)))
+    edits = [TextEdit(span.shifted(start), text) for span, text in edits]
     yield Fix(f"Convert with {described(steps)}", [site.insert_before(op, *statements), *edits])
 
 
@@ -47,7 +71,7 @@ def _convert_operand(site: Site) -> Iterator[Fix]:
         edits.append(TextEdit(spans[min(nth, len(spans) - 1)].shifted(site.places.start(op)), str(wanted)))
     elif wanted is INDEX:
         return  # Where such a cast may stand depends on the affine scopes around it.
-    if steps := cast_steps(value.type, wanted):
+    if steps := cast_steps(value.type, wanted, is_unsigned(value, op)):
         old = op.operand_names[at.key]
         statements, name, _ = _statements(site, old, value.type, steps)
         alike = [n for n, other in enumerate(op.operands) if other.target is value and other.type is wanted]

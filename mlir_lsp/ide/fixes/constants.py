@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.user_text import code_of
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.workspace.advisers.slips import head_of
 
@@ -11,12 +12,18 @@ _literals = re.compile(r"(?<![\w%.#$^@-])(?:-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|tru
 _scalar = re.compile(r"(?:\b|(?<=x))(index|i\d+|b?f\d+)\b").search
 
 
+def _without_attributes(code: str) -> str:
+    """Blanks out dictionaries, whose numbers are no operands."""
+    return re.sub(r"\{[^{}]*\}", lambda found: " " * len(found[0]), code)
+
+
 @fixes("syntax")
 def _name_the_literals(site: Site) -> Iterator[Fix]:
     op, head = site.op, head_of(site.op)
     if head is None:
         return
-    operands, _, types = site.text(Span(site.span.start, site.places.start(op) + head.end)).partition(":")
+    text = site.text(Span(site.span.start, site.places.start(op) + head.end))
+    operands, _, types = _without_attributes(code_of(text)).partition(":")
     literals = list(_literals(operands))
     if not literals or literals[0].start():
         return

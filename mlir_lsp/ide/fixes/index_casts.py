@@ -9,13 +9,14 @@ from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import INDEX, TensorType
 from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.workspace.advisers.indices import Step, steps_to_index, wanted_as_index
+from mlir_lsp.workspace.advisers.operand_kinds import is_unsigned
 
 
 def _convert(site: Site, values: list[Value], name_of: Callable[[Value], str]) -> tuple[dict[Value, str], list[str]]:
     names, statements = {}, list[str]()
     for value in values:
         name = name_of(value)
-        for step in steps_to_index(value.type):
+        for step in steps_to_index(value.type, is_unsigned(value, site.op)):
             result = site.fresh_name(f"{value.name}_{step.result}")
             statements.append(f"{result} = {_statement(site, step, name, statements)}")
             name = result
@@ -36,7 +37,7 @@ def _statement(site: Site, step: Step, operand: str, statements: list[str]) -> s
 def _cast_to_index(site: Site) -> Iterator[Fix]:
     """Converts all the op's operands that need it."""
     op, culprit = site.op, wanted_as_index(site.problem, site.op)
-    if culprit is None or not (steps := steps_to_index(culprit.type)):
+    if culprit is None or not (steps := steps_to_index(culprit.type, is_unsigned(culprit, op))):
         return
     layout, start = site.places.layout(op), site.places.start(op)
     misfits = {

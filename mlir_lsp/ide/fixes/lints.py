@@ -48,4 +48,5 @@ def _fill(site: Site) -> Iterator[Fix]:
 @fixes("unused-result", "empty-loop")
 def _remove(site: Site) -> Iterator[Fix]:
     if not any(result.users for result in site.op.results):
-        yield Fix(f"Remove this '{site.op.name}'", [removal(site, site.op)], needs_trial=False)
+        edit = removal(site, site.places.span(site.op))
+        yield Fix(f"Remove this '{site.op.name}'", [edit], needs_trial=False, removes_op=True)

@@ -11,23 +11,46 @@ from mlir_lsp.dialects.affine.purity import is_pure
 from mlir_lsp.dialects.affine.reasons import Reason
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.user_text import annotations_in, comments_in
+from mlir_lsp.ide.rewriting.snapshot import TOKEN
+from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.verify.names import base_name
 
 _MOST_MOVED = 20
 _is_division = re.compile(r"(arith|index)\.\w*(div|rem)[su]").match
-_name = re.compile(rf"%{SUFFIX}")
+#: Pure ops of other dialects may trap, or depend on where they stand, as `gpu.thread_id` does.
+_PLAIN_DIALECTS = ("arith", "index", "math", "complex", "memref", "tensor")
 
 
 def is_sound(site: Site, op: Operation) -> bool:
     return op.definition.known and site.part.verifier.context.is_sound(op)
 
 
-def removal(site: Site, op: Operation) -> TextEdit:
-    """Of the op's lines, if they hold nothing else."""
+def commented_span(site: Site, op: Operation) -> Span:
+    """The op's span. If it has its lines to itself, also the comments right above it and at its end."""
     (start, end), buffer = site.places.span(op), site.document.buffer
+    rest = site.text(Span(end, buffer.line_end(end)))
+    if site.text(Span(buffer.line_start(start), start)).strip() or rest.lstrip()[:2] not in ("", "//"):
+        return Span(start, end)
+    while (first := buffer.line_start(start)) > site.part.start:
+        above = site.text(Span(buffer.line_start(first - 1), first)).lstrip(" \t")
+        if not above.startswith("//"):
+            break
+        start = first - len(above)
+    return Span(start, end + len(rest.rstrip()))
+
+
+def is_annotated(site: Site, op: Operation) -> bool:
+    """Whether it has a comment, a location or a dictionary of attributes."""
+    text = site.text(commented_span(site, op))
+    return bool(comments_in(text) or annotations_in(text))
+
+
+def removal(site: Site, span: Span) -> TextEdit:
+    """Of the span's lines, if they hold nothing else."""
+    (start, end), buffer = span, site.document.buffer
     first, last = buffer.line_start(start), buffer.line_end(end)
     if site.text(Span(first, start)).strip():
         return TextEdit(Span(start, end), "")
@@ -80,8 +103,9 @@ class Hoisting:
     def edits(self, *then: str, leave: Container[Span] = ()) -> list[TextEdit]:
         """`then` goes below the moved statements. Uses at `leave` are the caller's to edit."""
         site, places = self.site, self.site.places
-        statements = [self._rename(site.text(places.span(op))) for op in self.moved]
-        edits = [site.insert_before(self.anchor, *statements, *then), *(removal(site, op) for op in self.moved)]
+        moved = [commented_span(site, op) for op in self.moved]
+        lines = [line.lstrip() for span in moved for line in self._rename(site.text(span)).split("\n")]
+        edits = [site.insert_before(self.anchor, *lines, *then), *(removal(site, span) for span in moved)]
         for value in (result for op in self.moved for result in op.results if self.name_of(result) != result.name):
             for user in dict.fromkeys(user for user in value.users if user not in self.moved):
                 spans = (span.shifted(places.start(user)) for n, span in places.layout(user).uses if n == value.name)
@@ -89,7 +113,7 @@ class Hoisting:
         return edits
 
     def _rename(self, text: str) -> str:
-        return _name.sub(lambda found: self._renamed.get(found[0], found[0]), text)
+        return TOKEN.sub(lambda found: self._renamed.get(found[0], found[0]), text)
 
     def _would_clash(self, value: Value) -> bool:
         others = (other.owner for other in self.site.part.names.definitions[str(value.name)] if other is not value)
@@ -112,7 +136,10 @@ class Hoisting:
             return all(index is not None and 0 <= index < (size or 0) for index, size in places)
         if _is_division(op.name):
             return (self._validity.constant(op.operands[-1]) or 0) > 0
-        return bool(is_pure(op, self._validity))
+        if op.name in ("affine.apply", "affine.min", "affine.max"):
+            return all(result.is_pure_affine for result in op.attribute("map", AffineMap).results)
+        is_plain = op.definition.dialect in _PLAIN_DIALECTS or op.has_trait("ConstantLike")
+        return is_plain and bool(is_pure(op, self._validity))
 
     def _always_runs(self, op: Operation) -> bool:
         around = [*takewhile(lambda outer: outer is not self.anchor, op.ancestors()), self.anchor]

@@ -1,7 +1,7 @@
-"""Tries a fix on a scratch copy. Of a large file, the copy has only the lines that bear on the edits."""
+"""Tries fixes on a scratch copy. For one fix in a large file, the copy has only the lines that bear on the edits."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -9,9 +9,8 @@ from itertools import accumulate
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit, apply_edits
+from mlir_lsp.source.diagnostics import Severity, Span, TextEdit, apply_edits
 from mlir_lsp.syntax.cursor import SUFFIX
-from mlir_lsp.workspace.document import to_diagnostic
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
@@ -23,49 +22,81 @@ _MOST_TEXT = 200_000
 _mentions = re.compile(rf"[%#!@^]{SUFFIX}").findall
 
 
+class _Copy:
+    """Some spans of a part, before and after edits. Maps the document's offsets to those of the edited text."""
+
+    def __init__(self, places: Places, spans: Sequence[Span], edits: Iterable[TextEdit]) -> None:
+        self._spans = spans
+        self._starts = [0, *accumulate(end - start for start, end in spans)]
+        copied = (TextEdit(Span(*map(self._copied, span)), new) for span, new in edits)
+        self._edits = sorted(copied, key=lambda edit: edit.span)
+        self._growth = [0, *accumulate(len(new) - (end - start) for (start, end), new in self._edits)]
+        self.before = "".join(map(places.text, spans))
+        self.after = apply_edits(self.before, self._edits)
+
+    def _copied(self, offset: int) -> int:
+        index = max(0, bisect_right(self._spans, offset, key=lambda span: span.start) - 1)
+        return self._starts[index] + offset - self._spans[index].start
+
+    def moved(self, offset: int) -> int:
+        at = self._copied(offset)
+        edits_before = bisect_left(self._edits, (at, at), key=lambda edit: (edit.span.end, edit.span.start))
+        return at + self._growth[edits_before]
+
+
 def passes_trial(site: Site, fix: Fix) -> bool:
     """Whether the fix ends its diagnostic and causes no error. What the copy leaves out is missed before and after."""
     spans = [site.places.span(site.part.root)] if len(site.part.buffer) <= _SMALL else _excerpt(site, fix.edits)
-    offsets = [0, *accumulate(end - start for start, end in spans)]
-    if offsets[-1] > _MOST_TEXT:
+    if sum(end - start for start, end in spans) > _MOST_TEXT:
         return False
+    copy = _Copy(site.places, spans, fix.edits)
+    return _is_mended([site], copy, _parsed(copy.before, site))
 
-    def copied(offset: int) -> int:
-        index = max(0, bisect_right(spans, offset, key=lambda span: span.start) - 1)
-        return offsets[index] + offset - spans[index].start
 
-    def moved(offset: int) -> int:
-        at = copied(offset)
-        return at + sum(len(new) - (end - start) for (start, end), new in edits if start < at and end <= at)
+def pass_together(batch: Sequence[tuple[Site, Fix]]) -> bool:
+    """The same trial for several fixes in one part, all made at once, on a copy of the whole part."""
+    sites = [site for site, _ in batch]
+    places = sites[0].places
+    edits = (edit for _, fix in batch for edit in fix.edits)
+    return _is_mended(sites, _Copy(places, [places.span(places.part.root)], edits), places.part)
 
-    text = "".join(map(site.places.text, spans))
-    edits = [TextEdit(Span(copied(start), copied(end)), new) for (start, end), new in fix.edits]
-    target = site.problem.code, site.problem.message
-    allowed = Counter((found.code, found.message) for found in _diagnostics(text, site))
-    allowed[target] -= 1
-    hidden = [] if site.op.is_read else [Span(*map(moved, site.places.span(region))) for region in site.op.regions]
-    for found in _diagnostics(apply_edits(text, edits), site):
-        key = found.code, found.message
-        if key == target and found.span.start == moved(site.span.start):
+
+def _is_mended(sites: Sequence[Site], copy: _Copy, before: Part) -> bool:
+    allowed = Counter((problem.code, problem.message) for _, problem in before.problems)
+    allowed.subtract((site.problem.code, site.problem.message) for site in sites)
+    targets = {(site.problem.code, site.problem.message, copy.moved(site.span.start)) for site in sites}
+    unread = [site for site in sites if not site.op.is_read]
+    # The regions of a broken op were not checked against it, so their errors may only now come to light.
+    hidden = _merged(Span(*map(copy.moved, site.places.span(region))) for site in unread for region in site.op.regions)
+    places = Places(_parsed(copy.after, sites[0]))
+    for node, problem in places.part.problems:
+        key = problem.code, problem.message
+        start = places.resolve(problem.at, node).start
+        if (*key, start) in targets:
             return False
-        was_hidden = any(start < found.span.start < end for start, end in hidden)
+        is_broken = isinstance(node, Operation) and not node.is_read
+        was_hidden = _is_inside(node.start if is_broken else start, hidden)
         # A broken op may have been meant as its block's terminator, so none was asked for.
-        was_hidden |= not site.op.is_read and found.message.startswith("block with no terminator")
+        was_hidden |= bool(unread) and problem.code == "terminator" and isinstance(problem.data, Block)
         # Only the first of a group is listed, so another may take its place.
-        is_next_in_group = key in allowed and found.cause is not None and found.cause[0].group is not None
+        is_next_in_group = key in allowed and problem.group is not None
         if was_hidden or is_next_in_group:
             continue
         allowed[key] -= 1
-        if allowed[key] < 0 and CODES[found.code].severity is Severity.ERROR:
+        if allowed[key] < 0 and CODES[problem.code].severity is Severity.ERROR:
             return False
     return True
 
 
-def _diagnostics(text: str, site: Site) -> list[Diagnostic]:
+def _is_inside(offset: int, spans: Sequence[Span]) -> bool:
+    index = bisect_left(spans, offset, key=lambda span: span.start) - 1
+    return index >= 0 and offset < spans[index].end
+
+
+def _parsed(text: str, site: Site) -> Part:
     part = Part(text.replace("\ufeff", " ", 1), site.part.registry)
     part.build()
-    places = Places(part)
-    return [to_diagnostic(problem, node, places) for node, problem in part.problems]
+    return part
 
 
 def _excerpt(site: Site, edits: Sequence[TextEdit]) -> list[Span]:

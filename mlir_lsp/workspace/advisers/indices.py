@@ -7,7 +7,7 @@ from mlir_lsp.ir.problems import Problem
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, TensorType, Type
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.advice import Advice, advises
-from mlir_lsp.workspace.advisers.operand_kinds import cast_steps
+from mlir_lsp.workspace.advisers.operand_kinds import cast_steps, is_unsigned
 from mlir_lsp.workspace.part import Part
 
 _LOOPS = ("affine.for", "affine.parallel", "scf.for", "scf.forall", "scf.parallel")
@@ -19,14 +19,14 @@ class Step(NamedTuple):
     result: Type
 
 
-def steps_to_index(type_: Type) -> list[Step]:
+def steps_to_index(type_: Type, unsigned: bool = False) -> list[Step]:
     """Empty if there is no one way."""
     if isinstance(type_, TensorType) and all(size == 1 for size in type_.shape):
-        rest = steps_to_index(type_.element)
+        rest = steps_to_index(type_.element, unsigned)
         return [Step("tensor.extract", type_, type_.element), *rest] if rest or type_.element is INDEX else []
     if isinstance(type_, IntegerType) and type_.signedness:
         return [Step(f"index.cast{type_.signedness}", type_, INDEX)]
-    casts = cast_steps(type_, INDEX)
+    casts = cast_steps(type_, INDEX, unsigned)
     sources = [type_, *(result for _, result in casts)]
     return [Step(name, source, result) for (name, result), source in zip(casts, sources, strict=False)]
 
@@ -42,7 +42,7 @@ def _needs_index(problem: Problem, node: Holder, _: Part) -> Advice | None:
     if not isinstance(node, Operation) or not (value := wanted_as_index(problem, node)):
         return None
     rule = "a loop's bounds have type 'index'" if node.name in _LOOPS else f"'{node.name}' needs an index here"
-    steps = steps_to_index(value.type)
+    steps = steps_to_index(value.type, is_unsigned(value, node))
     if not steps:
         is_tensor = isinstance(value.type, TensorType)
         return Advice(f"{rule}, which is one number: pick an element with 'tensor.extract'") if is_tensor else None

@@ -1,8 +1,9 @@
 """An op used on the wrong kind of type, where another op does what was meant."""
 
-from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import (
+    I1,
     INDEX,
     FloatType,
     IntegerType,
@@ -25,6 +26,24 @@ _UNSIGNED = {
     "arith.index_cast": "arith.index_castui",
 }
 CASTS = frozenset({*_UNSIGNED, *_UNSIGNED.values(), "arith.trunci", "arith.extf", "arith.truncf"})
+#: The steps that give an `i1`, each a test against zero, with their predicates.
+TESTS = {"arith.cmpi": "ne", "arith.cmpf": "une"}
+#: For ops that read or make integers as unsigned or as signed, whether they are unsigned.
+_IS_UNSIGNED = {
+    f"{dialect}.{name}": is_unsigned
+    for dialect, is_unsigned, names in [
+        ("arith", True, "divui ceildivui remui shrui maxui minui addui_extended mului_extended"),
+        ("arith", True, "extui uitofp fptoui index_castui"),
+        ("arith", False, "divsi ceildivsi floordivsi remsi shrsi maxsi minsi mulsi_extended"),
+        ("arith", False, "extsi sitofp fptosi index_cast"),
+        ("index", True, "divu ceildivu remu shru maxu minu castu"),
+        ("index", False, "divs ceildivs floordivs rems shrs maxs mins casts"),
+        ("llvm", True, "udiv urem lshr zext uitofp fptoui intr.umax intr.umin"),
+        ("llvm", False, "sdiv srem ashr sext sitofp fptosi intr.smax intr.smin"),
+    ]
+    for name in names.split()
+}
+_COMPARISONS = {"arith.cmpi": "predicate", "llvm.icmp": "predicate", "index.cmp": "pred"}
 #: Ops for floats, with their twins for integers.
 _FOR_INTEGERS = {
     "arith.addf": ["arith.addi"],
@@ -50,6 +69,23 @@ def _inverse(table: dict[str, list[str]]) -> dict[str, list[str]]:
     return {twin: [name] for name, twins in table.items() for twin in twins}
 
 
+def _signedness(op: Operation | None) -> bool | None:
+    """True for an unsigned op, False for a signed one, and None for one that does not care."""
+    if op is None or not op.is_read:
+        return None
+    if op.name in _COMPARISONS and _COMPARISONS[op.name] in op.attributes:
+        from mlir_lsp.passes.to_llvm.enums import case_of  # It loads the llvm dialect, which few files need.
+
+        return {"u": True, "s": False}.get(case_of(op, _COMPARISONS[op.name])[0])
+    return True if "unsignedCmp" in op.attributes else _IS_UNSIGNED.get(op.name)
+
+
+def is_unsigned(value: Value, user: Operation) -> bool:
+    """How to convert the value for an op: as that op reads integers or, if it does not care, as the value was made."""
+    by_user = _signedness(user)
+    return bool(_signedness(value.defining_op)) if by_user is None else by_user
+
+
 def cast_steps(source: Type, target: Type, unsigned: bool = False) -> list[tuple[str, Type]]:
     """The ops that convert a number, or a vector or tensor of them, each with the type that it gives."""
     before, after = element_or_self(source), element_or_self(target)
@@ -58,6 +94,9 @@ def cast_steps(source: Type, target: Type, unsigned: bool = False) -> list[tuple
     if before is after or not is_same_shape or not (_is_number(before) and _is_number(after)):
         return []
     from_float, to_float = isinstance(before, FloatType), isinstance(after, FloatType)
+    if after is I1:
+        # Truncation would keep only the lowest bit, and make 2 false.
+        return [("arith.cmpf" if from_float else "arith.cmpi", target)]
     if INDEX in (before, after) and (from_float or to_float):
         middle = shaped.with_element(IntegerType(64)) if shaped else IntegerType(64)
         return cast_steps(source, middle, unsigned) + cast_steps(middle, target, unsigned)
@@ -88,7 +127,9 @@ def steps_meant_by(op: Operation) -> list[tuple[str, Type]]:
 
 
 def described(steps: list[tuple[str, Type]]) -> str:
-    return ", then ".join(f"'{name}' to '{type_}'" for name, type_ in steps)
+    return ", then ".join(
+        f"'{name} {TESTS[name]}' against zero" if name in TESTS else f"'{name}' to '{type_}'" for name, type_ in steps
+    )
 
 
 def signless(type_: Type) -> Type | None:
