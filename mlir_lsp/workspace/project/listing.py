@@ -7,13 +7,12 @@ from collections import deque
 from contextlib import suppress
 from itertools import takewhile
 from operator import eq
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from mlir_lsp.source import reading
 from mlir_lsp.workspace.project import cache
+from mlir_lsp.workspace.project.gitignore import Gitignore
 from mlir_lsp.workspace.project.roots import Root
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 _IRDL_ENDINGS = (".irdl", ".irdl.mlir")
 _CPP_ENDINGS = tuple(
@@ -23,14 +22,15 @@ _ENDINGS = (".td", ".mlir", ".irdl", *_CPP_ENDINGS)
 #: So many `.mlir` files, nearest the root first, are opened to see whether they begin with IRDL.
 _MOST_OPENED = 1_000
 _HEAD_BYTES = 4_096
-_begins_with_irdl = re.compile(rb'(?:\s|//.*\n|(?:builtin\.)?module\b[^{\n]*\{)*"?irdl\.dialect\b').match
+_LARGEST_GITIGNORE = 1 << 20
+_begins_with_irdl = re.compile(r'(?:\s|//.*\n|(?:builtin\.)?module\b[^{\n]*\{)*"?irdl\.dialect\b').match
 #: A smaller tree is walked as quickly as its listing is read.
 _WORTH_CACHING = 200
 #: A folder that changed this recently may change again and keep its time.
 _UNSETTLED_NS = 2_000_000_000
 
 #: Each `.gitignore` that applies, outermost first, with the length of its folder's path.
-_Rules = tuple[tuple[int, "GitIgnoreSpec"], ...]
+_Rules = tuple[tuple[int, Gitignore], ...]
 
 
 class Sources(NamedTuple):
@@ -56,12 +56,11 @@ def mlir_files(root: Root) -> list[str]:
 
 def _holds_irdl(path: str) -> bool:
     try:
-        with open(path, "rb", buffering=0) as file:
-            head = file.read(_HEAD_BYTES)
+        head = reading.read_head(path, _HEAD_BYTES)
     except OSError:
         return False
     # A test's dialects are its own affair.
-    return b"irdl.dialect" in head and bool(_begins_with_irdl(head)) and b"RUN:" not in head
+    return "irdl.dialect" in head and bool(_begins_with_irdl(head)) and "RUN:" not in head
 
 
 def _files(root: Root) -> list[str]:
@@ -99,28 +98,23 @@ def _walk(root: Root, stamps: dict[str, cache.Stamp]) -> list[str]:
             if name[0] == ".":
                 continue
             if entry.is_dir(follow_symlinks=False):
-                if name != "node_modules" and not _is_ignored(f"{entry.path}/", rules):
+                if name != "node_modules" and not _is_ignored(entry.path, rules, is_folder=True):
                     pending.append((entry.path, rules))
             elif name.endswith(_ENDINGS) and os.path.isfile(entry) and not _is_ignored(entry.path, rules):
                 files.append(entry.path)
     return files
 
 
-def _read_rules(path: str) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    lines = []
-    for line in read_text(path).splitlines():
-        # Git passes over a pattern that it cannot read.
-        with suppress(ValueError, re.error):
-            GitIgnoreSpec.from_lines([line])
-            lines.append(line)
-    return GitIgnoreSpec.from_lines(lines)
+def _read_rules(path: str) -> Gitignore:
+    try:
+        return Gitignore(reading.read_text(path, _LARGEST_GITIGNORE))
+    except OSError:
+        return Gitignore("")
 
 
-def _is_ignored(path: str, rules: _Rules) -> bool:
-    for start, spec in reversed(rules):
-        if (verdict := spec.check_file(path[start:]).include) is not None:
+def _is_ignored(path: str, rules: _Rules, is_folder: bool = False) -> bool:
+    for start, gitignore in reversed(rules):
+        if (verdict := gitignore.verdict(path[start:].split(os.sep), is_folder)) is not None:
             return verdict
     return False
 
@@ -128,9 +122,7 @@ def _is_ignored(path: str, rules: _Rules) -> bool:
 def read_text(path: str) -> str:
     """Empty unless it is a file that can be read."""
     with suppress(OSError):
-        if os.path.isfile(path):
-            with open(path, encoding="utf-8-sig", errors="replace") as file:
-                return file.read()
+        return reading.read_text(path)
     return ""
 
 
