@@ -3,7 +3,11 @@
 import base64
 import json
 import os
+import select
+import signal
+import subprocess
 import sys
+import time
 
 import pytest
 from lsp_client import URI, Client, between
@@ -101,6 +105,16 @@ def test_bytecode_there_and_back(real, folder):
     assert "failed" in real.ask("mlir/convertFromBytecode", {"uri": path.as_uri()})["error"]["message"]
     assert "one module" in to_bytecode(real.open(SOURCE))["error"]["message"]
     assert "error" in to_bytecode(real.open("return %x"))["error"]["message"]
+
+
+def test_saving_keeps_the_version_of_the_file_and_takes_the_text_of_a_copy(real, folder):
+    path = folder / "old.mlirbc"
+    emit = [mlir_tool("mlir-opt"), "--emit-bytecode", "--emit-bytecode-version=1", "-o", path]
+    subprocess.run(emit, input=b"module {}", check=True)
+    shown = f"mlir-lsp-bytecode:{path.as_uri().removeprefix('file://')}.mlir"
+    answer = real.ask("mlir/convertToBytecode", {"uri": shown, "text": "module @copy {}"})
+    saved = base64.b64decode(answer["result"]["output"])
+    assert saved[:5] == path.read_bytes()[:5] and b"copy" in saved
 
 
 def test_a_second_opinion_adds_only_what_is_new(real):
@@ -202,3 +216,25 @@ def test_cancelling_ends_the_tool(fake, folder):
     with pipe.open() as alive:
         client.tell("$/cancelRequest", {"id": asked})
         assert client.answer(asked)["error"]["code"] == -32800 and alive.read() == ""
+
+
+@pytest.mark.parametrize("ending", ["exit", "SIGTERM", "SIGKILL"])
+def test_the_tool_and_its_folder_end_with_the_server(tmp_path, ending):
+    os.mkfifo(pipe := tmp_path / "alive")
+    (tool := tmp_path / "slow-opt").write_text(f"#!/bin/sh\nexec 3> '{pipe}'\nsleep 99 &\nsleep 0.2\npwd >&3\nwait\n")
+    tool.chmod(0o755)
+    with Client() as client:
+        client.initialize(initializationOptions={"mlirLsp": {"optTool": str(tool), "optToolTimeout": 200}})
+        client.start("mlir/convertToBytecode", {"uri": URI, "text": ""})
+        with pipe.open() as alive:
+            workplace = alive.readline().strip()
+            assert os.path.isdir(workplace)
+            if ending == "exit":
+                client.tell("exit", None)
+            else:
+                client.process.send_signal(getattr(signal, ending))
+            assert select.select([alive], [], [], 60)[0] and alive.read() == ""
+    deadline = time.monotonic() + 60
+    while os.path.exists(workplace):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

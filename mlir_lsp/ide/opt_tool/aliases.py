@@ -10,7 +10,7 @@ from mlir_lsp.syntax.braces import STRING
 _tokens = re.compile(rf"{STRING}|(?P<alias>[#!][\w$.-]+)(?![\w$.<-])")
 
 
-def _replace(text: str, rename: Callable[[str], str]) -> str:
+def replace_aliases(text: str, rename: Callable[[str], str]) -> str:
     return _tokens.sub(lambda token: rename(token[0]) if token["alias"] else token[0], text)
 
 
@@ -23,7 +23,7 @@ class Meanings:
             self.of[name] = f"\0{numbers.setdefault(self.spell(value), len(numbers))}\0"
 
     def spell(self, text: str) -> str:
-        return _replace(text, lambda name: self.of.get(name, name))
+        return replace_aliases(text, lambda name: self.of.get(name, name))
 
 
 class Renamer:
@@ -41,14 +41,14 @@ class Renamer:
         self._existing = {ours[alias.name]: alias for alias in reversed(written.aliases)}
         self._taken, self._added = {*values}, dict[str, str]()
 
-    def rename(self, text: str, offset: int) -> str:
-        """For text that goes at `offset`, where only the aliases above it are known."""
+    def rename(self, text: str, offset: int, is_op: bool = True) -> str:
+        """For text that goes at `offset`. Only the aliases above it are known there, but for an op's location."""
 
         def name_for(name: str) -> str:
             if name not in self._printed:
                 return name
             existing = self._existing.get(self._meanings[name])
-            if existing and existing.span.end <= offset:
+            if existing and (existing.span.end <= offset or (is_op and self._printed[name].startswith("loc("))):
                 return existing.name
             if name not in self._added:
                 spellings = (f"{name}_{number}" if number else name for number in count())
@@ -56,12 +56,12 @@ class Renamer:
                 self._taken.add(self._added[name])
             return self._added[name]
 
-        return _replace(text, name_for)
+        return replace_aliases(text, name_for)
 
     def definitions(self) -> str:
         """To go above the first op. Last first, as each may call for earlier ones."""
         lines = [
-            f"{self._added[name]} = {self.rename(value, self._first_op)}\n"
+            f"{self._added[name]} = {self.rename(value, self._first_op, is_op=False)}\n"
             for name, value in reversed([*self._printed.items()])
             if name in self._added
         ]

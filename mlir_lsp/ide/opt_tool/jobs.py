@@ -1,28 +1,22 @@
 """What the tool is used for. Each takes plain text, so it can run while the document is being edited."""
 
+import re
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from mlir_lsp.execution.api import Lowered
+from mlir_lsp.ide.opt_tool.locations import GENERIC, LOCATIONS, changed_lines, print_located, readable
 from mlir_lsp.ide.opt_tool.merging import proposals
 from mlir_lsp.ide.opt_tool.passes import nested
 from mlir_lsp.ide.opt_tool.printed import Printed
-from mlir_lsp.ide.opt_tool.process import Output, Tool, ToolError, excerpt
+from mlir_lsp.ide.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
 from mlir_lsp.ide.opt_tool.reading import CODE, diagnostics_in, without_locations
 from mlir_lsp.ide.opt_tool.written import Written
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
-from mlir_lsp.source.reading import MAX_SIZE
 
-LENIENT, _LOCATIONS = "--allow-unregistered-dialect", "--mlir-print-debuginfo"
-_BYTECODE = b"ML\xefR"
-
-
-def required(tool: Tool, output: Output) -> Output:
-    if not output.ok:
-        raise ToolError(f"{tool.name} failed: {excerpt(output.messages) or 'it gave no reason'}")
-    return output
+_location = re.compile(r"\bloc\s*\(").search
 
 
 def _run_passes(tool: Tool, flags: Sequence[str], text: str, *printing: str) -> tuple[Output, Sequence[str]]:
@@ -36,30 +30,41 @@ def _run_passes(tool: Tool, flags: Sequence[str], text: str, *printing: str) -> 
 def rewritten(tool: Tool, written: Written, flag: str) -> str:
     """A part after a pass. It is what the tool reads as the pass's own output, in as much of the old text as can be."""
     output, flags = _run_passes(tool, [flag], written.text)
-    result, unchanged = required(tool, output).text, required(tool, tool.run([LENIENT], written.text)).text
+    result = required(tool, output).text
+    has_locations = _location(written.text) is not None
+
+    def read(text: str, *flags: str) -> str:
+        """The IR in a form that hides nothing which was written."""
+        if has_locations:
+            return print_located(tool, text, [GENERIC, *flags])
+        return required(tool, tool.run([LENIENT, *flags], text)).text
+
+    if has_locations:
+        result = read(written.text, *flags)
+    unchanged = read(written.text)
     if result == unchanged:
         return written.text
-    after = Printed(result)
+    try:
+        reread = read(result) if result.strip() else ""
+    except ToolError as error:
+        raise ToolError(f"what {tool.name} printed is not IR that it can read. {error}") from None
+    if not reread:
+        raise ToolError(f"{tool.name} printed no IR")
+    before = Printed(readable(tool, unchanged) if has_locations else unchanged)
+    after = Printed(readable(tool, reread) if has_locations else result)
 
     @cache
     def origins() -> dict[int, int]:
-        text, lines = without_locations(tool.run([LENIENT, _LOCATIONS, *flags], written.text).text, 0)
+        text, lines = without_locations(tool.run([LENIENT, LOCATIONS, *flags], written.text).text, 0)
         located = Printed(text).module
         pairs = zip(after.module, located, strict=True) if len(located) == len(after.module) else ()
         return {plain: origin for plain, index in pairs if (origin := lines[index]) is not None}
 
-    @cache
-    def reread() -> str:
-        again = tool.run([LENIENT], result)
-        if not (again.ok and result.strip()):
-            raise ToolError(f"what {tool.name} printed is not IR that it can read: {excerpt(again.messages or result)}")
-        return again.text
-
-    for proposal in proposals(written, Printed(unchanged), after, origins):
-        read = tool.run([LENIENT], proposal)
-        if read.ok and (read.text == result or read.text == reread()):
-            return proposal
-    reread()
+    for proposal in proposals(written, before, after, origins):
+        with suppress(ToolError):
+            found = read(proposal)
+            if found == result or not changed_lines(found, reread):
+                return proposal
     raise ToolError(f"{tool.name} does not read its own output the same way twice")
 
 
@@ -73,7 +78,7 @@ def lowered(
         reports = ""
         for wanted in runs:
             # With locations, so that messages and origins lead back to the document through every step.
-            output, flags = _run_passes(tool, wanted, current, _LOCATIONS)
+            output, flags = _run_passes(tool, wanted, current, LOCATIONS)
             diagnostics += (found := diagnostics_in(output.messages, tool.name, text, start))
             # What an analysis prints is all that its test is about.
             reports += "" if found else output.messages
@@ -89,21 +94,3 @@ def lowered(
         shown, origins = "".join([*comments, shown]), [*(None for _ in comments), *origins]
         views.append({"name": name, "language": "mlir", "text": shown, "origins": origins})
     return Lowered(views, " | ".join(commands), [], diagnostics)
-
-
-def from_bytecode(tool: Tool, path: Path) -> str:
-    """With its locations, which saving would otherwise lose."""
-    try:
-        if not path.is_file() or path.stat().st_size > MAX_SIZE:
-            raise ToolError(f"cannot read {path}: it is not a file of at most 500 MB")
-        data = path.read_bytes()
-    except OSError as error:
-        raise ToolError(f"cannot read {path}: {error.strerror}") from None
-    return required(tool, tool.run([LENIENT, _LOCATIONS], data)).text
-
-
-def to_bytecode(tool: Tool, text: str) -> bytes:
-    data = required(tool, tool.run([LENIENT, "--emit-bytecode"], text)).data
-    if not data.startswith(_BYTECODE):
-        raise ToolError(f"what {tool.name} wrote is not MLIR bytecode")
-    return data

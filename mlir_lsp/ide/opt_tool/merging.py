@@ -66,7 +66,7 @@ class _Merge:
         only, *others = after.ops_in(after.module) or [after.module]
         # A lone module would be taken for the outermost.
         is_lone_module = only != after.module and not others and after.ends(only)[0].startswith("module ")
-        if written.is_bare and (opening != "module {" or is_lone_module):
+        if written.is_bare and ((opening, closing) != ("module {", "}") or is_lone_module):
             body = f"{opening}\n{textwrap.indent(body, '  ')}\n{closing}"
         rest = written.text[end:]
         if after.metadata != self._before.metadata:

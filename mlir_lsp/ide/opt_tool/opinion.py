@@ -5,9 +5,8 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate
 
-from mlir_lsp.ide.opt_tool.jobs import LENIENT, required
 from mlir_lsp.ide.opt_tool.passes import split_flag
-from mlir_lsp.ide.opt_tool.process import Tool
+from mlir_lsp.ide.opt_tool.process import LENIENT, Tool, required
 from mlir_lsp.ide.opt_tool.reading import diagnostics_in
 from mlir_lsp.ide.opt_tool.run_lines import THIS_FILE, run_lines
 from mlir_lsp.source.buffer import TextBuffer

@@ -16,9 +16,11 @@ class Printed:
         code, mark, resources = text.partition("\n{-#\n")
         self.lines = code.rstrip("\n").split("\n")
         self.metadata = f"{mark}{resources}".strip("\n")
-        first = next((at for at, line in enumerate(self.lines) if not line.startswith(("#", "!"))), 0)
-        self.aliases = dict(line.partition(" = ")[::2] for line in self.lines[:first])
-        self.module = range(first, len(self.lines))
+        of_ops = [at for at, line in enumerate(self.lines) if not line.startswith(("#", "!"))] or [0]
+        self.module = range(of_ops[0], of_ops[-1] + 1)
+        # Those of locations may come after the module.
+        definitions = [*self.lines[: self.module.start], *self.lines[self.module.stop :]]
+        self.aliases = dict(line.partition(" = ")[::2] for line in definitions)
 
     def text(self, op: range) -> str:
         return "\n".join(self.lines[op.start : op.stop])

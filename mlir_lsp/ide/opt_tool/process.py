@@ -1,21 +1,24 @@
 """Starts the tool: without a shell, in an empty folder, and with limits on its time and its output."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from mlir_lsp.execution.api import ending
 from mlir_lsp.source.faults import Cancelled
 from mlir_lsp.source.reading import MAX_SIZE
 
+LENIENT = "--allow-unregistered-dialect"
+_GUARD = str(Path(__file__).with_name("guard.py"))
 _POLL_SECONDS = 0.2
 _MOST_MESSAGES = 1 << 20
 _MOST_QUOTED = 500
@@ -41,6 +44,23 @@ def excerpt(messages: str) -> str:
     return messages.partition("PLEASE submit a bug report")[0].strip()[:_MOST_QUOTED]
 
 
+@contextmanager
+def _guarded_folder() -> Iterator[tuple[str, IO[bytes]]]:
+    """A temporary folder, and where to write the id of the process that works in it. Neither outlives the server."""
+    with tempfile.TemporaryDirectory(prefix="mlir-lsp-", ignore_cleanup_errors=True) as folder:
+        command = [sys.executable, "-I", "-S", _GUARD, folder]
+        quiet = subprocess.DEVNULL
+        with subprocess.Popen(
+            command, bufsize=0, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+        ) as guard:
+            assert guard.stdin
+            try:
+                yield folder, guard.stdin
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+                guard.kill()
+
+
 class Tool:
     """For one job, which may run it several times. `cancel` may be called from any thread at any time."""
 
@@ -58,7 +78,7 @@ class Tool:
         data = source.encode(errors="replace") if isinstance(source, str) else source
         try:
             # Files, unlike pipes, cannot be held open against us by what the tool starts.
-            with tempfile.TemporaryDirectory(prefix="mlir-lsp-", ignore_cleanup_errors=True) as folder:
+            with _guarded_folder() as (folder, guard):
                 given, result, messages = (Path(folder, name) for name in ("in", "out", "messages"))
                 given.write_bytes(data)
                 with given.open("rb") as stdin, result.open("wb") as stdout, messages.open("wb") as stderr, self._lock:
@@ -72,6 +92,8 @@ class Tool:
                         cwd=folder,
                         start_new_session=True,
                     )
+                with suppress(OSError):
+                    guard.write(str(child.pid).encode())
                 self._wait(child, [result, messages])
                 with messages.open("rb") as stream:
                     said = stream.read(_MOST_MESSAGES).decode(errors="replace")
@@ -105,3 +127,9 @@ class Tool:
                 child.kill()
             elif child:
                 os.killpg(child.pid, signal.SIGKILL)
+
+
+def required(tool: Tool, output: Output) -> Output:
+    if not output.ok:
+        raise ToolError(f"{tool.name} failed: {excerpt(output.messages) or 'it gave no reason'}")
+    return output

@@ -64,8 +64,6 @@ def _resolve(file: OpenDocument, request: Request, action: Json, _: Checkpoint) 
     def finish(new: str) -> None:
         if new == written.text:
             file.client.show(types.MessageType.Info, f"--{name} changes nothing here.")
-        elif new.count(" loc(") < written.text.count(" loc("):
-            file.client.show(types.MessageType.Warning, "The ops that the tool rewrote have lost their locations.")
         request.reply(action | {"edit": file.workspace_edit(line_edits(written.text, new, start))})
 
     serve(request, file, work, finish)

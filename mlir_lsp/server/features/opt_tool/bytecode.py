@@ -20,11 +20,16 @@ def _uri_in(params: Any) -> str:
     return str(params["uri"])
 
 
-def _from_bytecode(session: Session, request: Request, params: Any) -> None:
-    from mlir_lsp.ide.opt_tool.jobs import from_bytecode
+def _on_disk(uri: str) -> str:
+    """An editor shows the text under a scheme of its own, with the file's path, to which ours adds `.mlir`."""
+    path = uri.partition(":")[2]
+    return f"file:{path.removesuffix('.mlir') if path.endswith('.mlirbc.mlir') else path}"
 
-    # An editor shows the text under a scheme of its own, with the file's path.
-    uri = f"file:{_uri_in(params).partition(':')[2]}"
+
+def _from_bytecode(session: Session, request: Request, params: Any) -> None:
+    from mlir_lsp.ide.opt_tool.bytecode import from_bytecode
+
+    uri = _on_disk(_uri_in(params))
     tool, path = session.opt_tools.tool(uri), path_of(uri)
     if path is None:
         raise JsonRpcInvalidParams(f"{params['uri']} is not a file")
@@ -33,15 +38,26 @@ def _from_bytecode(session: Session, request: Request, params: Any) -> None:
 
 
 def _to_bytecode(session: Session, request: Request, params: Any) -> None:
-    from mlir_lsp.ide.opt_tool.jobs import to_bytecode
+    from mlir_lsp.ide.opt_tool.bytecode import to_bytecode
 
-    file = session.file(_uri_in(params))
+    uri = _on_disk(_uri_in(params))
+    path = path_of(uri)
+    original = Path(path) if path else None
+
+    def reply(data: bytes) -> None:
+        request.reply({"output": b64encode(data).decode()})
+
+    if isinstance(text := params.get("text"), str):
+        tool = session.opt_tools.tool(uri)
+        request.on_cancel = tool.cancel
+        in_background(tool, lambda: reply(to_bytecode(tool, text, original)), request.fail, None)
+        return
+    file = session.file(params["uri"])
 
     def start(_: Checkpoint) -> None:
         if len(file.document.parts) > 1 and file.opt_tools.name:
             raise refusal("bytecode holds one module: remove the `// -----` lines")
-        work = partial(to_bytecode, text=file.document.buffer.text)
-        serve(request, file, work, lambda data: request.reply({"output": b64encode(data).decode()}))
+        serve(request, file, partial(to_bytecode, text=file.document.buffer.text, original=original), reply)
 
     file.ask(request, start)
 
