@@ -3,10 +3,22 @@ import * as vscode from "vscode";
 import { requireTrust } from "./messages";
 import { BYTECODE_SCHEME, type Server } from "./server";
 
+const BYTECODE = ".mlirbc";
 const SUFFIX = ".mlir";
 
+/** Our scheme mirrors the disk, so that Save As can list folders and write plain text too. */
 function onDisk(uri: vscode.Uri): vscode.Uri {
-  return uri.with({ scheme: "file", path: uri.path.slice(0, -SUFFIX.length) });
+  const hasSuffix = uri.path.endsWith(BYTECODE + SUFFIX);
+  return uri.with({ scheme: "file", path: hasSuffix ? uri.path.slice(0, -SUFFIX.length) : uri.path });
+}
+
+/** Save As makes an empty file, opens it, and only then saves the text. */
+async function isNew(file: vscode.Uri): Promise<boolean> {
+  try {
+    return (await vscode.workspace.fs.stat(file)).size === 0;
+  } catch {
+    return true;
+  }
 }
 
 function refuse(): never {
@@ -18,10 +30,10 @@ export function serveBytecode(server: Server, onError: (error: unknown) => void)
   const changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   // VS Code buries a file system's reason under its own words.
   let reason: unknown;
-  const convert = async (method: string, uri: vscode.Uri) => {
+  const convert = async (method: string, uri: vscode.Uri, text?: string) => {
     try {
       requireTrust();
-      return (await server.request<{ output: string }>(method, { uri: uri.toString() })).output;
+      return (await server.request<{ output: string }>(method, { uri: uri.toString(), text })).output;
     } catch (error) {
       reason = error;
       throw error;
@@ -50,13 +62,26 @@ export function serveBytecode(server: Server, onError: (error: unknown) => void)
       return vscode.Disposable.from(watcher.onDidChange(tell), watcher.onDidCreate(tell), watcher);
     },
     stat: (uri) => vscode.workspace.fs.stat(onDisk(uri)),
-    readFile: async (uri) => Buffer.from(await convert("mlir/convertFromBytecode", onDisk(uri))),
-    writeFile: async (uri) => {
-      const bytecode = Buffer.from(await convert("mlir/convertToBytecode", uri), "base64");
-      await vscode.workspace.fs.writeFile(onDisk(uri), bytecode);
+    readFile: async (uri) => {
+      const file = onDisk(uri);
+      if (!file.path.endsWith(BYTECODE) || (await isNew(file))) {
+        return vscode.workspace.fs.readFile(file);
+      }
+      return Buffer.from(await convert("mlir/convertFromBytecode", file));
     },
-    readDirectory: () => [],
-    createDirectory: refuse,
+    writeFile: async (uri, content) => {
+      const file = onDisk(uri);
+      const isFresh = await isNew(file);
+      if (!file.path.endsWith(BYTECODE) || (isFresh && content.length === 0)) {
+        return vscode.workspace.fs.writeFile(file, content);
+      }
+      // A copy gets the bytecode version of the file that it is a copy of.
+      const original = (isFresh && vscode.window.activeTextEditor?.document.uri) || uri;
+      const bytecode = await convert("mlir/convertToBytecode", original, new TextDecoder().decode(content));
+      return vscode.workspace.fs.writeFile(file, Buffer.from(bytecode, "base64"));
+    },
+    readDirectory: (uri) => vscode.workspace.fs.readDirectory(onDisk(uri)),
+    createDirectory: (uri) => vscode.workspace.fs.createDirectory(onDisk(uri)),
     delete: refuse,
     rename: refuse,
   };
