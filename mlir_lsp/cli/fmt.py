@@ -62,6 +62,6 @@ def _format(path: str, only_check: bool) -> bool:
 
 
 def _broken_lines(document: Document) -> Iterator[int]:
-    for part in document.parts:
+    for part in (part for part in document.parts if part.is_mlir):
         starts = [0] if has_odd_braces(part) else [op.start for op in broken_units(part)]
         yield from (document.buffer.position(part.start + start)[0] for start in starts)

@@ -28,9 +28,10 @@ from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.configuration.registration import unregistered_ops
 from mlir_lsp.workspace.copies import take_module
-from mlir_lsp.workspace.document import MARKER, Document, to_diagnostic
+from mlir_lsp.workspace.document import Document, to_diagnostic
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+from mlir_lsp.workspace.splitting import MARKER, Splitting
 
 _WRONG_USAGE = 2
 _UNKNOWN = "unknown-dialect"
@@ -38,13 +39,14 @@ _UNKNOWN = "unknown-dialect"
 _COMMENTS = {"mlir": "// {}", "llvm": "; {}", "asm": "/* {} */"}
 _SWITCHES = {
     "allow-unregistered-dialect": "accept ops, types and attributes of unknown dialects",
-    "split-input-file": f"treat each part between `{MARKER}` lines on its own",
     "verify-diagnostics": "expect just the errors that `expected-error` comments name",
     "mlir-print-op-generic": "print ops in generic form",
     "mlir-print-ir-after-all": "print the IR after each pass, on stderr",
     "print-source-lines": "end each printed line with the source line that it came from",
     "print-command": "print the equivalent mlir-opt command, on stderr",
 }
+#: Flags whose value may be left out, and what it then is.
+_IMPLIED = {"split-input-file": MARKER}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", dest="output", default="-", metavar="FILE", help="the output; by default, stdout")
     parser.add_argument("--pass-pipeline", "-p", metavar="TEXT", help="as in 'builtin.module(func.func(lower-affine))'")
     parser.add_argument("--lower-to", choices=LEVELS, help="after any passes given, choose those that reach this level")
+    about = f"treat each part between markers on its own; with no `=MARKER`, that is `{MARKER}`"
+    parser.add_argument("--split-input-file", nargs="?", default="", metavar="=MARKER", help=about)
     for flag, summary in _SWITCHES.items():
         parser.add_argument(f"--{flag}", action="store_true", help=summary)
     parser.add_argument("--mlir-disable-threading", action="store_true", help=argparse.SUPPRESS)
@@ -69,7 +73,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def respell(word: str) -> str:
     """What mlir-opt takes and argparse cannot: one dash for two, and a pass with or without `=options`."""
     bare = word.lstrip("-")
-    name = bare.partition("=")[0]
+    name, _, value = bare.partition("=")
+    if bare != word and name in _IMPLIED:
+        return f"--{name}={value or _IMPLIED[name]}"
     if bare != word and name in (*_SWITCHES, "pass-pipeline", "lower-to", "mlir-disable-threading", "pass", "help"):
         return f"--{bare}"
     # Any other long option may be one of the project's lowerings, which are not known until its file is.
@@ -98,9 +104,10 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"mlir-lsp opt: error: {printable(str(error))}", file=sys.stderr)
         return _WRONG_USAGE
     file = read_input(arguments.file)
-    document = Document(file.text, registry, arguments.split_input_file).analyse()
+    document = Document(file.text, registry, Splitting(arguments.split_input_file)).analyse()
     diagnostics = [] if document.parts else document.diagnostics()
-    outputs = [_output_of(document, part, steps, config, arguments, diagnostics) for part in document.parts]
+    parts = [part for part in document.parts if part.is_mlir]
+    outputs = [_output_of(document, part, steps, config, arguments, diagnostics) for part in parts]
     if arguments.verify_diagnostics:
         diagnostics = verify_diagnostics(document, diagnostics)
     for diagnostic in diagnostics:

@@ -18,7 +18,7 @@ from mlir_lsp.execution.signatures import functions_in, no_such_function
 from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.workspace.config import find_config
-from mlir_lsp.workspace.document import Document, split_parts
+from mlir_lsp.workspace.document import Document
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,9 +115,9 @@ def _writer(stream: TextIO) -> Callable[[str], None]:
 
 def _part_with(entry: str, document: Document) -> Span | str:
     """The first part that defines the entry, or why there is none."""
-    if len(split_parts(document.buffer.text)) == 1:
+    if len(document.splitting.pieces(document.buffer.text)) == 1:
         return Span(0, len(document.buffer))
-    parts = document.analyse().parts
+    parts = [part for part in document.analyse().parts if part.is_mlir]
     for part in parts:
         if any(function.symbol_name == entry for function in functions_in(part.root)):
             return Span(part.start, part.start + len(part.buffer))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.document import MARKER, Document
+from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.splitting import MARKER
 
 _COMMENT, _ALIAS = rf"\n[ \t]*(?!{MARKER})//.*", r"\n[#!][\w$.-]+ *=.*"
 #: Each starts with a literal, which makes the search several times quicker.

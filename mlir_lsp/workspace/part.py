@@ -44,7 +44,8 @@ class Part:
 
     def __init__(self, text: str, registry: Registry, is_mlir: bool = True) -> None:
         self.buffer, self.registry = TextBuffer(text), registry
-        #: False for a file of another language within a test. It gets no diagnostics, and is not formatted.
+        #: False for a test's file in another language, or a marker that is no comment. It gets
+        #: no diagnostics, and is not formatted.
         self.is_mlir = is_mlir
         self.is_current = False
         #: Where the part starts in its document.

@@ -138,7 +138,7 @@ def test_line_ends_and_a_byte_order_mark_move_nothing(line_end):
 def test_a_banner_does_not_split_the_file():
     text = "func.func private @f()\n{}\nfunc.func @g() {{\n  call @f() : () -> ()\n  return\n}}"
     assert error_lines(text.format("// ----------")) == []
-    assert error_lines(text.format("// -----// IR Dump After CSE")) == [3]
+    assert error_lines("// RUN: mlir-opt %s -split-input-file\n" + text.format("// -----// IR Dump")) == [4]
 
 
 def test_a_fault_in_a_hook_makes_its_op_opaque(monkeypatch, caplog):

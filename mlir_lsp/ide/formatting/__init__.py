@@ -74,7 +74,8 @@ class _Formatter:
             # mlir-opt ends what it prints with a blank line.
             self._replace(end, len(buffer), tail, "" if not end else tail if tail == "\n\n" else "\n")
         else:
-            self._gap(len(buffer), 0, 0, ends_on_token=False)
+            # The next part may start within a line, and the blanks before its marker stay.
+            self._gap(self.at + len(rest.rstrip(_BLANKS)), 0, 0, ends_on_token=False)
         return self.edits if not (self.edits and self._has_met_unread) or self._reads_alike() else []
 
     def _reads_alike(self) -> bool:

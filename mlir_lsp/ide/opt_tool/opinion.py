@@ -11,7 +11,7 @@ from mlir_lsp.ide.opt_tool.reading import diagnostics_in
 from mlir_lsp.ide.opt_tool.run_lines import THIS_FILE, run_lines
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
-from mlir_lsp.workspace.document import MARKER, split_parts
+from mlir_lsp.workspace.splitting import MARKER, split_parts, splitting_of
 
 _SPLIT, _AS_WRITTEN = "split-input-file", "no-implicit-module"
 #: The tool splits at a marker, and warns of one nearly right, wherever this is on a line.
@@ -21,6 +21,7 @@ _is_foreign = re.compile(
     r"Dialect `.*' not found|unregistered dialect|dialect '.*' is unknown"
     r"|'transform\.[\w.]+' (?:is unknown|found in dialect)|unknown (?:type|attribute).* in dialect `transform`"
 ).search
+_starts_with_marker = re.compile(rf"[ \t]*{MARKER}[ \t]*(?:\n|//)").match
 _only_reads = re.compile(r"cat|%?filecheck", re.IGNORECASE).fullmatch
 
 
@@ -34,14 +35,19 @@ def second_opinion(tool: Tool, text: str) -> list[Diagnostic]:
     # Where the tests allow no unregistered dialect, a tool that needs one is not theirs, and would misjudge its types.
     flags = [LENIENT] if not lines or LENIENT.lstrip("-") in said else []
     flags += [f"--{_AS_WRITTEN}"] if _AS_WRITTEN in said else []
-    parts, given = split_parts(text), text
-    if _SPLIT in said:
-        flags.append(f"--{_SPLIT}={said[_SPLIT]}" if said[_SPLIT] else f"--{_SPLIT}")
-    elif len(parts) > 1 and not any(line.stages for line in lines):
-        flags.append(f"--{_SPLIT}")
-        given = "".join(map(_without_banners, parts))
-    output = tool.run(flags, given)
+    splitting = splitting_of(TextBuffer(text))
+    parts = [piece.text for piece in splitting.pieces(text)]
+    is_guess = splitting.is_guess and splitting.marker == MARKER
+    given = "".join(map(_without_banners, split_parts(text))) if is_guess else text
+    split = [f"--{_SPLIT}={splitting.marker}" if splitting.marker != MARKER else f"--{_SPLIT}"]
+    is_split = bool(splitting.marker) and len(parts) > 1
+    output = tool.run(flags + split, given) if is_split else tool.run(flags, text)
     found = diagnostics_in(output.messages, tool.name, text)
+    if is_split and splitting.is_guess and _error_count(found):
+        whole = tool.run(flags, text)
+        in_whole = diagnostics_in(whole.messages, tool.name, text)
+        if not _error_count(in_whole):
+            output, found, parts = whole, in_whole, [text]
     if not found:
         required(tool, output)
     found = _within_competence(tool, found, list(accumulate(map(len, parts))))
@@ -54,14 +60,18 @@ def second_opinion(tool: Tool, text: str) -> list[Diagnostic]:
     return found
 
 
+def _error_count(found: list[Diagnostic]) -> int:
+    return sum(diagnostic.severity is Severity.ERROR for diagnostic in found)
+
+
 def _stem(program: str) -> str:
     return re.sub(r".*/|(?:-\d+)?(?:\.\w+)?$", "", program)
 
 
 def _without_banners(part: str) -> str:
-    first = part.partition("\n")[0]
-    marker = first if first.strip() == MARKER else ""
-    return marker + part.removeprefix(marker).replace(_LIKE_MARKER, "//".ljust(len(_LIKE_MARKER)))
+    """Of the things like a marker, only one that starts the part stays."""
+    start = part.index(MARKER) + len(MARKER) if _starts_with_marker(part) else 0
+    return part[:start] + part[start:].replace(_LIKE_MARKER, "//".ljust(len(_LIKE_MARKER)))
 
 
 def _within_competence(tool: Tool, found: list[Diagnostic], part_ends: list[int]) -> list[Diagnostic]:
