@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from mlir_lsp.tablegen import nodes
-from mlir_lsp.tablegen.expressions import Bound, Scope, constant, converted, located, pick, read_slot
+from mlir_lsp.tablegen.expressions import Bound, Scope, constant, located, pick, read_slot
 from mlir_lsp.tablegen.instances import Code, Instance, Parameter, Shape
 from mlir_lsp.tablegen.records import TableGenError, UndefinedError, Value
 from mlir_lsp.tablegen.values import Bits, ValueType, as_int, mismatch, show
@@ -22,7 +22,7 @@ def compile_let(node: nodes.Binding, scope: Scope) -> Amendment:
         if kind is None:
             scope.world.report(UndefinedError(f"'{shape.name}' has no field '{node.name}'", node.place))
         elif indices is None:
-            shape.slots[node.name] = converted(value, kind, node.name, node.place)
+            shape.slots[node.name] = scope.converted(value, kind, node.name, node.place)
         else:
             shape.slots[node.name] = located(_set_bits(shape.slots[node.name], indices, value), node.place)
 
@@ -86,7 +86,9 @@ class ShapeBuilder:
                 raise TableGenError(f"there is already a parameter '{node.name}'", node.place)
             slot, kind = f"{self.shape.name}:{node.name}", self.scope.type(node.type)
             if node.value is not None:
-                self.shape.slots[slot] = converted(self.scope.compile(node.value), kind, node.name, node.place)
+                self.shape.slots[slot] = self.scope.converted(
+                    self.scope.compile(node.value), kind, node.name, node.place
+                )
             self.shape.parameters[node.name] = Parameter(slot, kind, required=node.value is None)
             self.scope.outer[node.name] = read_slot(slot)
 
@@ -106,7 +108,7 @@ class ShapeBuilder:
             case nodes.Declaration():
                 kind = shape.fields.setdefault(node.name, scope.type(node.type))
                 value = constant(None) if node.value is None else scope.compile(node.value)
-                shape.slots[node.name] = converted(value, kind, node.name, node.place)
+                shape.slots[node.name] = scope.converted(value, kind, node.name, node.place)
             case nodes.Defvar():
                 if node.name in scope.inner or node.name in shape.fields:
                     raise TableGenError(f"'{node.name}' is already defined", node.place)

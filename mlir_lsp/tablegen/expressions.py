@@ -7,11 +7,12 @@ from typing import Any
 from mlir_lsp.tablegen import nodes
 from mlir_lsp.tablegen.instances import Code, Instance, Parameter, Shape, World
 from mlir_lsp.tablegen.operators import OPERATORS, Site
-from mlir_lsp.tablegen.records import UNDEFINED, Dag, Place, TableGenError, UndefinedError, Value
+from mlir_lsp.tablegen.records import UNDEFINED, Dag, MalformedError, Place, TableGenError, UndefinedError, Value
 from mlir_lsp.tablegen.values import (
     BUILTIN_TYPES,
     BadValueError,
     Bits,
+    TooLargeError,
     ValueType,
     as_int,
     as_list,
@@ -38,14 +39,12 @@ def located(code: Code, place: Place, prefix: str = "") -> Code:
     def run(record: Instance, bound: Bound) -> Value:
         try:
             return code(record, bound)
+        except TooLargeError as error:
+            raise MalformedError(f"{prefix}{error}", place) from None
         except BadValueError as error:
             raise TableGenError(f"{prefix}{error}", place) from None
 
     return run
-
-
-def converted(code: Code, kind: ValueType, name: str, place: Place) -> Code:
-    return located(lambda record, bound: kind.convert(code(record, bound)), place, f"'{name}': ")
 
 
 def pick(items: list[Value], index: Value) -> Value:
@@ -76,6 +75,19 @@ class Scope:
             # A tolerant read keeps the record, and only the values that need this one fail.
             self.world.report(error)
             return _failing(error)
+
+    def measured(self, code: Code, place: Place, width: int = 0) -> Code:
+        measure = self.world.measure
+        return lambda record, bound: measure(code(record, bound), place, width)
+
+    def operand(self, node: nodes.Expression, place: Place) -> Code:
+        """For a value that is read whole."""
+        return self.measured(self.compile(node), place)
+
+    def converted(self, code: Code, kind: ValueType, name: str, place: Place) -> Code:
+        if kind.name in ("list", "bits"):
+            code = self.measured(code, place, kind.innermost.width)
+        return located(lambda record, bound: kind.convert(code(record, bound)), place, f"'{name}': ")
 
     def type(self, node: nodes.TypeName) -> ValueType:
         if node.element:
@@ -108,7 +120,7 @@ class Scope:
             parameter = parameters[name]
             if parameter.slot in given:
                 raise TableGenError(f"the argument '{name}' of '{node.name}' is given twice", node.place)
-            given[parameter.slot] = converted(self.compile(value), parameter.type, name, node.place)
+            given[parameter.slot] = self.converted(self.compile(value), parameter.type, name, node.place)
         for name, parameter in parameters.items():
             if parameter.required and parameter.slot not in given:
                 raise TableGenError(f"the argument '{name}' of '{node.name}' is missing", node.place)
@@ -119,7 +131,7 @@ class Scope:
         codes = [self.piece(piece) for piece in pieces]
 
         def run(record: Instance, bound: Bound) -> list[Value]:
-            values = [code(record, bound) for code in codes]
+            values = [self.world.measure(code(record, bound), record.place) for code in codes]
             return [as_int(item) for value in values for item in (value if type(value) is list else [value])]
 
         return run
@@ -143,7 +155,7 @@ class Scope:
             if (position or is_name) and isinstance(part, nodes.Name) and not self._local(part.name):
                 parts.append((self._global(part.name) or _failing(_undefined(part)), part.name))
             else:
-                parts.append((self.compile(part), None))
+                parts.append((self.operand(part, node.place), None))
         (first, first_text), *rest = parts
 
         def run(record: Instance, bound: Bound) -> Value:
@@ -152,7 +164,7 @@ class Scope:
                 return head + [item for code, _ in rest for item in as_list(code(record, bound))]
             return as_text(head) + "".join([text or as_text(code(record, bound)) for code, text in rest])
 
-        return located(run, node.place)
+        return self.measured(located(run, node.place), node.place)
 
     def _local(self, name: str) -> Code | None:
         if name in self.inner:
@@ -185,8 +197,8 @@ class Scope:
             return [item(record, bound) for item in items]
 
         if node.element is None:
-            return run
-        return converted(run, ValueType("list", element=self.type(node.element)), "[...]", node.place)
+            return self.measured(run, node.place)
+        return self.converted(run, ValueType("list", element=self.type(node.element)), "[...]", node.place)
 
     def _bits(self, node: nodes.BitsLiteral) -> Code:
         pieces = [self.piece(piece) for piece in reversed(node.pieces)]
@@ -195,16 +207,20 @@ class Scope:
             bits = Bits()
             for piece in pieces:
                 value = piece(record, bound)
+                check_length(len(bits))
                 bits += value if isinstance(value, Bits) else [BUILTIN_TYPES["bit"].convert(value)]
             return bits
 
-        return located(run, node.place)
+        return self.measured(located(run, node.place), node.place)
 
     def _dag(self, node: nodes.DagLiteral) -> Code:
         (head, head_name), *arguments = [(self.compile(value), name) for value, name in node.items]
-        return lambda record, bound: Dag(
-            head(record, bound), tuple([(code(record, bound), name) for code, name in arguments]), head_name
-        )
+
+        def run(record: Instance, bound: Bound) -> Value:
+            dag = Dag(head(record, bound), tuple([(code(record, bound), name) for code, name in arguments]), head_name)
+            return self.world.measure(dag, record.place)
+
+        return run
 
     def _field_access(self, node: nodes.FieldAccess) -> Code:
         code, name = self.compile(node.record), node.name
@@ -228,7 +244,7 @@ class Scope:
             items, chosen = as_list(sequence(record, bound)), selection(record, bound)
             return [pick(items, index) for index in chosen] if type(chosen) is list else pick(items, chosen)
 
-        return located(run, node.place)
+        return self.measured(located(run, node.place), node.place)
 
     def _bit_slice(self, node: nodes.BitSlice) -> Code:
         code, indices = self.compile(node.bits), self.indices(node.pieces)
@@ -238,10 +254,11 @@ class Scope:
             bits = value if isinstance(value, Bits) else bits_of(as_int(value), 64)
             return Bits(pick(bits, index) for index in reversed(indices(record, bound)))
 
-        return located(run, node.place)
+        return self.measured(located(run, node.place), node.place)
 
     def _operation(self, node: nodes.Operation) -> Code:
-        return located(_CONTROL.get(node.name, _strict_operation)(self, node), node.place, f"!{node.name}: ")
+        code = _CONTROL.get(node.name, _strict_operation)(self, node)
+        return self.measured(located(code, node.place, f"!{node.name}: "), node.place)
 
     def binding(self, node: nodes.Operation, *variables: nodes.Expression) -> "Scope":
         """The scope in which the variables of a bang operator are visible."""
@@ -286,7 +303,8 @@ def _strict_operation(scope: Scope, node: nodes.Operation) -> Code:
         raise TableGenError(f"unknown operator '!{node.name}'", node.place)
     checks, function, world = operator.operands, operator.function, scope.world
     written = _operands(node, len(checks) - operator.optional, None if operator.variadic else len(checks))
-    operands = [(checks[min(index, len(checks) - 1)], scope.compile(value)) for index, value in enumerate(written)]
+    codes = [scope.compile(value) if node.name in _QUICK else scope.operand(value, node.place) for value in written]
+    operands = [(checks[min(index, len(checks) - 1)], code) for index, code in enumerate(codes)]
 
     def run(record: Instance, bound: Bound) -> Value:
         return function(*[check(code(record, bound)) for check, code in operands])
@@ -297,7 +315,7 @@ def _strict_operation(scope: Scope, node: nodes.Operation) -> Code:
         return run
     kind = scope.type(node.type)
     if not operator.typed:
-        return converted(run, kind, f"!{node.name}", node.place)
+        return scope.converted(run, kind, f"!{node.name}", node.place)
     return lambda record, bound: function(
         Site(world, record, kind), *[check(code(record, bound)) for check, code in operands]
     )
@@ -338,7 +356,7 @@ def _and_or(scope: Scope, node: nodes.Operation) -> Code:
 
 def _foreach(scope: Scope, node: nodes.Operation) -> Code:
     variable, items, result = _operands(node, 3, 3)
-    sequence, body = scope.compile(items), scope.binding(node, variable).compile(result)
+    sequence, body = scope.operand(items, node.place), scope.binding(node, variable).compile(result)
 
     def map_dag(dag: Dag, record: Instance, bound: Bound) -> Dag:
         arguments = tuple(
@@ -358,7 +376,7 @@ def _foreach(scope: Scope, node: nodes.Operation) -> Code:
 
 def _filter(scope: Scope, node: nodes.Operation) -> Code:
     variable, items, condition = _operands(node, 3, 3)
-    sequence, keep = scope.compile(items), scope.binding(node, variable).compile(condition)
+    sequence, keep = scope.operand(items, node.place), scope.binding(node, variable).compile(condition)
     return lambda record, bound: [
         item for item in as_list(sequence(record, bound)) if as_int(keep(record, (*bound, item)))
     ]
@@ -366,7 +384,7 @@ def _filter(scope: Scope, node: nodes.Operation) -> Code:
 
 def _foldl(scope: Scope, node: nodes.Operation) -> Code:
     initial, items, accumulator, variable, result = _operands(node, 5, 5)
-    start, sequence = scope.compile(initial), scope.compile(items)
+    start, sequence = scope.compile(initial), scope.operand(items, node.place)
     step = scope.binding(node, accumulator, variable).compile(result)
 
     def run(record: Instance, bound: Bound) -> Value:
@@ -378,6 +396,8 @@ def _foldl(scope: Scope, node: nodes.Operation) -> Code:
     return run
 
 
+#: These take no longer for a large operand.
+_QUICK = ("size", "empty", "head")
 #: The operators that bind variables or leave operands unevaluated.
 _CONTROL = {
     "if": _if,

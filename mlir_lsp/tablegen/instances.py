@@ -18,13 +18,17 @@ from mlir_lsp.tablegen.records import (
     TableGenError,
     Value,
 )
-from mlir_lsp.tablegen.values import BUILTIN_TYPES, ValueType, freeze
+from mlir_lsp.tablegen.values import BUILTIN_TYPES, MAX_LENGTH, TooLargeError, ValueType, freeze, size_of
 
 #: Computes a value, given the record and the variables of the enclosing `!foreach`, `!filter` and `!foldl`.
 Code: TypeAlias = Callable[["Instance", tuple[Value, ...]], Value]
 
 #: How long a chain of anonymous records, each made by the one before, may grow.
 _MAX_DEPTH = 500
+#: What handling a value costs, and each of its items and characters, as a share of one step.
+_VALUE_COST = 1 / 8
+_ITEM_COST = 1 / 128
+_CHARACTER_COST = 1 / 2048
 TOO_DEEP = "the recursion here is endless or too deep"
 
 
@@ -53,7 +57,7 @@ class Shape:
         self.fields |= parent.fields
         self.slots |= parent.slots
         self.slots |= arguments
-        self.checks += parent.checks
+        self.checks = [*dict.fromkeys((*self.checks, *parent.checks))]
 
 
 class Instance(Record):
@@ -111,7 +115,7 @@ class Leniency:
 
     #: Whether what was defined at a place gives way to a later definition of the same name.
     is_provisional: Callable[[Place], bool]
-    #: How many statements and instantiations one read may take.
+    #: How many steps one read may take. A statement or an instantiation is one, and a large value is many.
     steps: int
 
 
@@ -120,7 +124,7 @@ class World:
 
     def __init__(self, *, tolerant: bool, leniency: Leniency | None = None) -> None:
         self.leniency = leniency
-        self._steps = 0
+        self._steps = 0.0
         self.records = Records()
         self.classes: dict[str, Shape] = {}
         self.types: dict[str, ValueType] = dict(BUILTIN_TYPES)
@@ -138,10 +142,25 @@ class World:
             self._reported.add((error.message, error.place))
             self.records.errors.append(error)
 
-    def step(self, place: Place) -> None:
-        self._steps += 1
+    def step(self, place: Place, cost: float = 1) -> None:
+        self._steps += cost
         if self.leniency and self._steps > self.leniency.steps:
-            raise ExhaustedError(place)
+            raise ExhaustedError(f"this takes more than {self.leniency.steps:,} steps to evaluate", place)
+
+    def measure(self, value: Value, place: Place, width: int = 0) -> Value:
+        """Counts the work of making or reading a value, and refuses one that is too large.
+
+        A part that is shared counts each time it occurs. Each item is about to become `width` bits, if that is given.
+        """
+        items, characters = size_of(value)
+        items += (items or 1) * width
+        is_too_large = items + characters > MAX_LENGTH
+        self.step(
+            place, _VALUE_COST + min(items, MAX_LENGTH) * _ITEM_COST + min(characters, MAX_LENGTH) * _CHARACTER_COST
+        )
+        if is_too_large:
+            raise MalformedError(str(TooLargeError()), place)
+        return value
 
     def gives_way(self, earlier: Shape | Instance | None) -> bool:
         return bool(earlier and self.leniency and self.leniency.is_provisional(earlier.place))

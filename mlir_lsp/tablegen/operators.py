@@ -19,8 +19,10 @@ from mlir_lsp.tablegen.values import (
     as_string,
     as_text,
     check_length,
+    freeze,
     mismatch,
     show,
+    substituted,
     wrap,
 )
 
@@ -134,6 +136,17 @@ def _flatten(items: list[Value]) -> Value:
     return [leaf for item in items for leaf in (item if type(item) is list else [item])]
 
 
+def _remove(items: list[Value], unwanted: list[Value]) -> Value:
+    keys = set(map(freeze, unwanted))
+    return [item for item in items if freeze(item) not in keys]
+
+
+def _interleave(items: list[Value], between: str) -> str:
+    texts = [*map(as_text, items)]
+    check_length(sum(map(len, texts)) + len(between) * len(texts[1:]))
+    return between.join(texts)
+
+
 def _range(first: Value, end: int | None = None, step: int = 1) -> Value:
     if step == 0:
         raise BadValueError("the step is 0")
@@ -159,7 +172,7 @@ def _substr(text: str, start: int, length: int | None = None) -> str:
 
 def _subst(target: Value, replacement: Value, value: Value) -> Value:
     if isinstance(value, str):
-        return value.replace(as_string(target), as_string(replacement))
+        return substituted(value, as_string(target), as_string(replacement))
     return replacement if value == target else value
 
 
@@ -261,11 +274,11 @@ OPERATORS = {
     "tail": Operator(lambda items: items[1:], (_filled_list,)),
     "listconcat": Operator(lambda *lists: [item for items in lists for item in items], (as_list,) * 2, variadic=True),
     "listflatten": Operator(_flatten, (as_list,)),
-    "listremove": Operator(lambda items, unwanted: [item for item in items if item not in unwanted], (as_list,) * 2),
+    "listremove": Operator(_remove, (as_list,) * 2),
     "listsplat": Operator(lambda value, count: [value] * check_length(count), (_any, as_int)),
     "range": Operator(_range, (_any, as_int, as_int), optional=2),
     "strconcat": Operator(lambda *parts: "".join(parts), (as_string, as_string), variadic=True),
-    "interleave": Operator(lambda items, between: between.join(map(as_text, items)), (as_list, as_string)),
+    "interleave": Operator(_interleave, (as_list, as_string)),
     "tolower": Operator(lambda text: text.encode().lower().decode(), (as_string,)),
     "toupper": Operator(lambda text: text.encode().upper().decode(), (as_string,)),
     "substr": Operator(_substr, (as_string, as_int, as_int), optional=1),

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from mlir_lsp.tablegen.nodes import Statement
 from mlir_lsp.tablegen.parser import parse
-from mlir_lsp.tablegen.records import MalformedError, MissingFileError, Place, TableGenError
+from mlir_lsp.tablegen.records import ExhaustedError, MalformedError, MissingFileError, Place, TableGenError
 
 _MAX_INCLUDE_DEPTH = 100
+#: A file counts each time it is included. MLIR's largest dialect has under a thousand.
+_MAX_DIRECTIVES = 10_000
 _STRING_OR_CODE = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|\[\{[\s\S]*?(?:\}\]|\Z)'
 _COMMENT = re.compile(rf"{_STRING_OR_CODE}|//.*|/\*")
 _COMMENT_BRACKET = re.compile(r"/\*|\*/")
@@ -112,6 +114,7 @@ class Preprocessor:
     report: Callable[[TableGenError], None]
     files: dict[Path, SourceFile] = field(default_factory=dict)
     _macros: set[str] = field(default_factory=set)
+    _directives_followed: int = 0
     #: The files being included, each with the number of macros defined when it was entered.
     _open: list[tuple[Path, int]] = field(default_factory=list)
 
@@ -127,6 +130,10 @@ class Preprocessor:
                 self.report(TableGenError(f"cannot read '{path}': {error.strerror}", place))
                 return Unit()
         source = self.files[path]
+        self._directives_followed += len(source.directives)
+        if self._directives_followed > _MAX_DIRECTIVES:
+            message = f"this takes more than {_MAX_DIRECTIVES:,} directives; a file may lack its #ifndef guard"
+            raise ExhaustedError(message, place)
         unit = Unit()
         self._open.append(entry)
         hidden = self._follow_directives(source, path, unit)

@@ -23,7 +23,7 @@ class TableGenError(Exception):
 
 
 class MalformedError(TableGenError):
-    """Wrong whatever the included files define: bad syntax, or recursion without end."""
+    """Wrong whatever the included files define: bad syntax, recursion without end, or a value that is too large."""
 
 
 class UndefinedError(TableGenError):
@@ -35,10 +35,11 @@ class MissingFileError(UndefinedError):
 
 
 class ExhaustedError(Exception):
-    """The read used up its steps. Even a tolerant reader stops."""
+    """The read is past a limit on its work. Even a tolerant reader stops."""
 
-    def __init__(self, place: Place) -> None:
-        super().__init__(place)
+    def __init__(self, message: str, place: Place) -> None:
+        super().__init__(message, place)
+        self.message = message
         self.place = place
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from mlir_lsp.tablegen import nodes
 from mlir_lsp.tablegen.bodies import Amendment, ShapeBuilder, compile_check, compile_let, compile_parent
-from mlir_lsp.tablegen.expressions import Scope, constant, converted
+from mlir_lsp.tablegen.expressions import Scope, constant, located
 from mlir_lsp.tablegen.instances import TOO_DEEP, Code, Instance, Shape, World
 from mlir_lsp.tablegen.preprocessor import Unit
 from mlir_lsp.tablegen.records import MalformedError, Place, TableGenError, Value
@@ -88,7 +88,7 @@ class Interpreter:
             case nodes.Defvar():
                 self._defvar(node, scope, context)
             case nodes.Defset():
-                self._defset(node, scope.type(node.type), context)
+                self._defset(node, scope, context)
             case nodes.Deftype():
                 if node.name in self._world.types:
                     raise TableGenError(f"the type '{node.name}' is already defined", node.place)
@@ -172,17 +172,18 @@ class Interpreter:
         if scope.mentioned & context.prefix_variables:
             context.prefix_variables.add(node.name)
 
-    def _defset(self, node: nodes.Defset, kind: ValueType, context: _Context) -> None:
+    def _defset(self, node: nodes.Defset, scope: Scope, context: _Context) -> None:
+        kind = scope.type(node.type)
         self._check_unused(node.name, node.place)
         members: list[Value] = []
         self._block(node.body, replace(context, defsets=(*context.defsets, members)))
-        checked = self._evaluate(converted(constant(members), kind, node.name, node.place), node.place)
+        checked = self._evaluate(scope.converted(constant(members), kind, node.name, node.place), node.place)
         self._world.variables[node.name] = constant(checked)
 
     def _foreach(self, node: nodes.Foreach, scope: Scope, context: _Context) -> None:
         source = node.items
         code = scope.indices(source.pieces) if isinstance(source, nodes.BitsLiteral) else scope.piece(source)
-        items = self._evaluate(code, node.place)
+        items = self._evaluate(located(code, node.place), node.place)
         for item in items if type(items) is list else [as_int(items)]:
             self._world.step(node.place)
             inside = context.nested()
@@ -209,6 +210,7 @@ class Interpreter:
             self._expand(parent, name, replace(context, afterwards=(*classes, *context.lets, *context.afterwards)))
 
     def _expand(self, use: nodes.Instantiation, name: str, caller: _Context) -> None:
+        self._world.step(use.place)
         multiclass = self._multiclasses.get(use.name)
         if multiclass is None:
             raise TableGenError(f"unknown multiclass '{use.name}'", use.place)

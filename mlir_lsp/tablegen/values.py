@@ -5,12 +5,17 @@ from dataclasses import dataclass
 
 from mlir_lsp.tablegen.records import UNDEFINED, Dag, Record, Value
 
-#: No list or `bits` is made longer than this, so that a slip in a range cannot exhaust the memory.
+#: The most characters and items in one value, so that a slip in a range or a recursion cannot exhaust the memory.
 MAX_LENGTH = 1 << 20
 
 
 class BadValueError(Exception):
     """A value that does not fit its use. Whoever knows the place turns it into a TableGenError."""
+
+
+class TooLargeError(BadValueError):
+    def __init__(self) -> None:
+        super().__init__(f"this value is too large: it has more than {MAX_LENGTH:,} characters or items")
 
 
 class Bits(list[Value]):
@@ -27,9 +32,37 @@ def bits_of(number: int, width: int) -> Bits:
 
 
 def check_length(length: int) -> int:
-    if not 0 <= length <= MAX_LENGTH:
+    if length < 0:
         raise BadValueError(f"a length must be between 0 and {MAX_LENGTH}, but this one is {length}")
+    if length > MAX_LENGTH:
+        raise TooLargeError
     return length
+
+
+def size_of(value: Value) -> tuple[int, int]:
+    """Its items and its characters, at any depth. Counting stops once the items are past the limit."""
+    items = characters = 0
+    pending = [value]
+    while pending and items <= MAX_LENGTH:
+        part = pending.pop()
+        if isinstance(part, str):
+            characters += len(part)
+        elif isinstance(part, list):
+            items += len(part)
+            kinds = set(map(type, part))
+            if kinds == {str}:
+                characters += sum(map(len, part))  # type: ignore[arg-type]
+            elif not kinds.isdisjoint((str, list, Bits, Dag)):
+                pending += part
+        elif isinstance(part, Dag):
+            items += 1 + len(part.arguments)
+            pending += [part.operator, *(argument for argument, _ in part.arguments)]
+    return items, characters
+
+
+def substituted(text: str, old: str, new: str) -> str:
+    check_length(len(text) + text.count(old) * (len(new) - len(old)))
+    return text.replace(old, new)
 
 
 def mismatch(expected: str, value: Value) -> BadValueError:
@@ -116,6 +149,10 @@ class ValueType:
     @property
     def is_class(self) -> bool:
         return self.name not in ("bit", "bits", "int", "string", "dag", "list")
+
+    @property
+    def innermost(self) -> "ValueType":
+        return self.element.innermost if self.element else self
 
     def convert(self, value: Value) -> Value:
         name = self.name

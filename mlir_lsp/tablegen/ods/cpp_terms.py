@@ -14,7 +14,8 @@ from mlir_lsp.tablegen.ods.cpp_syntax import Node, parse_body, parse_expression
 from mlir_lsp.tablegen.ods.fields import arguments, child, children, text
 from mlir_lsp.tablegen.ods.terms import SELF, all_of, any_of, apply, head, is_a, negation, replaced, subterms
 from mlir_lsp.tablegen.ods.traits import trait_names
-from mlir_lsp.tablegen.records import Record
+from mlir_lsp.tablegen.records import ExhaustedError, Record
+from mlir_lsp.tablegen.values import MAX_LENGTH, TooLargeError, check_length, substituted
 
 _CASTS = ("cast", "dyn_cast", "cast_if_present", "dyn_cast_if_present", "dyn_cast_or_null")
 _CLASS_TESTS = ("isa", "isa_and_nonnull", "isa_and_present", "hasTrait", "hasPromiseOrImplementsInterface")
@@ -30,18 +31,29 @@ _CONTEXT: Term = ["context"]
 _SCAFFOLDING = ("context", "op", "builder", "part", "value_of_type", "kind")
 
 
-def condition_of(predicate: Record | None, substitutions: tuple[tuple[str, str], ...] = ()) -> str:
+def condition_of(predicate: Record | None) -> str:
     """The C++ that a Pred stands for."""
+    try:
+        return _condition(predicate, ())
+    except TooLargeError:
+        assert predicate is not None
+        raise ExhaustedError(f"this predicate's C++ has more than {MAX_LENGTH:,} characters", predicate.place) from None
+
+
+def _condition(predicate: Record | None, substitutions: tuple[tuple[str, str], ...]) -> str:
     if predicate is None:
         return "true"
     if predicate.is_a("CPred"):
         code = text(predicate, "predExpr")
         for pattern, replacement in reversed(substitutions):
-            code = code.replace(pattern, replacement)
+            code = substituted(code, pattern, replacement)
         return f"({code}\n)"
     if predicate.is_a("SubstLeaves"):
         substitutions = (*substitutions, (text(predicate, "pattern"), text(predicate, "replacement")))
-    parts = [condition_of(part, substitutions) for part in children(predicate, "children")]
+    parts, length = [], 0
+    for inner in children(predicate, "children"):
+        parts.append(_condition(inner, substitutions))
+        length = check_length(length + len(parts[-1]))
     kind = child(predicate, "kind")
     match kind.name if kind else "", parts:
         case "PredCombinerAnd", _:
@@ -55,7 +67,7 @@ def condition_of(predicate: Record | None, substitutions: tuple[tuple[str, str],
         case "PredCombinerConcat", [part]:
             prefix, suffix = text(predicate, "prefix"), text(predicate, "suffix")
             for pattern, replacement in reversed(substitutions):
-                prefix, suffix = prefix.replace(pattern, replacement), suffix.replace(pattern, replacement)
+                prefix, suffix = substituted(prefix, pattern, replacement), substituted(suffix, pattern, replacement)
             return f"({prefix}{part}{suffix})"
     return "(unknown)"
 

@@ -15,15 +15,18 @@ _DEFAULT_DIALECT = re.compile(r'getDefaultDialect\(\)\s*\{\s*return\s+(?:"(\w*)"
 
 
 def flattened_traits(record: Record) -> list[Record]:
-    return list({id(trait): trait for trait in _flatten(children(record, "traits"))}.values())
+    return list(_flatten(children(record, "traits"), set()))
 
 
-def _flatten(traits: Iterable[Record]) -> Iterator[Record]:
+def _flatten(traits: Iterable[Record], seen: set[Record]) -> Iterator[Record]:
     for trait in traits:
+        if trait in seen:
+            continue
+        seen.add(trait)
         if trait.is_a("TraitList"):
-            yield from _flatten(children(trait, "traits"))
+            yield from _flatten(children(trait, "traits"), seen)
         else:
-            yield from _flatten(children(trait, "dependentTraits") + children(trait, "baseInterfaces"))
+            yield from _flatten(children(trait, "dependentTraits") + children(trait, "baseInterfaces"), seen)
             yield trait
 
 

@@ -26,7 +26,7 @@ from mlir_lsp.workspace.project.includes import Includes
 from mlir_lsp.workspace.project.listing import read_text
 from mlir_lsp.workspace.project.snapshot import Finding, Inputs, Piece, Unit
 
-#: Several times what MLIR's largest dialect takes.
+#: Some three times what MLIR's largest dialect takes.
 _MOST_STEPS = 300_000
 _included = re.compile(r'^\s*include\s*"([^"\n]+)"', re.MULTILINE).findall
 _defines = re.compile(r"^\s*defm?\s", re.MULTILINE).search
@@ -76,9 +76,8 @@ class OdsReader:
             errors = [*records.errors, *self._faulty_values(records)]
             conversion = convert([records], keep_prose=True, keeps=self._is_own)
         except ExhaustedError as error:
-            message = f"this takes more than {_MOST_STEPS:,} steps to evaluate"
             stamps = dict.fromkeys([*map(str, files), error.place.path])
-            return Unit(findings=[self._finding(error.place, path, message)], last_good=[], stamps=stamps)
+            return Unit(findings=[self._finding(error.place, path, error.message)], last_good=[], stamps=stamps)
         missing = [error for error in errors if isinstance(error, MissingFileError)]
         is_exact = prelude.MAIN not in files and not missing
         broken = [e for e in errors if isinstance(e, MalformedError) or (is_exact and self._is_mistake(e, errors))]
