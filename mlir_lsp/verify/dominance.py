@@ -6,19 +6,19 @@ from mlir_lsp.verify.rules import problem
 
 
 def check_operands(op: Operation) -> list[Problem]:
-    problems = []
+    problems: dict[Value, Problem] = {}
     here = op.parent
-    for value in op.operands if op.is_read else ():
+    for index, value in enumerate(op.operands if op.is_read else ()):
         owner = value.owner
         # The usual case first: an argument of this block, or an earlier result of it.
         if owner is here or owner is None or (owner.parent is here and 0 <= owner.offset < op.offset):
             continue
-        if (found := _check_use(op, value)) and found not in problems:
-            problems.append(found)
-    return problems
+        if value not in problems and (found := _check_use(op, value, index)):
+            problems[value] = found
+    return list(problems.values())
 
 
-def _check_use(op: Operation, value: Value) -> Problem | None:
+def _check_use(op: Operation, value: Value, index: int) -> Problem | None:
     owner = value.owner
     block = owner.parent if isinstance(owner, Operation) else owner
     region, inner = block.parent if block else None, op
@@ -30,13 +30,12 @@ def _check_use(op: Operation, value: Value) -> Problem | None:
         is_isolated = "IsIsolatedFromAbove" in inner.definition.traits and value.name not in (inner.source.loose or ())
         if is_isolated and inner.parent and not _is_loose(value):
             notes = [(at_op(inner), "required by region isolation constraints"), (at_value(value), "defined here")]
-            at = At("operand", op.operands.index(value))
+            at = At("operand", index)
             return problem(op, f"using value {value.name} defined outside the region", at, "isolation", notes)
     if block is inner.parent and owner is not None and (owner is block or owner.local_start < inner.local_start):
         return None
     if _is_loose(value) or (region and block and inner.parent and _may_use(region, block, inner.parent, op)):
         return None
-    index = op.operands.index(value)
     message = f"operand #{index} does not dominate this use: {value.name or 'it'} may not be defined yet"
     return Problem("dominance", message, At("operand", index), ((at_value(value), "operand defined here"),))
 

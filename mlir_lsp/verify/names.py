@@ -139,7 +139,7 @@ class Names:
             if checkpoint and not count % _CHECKPOINT_EVERY:
                 checkpoint(1.0)
             self.bind(op, labels)
-        for node in clashing:
+        for node in dict.fromkeys(clashing):
             self.check_definitions(node)
         return doubtful.union(later)
 

@@ -57,9 +57,12 @@ class ProblemStore:
     def __iter__(self) -> Iterator[tuple[Holder, Problem]]:
         for node in self._ungrouped:
             yield from ((node, problem) for problem in self._on(node) if problem.group is None)
+        by_group: dict[Holder, dict[Hashable, Problem]] = {}
         for key in self._groups:
             first = self._firsts.get(key) or self._firsts.setdefault(key, self._find_first(key))
-            yield first, next(problem for problem in self._on(first) if problem.group == key)
+            if first not in by_group:
+                by_group[first] = {problem.group: problem for problem in reversed([*self._on(first)])}
+            yield first, by_group[first][key]
 
     def _find_first(self, key: Hashable) -> Holder:
         members = self._groups[key]

@@ -19,6 +19,7 @@ class Places:
     def __init__(self, part: "Part") -> None:
         self.part = part
         self._layouts: dict[Operation | Block, Layout] = {}
+        self._definitions: dict[Operation | Block, dict[Value, Span]] = {}
 
     def start(self, node: Node) -> int:
         return self.part.start + node.start
@@ -58,18 +59,31 @@ class Places:
         owner = value.owner
         if owner is None or value.name is None:
             return None
-        holder: Operation | Block
+        if owner not in self._definitions:
+            self._definitions[owner] = self._definitions_in(owner)
+        return self._definitions[owner].get(value)
+
+    def _definitions_in(self, owner: Operation | Block) -> dict[Value, Span]:
+        """All at once, as each of an op's many results or arguments may be asked for."""
         if isinstance(owner, Operation):
-            layout = self.layout(owner)
-            if value in owner.results:
-                return layout.results[value.index].shifted(self.start(owner))
-            named, holder, skip = layout.uses, owner, 0
-        else:
-            holder = owner if owner.label or owner.parent_op is None else owner.parent_op
-            named = self.layout(holder).arguments
-            skip = sum(other.name == value.name for other in _arguments_before(value, owner, holder))
-        spans = [span for name, span in sorted(named, key=lambda entry: entry[1]) if name == value.name]
-        return spans[min(skip, len(spans) - 1)].shifted(self.start(holder)) if spans else None
+            layout, start = self.layout(owner), self.start(owner)
+            found = {value: span.shifted(start) for value, span in zip(owner.results, layout.results, strict=False)}
+            loose = owner.source.loose or {}
+            for name, span in sorted(layout.uses, key=lambda use: use[1]):
+                if name in loose:
+                    found.setdefault(loose[name], span.shifted(start))
+            return found
+        holder = owner if owner.label or owner.parent_op is None else owner.parent_op
+        start = self.start(holder)
+        spans: dict[str | None, list[Span]] = {}
+        for name, span in sorted(self.layout(holder).arguments, key=lambda entry: entry[1], reverse=True):
+            spans.setdefault(name, []).append(span.shifted(start))
+        found = {}
+        # Arguments of one name take its spans in turn, and share the last if there are too few.
+        for value in (*_arguments_before(owner, holder), *owner.arguments):
+            if left := spans.get(value.name):
+                found[value] = left.pop() if len(left) > 1 else left[0]
+        return found
 
     def resolve(self, at: At, found_on: Node) -> Span:
         node = at.node or found_on
@@ -126,8 +140,8 @@ def _is_written(node: Node) -> bool:
     return isinstance(node, Block) and node.label is not None
 
 
-def _arguments_before(value: Value, block: Block, holder: Operation | Block) -> list[Value]:
+def _arguments_before(block: Block, holder: Operation | Block) -> list[Value]:
     """One op's syntax may name arguments for several regions."""
     regions = holder.regions if isinstance(holder, Operation) else ()
     earlier = [r.blocks[0] for r in regions if r.blocks and block.parent and r.offset < block.parent.offset]
-    return [other for entry in earlier if not entry.label for other in entry.arguments] + block.arguments[: value.index]
+    return [other for entry in earlier if not entry.label for other in entry.arguments]
