@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from mlir_lsp.cli import expectations
 from mlir_lsp.cli.configuration import config_reports, is_config
 from mlir_lsp.cli.definitions import definition_reports, is_tablegen
-from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_input, writing_to
 from mlir_lsp.cli.render import printable
 from mlir_lsp.cli.reports import FORMATS, Report
@@ -36,9 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hints", action="store_true", help="also report unused results and empty loops")
     parser.add_argument("--quiet", action="store_true", help="list only errors; the summary still counts warnings")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files, and report what is left")
-    parser.add_argument(
-        "--verify-diagnostics", action="store_true", help="fail only where errors differ from expected-error comments"
-    )
+    expectations.add_flag(parser)
+
+
+def respell(word: str) -> str:
+    """Without a value of its own, argparse would give the flag the next path."""
+    flag = f"--{expectations.FLAG}"
+    return f"{flag}={expectations.ALL}" if word in (flag, f"{flag}=") else word
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -108,10 +112,13 @@ def check_file(path: str, arguments: argparse.Namespace) -> Report:
         report.failure = str(error)
         return report
     diagnostics = document.diagnostics()
-    if not arguments.verify_diagnostics:
+    if level := arguments.verify_diagnostics:
+        lints = lint(document, Severity.INFORMATION) if document.may_be_test else []
+        diagnostics = expectations.verify_diagnostics(document, diagnostics, level, lints, has_run_passes=False)
+    else:
         diagnostics += lint(document, Severity.HINT if arguments.hints else Severity.INFORMATION)
-        diagnostics.sort(key=lambda diagnostic: diagnostic.span)
-    for diagnostic in (verify_diagnostics if arguments.verify_diagnostics else as_shown)(document, diagnostics):
+        diagnostics = as_shown(document, sorted(diagnostics, key=lambda diagnostic: diagnostic.span))
+    for diagnostic in diagnostics:
         report.add(document, diagnostic)
     census = census_of(document)
     report.ops, report.unchecked = census.ops.total(), census.unchecked.total()

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mlir_lsp.cli import expectations
 from mlir_lsp.cli.configuration import warn_of_mistakes
 from mlir_lsp.cli.definitions import announced_registry
-from mlir_lsp.cli.expectations import verify_diagnostics
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.protocol import LEVELS
@@ -39,14 +39,13 @@ _UNKNOWN = "unknown-dialect"
 _COMMENTS = {"mlir": "// {}", "llvm": "; {}", "asm": "/* {} */"}
 _SWITCHES = {
     "allow-unregistered-dialect": "accept ops, types and attributes of unknown dialects",
-    "verify-diagnostics": "expect just the errors that `expected-error` comments name",
     "mlir-print-op-generic": "print ops in generic form",
     "mlir-print-ir-after-all": "print the IR after each pass, on stderr",
     "print-source-lines": "end each printed line with the source line that it came from",
     "print-command": "print the equivalent mlir-opt command, on stderr",
 }
 #: Flags whose value may be left out, and what it then is.
-_IMPLIED = {"split-input-file": MARKER}
+_IMPLIED = {"split-input-file": MARKER, expectations.FLAG: expectations.ALL}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lower-to", choices=LEVELS, help="after any passes given, choose those that reach this level")
     about = f"treat each part between markers on its own; with no `=MARKER`, that is `{MARKER}`"
     parser.add_argument("--split-input-file", nargs="?", default="", metavar="=MARKER", help=about)
+    expectations.add_flag(parser)
     for flag, summary in _SWITCHES.items():
         parser.add_argument(f"--{flag}", action="store_true", help=summary)
     parser.add_argument("--mlir-disable-threading", action="store_true", help=argparse.SUPPRESS)
@@ -109,7 +109,7 @@ def run(arguments: argparse.Namespace) -> int:
     parts = [part for part in document.parts if part.is_mlir]
     outputs = [_output_of(document, part, steps, config, arguments, diagnostics) for part in parts]
     if arguments.verify_diagnostics:
-        diagnostics = verify_diagnostics(document, diagnostics)
+        diagnostics = expectations.verify_diagnostics(document, diagnostics, arguments.verify_diagnostics)
     for diagnostic in diagnostics:
         print(render(display_name(arguments.file), document, diagnostic), file=sys.stderr)
     failed = _has_errors(diagnostics)

@@ -4,6 +4,7 @@ import re
 
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.expectations import reported_line
 
 #: What follows the first of these is our own, and MLIR would not say it.
 _key_phrase = re.compile(r"(?:(?!: |; |, | '[%^]|\{\{|\}|\n).)*").match
@@ -15,8 +16,7 @@ def expect(document: Document, diagnostic: Diagnostic) -> TextEdit | None:
     if diagnostic.severity is not Severity.ERROR or diagnostic.cause is None:
         return None
     problem, buffer = diagnostic.cause[0], document.buffer
-    is_on_token = problem.at.part == "range" or diagnostic.code in ("undefined-value", "type-mismatch")
-    line = buffer.position(diagnostic.span.start if is_on_token else diagnostic.op_start or 0)[0]
+    line = reported_line(buffer, diagnostic)
     text = buffer.line_text(line)
     while line and _expectation_alone(buffer.line_text(line - 1)):
         line -= 1

@@ -1,6 +1,7 @@
-"""The `// expected-error` comments of test files, and which diagnostics meet them.
+"""The `// expected-error` comments of test files, and how diagnostics are shown in such files.
 
-Their text is not compared with ours, as it is MLIR's wording: an error meets the expectations on its line.
+For showing, a comment's text is not compared with ours, as it is MLIR's wording: an error meets the comments on its
+line. `--verify-diagnostics` is stricter.
 """
 
 import re
@@ -15,6 +16,7 @@ from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.verify.verifier import is_fully_checked
 from mlir_lsp.workspace.document import EXPECTED, Document
+from mlir_lsp.workspace.locations import first_place, written_location
 from mlir_lsp.workspace.places import Places
 
 _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
@@ -25,8 +27,8 @@ _OF_NAMES = {"type-mismatch", *(f"{how}defined-{what}" for how in ("un", "re") f
 _CHECKERS = ("mlir-opt", "mlir-lsp")
 _READERS = ("FileCheck", "filecheck")
 _comment = re.compile(
-    r"expected-(?P<kind>error|warning|note|remark)(?:-re)? *"
-    r"(?:@(?P<where>[+-]\d{1,9}|above|below|unknown))? *\{\{.*\}\}"
+    r"expected-(?P<kind>error|warning|note|remark)(?P<regex>-re)? *"
+    r"(?:@(?P<where>[+-]\d{1,9}|above|below|unknown))? *\{\{(?P<text>.*)\}\}$"
 )
 
 
@@ -35,13 +37,15 @@ class Expectation(NamedTuple):
     #: The line that it is about; None for one that may be anywhere.
     line: int | None
     span: Span
+    text: str
+    is_regex: bool
 
 
 def find_expectations(buffer: TextBuffer) -> Iterator[Expectation]:
     found = {}
     for start in {buffer.line_start(at) for at in buffer.find_all(EXPECTED)}:
-        text = buffer.slice(start, buffer.line_end(start))
-        if "//" in text and (comment := _comment.search(text, text.index("//"))):
+        text = buffer.slice(start, buffer.line_end(start)).rstrip()
+        if text.endswith("}}") and (comment := _comment.search(text)):
             found[buffer.position(start)[0]] = comment, Span(*comment.span()).shifted(start)
     for line, (comment, span) in sorted(found.items()):
         where = comment["where"] or "+0"
@@ -52,28 +56,31 @@ def find_expectations(buffer: TextBuffer) -> Iterator[Expectation]:
                 target += -1 if where == "above" else 1
         elif where != "unknown":
             target = line + int(where)
-        yield Expectation(comment["kind"], target, span)
+        yield Expectation(comment["kind"], target, span, comment["text"], bool(comment["regex"]))
 
 
-class Tally(NamedTuple):
-    expected: list[Diagnostic]
-    unexpected: list[Diagnostic]
-    unmet: list[Expectation]
+def reported_line(buffer: TextBuffer, diagnostic: Diagnostic) -> int:
+    """Where MLIR would put it: an error of the parser on its token, and any other at the start of its op."""
+    if diagnostic.cause is None or diagnostic.op_start is None or _is_on_token(diagnostic):
+        return buffer.position(diagnostic.span.start)[0]
+    return buffer.position(diagnostic.op_start)[0]
 
 
-def tally(buffer: TextBuffer, diagnostics: Iterable[Diagnostic]) -> Tally:
-    """Of errors only. MLIR puts an error at its op's start, so that line counts, and so do those of its notes."""
-    waiting = [expectation for expectation in find_expectations(buffer) if expectation.kind == "error"]
-    lines = {expectation.line for expectation in waiting}
-    result = Tally([], [], [])
-    met: set[int | None] = set()
-    for diagnostic in diagnostics:
-        if diagnostic.severity is Severity.ERROR:
-            hits = lines.intersection(_lines_of(diagnostic, buffer)) if lines else ()
-            met.update(hits)
-            (result.expected if hits else result.unexpected).append(diagnostic)
-    result.unmet.extend(expectation for expectation in waiting if expectation.line not in met)
-    return result
+def _is_on_token(diagnostic: Diagnostic) -> bool:
+    problem = diagnostic.cause[0] if diagnostic.cause else None
+    return bool(problem and problem.at.part == "range") or diagnostic.code in ("undefined-value", "type-mismatch")
+
+
+def reported_lines(document: Document, diagnostic: Diagnostic) -> set[int | None]:
+    """The lines where a comment may expect it, with None for `@unknown`. An op's own `loc(...)` moves its errors."""
+    part = document.part_at(diagnostic.span.start)
+    if part and diagnostic.cause and _is_of_the_verifier(diagnostic):
+        location = written_location(diagnostic.cause[1], Places(part))
+        if location is not None:
+            return set() if first_place(location, Places(part)) else {None}
+    line = reported_line(document.buffer, diagnostic)
+    is_nowhere = diagnostic.cause is None and diagnostic.span.start == diagnostic.span.end
+    return {line, None} if is_nowhere else {line}
 
 
 def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None]:
@@ -103,11 +110,11 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
             diagnostic = replace(diagnostic, severity=Severity.HINT, message=message)
         shown.append(diagnostic)
     unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
-    if unmet and not _runs_passes(buffer):
+    if unmet and not runs_passes(buffer):
         warnings = [
-            Diagnostic("unmet-expectation", Severity.WARNING, _NOT_PRODUCED.format(line + 1), span)
-            for _, line, span in unmet
-            if line is not None and _is_surely_right(document, line)
+            Diagnostic("unmet-expectation", Severity.WARNING, _NOT_PRODUCED.format(found.line + 1), found.span)
+            for found in unmet
+            if found.line is not None and _is_surely_right(document, found.line)
         ]
         shown = sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
     return shown
@@ -126,7 +133,7 @@ def _is_of_the_verifier(diagnostic: Diagnostic) -> bool:
 
 def _regions_expected_to_fail(document: Document, expectations: Iterable[Expectation]) -> list[Span]:
     """MLIR stops at an op's error, so a test passes whatever else its verifier would have found within."""
-    lines = {line for kind, line, _ in expectations if kind == "error" and line is not None}
+    lines = {each.line for each in expectations if each.kind == "error" and each.line is not None}
     found = filter(None, (_node_on(document, line) for line in lines))
     return [places.span(region) for places, op in found if isinstance(op, Operation) for region in op.regions]
 
@@ -138,7 +145,7 @@ def _node_on(document: Document, line: int) -> tuple[Places, Operation | Block] 
     return (places, places.node_at(at)) if places else None
 
 
-def _runs_passes(buffer: TextBuffer) -> bool:
+def runs_passes(buffer: TextBuffer) -> bool:
     """Whether a RUN line does more than read and verify the file, with a tool whose checks we know."""
     lines = (buffer.slice(at + len("RUN:"), buffer.line_end(at)) for at in buffer.find_all("RUN:"))
     for command in re.split(r"[|\n;]|&&", re.sub(r"\\[ \t]*\n", " ", "\n".join(lines))):

@@ -19,14 +19,14 @@ _location_starts = re.compile(r"\bloc\s*\(").finditer
 
 
 def origin_notes(op: Operation, places: Places) -> tuple[Note, ...]:
-    place = _first_place(_written_location(op, places), places)
+    place = first_place(written_location(op, places), places)
     if place is None:
         return ()
     name = "".join(character if character.isprintable() else "?" for character in place.name[-_LONGEST_NAME:])
     return (Note(places.name(op), f"this op comes from {name}:{place.line}:{place.column}", place),)
 
 
-def _written_location(op: Operation, places: Places) -> LocationAttr | None:
+def written_location(op: Operation, places: Places) -> LocationAttr | None:
     """The one that ends its text. A broken op has no other, and ops that share a `source` differ in it."""
     start, end = places.span(op)
     if not op.length or places.text(Span(end - 1, end)) != ")":
@@ -41,7 +41,7 @@ def _written_location(op: Operation, places: Places) -> LocationAttr | None:
     return None
 
 
-def _first_place(location: object, places: Places) -> FilePlace | None:
+def first_place(location: object, places: Places) -> FilePlace | None:
     """A callee comes before its caller."""
     pending, seen = [location], set()
     while pending:

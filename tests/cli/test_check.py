@@ -75,11 +75,14 @@ def test_control_characters_do_not_reach_the_terminal(check):
 
 
 def test_verify_diagnostics(check):
-    assert check(WRONG.replace("{\n", "{\n// expected-error @below {{MLIR's words}}\n"), "--verify-diagnostics")[0] == 0
+    assert (
+        check(WRONG.replace("{\n", "{\n// expected-error @below {{undeclared SSA value}}\n"), "--verify-diagnostics")[0]
+        == 0
+    )
     status, out, _ = check(WRONG + " // expected-error {{nothing}}", "--verify-diagnostics")
     assert status == 1
     assert "undefined-value" in out
-    assert "expected error was not produced" in out
+    assert 'expected error "nothing" was not produced' in out
 
 
 def test_the_project_file_sets_severities_and_its_mistakes_are_named(check, tmp_path):

@@ -58,7 +58,7 @@ def test_opaque_ops_pass_through_unless_a_pass_runs(opt):
 def test_verify_diagnostics_covers_passes(opt):
     text = LOOP.replace("  }", "    // expected-error @+1 {{several blocks}}\n scf.execute_region { scf.yield }\n  }")
     assert opt(text, "--verify-diagnostics", "--convert-scf-to-cf")[0] == 0
-    assert "expected error was not produced" in opt(text, "--verify-diagnostics")[2]
+    assert 'expected error "several blocks" was not produced' in opt(text, "--verify-diagnostics")[2]
 
 
 def test_the_output_file_survives_a_failure(opt, tmp_path):
