@@ -13,7 +13,12 @@ from collections import defaultdict
 from session import URI, Refused, Session
 from shapes import SHAPES
 
-CAPABILITIES = {"textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}, "disabledSupport": True}}}
+ACTIONS = {
+    "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}},
+    "resolveSupport": {"properties": ["edit"]},
+    "disabledSupport": True,
+}
+CAPABILITIES = {"textDocument": {"codeAction": ACTIONS, "hover": {"contentFormat": ["markdown"]}}}
 OPTIONS = {"tabSize": 2, "insertSpaces": True}
 SCREEN = 60
 #: By a word of an action's title, the first that fits.

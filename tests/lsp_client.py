@@ -11,12 +11,15 @@ from mlir_lsp.server.transport import read_messages
 URI = "file:///some%20folder/caf%C3%A9.mlir"
 SERVE = "import sys; from mlir_lsp.cli.main import main; sys.exit(main([]))"
 PATIENCE = 120
+LITERALS = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}}}
 MODERN = {
     "window": {"workDoneProgress": True},
     "workspace": {"workspaceEdit": {"documentChanges": True}},
     "textDocument": {
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
-        "codeAction": {"resolveSupport": {"properties": ["edit"]}, "disabledSupport": True},
+        "codeAction": {"resolveSupport": {"properties": ["edit"]}, "disabledSupport": True, **LITERALS},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"relatedInformation": True, "tagSupport": {"valueSet": [1, 2]}},
     },
 }
 

@@ -3,6 +3,13 @@
 import re
 
 _LONGEST = 600
+_MARK = r"""(?mx)
+    ^(?P<fence>```+) [^`\n]* \n (?P<block>(?s:.*?)) \n (?P=fence)$
+    | \\ (?P<escaped>[!-/:-@\[-`{-~])
+    | (?P<ticks>`+) (?!`) (?P<span>.+?) (?<!`) (?P=ticks) (?!`)
+    | \[ (?P<label>[^][\n]+) \] \( (?P<target>https?://[^\s)]+) \)
+    | \*\*
+"""
 
 
 def clipped(text: str, longest: int = _LONGEST) -> str:
@@ -38,3 +45,14 @@ def _with_spans(text: str) -> str:
     return "".join(
         code(p) if n % 2 else escaped(p) for n, p in enumerate(re.split(r"(?<![`\\])`([^`\n]+)`(?!`)", text))
     )
+
+
+def plain_text(markdown: str) -> str:
+    """Our Markdown without its marks, for an editor that would show them. Code and users' text stay as they were."""
+
+    def unmarked(mark: re.Match[str]) -> str:
+        if mark["target"]:
+            return f"{mark['label']}: {mark['target']}"
+        return mark["block"] or (mark["span"] or "").strip() or mark["escaped"] or ""
+
+    return re.sub(_MARK, unmarked, markdown)

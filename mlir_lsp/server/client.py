@@ -14,6 +14,13 @@ from mlir_lsp.server.protocol import Json, Protocol
 _QUIET_SECONDS = 0.3
 #: What clients state but get wrong. Eglot shifts a label's offsets by one, and fails on a signature's last parameter.
 _UNSOUND = {("Eglot", "text_document.signature_help.signature_information.parameter_information.label_offset_support")}
+#: What an editor keeps until the next edit: by its name in the client's capabilities, the request to ask for it again.
+REFRESHABLE = {
+    "semantic_tokens": types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+    "inlay_hint": types.WORKSPACE_INLAY_HINT_REFRESH,
+    "code_lens": types.WORKSPACE_CODE_LENS_REFRESH,
+    "folding_range": types.WORKSPACE_FOLDING_RANGE_REFRESH,
+}
 
 
 class Client:
@@ -31,6 +38,15 @@ class Client:
         for name in capability.split("."):
             found = found and getattr(found, name)
         return found
+
+    def lists(self, capability: str, value: Any) -> bool:
+        return value in (self.supports(capability) or ())
+
+    def refresh(self, *features: str) -> None:
+        """Tells the editor, if it can be told, that its answers from these `REFRESHABLE` features are out of date."""
+        for feature in features:
+            if self.supports(f"workspace.{feature}.refresh_support"):
+                self.protocol.send_request(REFRESHABLE[feature])
 
     @property
     def encoding(self) -> str:

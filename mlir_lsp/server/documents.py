@@ -1,9 +1,9 @@
-"""An open document and the one thread that touches it. Edits and requests are taken in the order they came."""
+"""An open document and its jobs. Edits and requests are taken one at a time, in the order they came."""
 
 import time
 from collections.abc import Callable, Sequence
-from queue import Empty, SimpleQueue
-from threading import Lock, Thread
+from functools import partial
+from threading import Lock
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,15 +12,15 @@ from pygls.exceptions import JsonRpcContentModified
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.server.client import Client, Progress
-from mlir_lsp.server.linting import QUIET, REST, LintRun
+from mlir_lsp.server.linting import REST, LintRun
 from mlir_lsp.server.memory import give_back
 from mlir_lsp.server.opt_tools import OptTools
 from mlir_lsp.server.own_dialects import Source
 from mlir_lsp.server.positions import Positions, location_in
 from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Json, Request, log
+from mlir_lsp.server.scheduler import Job, Lane, Scheduler
 from mlir_lsp.server.status import report_status
-from mlir_lsp.server.turns import Turns
 from mlir_lsp.source.codes import CODES, page_uri
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Span, TextEdit
 from mlir_lsp.source.faults import Cancelled, Checkpoint
@@ -28,21 +28,23 @@ from mlir_lsp.workspace.collector import BULK, scratch_work
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.expectations import as_shown
 
+_DIAGNOSTICS = "text_document.publish_diagnostics"
+
 
 class OpenDocument:
-    """Other threads only queue jobs (`change`, `ask`, `later`), stop background work, or close it."""
+    """Only its jobs touch the document. Other code queues them (`change`, `ask`, `later`), stops work, or closes it."""
 
     def __init__(
         self,
         item: types.TextDocumentItem,
         source: Source,
         client: Client,
-        turns: Turns,
+        scheduler: Scheduler,
         configs: Configs,
         opt_tools: OptTools,
     ) -> None:
         self._configs, self.opt_tools = configs, opt_tools
-        self.uri, self.version, self.client, self._turns = item.uri, item.version, client, turns
+        self.uri, self.version, self.client = item.uri, item.version, client
         self.name = unquote(item.uri.rpartition("/")[2])
         self.source, self.document = source, Document(item.text, bundled_registry())
         self.positions = Positions(self.document, client.encoding)
@@ -53,53 +55,52 @@ class OpenDocument:
         self._linting: LintRun | None = None
         self._changes_received = self._changes_applied = 0
         self._is_analysed = self._is_halted = self.is_closed = False
-        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._scheduler = scheduler
+        self._lane = Lane()
         self._publishing = Lock()
         #: How to stop each thing that goes on for this document on another thread.
         self.background_work: set[Callable[[], None]] = set()
-        self.later(self._check)
-        Thread(target=self._work, name=self.name, daemon=True).start()
+        self.later(self._check, is_heavy=self.is_large)
 
-    def later(self, job: Callable[[], None]) -> None:
-        self._jobs.put(job)
+    def later(self, job: Callable[[], None], is_urgent: bool = False, is_heavy: bool = False) -> None:
+        self._scheduler.submit(self._lane, Job(partial(self._run, job), is_urgent, is_heavy))
 
     @property
     def is_awaited(self) -> bool:
-        return not self._jobs.empty()
+        return bool(self._lane.waiting)
 
-    def _work(self) -> None:
-        while job := self._next_job():
-            with self._turns:
-                try:
-                    job()
-                except Cancelled:
-                    pass
-                except Exception as error:
-                    log.exception("internal error in %s", self.name)
-                    self.client.show(types.MessageType.Error, f"mlir-lsp could not check {self.name}: {error!r}")
-            del job
+    @property
+    def is_large(self) -> bool:
+        return len(self.document.buffer) >= BULK
 
-    def _next_job(self) -> Callable[[], None] | None:
+    def _run(self, job: Callable[[], None]) -> None:
         try:
-            return self._jobs.get(timeout=QUIET if self._linting else None)
-        except Empty:
-            return self._lint
+            job()
+        except Cancelled:
+            pass
+        except Exception as error:
+            log.exception("internal error in %s", self.name)
+            self.client.show(types.MessageType.Error, f"mlir-lsp could not check {self.name}: {error!r}")
+        if self._linting and not self.is_awaited:
+            self._scheduler.submit_when_quiet(self._lane, Job(partial(self._run, self._lint)))
 
     def _lint(self) -> None:
-        """Stops at the next job. After a request it carries on; after an edit it starts again."""
+        """Does one slice, and queues the next. A request pauses the lints, and an edit starts them again."""
+        if self._linting is None or self.is_awaited:
+            return
+        # If the slice fails, it is not tried again.
         run, self._linting = self._linting, None
-        while run and not run.advance():
-            self._turns.give_way()
-            time.sleep(REST)
-            if not self._jobs.empty():
-                self._linting = run
-                return
-        if run:
+        if run.advance():
             self.add_findings("lints", self.version, run.findings)
+            return
+        self._linting = run
+        time.sleep(REST)
+        if not self.is_awaited:
+            self.later(self._lint)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         self._changes_received += 1
-        self.later(lambda: self._apply(params))
+        self.later(lambda: self._apply(params), is_urgent=True)
 
     def _apply(self, params: types.DidChangeTextDocumentParams) -> None:
         self._changes_applied += 1
@@ -135,6 +136,11 @@ class OpenDocument:
             self._findings = {}
             self._check()
 
+    def follow_source(self, source: Source) -> None:
+        """After a change to the editor's folders, which may have put the document in another project."""
+        self.source = source
+        self.follow_dialects()
+
     def follow_dialects(self) -> None:
         if self.source.registry() is not self.document.registry:
             self._is_analysed, self._findings, self._linting = False, {}, None
@@ -144,7 +150,7 @@ class OpenDocument:
         """A new edit does not stop this: finishing, and then following the edit, is quicker than starting again."""
 
         def checkpoint(done: float) -> None:
-            self._turns.give_way()
+            self._scheduler.give_way()
             if self._is_halted or self.is_closed:
                 raise Cancelled
             progress.report(done)
@@ -169,7 +175,7 @@ class OpenDocument:
 
         def job() -> None:
             def checkpoint(done: float) -> None:
-                self._turns.give_way()
+                self._scheduler.give_way()
                 if request.is_cancelled or self.is_closed:
                     raise Cancelled
                 if yields_to_edits:
@@ -186,7 +192,7 @@ class OpenDocument:
             except (Exception, Cancelled) as error:
                 request.fail(error)
 
-        self.later(job)
+        self.later(job, is_urgent=True)
 
     def add_findings(self, source: str, version: int, findings: Sequence[Diagnostic]) -> None:
         """Publishes again, with what slower work found. That stands until the next edit, or the source's next word."""
@@ -210,7 +216,6 @@ class OpenDocument:
             self.client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self.uri, "diagnostics": []})
         self.stop_background_work()
         self.later(self._release)
-        self._jobs.put(None)
 
     def stop_background_work(self) -> None:
         for stop in self.background_work.copy():
@@ -219,7 +224,7 @@ class OpenDocument:
     def _release(self) -> None:
         self._linting = None
         self.diagnostics, self._findings = [], {}
-        was_large = len(self.document.buffer) >= BULK
+        was_large = self.is_large
         self.document.close()
         if was_large:
             give_back()
@@ -258,6 +263,12 @@ class OpenDocument:
                 return location_in(path, note.elsewhere)
         return self.location(note.span)
 
+    def _note_text(self, note: Note) -> str:
+        """For a client that cannot show a note at its own place."""
+        if note.elsewhere:
+            return f"note, {note.elsewhere.name}:{note.elsewhere.line}: {note.message}"
+        return f"note, line {self.positions.position(note.span.start)['line'] + 1}: {note.message}"
+
     def diagnostic(self, diagnostic: Diagnostic) -> Json:
         found: Json = {
             "range": self.positions.range(diagnostic.span),
@@ -266,11 +277,14 @@ class OpenDocument:
             "source": "mlir-lsp",
             "message": diagnostic.message,
         }
-        if CODES[diagnostic.code].is_faded:
-            found["tags"] = [types.DiagnosticTag.Unnecessary.value]
-        if self.client.supports("text_document.publish_diagnostics.code_description_support"):
+        faded = types.DiagnosticTag.Unnecessary
+        if CODES[diagnostic.code].is_faded and self.client.lists(f"{_DIAGNOSTICS}.tag_support.value_set", faded):
+            found["tags"] = [faded.value]
+        if self.client.supports(f"{_DIAGNOSTICS}.code_description_support"):
             found["codeDescription"] = {"href": page_uri(diagnostic.code)}
-        if diagnostic.notes:
+        if not self.client.supports(f"{_DIAGNOSTICS}.related_information"):
+            found["message"] = "\n".join([diagnostic.message, *map(self._note_text, diagnostic.notes)])
+        elif diagnostic.notes:
             found["relatedInformation"] = [
                 {"location": self._location_of(note), "message": note.message} for note in diagnostic.notes
             ]

@@ -7,8 +7,6 @@ from itertools import chain
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.workspace.document import Document
 
-#: Seconds without a job before linting starts or goes on.
-QUIET = 0.15
 #: Seconds of work at a time, and of the rest after it, in which the reading thread gets the interpreter.
 _SLICE, REST = 0.0004, 0.00005
 

@@ -57,9 +57,7 @@ def folder_of(uri: str) -> Path | None:
 
 
 def workspace_folders(client: Client) -> list[str]:
-    workspace = client.protocol.workspace
-    uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
-    return [path for uri in uris if (path := path_of(uri))]
+    return [path for uri in client.protocol.folder_uris if (path := path_of(uri))]
 
 
 class OwnDialects:
@@ -73,6 +71,15 @@ class OwnDialects:
         self._client.watch_files("dialects", _WATCHED)
         for folder in self.opened_folders():
             self._project(folder)
+
+    def follow_folders(self) -> None:
+        """Reads the projects of new folders, and drops those that neither a folder nor an open document is in."""
+        folders = {*self.opened_folders(), *filter(None, map(folder_of, self._open_uris()))}
+        wanted = {self._project(folder).root for folder in folders}
+        with self._lock:
+            for root in self._projects.keys() - wanted:
+                self._projects.pop(root).end()
+        self._changed()
 
     def opened_folders(self) -> list[Path]:
         return [*map(Path, workspace_folders(self._client))]

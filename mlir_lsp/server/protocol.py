@@ -7,7 +7,8 @@ import json
 import logging
 import os
 from collections.abc import Callable, Container
-from typing import Any
+from enum import Enum, EnumType
+from typing import Any, TypeVar
 
 from cattrs import transform_error
 from lsprotocol import types
@@ -22,11 +23,24 @@ from pygls.exceptions import (
     JsonRpcServerNotInitialized,
 )
 from pygls.protocol import LanguageServerProtocol
+from pygls.uris import from_fs_path
 
 from mlir_lsp.source.faults import Cancelled
 
 Json = dict[str, Any]
+Typed = TypeVar("Typed")
 log = logging.getLogger("mlir_lsp")
+_ENUMS = [each for each in vars(types).values() if isinstance(each, EnumType)]
+
+
+def _member_or_value(value: Any, enum: type[Enum]) -> Any:
+    """The protocol says to ignore a value from a later version of it. It is kept as it came, and equals no member."""
+    try:
+        return enum(value)
+    except ValueError:
+        if type(value) not in (int, str):
+            raise
+        return value
 
 
 def refusal(reason: str) -> JsonRpcException:
@@ -71,10 +85,17 @@ class Protocol(LanguageServerProtocol):
         #: The client's `initializationOptions`.
         self.options: Json = {}
         self.client_name = ""
+        #: If not, its code actions can only be commands.
+        self.takes_action_literals = False
+        #: The editor's folders. The list is replaced, never changed, as other threads read it.
+        self.folder_uris: list[str] = []
         #: For one of several servers in a window: what ends its commands' names, and the documents that it has.
         self.command_suffix = ""
         self.open_uris: Container[str] = ()
         self.unanswered: dict[int | str, Request] = {}
+        for enum in _ENUMS:
+            self._converter.register_structure_hook(enum, _member_or_value)
+            self._converter.register_unstructure_hook(enum, lambda member: getattr(member, "value", member))
 
     def send(self, message: Json) -> None:
         assert self.writer
@@ -141,6 +162,13 @@ class Protocol(LanguageServerProtocol):
 
     def _meet(self, params: types.InitializeParams) -> None:
         self.client_name = params.client_info.name if params.client_info else ""
+        root = params.root_uri or (params.root_path and from_fs_path(params.root_path))
+        self.folder_uris = [folder.uri for folder in params.workspace_folders or ()] or ([root] if root else [])
+        actions = params.capabilities.text_document and params.capabilities.text_document.code_action
+        self.takes_action_literals = bool(actions and actions.code_action_literal_support)
+        if not self.takes_action_literals:
+            # Such a client expects `true` here, and no options.
+            self.fm.feature_options.pop(types.TEXT_DOCUMENT_CODE_ACTION, None)
         if isinstance(params.initialization_options, dict):
             self.options = params.initialization_options
         # VS Code's client library, known by its Markdown parser, fails to start a server whose commands are taken.
@@ -169,6 +197,9 @@ class Protocol(LanguageServerProtocol):
 
     def plain(self, value: Any) -> Json:
         return dict(self._converter.unstructure(value))
+
+    def typed(self, data: Json, type_: type[Typed]) -> Typed:
+        return self._converter.structure(data, type_)
 
     def prepare(self, method: str) -> None:
         """cattrs compiles a message's reader when it first meets one, which takes milliseconds."""

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
-from mlir_lsp.server.client import Client
+from mlir_lsp.server.client import REFRESHABLE, Client
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.opt_tools import OptTools
-from mlir_lsp.server.own_dialects import OwnDialects
+from mlir_lsp.server.own_dialects import OwnDialects, path_of
 from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Protocol, Request
-from mlir_lsp.server.turns import Turns
+from mlir_lsp.server.scheduler import Scheduler
 from mlir_lsp.source.faults import Checkpoint
 
 Handler = Callable[["Session", Request, Any], None]
@@ -36,7 +37,7 @@ ON_SAVE: list[Callable[[OpenDocument], None]] = []
 
 
 def document_request(method: str, options: Any = None, yields_to_edits: bool = False) -> Callable[[Answer], Answer]:
-    """Serves a request about one document. The function runs on that document's thread, and returns the result.
+    """Serves a request about one document. The function runs as a job of that document, and returns the result.
 
     What editors ask for by themselves after each edit should yield to the next one, which makes the answer useless.
     """
@@ -61,7 +62,8 @@ class Session:
         server = LanguageServer("mlir-lsp", version, protocol_cls=Protocol)
         assert isinstance(server.protocol, Protocol)
         self.server, self.protocol = server, server.protocol
-        self.client, self.turns = Client(self.protocol), Turns()
+        self.client = Client(self.protocol)
+        self.scheduler = Scheduler()
         self.configs, self.opt_tools = Configs(self.client), OptTools(self.client)
         self.files: dict[str, OpenDocument] = {}
         self.dialects = OwnDialects(self.client, self._dialects_changed, self.files.copy)
@@ -70,7 +72,8 @@ class Session:
             types.TEXT_DOCUMENT_DID_CHANGE: lambda params: self.file(params.text_document.uri).change(params),
             types.TEXT_DOCUMENT_DID_CLOSE: self._close,
             types.TEXT_DOCUMENT_DID_SAVE: self._saved,
-            types.WORKSPACE_DID_CHANGE_CONFIGURATION: lambda params: self.opt_tools.configure(params.settings),
+            types.WORKSPACE_DID_CHANGE_CONFIGURATION: self._configured,
+            types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: self._folders_changed,
             types.WORKSPACE_DID_CHANGE_WATCHED_FILES: self._files_changed,
             types.WINDOW_WORK_DONE_PROGRESS_CANCEL: self.client.cancel_progress,
         }
@@ -96,7 +99,7 @@ class Session:
         if item.uri in self.files:
             self.files[item.uri].close()
         source = self.dialects.source_for(item.uri)
-        self.files[item.uri] = OpenDocument(item, source, self.client, self.turns, self.configs, self.opt_tools)
+        self.files[item.uri] = OpenDocument(item, source, self.client, self.scheduler, self.configs, self.opt_tools)
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         file = self.file(params.text_document.uri)
@@ -115,7 +118,28 @@ class Session:
 
     def _dialects_changed(self) -> None:
         for file in self.files.copy().values():
-            file.later(file.follow_dialects)
+            file.later(file.follow_dialects, is_heavy=file.is_large)
+        if self.files:
+            # What the editor then asks for is queued behind those jobs.
+            self.client.refresh(*REFRESHABLE)
+
+    def _folders_changed(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
+        def place(uri: str) -> Path | str:
+            return Path(path) if (path := path_of(uri)) else uri
+
+        removed = {place(folder.uri) for folder in params.event.removed}
+        kept = [uri for uri in self.protocol.folder_uris if place(uri) not in removed]
+        self.protocol.folder_uris = [*kept, *(folder.uri for folder in params.event.added)]
+        for file in self.files.values():
+            file.later(partial(file.follow_source, self.dialects.source_for(file.uri)), is_heavy=file.is_large)
+        self.dialects.follow_folders()
+
+    def _configured(self, params: types.DidChangeConfigurationParams) -> None:
+        before = self.opt_tools.name
+        self.opt_tools.configure(params.settings)
+        if self.opt_tools.name != before:
+            # Which RUN lines have a lens depends on the tool's name.
+            self.client.refresh("code_lens")
 
     def _execute(self, request: Request, params: types.ExecuteCommandParams) -> None:
         if params.command not in COMMANDS:

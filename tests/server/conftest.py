@@ -1,5 +1,5 @@
 import pytest
-from lsp_client import Client
+from lsp_client import LITERALS, Client
 
 
 @pytest.fixture(scope="session")
@@ -10,9 +10,10 @@ def server():
 
 @pytest.fixture(scope="session")
 def plain_server():
-    """For a client with no optional capability, other than UTF-8 positions."""
+    """For a client with no optional capability, other than UTF-8 positions and code action literals."""
     with Client() as client:
-        yield client.initialize({"general": {"positionEncodings": ["utf-8", "utf-16"]}})
+        general = {"positionEncodings": ["utf-8", "utf-16"]}
+        yield client.initialize({"general": general, "textDocument": {"codeAction": LITERALS}})
 
 
 @pytest.fixture

@@ -90,5 +90,5 @@ def test_memory_is_given_back_on_close():
         client.open(text(50_000)).diagnostics()
         grown = resident() - before
         client.close()
-        # The document's own thread does it, some time after the reply.
+        # A job of the document does it, some time after the reply.
         assert any(resident() - before < grown * 0.6 for _ in range(3000))

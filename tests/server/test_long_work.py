@@ -1,5 +1,8 @@
 """The server here is slowed: analysing a text goes on, at checkpoints, for as long as a file that it names exists."""
 
+import os
+import sys
+
 import pytest
 from lsp_client import URI, Client, between, position
 
@@ -100,3 +103,29 @@ def test_an_edit_ends_a_lowering_that_is_being_worked_out(client, tmp_path):
     client.take(lambda message: "Working on" in str(message.get("params")))
     client.change(between(0, 0, 0), "\n")
     assert client.answer(waiting)["error"]["code"] == -32801
+
+
+def test_many_long_jobs_starve_no_document(client, tmp_path):
+    path = tmp_path / "hold"
+    path.touch()
+    held = [f"untitled:held{number}" for number in range(10)]
+    for uri in held:
+        client.open(f"// {path}\n{CONSTANT}", uri)
+    assert client.open(CONSTANT, OTHER).diagnostics(OTHER) == []
+    assert client.at("hover", 0, 1, OTHER)
+    path.unlink()
+    assert [client.diagnostics(uri) for uri in held] == [[]] * 10
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_documents_share_a_few_threads_and_keep_their_order(client):
+    uris = [f"untitled:{number}" for number in range(500)]
+    asked = []
+    for uri in uris:
+        client.open(CONSTANT, uri).change(between(0, 1, 2), "b", uri)
+        asked.append(client.start("textDocument/hover", {"textDocument": {"uri": uri}, "position": position(0, 1)}))
+        client.change(between(0, 1, 2), "c", uri)
+    for id_ in asked:
+        assert "%b : i32" in client.answer(id_)["result"]["contents"]["value"]
+        assert len(os.listdir(f"/proc/{client.process.pid}/task")) < 20
+        client.unread = [message for message in client.unread if "id" in message]

@@ -1,8 +1,8 @@
 """Code actions: quick fixes, and lowerings, whose edits are worked out when one is chosen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -11,13 +11,14 @@ from mlir_lsp.passes.errors import PassError
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.other_files import edit_of
 from mlir_lsp.server.protocol import Json, Request, refusal
-from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
+from mlir_lsp.server.session import FEATURES, Feature, Session, command, document_request
 from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.source.faults import Checkpoint
 
 if TYPE_CHECKING:
     from mlir_lsp.ide.fixes import Fix
 
+APPLY_ACTION = "mlirLsp.applyAction"
 _REWRITE = types.CodeActionKind.RefactorRewrite
 _QUICK_FIX = types.CodeActionKind.QuickFix
 #: Of the diagnostics in a selection, only this many get their fixes.
@@ -32,6 +33,9 @@ _LARGE = 500_000
 
 @document_request(types.TEXT_DOCUMENT_CODE_ACTION, _OPTIONS)
 def _actions(file: OpenDocument, params: types.CodeActionParams, checkpoint: Checkpoint) -> list[Json]:
+    if not (file.client.protocol.takes_action_literals or file.client.supports("workspace.apply_edit")):
+        # It has no way to get an edit.
+        return []
     only = tuple(map(_dotted, params.context.only or ())) or ("",)
     actions = [
         action
@@ -40,8 +44,17 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, checkpoint: Che
         for action in provide(file, params, checkpoint)
         if _dotted(action["kind"]).startswith(only)
     ]
+    if not file.client.protocol.takes_action_literals:
+        return [_as_command(file, action) for action in actions if "disabled" not in action]
     shows_disabled = file.client.supports("text_document.code_action.disabled_support")
     return [action for action in actions if shows_disabled or "disabled" not in action]
+
+
+def _as_command(file: OpenDocument, action: Json) -> Json:
+    name = APPLY_ACTION + file.client.protocol.command_suffix
+    needed = {key: action[key] for key in ("title", "edit", "data") if key in action}
+    argument = {"uri": file.uri, "version": file.version, "action": needed}
+    return {"title": action["title"], "command": name, "arguments": [argument]}
 
 
 def _dotted(kind: types.CodeActionKind | str) -> str:
@@ -129,7 +142,9 @@ def _loading_fixes(file: OpenDocument, params: types.CodeActionParams, checkpoin
 
 
 def can_resolve(file: OpenDocument) -> bool:
-    return "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
+    """Whether an action's edit can wait until the action is chosen. A command's always can."""
+    is_command = not file.client.protocol.takes_action_literals
+    return is_command or file.client.lists("text_document.code_action.resolve_support.properties", "edit")
 
 
 def _edits(
@@ -156,9 +171,9 @@ PROVIDERS: list[tuple[types.CodeActionKind, _Provider]] = [
 RESOLVERS: dict[str, Callable[[OpenDocument, Request, Json, Checkpoint], None]] = {}
 
 
-def _resolve(session: Session, request: Request, action: types.CodeAction) -> None:
-    answer = session.protocol.plain(action)
-    match action.data:
+def _resolve(session: Session, request: Request, answer: Json) -> None:
+    """`answer` is the action, which is sent back with its edit."""
+    match answer.get("data"):
         case None:
             request.reply(answer)
             return
@@ -191,4 +206,40 @@ def _resolve(session: Session, request: Request, action: types.CodeAction) -> No
     file.ask(request, work)
 
 
-FEATURES[types.CODE_ACTION_RESOLVE] = Feature(_resolve)
+FEATURES[types.CODE_ACTION_RESOLVE] = Feature(
+    lambda session, request, action: _resolve(session, request, session.protocol.plain(action))
+)
+
+
+class _Applying(Request):
+    """Takes the place of a command's request while its action is resolved, and has the editor apply the edit."""
+
+    def __init__(self, original: Request, file: OpenDocument, version: int) -> None:
+        super().__init__(file.client.protocol, original.id, original.method)
+        self._file = file
+        self._version = version
+        original.on_cancel = self.cancel
+
+    def reply(self, result: Any) -> None:
+        self._file.require_version(self._version)
+        if not self.is_cancelled:
+            edit = self._protocol.typed(result["edit"], types.WorkspaceEdit)
+            params = types.ApplyWorkspaceEditParams(edit, result["title"])
+            self._protocol.send_request(types.WORKSPACE_APPLY_EDIT, params)
+            super().reply(None)
+
+
+@command(APPLY_ACTION)
+def _apply_action(session: Session, request: Request, arguments: Sequence[Any]) -> None:
+    match arguments:
+        case [{"uri": str(uri), "version": int(version), "action": {"title": str()} as action}]:
+            file = session.file(uri)
+        case _:
+            raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
+    applying = _Applying(request, file, version)
+    if "edit" in action:
+        file.ask(applying, lambda _: applying.reply(action))
+    elif action.get("data"):
+        _resolve(session, applying, dict(action))
+    else:
+        raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")

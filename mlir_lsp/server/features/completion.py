@@ -8,17 +8,23 @@ from mlir_lsp.server.session import document_request
 from mlir_lsp.source.faults import Checkpoint
 
 _KINDS = {
-    "value": types.CompletionItemKind.Variable.value,
-    "literal": types.CompletionItemKind.Struct.value,
-    "op": types.CompletionItemKind.Function.value,
-    "symbol": types.CompletionItemKind.Reference.value,
-    "block": types.CompletionItemKind.Reference.value,
-    "alias": types.CompletionItemKind.Constant.value,
-    "type": types.CompletionItemKind.Struct.value,
-    "attribute": types.CompletionItemKind.Property.value,
-    "case": types.CompletionItemKind.EnumMember.value,
-    "keyword": types.CompletionItemKind.Keyword.value,
-    "dialect": types.CompletionItemKind.Module.value,
+    "value": types.CompletionItemKind.Variable,
+    "literal": types.CompletionItemKind.Struct,
+    "op": types.CompletionItemKind.Function,
+    "symbol": types.CompletionItemKind.Reference,
+    "block": types.CompletionItemKind.Reference,
+    "alias": types.CompletionItemKind.Constant,
+    "type": types.CompletionItemKind.Struct,
+    "attribute": types.CompletionItemKind.Property,
+    "case": types.CompletionItemKind.EnumMember,
+    "keyword": types.CompletionItemKind.Keyword,
+    "dialect": types.CompletionItemKind.Module,
+}
+#: For the kinds that the protocol did not begin with, what a client that does not list them gets.
+_OLDER_KINDS = {
+    types.CompletionItemKind.Struct: types.CompletionItemKind.Class,
+    types.CompletionItemKind.Constant: types.CompletionItemKind.Value,
+    types.CompletionItemKind.EnumMember: types.CompletionItemKind.Enum,
 }
 
 
@@ -34,10 +40,12 @@ def _completion(file: OpenDocument, params: types.CompletionParams, _: Checkpoin
     if file.client.supports("text_document.completion.completion_item.insert_replace_support"):
         place = {"insert": file.positions.range(found.typed), "replace": word}
     takes_snippets = file.client.supports("text_document.completion.completion_item.snippet_support")
+    listed = file.client.supports("text_document.completion.completion_item_kind.value_set") or ()
+    kinds = {name: (kind if kind in listed else _OLDER_KINDS.get(kind, kind)).value for name, kind in _KINDS.items()}
     items = [
         {
             "label": item.label,
-            "kind": _KINDS[item.kind],
+            "kind": kinds[item.kind],
             "detail": item.detail,
             "sortText": f"{rank:03}",
             "textEdit": {"newText": (takes_snippets and item.snippet) or item.text or item.label, **place},

@@ -7,13 +7,14 @@ from lsprotocol import types
 from mlir_lsp.ide import navigation, rename
 from mlir_lsp.ide.dialect_names import origin_at
 from mlir_lsp.ide.outline import Entry, outline
+from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.positions import location_in
 from mlir_lsp.server.protocol import Json, refusal
 from mlir_lsp.server.session import document_request
 from mlir_lsp.source.faults import Checkpoint
 
-SYMBOL_KINDS = {
+_SYMBOL_KINDS = {
     "module": types.SymbolKind.Module,
     "function": types.SymbolKind.Function,
     "variable": types.SymbolKind.Variable,
@@ -22,14 +23,25 @@ SYMBOL_KINDS = {
 }
 
 
+def symbol_kind(client: Client, kind: str, capability: str = "text_document.document_symbol") -> int:
+    """Every client knows the kinds up to Array, which the protocol began with. A later one it must list."""
+    wanted = _SYMBOL_KINDS[kind]
+    is_known = wanted <= types.SymbolKind.Array or client.lists(f"{capability}.symbol_kind.value_set", wanted)
+    return (wanted if is_known else types.SymbolKind.Class).value
+
+
 @document_request(types.TEXT_DOCUMENT_HOVER)
 def _hover(file: OpenDocument, params: types.HoverParams, _: Checkpoint) -> Json | None:
     from mlir_lsp.ide.hover import hover
+    from mlir_lsp.ide.markdown import plain_text
 
     found = hover(file.document, file.positions.offset(params.position))
     if found is None:
         return None
-    return {"contents": {"kind": "markdown", "value": found.markdown}, "range": file.positions.range(found.span)}
+    formats = file.client.supports("text_document.hover.content_format") or ()
+    preferred = next((kind for kind in formats if isinstance(kind, types.MarkupKind)), types.MarkupKind.PlainText)
+    text = found.markdown if preferred is types.MarkupKind.Markdown else plain_text(found.markdown)
+    return {"contents": {"kind": preferred.value, "value": text}, "range": file.positions.range(found.span)}
 
 
 @document_request(types.TEXT_DOCUMENT_DEFINITION)
@@ -89,7 +101,7 @@ def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Chec
         return {
             "name": entry.name,
             "detail": entry.detail,
-            "kind": SYMBOL_KINDS[entry.kind].value,
+            "kind": kinds[entry.kind],
             "range": ranges[entry.span],
             "selectionRange": ranges[entry.name_span],
             "children": [*map(nested, entry.children)],
@@ -97,8 +109,9 @@ def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Chec
 
     def flat(entry: Entry) -> Json:
         location = {"uri": file.uri, "range": ranges[entry.span]}
-        return {"name": entry.name, "kind": SYMBOL_KINDS[entry.kind].value, "location": location}
+        return {"name": entry.name, "kind": kinds[entry.kind], "location": location}
 
+    kinds = {kind: symbol_kind(file.client, kind) for kind in _SYMBOL_KINDS}
     entries = outline(file.document, checkpoint)
     spans = [span for entry in walk(entries) for span in (entry.span, entry.name_span)]
     ranges = dict(zip(spans, file.positions.ranges(spans), strict=True))

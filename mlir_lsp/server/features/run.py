@@ -134,7 +134,7 @@ def _stop(session: Session, request: Request, _: Sequence[Any]) -> None:
 
 
 class Report:
-    """Tells the editor how a run goes. It is made on the document's thread, and used on another."""
+    """Tells the editor how a run goes. It is made in a job of the document, and used on another thread."""
 
     def __init__(self, request: Request, file: OpenDocument, function: str, part: Part, folder: str | None) -> None:
         self._folder = folder

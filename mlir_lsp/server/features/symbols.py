@@ -12,7 +12,7 @@ from lsprotocol import types
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ide.outline import Entry, outline
 from mlir_lsp.server.documents import OpenDocument
-from mlir_lsp.server.features.navigation import SYMBOL_KINDS
+from mlir_lsp.server.features.navigation import symbol_kind
 from mlir_lsp.server.positions import width_in
 from mlir_lsp.server.protocol import Json, Request
 from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
@@ -50,7 +50,11 @@ def _in_open_file(file: OpenDocument, request: Request, query: str) -> list[_Sco
         entries = flattened(outline(file.document, checkpoint))
         ranked = ((rank, entry, holder) for entry, holder in entries if (rank := score(query, entry.name)) is not None)
         for rank, entry, holder in heapq.nsmallest(_MOST_SYMBOLS, ranked, key=lambda row: row[0]):
-            about = {"name": entry.name, "kind": SYMBOL_KINDS[entry.kind], "containerName": holder}
+            about = {
+                "name": entry.name,
+                "kind": symbol_kind(file.client, entry.kind, "workspace.symbol"),
+                "containerName": holder,
+            }
             found.append((rank, {**about, "location": file.location(entry.name_span)}))
         errand.done.set()
 
@@ -80,7 +84,7 @@ def _on_disk(session: Session, request: Request, query: str) -> Iterator[_Scored
     for path in [*dict.fromkeys(p for p in listed if p.startswith(inside) and p not in opened)][:_MOST_FILES]:
         if request.is_cancelled:
             return
-        with session.turns:
+        with session.scheduler.turn():
             found = _glimpses(path, str(cache.stamp(path)))
         uri = ""
         for name, kind, line, lead, written in found:
@@ -88,7 +92,10 @@ def _on_disk(session: Session, request: Request, query: str) -> Iterator[_Scored
                 uri = uri or Path(path).as_uri()
                 start, end = ({"line": line, "character": width(text)} for text in (lead, lead + written))
                 location = {"uri": uri, "range": {"start": start, "end": end}}
-                yield rank, {"name": name, "kind": SYMBOL_KINDS[kind], "location": location}
+                yield (
+                    rank,
+                    {"name": name, "kind": symbol_kind(session.client, kind, "workspace.symbol"), "location": location},
+                )
 
 
 def _workspace_symbols(session: Session, request: Request, params: types.WorkspaceSymbolParams) -> None:
@@ -111,7 +118,7 @@ def _workspace_symbols(session: Session, request: Request, params: types.Workspa
 def _item(file: OpenDocument, entry: Entry) -> Json:
     return {
         "name": entry.name,
-        "kind": SYMBOL_KINDS[entry.kind],
+        "kind": symbol_kind(file.client, entry.kind),
         "detail": entry.detail,
         "uri": file.uri,
         "range": file.positions.range(entry.span),
