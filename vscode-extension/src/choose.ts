@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { splitFlags } from "./flags";
+import { messageOf } from "./messages";
 
 /** What a RUN line's lens carries. `line` is in the first part that has code. */
 export interface RunLine {
@@ -15,13 +17,19 @@ export interface Choices {
 
 export type Goal = { level: string } | { passes: string[] } | RunLine;
 
-/** Spaces within braces or quotes belong to a pass's options. */
-function splitFlags(text: string): string[] {
-  const flags = text.replace(/,\s+/g, ",").match(/(?:\{[^}]*\}|"[^"]*"|\S)+/g) ?? [];
-  return flags.map((flag) => flag.replace(/^-+/, "").replaceAll('"', ""));
+/** What was last typed under "Order and options". */
+let lastTyped = "";
+
+function mistakeIn(text: string): string | undefined {
+  try {
+    splitFlags(text);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
-async function choosePasses({ passes }: Choices, last: string[]): Promise<Goal | undefined> {
+async function choosePasses({ passes }: Choices): Promise<Goal | undefined> {
   const items = passes.map(({ name, summary, tool, options }) => ({
     label: name,
     description: tool ? "in your opt tool" : options?.map((option) => option.name).join(", "),
@@ -38,22 +46,19 @@ async function choosePasses({ passes }: Choices, last: string[]): Promise<Goal |
     (await vscode.window.showInputBox({
       title: "Order and options",
       prompt: "As for mlir-opt: affine-loop-tile=tile-size=8 lower-affine",
-      value: (picked.length ? picked.map((item) => item.label) : last.map(quoted)).join(" "),
+      value: picked.length ? picked.map((item) => item.label).join(" ") : lastTyped,
+      validateInput: mistakeIn,
       ignoreFocusOut: true,
     }));
-  return text?.trim() ? { passes: splitFlags(text) } : undefined;
-}
-
-function quoted(flag: string): string {
-  return /\s/.test(flag) ? `"${flag}"` : flag;
+  if (!text?.trim()) {
+    return undefined;
+  }
+  lastTyped = text;
+  return { passes: splitFlags(text) };
 }
 
 /** Undefined if the user backs out. */
-export async function chooseGoal(
-  document: vscode.TextDocument,
-  choices: Choices,
-  lastPasses: string[],
-): Promise<Goal | undefined> {
+export async function chooseGoal(document: vscode.TextDocument, choices: Choices): Promise<Goal | undefined> {
   const items: (vscode.QuickPickItem & { goal?: Goal })[] = [
     ...choices.levels.map(({ name, summary }) => ({ label: name, description: summary, goal: { level: name } })),
     { label: "Passes…", description: "Choose them one by one" },
@@ -65,5 +70,5 @@ export async function chooseGoal(
     })),
   ];
   const picked = await vscode.window.showQuickPick(items, { title: "Lower to" });
-  return picked && (picked.goal ?? choosePasses(choices, lastPasses));
+  return picked && (picked.goal ?? choosePasses(choices));
 }

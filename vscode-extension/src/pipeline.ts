@@ -1,6 +1,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
+import { Bookmark } from "./bookmark";
 import { type Choices, chooseGoal, type RunLine } from "./choose";
 import { commandRemedy, counted, messageOf, Remediable, requireTrust } from "./messages";
 import { Origins, type Stage } from "./origins";
@@ -31,14 +32,6 @@ const SUFFIXES = { mlir: "mlir", llvm: "ll", asm: "s" };
 /** These claim no file names, so `.ll` and `.s` files stay with whichever extension has them. */
 const LANGUAGES = { mlir: "mlir", llvm: "mlir-lsp-llvm", asm: "mlir-lsp-asm" };
 
-/** Where a line is after some edits. */
-function moved(line: number, changes: readonly vscode.TextDocumentContentChangeEvent[]): number {
-  return changes.reduce((at, { range: { start, end }, text }) => {
-    const isAbove = end.isBeforeOrEqual(new vscode.Position(at, 0));
-    return isAbove ? at + text.split("\n").length - 1 - (end.line - start.line) : Math.min(at, start.line);
-  }, line);
-}
-
 /** The stages of a lowering: a list in the side bar, and each as a diff beside the source. */
 export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
@@ -50,11 +43,8 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     ...[this.changed, this.views, this.origins, this.tree],
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (document === this.query?.document && contentChanges.length) {
-        const { argument } = this.query;
-        argument.line = moved(argument.line, contentChanges);
-        if (argument.runLine !== undefined) {
-          argument.runLine = moved(argument.runLine, contentChanges);
-        }
+        this.bookmarks?.line.follow(contentChanges);
+        this.bookmarks?.runLine?.follow(contentChanges);
         this.tree.message = "The file has changed. Save it, or refresh.";
         this.origins.follow(undefined);
       }
@@ -66,16 +56,17 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     }),
     vscode.workspace.onDidSaveTextDocument(async (document) => {
       if (document === this.query?.document && this.tree.visible && document.version !== this.lowered?.version) {
-        await this.load(this.query, this.shown).catch((error: unknown) => (this.tree.message = messageOf(error)));
+        await this.refresh().catch((error: unknown) => (this.tree.message = messageOf(error)));
       }
     }),
   );
   private query: Query | undefined;
+  /** The lines that the query names. */
+  private bookmarks: { line: Bookmark; runLine?: Bookmark } | undefined;
   private lowered: Lowered | undefined;
   private stages: Stage[] = [];
   private shown = 0;
   private loads = 0;
-  private lastPasses: string[] = [];
 
   constructor(
     private readonly server: Server,
@@ -86,11 +77,10 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     requireTrust();
     const editor = await this.sourceEditor();
     const choices = await this.server.execute<Choices>("mlirLsp.listPasses", { uri: editor.document.uri.toString() });
-    const goal = await chooseGoal(editor.document, choices, this.lastPasses);
+    const goal = await chooseGoal(editor.document, choices);
     if (goal && "runLine" in goal) {
       await this.showRunLine(goal);
     } else if (goal) {
-      this.lastPasses = "passes" in goal ? goal.passes : this.lastPasses;
       await this.open(editor, "level" in goal ? `to ${goal.level}` : "passes", "mlirLsp.lowerTo", { ...goal, line: 0 });
     }
   }
@@ -101,7 +91,14 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   }
 
   async refresh(): Promise<void> {
-    await (this.query ? this.load(this.query, this.shown) : this.choose());
+    const { query, bookmarks } = this;
+    if (!query || !bookmarks) {
+      return this.choose();
+    }
+    const text = query.document.getText();
+    const line = bookmarks.line.findPart(text, this.lowered?.function);
+    const argument = { ...query.argument, line, runLine: bookmarks.runLine?.findLine(text) };
+    await this.load({ ...query, argument }, this.shown);
   }
 
   async step(distance: number): Promise<void> {
@@ -198,6 +195,7 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
 
   private async reset(): Promise<void> {
     [this.query, this.lowered, this.stages] = [undefined, undefined, []];
+    this.bookmarks = undefined;
     Object.assign(this.tree, { title: "Pipeline", message: undefined });
     this.changed.fire();
     this.origins.follow(undefined);
@@ -246,6 +244,12 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
   private async present(query: Query, lowered: Lowered, index: number, isNew: boolean): Promise<void> {
     this.views.forget();
     [this.query, this.lowered] = [query, lowered];
+    const { line, runLine } = query.argument;
+    const text = query.document.getText();
+    this.bookmarks = {
+      line: new Bookmark(text, line),
+      runLine: runLine === undefined ? undefined : new Bookmark(text, runLine),
+    };
     this.stages = lowered.steps.map((step) => {
       return { ...step, uri: this.views.add(`${step.name}.${SUFFIXES[step.language]}`, step.text) };
     });

@@ -56,6 +56,27 @@ function edited(document: vscode.TextDocument, edits: vscode.TextEdit[]): string
 export class Preview implements vscode.Disposable {
   private readonly views = new Views("mlir-lsp-preview");
   private pending: Pending | undefined;
+  /** Set while the notification is showing. */
+  private withdrawQuestion: (() => void) | undefined;
+  /** A preview ends when it can no longer be applied, or is closed. */
+  private readonly subscriptions = vscode.Disposable.from(
+    this.views,
+    vscode.workspace.onDidChangeTextDocument(async ({ document }) => {
+      if (document === this.pending?.document && document.version !== this.pending.version) {
+        await this.discard();
+      }
+    }),
+    vscode.workspace.onDidCloseTextDocument(async (document) => {
+      if (document === this.pending?.document) {
+        await this.discard();
+      }
+    }),
+    vscode.window.tabGroups.onDidChangeTabs(async ({ closed }) => {
+      if (closed.length && this.withdrawQuestion && !this.views.tabs.length) {
+        await this.discard();
+      }
+    }),
+  );
 
   constructor(
     private readonly server: Server,
@@ -100,20 +121,32 @@ export class Preview implements vscode.Disposable {
       return this.apply();
     }
     const [after, title] = [this.views.add("after.mlir", result), `Preview: ${action.title}`];
+    // In a tab of its own, or it might take the place of the file's tab, and close the file.
+    const options = { preview: false };
     if (lineCount(edits.map(({ newText }) => newText).join("")) > MOST_DIFFED_LINES) {
-      await vscode.commands.executeCommand("vscode.open", after, {}, title);
+      await vscode.commands.executeCommand("vscode.open", after, options, title);
     } else {
-      await vscode.commands.executeCommand("vscode.diff", this.views.add("before.mlir", text), after, title);
+      await vscode.commands.executeCommand("vscode.diff", this.views.add("before.mlir", text), after, title, options);
     }
-    const choice = await vscode.window.showInformationMessage(asPlainText(`${action.title}?`), "Apply", "Discard");
-    if (choice && pending === this.pending) {
-      await (choice === "Apply" ? this.apply() : this.discard());
+    if (pending === this.pending) {
+      this.ask(action.title);
     }
   }
 
-  /** From the title bar. The notification that asks the same cannot be withdrawn, only hidden. */
+  /** Only a progress notification can be taken back. It cannot have our buttons, so these are links. */
+  private ask(about: string): void {
+    const links = "[Apply](command:mlirLsp.applyPreview) or [Discard](command:mlirLsp.discardPreview)";
+    const title = `${links}: ${asPlainText(about.replace(/^Apply /, ""))}`;
+    const withdrawn = new Promise<void>((resolve) => (this.withdrawQuestion = resolve));
+    void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, (progress) => {
+      // Or the bar would keep moving.
+      progress.report({ increment: 100 });
+      return withdrawn;
+    });
+  }
+
+  /** From the title bar or the notification. */
   async answer(isAccepted: boolean): Promise<void> {
-    await vscode.commands.executeCommand("notifications.hideToasts");
     await (isAccepted ? this.apply() : this.discard());
   }
 
@@ -131,11 +164,14 @@ export class Preview implements vscode.Disposable {
 
   private async discard(): Promise<void> {
     this.pending = undefined;
+    this.withdrawQuestion?.();
+    this.withdrawQuestion = undefined;
     await this.views.clear();
   }
 
   dispose(): void {
-    this.views.dispose();
+    this.withdrawQuestion?.();
+    this.subscriptions.dispose();
   }
 
   private async resolve(action: vscode.CodeAction): Promise<vscode.WorkspaceEdit> {

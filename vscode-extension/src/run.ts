@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { requireTrust } from "./messages";
+import { asPlainText, report, requireTrust } from "./messages";
 import type { Server } from "./server";
 import type { StopButton } from "./stop";
 
@@ -14,6 +14,7 @@ interface Outcome {
   status: string;
   message: string;
   summary: string;
+  shortened?: boolean;
 }
 
 function promptFor(type: string): string {
@@ -49,14 +50,46 @@ export class Runner implements vscode.Disposable {
     this.output.dispose();
   }
 
-  private async runWith(target: Target, values: string[]): Promise<Outcome> {
+  private async runWith(target: Target, values: string[], saveIn?: string): Promise<Outcome> {
+    const source = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === target.uri);
+    const version = source?.version;
     this.output.show(true);
     this.writeLine(`> @${target.function}(${values.join(", ")})`);
     const checks = vscode.workspace.getConfiguration("mlirLsp").get("run.checks", true);
-    const asked = { ...target, arguments: values, checks, showBuffers: true };
+    const asked = { ...target, arguments: values, checks, showBuffers: !saveIn, saveIn };
     const outcome = await this.stop.during(this.server.execute<Outcome>("mlirLsp.run", asked));
     this.writeLine(`${outcome.summary}\n`);
+    if (outcome.shortened) {
+      const isCurrent = () => source?.version === version && !source?.isClosed;
+      this.offerToSave(target, values, isCurrent).catch((error: unknown) => report(error, this.server.log));
+    }
     return outcome;
+  }
+
+  /** The values ended with the program's process, so saving them takes another run. */
+  private async offerToSave(target: Target, values: string[], isCurrent: () => boolean): Promise<void> {
+    const offer = `Large buffers of @${target.function} were shortened. Run it again, and save them as .npy files?`;
+    if (!(await vscode.window.showInformationMessage(asPlainText(offer), "Save…"))) {
+      return;
+    }
+    const source = vscode.Uri.parse(target.uri);
+    const folders = await vscode.window.showOpenDialog({
+      title: "Save the buffers in a new folder in",
+      openLabel: "Save Here",
+      canSelectFiles: false,
+      canSelectFolders: true,
+      defaultUri: source.scheme === "file" ? vscode.Uri.joinPath(source, "..") : undefined,
+    });
+    if (!folders?.[0]) {
+      return;
+    }
+    if (!isCurrent()) {
+      throw new Error(`The file has changed since that run. Run @${target.function} again.`);
+    }
+    const { message } = await this.runWith(target, values, folders[0].fsPath);
+    if (await this.server.offerInstall(message)) {
+      await this.runWith(target, values, folders[0].fsPath);
+    }
   }
 
   private write(text: string): void {
@@ -84,7 +117,8 @@ export class Runner implements vscode.Disposable {
         return undefined;
       }
       this.lastAnswers.set(key, answer);
-      values.push(answer.trim());
+      // A list or a path may be quoted, as it would be in a shell.
+      values.push(answer.trim().replace(/^(["'])(.*)\1$/, "$2"));
     }
     return values;
   }

@@ -9,10 +9,50 @@ async function preview(user) {
   await user.see(".monaco-diff-editor .line-insert");
   assert.equal(await user.find(".tab.dirty").count(), 0);
   await user.snap("preview");
-  await user.click(`${TOAST} .monaco-button`, "Apply");
+  await user.click(`${TOAST} a`, "Apply");
   await user.seeNo(".tab", "Preview");
+  await user.seeNo(TOAST, "Discard");
   await user.save();
   assert.match(await user.read("sum.mlir"), /each scaled.*%total = scf.for %i/s);
+}
+
+async function outdatedPreview(user) {
+  const show = async () => {
+    await user.goTo(2, 5);
+    await user.chooseAction("lower-affine to the affine.for", "actions-again");
+    await user.see(TOAST, "Discard");
+  };
+  await user.open("prefix.mlir");
+  await show();
+  await user.command("View: Close Editor");
+  await user.seeNo(TOAST, "Discard");
+  await show();
+  await user.click(".tab", "prefix.mlir");
+  await user.goTo(1, 1);
+  await user.page.keyboard.insertText(" ");
+  await user.seeNo(TOAST, "Discard");
+  await user.seeNo(".tab", "Preview");
+  await user.command("Notifications: Show Notifications");
+  await user.see(".notifications-center.visible");
+  assert.equal(await user.find(".notifications-center .notification-list-item", "Discard").count(), 0);
+  await user.snap("preview-outdated");
+}
+
+/** A checkout replaces the lines around the cursor, and moves its part. */
+async function refreshStaysOnItsPart(user) {
+  const part = (name, op) => `func.func @${name}(%x: i32) -> i32 {\n  %y = arith.${op} %x, %x : i32\n  return %y : i32\n}\n`;
+  const file = (...parts) => `// RUN: my-opt %s --split-input-file\n${parts.join("// -----\n")}`;
+  await user.write("moving.mlir", file(part("first", "addi"), part("second", "addi")));
+  await user.open("moving.mlir");
+  await user.goTo(8, 3);
+  await user.lowerTo("Passes", `--pass-pipeline='builtin.module(func.func(cse, canonicalize))' "symbol-dce"`);
+  await user.seeStage("cse (1 of 3)", "moving.mlir");
+  await user.write("moving.mlir", file(part("zeroth", "subi"), part("first", "subi"), part("second", "muli")));
+  await user.see(".sidebar .message", "has changed");
+  await user.command("mlir-lsp: Refresh Pipeline");
+  await user.see(`${STAGE} .view-line`, "muli");
+  await user.see(`${STAGE} .view-line`, "@second");
+  await user.snap("refreshed");
 }
 
 async function pipeline(user) {
@@ -57,4 +97,4 @@ async function longPipeline(user) {
   await user.see('.editor-instance > .monaco-editor[data-uri^="mlir-lsp-stage"] .view-line', "llvm.add");
 }
 
-export default { preview, pipeline, pipelineBesideAnError, longPipeline };
+export default { preview, outdatedPreview, refreshStaysOnItsPart, pipeline, pipelineBesideAnError, longPipeline };

@@ -48,6 +48,21 @@ async function installAndRun(user) {
   await user.snap("fault");
 }
 
+async function largeBuffers(user) {
+  await user.open("large.mlir");
+  await user.click(LENS, "Run");
+  await user.answer("%large", "0.1");
+  await user.answer("%small", "'[1, 3]'");
+  await user.see(OUTPUT, /argument\s2\s=\s\[0.3333333333333333,\s3\]/);
+  await user.see(TOAST, "were shortened");
+  await user.snap("large-buffers");
+  await user.click(`${TOAST} .monaco-button`, "Save");
+  await user.click(".quick-input-widget .monaco-button", "Save Here");
+  await user.see(OUTPUT, /saved\sargument1.npy,\sargument2.npy/);
+  assert.match(await user.read("third-1/argument1.npy"), /'shape': \(100, 100\)/);
+  await user.snap("large-buffers-saved");
+}
+
 async function stop(user) {
   await user.open("forever.ttir");
   await user.click(LENS, "Run");
@@ -100,4 +115,13 @@ async function assemblyFollowsASave(user) {
   await user.seeStage("asm (5 of 5)", "blur.mlir");
 }
 
-export default { cancelledInstall, failedInstall, installAndRun, stop, installTheRest, refusals, assemblyFollowsASave };
+export default {
+  cancelledInstall,
+  failedInstall,
+  installAndRun,
+  largeBuffers,
+  stop,
+  installTheRest,
+  refusals,
+  assemblyFollowsASave,
+};
