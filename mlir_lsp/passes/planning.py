@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.passes.alloca_scopes import holds_control_flow
@@ -36,6 +37,7 @@ class Stage(NamedTuple):
 #: The first stage that some op calls for runs next, so a stage may leave ops for one above it.
 STAGES = (
     Stage("convert-elementwise-to-linalg", "affine"),
+    Stage("insert-size-checks", "llvm", claims_tensor_sizes),
     Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True, "free-buffers": True}),
     Stage("convert-bufferization-to-memref", "affine"),
     Stage("insert-size-checks", "llvm", has_dynamic_loops),

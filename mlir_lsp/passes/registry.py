@@ -352,9 +352,9 @@ _TABLE = (
     Pass(
         "insert-size-checks",
         "linalg.size_checks",
-        "Stop at linalg ops on memrefs whose dynamic sizes disagree, when run by mlir-lsp",
+        "Stop at tensor reshapes and linalg ops on memrefs whose sizes disagree, when run by mlir-lsp",
         applies_to=(),
-        dependent_dialects=("arith", "func", "memref"),
+        dependent_dialects=("arith", "func", "memref", "scf", "tensor"),
         scope="module",
     ),
     Pass(
@@ -362,7 +362,7 @@ _TABLE = (
         "runtime_checks",
         "Stop at out-of-bounds accesses, divisions by zero and failed assertions, when run by mlir-lsp",
         applies_to=(),
-        dependent_dialects=("arith", "func", "llvm", "memref"),
+        dependent_dialects=("arith", "func", "llvm", "memref", "scf"),
         scope="module",
     ),
     Pass(

@@ -20,6 +20,7 @@ from mlir_lsp.ir.attributes import (
     SymbolRefAttr,
     TypeAttr,
 )
+from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import (
     I1,
@@ -40,6 +41,7 @@ from mlir_lsp.passes.reconcile_casts import CAST
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.to_llvm.types import lowered_type, member_type
+from mlir_lsp.passes.whole_buffers import WholeBuffers
 
 #: On a check's call: the message, with `{}` for each value.
 FAULT_MESSAGE = "mlir_lsp.fault"
@@ -66,8 +68,9 @@ def checks(*op_names: str) -> Callable[[Check], Check]:
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    import_module(f"{__package__}.vector.checks")
-    checker = Checker(rewriter)
+    for module in ("shape_checks", "vector.checks"):
+        import_module(f"{__package__}.{module}")
+    checker = Checker(rewriter, root)
     for op in [op for op in root.walk() if op.name in CHECKS]:
         rewriter.at(op)
         CHECKS[op.name](checker, op)
@@ -76,8 +79,9 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
 class Checker:
     """Folds what is known now, so a check that cannot fail costs nothing."""
 
-    def __init__(self, rewriter: Rewriter) -> None:
+    def __init__(self, rewriter: Rewriter, root: Operation) -> None:
         self.rewriter = rewriter
+        self.whole_buffers = WholeBuffers(root)
         self._ranges = IndexRanges()
         self._declared: set[tuple[Operation, str]] = set()
 
@@ -88,7 +92,7 @@ class Checker:
         first, second = self._ranges.of(left), self._ranges.of(right)
         if first and second and _ALWAYS[predicate](first, second):
             return True
-        if predicate == "eq" and isinstance(left, int) and isinstance(right, int):
+        if isinstance(left, int) and isinstance(right, int):
             return False
         return self.rewriter.compare(predicate, self.value(left), self.value(right))
 
@@ -111,6 +115,38 @@ class Checker:
             return left or right
         return (right or left) if isinstance(right, bool) else self.rewriter.binary("arith.ori", left, right)
 
+    def choose(self, condition: Condition, if_true: Index, if_false: Index) -> Index:
+        if isinstance(condition, bool):
+            return if_true if condition else if_false
+        return self.rewriter.select(condition, self.value(if_true), self.value(if_false))
+
+    def add(self, left: Index, right: Index) -> Index:
+        if isinstance(left, int) and isinstance(right, int):
+            return left + right
+        if left == 0 or right == 0:
+            return left or right
+        return self.rewriter.binary("arith.addi", self.value(left), self.value(right))
+
+    def multiply(self, left: Index, right: Index) -> Index:
+        if isinstance(left, int) and isinstance(right, int):
+            return left * right
+        if left == 0 or right == 0:
+            return 0
+        if left == 1 or right == 1:
+            return right if left == 1 else left
+        return self.rewriter.binary("arith.muli", self.value(left), self.value(right))
+
+    def layout(self, memref: Value) -> tuple[Index, list[Index]]:
+        """The offset and strides of a strided memref."""
+        type_ = memref.type
+        assert isinstance(type_, MemRefType)
+        stated_strides, stated_offset = strides_and_offset(type_) or ((), None)
+        types = [MemRefType(type_.element, (), None, type_.space), *[INDEX] * (1 + 2 * type_.rank)]
+        _, offset, *rest = self.rewriter.create("memref.extract_strided_metadata", [memref], types).results
+        pairs = zip((stated_offset, *stated_strides), (offset, *rest[type_.rank :]), strict=True)
+        first, *strides = [computed if stated is None else stated for stated, computed in pairs]
+        return first, strides
+
     def sizes(self, memref: Value) -> list[Index]:
         assert isinstance(memref.type, MemRefType)
         return [
@@ -128,9 +164,10 @@ class Checker:
         self.rewriter.create("func.call", operands, (), {"callee": callee, FAULT_MESSAGE: StringAttr(text)})
 
     def _declare(self, types: Sequence[Type]) -> str:
-        name, anchor = f"mlir_lsp.check{len(types) - 1}", self.rewriter.anchor
-        assert anchor is not None
-        table = next(op for op in anchor.ancestors() if op.has_trait("SymbolTable"))
+        name = f"mlir_lsp.check{len(types) - 1}"
+        holder = self.rewriter.block.parent_op
+        assert holder is not None
+        table = next(op for op in (holder, *holder.ancestors()) if op.has_trait("SymbolTable"))
         if (table, name) not in self._declared and all(op.symbol_name != name for op in table.body.ops):
             attributes: dict[str, Attribute] = {
                 "sym_name": StringAttr(name),
@@ -177,37 +214,9 @@ def _subview(c: Checker, op: Operation) -> None:
     c.require([holds], "the subview", *written, " is out of bounds for shape ", *listed(shape, "x"))
 
 
-@checks("memref.copy")
-def _copy(c: Checker, op: Operation) -> None:
-    if all(isinstance(type_, MemRefType) for type_ in op.operand_types):
-        source, target = map(c.sizes, op.operands)
-        same = [c.compare("eq", *pair) for pair in zip(source, target, strict=True)]
-        c.require(same, "shape ", *listed(source, "x"), " cannot be copied to shape ", *listed(target, "x"))
-
-
-@checks("memref.cast")
-def _cast(c: Checker, op: Operation) -> None:
-    """A size that the type states wrongly would mislead every later check."""
-    source, type_ = op.operands[0], op.result.type
-    if not isinstance(type_, MemRefType):
-        return
-    if not isinstance(source.type, MemRefType):
-        rank = c.rewriter.value("memref.rank", [source], INDEX)
-        c.require([c.compare("eq", rank, type_.rank)], "a memref of rank ", rank, f" is not a '{type_}'")
-        sizes: list[Index] = [c.rewriter.value("memref.dim", [source, c.value(n)], INDEX) for n in range(type_.rank)]
-    elif any(old is None and new is not None for old, new in zip(source.type.shape, type_.shape, strict=True)):
-        sizes = c.sizes(source)
-    else:
-        return
-    same = [
-        c.compare("eq", size, stated) for size, stated in zip(sizes, type_.shape, strict=True) if stated is not None
-    ]
-    c.require(same, "a memref of shape ", *listed(sizes, "x"), f" is not a '{type_}'")
-
-
-@checks("memref.alloc", "memref.alloca")
+@checks("memref.alloc", "memref.alloca", "memref.realloc")
 def _allocation(c: Checker, op: Operation) -> None:
-    for size in op.operand_group("dynamicSizes"):
+    for size in op.operand_group("dynamicResultSize" if op.name == "memref.realloc" else "dynamicSizes"):
         c.require([c.compare("sge", size, 0)], "the size ", size, " is negative")
 
 

@@ -75,6 +75,7 @@ CODES = {
     "value-in-map": Code("An affine map or set names an SSA value."),
     "value-in-attribute": Code("An SSA value stands where an attribute must."),
     "out-of-bounds": Code("An affine access is certain to leave its memref.", Severity.WARNING),
+    "shape-mismatch": Code("A reshape, cast or view is given sizes that cannot be right.", Severity.WARNING),
     "uninitialised-accumulator": Code("An op accumulates into a tensor with undefined contents.", Severity.WARNING),
     "unused-result": Code("Nothing uses the results of an op that has no effect.", Severity.HINT, is_faded=True),
     "empty-loop": Code("A loop's body is empty.", Severity.HINT),

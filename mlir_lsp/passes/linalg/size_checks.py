@@ -1,7 +1,11 @@
-"""insert-size-checks: stops a program whose linalg op gets sizes that disagree. Its loops would follow just one."""
+"""insert-size-checks: stops a program at an op whose sizes disagree, where lowering would follow just one of them.
+
+These are linalg ops on memrefs, and reshapes and the like on tensors.
+"""
 
 from collections.abc import Sequence
 
+from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Operation
@@ -9,11 +13,15 @@ from mlir_lsp.passes.linalg.building import payload, size_of
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.runtime_checks import Checker
+from mlir_lsp.passes.shape_checks import check_claims
 from mlir_lsp.passes.tensor_ops import has_dynamic_loops
 
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    checker = Checker(rewriter)
+    checker = Checker(rewriter, root)
+    for op in filter(claims_tensor_sizes, payload(root)):
+        rewriter.at(op)
+        check_claims(checker, op)
     for op in filter(has_dynamic_loops, payload(root)):
         rewriter.at(op)
         maps = _maps(op)

@@ -1,6 +1,7 @@
 """Run-time checks of vector accesses.
 
-A load or store may run on from one row of a dense memref into the next, so it faults only outside the whole buffer.
+A load or store may run on from one row into the next if there is no gap between them, so in a dense memref it faults
+only outside the whole buffer.
 MLIR also lets `vector.load` read past the end, so only its start is checked. Lanes that are masked off never fault.
 """
 
@@ -10,6 +11,7 @@ from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.dialects.vector.transfer_maps import moved_vector
 from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, INDEX, MemRefType, VectorType
 from mlir_lsp.passes.index_math import Index
@@ -25,32 +27,27 @@ def _is_checkable(op: Operation) -> bool:
     return is_fixed and isinstance(op.operand("base").type, MemRefType) and not is_masked(op)
 
 
-def _add(c: Checker, left: Index, right: Index) -> Index:
-    if isinstance(left, int) and isinstance(right, int):
-        return left + right
-    return (
-        right if left == 0 else left if right == 0 else c.rewriter.binary("arith.addi", c.value(left), c.value(right))
-    )
-
-
-def _multiply(c: Checker, left: Index, right: Index) -> Index:
-    if isinstance(left, int) and isinstance(right, int):
-        return left * right
-    return right if left == 1 else 0 if left == 0 else c.rewriter.binary("arith.muli", c.value(left), c.value(right))
-
-
-def _is_dense(base: Value) -> bool:
-    return isinstance(base.type, MemRefType) and base.type.layout is None
-
-
 def _flat(c: Checker, base: Value, indices: Sequence[Index], sizes: Sequence[Index]) -> tuple[Index, Index, Condition]:
-    """An element's place in the stretch that an access may run along, its length, and whether it is in the base."""
-    outer = 0 if _is_dense(base) else max(len(sizes) - 1, 0)
-    place: Index = 0
-    length: Index = 1
-    for index, size in zip(indices[outer:], sizes[outer:], strict=True):
-        place, length = _add(c, _multiply(c, place, size), index), _multiply(c, length, size)
-    return place, length, c.all_of([c.compare("ult", indices[axis], sizes[axis]) for axis in range(outer)])
+    """An element's place in the stretch that an access may run along, its length, and whether it is in the base.
+
+    The stretch is the last dimension, and those before it whose rows follow one another without gaps.
+    """
+    assert isinstance(base.type, MemRefType)
+    if not sizes:
+        return 0, 1, True
+    is_dense = base.type.layout is None
+    strides = c.layout(base)[1] if not is_dense and len(sizes) > 1 and strides_and_offset(base.type) else None
+    place, length = indices[-1], sizes[-1]
+    adjoins: Condition = is_dense or strides is not None
+    within: Condition = True
+    for axis in reversed(range(len(sizes) - 1)):
+        if strides:
+            adjoins = c.both(adjoins, c.compare("eq", strides[axis], c.multiply(length, strides[-1])))
+        if adjoins is not True:
+            within = c.both(within, c.either(adjoins, c.compare("ult", indices[axis], sizes[axis])))
+        place = c.add(place, c.multiply(c.choose(adjoins, indices[axis], 0), length))
+        length = c.multiply(length, c.choose(adjoins, sizes[axis], 1))
+    return place, length, within
 
 
 def _require(c: Checker, op: Operation, holds: Condition, indices: Sequence[Value], sizes: Sequence[Index]) -> None:
@@ -93,7 +90,7 @@ def _whole(c: Checker, op: Operation) -> None:
     sizes, corners = c.sizes(base), [list[Index](indices)]
     if op.name == "vector.store" and base.type.element is not vector:
         counts = [*[1] * (len(indices) - vector.rank), *vector.shape]
-        corners.append([_add(c, index, count - 1) for index, count in zip(indices, counts, strict=True)])
+        corners.append([c.add(index, count - 1) for index, count in zip(indices, counts, strict=True)])
     if all(c.is_below(index, size) for corner in corners for index, size in zip(corner, sizes, strict=True)):
         return
     places = [_flat(c, base, corner, sizes) for corner in corners]
@@ -139,7 +136,7 @@ def _packed(c: Checker, op: Operation) -> None:
     sizes = c.sizes(base)
     count = _reduced(c, "add", c.rewriter.value("arith.index_castui", [mask], vector_type(mask).with_element(INDEX)))
     start, length, within = _flat(c, base, indices, sizes)
-    fits = c.all_of([within, c.compare("ult", start, length), c.compare("sge", length, _add(c, start, count))])
+    fits = c.all_of([within, c.compare("ult", start, length), c.compare("sge", length, c.add(start, count))])
     _require(c, op, _unless_idle(c, fits, mask), indices, sizes)
 
 
@@ -158,7 +155,7 @@ def _transfer(c: Checker, op: Operation) -> None:
         elif transfer.in_bounds[dimension] and mask:
             conditions.append(_none_of(c, _strays(c, mask, index, _steps(c, shape, dimension), size)))
         elif transfer.in_bounds[dimension]:
-            conditions += [c.compare("ult", end, size) for end in (index, _add(c, index, shape[dimension] - 1))]
+            conditions += [c.compare("ult", end, size) for end in (index, c.add(index, shape[dimension] - 1))]
     _require(c, op, c.all_of(conditions), transfer.indices, sizes)
 
 
@@ -169,7 +166,7 @@ def _position(c: Checker, op: Operation) -> None:
     # -1 is the poison index, which is allowed.
     pairs = [(index, size) for index, size in zip(position, whole.shape, strict=False) if isinstance(index, Value)]
     within = (
-        [c.compare("ult", _add(c, index, 1), size + 1) for index, size in pairs if not c.is_below(index, size)]
+        [c.compare("ult", c.add(index, 1), size + 1) for index, size in pairs if not c.is_below(index, size)]
         if not whole.scalable
         else []
     )

@@ -1,0 +1,88 @@
+"""The sizes that types and constants settle."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from mlir_lsp.analysis.intervals import constant_of
+from mlir_lsp.analysis.lints.base import Survey
+from mlir_lsp.analysis.shape_claims import CountOf, Entry, Product, SizeOf, Sum, Term
+from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.ir import dense
+from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import INDEX, RankedType
+
+_LONGEST_CHAIN = 40
+
+
+class KnownSizes:
+    """Evaluates terms from types and constants. None stands for a value that is known only at run time."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+
+    def value(self, term: Term) -> int | None:
+        match term:
+            case int():
+                return term
+            case Value():
+                return self._integer(term)
+            case SizeOf(shaped, dimension):
+                shape = self._shape(shaped)
+                return shape[dimension] if shape and dimension < len(shape) else None
+            case CountOf(shaped):
+                return _product(self._shape(shaped))
+            case Entry(sizes, position):
+                entries = self._entries(sizes)
+                return entries[position] if entries else None
+            case Sum(terms):
+                found = [value for each in terms if (value := self.value(each)) is not None]
+                return sum(found) if len(found) == len(terms) else None
+            case Product(factors):
+                return _product(map(self.value, factors))
+        return _product(self._entries(term.sizes))
+
+    def _maker(self, value: Value) -> Operation | None:
+        op = value.defining_op
+        return op if op and self._survey.is_sound(op) else None
+
+    def _integer(self, value: Value) -> int | None:
+        if value.type is INDEX:
+            return constant_of(self._survey.intervals.of(value))
+        op = self._maker(value)
+        found = op.optional_attribute("value", IntegerAttr) if op and op.name == "arith.constant" else None
+        return found.value if found else None
+
+    def _entries(self, sizes: Value) -> Sequence[int | None] | None:
+        op = self._maker(sizes)
+        if op and op.name == "tensor.from_elements":
+            return [self._integer(element) for element in op.operands]
+        found = op.optional_attribute("value", DenseElementsAttr) if op and op.name == "arith.constant" else None
+        return dense.elements(found) if found and (found.type.count or 0) <= _LONGEST_CHAIN else None
+
+    def _shape(self, shaped: Value, depth: int = 0) -> Sequence[int | None] | None:
+        """The type's shape, with the dynamic sizes that the op that made the value settles."""
+        type_, op = shaped.type, self._maker(shaped)
+        stated = type_.shape if isinstance(type_, RankedType) else None
+        if op is None or depth > _LONGEST_CHAIN or (stated is not None and None not in stated):
+            return stated
+        made: Sequence[int | None] | None = None
+        if op.name in ("tensor.cast", "memref.cast"):
+            made = self._shape(op.operands[0], depth + 1)
+        elif op.name in ("tensor.extract_slice", "memref.subview", "memref.reinterpret_cast"):
+            made = [self.value(size) for size in mixed_slice(op)[1]]
+        elif op.name in ("tensor.expand_shape", "memref.expand_shape"):
+            sizes = mixed(op.operands[1:], op.attribute("static_output_shape", DenseArrayAttr))
+            made = [self.value(size) for size in sizes]
+        elif op.name in ("tensor.empty", "memref.alloc", "memref.alloca") and stated:
+            dynamic = iter(op.operand_group("dynamicSizes"))
+            made = [self.value(next(dynamic)) if size is None else size for size in stated]
+        if stated is None or made is None or len(made) != len(stated):
+            return made if stated is None else stated
+        return [found if size is None else size for size, found in zip(stated, made, strict=True)]
+
+
+def _product(factors: Iterable[int | None] | None) -> int | None:
+    listed = [None] if factors is None else list(factors)
+    return None if None in listed else math.prod(factor for factor in listed if factor is not None)
