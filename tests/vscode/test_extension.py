@@ -69,6 +69,8 @@ def furnish(workspace, opt):
     shutil.copytree(Path(__file__).with_name("workspace"), workspace)
     for source, packed in (("twice.mlir", "packed.mlirbc"), ("pick.mlir", ".rebuilt")):
         subprocess.run([opt, "--emit-bytecode", source, "-o", packed], cwd=workspace, check=True)
+    old = [opt, "--emit-bytecode", "--emit-bytecode-version=1", "twice.mlir", "-o", "old.mlirbc"]
+    subprocess.run(old, cwd=workspace, check=True)
     (workspace / "torn.mlirbc").write_bytes((workspace / "packed.mlirbc").read_bytes()[:40])
     steps = "".join(f"  %{n + 1} = arith.addi %{n}, %0 : i32\n" for n in range(11_000))
     (workspace / "long.mlir").write_text(f"func.func @long(%0: i32) -> i32 {{\n{steps}  return %11000 : i32\n}}\n")

@@ -6,13 +6,14 @@ import editing from "./scenes/editing.mjs";
 import lowering from "./scenes/lowering.mjs";
 import project from "./scenes/project.mjs";
 import running from "./scenes/running.mjs";
+import saving from "./scenes/saving.mjs";
 import starting from "./scenes/starting.mjs";
 import { User } from "./user.mjs";
 
 const [executablePath, address, workspace, screenshots] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
 // In order, on the files of tests/vscode/workspace. Each starts with no editor open.
-const scenes = { ...starting, ...editing, ...lowering, ...running, ...project };
+const scenes = { ...starting, ...editing, ...lowering, ...running, ...saving, ...project };
 const failures = {};
 try {
   const page = await browser.newPage({ viewport: { width: 1400, height: 620 } });
