@@ -64,9 +64,8 @@ def _replace(path: Path, data: bytes, expected: bytes | None) -> None:
         draft.touch()
         _fill(draft, data)
         can_rename = not exists or (is_beside and _take_attributes(draft, path))
-        if expected is not None and read_bytes(path) not in (expected, data):
-            raise OSError(errno.EBUSY, "it has changed since it was read")
         if can_rename:
+            _require_unchanged(path, expected, data)
             try:
                 draft.replace(path)
                 return
@@ -74,8 +73,13 @@ def _replace(path: Path, data: bytes, expected: bytes | None) -> None:
                 # The file is mounted by itself, as into a container.
                 if error.errno not in (errno.EBUSY, errno.EXDEV):
                     raise
-        parent = draft.parent.parent
-    _overwrite(path, data, parent)
+    _overwrite(path, data, expected, draft.parent.parent)
+
+
+def _require_unchanged(path: Path, expected: bytes | None, data: bytes) -> None:
+    """It may hold the new contents already, if it was also written under another of its names."""
+    if expected is not None and read_bytes(path) not in (expected, data):
+        raise OSError(errno.EBUSY, "it has changed since it was read")
 
 
 def _take_attributes(draft: Path, path: Path) -> bool:
@@ -98,7 +102,7 @@ def _attributes(path: Path) -> tuple[object, ...]:
     return status.st_uid, status.st_gid, status.st_mode, {name: os.getxattr(path, name) for name in os.listxattr(path)}
 
 
-def _overwrite(path: Path, data: bytes, backup_folder: Path) -> None:
+def _overwrite(path: Path, data: bytes, expected: bytes | None, backup_folder: Path) -> None:
     """Keeps a copy of the old contents on disk until the file is whole again."""
     old = path.read_bytes()
     handle, backup = tempfile.mkstemp(prefix=_PREFIX, suffix=".orig", dir=backup_folder)
@@ -106,6 +110,7 @@ def _overwrite(path: Path, data: bytes, backup_folder: Path) -> None:
     is_whole = True
     try:
         _fill(Path(backup), old)
+        _require_unchanged(path, expected, data)
         is_whole = False
         try:
             _fill(path, data)

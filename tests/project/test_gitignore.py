@@ -22,6 +22,8 @@ from mlir_lsp.workspace.project.gitignore import Gitignore
         ("a\\ ", "a ", True),
         ("[^a][[:digit:]]?", "b1x", True),
         ("[z-a]\n[", "b", None),
+        ("[" * 500_000, "[", None),
+        ("a/**/**/b", "a/b", True),
         ("*a" * 30 + "*b", "a" * 200, None),
         ("**/a/" * 30 + "b/*", "a/" * 200, None),
     ],

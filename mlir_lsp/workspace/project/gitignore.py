@@ -54,7 +54,12 @@ def _pattern(line: str) -> _Pattern:
     if text.endswith("\\") and text != line:
         text += " "
     path = text.removeprefix("!").removesuffix("/")
-    steps = [None if name == "**" else _name_matcher(name) for name in path.removeprefix("/").split("/")]
+    steps: list[_Step] = []
+    for name in path.removeprefix("/").split("/"):
+        if name != "**":
+            steps.append(_name_matcher(name))
+        elif not steps or steps[-1]:
+            steps.append(None)
     if steps[-1] is None:
         # `a/**` is what is inside `a`, and not `a` itself.
         steps.append(_name_matcher("*"))
@@ -67,7 +72,11 @@ def _name_matcher(glob: str) -> _Step:
             return f"[{escaped}]" if escaped in "*?[" else escaped
         return _CLASSES[found[2]] if found[2] else "[!"
 
-    return re.compile(fnmatch.translate(_spellings.sub(respell, glob))).match
+    glob = _spellings.sub(respell, glob)
+    # To Git, a bracket that is never closed matches nothing.
+    if glob.rfind("[") > glob.rfind("]"):
+        return lambda _: False
+    return re.compile(fnmatch.translate(glob)).match
 
 
 def _matches(steps: Sequence[_Step], names: Sequence[str]) -> bool:
