@@ -1,17 +1,17 @@
 """Which memrefs may share memory.
 
-Distinct arguments of a function are taken to be distinct memory, apart from each other and from globals, unless a call
-in the same file may pass it otherwise. The elements of one argument are taken to be distinct unless its type says not.
+What a function's arguments may be follows from its calls. A function that can be called from outside the file may be
+given anything, unless the user of this analysis chooses to assume that such callers pass distinct memory.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from mlir_lsp.analysis.accesses import is_memref
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, SymbolRefAttr
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import FunctionType, MemRefType
@@ -24,6 +24,7 @@ _RESHAPES = ("memref.expand_shape", "memref.collapse_shape", "memref.transpose")
 
 #: An allocation's result, a function's argument, a global's name, or None for anything.
 Origin = Value | SymbolRefAttr | None
+T = TypeVar("T")
 
 
 def uncast(memref: Value) -> Value:
@@ -68,17 +69,32 @@ def _function_of(value: Value) -> Operation | None:
     return op if op and op.has_trait("FunctionOpInterface") and op.body is block else None
 
 
-def has_distinct_elements(memref: Value) -> bool:
-    """Whether different indices always mean different memory. A stride of 0, for one, defeats that."""
+def _is_noalias(origin: Origin) -> bool:
+    """Whether it is an argument that promises, with `llvm.noalias`, to share its memory with nothing."""
+    if not isinstance(origin, Value) or not (function := _function_of(origin)):
+        return False
+    listed = function.optional_attribute("arg_attrs", ArrayAttr)
+    own = listed.items[origin.index : origin.index + 1] if listed else ()
+    return any(isinstance(each, DictionaryAttr) and "llvm.noalias" in dict(each.entries) for each in own)
+
+
+def _type_keeps_elements_apart(memref: Value) -> bool:
     type_ = memref.type
     if not isinstance(type_, MemRefType):
         return False
     if type_.layout is None:
         return True
-    if (layout := strides_and_offset(type_)) is None or 0 in layout[0]:
-        return False
-    if None not in layout[0] and _do_not_interleave(type_.shape, layout[0]):
+    layout = strides_and_offset(type_)
+    return layout is not None and all(layout[0]) and _do_not_interleave(type_.shape, layout[0])
+
+
+def has_distinct_elements(memref: Value) -> bool:
+    """Whether different indices always mean different memory. A stride of 0, for one, defeats that."""
+    type_ = memref.type
+    if _type_keeps_elements_apart(memref):
         return True
+    if not isinstance(type_, MemRefType) or (layout := strides_and_offset(type_)) is None or 0 in layout[0]:
+        return False
     op = memref.defining_op
     if op is None or not op.is_read:
         return _function_of(memref) is not None and (None in layout[0] or None in type_.shape)
@@ -113,43 +129,105 @@ class _Call(NamedTuple):
         return {found for value in self.passed(origin) for found in origins(value)}
 
 
-class Aliases:
-    """For the file that `op` is in. Take a new one once the IR changes."""
+class _CallerSearch(Generic[T]):
+    """Follows a question from a function to its callers. Answers are kept, so a chain of calls is followed once."""
 
-    def __init__(self, op: Operation) -> None:
+    def __init__(self, in_callers: Callable[[T], Sequence[T] | None]) -> None:
+        #: Gives the same question as each caller sees it, or None for trouble.
+        self._in_callers = in_callers
+        self._known: dict[T, bool] = {}
+
+    def reaches_trouble(self, start: T) -> bool:
+        came_from = {start: start}
+        pending = [start]
+        while pending:
+            question = pending.pop()
+            if self._known.get(question) is False:
+                continue
+            following = None if question in self._known else self._in_callers(question)
+            if following is None:
+                self._known[question] = True
+                while question is not start:
+                    question = came_from[question]
+                    self._known[question] = True
+                return True
+            for outer in following:
+                if outer not in came_from:
+                    came_from[outer] = question
+                    pending.append(outer)
+        self._known.update(dict.fromkeys(came_from, False))
+        return False
+
+
+class Aliases:
+    """For the file that `op` is in. Take a new one once its calls, or the memrefs that they pass, change.
+
+    With `distinct_arguments`, callers outside the file are taken to pass memrefs that overlap neither each other, nor
+    a global, nor themselves.
+    """
+
+    def __init__(self, op: Operation, distinct_arguments: bool = False) -> None:
         self._top = [op, *op.ancestors()][-1]
+        self._distinct_arguments = distinct_arguments
+        self._overlaps = _CallerSearch(self._pairs_in_callers)
+        self._repeats = _CallerSearch(self._memrefs_in_callers)
 
     def may_alias(self, first: Value, second: Value) -> bool:
-        pending, seen = list(product(origins(first), origins(second))), set()
-        while pending:
-            if (pair := pending.pop()) in seen:
-                continue
-            seen.add(pair)
-            if None in pair or pair[0] is pair[1]:
-                return True
-            functions = [_function_of(origin) if isinstance(origin, Value) else origin for origin in pair]
-            function = next((each for each in functions if isinstance(each, Operation)), None)
-            # What a function allocates is none of its arguments.
-            if function and None not in functions:
-                for call in self._calls.get(function.symbol_name, ()):
-                    pending += product(call.origins(pair[0]), call.origins(pair[1]))
-        return False
+        return any(map(self._overlaps.reaches_trouble, product(origins(first), origins(second))))
 
     def may_repeat_elements(self, memref: Value) -> bool:
         """Like `has_distinct_elements`, the other way round, and with a look at what the callers pass."""
-        pending, seen = [memref], set()
-        while pending:
-            if (value := pending.pop()) in seen:
-                continue
-            seen.add(value)
-            if not has_distinct_elements(value):
-                return True
-            if isinstance(value.type, MemRefType) and value.type.layout is not None:
-                for origin in origins(value):
-                    if isinstance(origin, Value) and (function := _function_of(origin)):
-                        calls = self._calls.get(function.symbol_name, ())
-                        pending += [value for call in calls for value in call.passed(origin)]
-        return False
+        return self._repeats.reaches_trouble(memref)
+
+    def _pairs_in_callers(self, pair: tuple[Origin, Origin]) -> list[tuple[Origin, Origin]] | None:
+        """None if the two may be the same memory, whatever the calls in this file pass."""
+        if None in pair or pair[0] is pair[1]:
+            return None
+        functions = [_function_of(origin) if isinstance(origin, Value) else origin for origin in pair]
+        function = next((each for each in functions if isinstance(each, Operation)), None)
+        # What a function allocates is none of its arguments.
+        if not function or None in functions:
+            return []
+        if self._may_be_given_anything(function) and not any(map(_is_noalias, pair)):
+            return None
+        calls = self._calls.get(function.symbol_name, ())
+        return [outer for call in calls for outer in product(call.origins(pair[0]), call.origins(pair[1]))]
+
+    def _memrefs_in_callers(self, memref: Value) -> list[Value] | None:
+        """None if it may repeat elements, whatever the calls in this file pass."""
+        if not has_distinct_elements(memref):
+            return None
+        passed: list[Value] = []
+        for origin in origins(memref) if isinstance(memref.type, MemRefType) and memref.type.layout is not None else ():
+            if isinstance(origin, Value) and (function := _function_of(origin)):
+                if self._may_be_given_anything(function) and not _type_keeps_elements_apart(origin):
+                    return None
+                passed += [value for call in self._calls.get(function.symbol_name, ()) for value in call.passed(origin)]
+        return passed
+
+    def _may_be_given_anything(self, function: Operation) -> bool:
+        if self._distinct_arguments:
+            return False
+        visibility = function.optional_attribute("sym_visibility", StringAttr)
+        is_private = visibility is not None and visibility.value == "private"
+        is_exported = not is_private or "llvm.emit_c_interface" in function.attributes
+        return is_exported or function.symbol_name not in self._only_called_here
+
+    @cached_property
+    def _only_called_here(self) -> set[str]:
+        """The symbols that another function calls, and that nothing uses in any other way."""
+        called: set[str] = set()
+        escaping: set[str] = set()
+        for op in self._top.walk():
+            if not op.is_read:
+                return set()
+            for reference in symbol_references(op.attributes.values()):
+                name = reference.path[-1]
+                if op.name != "func.call":
+                    escaping.add(name)
+                elif all(outer.symbol_name != name for outer in op.ancestors()):
+                    called.add(name)
+        return called - escaping
 
     @cached_property
     def _calls(self) -> dict[str | None, list[_Call]]:

@@ -67,7 +67,7 @@ def backward_dependence(nest: Sequence[Operation], aliases: Aliases | None = Non
 
 class _Search:
     def __init__(self, nest: Sequence[Operation], order: _Order, aliases: Aliases | None) -> None:
-        self.root, self.aliases = nest[0], aliases or Aliases(nest[0])
+        self.root, self.aliases = nest[0], aliases or Aliases(nest[0], distinct_arguments=True)
         self.counters = [loop.body.arguments[0] for loop in nest]
         self.early = Model()
         self.late = self.early.another_moment(self.root)

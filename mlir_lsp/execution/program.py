@@ -62,7 +62,8 @@ class Program:
     def lowered(self, checks: bool) -> Module:
         declared = declared_passes(self._config, self._registry)
         try:
-            for _ in planning.lower(PassManager(self._module, self._registry), "llvm", checks, declared):
+            manager = PassManager(self._module, self._registry)
+            for _ in planning.lower(manager, "llvm", checks, declared, is_whole_program=True):
                 pass
         except PassError as error:
             raise RunError(error.message, error.origin) from None

@@ -48,20 +48,18 @@ class PassManager:
         for step in steps:
             refuse_unread(unit, f"'{step.pass_.name}' cannot run")
             self._met |= {op.definition.dialect for op in self.module.op.walk()}
-            for root in _roots(target or self.module.op, step):
-                # A loop that was chosen may have gone with one around it.
-                if root.parent is not None or root is self.module.op:
-                    self._run_on(root, step)
+            if roots := _roots(target or self.module.op, step):
+                self._run_on(roots, step)
             self._verify(unit if unit.parent else self.module.op, step.pass_)
             if self.after_each:
                 self.after_each(step, self.module)
 
-    def _run_on(self, root: Operation, step: Step) -> None:
+    def _run_on(self, roots: list[Operation], step: Step) -> None:
         pass_ = step.pass_
         rewriter = Rewriter(self.registry, {"builtin", *self._met, *pass_.dependent_dialects}, pass_.name)
-        rewriter.origin = root.origin
+        rewriter.origin = roots[0].origin
         try:
-            pass_.run(root, rewriter, step.options)
+            pass_.run_on_all(roots, rewriter, step.options)
         except PassError:
             raise
         except Exception as error:

@@ -32,6 +32,8 @@ class Stage(NamedTuple):
     #: The ops that call for it. By default, those that the pass applies to.
     wanted_by: Callable[[Operation], bool] | None = None
     options: Options = MappingProxyType({})
+    #: Added where every call is known.
+    whole_program_options: Options = MappingProxyType({})
 
 
 #: The first stage that some op calls for runs next, so a stage may leave ops for one above it.
@@ -41,7 +43,12 @@ STAGES = (
     Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True, "free-buffers": True}),
     Stage("convert-bufferization-to-memref", "affine"),
     Stage("insert-size-checks", "llvm", has_dynamic_loops),
-    Stage("convert-linalg-to-loops", "scf", options={"rows-innermost": True}),
+    Stage(
+        "convert-linalg-to-loops",
+        "scf",
+        options={"rows-innermost": True},
+        whole_program_options={"distinct-arguments": True},
+    ),
     Stage("convert-linalg-to-affine-loops", "affine"),
     Stage("fix-vscale", "llvm", depends_on_vscale),
     Stage("lower-vector-mask", "scf", can_unmask),
@@ -66,14 +73,21 @@ _MOST_STEPS = 100
 
 
 def lower(
-    manager: PassManager, level: str = "llvm", checks: bool = False, declared: Sequence[Pass] = ()
+    manager: PassManager,
+    level: str = "llvm",
+    checks: bool = False,
+    declared: Sequence[Pass] = (),
+    is_whole_program: bool = False,
 ) -> Iterator[Step]:
-    """Yields each step once it has run. Raises PassError at the first op that nothing lowers."""
+    """Yields each step once it has run. Raises PassError at the first op that nothing lowers.
+
+    `is_whole_program` says that the only call from outside is ours, whose arguments do not overlap.
+    """
     root = manager.module.op
     refuse_unread(root, "the code cannot be lowered")
     yield from run_declared(manager, declared)
     try:
-        yield from _run_stages(manager, level, checks)
+        yield from _run_stages(manager, level, checks, is_whole_program)
     except PassError as error:
         blamed = (op for op in root.walk() if op.origin == error.origin and f"'{op.name}'" in error.message)
         if (op := next(blamed, None)) and (name := _lowering_of_its_dialect(op, declared)):
@@ -88,7 +102,7 @@ def _lowering_of_its_dialect(op: Operation, declared: Sequence[Pass]) -> str | N
     return next((each.name for each in declared if any(name.startswith(prefix) for name in each.applies_to)), None)
 
 
-def _run_stages(manager: PassManager, level: str, checks: bool) -> Iterator[Step]:
+def _run_stages(manager: PassManager, level: str, checks: bool, is_whole_program: bool) -> Iterator[Step]:
     root = manager.module.op
     stages = [stage for stage in STAGES if LEVELS.index(stage.level) <= LEVELS.index(level)]
     stages = [stage for stage in stages if checks or stage.pass_name not in CHECKS]
@@ -99,7 +113,8 @@ def _run_stages(manager: PassManager, level: str, checks: bool) -> Iterator[Step
         chosen = next((stage for stage in stages if _callers(stage, ops) - declined.get(id(stage), set())), None)
         if chosen is None:
             break
-        step = Step(PASSES[chosen.pass_name], chosen.options)
+        options = {**chosen.options, **chosen.whole_program_options} if is_whole_program else chosen.options
+        step = Step(PASSES[chosen.pass_name], options)
         manager.run([step])
         declined[id(chosen)] = _callers(chosen, list(root.walk()))
         if chosen.pass_name in CHECKS:

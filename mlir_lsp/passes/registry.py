@@ -3,9 +3,13 @@
 The module defines `run(root, rewriter, options)`, which rewrites `root` and all within it: a module, a function or, if
 the pass's scope is "op", any one op. With `has_check`, it also defines `check(root, options)`, which changes nothing
 and raises the PassError or Refusal that `run` would. The editor calls it on a document's own IR, which has no origins.
+
+A nested pipeline runs a pass on many ops. A pass that shares an analysis or a verdict between them has
+`runs_together`, and defines `run_together(roots, rewriter, options)` in place of `run`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -43,6 +47,7 @@ class Pass:
     #: The least that it can run on. A pass of scope "function" is run on each function of what it is given.
     scope: Literal["op", "function", "module"] = "op"
     has_check: bool = False
+    runs_together: bool = False
     #: It copies what a loop holds, so of the loops that the option `loop` chooses, the inner ones must go first.
     copies_bodies: bool = False
     #: For the ops that their names do not pick out.
@@ -55,8 +60,19 @@ class Pass:
         return {**{option.name: option.default for option in self.options}, **options}
 
     def run(self, root: "Operation", rewriter: "Rewriter", options: Options) -> None:
-        with explaining_missing(lambda message: PassError(f"'{self.name}' cannot run: {message}", root.origin)):
+        with self._explaining_missing(root):
             import_module(f"{__package__}.{self.module}").run(root, rewriter, self.with_defaults(options))
+
+    def run_on_all(self, roots: Sequence["Operation"], rewriter: "Rewriter", options: Options) -> None:
+        if self.runs_together:
+            with self._explaining_missing(roots[0]):
+                import_module(f"{__package__}.{self.module}").run_together(roots, rewriter, self.with_defaults(options))
+        else:
+            for root in rewriter.each_root(roots):
+                self.run(root, rewriter, options)
+
+    def _explaining_missing(self, root: "Operation") -> AbstractContextManager[None]:
+        return explaining_missing(lambda message: PassError(f"'{self.name}' cannot run: {message}", root.origin))
 
     def check(self, root: "Operation", options: Options) -> None:
         if self.has_check:
@@ -133,10 +149,14 @@ _TABLE = (
         "convert-linalg-to-loops",
         "linalg.loops",
         "Lower linalg ops on memrefs to scf.for",
-        options=(Option("rows-innermost", False, "Walk the output's rows innermost, where the result is the same"),),
+        options=(
+            Option("rows-innermost", False, "Walk the output's rows innermost, where the result is the same"),
+            Option("distinct-arguments", False, "Assume that no caller outside the file passes memrefs that overlap"),
+        ),
         applies_to=(),
         also_applies=tensor_ops.stands_for_loops,
         dependent_dialects=_LOOP_DIALECTS,
+        runs_together=True,
     ),
     Pass(
         "convert-linalg-to-affine-loops",
@@ -183,6 +203,7 @@ _TABLE = (
             LOOP,
         ),
         has_check=True,
+        runs_together=True,
     ),
     Pass(
         "affine-loop-unroll",
@@ -192,13 +213,14 @@ _TABLE = (
         dependent_dialects=("arith",),
         options=(
             Option("unroll-factor", 4, "How many copies of the body to make; -1 unrolls fully"),
-            Option("unroll-full-threshold", 0, "Fully unroll every loop that has at most this many iterations"),
+            Option("unroll-full-threshold", -1, "With unroll-factor=-1, take every loop of at most so many iterations"),
             Option("unroll-up-to-factor", False, "Also unroll loops that have fewer iterations than the factor"),
-            Option("cleanup-unroll", False, "Fully unroll the loop that does the remaining iterations"),
+            Option("cleanup-unroll", False, "Unroll fully where the factor would leave a remainder"),
             LOOP,
         ),
         has_check=True,
         copies_bodies=True,
+        runs_together=True,
     ),
     Pass(
         "affine-parallelize",
@@ -212,6 +234,7 @@ _TABLE = (
             LOOP,
         ),
         has_check=True,
+        runs_together=True,
     ),
     Pass(
         "affine-super-vectorize",
@@ -225,6 +248,7 @@ _TABLE = (
             LOOP,
         ),
         has_check=True,
+        runs_together=True,
     ),
     Pass(
         "raise-scf-to-affine",
@@ -256,6 +280,7 @@ _TABLE = (
             LOOP,
         ),
         has_check=True,
+        runs_together=True,
     ),
     Pass(
         "gpu-kernel-outlining",

@@ -1,6 +1,6 @@
 """Changes IR, keeping `Value.users` and parents right. Every pass is handed a Rewriter."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.operation import Block, Operation, Region, Source, Value
@@ -29,6 +29,13 @@ class Rewriter(Builder):
 
     def warn(self, code: str, message: str, op: Operation) -> None:
         self.warnings.append(Diagnostic(code, CODES[code].severity, message, op.origin or Span(0, 0)))
+
+    def each_root(self, roots: Iterable[Operation]) -> Iterator[Operation]:
+        """The ops that a pass is run on, in turn. One that has gone with an earlier one around it is skipped."""
+        for number, root in enumerate(roots):
+            if number == 0 or root.parent is not None:
+                self.origin = root.origin
+                yield root
 
     def apply(self, patterns: Mapping[str, Pattern], ops: Iterable[Operation]) -> None:
         """Once for each of the ops, such as `root.walk()`, that has a pattern and has not been erased by its turn."""

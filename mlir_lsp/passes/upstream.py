@@ -15,7 +15,7 @@ OURS_ALONE = frozenset(
         *("insert-runtime-checks", "insert-size-checks"),
     )
 )
-OUR_OPTIONS = frozenset(("strict", "rows-innermost", "free-buffers", LOOP.name))
+OUR_OPTIONS = frozenset(("strict", "rows-innermost", "distinct-arguments", "free-buffers", LOOP.name))
 #: mlir-opt takes these only when they are nested in a function.
 _ON_FUNCTIONS = frozenset(
     (
@@ -96,6 +96,10 @@ def upstream_command(steps: Sequence[Step], file: str, preparation: Sequence[str
 def _options(step: Step) -> Iterator[str]:
     for name, value in step.options.items():
         # mlir-opt has no way to write "no limit", which is its default too.
-        if name not in OUR_OPTIONS and (name, value) != ("max-nested", -1):
+        if (
+            name not in OUR_OPTIONS
+            and (name, value) != ("max-nested", -1)
+            and (name, value) != ("unroll-full-threshold", -1)
+        ):
             text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
             yield f"{name}={text.lower() if isinstance(value, bool) else text}"

@@ -37,3 +37,37 @@ def test_what_cannot_be_lowered_is_named_at_its_source(line, message):
     with pytest.raises(PassError, match=message) as raised:
         plan(text, "llvm")
     assert text[slice(*raised.value.origin)] == line
+
+
+MATMUL = """!m = memref<8x16xf32>
+func.func {visibility} @mm(%a: memref<8x4xf32>, %b: memref<4x16xf32>, %c: !m {promise}) {{
+  linalg.matmul ins(%a, %b : memref<8x4xf32>, memref<4x16xf32>) outs(%c : !m)
+  return
+}}
+func.func @main() {{
+  %a = memref.alloc() : memref<8x4xf32>
+  %b = memref.alloc() : memref<4x16xf32>
+  %c = memref.alloc() : !m
+  {use}
+  return
+}}"""
+SIGNATURE = "(memref<8x4xf32>, memref<4x16xf32>, !m) -> ()"
+CALL = f"call @mm(%a, %b, %c) : {SIGNATURE}"
+
+
+@pytest.mark.parametrize(
+    ("visibility", "promise", "use", "is_whole_program", "is_reordered"),
+    [
+        ("", "", CALL, False, False),
+        ("", "", CALL, True, True),
+        ("", "{llvm.noalias}", "", False, True),
+        ("private", "", CALL, False, True),
+        ("private", "", "", False, False),
+        ("private", "", f"{CALL}\n%f = func.constant @mm : {SIGNATURE}", False, False),
+    ],
+)
+def test_loops_are_reordered_only_if_no_caller_can_tell(visibility, promise, use, is_whole_program, is_reordered):
+    module = module_of(MATMUL.format(visibility=visibility, promise=promise, use=use))
+    list(planning.lower(PassManager(module, bundled_registry()), "scf", is_whole_program=is_whole_program))
+    trips = [op.operands[1].defining_op.attributes["value"].value for op in module.op.walk() if op.name == "scf.for"]
+    assert trips == ([8, 4, 16] if is_reordered else [8, 16, 4])

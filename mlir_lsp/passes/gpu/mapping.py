@@ -14,7 +14,7 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.errors import PassError, Refusal
 from mlir_lsp.passes.loops.building import Inputs, create_guard, evaluate
-from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, outermost_loops, require_range
+from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, require_range, top_level_loops
 from mlir_lsp.passes.loops.refusals import cannot, require_independent, require_nothing_carried, warn_of_attributes
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
@@ -109,5 +109,5 @@ def _counter_value(rewriter: Rewriter, counter: Counter, identifier: Value) -> V
     return value
 
 
-_PASS = LoopPass(_plan, lambda root, _: [loop for loop in outermost_loops(root) if not _is_on_device(loop)], _validate)
-check, run = _PASS.check, _PASS.run
+_PASS = LoopPass(_plan, lambda root, _: [loop for loop in top_level_loops(root) if not _is_on_device(loop)], _validate)
+check, run_together = _PASS.check, _PASS.run_together

@@ -22,8 +22,10 @@ from mlir_lsp.passes.tensor_ops import stands_for_loops
 Place = tuple[list[Value], dict[str, AffineMap]]
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    lower_to(Loops, root, rewriter, Aliases(root) if options["rows-innermost"] else None)
+def run_together(roots: Sequence[Operation], rewriter: Rewriter, options: Options) -> None:
+    aliases = Aliases(roots[0], options["distinct-arguments"]) if options["rows-innermost"] else None
+    for root in rewriter.each_root(roots):
+        lower_to(Loops, root, rewriter, aliases)
 
 
 def lower_to(style: "type[Loops]", root: Operation, rewriter: Rewriter, aliases: Aliases | None = None) -> None:

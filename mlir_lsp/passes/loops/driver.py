@@ -1,10 +1,11 @@
 """What all loop passes share: which loops they take, and what happens when one cannot be transformed.
 
 A pass that is run on a loop transforms that loop or fails. On anything larger it transforms the loops that it can and
-warns of the others, and fails only if there were loops and none could be transformed.
+warns of the others, and fails only if there were loops and none could be transformed. That verdict is
+over all the ops that a nested pipeline runs it on.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mlir_lsp.analysis.accesses import accesses_within
@@ -34,7 +35,7 @@ class LoopPass:
     is_exclusive: bool = False
 
     def check(self, root: Operation, options: Options) -> None:
-        loops, aliases, errors = self._loops(root, options), Aliases(root), []
+        loops, aliases, errors = self._loops(root, options), Aliases(root, distinct_arguments=True), []
         pairs = 0
         for loop in loops:
             accesses = accesses_within(loop)
@@ -50,19 +51,27 @@ class LoopPass:
         if errors:
             raise errors[0]
 
-    def run(self, root: Operation, rewriter: Rewriter, options: Options) -> None:
-        aliases = Aliases(root)
+    def run_together(self, roots: Sequence[Operation], rewriter: Rewriter, options: Options) -> None:
+        aliases = Aliases(roots[0], distinct_arguments=True)
+        if roots[0].name == LOOP or options["loop"]:
+            for root in rewriter.each_root(roots):
+                self._transform(self._loops(root, options), rewriter, options, aliases)
+        else:
+            loops = [loop for root in roots for loop in self._loops(root, options)]
+            self._transform(loops, rewriter, options, aliases)
+
+    def _transform(self, loops: list[Operation], rewriter: Rewriter, options: Options, aliases: Aliases) -> None:
         planned: dict[Operation, Rewrite] = {}
         refused: dict[Operation, PassError] = {}
         settled: set[Operation] = set()
-        for loop in self._loops(root, options):
+        for loop in loops:
             try:
                 if loop not in settled:
                     planned[loop] = self.plan(loop, options, aliases)
                     settled.update((*loop.walk(), *loop.ancestors()) if self.is_exclusive else ())
             except PassError as error:
                 refused[loop] = error
-        if refused and not planned and not _is_one_of_several_functions(root):
+        if refused and not planned:
             raise next(iter(refused.values()))
         for loop, refusal in refused.items():
             if loop not in settled:
@@ -73,12 +82,6 @@ class LoopPass:
     def _loops(self, root: Operation, options: Options) -> list[Operation]:
         self.validate(options)
         return [root] if root.name == LOOP else self.candidates(root, options)
-
-
-def _is_one_of_several_functions(root: Operation) -> bool:
-    """A pipeline may hand us each function by itself, and then the pass may succeed in another."""
-    siblings = root.parent.ops if root.parent and is_function(root) else ()
-    return any(op is not root and is_function(op) and op.regions[0].blocks for op in siblings)
 
 
 def all_loops(root: Operation) -> list[Operation]:
@@ -94,8 +97,12 @@ def _loops_around(loop: Operation) -> Iterator[Operation]:
     return (op for op in loop.ancestors() if op.name == LOOP)
 
 
-def outermost_loops(root: Operation) -> list[Operation]:
-    return [loop for loop in all_loops(root) if not any(op.is_within(root) for op in _loops_around(loop))]
+def top_level_loops(root: Operation) -> list[Operation]:
+    """Those that stand directly in a function, as MLIR's passes take them. In a chosen op, the outermost ones."""
+    loops = [loop for loop in all_loops(root) if not any(op.is_within(root) for op in _loops_around(loop))]
+    if any(map(is_function, root.ancestors())):
+        return loops
+    return [loop for loop in loops if loop.parent_op and (loop.parent_op is root or is_function(loop.parent_op))]
 
 
 def innermost_loops(root: Operation) -> list[Operation]:

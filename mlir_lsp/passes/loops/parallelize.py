@@ -48,4 +48,4 @@ def _parallelize(rewriter: Rewriter, loop: Operation, accumulators: Sequence[Acc
 
 
 _PASS = LoopPass(_plan, lambda root, _: all_loops(root))
-check, run = _PASS.check, _PASS.run
+check, run_together = _PASS.check, _PASS.run_together

@@ -11,7 +11,7 @@ from mlir_lsp.ir.affine import ZERO, AffineExpr, Const, Kind, combine
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.loops.building import Inputs, change_loop, create_loop
-from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, outermost_loops, require_range
+from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, require_range, top_level_loops
 from mlir_lsp.passes.loops.refusals import dependence_refusal, require_nothing_carried
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
@@ -88,5 +88,5 @@ def _range(expr: AffineExpr, tiles: Mapping[AffineExpr, _Range]) -> _Range:
     return expr.fold(lambda leaf: tiles.get(leaf, (leaf, leaf)), join)
 
 
-_PASS = LoopPass(_plan, lambda root, _: outermost_loops(root), _validate)
-check, run = _PASS.check, _PASS.run
+_PASS = LoopPass(_plan, lambda root, _: top_level_loops(root), _validate)
+check, run_together = _PASS.check, _PASS.run_together

@@ -15,34 +15,49 @@ from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 
 _FULLY = -1
+_NO_THRESHOLD = -1
 _MOST_OPS = 200_000
 
 
 def _validate(options: Options) -> None:
     if options["unroll-factor"] != _FULLY:
         require_range(options, "unroll-factor", 1, _MOST_OPS)
-    require_range(options, "unroll-full-threshold", 0, _MOST_OPS)
+    require_range(options, "unroll-full-threshold", _NO_THRESHOLD, _MOST_OPS)
 
 
 def _candidates(root: Operation, options: Options) -> list[Operation]:
-    if threshold := options["unroll-full-threshold"]:
-        return [loop for loop in inner_first(root) if strips.trip_count(loop) in range(threshold + 1)]
-    if options["unroll-up-to-factor"]:
+    """The loops that MLIR's pass unrolls. A loop that the user chooses need not be among them."""
+    factor, threshold = options["unroll-factor"], options["unroll-full-threshold"]
+    if factor != _FULLY:
+        return [loop for loop in innermost_loops(root) if _suits_factor(loop, options)]
+    if threshold == _NO_THRESHOLD:
         return innermost_loops(root)
-    return [loop for loop in innermost_loops(root) if strips.trip_count(loop) not in range(options["unroll-factor"])]
+    return [loop for loop in inner_first(root) if strips.trip_count(loop) in range(threshold + 1)]
+
+
+def _suits_factor(loop: Operation, options: Options) -> bool:
+    factor, trips = options["unroll-factor"], strips.trip_count(loop)
+    if options["cleanup-unroll"] and not options["unroll-up-to-factor"]:
+        return trips is not None
+    if trips in range(factor):
+        return bool(options["unroll-up-to-factor"])
+    return strips.can_split(loop, factor)
 
 
 def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
     factor, trips = options["unroll-factor"], strips.trip_count(loop)
-    can_go = trips is not None and len(counter_of(loop).lower.map.results) == 1
-    if trips is not None and can_go and (factor == _FULLY or trips <= max(factor, options["unroll-full-threshold"])):
-        _require_modest(loop, trips)
-        return partial(_unroll_fully, loop=loop, trips=trips)
+    if trips is not None and len(counter_of(loop).lower.map.results) == 1:
+        is_cleaned_up = options["cleanup-unroll"] and not options["unroll-up-to-factor"] and trips % factor != 0
+        if factor == _FULLY or trips <= factor or is_cleaned_up:
+            _require_modest(loop, trips)
+            return partial(_unroll_fully, loop=loop, trips=trips)
     if factor == _FULLY:
         reason = "its trip count is not a constant" if trips is None else "its lower bound is a maximum"
         raise PassError(f"{cannot('unroll {} fully', loop)}: {reason}", loop.origin)
+    if factor == 1:
+        return lambda rewriter: None
     _require_modest(loop, factor)
-    return partial(_unroll, loop=loop, factor=factor, with_remainder=options["cleanup-unroll"])
+    return partial(_unroll, loop=loop, factor=factor)
 
 
 def _require_modest(loop: Operation, copies: int) -> None:
@@ -64,7 +79,7 @@ def _unroll_fully(rewriter: Rewriter, loop: Operation, trips: int) -> None:
     rewriter.replace(loop, carried)
 
 
-def _unroll(rewriter: Rewriter, loop: Operation, factor: int, with_remainder: bool) -> None:
+def _unroll(rewriter: Rewriter, loop: Operation, factor: int) -> None:
     """Where no second loop can take the remainder, each copy asks whether its iteration exists."""
     is_guarded = not strips.can_split(loop, factor)
     rest = None if is_guarded else strips.split_off_remainder(rewriter, loop, factor)
@@ -85,8 +100,9 @@ def _unroll(rewriter: Rewriter, loop: Operation, factor: int, with_remainder: bo
             carried = list(guard.results)
     rewriter.set_operands(end, carried)
     change_loop(rewriter, loop, step=counter.step * factor)
-    if rest and with_remainder and (trips := strips.trip_count(rest)) is not None:
-        _unroll_fully(rewriter, rest, trips)
+    for piece in [loop, rest] if rest else ():
+        if strips.trip_count(piece) == 1 and len(counter_of(piece).lower.map.results) == 1:
+            _unroll_fully(rewriter, piece, 1)
 
 
 def _copy_body(
@@ -100,4 +116,4 @@ def _copy_body(
 
 
 _PASS = LoopPass(_plan, _candidates, _validate)
-check, run = _PASS.check, _PASS.run
+check, run_together = _PASS.check, _PASS.run_together

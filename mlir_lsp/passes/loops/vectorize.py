@@ -139,4 +139,4 @@ class _Widener:
 
 
 _PASS = LoopPass(_plan, lambda root, _: inner_first(root), _validate, is_exclusive=True)
-check, run = _PASS.check, _PASS.run
+check, run_together = _PASS.check, _PASS.run_together

@@ -1,4 +1,4 @@
-// RUN: mlir-lsp opt %s --convert-linalg-to-loops=rows-innermost | filecheck %s
+// RUN: mlir-lsp opt %s --convert-linalg-to-loops="rows-innermost distinct-arguments" | filecheck %s
 
 // CHECK-LABEL: @apart
 // CHECK: scf.for %[[I:.*]] = %c0 to %c4
