@@ -55,18 +55,25 @@ def decode_mlir(data: bytes, name: StrPath) -> TextFile:
 
 
 def read_mlir(path: StrPath) -> TextFile:
-    """A file that the user has named, which may be a pipe or a device."""
+    """A file that the user has named, which may be a pipe or a terminal."""
     with open(path, "rb", buffering=0, opener=_open_at_once) as stream:
-        first = b""
-        if _NO_WAITING:
-            is_pipe = stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
-            if is_pipe and not select.select([stream], [], [], _SECONDS_FOR_A_WRITER)[0]:
-                # None means that there is a writer, which is slow.
-                first = stream.read(1)
-                if first == b"":
-                    raise _refusal("this is a pipe that nothing writes to", path)
-            os.set_blocking(stream.fileno(), True)
-        return decode_mlir((first or b"") + read_stream(stream, path), path)
+        first = _first_bytes(stream, path) if _NO_WAITING else b""
+        return decode_mlir(first + read_stream(stream, path), path)
+
+
+def _first_bytes(stream: io.FileIO, name: StrPath) -> bytes:
+    """Refuses a device, and a pipe with no writer. Gives what it had to read to tell; later reads wait as usual."""
+    mode = os.fstat(stream.fileno()).st_mode
+    # None means that there is nothing to read yet, and b"" that there never will be.
+    first: bytes | None = None
+    if stat.S_ISCHR(mode) and not stream.isatty() and stream.read(1) != b"":
+        raise _refusal("this is a device that may never end, not a file", name)
+    if stat.S_ISFIFO(mode) and not select.select([stream], [], [], _SECONDS_FOR_A_WRITER)[0]:
+        first = stream.read(1)
+        if first == b"":
+            raise _refusal("this is a pipe that nothing writes to", name)
+    os.set_blocking(stream.fileno(), True)
+    return first or b""
 
 
 def read_text(path: StrPath, limit: int = MAX_SIZE) -> str:

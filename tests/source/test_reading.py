@@ -79,6 +79,13 @@ def test_a_pipe_is_read_only_if_it_is_named_and_has_a_writer(tmp_path, monkeypat
     assert read_mlir(pipe).text == "module {}"
 
 
+@needs_pipes
+def test_a_device_is_refused_unless_it_is_empty():
+    assert read_mlir(os.devnull).text == ""
+    with pytest.raises(OSError, match="a device"):
+        read_mlir("/dev/zero")
+
+
 def test_a_folder_gives_every_suffix_that_the_extension_serves(tmp_path):
     manifest = json.loads((Path(__file__).parents[2] / "vscode-extension/package.json").read_text())
     (served,) = [each["extensions"] for each in manifest["contributes"]["languages"] if each["id"] == "mlir"]
