@@ -25,6 +25,7 @@ from mlir_lsp.ir.types import (
     bit_width,
     element_or_self,
 )
+from mlir_lsp.source.reading import require_regular
 
 _ALIGNMENT = 64
 
@@ -89,6 +90,7 @@ def _load(path: str, type_: Type) -> Array:
     import numpy
 
     try:
+        require_regular(path)
         array = numpy.load(path, allow_pickle=False)
     except (OSError, ValueError, EOFError) as error:
         raise ValueError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from None

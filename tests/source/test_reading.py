@@ -86,6 +86,14 @@ def test_a_device_is_refused_unless_it_is_empty():
         read_mlir("/dev/zero")
 
 
+@needs_pipes
+def test_an_array_is_not_awaited_from_a_pipe(tmp_path, capfd):
+    (path := tmp_path / "a.mlir").write_text("func.func @main(%a: memref<2xf32>) { return }")
+    os.mkfifo(pipe := tmp_path / "a.npy")
+    assert main(["run", str(path), "--arg", str(pipe)]) == 1
+    assert "not a regular file" in capfd.readouterr().err
+
+
 def test_a_folder_gives_every_suffix_that_the_extension_serves(tmp_path):
     manifest = json.loads((Path(__file__).parents[2] / "vscode-extension/package.json").read_text())
     (served,) = [each["extensions"] for each in manifest["contributes"]["languages"] if each["id"] == "mlir"]
