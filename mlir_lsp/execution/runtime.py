@@ -103,8 +103,10 @@ def _verify_memref(element: Type, actual: View, expected: View) -> int:
 
 def _copy_memref(size: int, source_address: int, target_address: int) -> None:
     source, target = View.unranked_at(source_address), View.unranked_at(target_address)
-    for read, written in zip(source.offsets(), target._replace(sizes=source.sizes).offsets(), strict=True):
-        ctypes.memmove(target.data + written * size, source.data + read * size, size)
+    # All is read before any is written, as the two may overlap.
+    elements = [ctypes.string_at(source.data + offset * size, size) for offset in source.offsets()]
+    for element, offset in zip(elements, target._replace(sizes=source.sizes).offsets(), strict=True):
+        ctypes.memmove(target.data + offset * size, element, size)
 
 
 def _on_unranked(name: str, function: Callable[..., Any], count: int = 1, result: str = "void") -> dict[str, Builtin]:

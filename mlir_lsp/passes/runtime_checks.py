@@ -41,6 +41,7 @@ from mlir_lsp.passes.reconcile_casts import CAST
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.to_llvm.types import lowered_type, member_type
+from mlir_lsp.passes.vector.limits import refuse_huge_vectors
 from mlir_lsp.passes.whole_buffers import WholeBuffers
 
 #: On a check's call: the message, with `{}` for each value.
@@ -70,6 +71,7 @@ def checks(*op_names: str) -> Callable[[Check], Check]:
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
     for module in ("shape_checks", "vector.checks"):
         import_module(f"{__package__}.{module}")
+    refuse_huge_vectors(root)
     checker = Checker(rewriter, root)
     for op in [op for op in root.walk() if op.name in CHECKS]:
         rewriter.at(op)

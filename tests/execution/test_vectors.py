@@ -2,6 +2,7 @@
 
 import subprocess
 
+import numpy
 import pytest
 import vector_cases as cases
 from running import output_of, run
@@ -159,3 +160,37 @@ def test_what_mlir_allows_does_not_stop():
       %d = vector.expandload %m[%i, %i], %none, %v : {MASKED} into vector<4xi32>
       {" ".join(f"vector.print %{name} : vector<4xi32>" for name in "abcd")}"""
     assert output_of(function(lines), *ARGUMENTS) == "( 2, 3, 4, 5 )\n( 4, 5, 6, 3 )\n( 0, 0, 0, 0 )\n( 0, 1, 2, 3 )\n"
+
+
+def test_a_contraction_rounds_as_mlirs_lowering_does():
+    generator, lines = numpy.random.default_rng(0), []
+    shapes = ["ik,kj->ij", "ik,jk->ij", "ik,k->i", "bik,bkj->bij", "k,k->", "ikl,klj->ij", "kl,kl->"]
+    for n, equation in enumerate(shapes):
+        sides = equation.replace("->", ",").split(",")
+        loops = list(dict.fromkeys(sides[2] + sides[0]))
+        types = [cases.shaped("vector", [3] * len(side), "f32") if side else "f32" for side in sides]
+        for name, side, type_ in zip("abc", sides, types, strict=True):
+            values = generator.normal(size=[3] * len(side)).round(5).tolist()
+            lines.append(f"%{name}{n} = arith.constant {f'dense<{values}>' if side else values} : {type_}")
+        maps = ", ".join(f"affine_map<({', '.join(loops)}) -> ({', '.join(side)})>" for side in sides)
+        kinds = ", ".join('"parallel"' if loop in sides[2] else '"reduction"' for loop in loops)
+        bits = types[2].replace("f32", "i32")
+        lines += [
+            f"%r{n} = vector.contract {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} %a{n}, %b{n}, %c{n}",
+            f": {types[0]}, {types[1]} into {types[2]}",
+            f"%bits{n} = arith.bitcast %r{n} : {types[2]} to {bits} vector.print %bits{n} : {bits}",
+        ]
+    text = "\n".join(["func.func @main() {", *lines, "return }"])
+    assert output_of(text) == mlir_output(text)
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [("1000x1000x1000", "1,000,000,000 elements"), ("100000x1", "100,000 rows"), ("65536", "65,536 elements in a row")],
+)
+def test_a_vector_that_is_too_large_is_refused(shape, words):
+    line = f"%v = vector.broadcast %x : i32 to vector<{shape}xi32>"
+    text = f"func.func @main(%x: i32) {{\n{line}\n%q = arith.divsi %v, %v : vector<{shape}xi32>\nreturn }}"
+    outcome, _ = run(text, "1")
+    assert (outcome.status, text[slice(*outcome.span)]) == ("error", line)
+    assert words in outcome.message

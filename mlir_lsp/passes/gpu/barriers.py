@@ -61,7 +61,8 @@ class Rounds:
         self._states = self._per_thread(I32)
         self._any_waits = memory.allocate(MemRefType(I1, ()))
         is_first, after = Block([I1]), Block([I1])
-        rewriter.create("scf.while", [rewriter.constant(TRUE)], [I1], regions=[Region([is_first]), Region([after])])
+        regions = [Region([is_first]), Region([after])]
+        self.loop = rewriter.create("scf.while", [rewriter.constant(TRUE)], [I1], regions=regions)
         rewriter.at_end(after).create("scf.yield", after.arguments)
         self._is_first, no = is_first.arguments[0], rewriter.at_end(is_first).constant(FALSE)
         rewriter.create("memref.store", [no, self._any_waits])
@@ -106,12 +107,14 @@ class Rounds:
         return rest
 
     def _move_stack_to_heap(self, kernel: Operation, ends: Sequence[Operation]) -> None:
-        """The stack is another thread's once this one waits. Each allocates as it starts, and frees at its end."""
+        """Gives each thread one buffer for each alloca, from its start to its end, where one buffer is enough.
+
+        The others stay on the stack, where each execution gets memory of its own until the block has ended.
+        """
         rewriter = self.rewriter
         for op in [op for op in kernel.walk() if op.name == "memref.alloca"]:
-            if op.operands:
-                message = f"'{op.name}' of a dynamic size cannot run on the CPU in a kernel that has a '{BARRIER}'"
-                raise PassError(message, op.origin)
+            if op.operands or (op.parent is not kernel.body and _is_passed_on(op.result)):
+                continue
             buffer = rewriter.at(op).at_start(kernel.body).value("memref.alloc", {}, op.result.type, op.attributes)
             rewriter.replace(op, [buffer])
             for end in ends:
@@ -178,6 +181,17 @@ def _combined(rewriter: Rewriter, reduction: Operation, left: Value, right: Valu
     bind_arguments(rewriter, region, [left, right])
     replace_exits(rewriter, region, "scf.yield")
     return rewriter.create("scf.execute_region", (), [left.type], regions=[region]).result
+
+
+def _is_passed_on(buffer: Value) -> bool:
+    """Whether the buffer, or a view of it, may outlive an iteration of a loop: it is yielded or stored."""
+    for user in buffer.users:
+        is_stored = user.name == "memref.store" and user.operands[0] is buffer
+        if is_stored or user.has_trait("IsTerminator") or user.successors or user.definition.dialect == "scf":
+            return True
+        if any(_is_passed_on(view) for view in user.results if isinstance(view.type, MemRefType | UnrankedMemRefType)):
+            return True
+    return False
 
 
 def _around(block: Block) -> list[Operation]:

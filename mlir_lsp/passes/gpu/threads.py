@@ -47,10 +47,11 @@ def run_launch(rewriter: Rewriter, launch: Operation) -> None:
     kernel = _place_body(rewriter, launch, _with_derived(rewriter, launch, found))
     if rounds:
         rounds.make_resumable(kernel, _linear(rewriter.before(kernel), thread_ids, block))
-    elif any(op.name == "memref.alloca" for op in kernel.walk()):
-        # Or the stack would grow with every thread.
-        scope = rewriter.before(kernel).create("memref.alloca_scope", regions=[Region([Block()])])
-        rewriter.at_end(scope.body).move(kernel)
+    if any(op.name == "memref.alloca" for op in kernel.walk()):
+        # Or the stack would grow with every thread. Threads that wait for each other share one scope.
+        scoped = rounds.loop if rounds else kernel
+        scope = rewriter.before(scoped).create("memref.alloca_scope", regions=[Region([Block()])])
+        rewriter.at_end(scope.body).move(scoped)
         rewriter.create("memref.alloca_scope.return")
     memory.release()
 

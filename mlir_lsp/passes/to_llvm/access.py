@@ -1,13 +1,15 @@
 """Reading, writing and copying the elements of memrefs."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import NamedTuple, cast
 
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, IntegerType, MemRefType, Type, VectorType, bit_width, element_or_self
 from mlir_lsp.passes.to_llvm.building import Operand
-from mlir_lsp.passes.to_llvm.descriptors import Memref
+from mlir_lsp.passes.to_llvm.descriptors import Memref, row_major
 from mlir_lsp.passes.to_llvm.enums import case_of
 from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.passes.to_llvm.types import Unsupported, is_small_float, lowered_type
@@ -123,25 +125,62 @@ def _copy(b: Lowering, op: Operation) -> None:
 
 
 def _strided_copy(b: Lowering, source: Memref, target: Memref) -> None:
+    """The target gets what the source held before, so views that may overlap go through a temporary buffer."""
     element, rank = source.element, len(source.sizes)
 
     def write(read: Value, written: Value, *layout: Value) -> None:
-        """`layout` has the size and both strides of each dimension that is left."""
-        if not layout:
-            return b.store(b.load(read, element), written)
-        size, *strides = layout[:3]
-
-        def inner(index: Value) -> None:
-            places = (
-                b.advance(p, element, b.multiply(index, s)) for p, s in zip((read, written), strides, strict=True)
-            )
-            write(*places, *layout[3:])
-
-        return b.count_up(0, size, inner)
+        sizes = layout[:rank]
+        origin = _Strided(read, layout[rank : 2 * rank])
+        destination = _Strided(written, layout[2 * rank :])
+        overlaps = _may_overlap(b, element, sizes, origin, destination)
+        head, tail = b.cut()
+        direct, staged = b.new_block(head), b.new_block(head)
+        b.fork(overlaps, (staged, ()), (direct, ()))
+        _copy_elements(b.at_end(direct), element, sizes, origin, destination)
+        b.jump(tail)
+        b.at_end(staged)
+        size = b.size_of(element, reduce(b.multiply, sizes, cast(Operand, 1)))
+        temporary = _Strided(b.call_external("malloc", [b.operand(size)], llvm.PTR)[0], row_major(b, sizes))
+        _copy_elements(b, element, sizes, origin, temporary)
+        _copy_elements(b, element, sizes, temporary, destination)
+        b.call_external("free", [temporary.start])
+        b.jump(tail)
+        b.at_end(tail)
 
     pointers = [b.cast("addrspacecast", memref.address(), llvm.PTR) for memref in (source, target)]
-    layout = [b.operand(part) for row in zip(source.sizes, source.strides, target.strides, strict=True) for part in row]
+    layout = [b.operand(part) for part in (*source.sizes, *source.strides, *target.strides)]
     b.call_helper(f"copy_{rank}d_{element}", [*pointers, *layout], llvm.VOID, write)
+
+
+class _Strided(NamedTuple):
+    """One side of a copy."""
+
+    start: Value
+    strides: Sequence[Operand]
+
+
+def _may_overlap(b: Lowering, element: Type, sizes: Sequence[Value], *sides: _Strided) -> Value:
+    """Whether the ranges of addresses that the two sides span have any in common."""
+    lowest, highest = [], []
+    for start, strides in sides:
+        low = high = start
+        for size, stride in zip(sizes, strides, strict=True):
+            reach = b.compute("mul", b.compute("sub", size, 1), stride)
+            low = b.advance(low, element, b.compute("intr.smin", reach, 0))
+            high = b.advance(high, element, b.compute("intr.smax", reach, 0))
+        lowest.append(low)
+        highest.append(high)
+    return b.compute("and", b.test("ule", lowest[0], highest[1]), b.test("ule", lowest[1], highest[0]))
+
+
+def _copy_elements(b: Lowering, element: Type, sizes: Sequence[Value], source: _Strided, target: _Strided) -> None:
+    def part(side: _Strided, index: Value) -> _Strided:
+        return _Strided(b.advance(side.start, element, b.multiply(index, side.strides[0])), side.strides[1:])
+
+    if sizes:
+        b.count_up(0, sizes[0], lambda at: _copy_elements(b, element, sizes[1:], part(source, at), part(target, at)))
+    else:
+        b.store(b.load(source.start, element), target.start)
 
 
 @lowers("memref.dma_start")

@@ -11,7 +11,8 @@ from mlir_lsp.ir.attributes import (
     wrap_integer,
 )
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import I64, INDEX, IntegerType, Type, bit_width, element_or_self
+from mlir_lsp.ir.types import I1, I64, INDEX, IntegerType, Type, bit_width, element_or_self
+from mlir_lsp.passes.to_llvm.building import known
 from mlir_lsp.passes.to_llvm.enums import case_of
 from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers, lowers_rows
 from mlir_lsp.passes.to_llvm.types import Unsupported, lowered_type
@@ -47,7 +48,19 @@ DIRECT = {
 
 @lowers_rows(*DIRECT)
 def _direct(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> Value:
+    if DIRECT[op.name] == "srem":
+        if element_or_self(types[0]) is I1:
+            return b.number(0, types[0])
+        operands = [operands[0], _without_minus_one(b, operands[1])]
     return b.llvm(DIRECT[op.name], operands, types[0], **b.flags(op, DIRECT[op.name]))
+
+
+def _without_minus_one(b: Lowering, divisor: Value) -> Value:
+    """The divisor for a signed remainder. LLVM's traps on the least integer and -1, and 1 leaves the same remainder."""
+    number = known(divisor)
+    if isinstance(number, int) and number != -1:
+        return divisor
+    return b.choose(b.test("eq", divisor, -1), 1, divisor)
 
 
 def lowered_constant(value: Attribute) -> Attribute:

@@ -10,6 +10,7 @@ from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.tensor_ops import is_implied
 from mlir_lsp.passes.to_llvm.lowering import PATTERNS, Lowering
 from mlir_lsp.passes.to_llvm.types import Unsupported
+from mlir_lsp.passes.vector.limits import refuse_huge_vectors
 
 MODULES = (
     "func",
@@ -32,6 +33,7 @@ for _module in MODULES:
 
 def run(root: Operation, rewriter: Rewriter, options: Options, dialect: str | None = None) -> None:
     """Given a dialect, only its ops are converted, and those that their patterns build."""
+    refuse_huge_vectors(root)
     b = Lowering(rewriter.registry, rewriter.loaded, rewriter.pass_name)
     # Symbols go first, so that a pattern that needs one finds it converted.
     chosen = (op for op in root.walk() if op.name in PATTERNS and dialect in (None, op.definition.dialect))

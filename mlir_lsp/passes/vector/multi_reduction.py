@@ -13,6 +13,7 @@ from mlir_lsp.passes.reductions import combiner
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.vector.building import arith_kind, bitcast, extract, is_scalable, reshape, signless, transpose
+from mlir_lsp.passes.vector.limits import refuse_huge_vectors
 from mlir_lsp.passes.vector.masks import is_masked, unmask
 
 MULTI_REDUCTION = "vector.multi_reduction"
@@ -20,6 +21,7 @@ MULTI_REDUCTION = "vector.multi_reduction"
 
 def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
     for op in [op for op in root.walk() if op.name == MULTI_REDUCTION]:
+        refuse_huge_vectors(op)
         plain = _without_mask(rewriter, op)
         rewriter.replace(plain, expand(rewriter.at(plain), plain))
 

@@ -12,6 +12,7 @@ from mlir_lsp.passes.index_ranges import IndexRanges
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.vector.building import broadcast, extract, insert, is_scalable
+from mlir_lsp.passes.vector.limits import refuse_huge_vectors
 from mlir_lsp.passes.vector.masks import MASK, is_masked, masked_op, unmask
 from mlir_lsp.passes.vector.printing import PRINT, expand_print, prints_vector
 from mlir_lsp.passes.vector.transfers import TRANSFERS, Transfer
@@ -45,6 +46,7 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
             return None
         if reason := _obstacle(op):
             raise PassError(f"'{op.name}' cannot be lowered: {reason}", op.origin)
+        refuse_huge_vectors(op)
         if op.name == PRINT:
             return expand_print(shared, op)
         loops = _TransferLoops(shared, ranges, op)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from mlir_lsp.dialects.vector.contractions import operand_loops
 from mlir_lsp.dialects.vector.reductions import combining_kind
 from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import FloatType, Type, bit_width, element_or_self
+from mlir_lsp.ir.types import FloatType, Type, VectorType, bit_width, element_or_self
 from mlir_lsp.passes.reductions import combiner
 from mlir_lsp.passes.to_llvm.arith import DIRECT
 from mlir_lsp.passes.to_llvm.lowering import Lowering, lowers_rows, refuse_small_floats
@@ -90,6 +91,7 @@ def _promotion(source: Type, target: Type) -> str:
 
 
 def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
+    """Rounds as MLIR's default lowering does: each product by itself, and a matrix product before its accumulator."""
     refuse_small_floats(op)
     element, kind = lowered_type(element_or_self(op.result.type)), combining_kind(op)
     if element_or_self(op.operands[2].type) is not element_or_self(op.result.type):
@@ -98,13 +100,21 @@ def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
     *factor_loops, result_loops = operand_loops(op)
 
     def step(total: Value, left: Value, right: Value, is_active: Value | None = None) -> Value:
-        new = _accumulate(b, kind, total, b.cast(casts[0], left, element), b.cast(casts[1], right, element))
+        product = _combine(b, "mul", b.cast(casts[0], left, element), b.cast(casts[1], right, element))
+        new = _combine(b, kind, total, product)
         return b.choose(is_active, new, total) if is_active else new
 
     inputs = list(map(Indexed, op.operands, factor_loops))
     if mask:
         inputs.append(Indexed(mask, range(vector_type(mask).rank)))
-    return evaluate(b, Nest(f"contract_{kind}", inputs, op.result.type, result_loops, step, op.operands[2]))
+    type_, accumulator = op.result.type, op.operands[2]
+    nest = Nest(f"contract_{kind}", inputs, type_, result_loops, step, accumulator)
+    is_matrix_product = kind == "add" and len(nest.reduced) == 1 and result_loops and not mask
+    if not (is_matrix_product and isinstance(element, FloatType)):
+        return evaluate(b, nest)
+    assert isinstance(type_, VectorType)
+    sums = evaluate(b, nest._replace(start=b.constant(dense.splat(type_, 0))))
+    return b.binary("arith.addf", b.as_type(sums, type_), accumulator)
 
 
 lowers_vectors("vector.contract")(contract)
