@@ -13,6 +13,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, NamedTuple
 
+from mlir_lsp.execution.crash_sites import CodeMap, crash_site
 from mlir_lsp.execution.protocol import Emit, Lowering, Request, Status
 from mlir_lsp.execution.protocol import Outcome as Outcome
 from mlir_lsp.execution.signatures import why_not_runnable as why_not_runnable
@@ -142,7 +143,8 @@ class Run:
             return Outcome("cancelled", "the run was cancelled")
         if not report.get("running"):
             return Outcome("crash", f"the compiler {ending(code)}")
-        return Outcome("crash", f"the program {ending(code)}") if code else Outcome("ok")
+        span = crash_site(CodeMap(*report["running"]), report["frames"]) if "frames" in report else None
+        return Outcome("crash", f"the program {ending(code)}", span) if code else Outcome("ok")
 
 
 class Lowered(NamedTuple):

@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING, NoReturn
 
 from mlir_lsp.execution import runtime
 from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, result_text
+from mlir_lsp.execution.crash_sites import CodeMap
 from mlir_lsp.execution.linking import Imports
 from mlir_lsp.execution.program import Program
 from mlir_lsp.execution.protocol import Lowering, Outcome, Request, RunError
 from mlir_lsp.execution.showing import Display
 from mlir_lsp.execution.signatures import SLOT
-from mlir_lsp.execution.translation.body import Translation
-from mlir_lsp.execution.translation.instructions import NOTE_VALUE, STOP_AT_FAULT
+from mlir_lsp.execution.translation.body import NOTE_VALUE, STOP_AT_FAULT, Translation
+from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.launcher import LAUNCH, Launcher
 from mlir_lsp.execution.translation.module import translate
+from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import STRICT
 from mlir_lsp.source.packages import explaining_missing
 
@@ -34,6 +36,8 @@ _STACK_SIZE = 256 << 20
 class Child:
     def __init__(self, request: Request) -> None:
         self.request = request
+        #: The line number that stands for each op's origin in the compiled code, from 1.
+        self._numbers: dict[Span, int] = {}
 
     @cached_property
     def compiler(self) -> "Compiler":
@@ -79,7 +83,8 @@ class Child:
             return Outcome("ok")
         signature = program.signature()
         arguments = read_arguments(request.entry, request.arguments, signature.inputs)
-        unit = translate(program.lowered(request.checks), program.entry)
+        debug_lines = DebugLines(lambda origin: self._numbers.setdefault(origin, len(self._numbers) + 1))
+        unit = translate(program.lowered(request.checks), program.entry, debug_lines)
         saver = None
         if request.save is not None:
             from mlir_lsp.execution.saving import Saver
@@ -124,10 +129,11 @@ class Child:
         if len(given) != launcher.argument_slots * SLOT:
             raise RunError(f"lowering changed the arguments of @{self.request.entry}, so it cannot be called")
         module = compiler.optimise(compiler.parse(f"{unit.text}\n{launcher.text}"))
-        address = compiler.link(module, imports.addresses, LAUNCH)
-        launch = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)(address)
+        linked = compiler.link(module, imports.addresses, LAUNCH)
+        launch = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)(linked.function)
         results = ctypes.create_string_buffer(launcher.result_slots * SLOT)
-        self.report(running=True)
+        compiler.report_crashes(self.request.marker)
+        self.report(running=CodeMap(linked.start, linked.line_table.hex(), list(self._numbers)))
         # Or the first allocation would collect all that lowering made, and count as the function's time.
         gc.freeze()
         gc.enable()

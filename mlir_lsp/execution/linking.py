@@ -1,7 +1,9 @@
 """Finds what a program declares and does not define: in the user's libraries, the runtime, or the C library."""
 
 import ctypes
+import mmap
 import os
+import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
@@ -10,8 +12,10 @@ from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS, Builtin
 from mlir_lsp.execution.translation.body import Translation
-from mlir_lsp.execution.translation.module import function_type, is_defined
+from mlir_lsp.execution.translation.globals import is_defined
+from mlir_lsp.execution.translation.module import function_type
 from mlir_lsp.execution.translation.spelling import type_text
+from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 
 
@@ -27,6 +31,8 @@ class Imports:
         self.addresses[name] = _address(self._callbacks[-1])
 
     def resolve(self, unit: Translation) -> None:
+        for op, size in unit.blank_memory.items():
+            self.addresses[op.symbol_name or ""] = _blank_memory(op, size)
         for name, user in unit.uses.items():
             declaration = unit.symbols[name]
             if is_defined(declaration) or name.startswith("llvm."):
@@ -41,6 +47,18 @@ class Imports:
                 self.addresses[name] = found
             else:
                 raise RunError(_undefined(name), user.origin)
+
+
+def _blank_memory(global_: Operation, size: int) -> int:
+    """The address of zeros that last as long as the process. Only the pages that are written take memory."""
+    stated = global_.optional_attribute("alignment", IntegerAttr)
+    alignment = max(stated.value if stated else 0, mmap.PAGESIZE)
+    calloc = ctypes.CDLL(None).calloc
+    calloc.restype = ctypes.c_size_t
+    start = size < sys.maxsize and calloc(ctypes.c_size_t(size + alignment), ctypes.c_size_t(1))
+    if not start:
+        raise RunError(f"there is not enough memory for this constant or global, of {size:,} bytes", global_.origin)
+    return int(start + -start % alignment)
 
 
 def _open(path: str) -> ctypes.CDLL:

@@ -4,31 +4,24 @@ The lines travel through LLVM as debug locations, which are then taken out of th
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from mlir_lsp.execution.jit import Compiler
-from mlir_lsp.execution.translation.body import ORIGIN_MARK
+from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.module import translate
 from mlir_lsp.ir.module import Module
 
 #: Each line, and the source line that it came from, counting from 0.
 Lines = list[tuple[str, int | None]]
 
-_PREAMBLE = """!llvm.dbg.cu = !{!0}
-!llvm.module.flags = !{!2}
-!0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: LineTablesOnly)
-!1 = !DIFile(filename: "input", directory: "")
-!2 = !{i32 2, !"Debug Info Version", i32 3}
-!3 = !DISubroutineType(types: !{})"""
-_SUBPROGRAM = 'distinct !DISubprogram(name: "f", file: !1, type: !3, spFlags: DISPFlagDefinition, unit: !0)'
-_FIRST_SCOPE = 4
 _NOISE = re.compile(r"\s*(\.file\s|\.cfi_|\.?L(tmp|func_begin)\d+:)")
 
 
 class Listing:
     def __init__(self, module: Module, line_of: Callable[[int], int]) -> None:
         self._compiler = Compiler()
-        self._module = self._compiler.parse("\n".join(_located(translate(module, None, marked=True).text, line_of)))
+        debug_lines = DebugLines(lambda origin: line_of(origin.start) + 1)
+        self._module = self._compiler.parse(translate(module, None, debug_lines).text)
 
     def llvm_ir(self) -> Lines:
         text, lines = str(self._module), Lines()
@@ -57,19 +50,3 @@ class Listing:
                 is_instruction = line.startswith("\t") and not first.startswith(".")
                 lines.append((line, number - 1 if number and is_instruction else None))
         return lines
-
-
-def _located(text: str, line_of: Callable[[int], int]) -> Iterator[str]:
-    scope = _FIRST_SCOPE - 1
-    for line in text.split("\n"):
-        code, mark, offset = line.rpartition(ORIGIN_MARK)
-        if mark and offset.lstrip("-").isdigit():
-            number = line_of(int(offset)) + 1 if int(offset) >= 0 else 0
-            yield f"{code}, !dbg !DILocation(line: {number}, scope: !{scope})"
-        elif line.startswith("define ") and not line.startswith("define void @mlir_lsp."):
-            scope += 1
-            yield f"{line.removesuffix('{')} !dbg !{scope} {{"
-        else:
-            yield line
-    yield _PREAMBLE
-    yield from (f"!{number} = {_SUBPROGRAM}" for number in range(_FIRST_SCOPE, scope + 1))

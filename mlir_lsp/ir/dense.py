@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from mlir_lsp.ir.attributes import DenseElementsAttr, wrap_integer
+from mlir_lsp.ir.attributes import DenseElementsAttr, SparseElementsAttr, wrap_integer
 from mlir_lsp.ir.floats import from_bits, to_bits
 from mlir_lsp.ir.types import ComplexType, FloatType, IndexType, IntegerType, RankedType, Type, bit_width
 
@@ -35,6 +35,13 @@ def from_hex(type_: RankedType, text: str) -> DenseElementsAttr:
     """From "0x...", whose size `fits_hex`."""
     attribute = DenseElementsAttr(type_, text)
     return attribute if len(text) > _LONG_HEX else from_stored(type_, stored_elements(attribute))
+
+
+def from_memory(type_: RankedType, data: bytes) -> DenseElementsAttr:
+    """From all the elements as a resource holds them. Unlike in the hex form, an i1 takes a whole byte."""
+    if _is_packed(type_.element):
+        return from_stored(type_, [wrap_integer(byte & 1, type_.element) for byte in data])
+    return from_hex(type_, f"0x{data.hex()}")
 
 
 def fits_hex(type_: RankedType, text: str) -> bool:
@@ -68,6 +75,25 @@ def stored_elements(attribute: DenseElementsAttr) -> tuple[Any, ...]:
     return _unpack(raw, element)
 
 
+def first_stored(attribute: DenseElementsAttr) -> Any:
+    """The first stored element, without decoding the others."""
+    if isinstance(attribute.data, str):
+        attribute = DenseElementsAttr(attribute.type, attribute.data[: 2 + 2 * byte_size(attribute.type.element)])
+    return stored_elements(attribute)[0]
+
+
+def sparse_entries(attribute: SparseElementsAttr) -> dict[int, Any]:
+    """The stored elements that are given, by their row-major place. Of two for one place, MLIR takes the first."""
+    shape, given, indices = attribute.type.shape, stored_elements(attribute.values), iter(elements(attribute.indices))
+    entries: dict[int, Any] = {}
+    for number in range(attribute.values.type.count or 0):
+        place = 0
+        for size in shape:
+            place = place * (size or 0) + next(indices)
+        entries.setdefault(place, given[number % len(given)])
+    return entries
+
+
 def elements(attribute: DenseElementsAttr) -> list[Any]:
     """Every element as a Python value, in row-major order. A splat is expanded, so ask `is_splat` first."""
     values = [_value(stored, attribute.type.element) for stored in stored_elements(attribute)]
@@ -76,7 +102,7 @@ def elements(attribute: DenseElementsAttr) -> list[Any]:
 
 def splat_value(attribute: DenseElementsAttr) -> Any:
     """The Python value that every element has, or None."""
-    return _value(stored_elements(attribute)[0], attribute.type.element) if is_splat(attribute) else None
+    return _value(first_stored(attribute), attribute.type.element) if is_splat(attribute) else None
 
 
 def byte_size(element: Type) -> int:

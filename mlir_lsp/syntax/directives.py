@@ -58,7 +58,10 @@ def parse_alias(parser: OpParser, aliases: Aliases) -> None:
     draft.attributes["value"] = TypeAttr(parser.type()) if name[0] == "!" else parser.attribute()
 
 
-def parse_metadata(parser: OpParser) -> None:
+def parse_metadata(parser: OpParser) -> dict[str, str]:
+    """Gives the blobs of the builtin dialect by their keys. Of two with one key, the later counts."""
+    blobs: dict[str, str] = {}
+
     def section() -> None:
         start = parser.pos
         key = parser.keyword()
@@ -79,7 +82,7 @@ def parse_metadata(parser: OpParser) -> None:
         parser.expect(":")
         start = parser.pos
         if is_blob:
-            blob = parser.optional_string() or ""
+            blob = blobs[key or ""] = parser.optional_string() or ""
             alignment = int.from_bytes(bytes.fromhex(blob[2:10]), "little") if _BLOB(blob) else 3
             if len(blob) % 2 or alignment & (alignment - 1):
                 message = f"expected a hex string blob for key '{key}', led by a power-of-two alignment in 4 bytes"
@@ -92,3 +95,4 @@ def parse_metadata(parser: OpParser) -> None:
     if not parser.accept("#-}"):
         parser.separated(section)
         parser.expect("#-}")
+    return blobs

@@ -2,6 +2,7 @@
 
 import json
 import math
+import platform
 from fractions import Fraction
 from itertools import product
 
@@ -130,3 +131,62 @@ def test_small_floats_narrow_as_constants_do():
 def test_scaling(name, source, target, wanted):
     body = [f"%r0 = arith.scaling_{name} %a, %s : {source}, f8E8M0FNU to {target}"]
     assert computed({f"%a: {source}": [3], "%s: f8E8M0FNU": [4]}, body, [target]) == [[wanted]]
+
+
+def test_the_remainder_of_the_least_integer():
+    body = [
+        "%r0 = arith.remsi %a, %b : i64",
+        "%x = arith.index_cast %a : i64 to index\n%y = arith.index_cast %b : i64 to index",
+        "%r1 = index.rems %x, %y",
+        "%v = vector.broadcast %a : i64 to vector<2x2xi64>\n%w = vector.broadcast %b : i64 to vector<2x2xi64>",
+        "%rows = arith.remsi %v, %w : vector<2x2xi64>\n%r2 = vector.extract %rows[1, 1] : i64 from vector<2x2xi64>",
+    ]
+    inputs = {"%a: i64": [-(2**63), -(2**63), 7], "%b: i64": [-1, -3, -1]}
+    assert computed(inputs, body, ["i64", "index", "i64"]) == [[0, -2, 0]] * 3
+
+
+@pytest.mark.parametrize("type_", ["f16", "bf16", "f32", "f64", "f80", "f128"])
+def test_the_routines_that_llvm_calls_are_linked(type_):
+    """Each result is small enough for any of the types to hold exactly."""
+    if type_ == "f80" and platform.machine() not in ("x86_64", "AMD64"):
+        pytest.skip("only x86 has f80")
+    wide = "%a = arith.extsi %m : i32 to i128\n%b = arith.extsi %n : i32 to i128"
+    body = [wide, f"%x = arith.sitofp %a : i128 to {type_}", f"%y = arith.uitofp %b : i128 to {type_}"]
+    floats = {f"arith.{name} %x, %y": value for name, value in {"addf": 12, "mulf": 27, "divf": 3, "remf": 0}.items()}
+    floats |= {"arith.maximumf %x, %y": 9, "arith.minnumf %x, %y": 3, "math.powf %y, %y": 27, "math.sqrt %x": 3}
+    floats |= {"math.fma %x, %y, %y": 30, "math.roundeven %x": 9, "math.exp2 %y": 8, "math.floor %x": 9}
+    lines = [f"{text} : {type_}" for text in floats]
+    lines += [f"math.fpowi %y, %n : {type_}, i32", f"llvm.intr.powi(%y, %n) : ({type_}, i32) -> {type_}"]
+    wanted = [*floats.values(), 27, 27]
+    for other in ("f16", "bf16", "f32", "f64", *["f128"] * (type_ != "f80")):
+        if FloatType(other).width < FloatType(type_).width:
+            body.append(f"%as_{other} = arith.truncf %x : {type_} to {other}")
+            lines.append(f"arith.extf %as_{other} : {other} to {type_}")
+            wanted.append(9)
+    for n, line in enumerate(lines):
+        body += [f"%f{n} = {line}", f"%i{n} = arith.fpto{'su'[n % 2]}i %f{n} : {type_} to i128"]
+        body.append(f"%r{n} = arith.trunci %i{n} : i128 to i32")
+    assert computed({"%m: i32": [9], "%n: i32": [3]}, body, ["i32"] * len(lines)) == [[value] for value in wanted]
+
+
+@pytest.mark.parametrize("type_", ["i128", "i256"])
+def test_wide_division(type_):
+    body = [f"%x = arith.extsi %a : i32 to {type_}", f"%y = arith.extsi %b : i32 to {type_}"]
+    body += [f"%far = arith.constant 90 : {type_}", f"%high = arith.shli %x, %far : {type_}"]
+    body += [f"%near = arith.constant 1000 : {type_}"]
+    for n, name in enumerate(("divsi", "divui", "remsi", "remui")):
+        body += [f"%w{n} = arith.{name} %high, %y : {type_}", f"%s{n} = arith.remui %w{n}, %near : {type_}"]
+        body += [f"%r{n} = arith.trunci %s{n} : {type_} to i32"]
+    quotient, remainder = divmod(5 << 90, 777)
+    assert (
+        computed({"%a: i32": [5], "%b: i32": [777]}, body, ["i32"] * 4) == [[quotient % 1000]] * 2 + [[remainder]] * 2
+    )
+
+
+def test_minimum_and_maximum_of_f128_order_zeros_and_keep_nan():
+    a, b = [0.0, -0.0, math.nan, 1.0, 1.0], [-0.0, 0.0, 1.0, math.nan, 2.0]
+    body = ["%x = arith.extf %a : f64 to f128", "%y = arith.extf %b : f64 to f128"]
+    for n, name in enumerate(("maximumf", "minimumf")):
+        body += [f"%w{n} = arith.{name} %x, %y : f128", f"%r{n} = arith.truncf %w{n} : f128 to f64"]
+    columns = computed({"%a: f64": a, "%b: f64": b}, body, ["f64"] * 2)
+    assert str(columns) == "[[0.0, 0.0, nan, nan, 2.0], [-0.0, -0.0, nan, nan, 1.0]]"

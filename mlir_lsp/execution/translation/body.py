@@ -3,18 +3,23 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from mlir_lsp.execution.protocol import RunError
-from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, symbol_text, type_text
-from mlir_lsp.ir.attributes import SymbolRefAttr
+from mlir_lsp.execution.translation.debug_lines import DebugLines
+from mlir_lsp.execution.translation.pointers import PointerFlow, base_of
+from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, size_text, symbol_text, type_text
+from mlir_lsp.ir.attributes import SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import VectorType
+from mlir_lsp.passes.to_llvm.building import known
 from mlir_lsp.source.diagnostics import Span
 
 #: Gives the text after `%result =`, or None when it has written what it needs.
 Instruction = Callable[["Body", Operation], str | None]
-#: Starts a comment that gives the source offset of an instruction, or -1.
-ORIGIN_MARK = " ; origin "
+#: The program hands over a fault's values one by one, and then stops with the number of its site.
+NOTE_VALUE, STOP_AT_FAULT = "mlir_lsp.note", "mlir_lsp.fault"
 
 
 class FaultSite(NamedTuple):
@@ -32,7 +37,23 @@ class Translation:
     #: The first op that refers to each symbol.
     uses: dict[str, Operation] = field(default_factory=dict)
     fault_sites: list[FaultSite] = field(default_factory=list)
-    is_marked: bool = False
+    #: The code is to be run. Then no value is undefined or poison, since LLVM may drop all that depends on one.
+    is_run: bool = False
+    #: For each op that may write to a constant global: the address that it is given, and that global.
+    constant_writes: dict[Operation, list[tuple[Value, Operation]]] = field(default_factory=dict)
+    #: The large globals that the code only declares, and how many bytes of zeros each must be given. Linked with the
+    #: code, they could take no more than 2 GB.
+    blank_memory: dict[Operation, int] = field(default_factory=dict)
+
+    @cached_property
+    def flow(self) -> PointerFlow:
+        return PointerFlow(self.symbols)
+
+    def undefined(self, spelling: str = "poison") -> str:
+        return "zeroinitializer" if self.is_run else spelling
+
+    def callee(self, call: Operation) -> Operation:
+        return self.symbols[call.attribute("callee", SymbolRefAttr).path[-1]]
 
     def refer(self, op: Operation, attribute: str) -> str:
         name = op.attribute(attribute, SymbolRefAttr).path[-1]
@@ -54,15 +75,20 @@ def blaming(op: Operation) -> Iterator[None]:
 CONSTANTS: dict[str, Callable[[Translation, Operation], str]] = {
     "llvm.mlir.constant": lambda _, op: constant_text(op.attributes["value"], op.result.type),
     "llvm.mlir.zero": lambda _, op: "zeroinitializer",
-    "llvm.mlir.undef": lambda _, op: "undef",
-    "llvm.mlir.poison": lambda _, op: "poison",
+    "llvm.mlir.undef": lambda unit, op: unit.undefined("undef"),
+    "llvm.mlir.poison": lambda unit, op: unit.undefined(),
     "llvm.mlir.addressof": lambda unit, op: unit.refer(op, "global_name"),
 }
 
 
 class Body:
-    def __init__(self, unit: Translation, region: Region) -> None:
+    def __init__(self, unit: Translation, region: Region, debug_lines: DebugLines | None = None) -> None:
         self.unit, self.region = unit, region
+        #: Instructions for the very start of the function.
+        self.prologue: list[str] = []
+        #: For an alloca of a dynamic size, the slot that says how many elements it last made room for.
+        self.capacities: dict[Operation, str] = {}
+        self._debug_lines = debug_lines
         self._labels = {block: f"bb{number}" for number, block in enumerate(region.blocks)}
         self._names: dict[Value, str] = {}
         #: For each block: where control comes from, and with which values.
@@ -70,7 +96,20 @@ class Body:
         self._lines: list[str] = []
         self._label = ""
         self._count = 0
-        self._mark = ""
+        self._location = ""
+
+    @cached_property
+    def predecessors(self) -> dict[Block, list[Block]]:
+        found: dict[Block, list[Block]] = {block: [] for block in self.region.blocks}
+        for block in self.region.blocks:
+            for successor in block.ops[-1].successors:
+                found[successor].append(block)
+        return found
+
+    @cached_property
+    def dynamic_allocas(self) -> list[Operation]:
+        allocas = (op for block in self.region.blocks for op in block.ops if op.name == "llvm.alloca")
+        return [op for op in allocas if isinstance(known(op.operands[0]), Value)]
 
     def fresh(self, stem: str) -> str:
         self._count += 1
@@ -90,7 +129,27 @@ class Body:
         return ", ".join(f"{type_text(value.type)} {self.name(value)}" for value in values)
 
     def write(self, line: str) -> None:
-        self._lines.append(line + self._mark)
+        self._lines.append(line + self._location)
+
+    def compute(self, instruction: str) -> str:
+        """Writes an instruction, and gives the name of its result."""
+        name = self.fresh("%v")
+        self.write(f"{name} = {instruction}")
+        return name
+
+    def stop(self, site: FaultSite, values: Sequence[Value] = ()) -> None:
+        for value in values:
+            self.write(f"call void @{NOTE_VALUE}({self.typed(value)})")
+        self.write(f"call void @{STOP_AT_FAULT}(i64 {len(self.unit.fault_sites)})")
+        self.write("unreachable")
+        self.unit.fault_sites.append(site)
+
+    def require(self, holds: str, site: FaultSite, values: Sequence[Value] = ()) -> None:
+        passed, failed = self.fresh("checked"), self.fresh("fault")
+        self.write(f"br i1 {holds}, label %{passed}, label %{failed}")
+        self.start(failed)
+        self.stop(site, values)
+        self.start(passed)
 
     def start(self, label: str) -> None:
         self._label = label
@@ -114,7 +173,7 @@ class Body:
         lines = []
         for block, (label, *rest) in written.items():
             lines += [label, *(self._phis(block) if self._edges[block] else ()), *rest]
-        return "\n".join(lines)
+        return "\n".join([lines[0], *self.prologue, *lines[1:]])
 
     def _block(self, block: Block, instructions: Mapping[str, Instruction]) -> list[str]:
         self._lines = []
@@ -122,14 +181,30 @@ class Body:
         for op in block.ops:
             if op.name in CONSTANTS:
                 continue
-            if self.unit.is_marked:
-                self._mark = f"{ORIGIN_MARK}{op.origin.start if op.origin else -1}"
+            if self._debug_lines:
+                self._location = self._debug_lines.location(op)
+            for address, constant in self.unit.constant_writes.get(op, ()):
+                self._protect(constant, op, address)
             with blaming(op):
                 if op.name not in instructions:
                     raise Untranslatable("it has no translation to LLVM IR")
                 if text := instructions[op.name](self, op):
                     self.write(f"{self.name(op.result)} = {text}" if op.results else text)
         return self._lines
+
+    def _protect(self, constant: Operation, writer: Operation, address: Value) -> None:
+        """Stops the program if the address is in the constant. Its base is tested, which a loop need do only once."""
+        base, name = base_of(address), constant.symbol_name or ""
+        if isinstance(base.type, VectorType):
+            return
+        given = self.compute(f"ptrtoint {self.typed(base)} to i64")
+        distance = self.compute(f"sub i64 {given}, ptrtoint (ptr {symbol_text(name)} to i64)")
+        holds = self.compute(f"icmp uge i64 {distance}, {size_text(constant.attribute('global_type', TypeAttr).value)}")
+        if writer.name in ("llvm.intr.memmove", "llvm.intr.memcpy", "llvm.intr.memset"):
+            is_empty = self.compute(f"icmp eq {self.typed(writer.operands[2])}, 0")
+            holds = self.compute(f"or i1 {holds}, {is_empty}")
+        escaped = name.replace("{", "{{").replace("}", "}}")
+        self.require(holds, FaultSite(f"@{escaped} is a constant, and cannot be written to", writer.origin))
 
     def _phis(self, block: Block) -> Iterator[str]:
         for index, argument in enumerate(block.arguments):

@@ -2,27 +2,28 @@
 
 from collections.abc import Callable
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.execution.translation.body import Body, FaultSite, Instruction
 from mlir_lsp.execution.translation.spelling import Untranslatable, type_text
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr, StringAttr, TypeAttr
-from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import FloatType, element_or_self
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import FloatType, VectorType, bit_width, element_or_self
 from mlir_lsp.passes.runtime_checks import FAULT_MESSAGE
+from mlir_lsp.passes.to_llvm.building import known
 from mlir_lsp.passes.to_llvm.enums import case_of, flags_of
 
 INSTRUCTIONS: dict[str, Instruction] = {}
-
-#: The program hands over a fault's values one by one, and then stops with the number of its site.
-NOTE_VALUE, STOP_AT_FAULT = "mlir_lsp.note", "mlir_lsp.fault"
+_Translator = TypeVar("_Translator", bound=Instruction)
 
 _UNIT_FLAGS = {"isExact": "exact", "isDisjoint": "disjoint", "nonNeg": "nneg"}
+_HARMLESS_FAST_MATH = ("nsz", "arcp", "contract", "afn", "reassoc")
 
 
-def translates(mnemonics: str) -> Callable[[Instruction], Instruction]:
-    def register(instruction: Instruction) -> Instruction:
+def translates(mnemonics: str) -> Callable[[_Translator], _Translator]:
+    def register(instruction: _Translator) -> _Translator:
         INSTRUCTIONS.update({f"llvm.{mnemonic}": instruction for mnemonic in mnemonics.split()})
         return instruction
 
@@ -33,18 +34,33 @@ def result_type(op: Operation) -> str:
     return type_text(op.result.type) if op.results else "void"
 
 
-def fast_math(op: Operation) -> str:
+def fast_math(body: Body, op: Operation) -> str:
     """LLVM takes these flags only where floats are computed or compared."""
     computes_floats = op.results and isinstance(element_or_self(op.result.type), FloatType)
-    return " ".join(flags_of(op, "fastmathFlags")) if computes_floats or op.name == "llvm.fcmp" else ""
+    flags = flags_of(op, "fastmathFlags") if computes_floats or op.name == "llvm.fcmp" else ()
+    if body.unit.is_run:
+        flags = [flag for flag in _HARMLESS_FAST_MATH if flag in flags or "fast" in flags]
+    return " ".join(flags)
 
 
-def _opcode(op: Operation) -> str:
+def _opcode(body: Body, op: Operation) -> str:
+    """A run leaves out the flags that make a result poison when their promise is broken."""
     units = [flag for attribute, flag in _UNIT_FLAGS.items() if attribute in op.attributes]
-    return " ".join([op.name.removeprefix("llvm."), *units, *flags_of(op, "overflowFlags"), fast_math(op)])
+    promises = () if body.unit.is_run else (*units, *flags_of(op, "overflowFlags"))
+    return " ".join([op.name.removeprefix("llvm."), *promises, fast_math(body, op)])
 
 
-def _alignment(op: Operation) -> str:
+def frozen(body: Body, op: Operation, instruction: str) -> str:
+    """For an instruction that may give poison. In a run it gives some ordinary value in its place."""
+    return f"freeze {result_type(op)} {body.compute(instruction)}" if body.unit.is_run else instruction
+
+
+def _is_below(value: Value, limit: int) -> bool:
+    number = known(value)
+    return isinstance(number, int) and 0 <= number < limit
+
+
+def alignment_text(op: Operation) -> str:
     alignment = op.optional_attribute("alignment", IntegerAttr)
     return f", align {alignment.value}" if alignment and alignment.value else ""
 
@@ -57,25 +73,51 @@ def _numbers(op: Operation, attribute: str) -> tuple[int, ...]:
     return op.attribute(attribute, DenseArrayAttr).values
 
 
-@translates("add sub mul sdiv udiv srem urem and or xor shl lshr ashr fadd fsub fmul fdiv frem")
+@translates("add sub mul sdiv udiv srem urem and or xor fadd fsub fmul fdiv frem")
 def _binary(body: Body, op: Operation) -> str:
-    return f"{_opcode(op)} {body.typed(op.operands[0])}, {body.name(op.operands[1])}"
+    return f"{_opcode(body, op)} {body.typed(op.operands[0])}, {body.name(op.operands[1])}"
+
+
+@translates("shl lshr ashr")
+def _shift(body: Body, op: Operation) -> str:
+    text = _binary(body, op)
+    return text if _is_below(op.operands[1], bit_width(op.result.type) or 0) else frozen(body, op, text)
 
 
 @translates("icmp fcmp")
 def _compare(body: Body, op: Operation) -> str:
     predicate = case_of(op, "predicate")
-    return f"{_opcode(op)} {predicate} {body.typed(op.operands[0])}, {body.name(op.operands[1])}"
+    return f"{_opcode(body, op)} {predicate} {body.typed(op.operands[0])}, {body.name(op.operands[1])}"
 
 
-@translates("fneg freeze select extractelement insertelement unreachable")
+@translates("fneg freeze select")
 def _plain(body: Body, op: Operation) -> str:
-    return f"{_opcode(op)} {body.typed(*op.operands)}"
+    return f"{_opcode(body, op)} {body.typed(*op.operands)}"
 
 
-@translates("trunc zext sext fptrunc fpext fptosi fptoui sitofp uitofp ptrtoint inttoptr bitcast")
+@translates("extractelement insertelement")
+def _lane(body: Body, op: Operation) -> str:
+    text, vector = _plain(body, op), op.operands[0].type
+    assert isinstance(vector, VectorType)
+    return text if _is_below(op.operands[-1], vector.count or 0) else frozen(body, op, text)
+
+
+@translates("unreachable")
+def _unreachable(body: Body, op: Operation) -> None:
+    if body.unit.is_run:
+        body.stop(FaultSite("the program got to a place that is marked unreachable", op.origin))
+    else:
+        body.write("unreachable")
+
+
+@translates("fptosi fptoui")
+def _to_integer(body: Body, op: Operation) -> str:
+    return frozen(body, op, _cast(body, op))
+
+
+@translates("trunc zext sext fptrunc fpext sitofp uitofp ptrtoint inttoptr bitcast")
 def _cast(body: Body, op: Operation) -> str:
-    return f"{_opcode(op)} {body.typed(op.operands[0])} to {result_type(op)}"
+    return f"{_opcode(body, op)} {body.typed(op.operands[0])} to {result_type(op)}"
 
 
 @translates("addrspacecast intr.ssa.copy intr.expect.with.probability intr.annotation intr.ptr.annotation")
@@ -88,18 +130,13 @@ def _member(body: Body, op: Operation) -> str:
     position = _numbers(op, "position")
     if not position:
         return f"select i1 true, {body.typed(op.operands[-1], op.operands[-1])}"
-    return f"{_opcode(op)} {body.typed(*op.operands)}, {', '.join(map(str, position))}"
+    return f"{_opcode(body, op)} {body.typed(*op.operands)}, {', '.join(map(str, position))}"
 
 
 @translates("shufflevector")
 def _shuffle(body: Body, op: Operation) -> str:
-    lanes = [f"i32 {lane if lane >= 0 else 'poison'}" for lane in _numbers(op, "mask")]
+    lanes = [f"i32 {lane if lane >= 0 else body.unit.undefined()}" for lane in _numbers(op, "mask")]
     return f"shufflevector {body.typed(*op.operands)}, <{len(lanes)} x i32> <{', '.join(lanes)}>"
-
-
-@translates("alloca")
-def _alloca(body: Body, op: Operation) -> str:
-    return f"alloca {type_text(op.attribute('elem_type', TypeAttr).value)}, {body.typed(*op.operands)}{_alignment(op)}"
 
 
 @translates("getelementptr")
@@ -115,22 +152,22 @@ def _element_pointer(body: Body, op: Operation) -> str:
 @translates("load store")
 def _access(body: Body, op: Operation) -> str:
     ordering = case_of(op, "ordering", "not_atomic").replace("not_atomic", "")
-    kind = f"{_opcode(op)} {'atomic' if ordering else ''} {_keyword(op, 'volatile_')}"
+    kind = f"{_opcode(body, op)} {'atomic' if ordering else ''} {_keyword(op, 'volatile_')}"
     loaded = f"{result_type(op)}," if op.results else ""
-    return f"{kind} {loaded} {body.typed(*op.operands)} {ordering}{_alignment(op)}"
+    return f"{kind} {loaded} {body.typed(*op.operands)} {ordering}{alignment_text(op)}"
 
 
 @translates("atomicrmw")
 def _read_modify_write(body: Body, op: Operation) -> str:
     kind = f"atomicrmw {_keyword(op, 'volatile_')} {case_of(op, 'bin_op')}"
-    return f"{kind} {body.typed(*op.operands)} {case_of(op, 'ordering')}{_alignment(op)}"
+    return f"{kind} {body.typed(*op.operands)} {case_of(op, 'ordering')}{alignment_text(op)}"
 
 
 @translates("cmpxchg")
 def _compare_exchange(body: Body, op: Operation) -> str:
     kind = f"cmpxchg {_keyword(op, 'weak')} {_keyword(op, 'volatile_')}"
     orderings = f"{case_of(op, 'success_ordering')} {case_of(op, 'failure_ordering')}"
-    return f"{kind} {body.typed(*op.operands)} {orderings}{_alignment(op)}"
+    return f"{kind} {body.typed(*op.operands)} {orderings}{alignment_text(op)}"
 
 
 @translates("fence")
@@ -176,27 +213,17 @@ def _switch(body: Body, op: Operation) -> None:
 @translates("call")
 def _call(body: Body, op: Operation) -> str | None:
     if message := op.optional_attribute(FAULT_MESSAGE, StringAttr):
-        _check(body, op, message.value)
+        # A branch in place of the call, so that LLVM can reason about the condition.
+        body.require(body.name(op.operands[0]), FaultSite(message.value, op.origin), op.operands[1:])
         return None
     arguments = op.operand_group("callee_operands")
     callee = body.unit.refer(op, "callee") if "callee" in op.attributes else body.name(arguments.pop(0))
     variadic = op.optional_attribute("var_callee_type", TypeAttr)
     type_ = type_text(variadic.value) if variadic else result_type(op)
-    return f"call {fast_math(op)} {type_} {callee}({body.typed(*arguments)})"
-
-
-def _check(body: Body, op: Operation, message: str) -> None:
-    """A branch in place of the call, so that LLVM can reason about the condition."""
-    holds, *values = op.operands
-    passed, failed = body.fresh("checked"), body.fresh("fault")
-    body.write(f"br {body.typed(holds)}, label %{passed}, label %{failed}")
-    body.start(failed)
-    for value in values:
-        body.write(f"call void @{NOTE_VALUE}({body.typed(value)})")
-    body.write(f"call void @{STOP_AT_FAULT}(i64 {len(body.unit.fault_sites)})")
-    body.write("unreachable")
-    body.start(passed)
-    body.unit.fault_sites.append(FaultSite(message, op.origin))
+    # A crash within a library is traced to its caller, whose frame must still be there.
+    is_declared = "callee" in op.attributes and not body.unit.callee(op).regions[0].blocks
+    call = "notail call" if is_declared and body.unit.is_run else "call"
+    return f"{call} {fast_math(body, op)} {type_} {callee}({body.typed(*arguments)})"
 
 
 @translates("inline_asm")

@@ -1,10 +1,11 @@
 """The `llvm.intr.*` ops. LLVM's parser declares an intrinsic, and completes its name, from the call."""
 
 from mlir_lsp.execution.translation.body import Body
-from mlir_lsp.execution.translation.instructions import fast_math, result_type, translates
+from mlir_lsp.execution.translation.instructions import fast_math, frozen, result_type, translates
 from mlir_lsp.execution.translation.spelling import Untranslatable, symbol_text, type_text
 from mlir_lsp.ir.attributes import IntegerAttr, StringAttr
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import F64, I1, bit_width, element_or_self, shaped_like
 
 #: These take the op's operands as they are.
 _DIRECT = """
@@ -12,7 +13,7 @@ _DIRECT = """
     log10 log2 lrint lround maximum maxnum minimum minnum nearbyint pow powi rint round roundeven sin sincos sinh sqrt
     tan tanh trunc bitreverse bswap ctpop fshl fshr scmp ucmp smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat
     sshl.sat ushl.sat sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow
-    umul.with.overflow expect is.constant ptrmask stacksave stackrestore lifetime.start lifetime.end trap debugtrap
+    umul.with.overflow expect is.constant ptrmask stacksave lifetime.start lifetime.end trap debugtrap
     launder.invariant.group strip.invariant.group threadlocal.address stepvector get.active.lane.mask
     masked.compressstore masked.expandload vector.interleave2 vector.deinterleave2
     vector.reduce.add vector.reduce.mul vector.reduce.and vector.reduce.or vector.reduce.xor vector.reduce.smax
@@ -35,21 +36,42 @@ _IMMEDIATES = {
     "matrix.transpose": "rows columns",
 }
 _RENAMED = {"vastart": "va_start", "vaend": "va_end", "vacopy": "va_copy"}
+#: Masks of llvm.is.fpclass.
+_MINUS_ZERO, _PLUS_ZERO = 0x20, 0x40
 
 
 def _mnemonic(op: Operation) -> str:
     return op.name.removeprefix("llvm.intr.")
 
 
-def _call(op: Operation, arguments: list[str]) -> str:
+def _call(body: Body, op: Operation, arguments: list[str]) -> str:
     name = _RENAMED.get(_mnemonic(op), _mnemonic(op))
-    return f"call {fast_math(op)} {result_type(op)} @llvm.{name}({', '.join(arguments)})"
+    return f"call {fast_math(body, op)} {result_type(op)} @llvm.{name}({', '.join(arguments)})"
 
 
 @translates(" ".join(f"intr.{name}" for name in _IMMEDIATES))
 def _intrinsic(body: Body, op: Operation) -> str:
     immediates = [op.attribute(name, IntegerAttr) for name in _IMMEDIATES[_mnemonic(op)].split()]
-    return _call(op, [*map(body.typed, op.operands), *(f"{type_text(i.type)} {i.value}" for i in immediates)])
+    text = _call(body, op, [*map(body.typed, op.operands), *(f"{type_text(i.type)} {i.value}" for i in immediates)])
+    is_flagged = _IMMEDIATES[_mnemonic(op)].endswith("_poison") and immediates[0].value
+    return frozen(body, op, text) if is_flagged or _mnemonic(op).endswith("shl.sat") else text
+
+
+@translates("intr.maximum intr.minimum")
+def _extreme(body: Body, op: Operation) -> str:
+    """LLVM's code generator aborts on these for f80 and f128, so there they are spelt out."""
+    if (bit_width(element_or_self(op.result.type)) or 0) <= F64.width:
+        return _intrinsic(body, op)
+    left, right = op.operands
+    both, truth = f"{body.typed(left)}, {body.name(right)}", type_text(shaped_like(op.result.type, I1))
+    predicate, losing_zero = ("ogt", _MINUS_ZERO) if op.name.endswith("maximum") else ("olt", _PLUS_ZERO)
+    wins, is_equal = body.compute(f"fcmp {predicate} {both}"), body.compute(f"fcmp oeq {both}")
+    is_losing_zero = body.compute(f"call {truth} @llvm.is.fpclass({body.typed(right)}, i32 {losing_zero})")
+    wins_by_sign = body.compute(f"and {truth} {is_equal}, {is_losing_zero}")
+    keeps_left = body.compute(f"or {truth} {wins}, {wins_by_sign}")
+    chosen = body.compute(f"select {truth} {keeps_left}, {body.typed(left, right)}")
+    is_nan, nan = body.compute(f"fcmp uno {both}"), body.compute(f"fadd {both}")
+    return f"select {truth} {is_nan}, {result_type(op)} {nan}, {result_type(op)} {chosen}"
 
 
 @translates("intr.masked.load intr.masked.gather intr.masked.store intr.masked.scatter")
@@ -58,13 +80,13 @@ def _masked_access(body: Body, op: Operation) -> str:
     address, alignment = op.operands[at], op.attribute("alignment", IntegerAttr).value or 1
     arguments[at] = f"{type_text(address.type)} align {alignment} {body.name(address)}"
     if len(arguments) == 2:
-        arguments.append(f"{result_type(op)} poison")
-    return _call(op, arguments)
+        arguments.append(f"{result_type(op)} {body.unit.undefined()}")
+    return _call(body, op, arguments)
 
 
 @translates("intr.assume")
 def _assume(body: Body, op: Operation) -> str:
-    return _call(op, [body.typed(op.operands[0])])
+    return _call(body, op, [body.typed(op.operands[0])])
 
 
 @translates("intr.dbg.declare intr.dbg.value intr.dbg.label intr.var.annotation intr.experimental.noalias.scope.decl")
@@ -77,4 +99,4 @@ def _named_intrinsic(body: Body, op: Operation) -> str:
     name = op.attribute("intrin", StringAttr).value
     if not name.startswith("llvm."):
         raise Untranslatable(f"'{name}' is not an intrinsic")
-    return f"call {fast_math(op)} {result_type(op)} {symbol_text(name)}({body.typed(*op.operand_group('args'))})"
+    return f"call {fast_math(body, op)} {result_type(op)} {symbol_text(name)}({body.typed(*op.operand_group('args'))})"

@@ -1,39 +1,32 @@
 """Translates a module: its functions, its globals, and what must run before and after the entry."""
 
-import re
-
-import mlir_lsp.execution.translation.intrinsics  # noqa: F401 - registers its instructions
+import mlir_lsp.execution.translation.intrinsics  # registers its instructions
+import mlir_lsp.execution.translation.stack  # noqa: F401 - registers its instructions
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.execution.translation.body import CONSTANTS, Body, Translation, blaming
-from mlir_lsp.execution.translation.instructions import INSTRUCTIONS, NOTE_VALUE, STOP_AT_FAULT
-from mlir_lsp.execution.translation.spelling import (
-    Untranslatable,
-    constant_text,
-    packed_bytes,
-    quoted,
-    symbol_text,
-    type_text,
-)
-from mlir_lsp.ir import dense
-from mlir_lsp.ir.attributes import (
-    ArrayAttr,
-    DenseResourceAttr,
-    DictionaryAttr,
-    IntegerAttr,
-    SymbolRefAttr,
-    TypeAttr,
-)
+from mlir_lsp.execution.translation.body import NOTE_VALUE, STOP_AT_FAULT, Body, Translation, blaming
+from mlir_lsp.execution.translation.debug_lines import DebugLines
+from mlir_lsp.execution.translation.globals import global_text
+from mlir_lsp.execution.translation.instructions import INSTRUCTIONS
+from mlir_lsp.execution.translation.resources import inline_resources
+from mlir_lsp.execution.translation.spelling import Untranslatable, symbol_text, type_text
+from mlir_lsp.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import DialectType
-from mlir_lsp.passes.to_llvm.enums import case_of
+from mlir_lsp.passes.to_llvm.lowering import HELPER_PREFIX
 
+#: An empty function at the start of a run's code. The addresses in its line table count from there.
+CODE_START = "mlir_lsp.code_start"
 SET_UP, TEAR_DOWN = "mlir_lsp.set_up", "mlir_lsp.tear_down"
 
 _FAULT_DECLARATIONS = f"""
 declare void @{NOTE_VALUE}(i64) cold nounwind willreturn memory(inaccessiblemem: readwrite)
 declare void @{STOP_AT_FAULT}(i64) cold noreturn nounwind memory(inaccessiblemem: readwrite)"""
-_PACKED_ALIGNMENT = 64
+#: In a run: a crash can be unwound, a large frame cannot jump the stack's end, and using a null pointer does crash.
+_RUN_ATTRIBUTES = 'uwtable "probe-stack"="inline-asm" null_pointer_is_valid'
+#: In a run LLVM is told that these allocate, but not that the memory is undefined, as it would know by their names.
+_ALLOCATORS = ("malloc", "aligned_alloc", "realloc")
+_ALLOCATES = 'allockind("alloc") "alloc-family"="malloc" nounwind willreturn memory(inaccessiblemem: readwrite)'
 _STRUCTORS = {"llvm.mlir.global_ctors": "ctors", "llvm.mlir.global_dtors": "dtors"}
 
 
@@ -43,26 +36,30 @@ def function_type(function: Operation) -> DialectType:
     return type_
 
 
-def is_defined(symbol: Operation) -> bool:
-    if symbol.name == "llvm.mlir.global" and case_of(symbol, "linkage", "external") not in ("external", "extern_weak"):
-        return True
-    return bool(symbol.regions[0].blocks) or "value" in symbol.attributes
-
-
-def translate(module: Module, entry: str | None, marked: bool = False) -> Translation:
-    """All but `entry` is internal, so LLVM may inline it and drop it. Without an entry, no function is."""
-    unit, ops = Translation(is_marked=marked), module.op.body.ops
-    _inline_resources(module)
+def translate(module: Module, entry: str | None, debug_lines: DebugLines | None = None) -> Translation:
+    """With an entry, the code is to be run, and all else is internal, so LLVM may inline it and drop it."""
+    unit, ops = Translation(is_run=entry is not None), module.op.body.ops
+    inline_resources(module)
     for op in ops:
         if op.name in ("llvm.func", "llvm.mlir.global") and (name := op.symbol_name) is not None:
             unit.symbols[name] = op
-    pieces, set_up, tear_down = [], list[str](), list[str]()
+    if unit.is_run:
+        _find_constant_writes(unit)
+    # Functions without debug lines go last, as the first of them ends the line table's first sequence.
+    located, pieces, set_up, tear_down = list[str](), list[str](), list[str](), list[str]()
+    if debug_lines and unit.is_run:
+        located.append(f"define void @{CODE_START}() {debug_lines.start_function(None)} {{")
+        located.append(f"ret void{debug_lines.location(None)}\n}}")
     for op in ops:
         with blaming(op):
             if op.name == "llvm.func":
-                pieces.append(_function(unit, op, "" if entry in (None, op.symbol_name) else "internal"))
+                # A helper serves many ops, so a crash in it is put down to its caller.
+                is_shared = unit.is_run and (op.symbol_name or "").startswith(HELPER_PREFIX)
+                linkage = "" if entry in (None, op.symbol_name) else "internal"
+                text = _function(unit, op, linkage, None if is_shared else debug_lines)
+                (pieces if is_shared else located).append(text)
             elif op.name == "llvm.mlir.global":
-                pieces.append(_global(unit, op, set_up))
+                pieces.append(global_text(unit, op, set_up))
             elif op.name not in (*_STRUCTORS, "llvm.comdat", "llvm.module_flags"):
                 raise Untranslatable("it has no translation to LLVM IR")
     for op in ops:
@@ -70,28 +67,44 @@ def translate(module: Module, entry: str | None, marked: bool = False) -> Transl
             calls = _structor_calls(op)
             set_up += calls if op.name.endswith("ctors") else []
             tear_down += calls[::-1] if op.name.endswith("dtors") else []
-    for name, lines in ((SET_UP, set_up), (TEAR_DOWN, tear_down)):
+    for name, lines, kind in ((SET_UP, set_up, "ctors"), (TEAR_DOWN, tear_down, "dtors")):
         if lines:
             unit.hooks.add(name)
             pieces.append("\n".join([f"define void @{name}() {{", *lines, "ret void", "}"]))
-    unit.text = "\n".join(pieces) + (_FAULT_DECLARATIONS if unit.fault_sites else "")
+        if lines and not unit.is_run:
+            row, hook = "{i32, ptr, ptr}", f"{{i32 0, ptr @{name}, ptr null}}"
+            pieces.append(f"@llvm.global_{kind} = appending global [1 x {row}] [{row} {hook}]")
+    pieces += [_FAULT_DECLARATIONS] if unit.fault_sites else []
+    pieces += [debug_lines.metadata()] if debug_lines else []
+    unit.text = "\n".join([*located, *pieces])
     return unit
 
 
-def _name(op: Operation, suffix: str = "") -> str:
-    return symbol_text(f"{op.symbol_name}{suffix}")
+def _find_constant_writes(unit: Translation) -> None:
+    for name, op in unit.symbols.items():
+        if op.name == "llvm.mlir.global" and "constant" in op.attributes:
+            for writer, address in unit.flow.writes_to(name):
+                unit.constant_writes.setdefault(writer, []).append((address, op))
 
 
-def _function(unit: Translation, op: Operation, linkage: str) -> str:
-    type_, region = function_type(op), op.regions[0]
-    head, dots = f"{type_text(llvm.result(type_))} {_name(op)}", ["..."] * llvm.is_variadic(type_)
+def _function(unit: Translation, op: Operation, linkage: str, debug_lines: DebugLines | None) -> str:
+    type_, region, name = function_type(op), op.regions[0], op.symbol_name or ""
+    head, dots = f"{type_text(llvm.result(type_))} {symbol_text(name)}", ["..."] * llvm.is_variadic(type_)
     inputs = [f"{type_text(taken)} {_parameter_flags(op, index)}" for index, taken in enumerate(llvm.inputs(type_))]
     if not region.blocks:
-        return f"declare {head}({', '.join(inputs + dots)})"
-    body = Body(unit, region)
+        declared = f"{head}({', '.join(inputs + dots)})"
+        if unit.is_run and name in _ALLOCATORS and llvm.is_pointer(llvm.result(type_)):
+            return f"declare noalias {declared} nobuiltin {'' if name == 'realloc' else _ALLOCATES}"
+        return f"declare {declared}"
+    body = Body(unit, region, debug_lines)
     inputs = [f"{taken} {body.name(value)}" for taken, value in zip(inputs, op.body.arguments, strict=True)]
-    inlining = "noinline" if "no_inline" in op.attributes else "alwaysinline" * ("always_inline" in op.attributes)
-    return f"define {linkage} {head}({', '.join(inputs + dots)}) {inlining} {{\n{body.text(INSTRUCTIONS)}\n}}"
+    attributes = [
+        "noinline" if "no_inline" in op.attributes else "alwaysinline" * ("always_inline" in op.attributes),
+        _RUN_ATTRIBUTES if unit.is_run else "",
+        debug_lines.start_function(op) if debug_lines else "",
+    ]
+    signature = f"{head}({', '.join(inputs + dots)}) {' '.join(attributes)}"
+    return f"define {linkage} {signature} {{\n{body.text(INSTRUCTIONS)}\n}}"
 
 
 def _parameter_flags(function: Operation, index: int) -> str:
@@ -103,32 +116,6 @@ def _parameter_flags(function: Operation, index: int) -> str:
     return " ".join(name for name in names if name in ("noalias", "signext", "zeroext"))
 
 
-def _global(unit: Translation, op: Operation, set_up: list[str]) -> str:
-    type_, value = op.attribute("global_type", TypeAttr).value, op.attributes.get("value")
-    name, text, kind = _name(op), type_text(type_), "constant" if "constant" in op.attributes else "global"
-    stated = op.optional_attribute("alignment", IntegerAttr)
-    alignment = f", align {stated.value}" if stated else ""
-    if not is_defined(op):
-        return f"{name} = external {kind} {text}"
-    if value and (data := packed_bytes(value, type_)) is not None:
-        alignment = f", align {max(stated.value if stated else 0, _PACKED_ALIGNMENT)}"
-        return f"{name} = internal {kind} [{len(data)} x i8] c{quoted(data)}{alignment}"
-    if value or not op.regions[0].blocks:
-        initial = constant_text(value, type_) if value else "zeroinitializer"
-        return f"{name} = internal {kind} {text} {initial}{alignment}"
-    first = op.body.ops[0]
-    if len(op.body.ops) == 2 and first.name in CONSTANTS:
-        initial = "zeroinitializer" if first.name == "llvm.mlir.undef" else CONSTANTS[first.name](unit, first)
-        return f"{name} = internal {kind} {text} {initial}{alignment}"
-    # An initialiser of several ops is run as code, before the entry.
-    initialiser, made = _name(op, ".initial"), f"%initial{len(set_up)}"
-    set_up += [f"{made} = call {text} {initialiser}()", f"store {text} {made}, ptr {name}{alignment}"]
-    return (
-        f"{name} = internal global {text} zeroinitializer{alignment}\n"
-        f"define internal {text} {initialiser}() {{\n{Body(unit, op.regions[0]).text(INSTRUCTIONS)}\n}}"
-    )
-
-
 def _structor_calls(op: Operation) -> list[str]:
     functions, priorities = (op.attribute(name, ArrayAttr).items for name in (_STRUCTORS[op.name], "priorities"))
     ranked = [
@@ -137,16 +124,3 @@ def _structor_calls(op: Operation) -> list[str]:
         if isinstance(priority, IntegerAttr) and isinstance(function, SymbolRefAttr)
     ]
     return [f"call void {symbol_text(name)}()" for _, name in sorted(ranked, key=lambda pair: pair[0])]
-
-
-def _inline_resources(module: Module) -> None:
-    for op in module.op.walk():
-        value = op.attributes.get("value")
-        if isinstance(value, DenseResourceAttr):
-            # A blob starts with its alignment, in four bytes.
-            entry = re.compile(rf'[\s,{{]"?{re.escape(value.key)}"?\s*:\s*"0x[0-9A-Fa-f]{{8}}([0-9A-Fa-f]*)"')
-            blob = next((f"0x{found[1]}" for text in module.metadata if (found := entry.search(text))), None)
-            with blaming(op):
-                if blob is None or not dense.fits_hex(value.type, blob):
-                    raise Untranslatable(f"the file holds no data of the right size for the resource '{value.key}'")
-                op.attributes["value"] = dense.from_hex(value.type, blob)

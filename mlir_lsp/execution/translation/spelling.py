@@ -1,9 +1,8 @@
 """Types, names and constants as LLVM IR spells them."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import repeat
+from itertools import cycle, repeat
 from typing import Any
 
 from mlir_lsp.dialects.llvm import types as llvm
@@ -17,7 +16,7 @@ from mlir_lsp.ir.attributes import (
     SparseElementsAttr,
     StringAttr,
 )
-from mlir_lsp.ir.types import FloatType, IntegerType, Type, VectorType, bit_width, dialect_name
+from mlir_lsp.ir.types import ComplexType, FloatType, IntegerType, Type, VectorType, bit_width, dialect_name
 
 _FLOATS = {"f16": "half", "bf16": "bfloat", "f32": "float", "f64": "double", "f80": "x86_fp80", "f128": "fp128"}
 _ESCAPES = [chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}" for byte in range(256)]
@@ -72,14 +71,16 @@ def parts_of(type_: Type) -> list[Type] | None:
 
 def constant_text(value: Attribute, type_: Type) -> str:
     if isinstance(value, IntegerAttr | FloatAttr):
-        return _filled(repeat(value.value if isinstance(value, IntegerAttr) else value.bits), type_)
+        return filled(repeat(value.value if isinstance(value, IntegerAttr) else value.bits), type_)
     if isinstance(value, StringAttr):
         return "c" + quoted(value.value.encode(errors="surrogateescape"))
-    if isinstance(value, DenseElementsAttr | SparseElementsAttr):
-        scalars = _scalars(value)
-        if not any(scalars):
-            return "zeroinitializer"
-        return _filled(iter(scalars * (value.type.count or 0) if _is_splat(value) else scalars), type_)
+    if isinstance(value, DenseElementsAttr) and dense.is_splat(value) and value.type.count:
+        return _splat(scalars_of([dense.first_stored(value)]), type_)
+    if isinstance(value, DenseElementsAttr):
+        return filled(iter(scalars_of(dense.stored_elements(value))), type_)
+    if isinstance(value, SparseElementsAttr):
+        entries, zero = dense.sparse_entries(value), (0, 0) if isinstance(value.type.element, ComplexType) else 0
+        return filled(iter(scalars_of(entries.get(at, zero) for at in range(value.type.count or 0))), type_)
     if isinstance(value, ArrayAttr) and (parts := parts_of(type_)) is not None and len(parts) == len(value.items):
         return _aggregate(type_, parts, list(map(constant_text, value.items, parts)))
     if filler := _FILLERS.get(dialect_name(value) or ""):
@@ -99,30 +100,32 @@ def packed_bytes(value: Attribute, type_: Type) -> bytes | None:
     return data * (value.type.count or 0) if len(data) == size else data
 
 
-def _is_splat(value: DenseElementsAttr | SparseElementsAttr) -> bool:
-    return isinstance(value, DenseElementsAttr) and len(dense.stored_elements(value)) == 1
+def size_text(element: Type, count: int = 1) -> str:
+    """In bytes, as an i64."""
+    return f"ptrtoint (ptr getelementptr ({type_text(element)}, ptr null, i64 {count}) to i64)"
 
 
-def _scalars(value: DenseElementsAttr | SparseElementsAttr) -> list[Any]:
-    """Integers and the bits of floats, with complex numbers as two. A splat gives one element."""
-    if isinstance(value, DenseElementsAttr):
-        stored = list(dense.stored_elements(value))
-    else:
-        shape, given = [size or 0 for size in value.type.shape], dense.stored_elements(value.values)
-        indices = dense.elements(value.indices)
-        stored = [(0, 0) if given and isinstance(given[0], tuple) else 0] * math.prod(shape)
-        for number in range(value.values.type.count or 0):
-            place = 0
-            for size, index in zip(shape, indices[number * len(shape) : (number + 1) * len(shape)], strict=True):
-                place = place * size + index
-            stored[place] = given[number % len(given)]
+def scalars_of(stored: Iterable[Any]) -> list[Any]:
+    """Integers and the bits of floats, with complex numbers as two."""
     return [part for item in stored for part in (item if isinstance(item, tuple) else (item,))]
 
 
-def _filled(scalars: Iterator[int], type_: Type) -> str:
+def _splat(scalars: list[Any], type_: Type) -> str:
+    if not any(scalars):
+        return "zeroinitializer"
+    if isinstance(type_, VectorType):
+        return f"splat ({type_text(type_.element)} {filled(iter(scalars), type_.element)})"
+    if llvm.is_array(type_):
+        parts = parts_of(type_) or []
+        return _aggregate(type_, parts, [_splat(scalars, llvm.element(type_))] * len(parts))
+    return filled(cycle(scalars), type_)
+
+
+def filled(scalars: Iterator[int], type_: Type) -> str:
+    """A constant of the type, which takes as many of the scalars as it needs."""
     parts = parts_of(type_)
     if parts is not None:
-        return _aggregate(type_, parts, [_filled(scalars, part) for part in parts])
+        return _aggregate(type_, parts, [filled(scalars, part) for part in parts])
     bits = next(scalars, None)
     if not isinstance(bits, int) or not isinstance(type_, IntegerType | FloatType):
         raise Untranslatable(f"its value does not fill '{type_}'")

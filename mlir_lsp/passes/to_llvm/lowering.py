@@ -21,6 +21,8 @@ Pattern = Callable[["Lowering", Operation], Value | Sequence[Value] | None]
 RowPattern = Callable[["Lowering", Operation, Sequence[Value], Sequence[Type]], Value | Sequence[Value]]
 
 PATTERNS: dict[str, Pattern] = {}
+#: Starts the name of each function that a pattern adds to the module.
+HELPER_PREFIX = "__mlir_lsp_"
 
 
 def lowers(*op_names: str) -> Callable[[Pattern], Pattern]:
@@ -197,7 +199,7 @@ class Lowering(LlvmBuilder):
         Loops go in such functions, since the op's own region may allow only one block.
         """
         type_: DialectType = llvm.function(result, [value.type for value in arguments])
-        name = f"__mlir_lsp_{name}"
+        name = HELPER_PREFIX + name
         if self.find_symbol(name) is None:
             entry = Block(llvm.inputs(type_))
             helper = self._define_first(
