@@ -26,7 +26,7 @@ def edit_of(client: Client, path: Path, text: str, edits: Sequence[TextEdit]) ->
 
 
 class ConfigMistakes:
-    """Shared by the threads of all documents."""
+    """Shared by all documents."""
 
     def __init__(self, client: Client) -> None:
         self._client, self._lock = client, Lock()

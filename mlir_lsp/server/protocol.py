@@ -152,6 +152,8 @@ class Protocol(LanguageServerProtocol):
             else:
                 handler(request, params)
         elif method in (types.INITIALIZE, types.SHUTDOWN):
+            if method == types.INITIALIZE:
+                self._drop_unreadable_capabilities(data)
             message = self._structured(data)
             if method == types.INITIALIZE:
                 self._meet(message.params)
@@ -159,6 +161,18 @@ class Protocol(LanguageServerProtocol):
             del self.unanswered[request.id]
         else:
             raise JsonRpcMethodNotFound.of(method)
+
+    def _drop_unreadable_capabilities(self, data: Json) -> None:
+        """One that has another shape in the client's version of the protocol counts as not stated."""
+        match data:
+            case {"params": {"capabilities": dict(sections)}}:
+                for section, stated in sections.items():
+                    for name in [*stated] if isinstance(stated, dict) else ():
+                        try:
+                            self.typed({section: {name: stated[name]}}, types.ClientCapabilities)
+                        except Exception:
+                            log.warning("ignored the capability %s.%s, which cannot be read", section, name)
+                            del stated[name]
 
     def _meet(self, params: types.InitializeParams) -> None:
         self.client_name = params.client_info.name if params.client_info else ""

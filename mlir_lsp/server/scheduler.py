@@ -169,7 +169,8 @@ class Scheduler:
         """Every alarm has the same delay, so they come in the order in which they are due."""
         while True:
             due, lane, received, job = self._alarms.get()
-            time.sleep(max(0.0, due - time.monotonic()))
+            if lane.received == received:
+                time.sleep(max(0.0, due - time.monotonic()))
             if lane.received == received:
                 self.submit(lane, job)
             # Or the last document would stay in memory after it is closed.

@@ -20,12 +20,17 @@ def bare():
 def futuristic():
     capabilities = {
         "general": {"positionEncodings": ["utf-64"]},
+        # An empty table, as Lua writes it.
+        "window": [],
         "workspace": {"workspaceEdit": {"resourceOperations": ["link"], "failureHandling": "pray"}},
         "textDocument": {
             "hover": {"contentFormat": ["html", "markdown"]},
             "documentSymbol": {"symbolKind": {"valueSet": [26, 99]}, "tagSupport": {"valueSet": [7]}},
             "completion": {"completionItemKind": {"valueSet": [21, 99]}, "insertTextMode": 9},
             "publishDiagnostics": {"tagSupport": {"valueSet": [1, 9]}},
+            "foldingRange": {"rangeLimit": "none"},
+            "callHierarchy": True,
+            "inlayHint": {"resolveSupport": {}},
             "rename": {"prepareSupportDefaultBehavior": 5},
             "semanticTokens": {"requests": {}, "tokenTypes": [], "tokenModifiers": [], "formats": ["absolute"]},
             "codeAction": MODERN["textDocument"]["codeAction"],

@@ -130,6 +130,15 @@ def test_any_editor_sees_the_output(plain_client):
     assert plain_client.notified("window/showMessage")["message"].endswith("\n2\n7")
 
 
+def test_any_editor_is_told_how_to_get_what_was_shortened(plain_client):
+    plain_client.answer(
+        start_run(plain_client.open(FILL.replace("SIZE", "5000")), arguments=["0", "7"], showBuffers=True)
+    )
+    assert (
+        "run --save FOLDER\nargument 1 = 5000xi32, shortened" in plain_client.notified("window/showMessage")["message"]
+    )
+
+
 def test_output_is_capped_and_the_run_can_be_stopped(client):
     running = start_run(client.open(SOURCE), function="forever")
     cut = client.take(lambda message: message.get("id") == running or "[output cut" in str(message.get("params")))

@@ -159,6 +159,9 @@ class Report:
         saved = self._folder if self._folder and outcome.status == "ok" and os.path.isdir(self._folder) else None
         if saved:
             summary += f", and saved {', '.join(sorted(os.listdir(saved)))} in {saved}"
+        if outcome.is_shortened and not self.output.is_wanted:
+            # A client that takes the output itself can offer to save.
+            summary += ". To get large buffers in full, use mlir-lsp run --save FOLDER"
         self.output.finish(summary, outcome.status in ("ok", "cancelled"))
         self._request.reply(
             {
@@ -185,7 +188,7 @@ class Output:
 
     def __init__(self, client: Client, uri: str) -> None:
         self._client, self._uri = client, uri
-        self._is_wanted = client.protocol.options.get("runOutput") is True
+        self.is_wanted = client.protocol.options.get("runOutput") is True
         self._room, self._tail, self._open_line = MOST_OUTPUT, "", ""
         #: The end of what was cut.
         self._held = ""
@@ -200,7 +203,7 @@ class Output:
             self._send(text)
 
     def _send(self, text: str) -> None:
-        if self._is_wanted:
+        if self.is_wanted:
             self._client.protocol.tell(OUTPUT, {"uri": self._uri, "text": text})
             return
         self._tail = (self._tail + text)[-_MOST_SHOWN:]
@@ -212,7 +215,7 @@ class Output:
         if self._held:
             # The first line that is held may have lost its start.
             self._send(self._held.partition("\n")[2] or self._held)
-        if not self._is_wanted:
+        if not self.is_wanted:
             if self._open_line:
                 self._client.log(self._open_line)
             kind = types.MessageType.Info if is_fine else types.MessageType.Error
