@@ -31,10 +31,11 @@ _LONGEST_INTEGER = 4000
 
 
 class ParseError(Exception):
-    """The text at `start:end` is wrong."""
+    """The text at `start:end` is wrong. `wanted` is the token that could stand there, if one is likely."""
 
-    def __init__(self, message: str, start: int, end: int, code: str = "syntax") -> None:
+    def __init__(self, message: str, start: int, end: int, code: str = "syntax", wanted: str | None = None) -> None:
         super().__init__(message)
+        self.wanted = wanted
         self.message, self.start, self.end, self.code = message, start, end, code
 
 
@@ -82,7 +83,7 @@ class Cursor:
 
     def expect(self, punctuation: str, purpose: str = "") -> None:
         if not self.text.startswith(punctuation, self.pos):
-            self.expected(f"'{punctuation}' {purpose}".rstrip())
+            self.expected(f"'{punctuation}' {purpose}".rstrip(), punctuation)
         self.seek(self.pos + len(punctuation))
 
     def peek_keyword(self) -> str | None:
@@ -97,7 +98,7 @@ class Cursor:
 
     def expect_keyword(self, word: str, purpose: str = "") -> None:
         if not self.accept_keyword(word):
-            self.expected(f"'{word}' {purpose}".rstrip())
+            self.expected(f"'{word}' {purpose}".rstrip(), word)
 
     def optional_keyword(self, allowed: Container[str] | None = None) -> str | None:
         word = self.peek_keyword()
@@ -175,7 +176,7 @@ class Cursor:
             return []
         items = self.separated(item)
         if not self.accept(brackets[1]):
-            self.expected(f"',' or '{brackets[1]}'")
+            self.expected(f"',' or '{brackets[1]}'", ",")
         return items
 
     def optional_delimited(self, brackets: str, item: Callable[[], T]) -> list[T]:
@@ -184,10 +185,10 @@ class Cursor:
     def token_end(self, start: int) -> int:
         return _any_token(self.text, start).end()  # type: ignore[union-attr]
 
-    def expected(self, what: str) -> NoReturn:
+    def expected(self, what: str, wanted: str | None = None) -> NoReturn:
         end = self.token_end(self.pos)
         found = f"'{self.text[self.pos : end][:60]}'" if end > self.pos else "the end of the text"
-        raise ParseError(f"expected {what}, found {found}", self.pos, end)
+        raise ParseError(f"expected {what}, found {found}", self.pos, end, wanted=wanted)
 
     def fail(self, message: str, start: int | None = None, end: int | None = None, code: str = "syntax") -> NoReturn:
         """Blames the next token; given `start`, everything read since then."""

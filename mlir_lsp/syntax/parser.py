@@ -272,7 +272,7 @@ class Parser(OpParser):
             start = min(error.start, self.end - 1)
             end = max(start + 1, min(error.end, self.end))
             at = At("range", (start - draft.start, end - draft.start))
-            draft.flaws.append(Problem(error.code, error.message, at))
+            draft.flaws.append(Problem(error.code, error.message, at, data=error.wanted))
         return op
 
     def location(self) -> LocationAttr:
@@ -393,7 +393,7 @@ class Parser(OpParser):
             if isinstance(error, ParseError):
                 first = min(error.start, end - 1) - start
                 at = At("range", (first, max(first + 1, min(error.end, end) - start)))
-                draft.flaws.append(Problem(error.code, error.message, at))
+                draft.flaws.append(Problem(error.code, error.message, at, data=error.wanted))
         block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
         block.label_length, block.flaws = self.end - start, draft.flaws
         return block

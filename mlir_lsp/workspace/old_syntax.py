@@ -35,6 +35,7 @@ def _after_indexing(shape: str, element: str, position: str) -> str:
 
 _TYPES: list[Rewrite] = [
     (rf"(?:(?<=!llvm\.)|(?<![\w.]))ptr<{_POINTEE}>", _opaque),
+    (r'!llvm<"[^"]*addrspace\((\d+)\) *\*">', r"!llvm.ptr<\1>"),
     (r'!llvm<"[^"]*\*">', "!llvm.ptr"),
     (r"!llvm\.(i\d+)\b", r"\1"),
     (rf"!llvm\.({'|'.join(_LLVM_FLOATS)})\b", lambda m: _LLVM_FLOATS[m[1]]),
@@ -53,6 +54,8 @@ _EXPANDED: list[Rewrite] = [
 ]
 _BUFFER = rf": *(?P<memref>memref<{_SHAPE}(?P<element>{_TYPE}).*>)$"
 _VECTOR = rf"(?P<vector>vector<{_SHAPE}(?P<element>{_TYPE})>)"
+#: A vector's constant positions had types, as in `[0 : i32, 1 : i32]`.
+_TYPED_POSITION: Rewrite = (r"(?<![%\w])(\d+) *: *i\d+(?=[^\[\]{}]*\](?![^{]*\}))", r"\1")
 #: By an op's new name: how the text after the name has changed.
 _OPS: dict[str, list[Rewrite]] = {
     "llvm.load": [(rf"{_TYPED_POINTER}$", lambda m: f"!llvm.{_opaque(m)} -> {_element(m['pointee'])}")],
@@ -74,13 +77,17 @@ _OPS: dict[str, list[Rewrite]] = {
     "scf.reduce": [(rf"^\(({_VALUE})\) *: *({_TYPE})", r"(\1 : \2)")],
     "vector.broadcast": [(rf": *{_VECTOR}$", r": \g<element> to \g<vector>")],
     "vector.extract": [
+        _TYPED_POSITION,
         (rf"\[({_VALUE}) *: *index\]", r"[\1]"),
         (
             rf"\[(?P<at>[^\]]*)\] *: *{_VECTOR}$",
             lambda m: f"[{m['at']}] : {_after_indexing(m['shape'], m['element'], m['at'])} from {m['vector']}",
         ),
     ],
-    "vector.insert": [(rf"\[({_VALUE}) *: *index\] *: *{_VECTOR}$", r"[\1] : \g<element> into \g<vector>")],
+    "vector.insert": [
+        _TYPED_POSITION,
+        (rf"\[(?:({_VALUE}) *: *index)?\] *: *{_VECTOR}$", r"[\1] : \g<element> into \g<vector>"),
+    ],
     "vector.reduction": [(r'^ *"(add|mul|and|or|xor)"', r" <\1>")],
 }
 _ALIASES: list[Rewrite] = [
@@ -97,7 +104,8 @@ def modernised(statement: str, is_known_op: bool) -> Iterator[str]:
     if head := _head(statement):
         before, name, rest = head.groups()
         names = [name] if is_known_op else new_names(name) or [name]
-        candidates = [before + new + _rewritten(rest, _OPS.get(new, [])) for new in names]
+        rest, keyword, location = rest.partition(" loc(")
+        candidates = [before + new + _rewritten(rest, _OPS.get(new, [])) + keyword + location for new in names]
     else:
         candidates = [_rewritten(statement, _ALIASES)]
     for candidate in candidates:

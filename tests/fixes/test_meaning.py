@@ -171,6 +171,24 @@ def test_the_best_fix(wrong, right):
     assert right in next(iter(offered(function(wrong)).values()))
 
 
+def test_a_needless_result_type_goes_but_the_location_stays():
+    tensor = "tensor<2xf32>"
+    lines = f"%t = tensor.empty() : {tensor}", f"%r = linalg.transpose ins(%t : {tensor}) outs(%t : {tensor})"
+    text = function(*lines, f"permutation = [0] -> {tensor} loc(unknown)")
+    assert fixed_safely(text) == function(*lines, "permutation = [0] loc(unknown)")
+
+
+def test_no_arith_op_is_put_in_a_spirv_module():
+    body = "%r = spirv.IAdd %a, %x : i32\nspirv.Return"
+    text = f'spirv.module Logical GLSL450 {{\nspirv.func @f(%a: i32, %x: f32) "None" {{\n{body}\n}}\n}}'
+    assert offered(text) == {}
+
+
+def test_a_misspelt_type_is_not_spread():
+    text = function("%h = ub.poison : !transform.an_op", "transform.print %h : !transform.any_op")
+    assert offered(text, "type-mismatch") == {}
+
+
 def test_mlir_accepts_every_fix():
     texts = [*map(function, BEST), *GUESSES.values()]
     assert_valid(*(fixed for text in texts for fixed in offered(text).values()))

@@ -51,6 +51,12 @@ CHANGES = {
     "%r = llvm.getelementptr %p[%n] : (!llvm.ptr<f32>, i64) -> !llvm.ptr<f32>": (
         "%r = llvm.getelementptr %p[%n] : (!llvm.ptr, i64) -> !llvm.ptr, f32"
     ),
+    "%r = llvm.load %p : !llvm.ptr<f32> loc(unknown)": "%r = llvm.load %p : !llvm.ptr -> f32 loc(unknown)",
+    "%r = vector.splat %x : vector<4xf32> loc(unknown)": "%r = vector.broadcast %x : f32 to vector<4xf32> loc(unknown)",
+    "%r = vector.extract %w[0 : i32, 1 : i32] : vector<2x4xf32>": (
+        "%r = vector.extract %w[0, 1] : f32 from vector<2x4xf32>"
+    ),
+    '%r = llvm.mlir.zero : !llvm<"i8 addrspace(3)*">': "%r = llvm.mlir.zero : !llvm.ptr<3>",
     "%r = llvm.mlir.null : !llvm.ptr<i8, 3>": "%r = llvm.mlir.zero : !llvm.ptr<3>",
     "%r = llvm.fadd %x, %x : !llvm.float": "%r = llvm.fadd %x, %x : f32",
     "%r = ub.poison : memref<4xf32, offset: ?, strides: [2]>": (
@@ -72,6 +78,12 @@ def test_old_names_are_gone_and_new_ones_exist():
     registry = bundled_registry()
     assert [name for name in (*old_names._RENAMED, *old_names._REMOVED) if registry.op(name)] == []
     assert [new for name in old_names._RENAMED for new in old_names.new_names(name) if not registry.op(new)] == []
+
+
+@pytest.mark.parametrize(("position", "is_quoted"), [("%i : index", True), ("%n : i64", False)])
+def test_the_new_spelling_is_quoted_only_if_it_parses(position, is_quoted):
+    (found,) = errors(analysed(FUNCTION.format(f"%r = vector.extract %v[{position}] : vector<4xf32>")))
+    assert ("is now written" in found.message) == is_quoted
 
 
 def test_a_removed_op_is_told_what_to_write():

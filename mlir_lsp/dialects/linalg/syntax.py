@@ -174,7 +174,7 @@ def _parse_map(parser: OpParser) -> Attribute:
 def _parse_named(parser: OpParser, draft: Draft) -> None:
     ins, outs = _parse_operands(parser, draft)
     if not ins and not outs and parser.at("%"):
-        parser.expected("'ins'")
+        parser.expected("'ins'", "ins")
     draft.set_segments(len(ins), len(outs))
     parser.attr_dict()
     draft.result_types += parser.optional_arrow_types()

@@ -30,7 +30,7 @@ def parse_carried(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]
     start = p.pos
     arguments, uses = p.assignments()
     if uses and not p.at("->"):
-        p.expected("'->' and the types of the loop-carried values")
+        p.expected("'->' and the types of the loop-carried values", "->")
     draft.result_types += p.optional_arrow_types()
     if len(draft.result_types) != len(uses):
         counts = f"{counted(len(uses), 'value')} and {counted(len(draft.result_types), 'type')}"
@@ -45,7 +45,7 @@ def parse_iter_args(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use
         return [], []
     start, carried = p.pos, parse_carried(p, draft)
     if "->" not in p.text[start : p.end]:
-        p.expected("'->'")
+        p.expected("'->'", "->")
     return carried
 
 

@@ -50,8 +50,14 @@ def _candidates(site: Site, provide: Provider) -> Iterator[Fix]:
     for fix in provide(site):
         if fix.other_file:
             yield fix
-        elif fix.removes_op or not drops_annotations(site, fix):
+        elif (fix.removes_op or not drops_annotations(site, fix)) and not _breaks_spirv(site, fix):
             yield with_comments_kept(site, fix)
+
+
+def _breaks_spirv(site: Site, fix: Fix) -> bool:
+    """A `spirv.module` may hold only its own dialect's ops, which the trial does not check."""
+    adds_arith = any("arith." in edit.text for edit in fix.edits)
+    return adds_arith and any(outer.name == "spirv.module" for outer in site.op.ancestors())
 
 
 def _is_right(site: Site, fix: Fix, passed: set[Hashable] | None) -> bool:

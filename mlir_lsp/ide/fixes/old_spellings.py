@@ -12,21 +12,24 @@ from mlir_lsp.workspace.advisers.slips import OLD_SYNTAX_CODES, old_syntax
 from mlir_lsp.workspace.old_syntax import modernised
 
 _THROUGHOUT = "Update every old spelling in this file"
+_POSITIONED = ("vector.extractelement", "vector.insertelement", "vector.extract", "vector.insert")
 _integer_position = re.compile(rf"\[\s*(?P<value>%{SUFFIX}(?:#\d+)?)\s*:\s*(?P<type>i\d+)\s*\]").search
 
 
-@fixes("old-spelling")
+@fixes("old-spelling", "syntax")
 def _index_the_position(site: Site) -> Iterator[Fix]:
     """These old ops took any integer as the position, read as unsigned. Their successors take an index."""
     op = site.op
+    if op.name not in _POSITIONED:
+        return
     span = site.places.span(op)
     text = site.text(span)
-    if op.name not in ("vector.extractelement", "vector.insertelement") or not (found := _integer_position(text)):
+    if not (found := _integer_position(text)):
         return
     index = site.fresh_name(f"{found['value']}_index")
     cast = site.insert_before(op, f"{index} = arith.index_castui {found['value']} : {found['type']} to index")
     for new in modernised(text.replace(found[0], f"[{index} : index]", 1), is_known_op=False):
-        title = f"Change to '{new_names(op.name)[0]}', with the position as an index"
+        title = f"Change to '{op.name.removesuffix('element')}', with the position as an index"
         yield Fix(title, [cast, TextEdit(span, new)], is_safe=True, throughout=_THROUGHOUT)
 
 

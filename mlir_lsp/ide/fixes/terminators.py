@@ -56,7 +56,9 @@ def _add(site: Site) -> Iterator[Fix]:
 
 @fixes("syntax")
 def _fill_empty_function(site: Site) -> Iterator[Fix]:
-    if "non-empty function body" in site.problem.message and (name := terminator_for(site.op, site.part.registry)):
+    is_at_body = site.op.has_trait("FunctionOpInterface") and site.text(site.span) == "{"
+    is_empty = is_at_body and not any(region.blocks for region in site.op.regions)
+    if is_empty and (name := terminator_for(site.op, site.part.registry)):
         statement, end = name.removeprefix("func."), site.span.start + 1
         indent = site.indent(site.op)
         closing = f"\n{indent}" * (site.text(Span(end, end + 1)) == "}")

@@ -66,6 +66,7 @@ def _is_mended(sites: Sequence[Site], copy: _Copy, before: Part) -> bool:
     allowed.subtract((site.problem.code, site.problem.message) for site in sites)
     targets = {(site.problem.code, site.problem.message, copy.moved(site.span.start)) for site in sites}
     unread = [site for site in sites if not site.op.is_read]
+    fixed_ops = {copy.moved(site.places.start(site.op)) for site in sites}
     # The regions of a broken op were not checked against it, so their errors may only now come to light.
     hidden = _merged(Span(*map(copy.moved, site.places.span(region))) for site in unread for region in site.op.regions)
     places = Places(_parsed(copy.after, sites[0]))
@@ -78,12 +79,18 @@ def _is_mended(sites: Sequence[Site], copy: _Copy, before: Part) -> bool:
         was_hidden = _is_inside(node.start if is_broken else start, hidden)
         # A broken op may have been meant as its block's terminator, so none was asked for.
         was_hidden |= bool(unread) and problem.code == "terminator" and isinstance(problem.data, Block)
+        # Nor could it be told whether the op's results are affine.
+        was_hidden |= (
+            bool(unread) and problem.code in ("affine-dimension", "affine-symbol") and node.start not in fixed_ops
+        )
         # Only the first of a group is listed, so another may take its place.
         is_next_in_group = key in allowed and problem.group is not None
         if was_hidden or is_next_in_group:
             continue
         allowed[key] -= 1
-        if allowed[key] < 0 and CODES[problem.code].severity is Severity.ERROR:
+        # A known dialect's unknown type is only a warning, as another file may define it. A fix must not spread it.
+        is_wrong = CODES[problem.code].severity is Severity.ERROR or problem.code == "unknown-extension"
+        if allowed[key] < 0 and is_wrong:
             return False
     return True
 

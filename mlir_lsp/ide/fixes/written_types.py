@@ -145,7 +145,7 @@ def _list_length(text: str) -> int:
 @fixes("syntax")
 def _missing_types(site: Site) -> Iterator[Fix]:
     end = site.places.span(site.op).end
-    if site.problem.message.startswith("expected ':'") and site.span.end == end:
+    if site.problem.data == ":" and site.span.end == end:
         types = _types_of(site, site.text(Span(site.places.name(site.op).end, end)))
         for listed in dict.fromkeys([*types[:2], ", ".join(types)] if types else ()):
             yield Fix(f"Add ': {listed}'", [TextEdit(Span(end, end), f" : {listed}")])

@@ -88,7 +88,7 @@ def dictionary(p: LiteralParser) -> dict[str, Attribute]:
         if p.accept("}"):
             return entries
         if not p.accept(","):
-            p.expected("',' or '}' in attribute dictionary")
+            p.expected("',' or '}' in attribute dictionary", ",")
 
 
 def _type(p: LiteralParser, _: Type | None) -> Attribute:

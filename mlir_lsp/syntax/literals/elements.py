@@ -112,7 +112,7 @@ class _Literal:
                 p.fail(f"ranks are not consistent between elements of a tensor literal: {problem}", start, code=_CODE)
             size, inner = size + count, shape
         if not p.accept("]"):
-            p.expected("',' or ']'")
+            p.expected("',' or ']'", ",")
         return (size, *(inner or ()))
 
     def fail(self, message: str) -> NoReturn:
@@ -213,7 +213,7 @@ def stored_value(text: str, element: Type) -> int | str:
 def _open(p: LiteralParser, word: str) -> None:
     p.seek(p.pos + len(word))
     if not p.accept("<"):
-        p.expected(f"'<' after '{word}'")
+        p.expected(f"'<' after '{word}'", "<")
 
 
 def _shaped_type(p: LiteralParser, type_: Type | None, start: int, must_be_static: bool = True) -> Any:

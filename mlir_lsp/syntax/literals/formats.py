@@ -104,7 +104,7 @@ class _Reader(_Walker):
                 is_word = text[:1].isalpha() or text[:1] == "_"
                 found = text in _SPACING or (p.accept_keyword(text) if is_word else p.accept(text))
                 if not found and not may_be_absent:
-                    p.expected(f"'{text}' in {self.definition.name}")
+                    p.expected(f"'{text}' in {self.definition.name}", text)
             case ("var", name) | ("qualified", ("var", name)):
                 if not self.fields[name].parameter.optional or p.peek() not in _AFTER_A_VALUE:
                     self.parameter(self.fields[name])

@@ -228,7 +228,7 @@ def _memref(p: LiteralParser) -> Type:
         else:
             space = attribute
     if not p.accept(">"):
-        p.expected("',' or '>' in memref type")
+        p.expected("',' or '>' in memref type", ",")
     if isinstance(space, IntegerAttr) and space.value == 0:
         space = None
     return UnrankedMemRefType(element, space) if shape is None else MemRefType(element, shape, layout, space)

@@ -10,6 +10,7 @@ from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import FloatType
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.similarity import closest
+from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.advice import Advice, Suggestion, advises, did_you_mean
 from mlir_lsp.workspace.old_syntax import modernised
@@ -142,7 +143,7 @@ _SLIPS = [
     Slip("expected '->'", r"‸\)$", "with no result, end the type with '-> ()'", ") -> ()"),
     Slip(
         "end of the statement",
-        r"(?<=\]) *‸->.*$",
+        r"(?<=\]) *‸->.*?(?= *(\{| loc\(|$))",
         "this op does not state its result's type, which is that of its 'outs'",
         "",
         True,
@@ -203,13 +204,24 @@ def old_syntax(problem: Problem, node: Holder, part: Part) -> list[Suggestion]:
     return [Suggestion(new, At("range", (0, len(text)), node)) for new in modernised(text, is_known_op)]
 
 
+def _parses(head: str, node: Holder, part: Part) -> bool:
+    """Whether the node would be read with this text up to its first region. A block's label is taken on trust."""
+    if not isinstance(node, Operation):
+        return True
+    rest = part.buffer.slice(node.start, node.start + min(node.length, _LONGEST_HEAD))
+    first = next((region.offset for region in node.regions if region.length), len(rest))
+    op = Parser(f"{head} {rest[first:]}", part.registry, part.aliases.above(node.start)).statement()
+    return not any(flaw.at.part == "range" and flaw.at.key[0] < len(head) for flaw in op.source.flaws)
+
+
 @advises(*OLD_SYNTAX_CODES)
 def _old_syntax(problem: Problem, node: Holder, part: Part) -> Advice | None:
     found = old_syntax(problem, node, part)
     if not found or "pointers are opaque" in problem.message:
         return None
-    is_short = len(found[0].text) <= _LONGEST_QUOTED and "\n" not in found[0].text
-    return Advice("this is the syntax of an older MLIR" + f", and is now written: {found[0].text}" * is_short)
+    text = found[0].text
+    is_quoted = len(text) <= _LONGEST_QUOTED and "\n" not in text and _parses(text, _culprit(problem, node), part)
+    return Advice("this is the syntax of an older MLIR" + f", and is now written: {text}" * is_quoted)
 
 
 @advises("syntax", "invalid-attribute", "attribute-constraint", "unknown-op", "invalid-op", "operand-type")
