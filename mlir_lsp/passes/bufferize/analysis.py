@@ -3,17 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from mlir_lsp.dialects.shared.destinations import init_positions
+from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import MemRefType, Type
-from mlir_lsp.passes.bufferize.buffers import Buffer, Convention, may_repeat_elements, one_of, slice_key
-from mlir_lsp.passes.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order, local_views, may_run_late, path_to
+from mlir_lsp.passes.bufferize.buffers import Allocation, Buffer, Convention, may_repeat_elements, one_of, slice_key
+from mlir_lsp.passes.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order, may_run_late, path_to
+from mlir_lsp.passes.bufferize.local_views import local_views
 from mlir_lsp.passes.bufferize.sharing import Sharing
 from mlir_lsp.passes.errors import PassError, Refusal
 from mlir_lsp.passes.registry import Options
 from mlir_lsp.passes.rewriter import Rewriter
 from mlir_lsp.passes.tensor_ops import is_structured, is_tensor, maps_over_tensors, touches_tensors
 
-READERS = ("tensor.dim", "tensor.rank", "tensor.extract", "vector.transfer_read", "vector.gather")
+READERS = ("tensor.dim", "tensor.rank", "tensor.extract", "vector.transfer_read")
 #: With the position of the operand that each overwrites.
 WRITERS = {"tensor.insert": 1, "vector.transfer_write": 1, "vector.scatter": 0, "linalg.softmax": 1}
 _MAKERS = ("tensor.empty", "tensor.from_elements", "bufferization.alloc_tensor")
@@ -38,6 +40,8 @@ class Analysis(Sharing):
         self.copied_slices: set[Operation] = set()
         #: Terminators that are seen to along with their parent.
         self.claimed: set[Operation] = set()
+        #: The allocations that a memref made by to_buffer, or a view of one, may lie in.
+        self._exposed: dict[Value, list[Allocation]] = {}
         self._rules: dict[str, Callable[[Operation], None]] = {
             **dict.fromkeys(READERS, self._read),
             **dict.fromkeys(WRITERS, lambda op: self._overwrite(op, [WRITERS[op.name]])),
@@ -58,6 +62,8 @@ class Analysis(Sharing):
             "tensor.extract_slice": self._extract_slice,
             "tensor.insert_slice": self._insert_slice,
             "tensor.reshape": self._reshape,
+            "vector.gather": self._gather_or_scatter,
+            "vector.scatter": self._gather_or_scatter,
         }
 
     def visit_regions(self, op: Operation, claim: bool = False) -> None:
@@ -116,6 +122,19 @@ class Analysis(Sharing):
         for result, buffer in zip(op.results, self.write(op, indices), strict=True):
             self.place(result, buffer)
 
+    def _gather_or_scatter(self, op: Operation) -> None:
+        if ranked(op.operands[0].type).rank > 1:
+            self._close_gaps(op, 0)
+        if op.name in WRITERS:
+            self._overwrite(op, [0])
+
+    def _close_gaps(self, op: Operation, index: int) -> None:
+        """The op may count past the end of a row into the next, which in a slice does not follow it in memory."""
+        if any(view.key is not None for view in self.buffer(op.operands[index]).outwards()):
+            self.copy(op, index)
+        for allocation in self.buffer(op.operands[index]).allocations:
+            allocation.needs_adjoining_rows = True
+
     def _extract_slice(self, op: Operation) -> None:
         whole = self.buffer(op.operands[0])
         if may_repeat_elements(op):
@@ -145,7 +164,9 @@ class Analysis(Sharing):
 
     def _to_tensor(self, op: Operation) -> None:
         if "restrict" in op.attributes:
-            self.allocate(op.result, is_dense=False, is_owned=False, is_writable="writable" in op.attributes)
+            allocation = self.new_allocation(op.result, is_owned=False, is_writable="writable" in op.attributes)
+            allocation.lenders = list(dict.fromkeys(self._exposed.get(op.operands[0], ())))
+            self.place(op.result, Buffer((allocation,)))
         else:
             # Others may change the memref, so the tensor is a snapshot.
             self.allocate(op.result)
@@ -157,9 +178,13 @@ class Analysis(Sharing):
         if is_written:
             self.write(op, [0])
         if views:
-            for allocation in self.buffer(op.operands[0]).allocations:
+            # The first is the copy that it makes if the buffer turns out to have another layout than its result.
+            allocations = [self.new_allocation(op.result), *self.buffer(op.operands[0]).kept_alive()]
+            for allocation in allocations:
                 allocation.is_writable = False
                 allocation.values += views
+            for view in views:
+                self._exposed.setdefault(view, []).extend(allocations)
         else:
             self.escape(op.operands[0])
 
@@ -186,6 +211,8 @@ class Analysis(Sharing):
         for index in tensor_positions(op.operands):
             if has_fixed_layout(callee.signature.inputs[index]) and not self.buffer(op.operands[index]).is_dense:
                 self.copy(op, index)
+        for index in sorted(callee.needing_adjoining_rows):
+            self._close_gaps(op, index)
         for index in sorted(callee.escaping):
             self.shield(op, op.operands[index], index in callee.written)
         self.write(op, sorted(callee.written))

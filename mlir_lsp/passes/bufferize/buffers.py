@@ -25,12 +25,16 @@ class Allocation:
     is_written: bool = False
     #: Code that we cannot follow may hold on to it, so it is not written or freed from here on.
     has_escaped: bool = False
+    #: A gather or scatter may count past the end of one of its rows.
+    needs_adjoining_rows: bool = False
     #: All the tensors and memrefs that may lie in it.
     values: list[Value] = field(default_factory=list)
     #: The tensors that may still be needed.
     pending: list[Value] = field(default_factory=list)
     #: The blocks whose terminators pass the duty to free it on.
     handed_over_by: set[Block | None] = field(default_factory=set)
+    #: It is a tensor made from a memref, which may lie in these allocations of other tensors.
+    lenders: list["Allocation"] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -44,6 +48,10 @@ class Buffer:
     #: What it is a view of, and which slice, if it is one.
     parent: "Buffer | None" = None
     key: SliceKey | None = None
+
+    def kept_alive(self) -> list[Allocation]:
+        """Its allocations and their lenders."""
+        return [each for allocation in self.allocations for each in (allocation, *allocation.lenders)]
 
     def overlaps(self, other: "Buffer") -> bool:
         return not set(self.allocations).isdisjoint(other.allocations)
@@ -102,4 +110,5 @@ class Convention:
     signature: FunctionType
     written: set[int] = field(default_factory=set)
     escaping: set[int] = field(default_factory=set)
+    needing_adjoining_rows: set[int] = field(default_factory=set)
     results: dict[int, Returned] = field(default_factory=dict)

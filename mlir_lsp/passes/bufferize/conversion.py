@@ -1,6 +1,6 @@
 """Turns ops on tensors into ops on memrefs. When an op's turn comes, its operands are memrefs already."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 from mlir_lsp.dialects.memref import view_types
@@ -53,8 +53,8 @@ class Conversion:
         users = {user for tensor in analysis.buffers for user in tensor.users}
         self._tensor_types = {user: user.operand_types for user in users}
         self._idle = {user for user in users if user.name in INSERTS and analysis.is_in_position(user)}
-        #: The results of doubtful reshapes that needed no copy, and so have nothing to free.
-        self._mere_views: set[Value] = set()
+        #: Deallocations of copies that turned out not to be needed.
+        self._needless_frees: set[Operation] = set()
         self._rules: dict[str, _Rule] = {
             **dict.fromkeys(
                 _RENAMED, lambda op: self.b.create(_RENAMED[op.name], op.operands, op.result_types).results
@@ -63,14 +63,13 @@ class Conversion:
             **dict.fromkeys(CHOICES, self._choice),
             **dict.fromkeys(LOOPS, self._loop),
             **dict.fromkeys(INSERTS, self._insert_slice),
-            FREE: self._free,
             "arith.constant": lambda op: [constants.buffer_of(op)],
             "arith.select": self._select,
             "bufferization.alloc_tensor": self._alloc_tensor,
             "bufferization.materialize_in_destination": self._materialize,
             "bufferization.to_buffer": self._to_buffer,
             "bufferization.to_tensor": self._to_tensor,
-            "cf.br": lambda op: self.pass_as(op, op.successors[0].argument_types),
+            "cf.br": lambda op: self._enter(op, op.successors[0].arguments),
             "func.call": self._call,
             "scf.forall": self._forall,
             "scf.while": self._while,
@@ -87,7 +86,6 @@ class Conversion:
 
     def convert_regions(self, op: Operation) -> None:
         for region in op.regions:
-            _make_dense(argument for block in region.blocks[1:] for argument in block.arguments)
             for inner in [inner for block in in_flow_order(region) for inner in block.ops]:
                 self.convert(inner)
 
@@ -95,7 +93,9 @@ class Conversion:
         if op in self.analysis.claimed or op.definition.dialect == "transform":
             return
         self.b.at(op)
-        if op in self.analysis.foreign:
+        if op.name == FREE:
+            self._free(op)
+        elif op in self.analysis.foreign:
             self._foreign(op)
         elif is_structured(op) and op.results:
             self._drop_results(op, [op.operands[index] for index in init_positions(op) or ()])
@@ -146,10 +146,14 @@ class Conversion:
             return [self._alloc(op.operand_group("dynamic_sizes"), dense_type(op.result.type, space))]
         return [duplicate(self.b, source, space or any_memref(source.type).space, op not in self.analysis.blank_copies)]
 
-    def _free(self, op: Operation) -> Sequence[Value]:
-        if op.operands[0] not in self._mere_views:
+    def _free(self, op: Operation) -> None:
+        if op not in self._needless_frees:
             self.b.create("memref.dealloc", op.operands)
-        return []
+        self.b.erase(op)
+
+    def _note_no_copy(self, op: Operation) -> None:
+        """The analysis allowed for the op's result being a new buffer, but it is a view."""
+        self._needless_frees.update(user for user in op.result.users if user.name == FREE)
 
     def _from_elements(self, op: Operation) -> Sequence[Value]:
         made, shape = self._alloc((), dense_type(op.result.type)), ranked(op.result.type).shape
@@ -217,7 +221,7 @@ class Conversion:
         op_name, result_type = op.name.replace("tensor", "memref"), result or dense_type(op.result.type, type_.space)
         made = b.value(op_name, [source, *op.operands[1:]], result_type, op.attributes)
         if op in self.analysis.doubtful_reshapes and source is op.operands[0]:
-            self._mere_views.add(made)
+            self._note_no_copy(op)
         return [made]
 
     def _select(self, op: Operation) -> None:
@@ -230,7 +234,10 @@ class Conversion:
 
     def _to_buffer(self, op: Operation) -> Sequence[Value]:
         source, type_ = op.operands[0], any_memref(op.result.type)
-        return [(cast if surely_fits(source.type, type_) else duplicate_as)(self.b, source, type_)]
+        if not surely_fits(source.type, type_):
+            return [duplicate_as(self.b, source, type_)]
+        self._note_no_copy(op)
+        return [cast(self.b, source, type_)]
 
     def _materialize(self, op: Operation) -> Sequence[Value]:
         if op.operands[0] is not op.operands[1]:
@@ -265,12 +272,21 @@ class Conversion:
         self.pass_as(op.body.ops[-1], op.result_types)
 
     def _while(self, op: Operation) -> None:
-        _make_dense((*entry_arguments(op.regions), *op.results))
-        carried = op.body.argument_types
-        self.pass_as(op, carried)
-        self.convert_regions(op)
-        for end, types in zip(exits(op), (op.result_types, carried), strict=True):
-            self.pass_as(end, types)
+        before, after = (region.blocks[0] for region in op.regions)
+        self._enter(op, before.arguments)
+        for block, following in ((before, after), (after, before)):
+            for inner in list(block.ops):
+                self.convert(inner)
+            self._enter(block.ops[-1], following.arguments)
+        for result, type_ in zip(op.results, after.argument_types, strict=True):
+            result.type = type_
+
+    def _enter(self, op: Operation, arguments: Sequence[Value]) -> None:
+        """The op passes its last operands to a block. The first op to do so settles their memory spaces."""
+        for argument, operand in zip(arguments, op.operands[len(op.operands) - len(arguments) :], strict=True):
+            if is_tensor(argument):
+                argument.type = dense_type(argument.type, any_memref(operand.type).space)
+        self.pass_as(op, [argument.type for argument in arguments])
 
     def _forall(self, op: Operation) -> None:
         b, body, outputs = self.b, op.body, op.operand_group("outputs")
@@ -283,8 +299,3 @@ class Conversion:
         for insert in list(body.ops[-1].body.ops):
             b.before(body.ops[-1]).move(insert)
         self.convert_regions(op)
-
-
-def _make_dense(values: Iterable[Value]) -> None:
-    for value in filter(is_tensor, values):
-        value.type = dense_type(value.type)

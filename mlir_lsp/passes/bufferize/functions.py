@@ -102,6 +102,7 @@ def analyse_function(
         convention.results[index] = Returned(all(analysis.buffer(end.operands[index]).is_dense for end in ends))
     convention.written = {index for allocation, index in positions.items() if allocation.is_written}
     convention.escaping = {index for allocation, index in positions.items() if allocation.has_escaped}
+    convention.needing_adjoining_rows = {index for each, index in positions.items() if each.needs_adjoining_rows}
     if is_recursive and convention.escaping:
         message = f"@{function.symbol_name} cannot be bufferized: it is recursive, and gives away an argument's buffer"
         raise PassError(message, function.origin)

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 
 from mlir_lsp.dialects.linalg import indexing
-from mlir_lsp.dialects.memref.view_types import AnyMemRef
-from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import element_or_self
 from mlir_lsp.passes.tensor_ops import is_structured
 
 #: At most one of their regions runs, and once.
@@ -18,14 +15,8 @@ LOOPS = ("scf.for", "affine.for")
 SEQUENTIAL = (*CHOICES, *LOOPS, "scf.while")
 SHAPE_QUERIES = ("tensor.dim", "tensor.rank")
 VIEWS = ("tensor.cast", "tensor.extract_slice", "tensor.expand_shape", "tensor.collapse_shape")
-_MEMREF_VIEWS = ("memref.cast", "memref.subview", "memref.expand_shape", "memref.collapse_shape")
-_ACCESSES = (
-    *("memref.load", "memref.store", "memref.copy", "memref.dim", "affine.load", "affine.store"),
-    *("vector.load", "vector.store", "vector.transfer_read", "vector.transfer_write"),
-)
 #: The regions of their ops have ended when the op has.
 _SYNCHRONOUS = ("affine", "linalg", "memref", "scf", "tensor", "vector")
-_RUNTIME_READERS = ("printMemref", "verifyMemRef")
 
 
 class When(Enum):
@@ -110,41 +101,6 @@ def may_run_late(op: Operation) -> bool:
     if not op.regions or op.definition.dialect in _SYNCHRONOUS or op.has_trait("IsIsolatedFromAbove"):
         return False
     return op.definition.dialect != "gpu" or (op.name == "gpu.launch" and bool(op.results))
-
-
-def local_views(memref: Value, followed: set[Value] | None = None) -> list[Value]:
-    """The memref and all views of it, if they are only read and written. Empty if one may be kept or freed."""
-    views, followed = [memref], {memref} if followed is None else followed
-    for view in views:
-        for user in view.users:
-            if any(map(may_run_late, path_to(user, view)[:-1])):
-                return []
-            if user.name in _MEMREF_VIEWS:
-                views.append(user.result)
-            elif not (_only_accesses(user) or _borrows(user, view, followed)):
-                return []
-    return views
-
-
-def _only_accesses(op: Operation) -> bool:
-    """With a memref of memrefs at hand, it may store a memref itself."""
-    is_nested = any(isinstance(element_or_self(type_), AnyMemRef) for type_ in op.operand_types)
-    return (op.name in _ACCESSES or is_structured(op)) and not is_nested
-
-
-def _borrows(call: Operation, memref: Value, followed: set[Value]) -> bool:
-    """It is a call that has done with the memref when it returns. `followed` has the arguments seen to already."""
-    if call.name != "func.call":
-        return False
-    name = call.attribute("callee", SymbolRefAttr).path[0]
-    table = next(outer for outer in call.ancestors() if outer.has_trait("SymbolTable"))
-    callee = next(op for op in table.body.ops if op.symbol_name == name)
-    if not callee.regions[0].blocks:
-        return name.startswith(_RUNTIME_READERS)
-    passed = zip(call.operands, callee.body.arguments, strict=True)
-    arguments = [argument for operand, argument in passed if operand is memref and argument not in followed]
-    followed.update(arguments)
-    return all(local_views(argument, followed) for argument in arguments)
 
 
 def in_flow_order(region: Region) -> list[Block]:

@@ -62,6 +62,12 @@ def cast(b: Builder, memref: Value, type_: Type) -> Value:
     """The caller knows that the type is true of the memref."""
     if memref.type is type_:
         return memref
+    source, space = any_memref(memref.type), any_memref(type_).space
+    if source.space is not space:
+        moved: Type = UnrankedMemRefType(source.element, space)
+        if isinstance(source, MemRefType):
+            moved = MemRefType(source.element, source.shape, source.layout, space)
+        return cast(b, b.value("memref.memory_space_cast", [memref], moved), type_)
     if obstacle := cast_obstacle(any_memref(memref.type), any_memref(type_)):
         raise PassError(f"a buffer of type '{memref.type}' cannot stand for '{type_}': {obstacle}", b.origin)
     return b.value("memref.cast", [memref], type_)

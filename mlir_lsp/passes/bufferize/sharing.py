@@ -42,10 +42,10 @@ class Sharing:
 
     def place(self, tensor: Value, buffer: Buffer) -> None:
         self.buffers[tensor] = buffer
-        for allocation in buffer.allocations:
+        for allocation in buffer.kept_alive():
             allocation.values.append(tensor)
-            if not is_undefined(tensor):
-                allocation.pending.append(tensor)
+        for allocation in () if is_undefined(tensor) else buffer.allocations:
+            allocation.pending.append(tensor)
 
     def new_allocation(self, tensor: Value, is_owned: bool = True, is_writable: bool = True) -> Allocation:
         self.allocations.append(Allocation(tensor, is_owned, is_writable))
@@ -55,12 +55,12 @@ class Sharing:
         self.place(tensor, Buffer((self.new_allocation(tensor, is_owned, is_writable),), is_dense))
 
     def escape(self, tensor: Value) -> None:
-        for allocation in self.buffer(tensor).allocations:
+        for allocation in self.buffer(tensor).kept_alive():
             allocation.has_escaped = True
 
     def shield(self, op: Operation, tensor: Value, is_written: bool = False) -> None:
         """The op is to keep the tensor. It gets a copy if a later trip, or another thread, would write to it."""
-        allocations = self.buffer(tensor).allocations
+        allocations = self.buffer(tensor).kept_alive()
         if any((is_written or each.is_written) and self._outlasts(each, op) for each in allocations):
             copy = self._copy_before(op, tensor).result
             self.rewriter.replace_uses(tensor, copy, lambda user: user.is_within(op))
