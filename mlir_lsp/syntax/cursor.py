@@ -31,11 +31,11 @@ _LONGEST_INTEGER = 4000
 
 
 class ParseError(Exception):
-    """The text at `start:end` is wrong. `wanted` is the token that could stand there, if one is likely."""
+    """The text at `start:end` is wrong. `data` becomes the problem's, such as the token that could stand there."""
 
-    def __init__(self, message: str, start: int, end: int, code: str = "syntax", wanted: str | None = None) -> None:
+    def __init__(self, message: str, start: int, end: int, code: str = "syntax", data: object = None) -> None:
         super().__init__(message)
-        self.wanted = wanted
+        self.data = data
         self.message, self.start, self.end, self.code = message, start, end, code
 
 
@@ -188,7 +188,7 @@ class Cursor:
     def expected(self, what: str, wanted: str | None = None) -> NoReturn:
         end = self.token_end(self.pos)
         found = f"'{self.text[self.pos : end][:60]}'" if end > self.pos else "the end of the text"
-        raise ParseError(f"expected {what}, found {found}", self.pos, end, wanted=wanted)
+        raise ParseError(f"expected {what}, found {found}", self.pos, end, data=wanted)
 
     def fail(self, message: str, start: int | None = None, end: int | None = None, code: str = "syntax") -> NoReturn:
         """Blames the next token; given `start`, everything read since then."""

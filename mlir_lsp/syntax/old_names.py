@@ -98,6 +98,9 @@ _RENAMED = {
     "vector.matrix_multiply": "llvm.intr.matrix.multiply",
     "vector.flat_transpose": "llvm.intr.matrix.transpose",
     "vector.warp_execute_on_lane_0": "gpu.warp_execute_on_lane_0",
+    "tosa.div": "tosa.intdiv",
+    "tosa.int_div": "tosa.intdiv",
+    "tosa.reduce_prod": "tosa.reduce_product",
     "llvm.mlir.null": "llvm.mlir.zero",
     "llvm.mlir.cast": "builtin.unrealized_conversion_cast",
 }
@@ -120,6 +123,7 @@ _REMOVED = {
     "vector.tuple": "pass the vectors one by one",
     "vector.extract_slices": "write 'vector.extract_strided_slice' for each slice",
     "vector.insert_slices": "write 'vector.insert_strided_slice' for each slice",
+    "tosa.fully_connected": "write 'tosa.conv2d' with a 1x1 kernel, or 'tosa.matmul' and 'tosa.add'",
     "gpu.module_end": "delete it, as 'gpu.module' needs no terminator",
     "module_terminator": "delete it, as a module needs no terminator",
 }

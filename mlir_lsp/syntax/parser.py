@@ -272,7 +272,7 @@ class Parser(OpParser):
             start = min(error.start, self.end - 1)
             end = max(start + 1, min(error.end, self.end))
             at = At("range", (start - draft.start, end - draft.start))
-            draft.flaws.append(Problem(error.code, error.message, at, data=error.wanted))
+            draft.flaws.append(Problem(error.code, error.message, at, data=error.data))
         return op
 
     def location(self) -> LocationAttr:

@@ -99,11 +99,14 @@ _head = re.compile(rf'((?:%[^=\n]*=\s*)?"?)({BARE_NAME})(.*)', re.DOTALL).fullma
 _split_at_strings = re.compile(r'((?<!!llvm<)"[^"\n]*"(?!>)|//.*)').split
 
 
-def modernised(statement: str, is_known_op: bool) -> Iterator[str]:
+def modernised(statement: str, is_known_op: bool, has_no_body: bool = False) -> Iterator[str]:
     """`statement` ends before its first region. It may also be a block's label, or an alias's definition."""
     if head := _head(statement):
         before, name, rest = head.groups()
         names = [name] if is_known_op else new_names(name) or [name]
+        if has_no_body and not is_known_op and names == ["func.func"] and "sym_visibility" not in rest:
+            # A declaration may no longer be public.
+            rest = re.sub(r"^ +(?:public +)?(?=@)", " private ", rest)
         rest, keyword, location = rest.partition(" loc(")
         candidates = [before + new + _rewritten(rest, _OPS.get(new, [])) + keyword + location for new in names]
     else:

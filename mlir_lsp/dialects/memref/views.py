@@ -12,6 +12,8 @@ from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import MemRefType, may_be_equal
 from mlir_lsp.verify.rules import Finding, problem, rule
 
+_COPY_FIRST = "first copy it into a new buffer with no layout, with 'memref.alloc' and 'memref.copy'"
+
 
 def check_same_space(op: Operation) -> Problem | None:
     source, result = any_memref(op.operands[0].type), memref(op.result.type)
@@ -33,15 +35,17 @@ def check_identity_layouts(op: Operation) -> Problem | None:
     for role, type_ in (("source", op.operands[0].type), ("result", op.result.type)):
         if isinstance(type_, MemRefType) and not has_identity_layout(type_) and has_builtin_layout(type_):
             message = f"unsupported layout for {role} memref type '{type_}': it should have the identity affine map"
+            if role == "source" and op.name == "memref.reshape":
+                message += f"; use 'memref.collapse_shape' or 'memref.expand_shape', or {_COPY_FIRST}"
             return problem(op, message, At("type", type_), "operand-type" if role == "source" else "result-type")
     return None
 
 
-def _wrong_source(op: Operation, message: str) -> Problem | None:
+def _wrong_source(op: Operation, message: str, advice: str = "") -> Problem | None:
     source = memref(op.operands[0].type)
     if not has_builtin_layout(source):
         return None
-    return problem(op, f"{message}: '{source}'", At("type", source), "operand-type")
+    return problem(op, f"{message}: '{source}'{advice}", At("type", source), "operand-type")
 
 
 @rule("memref.subview")
@@ -153,7 +157,9 @@ def _collapse_shape(op: Operation) -> Finding:
         return found
     if wanted := view_types.collapsed_type(source, groups):
         return _check_reshaped(op, "collapsed", wanted)
-    return _wrong_source(op, "invalid source layout map or collapsing non-contiguous dims")
+    cause = "; there are gaps between the elements of the dimensions that it merges, and a view cannot skip them"
+    advice = f"{cause}: {_COPY_FIRST}" if strides_and_offset(source) and all(groups) else ""
+    return _wrong_source(op, "invalid source layout map or collapsing non-contiguous dims", advice)
 
 
 @rule("memref.reshape")

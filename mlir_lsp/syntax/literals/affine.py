@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlir_lsp.ir.affine import ZERO, AffineExpr, AffineMap, Binary, Const, Dim, IntegerSet, Symbol, combine
-from mlir_lsp.syntax.cursor import token
+from mlir_lsp.syntax.cursor import ParseError, token
 from mlir_lsp.syntax.literals.numbers import MAX_INT64, natural, shortened
 
 if TYPE_CHECKING:
@@ -15,9 +15,15 @@ if TYPE_CHECKING:
 Leaf = Callable[[], AffineExpr | None]
 
 _additive = token(r"\+|-(?!>)")
-_multiplicative = token(r"\*|(?:floordiv|ceildiv|mod)(?![A-Za-z0-9_$.])")
+#: Operators of other languages. A `%` that stands apart from its left operand and against a name is a value's.
+FOREIGN_OPERATOR = r"/|%(?![\w$.-])|(?<=[\w)])%|\*\*|<<|>>|(?<![\w%])(?:div|rem)\b"
+_multiplicative = token(rf"\*(?!\*)|(?:floordiv|ceildiv|mod)(?![A-Za-z0-9_$.])|(?P<foreign>{FOREIGN_OPERATOR})")
 _comparison = token(r"[<>=]\s*=")
 _DIGITS = frozenset("0123456789")
+
+
+class ForeignOperator(NamedTuple):
+    spelling: str
 
 
 def read_expr(p: LiteralParser, leaf: Leaf) -> AffineExpr:
@@ -41,6 +47,9 @@ def _product(p: LiteralParser, leaf: Leaf, what: str) -> AffineExpr:
     start, left = p.pos, _operand(p, leaf, what)
     while found := p.match(_multiplicative):
         kind: Any = found[1]
+        if found["foreign"]:
+            message = f"'{kind}' is no operator of an affine expression"
+            raise ParseError(message, *found.span(1), data=ForeignOperator(kind))
         right = _operand(p, leaf, f"the right operand of '{kind}'")
         if not right.is_symbolic and not (kind == "*" and left.is_symbolic):
             operand = "at least one of the multiply operands" if kind == "*" else f"the right operand of {kind}"

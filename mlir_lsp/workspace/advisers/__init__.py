@@ -1,3 +1,13 @@
-"""Importing this registers every adviser."""
+"""Importing this registers every adviser. For one code, they are asked in the order of this list."""
 
-from mlir_lsp.workspace.advisers import indices, names, operand_kinds, slips, terminators, unknown  # noqa: F401
+from mlir_lsp.workspace.advisers import (  # noqa: F401
+    arithmetic,
+    indices,
+    names,
+    old_tosa,
+    operand_kinds,
+    slips,
+    terminators,
+    unknown,
+    without_dialect,
+)

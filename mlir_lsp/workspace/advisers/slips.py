@@ -8,18 +8,18 @@ from mlir_lsp.ir.floats import to_bits
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import FloatType
-from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.similarity import closest
+from mlir_lsp.syntax.old_names import new_names
 from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.workspace.advice import Advice, Suggestion, advises, did_you_mean
+from mlir_lsp.workspace.advisers.heads import LONGEST_HEAD, head_of
 from mlir_lsp.workspace.old_syntax import modernised
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 
 #: The codes of errors that a statement in an older syntax may get.
 OLD_SYNTAX_CODES = ("syntax", "invalid-type", "unknown-type", "arity", "missing-attribute")
-_LONGEST_HEAD = 2_000
 _LONGEST_QUOTED = 120
 
 
@@ -181,15 +181,6 @@ _SLIPS = [
 ]
 
 
-def head_of(node: Holder) -> Span | None:
-    """From the node's start: its text up to its first region. None if that is too long to look into."""
-    if isinstance(node, Block):
-        length = node.label_length
-    else:
-        length = next((region.offset for region in node.regions if region.length), node.length)
-    return Span(0, length) if length <= _LONGEST_HEAD else None
-
-
 def _culprit(problem: Problem, node: Holder) -> Holder:
     return problem.at.node if isinstance(problem.at.node, Operation | Block) else node
 
@@ -201,14 +192,22 @@ def old_syntax(problem: Problem, node: Holder, part: Part) -> list[Suggestion]:
         return []
     text = part.buffer.slice(*head.shifted(node.start)).rstrip()
     is_known_op = isinstance(node, Operation) and node.definition.known
-    return [Suggestion(new, At("range", (0, len(text)), node)) for new in modernised(text, is_known_op)]
+    is_whole = isinstance(node, Operation) and not node.regions
+    return [Suggestion(new, At("range", (0, len(text)), node)) for new in modernised(text, is_known_op, is_whole)]
+
+
+@advises("old-spelling")
+def _old_declaration(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    if not isinstance(node, Operation) or new_names(node.name) != ["func.func"] or node.regions:
+        return None
+    return Advice("a function with no body must also be private, so start it with 'func.func private'")
 
 
 def _parses(head: str, node: Holder, part: Part) -> bool:
     """Whether the node would be read with this text up to its first region. A block's label is taken on trust."""
     if not isinstance(node, Operation):
         return True
-    rest = part.buffer.slice(node.start, node.start + min(node.length, _LONGEST_HEAD))
+    rest = part.buffer.slice(node.start, node.start + min(node.length, LONGEST_HEAD))
     first = next((region.offset for region in node.regions if region.length), len(rest))
     op = Parser(f"{head} {rest[first:]}", part.registry, part.aliases.above(node.start)).statement()
     return not any(flaw.at.part == "range" and flaw.at.key[0] < len(head) for flaw in op.source.flaws)
