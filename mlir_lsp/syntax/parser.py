@@ -393,7 +393,7 @@ class Parser(OpParser):
             if isinstance(error, ParseError):
                 first = min(error.start, end - 1) - start
                 at = At("range", (first, max(first + 1, min(error.end, end) - start)))
-                draft.flaws.append(Problem(error.code, error.message, at, data=error.wanted))
+                draft.flaws.append(Problem(error.code, error.message, at, data=error.data))
         block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
         block.label_length, block.flaws = self.end - start, draft.flaws
         return block

@@ -137,6 +137,7 @@ def test_mlir_accepts_every_fix():
     ("wrong", "words"),
     [
         (load("%i // 2"), "'//' starts a comment"),
+        (f"%i_1 = arith.addi %i, %i : index\n{load('%i-1', 'memref')}", "one name"),
         (load("%i << 1"), "it has only +, -, *"),
         (load("%i ** 2"), "it has only +, -, *"),
         (load("%i mod 2", "memref"), "is one value"),

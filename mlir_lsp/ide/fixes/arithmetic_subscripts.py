@@ -76,4 +76,6 @@ def _compute_subscripts(site: Site) -> Iterator[Fix]:
             if name != subscript[0]:
                 edits.append(TextEdit(Span(*subscript.span()).shifted(site.places.start(site.op)), name))
     ops = site.insert_before(site.op, *(f"{name} = {op}" for op, name in expansion.results.items()))
-    yield Fix("Compute the subscripts with arith ops", [ops, *edits], expansion.is_sure)
+    yield Fix(
+        "Compute the subscripts with arith ops", [ops, *edits], expansion.is_sure and not statement.may_be_misspelt
+    )

@@ -22,7 +22,7 @@ _values = re.compile(VALUE)
 _difference = re.compile(r"(%[\w$.]+)((?:-\d+)*-?)").fullmatch
 _foreign_operators = re.compile(rf"(?<=[\w)]) *({FOREIGN_OPERATOR}) *({VALUE})?")
 _code = re.compile(r'(?s).*?(?="|//|$)').match
-_brackets = re.compile(r"(?<=[\w\]]) *\[([^\[\]\n]*)\]").finditer
+_brackets = re.compile(r"(?<=[\w\]]) *\[([^\[\]]*)\]").finditer
 _has_operator = re.compile(r"[\w)] *(?:[-+*/]|%[ (%]|(?:floordiv|ceildiv|mod)\b)|\w%|-[%(]").search
 _infix = re.compile(rf"(?P<left>{VALUE}) *(?P<operator>[-+*/]|%(?= )) *[%\d(]").finditer
 _division_as_comment = re.compile(r"\[[^\]/]*// *[\w%(][^\]]*\] *:").search
@@ -46,6 +46,12 @@ class Statement(NamedTuple):
         if not found or self.part.names.find(name, self.op)[0] or not self.part.names.find(found[1], self.op)[0]:
             return None
         return name.replace("-", " - ")
+
+    @property
+    def may_be_misspelt(self) -> bool:
+        """Whether a name such as `%i-1` may also be a slip for `%i_1`."""
+        names = filter(self.as_difference, _values.findall(self.text))
+        return any(self.part.names.find(name.replace("-", "_"), self.op)[0] for name in names)
 
     def spaced(self, text: str) -> str:
         return _values.sub(lambda name: self.as_difference(name[0]) or name[0], text)
@@ -126,12 +132,13 @@ def _minus_in_a_name(problem: Problem, node: Holder, part: Part) -> Advice | Non
     if not (difference := statement.as_difference(name)):
         return None
     cause = f"a name may hold '-', so '{name}' is read as one name"
-    if statement.has_affine_subscripts:
-        fix: tuple[Suggestion, ...] = (Suggestion(difference, is_safe=True),)
-        if problem.code == "syntax":
-            fix = statement.rewritten(re.sub("- +", "- ", statement.spaced(statement.text)), is_safe=True)
-        return Advice(f"{cause}: to subtract, write '{difference.rstrip()}', with spaces", (), fix)
-    return Advice(f"{cause}; and {_where_to_compute(statement, '-')}")
+    if not statement.has_affine_subscripts:
+        return Advice(f"{cause}; and {_where_to_compute(statement, '-')}")
+    is_safe = not statement.may_be_misspelt
+    if problem.code == "syntax":
+        fix = statement.rewritten(re.sub("- +", "- ", statement.spaced(statement.text)), is_safe)
+        return Advice(f"{cause}: to subtract, put a space before the '-'", (), fix)
+    return Advice(f"{cause}: to subtract, write '{difference}'", (), (Suggestion(difference, None, is_safe),))
 
 
 @advises("syntax")
