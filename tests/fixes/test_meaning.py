@@ -17,6 +17,9 @@ FUNCTION = """func.func @f(%a: i32, %byte: i8, %x: f32, %n: index, %v: vector<4x
 }}
 """
 STORE = "affine.store %x, %m[%j] : memref<64xf32>"
+VIEW = "%s = memref.subview %m[%n][8][1] : memref<64xf32> to memref<8xf32>"
+UNRANKED = "%u = memref.cast %s : memref<8xf32> to memref<*xf32>"
+RANKED = "%r = memref.cast %u : memref<*xf32> to memref<8xf32>"
 HUGE = f"%huge = arith.constant {2**62} : index"
 
 
@@ -66,15 +69,34 @@ def test_a_cast_of_a_view_keeps_the_offset():
     assert output_of(fixed_safely(text)) == "12\n"
 
 
+def test_the_offset_survives_a_detour_through_an_unranked_memref():
+    (fixed,) = offered(function(VIEW, UNRANKED, RANKED)).values()
+    assert "memref<*xf32> to memref<8xf32, strided<[1], offset: ?>>" in fixed
+
+
+def test_a_view_that_is_printed_is_fixed():
+    text = function(VIEW, UNRANKED, "call @print(%u) : (memref<*xf32>) -> ()")
+    assert_valid(fixed_safely(f"{text}func.func private @print(memref<*xf32>)"))
+
+
+def test_a_loop_that_counts_down_does_not_become_an_scf_loop():
+    assert offered(function("%down = arith.constant -1 : index", "affine.for %i = 8 to 0 step %down {", "}")) == {}
+
+
 GUESSES = {
     "memory space": function("%s = memref.subview %m[0][8][1] : memref<64xf32> to memref<8xf32, strided<[1]>, 3>"),
     "two offsets": function(
         "%s = memref.subview %m[1][8][1] : memref<64xf32> to memref<8xf32, strided<[1], offset: 2>>"
     ),
     "a cast that hides the layout": function(
-        "%s = memref.subview %m[%n][8][1] : memref<64xf32> to memref<8xf32>",
+        VIEW,
         "%p = builtin.unrealized_conversion_cast %s : memref<8xf32> to !llvm.ptr",
     ),
+    "a cast that starts from the buffer": function(
+        VIEW,
+        "%r = memref.reinterpret_cast %s to offset: [0], sizes: [8], strides: [1] : memref<8xf32> to memref<8xf32>",
+    ),
+    "an unranked memref that gets its rank back": function(VIEW, UNRANKED, RANKED),
     "a bound or a step": function("affine.for %i = 0 to %n - 1, 2 {", "}"),
     "a quotient of what may wrap": in_loop(
         "%k = arith.muli %i, %c4 : index", "%j = arith.floordivsi %k, %c2 : index", STORE, upper="%n"

@@ -1,7 +1,9 @@
 """Spoil a running program, fix it safely, and it prints the same."""
 
+from random import Random
+
 from fixing import assert_valid, fixed_safely
-from hypothesis import given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from running import output_of
 from support import analysed, errors
@@ -10,7 +12,7 @@ TABLE = "memref<64xi64>"
 VIEW = "memref<32xi64, strided<[1], offset: ?>>"
 LOOSE = "memref<?xi64, strided<[1], offset: ?>>"
 #: `main` takes `%n` as an argument, so that the compiler cannot fold what depends on it.
-N = 3
+N = 6
 OLD_NAMES = {"addi": "addi", "muli": "std.muli", "xori": "xor", "addf": "addf", "mulf": "mulf", "subf": "std.subf"}
 
 
@@ -75,12 +77,12 @@ class Twins:
 
     def subscripts(self):
         """The index may be negative, or wrap around, before its last step brings it into the table."""
-        self.line(f"affine.for %i = 0 to {self.random.choice(['4', '%n'])} {{")
-        index = "%i"
-        for _ in range(self.random.randint(0, 3)):
+        self.line(f"affine.for %i = 0 to {self.random.choice(['8', '%n'])} {{")
+        index = self.arithmetic("muli", "%i", self.random.choice([3, 2**62]), "index")
+        for _ in range(self.random.randint(0, 2)):
             op = self.random.choice(["addi", "subi", "muli", "divsi", "divui", "floordivsi", "remsi"])
             index = self.arithmetic(op, index, self.random.choice([2, 3, 4, 2**62]), "index")
-        index = self.arithmetic("remui", index, self.random.choice([7, 64]), "index")
+        index = self.arithmetic("remui", index, self.random.choice([7, 61]), "index")
         load = f"load %table[{index}] : {TABLE}"
         self.line(f"vector.print {self.value(f'memref.{load}', f'affine.{load}', f'affine.{load}')} : i64")
         self.line("}")
@@ -103,10 +105,11 @@ def with_guesses_undone(text):
     return "\n".join(lines)
 
 
-@settings(max_examples=3)
-@given(st.randoms(use_true_random=True))
-def test_it_prints_the_same_and_keeps_its_text(random):
-    twins = Twins(random)
+@settings(max_examples=2, phases=[Phase.explicit, Phase.generate])
+@given(st.integers(min_value=2))
+@example(1).via("a product that wraps around")
+def test_it_prints_the_same_and_keeps_its_text(seed):
+    twins = Twins(Random(seed))
     right, wrong = twins.programs()
     fixed = with_guesses_undone(fixed_safely(wrong))
     assert_valid(fixed)

@@ -163,6 +163,10 @@ def _fall_back(site: Site) -> Iterator[Fix]:
     reading = read(site, site.op)
     if reading is None or any(p.keyword and site.text(p.keyword) not in ("", KEYWORDS[p.side]) for p in reading.parts):
         return
+    # scf.for cannot count down either.
+    steps = (Validity().constant(reading.values[at]) for at in reading.step.inputs)
+    if any(step is not None and step <= 0 for step in steps):
+        return
     lacks_only_keyword = not reading.step.inputs and not any(part.lacks_map for part in reading.parts)
     if not (site.problem.code == "affine-bound" and lacks_only_keyword) and (fix := fall_back(site, {})):
         yield fix

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
-from mlir_lsp.ir.attributes import StridedLayoutAttr
-from mlir_lsp.ir.layouts import strides_and_offset
+from mlir_lsp.ide.fixes.layouts import casts_retyped, goes_by_the_type, only_states_layout
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import UNKNOWN, FunctionType, MemRefType, Shape, Type
+from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.verify.definition import quoted
@@ -46,55 +45,14 @@ def _computed_result(site: Site) -> Iterator[Fix]:
     if signatures and len(edits) < len(changed):
         edits = [TextEdit(_written(site, op, signatures[-1])[-1], str(FunctionType(op.operand_types, wanted)))]
     if edits:
-        retyped = dict(changed) | dict(cast for value, type_ in changed for cast in _casts_retyped(value, type_))
+        retyped = dict(changed) | dict(cast for value, type_ in changed for cast in casts_retyped(value, type_))
         for value, type_ in retyped.items():
             edits += _retyped_uses(site, value, type_)
             if (cast := value.defining_op) and cast is not op:
                 edits.append(TextEdit(_written(site, cast, value.type)[-1], str(type_)))
-        is_safe = all(_only_states_layout(value.type, type_) for value, type_ in changed)
-        is_safe &= all(_goes_by_the_type(user) for value in retyped for user in value.users)
+        is_safe = all(only_states_layout(value.type, type_) for value, type_ in changed)
+        is_safe &= all(goes_by_the_type(site, user) for value in retyped for user in value.users)
         yield Fix(f"Change the result type to {quoted(wanted)}", edits, is_safe)
-
-
-def _layout(type_: Type) -> Shape | None:
-    """A ranked memref's strides, and then its offset."""
-    found = strides_and_offset(type_) if isinstance(type_, MemRefType) else None
-    return (*found[0], found[1]) if found else None
-
-
-def _casts_retyped(value: Value, new: Type) -> Iterator[tuple[Value, Type]]:
-    """The results of `memref.cast` whose types would promise a stride or an offset that the value may not have."""
-    known = _layout(new)
-    for cast in value.users:
-        target = cast.result.type if cast.name == "memref.cast" and cast.is_read else None
-        if known and isinstance(target, MemRefType) and (promised := _layout(target)) and len(promised) == len(known):
-            kept = tuple(said if said == real else None for said, real in zip(promised, known, strict=True))
-            if kept != promised:
-                weaker = MemRefType(target.element, target.shape, StridedLayoutAttr(kept[:-1], kept[-1]), target.space)
-                yield cast.result, weaker
-                yield from _casts_retyped(cast.result, weaker)
-
-
-def _only_states_layout(old: Type, new: Type) -> bool:
-    """Whether `new` only adds to the layout. If two numbers disagree, the mistake may be in the op's operands."""
-    if not isinstance(old, MemRefType) or not isinstance(new, MemRefType):
-        return False
-    if (old.shape, old.element, old.space) != (new.shape, new.element, new.space):
-        return False
-    if old.layout is None:
-        return True
-    written, computed = _layout(old), _layout(new)
-    if written is None or computed is None:
-        return False
-    # An offset that is left out reads as 0.
-    stated = (*written[:-1], written[-1] or None)
-    return all(said == real or None in (said, real) for said, real in zip(stated, computed, strict=True))
-
-
-def _goes_by_the_type(user: Operation) -> bool:
-    """Whether the op surely finds the same elements in a memref, whatever layout its type states."""
-    is_other_cast = user.has_trait("CastOpInterface") and user.name != "memref.cast"
-    return user.is_read and user.definition.known and not is_other_cast and "conversion_cast" not in user.name
 
 
 @fixes("type-mismatch")
