@@ -5,6 +5,7 @@ import random
 import re
 
 import numpy as np
+from hiding import with_hidden_constants
 
 KINDS = {
     "add": np.add,
@@ -50,7 +51,7 @@ class Program:
 
     @property
     def text(self):
-        return "func.func @main() {\n" + "\n".join(self.lines) + "\nreturn\n}"
+        return with_hidden_constants("func.func @main() {\n" + "\n".join(self.lines) + "\nreturn\n}")
 
     def check(self, output):
         for (line, want), got in zip(self.expected, output.splitlines(), strict=True):
@@ -91,11 +92,7 @@ class Program:
         return self.constant(self.values(shape, 0, 1), "i1")
 
     def index(self, number):
-        """No pass can see its value."""
-        zero = self.constant(np.array(0), "index", None)
-        return self.define(
-            f"arith.ori {self.constant(np.array(number), 'index', None)}, {zero} : index", "index", number
-        )
+        return self.constant(np.array(number), "index", None)
 
     def indices(self, numbers):
         return listed(map(self.index, numbers))

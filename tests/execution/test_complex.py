@@ -4,6 +4,7 @@ import cmath
 import struct
 
 import pytest
+from hiding import with_hidden_constants
 from running import output_of
 
 INF, NAN = float("inf"), float("nan")
@@ -36,15 +37,16 @@ def computed(cases):
     lines = []
     for n, (name, *operands) in enumerate(cases):
         for k, z in enumerate(operands):
-            parts = ", ".join(f"0x{struct.pack('>d', part).hex()} : f64" for part in (z.real, z.imag))
-            lines.append(f"%z{n}_{k} = complex.constant [{parts}] : complex<f64>")
+            for letter, part in (("x", z.real), ("y", z.imag)):
+                lines.append(f"%{letter}{n}_{k} = arith.constant 0x{struct.pack('>d', part).hex()} : f64")
+            lines.append(f"%z{n}_{k} = complex.create %x{n}_{k}, %y{n}_{k} : complex<f64>")
         lines.append(f"%r{n} = complex.{name} {', '.join(f'%z{n}_{k}' for k in range(len(operands)))} : complex<f64>")
         if scalar := {"abs": "f64", "angle": "f64", "eq": "i1", "neq": "i1"}.get(name):
             lines.append(f"vector.print %r{n} : {scalar}")
         else:
             lines += [f"%{part}{n} = complex.{part} %r{n} : complex<f64>" for part in ("re", "im")]
             lines += [f"vector.print %re{n} : f64 punctuation <comma>", f"vector.print %im{n} : f64"]
-    output = output_of("func.func @main() {\n" + "\n".join(lines) + "\nreturn\n}")
+    output = output_of(with_hidden_constants("func.func @main() {\n" + "\n".join(lines) + "\nreturn\n}"))
     return [complex(*map(float, line.split(","))) for line in output.splitlines()]
 
 

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from hiding import with_hidden_constants
 from running import output_of
 from support import mlir_tool, module_of
 
@@ -26,7 +27,10 @@ def lines(output):
 
 @programs
 def test_runs(path):
-    assert lines(output_of(path.read_text())) == expected(path)
+    text = path.read_text()
+    # A kernel in a gpu.module cannot call the host's clock.
+    hidden = text if "gpu.module" in text else with_hidden_constants(text, indices="affine." not in text)
+    assert lines(output_of(hidden)) == expected(path)
 
 
 @programs

@@ -134,3 +134,8 @@ def test_a_stack_overflow_names_its_alloca():
 def test_unreachable_code_stops():
     outcome = stopped("call @never() : () -> ()", "ub.unreachable", others="func.func @never() { ub.unreachable }")
     assert outcome.status == "fault"
+
+
+def test_a_division_by_zero_stops_without_checks_too():
+    outcome = stopped("%none = arith.constant 0 : i32", "%q = llvm.sdiv %k, %none : i32", checks=False)
+    assert (outcome.status, outcome.message) == ("fault", "integer division by zero")

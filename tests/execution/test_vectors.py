@@ -5,6 +5,7 @@ import subprocess
 import numpy
 import pytest
 import vector_cases as cases
+from hiding import with_hidden_constants
 from running import output_of, run
 from support import mlir_tool, module_of
 
@@ -181,7 +182,7 @@ def test_a_contraction_rounds_as_mlirs_lowering_does():
             f"%bits{n} = arith.bitcast %r{n} : {types[2]} to {bits} vector.print %bits{n} : {bits}",
         ]
     text = "\n".join(["func.func @main() {", *lines, "return }"])
-    assert output_of(text) == mlir_output(text)
+    assert output_of(with_hidden_constants(text)) == mlir_output(text)
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.execution.translation.body import Body, FaultSite, Instruction
-from mlir_lsp.execution.translation.spelling import Untranslatable, type_text
+from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, type_text
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import FloatType, VectorType, bit_width, element_or_self
+from mlir_lsp.ir.types import I1, FloatType, VectorType, bit_width, element_or_self, shaped_like
 from mlir_lsp.passes.runtime_checks import FAULT_MESSAGE
 from mlir_lsp.passes.to_llvm.building import known
 from mlir_lsp.passes.to_llvm.enums import case_of, flags_of
@@ -73,9 +73,31 @@ def _numbers(op: Operation, attribute: str) -> tuple[int, ...]:
     return op.attribute(attribute, DenseArrayAttr).values
 
 
-@translates("add sub mul sdiv udiv srem urem and or xor fadd fsub fmul fdiv frem")
+@translates("add sub mul and or xor fadd fsub fmul fdiv frem")
 def _binary(body: Body, op: Operation) -> str:
     return f"{_opcode(body, op)} {body.typed(op.operands[0])}, {body.name(op.operands[1])}"
+
+
+@translates("sdiv udiv srem urem")
+def _division(body: Body, op: Operation) -> str:
+    """A run always tests the operands, as LLVM drops the code after a division that must fail."""
+    dividend, divisor = op.operands
+    number, truth = known(divisor), type_text(shaped_like(divisor.type, I1))
+
+    def differs(value: Value, other: int) -> str:
+        return body.compute(f"icmp ne {body.typed(value)}, {constant_text(IntegerAttr(other), value.type)}")
+
+    def require(lanes: str, message: str) -> None:
+        holds = lanes if truth == "i1" else body.compute(f"call i1 @llvm.vector.reduce.and({truth} {lanes})")
+        body.require(holds, FaultSite(message, op.origin))
+
+    if body.unit.is_run and (isinstance(number, Value) or number in (0, -1)):
+        require(differs(divisor, 0), "integer division by zero")
+        if op.name in ("llvm.sdiv", "llvm.srem"):
+            least = -(1 << (bit_width(element_or_self(divisor.type)) or 1) - 1)
+            fits = body.compute(f"or {truth} {differs(dividend, least)}, {differs(divisor, -1)}")
+            require(fits, f"integer division overflows: {least} / -1")
+    return _binary(body, op)
 
 
 @translates("shl lshr ashr")
