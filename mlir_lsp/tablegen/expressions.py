@@ -23,6 +23,8 @@ from mlir_lsp.tablegen.values import (
 )
 
 Bound = tuple[Value, ...]
+#: As a share of one step.
+_ITERATION_COST = 1 / 32
 
 
 def constant(value: Value) -> Code:
@@ -83,6 +85,17 @@ class Scope:
     def operand(self, node: nodes.Expression, place: Place) -> Code:
         """For a value that is read whole."""
         return self.measured(self.compile(node), place)
+
+    def iterated(self, node: nodes.Expression, place: Place) -> Code:
+        """For a sequence that an expression is evaluated for, item by item."""
+        code = self.operand(node, place)
+
+        def run(record: Instance, bound: Bound) -> Value:
+            items = code(record, bound)
+            self.world.step(place, len(items) * _ITERATION_COST if isinstance(items, list) else 0)
+            return items
+
+        return run
 
     def converted(self, code: Code, kind: ValueType, name: str, place: Place) -> Code:
         if kind.name in ("list", "bits"):
@@ -356,7 +369,7 @@ def _and_or(scope: Scope, node: nodes.Operation) -> Code:
 
 def _foreach(scope: Scope, node: nodes.Operation) -> Code:
     variable, items, result = _operands(node, 3, 3)
-    sequence, body = scope.operand(items, node.place), scope.binding(node, variable).compile(result)
+    sequence, body = scope.iterated(items, node.place), scope.binding(node, variable).compile(result)
 
     def map_dag(dag: Dag, record: Instance, bound: Bound) -> Dag:
         arguments = tuple(
@@ -376,7 +389,7 @@ def _foreach(scope: Scope, node: nodes.Operation) -> Code:
 
 def _filter(scope: Scope, node: nodes.Operation) -> Code:
     variable, items, condition = _operands(node, 3, 3)
-    sequence, keep = scope.operand(items, node.place), scope.binding(node, variable).compile(condition)
+    sequence, keep = scope.iterated(items, node.place), scope.binding(node, variable).compile(condition)
     return lambda record, bound: [
         item for item in as_list(sequence(record, bound)) if as_int(keep(record, (*bound, item)))
     ]
@@ -384,7 +397,7 @@ def _filter(scope: Scope, node: nodes.Operation) -> Code:
 
 def _foldl(scope: Scope, node: nodes.Operation) -> Code:
     initial, items, accumulator, variable, result = _operands(node, 5, 5)
-    start, sequence = scope.compile(initial), scope.operand(items, node.place)
+    start, sequence = scope.compile(initial), scope.iterated(items, node.place)
     step = scope.binding(node, accumulator, variable).compile(result)
 
     def run(record: Instance, bound: Bound) -> Value:
