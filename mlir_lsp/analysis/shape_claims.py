@@ -139,18 +139,37 @@ def _pad(op: Operation) -> Iterator[Claim]:
     return _stated_by_type(op, sizes, "padding gives")
 
 
+def _tiles(op: Operation) -> list[Value | int]:
+    return mixed(op.operand_group("inner_tiles"), op.attribute("static_inner_tiles", DenseArrayAttr))
+
+
+def _inner_tiles(op: Operation) -> Iterator[Claim]:
+    packed, tiles = _sizes(op.operands[op.name == "linalg.pack"]), _tiles(op)
+    for tile, inner in zip(tiles, packed[len(packed) - len(tiles) :], strict=True):
+        yield Claim(tile, "==", inner, ("shape ", *_shape(packed), " is not made of tiles of size ", tile))
+
+
 def _pack(op: Operation) -> Iterator[Claim]:
     """Elements that the tiles do not cover would be dropped silently."""
+    yield from _inner_tiles(op)
     source, packed = map(_sizes, op.operands[:2])
     stated_order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
     order = (stated_order and stated_order.values) or range(len(source))
-    tiles = mixed(op.operand_group("inner_tiles"), op.attribute("static_inner_tiles", DenseArrayAttr))
-    tile_of = dict(zip(op.attribute("inner_dims_pos", DenseArrayAttr).values, tiles, strict=True))
-    for tile, inner in zip(tiles, packed[len(source) :], strict=True):
-        yield Claim(tile, "==", inner, ("tiles of size ", tile, " cannot be packed into shape ", *_shape(packed)))
+    tile_of = dict(zip(op.attribute("inner_dims_pos", DenseArrayAttr).values, _tiles(op), strict=True))
     message = ("shape ", *_shape(source), " cannot be packed into shape ", *_shape(packed))
     for dimension, outer in zip(order, packed, strict=False):
         yield Claim(Product((outer, tile_of.get(dimension, 1))), ">=", source[dimension], message)
+
+
+def _scatter(op: Operation) -> Iterator[Claim]:
+    """The source has a slice of the destination for each row of the indices."""
+    source, dest, indices = map(_sizes, op.operands)
+    scattered = op.attribute("scatter_dims", DenseArrayAttr).values
+    is_reduced = len(source) < len(indices) - 1 + len(dest)
+    slice_ = [1 if dim in scattered else size for dim, size in enumerate(dest) if not (is_reduced and dim in scattered)]
+    wanted = [*indices[:-1], *slice_]
+    message = ("the source must have shape ", *_shape(wanted), ", but has ", *_shape(source))
+    return (Claim(size, "==", other, message) for size, other in zip(source, wanted, strict=False))
 
 
 def _reinterpret_cast(op: Operation) -> Iterator[Claim]:
@@ -192,8 +211,10 @@ CLAIMS: dict[str, Callable[[Operation], Iterator[Claim]]] = {
     **dict.fromkeys(("tensor.reshape", "memref.reshape"), _reshape),
     **dict.fromkeys(("tensor.cast", "tensor.bitcast", "memref.cast"), _cast),
     "linalg.pack": _pack,
+    "linalg.unpack": _inner_tiles,
     "memref.reinterpret_cast": _reinterpret_cast,
     "memref.view": _view,
     "tensor.concat": _concat,
     "tensor.pad": _pad,
+    "tensor.scatter": _scatter,
 }

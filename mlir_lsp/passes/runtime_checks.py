@@ -138,6 +138,15 @@ class Checker:
             return right if left == 1 else left
         return self.rewriter.binary("arith.muli", self.value(left), self.value(right))
 
+    def reach(self, size: Index, stride: Index) -> tuple[Index, Condition]:
+        """The distance from a dimension's first element to its last, and whether computing it did not overflow."""
+        steps = self.add(size, -1)
+        if stride in (0, 1) or (isinstance(steps, int) and isinstance(stride, int)):
+            return self.multiply(steps, stride), True
+        b = self.rewriter
+        low, high = b.create("arith.mulsi_extended", [self.value(steps), self.value(stride)], [INDEX, INDEX]).results
+        return low, b.compare("eq", high, b.binary("arith.shrsi", low, self.value(63)))
+
     def layout(self, memref: Value) -> tuple[Index, list[Index]]:
         """The offset and strides of a strided memref."""
         type_ = memref.type
@@ -200,16 +209,12 @@ def _access(c: Checker, op: Operation) -> None:
 
 @checks("memref.subview")
 def _subview(c: Checker, op: Operation) -> None:
-    lists, b = mixed_slice(op), c.rewriter
+    lists = mixed_slice(op)
     shape, within, is_empty = c.sizes(op.operands[0]), list[Condition](), list[Condition]()
     for start, size, step, extent in zip(*(map(_known, entries) for entries in lists), shape, strict=True):
-        last: Index
-        if isinstance(start, int) and isinstance(size, int) and isinstance(step, int):
-            last = start + (size - 1) * step
-        else:
-            reach = b.binary("arith.muli", b.binary("arith.subi", c.value(size), c.value(1)), c.value(step))
-            last = b.binary("arith.addi", c.value(start), reach)
-        within += [c.compare("sge", size, 0), c.compare("ult", start, extent), c.compare("ult", last, extent)]
+        reach, is_exact = c.reach(size, step)
+        within += [is_exact, c.compare("sge", size, 0)]
+        within += [c.compare("ult", end, extent) for end in (start, c.add(start, reach))]
         is_empty.append(c.compare("eq", size, 0))
     holds = reduce(c.either, is_empty, c.all_of(within))
     written = [part for entries in lists for part in (" [", *listed(entries), "]")]

@@ -174,14 +174,16 @@ def _reinterpret(c: Checker, op: Operation) -> None:
     (offset,), sizes, strides = mixed_slice(op)
     count = _evaluate(c, CountOf(buffer))
     lowest = highest = offset
+    fits: list[Condition] = []
     for size, stride in zip(sizes, strides, strict=True):
-        reach = c.multiply(c.add(size, -1), stride)
+        reach, is_exact = c.reach(size, stride)
+        fits.append(is_exact)
         is_forwards = c.compare("sge", stride, 0)
         lowest = c.add(lowest, c.choose(is_forwards, 0, reach))
         highest = c.add(highest, c.choose(is_forwards, reach, 0))
-    fits = c.both(c.compare("ult", lowest, count), c.compare("ult", highest, count))
+    fits += [c.compare("ult", end, count) for end in (lowest, highest)]
     message = ("the view spans elements ", lowest, " to ", highest, " of a buffer that has ", count)
-    c.require([_unless_empty(c, fits, sizes)], *message)
+    c.require([_unless_empty(c, c.all_of(fits), sizes)], *message)
 
 
 @checks("memref.copy")

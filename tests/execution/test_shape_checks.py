@@ -81,8 +81,24 @@ PROVABLE = [
         "%r = memref.view %bytes[%n][] : memref<16xi8> to memref<3xi32>",
         *(4, 8, "a view of 12 bytes at byte 8 does not fit in 16 bytes"),
     ),
+    (
+        "%p = tensor.empty(%n) : tensor<1x?xi32>\n"
+        "%r = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [%c6] into %t : tensor<1x?xi32> -> tensor<?xi32>",
+        *(6, 7, "shape 1x7 is not made of tiles of size 6"),
+    ),
+    (
+        "%p = tensor.empty(%n) : tensor<?xi32>\n%at = tensor.splat %c0[%c1] : tensor<?x1xindex>\n"
+        "%i = tensor.extract_slice %at[0, 0] [%c1, 1] [1, 1] : tensor<?x1xindex> to tensor<?x1xindex>\n"
+        "%r = tensor.scatter %p into %t[%i] scatter_dims([0]) unique"
+        " : (tensor<?xi32>, tensor<?xi32>, tensor<?x1xindex>) -> tensor<?xi32>",
+        *(1, 0, "the source must have shape 1, but has 0"),
+    ),
 ]
 ONLY_AT_RUN_TIME = [
+    (
+        "%r = memref.subview %m[0] [5] [%n] : memref<?xi32> to memref<5xi32, strided<[?]>>",
+        *(1, 2**62, f"the subview [0] [5] [{2**62}] is out of bounds for shape 6"),
+    ),
     (
         "%r = memref.expand_shape %m [[0, 1]] output_shape [%n, 6] : memref<?xi32> into memref<?x6xi32>",
         *(1, 1 - 2**63, f"the size {1 - 2**63} is negative"),
