@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
-from mlir_lsp.source.reading import read_text
+from mlir_lsp.source.reading import decode, read_bytes
 from mlir_lsp.workspace.configuration.reading import (
     LOWERINGS,
     REGISTERED,
@@ -94,7 +94,7 @@ def _load(config: Config, path: Path) -> dict[str, Any]:
     import tomllib
 
     try:
-        config.text = read_text(path, _LARGEST)
+        config.text = decode(read_bytes(path, _LARGEST), "replace").text
         return tomllib.loads(config.text)
     except tomllib.TOMLDecodeError as error:
         reason, _, place = str(error).rpartition(" (at ")
