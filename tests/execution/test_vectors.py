@@ -187,7 +187,12 @@ def test_a_contraction_rounds_as_mlirs_lowering_does():
 
 @pytest.mark.parametrize(
     ("shape", "words"),
-    [("1000x1000x1000", "1,000,000,000 elements"), ("100000x1", "100,000 rows"), ("65536", "65,536 elements in a row")],
+    [
+        ("256x256", "65,536 elements is too large"),
+        ("1000x1000x1000", "1,000,000,000 elements"),
+        ("100000x1", "100,000 rows"),
+        ("65536", "65,536 elements in a row"),
+    ],
 )
 def test_a_vector_that_is_too_large_is_refused(shape, words):
     line = f"%v = vector.broadcast %x : i32 to vector<{shape}xi32>"

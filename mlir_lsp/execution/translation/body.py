@@ -9,7 +9,14 @@ from typing import NamedTuple
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.pointers import PointerFlow, base_of
-from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, size_text, symbol_text, type_text
+from mlir_lsp.execution.translation.spelling import (
+    Untranslatable,
+    constant_text,
+    lanes_in,
+    size_text,
+    symbol_text,
+    type_text,
+)
 from mlir_lsp.ir.attributes import SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import VectorType
@@ -20,6 +27,8 @@ from mlir_lsp.source.diagnostics import Span
 Instruction = Callable[["Body", Operation], str | None]
 #: The program hands over a fault's values one by one, and then stops with the number of its site.
 NOTE_VALUE, STOP_AT_FAULT = "mlir_lsp.note", "mlir_lsp.fault"
+#: LLVM takes minutes over a larger vector.
+_MOST_RUN_LANES = 1 << 15
 
 
 class FaultSite(NamedTuple):
@@ -186,6 +195,9 @@ class Body:
             for address, constant in self.unit.constant_writes.get(op, ()):
                 self._protect(constant, op, address)
             with blaming(op):
+                if self.unit.is_run and op.results and (lanes := lanes_in(op.result.type)) > _MOST_RUN_LANES:
+                    message = f"a vector of {lanes:,} elements is too large to compile: the most is {_MOST_RUN_LANES:,}"
+                    raise RunError(f"{message}. Work on smaller vectors in a loop", op.origin)
                 if op.name not in instructions:
                     raise Untranslatable("it has no translation to LLVM IR")
                 if text := instructions[op.name](self, op):

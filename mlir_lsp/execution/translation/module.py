@@ -7,13 +7,13 @@ from mlir_lsp.execution.translation.body import NOTE_VALUE, STOP_AT_FAULT, Body,
 from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.globals import global_text
 from mlir_lsp.execution.translation.instructions import INSTRUCTIONS
+from mlir_lsp.execution.translation.pointers import is_helper
 from mlir_lsp.execution.translation.resources import inline_resources
 from mlir_lsp.execution.translation.spelling import Untranslatable, symbol_text, type_text
 from mlir_lsp.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import DialectType
-from mlir_lsp.passes.to_llvm.lowering import HELPER_PREFIX
 
 #: An empty function at the start of a run's code. The addresses in its line table count from there.
 CODE_START = "mlir_lsp.code_start"
@@ -54,7 +54,7 @@ def translate(module: Module, entry: str | None, debug_lines: DebugLines | None 
         with blaming(op):
             if op.name == "llvm.func":
                 # A helper serves many ops, so a crash in it is put down to its caller.
-                is_shared = unit.is_run and (op.symbol_name or "").startswith(HELPER_PREFIX)
+                is_shared = unit.is_run and is_helper(op)
                 linkage = "" if entry in (None, op.symbol_name) else "internal"
                 text = _function(unit, op, linkage, None if is_shared else debug_lines)
                 (pieces if is_shared else located).append(text)

@@ -39,6 +39,11 @@ def _holds_pointer(type_: Type) -> bool:
     return _holds_pointer(llvm.element(type_)) if llvm.is_array(type_) else llvm.is_pointer(element_or_self(type_))
 
 
+def is_helper(function: Operation | None) -> bool:
+    """Whether lowering added the function. Such a one serves many ops."""
+    return function is not None and (function.symbol_name or "").startswith(HELPER_PREFIX)
+
+
 def base_of(pointer: Value) -> Value:
     """The pointer that an address was computed from."""
     while (op := pointer.defining_op) and op.name in ("llvm.getelementptr", "llvm.addrspacecast"):
@@ -136,10 +141,10 @@ class PointerFlow:
         reach.escapes |= callee is None
         pairs = zip(call.operands, self._parameters(call), strict=False)
         parameters = [parameter for argument, parameter in pairs if argument is value]
-        if not (callee or "").startswith(HELPER_PREFIX):
+        if not is_helper(self._symbols.get(callee or "")):
             yield from parameters
         elif self.reach(parameters).writes:
-            # A helper serves many ops, so the call is what tells which one writes.
+            # Only the call tells which op it is that writes.
             reach.writes.append((call, value))
 
 

@@ -69,6 +69,14 @@ def parts_of(type_: Type) -> list[Type] | None:
     return list(llvm.members(type_)) if llvm.is_struct(type_) else None
 
 
+@cache
+def lanes_in(type_: Type) -> int:
+    """The elements of a lowered vector of any rank; 0 for another type."""
+    if llvm.is_array(type_):
+        return llvm.count(type_) * lanes_in(llvm.element(type_))
+    return type_.shape[0] if isinstance(type_, VectorType) else 0
+
+
 def constant_text(value: Attribute, type_: Type) -> str:
     if isinstance(value, IntegerAttr | FloatAttr):
         return filled(repeat(value.value if isinstance(value, IntegerAttr) else value.bits), type_)

@@ -1,15 +1,15 @@
 """Allocas. One in a loop takes the same memory each time, unless what it gave earlier may still be used."""
 
-from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.execution.translation.body import Body
 from mlir_lsp.execution.translation.instructions import alignment_text, translates
-from mlir_lsp.execution.translation.spelling import size_text, type_text
+from mlir_lsp.execution.translation.pointers import is_helper
+from mlir_lsp.execution.translation.spelling import lanes_in, size_text, type_text
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Value
-from mlir_lsp.ir.types import Type, VectorType
+from mlir_lsp.ir.types import Type
 from mlir_lsp.passes.to_llvm.building import known
 
-#: A buffer of up to this many numbers may be kept in registers.
+#: A buffer of up to this many elements, or of vectors, may be kept in registers, which a claimed write would prevent.
 _MOST_ZEROED = 1024
 
 
@@ -24,10 +24,11 @@ def _alloca(body: Body, op: Operation) -> None:
         _grow_when_needed(body, op, element)
     else:
         body.write(f"{name} = {text}")
-    if not body.unit.is_run:
+    # A helper writes its buffers before it reads them.
+    if not body.unit.is_run or is_helper(body.region.parent):
         return
     # LLVM would drop all code that depends on a read of fresh memory, so that is zeroed, or is claimed to be written.
-    if isinstance(count, int) and 0 <= count * _numbers_in(element) <= _MOST_ZEROED:
+    if isinstance(count, int) and count >= 0 and (lanes_in(element) or count <= _MOST_ZEROED):
         body.write(f"call void @llvm.memset(ptr {name}, i8 0, i64 {size_text(element, count)}, i1 false)")
     else:
         effects = "nounwind willreturn memory(argmem: write)"
@@ -101,11 +102,3 @@ def _blocks_before(body: Body, blocks: list[Block], barrier: Block | None) -> se
         found |= fresh
         pending += fresh
     return found
-
-
-def _numbers_in(type_: Type) -> int:
-    if llvm.is_array(type_):
-        return llvm.count(type_) * _numbers_in(llvm.element(type_))
-    if llvm.is_struct(type_):
-        return sum(map(_numbers_in, llvm.members(type_)))
-    return type_.count or 0 if isinstance(type_, VectorType) else 1
