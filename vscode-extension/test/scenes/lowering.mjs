@@ -24,7 +24,7 @@ async function outdatedPreview(user) {
   };
   await user.open("prefix.mlir");
   await show();
-  await user.command("View: Close Editor");
+  await user.click(".tab", "Preview", { button: "middle" });
   await user.seeNo(TOAST, "Discard");
   await show();
   await user.click(".tab", "prefix.mlir");
@@ -45,7 +45,7 @@ async function refreshStaysOnItsPart(user) {
   await user.write("moving.mlir", file(part("first", "addi"), part("second", "addi")));
   await user.open("moving.mlir");
   await user.goTo(8, 3);
-  await user.lowerTo("Passes", `--pass-pipeline='builtin.module(func.func(cse, canonicalize))' "symbol-dce"`);
+  await user.lowerTo("Passes", `--pass-pipeline='builtin.module(func.func(cse, canonicalize))' "lower-affine"`);
   await user.seeStage("cse (1 of 3)", "moving.mlir");
   await user.write("moving.mlir", file(part("zeroth", "subi"), part("first", "subi"), part("second", "muli")));
   await user.see(".sidebar .message", "has changed");
