@@ -56,7 +56,7 @@ async function toolPass(user) {
   await user.chooseAction("Run a pass of your opt tool", "tool-actions", () => user.click(".lightBulbWidget:visible"));
   await user.pick("--cse");
   await user.see(".tab", "Preview: Run");
-  await user.see(TOAST, "--cse?");
+  await user.see(TOAST, /Apply or Discard.*--cse/);
   await user.click('.editor-actions a[aria-label^="Discard Lowering"]');
   await user.find(TOAST).waitFor({ state: "hidden" });
   await user.seeNo(".tab", "Preview");
