@@ -188,5 +188,8 @@ def test_minimum_and_maximum_of_f128_order_zeros_and_keep_nan():
     body = ["%x = arith.extf %a : f64 to f128", "%y = arith.extf %b : f64 to f128"]
     for n, name in enumerate(("maximumf", "minimumf")):
         body += [f"%w{n} = arith.{name} %x, %y : f128", f"%r{n} = arith.truncf %w{n} : f128 to f64"]
-    columns = computed({"%a: f64": a, "%b: f64": b}, body, ["f64"] * 2)
+    body += ["%v = vector.from_elements %x, %y : vector<2xf128>"]
+    body += ["%w2 = vector.reduction <maximumf>, %v : vector<2xf128> into f128", "%r2 = arith.truncf %w2 : f128 to f64"]
+    *columns, reduced = computed({"%a: f64": a, "%b: f64": b}, body, ["f64"] * 3)
+    assert str(reduced) == str(columns[0])
     assert str(columns) == "[[0.0, 0.0, nan, nan, 2.0], [-0.0, -0.0, nan, nan, 1.0]]"

@@ -1,8 +1,10 @@
 """The `llvm.intr.*` ops. LLVM's parser declares an intrinsic, and completes its name, from the call."""
 
+from functools import partial, reduce
+
 from mlir_lsp.execution.translation.body import Body
 from mlir_lsp.execution.translation.instructions import fast_math, frozen, result_type, translates
-from mlir_lsp.execution.translation.spelling import Untranslatable, symbol_text, type_text
+from mlir_lsp.execution.translation.spelling import Untranslatable, lanes_in, symbol_text, type_text
 from mlir_lsp.ir.attributes import IntegerAttr, StringAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import F64, I1, bit_width, element_or_self, shaped_like
@@ -57,21 +59,33 @@ def _intrinsic(body: Body, op: Operation) -> str:
     return frozen(body, op, text) if is_flagged or _mnemonic(op).endswith("shl.sat") else text
 
 
-@translates("intr.maximum intr.minimum")
+@translates("intr.maximum intr.minimum intr.vector.reduce.fmaximum intr.vector.reduce.fminimum")
 def _extreme(body: Body, op: Operation) -> str:
     """LLVM's code generator aborts on these for f80 and f128, so there they are spelt out."""
+    first, type_ = op.operands[0], result_type(op)
     if (bit_width(element_or_self(op.result.type)) or 0) <= F64.width:
         return _intrinsic(body, op)
-    left, right = op.operands
-    both, truth = f"{body.typed(left)}, {body.name(right)}", type_text(shaped_like(op.result.type, I1))
+    if len(op.operands) == 2:
+        values = list(map(body.name, op.operands))
+    else:
+        values = [body.compute(f"extractelement {body.typed(first)}, i64 {n}") for n in range(lanes_in(first.type))]
+    extreme = reduce(partial(_extreme_of_two, body, op), values)
+    return f"bitcast {type_} {extreme} to {type_}"
+
+
+def _extreme_of_two(body: Body, op: Operation, left: str, right: str) -> str:
+    type_, truth = result_type(op), type_text(shaped_like(op.result.type, I1))
+    both = f"{type_} {left}, {right}"
     predicate, losing_zero = ("ogt", _MINUS_ZERO) if op.name.endswith("maximum") else ("olt", _PLUS_ZERO)
-    wins, is_equal = body.compute(f"fcmp {predicate} {both}"), body.compute(f"fcmp oeq {both}")
-    is_losing_zero = body.compute(f"call {truth} @llvm.is.fpclass({body.typed(right)}, i32 {losing_zero})")
+    wins = body.compute(f"fcmp {predicate} {both}")
+    is_equal = body.compute(f"fcmp oeq {both}")
+    is_losing_zero = body.compute(f"call {truth} @llvm.is.fpclass({type_} {right}, i32 {losing_zero})")
     wins_by_sign = body.compute(f"and {truth} {is_equal}, {is_losing_zero}")
     keeps_left = body.compute(f"or {truth} {wins}, {wins_by_sign}")
-    chosen = body.compute(f"select {truth} {keeps_left}, {body.typed(left, right)}")
-    is_nan, nan = body.compute(f"fcmp uno {both}"), body.compute(f"fadd {both}")
-    return f"select {truth} {is_nan}, {result_type(op)} {nan}, {result_type(op)} {chosen}"
+    chosen = body.compute(f"select {truth} {keeps_left}, {type_} {left}, {type_} {right}")
+    is_nan = body.compute(f"fcmp uno {both}")
+    nan = body.compute(f"fadd {both}")
+    return body.compute(f"select {truth} {is_nan}, {type_} {nan}, {type_} {chosen}")
 
 
 @translates("intr.masked.load intr.masked.gather intr.masked.store intr.masked.scatter")
