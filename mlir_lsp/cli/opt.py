@@ -28,7 +28,7 @@ from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.configuration.registration import unregistered_ops
 from mlir_lsp.workspace.copies import take_module
-from mlir_lsp.workspace.document import Document, to_diagnostic
+from mlir_lsp.workspace.document import Document, misspelling, to_diagnostic
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
 from mlir_lsp.workspace.splitting import MARKER, Splitting
@@ -126,11 +126,16 @@ def _has_errors(diagnostics: Sequence[Diagnostic]) -> bool:
 def _problems_of(part: Part, config: Config, allow_unregistered: bool) -> list[Diagnostic]:
     places = Places(part)
     faults = [to_diagnostic(problem, node, places) for node, problem in part.problems if problem.code != _UNKNOWN]
-    found = list(advised(faults, lambda _: part))
+    found = []
     for node, problem in part.problems:
-        if problem.code == _UNKNOWN and not allow_unregistered:
+        if problem.code != _UNKNOWN:
+            continue
+        if error := misspelling(problem, node, part, config, lambda: allow_unregistered):
+            faults.append(error)
+        elif not allow_unregistered:
             message = f"dialect '{problem.data}' is not registered; to accept it, pass --allow-unregistered-dialect"
             found.append(replace(to_diagnostic(problem, node, places), severity=Severity.ERROR, message=message))
+    found += advised(faults, lambda _: part)
     if config.registered is not None and not allow_unregistered:
         unlisted = unregistered_ops([part], config.registered)
         found += config.apply(to_diagnostic(problem, op, places) for _, op, problem in unlisted)

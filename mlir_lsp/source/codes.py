@@ -29,6 +29,7 @@ CODES = {
     "non-affine-expression": Code("An expression is not affine."),
     "undefined-alias": Code("An alias is used without a definition above."),
     "redefined-alias": Code("An alias is defined twice."),
+    "misspelt-dialect": Code("A dialect's name is an evident misspelling of a known one."),
     "unknown-dialect": Code("No definition of this dialect is known.", Severity.WARNING),
     "unregistered-dialect": Code("A dialect is known, but is not among those that the project registers."),
     "dialect-not-loaded": Code("A pass builds an op of a dialect that is not loaded."),

@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 
 _LONGEST = 60
+#: Real dialects with shorter names are often one letter apart: `gpu` and `gcu`, `scf` and `pcf`.
+_SHORTEST_CHANGED = 4
+#: The first letter often names the project: `mhlo`, `chlo`, `vhlo`.
+_SHORTEST_WITH_FIRST_CHANGED = 5
 
 
 def closest(word: str, names: Iterable[str], most: int = 3) -> list[str]:
@@ -37,6 +41,31 @@ def _distance(a: str, b: str, limit: int) -> int:
         return 1
     rests = [(a[1:], b[1:]), (a[1:], b), (a, b[1:]), *([(a[2:], b[2:])] if a[:2] == b[1::-1] else [])]
     return 1 + min(_distance(x, y, limit - 1) for x, y in rests)
+
+
+def is_slip(written: str, known: str) -> bool:
+    """Whether dialect names differ by one slip of typing, and not as projects derive them: `ntensor`, `gpux`."""
+    if written.lower() == known.lower():
+        return True
+    family, _, member = known.rpartition("_")
+    if family and written.startswith(f"{family}_"):
+        return is_slip(written.removeprefix(f"{family}_"), member)
+    at = next((at for at, (a, b) in enumerate(zip(written, known, strict=False)) if a != b), None)
+    at = min(len(written), len(known)) if at is None else at
+    ours, theirs = known[at:], written[at:]
+    if any(rest[:1].isdigit() for rest in (ours, theirs)):
+        return False
+    is_swapped = len(ours) > 1 and theirs == ours[1::-1] + ours[2:]
+    is_added = theirs[1:] == ours and bool(theirs)
+    if is_swapped or (is_added and at and theirs[0] == written[at - 1]):
+        return True
+    if len(known) < _SHORTEST_CHANGED:
+        return False
+    if is_added:
+        return at > 0 and theirs != "x"
+    is_dropped = theirs == ours[1:]
+    is_changed = theirs[1:] == ours[1:] and (at > 0 or len(known) >= _SHORTEST_WITH_FIRST_CHANGED)
+    return is_dropped or is_changed
 
 
 def either(names: Iterable[str]) -> str:

@@ -1,6 +1,9 @@
 """A file's text and its analysis. Edits are cheap to take; the analysis catches up when asked."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
@@ -19,9 +22,10 @@ from mlir_lsp.workspace.division import Division, index_at
 from mlir_lsp.workspace.locations import origin_notes
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
-from mlir_lsp.workspace.splitting import DIRECTIVES, WHOLE, Splitting, splitting_of
+from mlir_lsp.workspace.splitting import DIRECTIVES, WHOLE, Splitting, lit_commands, splitting_of
 
 EXPECTED = "expected-"
+_UNREGISTERED = "-allow-unregistered-dialect"
 _BYTE_ORDER_MARK = "\ufeff"
 #: Past this many waiting edits, starting afresh is quicker.
 _MOST_EDITS = 500
@@ -143,10 +147,15 @@ class Document:
         if len(self.buffer) > MAX_SIZE:
             return [Diagnostic("too-large", Severity.ERROR, "this file is over 500 MB, too large to check", Span(0, 1))]
         found, once = [], set()
+        allows_unregistered = cache(lambda: any(_UNREGISTERED in command for command in lit_commands(self.buffer)))
         for part in (part for part in self.parts if part.is_mlir):
             places = Places(part)
             for node, problem in part.problems:
-                if problem.code != "unknown-dialect" or problem.group not in once:
+                if problem.code != "unknown-dialect":
+                    found.append(to_diagnostic(problem, node, places))
+                elif error := misspelling(problem, node, part, self.config, allows_unregistered):
+                    found.append(error)
+                elif problem.group not in once:
                     once.add(problem.group)
                     found.append(to_diagnostic(problem, node, places))
         if (registered := self.config.registered) is not None:
@@ -165,6 +174,18 @@ def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
     if isinstance(node, Operation):
         notes += origin_notes(node, places)
     return Diagnostic(problem.code, CODES[problem.code].severity, problem.message, span, notes, (problem, node), start)
+
+
+def misspelling(
+    problem: Problem, node: Holder, part: Part, config: Config, allows_unregistered: Callable[[], bool]
+) -> Diagnostic | None:
+    """The error that an `unknown-dialect` problem is, if its dialect is an evident misspelling."""
+    from mlir_lsp.workspace.misspelling import CODE, is_misspelt
+
+    if problem.data in (config.registered or ()) or not is_misspelt(problem, node, part, allows_unregistered):
+        return None
+    found = to_diagnostic(problem, node, Places(part))
+    return replace(found, code=CODE, severity=CODES[CODE].severity, message=f"there is no dialect '{problem.data}'")
 
 
 def _common_length(a: str, b: str) -> int:
