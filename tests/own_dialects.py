@@ -2,6 +2,10 @@
 
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project import lookup
+from mlir_lsp.workspace.project.overlay import Overlay
+from mlir_lsp.workspace.project.roots import find_root
+from mlir_lsp.workspace.project.scan import scan
+from mlir_lsp.workspace.project.snapshot import cached_snapshot, find_inputs
 
 BASE = """\
 include "mlir/IR/OpBase.td"
@@ -63,13 +67,23 @@ def in_function(body):
 
 def registry_of(folder):
     """As a new process would find it."""
-    for remembered in (lookup._root, lookup._snapshot, lookup._overlay):
-        remembered.cache_clear()
+    lookup.forget_projects()
     return lookup.registry_for(str(folder / "a.mlir"))
 
 
 def codes(folder, text):
     return [diagnostic.code for diagnostic in Document(text, registry_of(folder)).analyse().diagnostics()]
+
+
+def rescan_as_the_server(folder):
+    """Gives the registry that the editor then has."""
+    root = find_root(folder)
+    snapshot = scan(root, find_inputs(root), cached_snapshot(root), keeps_last_good=True)
+    return Overlay(snapshot).registry(str(folder))
+
+
+def codes_in_editor(folder, text):
+    return [diagnostic.code for diagnostic in Document(text, rescan_as_the_server(folder)).analyse().diagnostics()]
 
 
 def first_op(folder, text):

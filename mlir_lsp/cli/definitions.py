@@ -1,20 +1,21 @@
 """Reports what is wrong in the files that define a project's dialects."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from mlir_lsp.cli.inputs import InputError, display_name
 from mlir_lsp.cli.reports import Report
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
 from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document
 from mlir_lsp.workspace.project.listing import read_text
-from mlir_lsp.workspace.project.lookup import findings_for, is_read, registry_for
+from mlir_lsp.workspace.project.lookup import findings_for, is_read
 
 
 def is_tablegen(path: str) -> bool:
@@ -47,10 +48,23 @@ def definition_reports(sources: Iterable[str], tablegen: Sequence[str] = ()) -> 
         yield report
 
 
-def announced_registry(path: str) -> Registry:
-    """For commands that carry on with the last good definitions. Says why they must."""
-    for report in definition_reports([path]):
-        for diagnostic, rendered in zip(report.diagnostics, report.rendered, strict=True):
-            if diagnostic["severity"] == "error":
-                print(rendered, file=sys.stderr)
-    return registry_for(path)
+def require_sound_definitions(path: str, document: Document) -> None:
+    """Stops a command if a file that defines dialects has an error, and the document may rest on that file."""
+    errors = [
+        rendered
+        for report in definition_reports([path])
+        for diagnostic, rendered in zip(report.diagnostics, report.rendered, strict=True)
+        if diagnostic["severity"] == "error"
+    ]
+    if errors and _may_use_own_dialects(document):
+        print("\n".join(errors), file=sys.stderr)
+        raise InputError(f"{display_name(path)}: not read, as the definitions of its project's dialects have errors")
+
+
+def _may_use_own_dialects(document: Document) -> bool:
+    """An unknown dialect or op may be one that an error hides."""
+    problems = (problem for part in document.analyse().parts for _, problem in part.problems)
+    if any(problem.code.startswith("unknown-") for problem in problems):
+        return True
+    dialects = map(document.registry.dialect, set(re.findall(r"\b(\w+)[.<]", document.buffer.text)))
+    return any(dialect and dialect.is_own for dialect in dialects)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mlir_lsp.cli import expectations
 from mlir_lsp.cli.configuration import warn_of_mistakes
-from mlir_lsp.cli.definitions import announced_registry
+from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.protocol import LEVELS
@@ -31,6 +31,7 @@ from mlir_lsp.workspace.copies import take_module
 from mlir_lsp.workspace.document import Document, misspelling, to_diagnostic
 from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+from mlir_lsp.workspace.project.lookup import registry_for
 from mlir_lsp.workspace.splitting import MARKER, Splitting
 
 _WRONG_USAGE = 2
@@ -96,7 +97,7 @@ def _steps(arguments: argparse.Namespace, passes: Mapping[str, Pass]) -> list[St
 
 
 def run(arguments: argparse.Namespace) -> int:
-    config, registry = find_config(Path(arguments.file).absolute().parent), announced_registry(arguments.file)
+    config, registry = find_config(Path(arguments.file).absolute().parent), registry_for(arguments.file)
     warn_of_mistakes(config, registry)
     try:
         steps = _steps(arguments, passes_of(config, registry))
@@ -105,6 +106,7 @@ def run(arguments: argparse.Namespace) -> int:
         return _WRONG_USAGE
     file = read_input(arguments.file)
     document = Document(file.text, registry, Splitting(arguments.split_input_file)).analyse()
+    require_sound_definitions(arguments.file, document)
     diagnostics = [] if document.parts else document.diagnostics()
     parts = [part for part in document.parts if part.is_mlir]
     outputs = [_output_of(document, part, steps, config, arguments, diagnostics) for part in parts]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO, get_args
 
 from mlir_lsp.cli.configuration import warn_of_mistakes
-from mlir_lsp.cli.definitions import announced_registry
+from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import display_name, read_source
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.api import Outcome, Run
@@ -19,6 +19,7 @@ from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.workspace.config import find_config
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,8 +72,9 @@ def _seconds(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
     text = normalise_line_ends(read_source(arguments.file))
-    config, registry = find_config(Path(arguments.file).absolute().parent), announced_registry(arguments.file)
+    config, registry = find_config(Path(arguments.file).absolute().parent), registry_for(arguments.file)
     warn_of_mistakes(config, registry)
+    require_sound_definitions(arguments.file, Document(text, registry))
     part = _part_with(entry, Document(text, registry))
     if isinstance(part, str):
         print(printable(f"{name}: error: {part}"), file=sys.stderr)

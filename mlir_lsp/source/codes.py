@@ -35,7 +35,7 @@ CODES = {
     "dialect-not-loaded": Code("A pass builds an op of a dialect that is not loaded."),
     "invalid-configuration": Code("Something in mlir-lsp.toml is wrong, and is ignored.", Severity.WARNING),
     "unknown-extension": Code("A name in a dialect that projects extend is not known.", Severity.WARNING),
-    "invalid-definition": Code("A `.td` file has an error, so its last good definitions are used."),
+    "invalid-definition": Code("A `.td` file has an error."),
     "partial-definition": Code("A `.td` file uses something that cannot be found.", Severity.WARNING),
     "unknown-op": Code("The dialect has no such op."),
     "old-spelling": Code("MLIR has renamed or removed this op."),

@@ -22,12 +22,12 @@ def test_the_command_line(folder):
         assert "farm dialect of this project has no such op" in done.stdout + done.stderr
     write(folder, {"include/farm/Ops.td": OPS + SOW})
     assert "farm.grow %x for 3 : f32" in command(folder, "opt", "test/a.mlir").stdout
-    write(folder, {"include/farm/Ops.td": "def ;;"})
+    write(folder, {"include/farm/Ops.td": "def ;;\n" + OPS})
     done = command(folder, "check", "test/a.mlir")
     assert done.returncode == 1
     assert "include/farm/Ops.td:1:6: error[invalid-definition]" in done.stdout
     done = command(folder, "run", "test/a.mlir")
-    assert done.stdout == "7\n"
+    assert (done.returncode, done.stdout) == (1, "")
     assert "invalid-definition" in done.stderr
 
 

@@ -27,6 +27,7 @@ def test_a_cached_listing_notices_a_new_file(folder, monkeypatch):
     write(folder, {"lib/a.td": ""})
     for each in (folder, folder / "lib"):
         os.utime(each, (1, 1))
+    monkeypatch.setattr(cache, "UNSETTLED_NS", 0)
     root = find_root(folder)
     assert len(listing.find_sources(root).tablegen) == 1
     assert cache.load("files", str(root))
@@ -53,7 +54,7 @@ def test_includes_are_sought_in_order(folder, tmp_path_factory, monkeypatch):
     outside = tmp_path_factory.mktemp("outside")
     for name in ("stated", "built", "installed"):
         write(outside / name, {"farm/Base.td": BASE.replace('"farm"', f'"{name}"')})
-    write(folder, FARM)
+    write(folder, FARM | {"include/farm/Ops.td": f'include "mlir/IR/OpBase.td"\n{OPS}'})
     assert registry_of(folder).op("farm.grow")
     monkeypatch.setenv(includes.INSTALLED_VARIABLE, str(outside / "installed"))
     assert registry_of(folder).op("installed.grow")

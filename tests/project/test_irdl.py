@@ -1,7 +1,7 @@
 import subprocess
 
 import pytest
-from own_dialects import codes, findings, write
+from own_dialects import codes, codes_in_editor, findings, write
 from support import mlir_tool
 
 PAIRS = """\
@@ -57,10 +57,11 @@ def test_mlir_agrees(folder):
         assert bool(done.returncode) == bool(expected), (body, done.stderr)
 
 
-def test_broken_irdl_is_reported_and_the_last_good_stays(folder):
+def test_broken_irdl_is_reported_and_the_last_good_stays_in_the_editor(folder):
     write(folder, {"pairs.irdl": PAIRS})
     assert findings(folder) == []
     write(folder, {"pairs.irdl": PAIRS.replace("item: %2", "item: %nine")})
+    assert codes_in_editor(folder, program('"pairs.last"() : () -> ()')) == ["unknown-extension"]
+    assert codes_in_editor(folder, program('"pairs.many"() : () -> ()')) == ["missing-attribute"]
     assert findings(folder) == [("pairs.irdl", 6, "undefined-value")]
-    assert codes(folder, program('"pairs.last"() : () -> ()')) == ["unknown-extension"]
-    assert codes(folder, program('"pairs.many"() : () -> ()')) == ["missing-attribute"]
+    assert codes(folder, program('"pairs.many"() : () -> ()')) == ["unknown-dialect"]

@@ -1,5 +1,17 @@
 import pytest
-from own_dialects import BASE, FARM, OPS, codes, findings, first_op, in_function, registry_of, with_ops, write
+from own_dialects import (
+    BASE,
+    FARM,
+    OPS,
+    codes,
+    codes_in_editor,
+    findings,
+    first_op,
+    in_function,
+    registry_of,
+    with_ops,
+    write,
+)
 from support import require
 
 from mlir_lsp.dialects import bundled_registry
@@ -143,14 +155,15 @@ def test_customary_syntax_is_tried_and_never_an_error(folder):
         "foreach i = 0...999 in foreach j = 0...999 in defvar k = j;",
     ],
 )
-def test_a_broken_file_is_reported_and_the_last_good_definitions_stay(folder, fault, monkeypatch):
+def test_a_broken_file_is_reported_and_the_last_good_definitions_stay_in_the_editor(folder, fault, monkeypatch):
     monkeypatch.setattr(from_ods, "_MOST_STEPS", 20_000)
     write(folder, FARM)
     assert codes(folder, GROW) == []
     for edit in ("sow", "reap"):
         write(folder, {"include/farm/Ops.td": OPS.replace('"grow"', f'"{edit}"') + fault})
-        assert ("Ops.td", OPS.count("\n") + 1, "invalid-definition") in findings(folder)
-        assert codes(folder, GROW) == []
+        assert codes_in_editor(folder, GROW) == []
+    assert ("Ops.td", OPS.count("\n") + 1, "invalid-definition") in findings(folder)
+    assert codes(folder, GROW) in (["unknown-extension"], ["unknown-dialect"])
     write(folder, {"include/farm/Ops.td": OPS.replace('"grow"', '"sow"')})
     assert (findings(folder), codes(folder, GROW)) == ([], ["unknown-op"])
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,22 +14,55 @@ from mlir_lsp import __version__
 
 FOLDER_VARIABLE = "MLIR_LSP_CACHE_DIR"
 #: Raise it when the layout of what is cached, or what the readers make of a file, changes within a release.
-_FORMAT = 2
+_FORMAT = 3
+#: What changed this recently may change again and keep its times.
+UNSETTLED_NS = 2_000_000_000
+_STATUS_LENGTH = 4
+_LARGEST_SUMMED = 1 << 24
 
-#: A file's time of change and size; None if it does not exist.
+#: A file's status, then its checksum if the status might not show a change. None if it does not exist.
 Stamp = list[int] | None
 
 
 def stamp(path: str) -> Stamp:
+    found = _status(path)
+    # On Windows the second time is that of creation, so nothing shows a write whose time was set back.
+    if found and (sys.platform == "win32" or not is_settled(found)):
+        found += _checksum(path)
+    return found
+
+
+def is_settled(known: Stamp) -> bool:
+    return known is not None and max(known[:2]) < time.time_ns() - UNSETTLED_NS
+
+
+def are_current(stamps: Mapping[str, Stamp]) -> bool:
+    return all(_is_current(path, known) for path, known in stamps.items())
+
+
+def _is_current(path: str, known: Stamp) -> bool:
+    found = _status(path)
+    if found and known and len(known) > _STATUS_LENGTH:
+        found += _checksum(path)
+    return found == known
+
+
+def _status(path: str) -> Stamp:
+    """Tools such as `cp -p`, rsync and Nix set the time of modification, but cannot set the time of change."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    return [status.st_mtime_ns, status.st_size]
+    return [status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size]
 
 
-def are_current(stamps: Mapping[str, Stamp]) -> bool:
-    return all(stamp(path) == known for path, known in stamps.items())
+def _checksum(path: str) -> list[int]:
+    """Empty for what is no readable file."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return [zlib.crc32(file.read(_LARGEST_SUMMED))]
+    return []
 
 
 def _folder() -> Path:

@@ -41,6 +41,9 @@ class OdsReader:
         self._root, self._files = root, inputs.sources.tablegen
         stated, installed = ([*map(Path, folders)] for folders in inputs[1:])
         self._includes = Includes(root, stated, installed, self._files)
+        self.absent = self._includes.absent
+        #: The main files that are so only because they were before.
+        self.kept: set[str] = set()
         self._find, self._is_upstream = cache(self._includes.find), cache(self._includes.is_upstream)
         leniency = Leniency(lambda place: Path(place.path).parent == prelude.FOLDER, _MOST_STEPS)
         self._reader = Reader(include=self._find, tolerant=True, leniency=leniency)
@@ -65,6 +68,7 @@ class OdsReader:
             is_ods = any(map(_includes_ods, texts)) and any(map(_defines, texts))
             if path not in covered and (is_ods or path in earlier):
                 found.append(path)
+                self.kept.update([] if is_ods else [path])
                 covered |= reached[path]
         return sorted(found)
 

@@ -40,6 +40,8 @@ def stated_folders(root: Path) -> list[Path]:
 class Includes:
     def __init__(self, root: Path, stated: Sequence[Path], installed: Sequence[Path], files: Sequence[str]) -> None:
         self._root, self._stated, self._installed = root, stated, installed
+        #: Paths where a file was sought in vain. If one appears, it may be included in place of what was found.
+        self.absent: set[str] = set()
         self._by_name: dict[str, list[str]] = {}
         for path in files:
             self._by_name.setdefault(os.path.basename(path), []).append(path)
@@ -54,19 +56,29 @@ class Includes:
 
     def _search(self, name: str, includer: Path) -> Path | None:
         candidates = (os.path.abspath(folder / name) for folder in self._folders(includer))
-        found = next(filter(os.path.isfile, candidates), None)
+        found = next(filter(self._is_file, candidates), None)
         if found is None:
             ending = os.sep + os.path.normpath(name)
             alike = (path for path in self._by_name.get(os.path.basename(name), ()) if path.endswith(ending))
             found = max(alike, key=lambda path: nearness(path, str(includer)), default=None)
         return Path(found) if found else None
 
+    def _is_file(self, path: str) -> bool:
+        if os.path.isfile(path):
+            return True
+        # The outermost folder that is missing stands for all that may come to be in it.
+        while (parent := os.path.dirname(path)) != path and not os.path.exists(parent):
+            path = parent
+        if not os.path.exists(path):
+            self.absent.add(path)
+        return False
+
     def _folders(self, includer: Path) -> Iterator[Path]:
         around = [folder for folder in includer.parents if folder.is_relative_to(self._root)]
         own = [place for folder in around for place in (folder, folder / "include")]
         yield from self._stated
         # A checkout of MLIR itself must not be mixed with another version's files.
-        yield from (folder for folder in own if os.path.isfile(folder / _BASE))
+        yield from (folder for folder in own if self._is_file(str(folder / _BASE)))
         yield from self._installed
         yield from own or [includer.parent]
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import time
 from collections import deque
 from contextlib import suppress
 from itertools import takewhile
@@ -26,8 +25,7 @@ _LARGEST_GITIGNORE = 1 << 20
 _begins_with_irdl = re.compile(r'(?:\s|//.*\n|(?:builtin\.)?module\b[^{\n]*\{)*"?irdl\.dialect\b').match
 #: A smaller tree is walked as quickly as its listing is read.
 _WORTH_CACHING = 200
-#: A folder that changed this recently may change again and keep its time.
-_UNSETTLED_NS = 2_000_000_000
+
 
 #: Each `.gitignore` that applies, outermost first, with the length of its folder's path.
 _Rules = tuple[tuple[int, Gitignore], ...]
@@ -68,9 +66,8 @@ def _files(root: Root) -> list[str]:
     if known and cache.are_current(known["stamps"]):
         return list(known["files"])
     stamps: dict[str, cache.Stamp] = {}
-    settled = time.time_ns() - _UNSETTLED_NS
     files = _walk(root, stamps)
-    if len(stamps) > _WORTH_CACHING and all(found and found[0] < settled for found in stamps.values()):
+    if len(stamps) > _WORTH_CACHING and all(map(cache.is_settled, stamps.values())):
         cache.store("files", str(root), {"stamps": stamps, "files": files})
     return files
 

@@ -1,4 +1,4 @@
-"""The definitions that hold for a file, for callers that can wait for a scan."""
+"""The definitions that hold for a file, for callers that can wait for a scan. They are never last good ones."""
 
 import os
 from functools import cache
@@ -15,10 +15,16 @@ if TYPE_CHECKING:
 
 
 def registry_for(path: str, root: Root | None = None) -> Registry:
-    """A project is looked at once in a process. Standard input, as `-`, belongs to the current folder."""
+    """A project is looked at once, until `forget_projects`. Standard input, as `-`, belongs to the current folder."""
     folder = _folder_of(path)
     overlay = _overlay(root or _root(folder))
     return overlay.registry(folder) if overlay else bundled_registry()
+
+
+def forget_projects() -> None:
+    """For a process that outlives changes to the files."""
+    for remembered in (_root, _snapshot, _overlay):
+        remembered.cache_clear()
 
 
 def findings_for(path: str) -> list[Finding]:
@@ -48,7 +54,7 @@ def _snapshot(root: Root) -> Snapshot | None:
     if inputs is None:
         return None
     known = cached_snapshot(root)
-    if is_current(known, inputs):
+    if known and not known["has_history"] and is_current(known, inputs):
         return known
     from mlir_lsp.workspace.project.scan import scan
 

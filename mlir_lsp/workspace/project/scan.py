@@ -2,8 +2,9 @@
 
 import gc
 import json
+import os
 import sys
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,39 +18,58 @@ from mlir_lsp.workspace.project.snapshot import Finding, Inputs, Snapshot, Unit,
 
 
 def scan(
-    root: Root, inputs: Inputs, previous: Snapshot | None, progress: Callable[[float], None] = lambda _done: None
+    root: Root,
+    inputs: Inputs,
+    previous: Snapshot | None,
+    progress: Callable[[float], None] = lambda _done: None,
+    keeps_last_good: bool = False,
 ) -> Snapshot:
+    """Without `keeps_last_good`, `previous` only saves time: the result is that of a first scan."""
     # Taken first, so that a file that changes while it is read is read again next time.
     stamps = {path: cache.stamp(path) for paths in inputs.sources for path in paths}
-    before, plain = previous["units"] if previous else {}, plain_inputs(inputs)
-    same_folders = previous is not None and previous["inputs"][1:] == plain[1:]
-    same_files = previous is not None and previous["inputs"][0] == plain[0]
-    readers = dict(_readers(root, inputs, before))
+    before = previous["units"] if previous else {}
+    reusable, absent = _reusable_units(previous, inputs) if previous else ({}, [])
+    readers: dict[str, Callable[[str], Unit]] = {}
+    ods = None
+    if inputs.sources.tablegen:
+        from mlir_lsp.workspace.project.from_ods import OdsReader
+
+        ods = OdsReader(Path(root.folder), inputs)
+        readers |= dict.fromkeys(ods.main_files(before if keeps_last_good else ()), ods.read)
+    readers |= dict.fromkeys(inputs.sources.irdl, read_irdl) | dict.fromkeys(inputs.sources.cpp, read_cpp)
     units: dict[str, Unit] = {}
     for path, read in readers.items():
-        old = before.get(path)
-        if old and same_folders and (same_files or not old.get("is_waiting")) and cache.are_current(old["stamps"]):
-            units[path] = old
+        if path in reusable and (keeps_last_good or not reusable[path].get("last_good")):
+            units[path] = reusable[path]
         else:
-            unit = units[path] = _with_last_good(_guarded(path, read), old)
+            unit = units[path] = _with_last_good(_guarded(path, read), before.get(path) if keeps_last_good else None)
             files = (path, *unit.get("stamps", ()))
             unit["stamps"] = {file: stamps[file] if file in stamps else cache.stamp(file) for file in files}
         stamps |= units[path]["stamps"]
         progress(len(units) / len(readers))
-    snapshot = Snapshot(inputs=plain, stamps=stamps, units=units)
+    absent = sorted({*absent, *(ods.absent if ods else ())})
+    has_history = bool(ods and ods.kept) or any(unit.get("last_good") for unit in units.values())
+    stamps |= dict.fromkeys(absent)
+    snapshot = Snapshot(inputs=plain_inputs(inputs), stamps=stamps, units=units, absent=absent, has_history=has_history)
     cache.store("dialects", root.folder, snapshot)
     return snapshot
 
 
-def _readers(root: Root, inputs: Inputs, earlier: Container[str]) -> Iterator[tuple[str, Callable[[str], Unit]]]:
-    sources = inputs.sources
-    if sources.tablegen:
-        from mlir_lsp.workspace.project.from_ods import OdsReader
-
-        reader = OdsReader(Path(root.folder), inputs)
-        yield from ((path, reader.read) for path in reader.main_files(earlier))
-    yield from ((path, read_irdl) for path in sources.irdl)
-    yield from ((path, read_cpp) for path in sources.cpp)
+def _reusable_units(previous: Snapshot, inputs: Inputs) -> tuple[dict[str, Unit], list[str]]:
+    """Those whose files are unchanged and would be found again, and the paths that must stay absent for that."""
+    (old_files, *_), *old_folders = previous["inputs"]
+    if old_folders != list(inputs[1:]) or not cache.are_current(dict.fromkeys(previous["absent"])):
+        return {}, []
+    # An include that no folder has is sought by its name among all of the project's files.
+    names = set(map(os.path.basename, {*old_files} ^ {*inputs.sources.tablegen}))
+    reusable = {
+        path: unit
+        for path, unit in previous["units"].items()
+        if not (names and unit.get("is_waiting"))
+        and names.isdisjoint(map(os.path.basename, unit["stamps"]))
+        and cache.are_current(unit["stamps"])
+    }
+    return reusable, previous["absent"]
 
 
 def _guarded(path: str, read: Callable[[str], Unit]) -> Unit:
@@ -73,7 +93,7 @@ def _main() -> None:
     root, (sources, *folders), previous = json.loads(sys.stdin.readline())
     gc.set_threshold(100_000)
     say = partial(print, flush=True)
-    say(json.dumps(scan(Root(*root), Inputs(Sources(*sources), *folders), previous, say)))
+    say(json.dumps(scan(Root(*root), Inputs(Sources(*sources), *folders), previous, say, keeps_last_good=True)))
 
 
 if __name__ == "__main__":

@@ -70,6 +70,10 @@ class Snapshot(TypedDict):
     inputs: list[Any]
     stamps: dict[str, cache.Stamp]
     units: dict[str, Unit]
+    #: Those of `stamps` that were sought as includes and did not exist.
+    absent: list[str]
+    #: It rests on how the files once were, and not only on how they are. That suits an editor, and no verdict.
+    has_history: bool
 
 
 def find_inputs(root: Root) -> Inputs | None:
