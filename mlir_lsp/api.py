@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,16 @@ from typing import Any
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.execution.api import Outcome, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
+from mlir_lsp.execution.signatures import functions_in
 from mlir_lsp.source import diagnostics as internal
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.reading import read_mlir
 from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.document import Document
+from mlir_lsp.workspace.expectations import as_shown
 from mlir_lsp.workspace.linting import lint
-from mlir_lsp.workspace.project.lookup import registry_for
+from mlir_lsp.workspace.project.lookup import forget_projects, registry_for
+from mlir_lsp.workspace.splitting import MARKER
 
 #: MLIR text, or the path of a file, whose project then gives its own dialects and lowerings.
 Source = str | os.PathLike[str]
@@ -51,8 +55,9 @@ class Fault(Error):
 
 def check(source: Source) -> list[Diagnostic]:
     """The errors and warnings that `mlir-lsp check` reports, in the order of the text."""
-    document, _ = _open(source, split=True)
+    document, _ = _open(source)
     found = document.analyse().diagnostics() + lint(document, internal.Severity.INFORMATION)
+    found = [each for each in as_shown(document, found) if each.severity is not internal.Severity.HINT]
     places = ((document.buffer.position(each.span.start), each) for each in sorted(found, key=lambda each: each.span))
     return [
         Diagnostic(line=line + 1, column=column + 1, severity=_SEVERITIES[d.severity], code=d.code, message=d.message)
@@ -65,6 +70,10 @@ def lower(source: Source, to: str = "llvm") -> str:
     if to not in LEVELS:
         raise ValueError(f"there is no level {to!r}; the levels are {', '.join(LEVELS)}")
     document, path = _open(source)
+    return f"{MARKER}\n".join(_lowered(part, path, to) for part in _parts(document))
+
+
+def _lowered(document: Document, path: str | None, to: str) -> str:
     outcome, lowered = lowered_by(Run(document.buffer.text, "", checks=False, path=path, lowering=Lowering(to, [])))
     if lowered is None:
         raise _error(outcome, document.buffer, path)
@@ -86,6 +95,7 @@ def call(source: Source, function: str, /, *arguments: Any, checks: bool = True,
     if timeout is not None and not timeout > 0:
         raise ValueError(f"the timeout must be a positive number of seconds, not {timeout!r}")
     document, path = _open(source)
+    document = _part_with(function.removeprefix("@"), document)
     with tempfile.TemporaryDirectory(prefix="mlir-lsp-") as name:
         folder = Path(name)
         words = [_word(argument, number, folder) for number, argument in enumerate(arguments, 1)]
@@ -107,12 +117,35 @@ def call(source: Source, function: str, /, *arguments: Any, checks: bool = True,
     return results if len(results) > 1 else results[0] if results else None
 
 
-def _open(source: Source, split: bool = False) -> tuple[Document, str | None]:
+def _open(source: Source) -> tuple[Document, str | None]:
     if isinstance(source, str):
-        return Document(source, bundled_registry(), split, Config()), None
+        return Document(source, bundled_registry(), config=Config()), None
     path = Path(source)
     text = read_mlir(path).text
-    return Document(text, registry_for(str(path)), split, find_config(path.absolute().parent)), str(path)
+    forget_projects()
+    return Document(text, registry_for(str(path)), config=find_config(path.absolute().parent)), str(path)
+
+
+def _parts(document: Document) -> Iterator[Document]:
+    """Each part that has code, as a document whose lines and columns are the file's."""
+    texts = [document.buffer.text]
+    if len(document.splitting.pieces(texts[0])) > 1:
+        parts = [part for part in document.analyse().parts if part.is_mlir and part.root.body.ops]
+        starts = (document.buffer.position(part.start) for part in parts)
+        padded = [
+            "\n" * line + " " * column + part.buffer.text for (line, column), part in zip(starts, parts, strict=True)
+        ]
+        texts = padded or texts
+    return (Document(text, document.registry, False, document.config) for text in texts)
+
+
+def _part_with(function: str, document: Document) -> Document:
+    """The first part that defines the function, or else the first of all."""
+    parts = list(_parts(document))
+    for part in parts if len(parts) > 1 else ():
+        if any(each.symbol_name == function for each in functions_in(part.analyse().parts[0].root)):
+            return part
+    return parts[0]
 
 
 def _error(outcome: Outcome, buffer: TextBuffer, path: str | None) -> Error:

@@ -85,3 +85,19 @@ def test_arrays_that_cannot_be_updated():
         mlir_lsp.call(SCALE, "scale", same, numpy.zeros(2, numpy.int64), 2, 2)
     with pytest.raises(TypeError, match="not str"):
         mlir_lsp.call(SCALE, "scale", "a.npy")
+
+
+def test_a_split_file_is_read_as_its_run_line_reads_it():
+    function = "func.func @{}() -> i32 {{\n  %c = arith.constant {} : i32\n  return %c : i32\n}}\n"
+    parts = [function.format("f", 1), function.format("f", 2) + function.format("g", 3)]
+    source = "// RUN: mlir-opt %s -split-input-file\n" + "// ----- // next\n".join(parts)
+    assert mlir_lsp.check(source) == []
+    assert (mlir_lsp.call(source, "f"), mlir_lsp.call(source, "g")) == (1, 3)
+    assert [part.count("llvm.func") for part in mlir_lsp.lower(source).split("// -----\n")] == [1, 2]
+    with pytest.raises(mlir_lsp.Error) as caught:
+        mlir_lsp.call(source.replace("3 : i32", "3 : f32"), "g")
+    assert caught.value.line == 12
+
+
+def test_an_expected_error_is_not_reported():
+    assert mlir_lsp.check("%b = arith.addi %a, %a : i32 // expected-error {{undeclared}}") == []
