@@ -17,10 +17,13 @@ from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.verify.verifier import is_fully_checked
 from mlir_lsp.workspace.document import EXPECTED, Document
 from mlir_lsp.workspace.locations import first_place, written_location
+from mlir_lsp.workspace.part import Part
 from mlir_lsp.workspace.places import Places
+from mlir_lsp.workspace.splitting import lit_commands
 
 _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
 _MOST_OPS = 500
+_MOST_LINES_BACK = 20
 #: Those of mlir-opt's options that run no pass.
 _plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
 _OF_NAMES = {"type-mismatch", *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias"))}
@@ -87,6 +90,11 @@ def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None
     yield None
     starts = [diagnostic.span.start, diagnostic.op_start, *(note.span.start for note in diagnostic.notes)]
     yield from (buffer.position(start)[0] for start in starts if start is not None)
+    line, column = buffer.position(diagnostic.span.start)
+    if diagnostic.code == "syntax" and not buffer.line_text(line)[:column].strip():
+        # MLIR reports a missing token at the end of the token before it.
+        above = range(line - 1, max(-1, line - _MOST_LINES_BACK), -1)
+        yield from islice((number for number in above if buffer.line_text(number).partition("//")[0].strip()), 1)
 
 
 def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
@@ -98,17 +106,23 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
     waiting = {(expectation.kind, expectation.line) for expectation in expectations}
     shown, met = [], set[int | None]()
     failing = cache(lambda: _regions_expected_to_fail(document, expectations))
+    #: Each part's first expected error.
+    stops: dict[Part | None, Diagnostic] = {}
     for diagnostic in diagnostics:
         lines = list(_lines_of(diagnostic, buffer)) if diagnostic.severity <= Severity.WARNING else []
         met.update(lines)
         # Where we only warn, as of an unknown dialect, MLIR may give an error.
         kinds = ("error",) if diagnostic.severity is Severity.ERROR else ("error", "warning")
         if any((kind, line) in waiting for kind in kinds for line in lines):
+            if diagnostic.severity is Severity.ERROR:
+                stops.setdefault(document.part_at(diagnostic.span.start), diagnostic)
             diagnostic = replace(diagnostic, severity=Severity.HINT, message=f"as expected: {diagnostic.message}")
         elif _is_of_the_verifier(diagnostic) and any(a < diagnostic.span.start < b for a, b in failing()):
             message = f"in an op that is expected to fail: {diagnostic.message}"
             diagnostic = replace(diagnostic, severity=Severity.HINT, message=message)
         shown.append(diagnostic)
+    if stops and any("-verify-diagnostics" in command for command in lit_commands(buffer)):
+        shown = [_muted_if_unreached(each, stops, document) for each in shown]
     unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
     if unmet and not runs_passes(buffer):
         warnings = [
@@ -118,6 +132,35 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
         ]
         shown = sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
     return shown
+
+
+def _muted_if_unreached(diagnostic: Diagnostic, stops: dict[Part | None, Diagnostic], document: Document) -> Diagnostic:
+    part = document.part_at(diagnostic.span.start)
+    if part is None or part not in stops or diagnostic.severity is not Severity.ERROR:
+        return diagnostic
+    is_unclosed_brace = diagnostic.span.start - part.start in part.repair.unclosed
+    if not is_unclosed_brace and not _is_unreached(diagnostic, stops[part]):
+        return diagnostic
+    message = f"MLIR stops at an expected error before it finds this: {diagnostic.message}"
+    return replace(diagnostic, severity=Severity.HINT, message=message)
+
+
+def _is_unreached(error: Diagnostic, stop: Diagnostic) -> bool:
+    """MLIR's parser stops at a part's first error, and its verifier at a function's first."""
+    is_later = error.span.start > stop.span.start
+    if not _is_of_the_verifier(stop):
+        # A name is found to be undefined only at the end, so the parser reads on, and reports all such names.
+        is_reported_last = stop.code in ("undefined-value", "undefined-block")
+        return _is_of_the_verifier(error) or (is_later and not is_reported_last)
+    # A block's terminator is missed once its ops have been verified.
+    is_in_order = is_later or error.code == "terminator"
+    return _is_of_the_verifier(error) and is_in_order and _isolated_op(error) is _isolated_op(stop)
+
+
+def _isolated_op(diagnostic: Diagnostic) -> Operation | None:
+    """The function, or the like, that holds the error's op or is that op."""
+    around = [diagnostic.cause[1], *diagnostic.cause[1].ancestors()] if diagnostic.cause else []
+    return next((op for op in around if op.has_trait("IsIsolatedFromAbove")), None)
 
 
 def with_expected_muted(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -62,3 +62,31 @@ def test_mlir_never_verifies_what_is_in_an_op_that_fails(inner, severity):
     text = f'// expected-error @+1 {{{{x}}}}\n"my.op"() ({{\n^bb0(%a: f32):\n  {inner}\n}}) : () -> ()\n'
     assert shown(analysed(text))[-1][1] == severity
     assert shown(analysed(text.partition("\n")[2]))[-1][1] == "ERROR"
+
+
+PARSER, VERIFIER = "%p = arith.constant 1 : i32x", "%v = arith.extsi %a : i32 to i8"
+OTHER_PARSER, OTHER_VERIFIER = PARSER.replace("%p", "%q"), VERIFIER.replace("%v", "%w")
+EXPECTED = " // expected-error {{}}\n"
+NEXT_FUNCTION = "return }\nfunc.func @g(%a: i32) {\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{PARSER}{EXPECTED}{OTHER_PARSER}\nreturn }}",
+        f"{OTHER_PARSER}\n{PARSER}{EXPECTED}return }}",
+        f"{VERIFIER}\n{PARSER}{EXPECTED}return }}",
+        f"{PARSER}{EXPECTED}",
+        f"{VERIFIER}{EXPECTED}{OTHER_VERIFIER}\nreturn }}",
+        f"{OTHER_VERIFIER}\n{VERIFIER}{EXPECTED}return }}",
+        f"{VERIFIER}{EXPECTED}{PARSER}\nreturn }}",
+        f"{VERIFIER}{EXPECTED}}}",
+        f"{VERIFIER}{EXPECTED}{NEXT_FUNCTION}{VERIFIER}\nreturn }}",
+        f"%b = arith.addi %a, %typo : i32{EXPECTED}{PARSER}\nreturn }}",
+        f"%b = arith.addi %a, %a{EXPECTED}// A comment.\ni32\nreturn }}",
+    ],
+)
+def test_a_test_has_an_error_only_if_mlir_reaches_it(body):
+    text = f"// RUN: mlir-opt %s -verify-diagnostics\nfunc.func @f(%a: i32) {{\n{body}\n"
+    done = subprocess.run([mlir_tool("mlir-opt"), "--verify-diagnostics"], input=text, capture_output=True, text=True)
+    assert any(severity == "ERROR" for _, severity in shown(analysed(text))) == bool(done.returncode)
