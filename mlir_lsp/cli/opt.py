@@ -17,8 +17,11 @@ from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.ir.module import Module
 from mlir_lsp.passes.errors import PassError, PipelineError
 from mlir_lsp.passes.manager import Step
+from mlir_lsp.passes.old_names import fate_of_pass
 from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
 from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.passes.shell import LENIENT, Input
+from mlir_lsp.passes.upstream import CommandWriter
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.reading import TextFile
 from mlir_lsp.source.writing import rewrite, write_file
@@ -80,7 +83,8 @@ def respell(word: str) -> str:
     if bare != word and name in (*_SWITCHES, "pass-pipeline", "lower-to", "mlir-disable-threading", "pass", "help"):
         return f"--{bare}"
     # Any other long option may be one of the project's lowerings, which are not known until its file is.
-    return f"--pass={bare}" if (bare != word and name in PASSES) or (word.startswith("--") and name) else word
+    is_pass = name in PASSES or fate_of_pass(name)
+    return f"--pass={bare}" if (bare != word and is_pass) or (word.startswith("--") and name) else word
 
 
 def _help(pass_: Pass) -> str:
@@ -170,7 +174,9 @@ def _output_of(
     if _has_errors(found):
         return ""
     module, declared = take_module(part), declared_passes(config, part.registry)
-    descent = Descent(module, part.registry, line_of, declared, dump if arguments.mlir_print_ir_after_all else None)
+    writer = _command_writer(part, arguments) if arguments.print_command else None
+    after_each = dump if arguments.mlir_print_ir_after_all else None
+    descent = Descent(module, part.registry, line_of, declared, after_each, writer)
     try:
         descent.through(steps, is_whole=not arguments.lower_to and not arguments.verify_diagnostics)
         listings = descent.to_level(arguments.lower_to) if arguments.lower_to else []
@@ -178,12 +184,18 @@ def _output_of(
         diagnostics.append(error.diagnostic(Span(part.start, part.start)))
         return ""
     diagnostics += descent.warnings
-    if arguments.print_command:
-        command, omitted = descent.command(arguments.file)
-        print(command + (f"  # without {', '.join(omitted)}" if omitted else ""), file=sys.stderr)
+    if writer:
+        command, omitted = writer.command()
+        print(command, *(f"# It leaves out {each}." for each in omitted), sep="\n", file=sys.stderr)
     if listings:
         return _with_source_lines(listings[-1]) if arguments.print_source_lines else listings[-1].text
     return text_of(module)
+
+
+def _command_writer(part: Part, arguments: argparse.Namespace) -> CommandWriter:
+    flags = [LENIENT] if arguments.allow_unregistered_dialect else []
+    flags += ["--mlir-print-op-generic"] if arguments.mlir_print_op_generic else []
+    return CommandWriter(Input(part.buffer.text, None if arguments.file == STDIN else arguments.file), flags=flags)
 
 
 def _with_source_lines(view: View) -> str:

@@ -26,6 +26,8 @@ class Lowering(NamedTuple):
     #: Where the text starts in its file.
     first_line: int = 0
     every_step: bool = False
+    #: The opt tool to name in the equivalent command, if not mlir-opt. It is never started.
+    tool: str | None = None
 
 
 class Request(NamedTuple):

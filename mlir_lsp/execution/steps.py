@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from mlir_lsp.execution.protocol import LEVELS, RunError
+from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.ir.module import Module
 from mlir_lsp.passes import planning
 from mlir_lsp.passes.errors import PassError
 from mlir_lsp.passes.leftovers import missing_passes
 from mlir_lsp.passes.manager import PassManager, Step
 from mlir_lsp.passes.registry import Pass
-from mlir_lsp.passes.upstream import Command, preparation_for_llvm, upstream_command
+from mlir_lsp.passes.upstream import CommandWriter
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.syntax.origins import print_with_origins
-
-_AFTER_MLIR_OPT = {"llvm-ir": " | mlir-translate --mlir-to-llvmir", "asm": " | opt -O3 | llc -O3"}
 
 
 class View(NamedTuple):
@@ -39,22 +37,22 @@ class Descent:
         line_of: Callable[[int], int],
         declared: Sequence[Pass] = (),
         after_each: Callable[[Step, Module], None] | None = None,
+        writer: CommandWriter | None = None,
     ) -> None:
         self._module, self._registry, self._line_of, self._declared = module, registry, line_of, declared
         self._after_each = after_each
-        self._manager = PassManager(module, registry, self._note)
-        self._steps: list[Step] = []
-        self._level: str | None = None
-        self._met: set[str] = set()
+        self._writer = writer
+        self._manager = PassManager(module, registry, self._note, writer.before if writer else None)
+        if writer:
+            writer.start(module.op)
 
     @property
     def warnings(self) -> list[Diagnostic]:
         return self._manager.warnings
 
     def _note(self, step: Step, module: Module) -> None:
-        self._steps.append(step)
-        if self._level:
-            self._met |= {op.name for op in module.op.walk()}
+        if self._writer:
+            self._writer.after()
         if self._after_each:
             self._after_each(step, module)
 
@@ -67,8 +65,10 @@ class Descent:
     def to_level(self, level: str, checks: bool = False) -> list[View]:
         """Gives the views below the llvm dialect, if the level is there."""
         body = self._module.op.body
-        body.ops = [op for op in body.ops if not planning.is_transform_script(op)]
-        self._level, self._met = level, {op.name for op in self._module.op.walk()}
+        kept = [op for op in body.ops if not planning.is_transform_script(op)]
+        if self._writer:
+            self._writer.start_planning(level, drops_scripts=len(kept) < len(body.ops))
+        body.ops = kept
         for _ in planning.lower(self._manager, level if level in planning.LEVELS else "llvm", checks, self._declared):
             pass
         try:
@@ -93,11 +93,3 @@ class Descent:
         text, spans = print_with_origins(self._module, self._registry, generic)
         lines = {span: self._line_of(span.start) for span in set(spans) if span}
         return View(name, "mlir", text, [lines[span] if span else None for span in spans])
-
-    def command(self, file: str) -> Command:
-        """For the passes that have run."""
-        if self._level is None:
-            return upstream_command(self._steps, file)
-        text, omitted = upstream_command(self._steps, file, preparation_for_llvm(self._met))
-        reached = list(LEVELS)[: list(LEVELS).index(self._level) + 1]
-        return Command(text + "".join(_AFTER_MLIR_OPT.get(level, "") for level in reached), omitted)

@@ -7,6 +7,8 @@ from mlir_lsp.execution.protocol import Lowering, Request
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.passes.errors import PassError, PipelineError
 from mlir_lsp.passes.pipeline import parse_passes
+from mlir_lsp.passes.shell import LENIENT, Input
+from mlir_lsp.passes.upstream import MLIR_OPT, CommandWriter
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.workspace.copies import take_module
@@ -29,12 +31,15 @@ def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
         if wanted.every_step:
             views.append(descent.view(name))
 
+    has_unknown = any(problem.code == "unknown-dialect" for _, problem in document.parts[0].problems)
+    writer = CommandWriter(Input(request.text, request.path), wanted.tool or MLIR_OPT, [LENIENT] if has_unknown else [])
     descent = Descent(
         take_module(document.parts[0]),
         registry,
         lambda offset: wanted.first_line + document.buffer.position(offset)[0],
         declared_passes(config, registry),
         lambda step, _: keep(step.pass_.name),
+        writer,
     )
     keep("input")
     try:
@@ -46,7 +51,7 @@ def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
         views += below if below or wanted.every_step else [descent.view("output")]
     except PassError as error:
         failures.append(error.diagnostic())
-    command, omitted = descent.command(request.path or "-")
+    command, omitted = writer.command()
     return {
         "steps": [view._asdict() for view in views],
         "command": command,

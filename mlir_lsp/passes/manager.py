@@ -36,9 +36,14 @@ class PassManager:
     """Raises PassError, after which the module may be half rewritten. The module must be valid to begin with."""
 
     def __init__(
-        self, module: Module, registry: Registry, after_each: Callable[[Step, Module], None] | None = None
+        self,
+        module: Module,
+        registry: Registry,
+        after_each: Callable[[Step, Module], None] | None = None,
+        before_each: Callable[[Step, Operation], None] | None = None,
     ) -> None:
         self.module, self.registry, self.after_each = module, registry, after_each
+        self.before_each = before_each
         self.warnings: list[Diagnostic] = []
         self._met: set[str] = set()
 
@@ -48,6 +53,8 @@ class PassManager:
         for step in steps:
             refuse_unread(unit, f"'{step.pass_.name}' cannot run")
             self._met |= {op.definition.dialect for op in self.module.op.walk()}
+            if self.before_each:
+                self.before_each(step, self.module.op)
             if roots := _roots(target or self.module.op, step):
                 self._run_on(roots, step)
             self._verify(unit if unit.parent else self.module.op, step.pass_)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from mlir_lsp.passes.errors import PipelineError
 from mlir_lsp.passes.manager import Step
+from mlir_lsp.passes.old_names import RENAMED, fate_of_option, fate_of_pass
 from mlir_lsp.passes.registry import PASSES, Option, Options, Pass
 from mlir_lsp.source.grammars import read_grammar
 
@@ -46,6 +47,9 @@ def parse_passes(words: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> l
 
 def find_pass(name: str, passes: Mapping[str, Pass] = PASSES) -> Pass:
     if name not in passes:
+        if fate := fate_of_pass(name):
+            is_lacking = name in RENAMED and RENAMED[name] not in passes
+            raise PipelineError(f"the pass '{name}' {fate}{', which only mlir-opt has' if is_lacking else ''}")
         guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, passes, 1, 0.8))
         raise PipelineError(f"'{name}' does not refer to a registered pass{guess or _ONLY_SOME}")
     return passes[name]
@@ -90,6 +94,8 @@ def _options(pass_: Pass, tree: "Tree[Any]") -> Options:
     pairs: list[Any] = [option.children for option in tree.children]
     for name, value in pairs:
         if name not in known:
+            if fate := fate_of_option(pass_.name, name):
+                raise PipelineError(f"the option '{name}' of '{pass_.name}' {fate}")
             has = f"it has {', '.join(known)}" if known else "it has none"
             raise PipelineError(f"no such option '{name}' of '{pass_.name}': {has}")
         text = (value or "")[1:]

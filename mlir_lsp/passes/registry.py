@@ -88,6 +88,8 @@ _STRICT = Option("strict", False, "Fail, with the reason, at an op that is known
 
 _LOOP_DIALECTS = ("arith", "math", "memref", "scf", "vector")
 
+DEFAULT_TILE_SIZE = 32
+
 LOOP = Option("loop", "", "Take only the loops that have this attribute: NAME, or NAME=VALUE")
 
 #: The parts of convert-to-llvm that MLIR also has as passes, each with the dialect that it converts.
@@ -198,7 +200,7 @@ _TABLE = (
         "Tile perfect nests of affine loops",
         applies_to=("affine.for",),
         options=(
-            Option("tile-size", 0, "The size for every loop; 32 if no size is given"),
+            Option("tile-size", 0, f"The size for every loop; {DEFAULT_TILE_SIZE} if no size is given"),
             Option("tile-sizes", (), "The size for each loop of a nest, outermost first; 4 for those beyond the list"),
             LOOP,
         ),

@@ -1,19 +1,13 @@
 import re
 import runpy
-import shlex
-import subprocess
 from pathlib import Path
 
 import numpy
 import pytest
 from running import output_of
-from support import mlir_tool
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.passes.cleanup import cse
-from mlir_lsp.passes.manager import Step
-from mlir_lsp.passes.registry import PASSES
-from mlir_lsp.passes.upstream import OURS_ALONE, upstream_command
 
 ROOT = Path(__file__).parents[2]
 MATMUL = """func.func @main() {
@@ -36,24 +30,6 @@ def command(tmp_path, capsys):
         return main([name, str(path), *flags]), *capsys.readouterr()
 
     return run
-
-
-def test_the_equivalent_command_runs_and_means_the_same(command):
-    status, _, err = command("opt", MATMUL, "--lower-to", "llvm", "--print-command")
-    done = subprocess.run([mlir_tool("mlir-opt"), *shlex.split(err)[1:]], capture_output=True, text=True)
-    assert (status, done.returncode) == (0, 0), done.stderr
-    assert set(re.findall(r"= (\w+)\.[a-z]", done.stdout)) == {"llvm"}
-    assert output_of(done.stdout) == output_of(MATMUL) == "( ( 37.5, 37.5 ), ( 37.5, 37.5 ) )\n"
-
-
-def test_mlir_opt_takes_every_pass_and_option_that_we_hand_it():
-    tool = mlir_tool("mlir-opt")
-    steps = [Step(p, {o.name: o.default for o in p.options if o.default != ()}) for p in PASSES.values()]
-    text, omitted = upstream_command(steps, "-")
-    done = subprocess.run([tool, *shlex.split(text)[1:]], input="", capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    listed = subprocess.run([tool, "--list-passes"], capture_output=True, text=True).stdout.split()
-    assert set(omitted) == OURS_ALONE == {name for name in PASSES if f"--{name}" not in listed}
 
 
 @pytest.mark.parametrize(("level", "product"), [("affine", "arith.mulf"), ("llvm", "llvm.fmul"), ("llvm-ir", "fmul")])

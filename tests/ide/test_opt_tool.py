@@ -9,6 +9,7 @@ from mlir_lsp.ide.opt_tool.passes import pass_flag
 from mlir_lsp.ide.opt_tool.process import Tool, excerpt
 from mlir_lsp.ide.opt_tool.run_lines import run_lines
 from mlir_lsp.ide.opt_tool.written import written_in
+from mlir_lsp.passes.shell import Input
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Severity
 
@@ -89,7 +90,7 @@ def test_an_error_on_an_op_with_a_location_stays_there(tool):
 
 
 def test_what_an_analysis_prints_is_shown(tool):
-    step = lowered(tool, "func.func private @f()", 0, 0, [("stats", [["--print-op-stats"]])]).steps[-1]
+    step = lowered(tool, Input("func.func private @f()", None), 0, 0, [("stats", [["--print-op-stats"]])]).steps[-1]
     assert step["text"].startswith("// Operations encountered")
     assert len(step["origins"]) == step["text"].count("\n")
 

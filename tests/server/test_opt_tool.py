@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -134,6 +135,23 @@ def test_a_run_line_on_the_part_at_the_cursor(real):
     assert first["origins"] == [None, 4, 5, 6, 7, 4, None]
     assert "constant 4 : i32\n" in last["text"] and "loc" not in last["text"] and "@first" not in last["text"]
     assert result["omitted"] == ["-split-input-file", "--load-pass-plugin=x.so"]
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_copied_commands_give_what_was_shown(client, folder, is_saved):
+    (tool := folder / "toy-opt").write_text(f'#!/bin/sh\nexec {mlir_tool("mlir-opt")} "$@"\n')
+    tool.chmod(0o755)
+    (path := folder / f"it's {is_saved}.mlir").write_text(SOURCE if is_saved else "")
+    use(client, tool).open(SOURCE, uri := path.as_uri())
+    results = [
+        command(client, "runLine", uri=uri, runLine=0, line=6)["result"],
+        *(command(client, "lowerTo", uri=uri, line=6, passes=[name])["result"] for name in ("sccp", "canonicalize")),
+    ]
+    for result in results:
+        pasted = subprocess.run(["sh", "-c", result["command"]], input="", capture_output=True, text=True).stdout
+        assert "constant 4 : i32\n" in pasted and "@first" not in pasted
+        assert result["command"].startswith("sed " if is_saved else "printf ")
+    assert all(f"| {shlex.quote(str(tool))} " in result["command"] for result in results)
 
 
 def test_only_passes_reach_the_tool(fake, folder):

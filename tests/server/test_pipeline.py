@@ -33,7 +33,7 @@ def test_every_step_maps_its_lines_to_the_source(client):
         assert lines_from(step, 6) and any("div" in line for line in lines_from(step, 6)), name
         assert "dbg" not in step["text"] and "debug" not in step["text"]
     assert [line.strip()[:7] for line in lines_from(steps["lower-affine"], 4)][-2:] == ["scf.for", "}"]
-    assert result["command"].startswith("mlir-opt ") and "strict" not in result["command"]
+    assert "| mlir-opt " in result["command"] and "strict" not in result["command"]
 
 
 def test_an_op_that_nothing_lowers_is_a_diagnostic(client):

@@ -1,7 +1,6 @@
 """What the tool is used for. Each takes plain text, so it can run while the document is being edited."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -14,6 +13,7 @@ from mlir_lsp.ide.opt_tool.printed import Printed
 from mlir_lsp.ide.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
 from mlir_lsp.ide.opt_tool.reading import CODE, diagnostics_in, without_locations
 from mlir_lsp.ide.opt_tool.written import Written
+from mlir_lsp.passes.shell import Input, piped
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 
 _location = re.compile(r"\bloc\s*\(").search
@@ -69,11 +69,17 @@ def rewritten(tool: Tool, written: Written, flag: str) -> str:
 
 
 def lowered(
-    tool: Tool, text: str, start: int, first_line: int, steps: Sequence[tuple[str, Sequence[Sequence[str]]]]
+    tool: Tool, given: Input, start: int, first_line: int, steps: Sequence[tuple[str, Sequence[Sequence[str]]]]
 ) -> Lowered:
-    """Each step has a name, and the flags of each run that it takes. The part `text` is at `start` in its document."""
+    """Each step has a name, and the flags of each run that it takes. The part `given` is at `start` in its document."""
     views: list[dict[str, object]] = []
-    diagnostics, commands, current = list[Diagnostic](), list[str](), text
+    diagnostics: list[Diagnostic] = []
+    commands: list[list[str]] = []
+    text = current = given.text
+
+    def result() -> Lowered:
+        return Lowered(views, *piped(given, commands or [[tool.typed_name, LENIENT]]), diagnostics)
+
     for name, runs in [("input", [[]]), *steps]:
         reports = ""
         for wanted in runs:
@@ -82,15 +88,15 @@ def lowered(
             diagnostics += (found := diagnostics_in(output.messages, tool.name, text, start))
             # What an analysis prints is all that its test is about.
             reports += "" if found else output.messages
-            commands += [shlex.join([tool.name, *flags])] if flags else []
+            commands += [[tool.typed_name, LENIENT, *flags]] if flags else []
             if not output.ok:
                 if all(known.severity is not Severity.ERROR for known in diagnostics):
                     message = f"{tool.name} failed in {name}: {excerpt(output.messages)}"
                     diagnostics.append(Diagnostic(CODE, Severity.ERROR, message, Span(start, start)))
-                return Lowered(views, " | ".join(commands), [], diagnostics)
+                return result()
             current = output.text
         shown, origins = without_locations(current, first_line)
         comments = [f"// {line}\n" for line in reports.splitlines()]
         shown, origins = "".join([*comments, shown]), [*(None for _ in comments), *origins]
         views.append({"name": name, "language": "mlir", "text": shown, "origins": origins})
-    return Lowered(views, " | ".join(commands), [], diagnostics)
+    return result()

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from mlir_lsp.ide.opt_tool.process import Tool, ToolError, excerpt
+from mlir_lsp.passes.old_names import fate_of_pass
 
 PIPELINE = "pass-pipeline"
 _section = re.compile(r"Compiler passes to run\n(.*?)(?:^ {0,2}--|\Z)", re.DOTALL | re.MULTILINE).search
@@ -61,7 +62,8 @@ def pass_flag(step: str, passes: Container[str]) -> str:
     if not name:
         name, value = PIPELINE, step if step.startswith("builtin.module(") else f"builtin.module({step})"
     if name != PIPELINE and name not in passes:
-        raise ToolError(f"'{name}' is not a pass of the tool")
+        fate = fate_of_pass(name)
+        raise ToolError(f"'{name}' is not a pass of the tool" + (f"; it {fate}" if fate else ""))
     if risky := next(filter(_names_a_file, _option_names(value or "")), None):
         raise ToolError(f"the option '{risky}' names a file or a program, so it is not passed to the tool")
     if value and re.search(r"[/\\]", value):

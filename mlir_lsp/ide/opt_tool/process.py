@@ -69,6 +69,11 @@ class Tool:
         self._lock, self._is_cancelled = threading.Lock(), False
         self._child: subprocess.Popen[bytes] | None = None
 
+    @property
+    def typed_name(self) -> str:
+        """What starts it in a shell."""
+        return self.name if shutil.which(self.name) == self.path else self.path
+
     def cancel(self) -> None:
         self._is_cancelled = True
         self._kill()

@@ -13,11 +13,10 @@ from mlir_lsp.ir.types import INDEX
 from mlir_lsp.passes.loops.building import Inputs, change_loop, create_loop
 from mlir_lsp.passes.loops.driver import LoopPass, Rewrite, require_range, top_level_loops
 from mlir_lsp.passes.loops.refusals import dependence_refusal, require_nothing_carried
-from mlir_lsp.passes.registry import Options
+from mlir_lsp.passes.registry import DEFAULT_TILE_SIZE, Options
 from mlir_lsp.passes.rewriter import Rewriter
 
 _ACTION = "tile {}"
-_DEFAULT_SIZE = 32
 #: For the loops that `tile-sizes` has no entry for, as in MLIR.
 _UNLISTED_SIZE = 4
 _LARGEST_SIZE = 2**31
@@ -37,7 +36,7 @@ def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
     if found := backward_dependence(band, aliases):
         raise dependence_refusal(_ACTION, loop, found)
     listed = () if options["tile-size"] else options["tile-sizes"]
-    sizes = chain(listed, repeat(_UNLISTED_SIZE if listed else options["tile-size"] or _DEFAULT_SIZE))
+    sizes = chain(listed, repeat(_UNLISTED_SIZE if listed else options["tile-size"] or DEFAULT_TILE_SIZE))
     return partial(_tile, band=band, sizes=[size for size, _ in zip(sizes, band, strict=False)])
 
 

@@ -59,7 +59,8 @@ def _lower_to(session: Session, request: Request, arguments: Sequence[Any]) -> N
         part = file.document.part_at(offset)
         if part is None:
             raise refusal(f"{file.name} is too large to lower")
-        wanted = Lowering(target.level, target.passes, buffer.position(part.start)[0], every_step=True)
+        first = buffer.position(part.start)[0]
+        wanted = Lowering(target.level, target.passes, first, every_step=True, tool=opt_tool.typed_name(file))
         path, root = file.source.path, file.source.root
         function = function_at(part, offset)
         alone = function and function_alone(part, function, for_a_pass=bool(target.passes))

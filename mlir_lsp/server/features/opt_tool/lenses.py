@@ -67,7 +67,8 @@ def _run_line(session: Session, request: Request, arguments: Sequence[Any]) -> N
                 message = f"Only passes of {tool.name} are run, so the result may differ from the test's. Left out:"
                 file.client.show(types.MessageType.Warning, " ".join([message, *missed]))
             name = " ".join(flag.lstrip("-") for flags in runs for flag in flags)
-            return run(tool, steps=[(name, runs)])._replace(omitted=omitted)
+            result = run(tool, steps=[(name, runs)])
+            return result._replace(omitted=[*result.omitted, *omitted])
 
         serve(request, file, work, finish)
 

@@ -27,6 +27,14 @@ def needs_tool(file: OpenDocument, steps: Sequence[str]) -> bool:
     return any(name not in ours for step in steps for name in names_in(step))
 
 
+def typed_name(file: OpenDocument) -> str | None:
+    """Of the configured tool, if there is one to be found."""
+    try:
+        return file.opt_tools.tool(file.uri).typed_name
+    except JsonRpcException:
+        return None
+
+
 def lower(
     request: Request, file: OpenDocument, line: int, steps: Sequence[str], finish: Callable[[Lowered], None]
 ) -> None:
@@ -43,10 +51,11 @@ def lower(
 
 def lowering(file: OpenDocument, line: int) -> Callable[..., Lowered]:
     from mlir_lsp.ide.opt_tool.jobs import lowered
+    from mlir_lsp.passes.shell import Input
 
     part = part_on(file, line)
     first_line = file.document.buffer.position(part.start)[0]
-    return partial(lowered, text=part.buffer.text, start=part.start, first_line=first_line)
+    return partial(lowered, given=Input(part.buffer.text, file.source.path), start=part.start, first_line=first_line)
 
 
 def reply_with_passes(request: Request, file: OpenDocument, answer: Json) -> None:
