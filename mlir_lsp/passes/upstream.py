@@ -122,6 +122,9 @@ class CommandWriter:
         names = [*_SPELLED_OUT.get(name, [name])] if self._level else [name]
         if name == "convert-to-llvm":
             names[:0] = [needed for needed, ops in _BEFORE_LLVM.items() if ops & self._met]
+        if name == "one-shot-bufferize" and "tensor.concat" in present and self._level not in (None, "affine"):
+            # mlir-opt adds up dynamic sizes with affine.apply.
+            names.append("lower-affine")
         elements = []
         gaps = list(gaps_of(step, root))
         for each in names:

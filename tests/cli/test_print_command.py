@@ -69,6 +69,14 @@ def test_it_means_the_same(opt, text):
     assert output_of(lowered) == output_of(MATMUL) == "( ( 37.5, 37.5 ), ( 37.5, 37.5 ) )\n"
 
 
+def test_it_reaches_the_level_where_mlir_opt_builds_other_ops(opt):
+    text = """func.func @f(%t: tensor<?xf32>) -> tensor<?xf32> {
+      %r = tensor.concat dim(0) %t, %t : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+      return %r : tensor<?xf32>
+    }"""
+    assert dialects_in(paste(opt(text, "--lower-to=scf").err)) == {"arith", "func", "memref"}
+
+
 def test_it_goes_on_to_llvm_ir(opt):
     mlir_tool("mlir-translate")
     assert "define void @f(" in paste(opt(LOOP, "--lower-to=llvm-ir").err)
