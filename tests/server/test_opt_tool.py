@@ -187,9 +187,9 @@ def test_its_passes_are_actions(real):
 
 
 def test_a_lens_skips_a_part_with_no_ops(client):
-    [lens] = client.open("// RUN: opt %s -cse\n// RUN: FileCheck -v %s\n// -----\nmodule {}").about("codeLens")[
-        "result"
-    ]
+    [lens] = client.open("// RUN: opt %s -cse -split-input-file\n// RUN: FileCheck -v %s\n// -----\nmodule {}").about(
+        "codeLens"
+    )["result"]
     assert lens["command"]["arguments"][0]["line"] == 2
 
 
