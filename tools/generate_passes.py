@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from mlir_lsp.passes.registry import PASSES
-from mlir_lsp.passes.upstream import OUR_OPTIONS, OURS_ALONE
+from mlir_lsp.pipeline.registry import PASSES
+from mlir_lsp.pipeline.upstream import OUR_OPTIONS, OURS_ALONE
 
 TARGET = Path(__file__).parents[1] / "docs" / "lowering.md"
 _HEAD = "| Pass | What it does | Options |\n|---|---|---|\n"

@@ -15,13 +15,13 @@ from mlir_lsp.cli.render import printable, render
 from mlir_lsp.execution.protocol import LEVELS
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.ir.module import Module
-from mlir_lsp.passes.errors import PassError, PipelineError
-from mlir_lsp.passes.manager import Step
-from mlir_lsp.passes.old_names import fate_of_pass
-from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
-from mlir_lsp.passes.registry import PASSES, Pass
-from mlir_lsp.passes.shell import LENIENT, Input
-from mlir_lsp.passes.upstream import CommandWriter
+from mlir_lsp.pipeline.manager import Step
+from mlir_lsp.pipeline.old_names import fate_of_pass
+from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
+from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.pipeline.shell import LENIENT, Input
+from mlir_lsp.pipeline.upstream import CommandWriter
+from mlir_lsp.rewrite.errors import PassError, PipelineError
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.reading import TextFile
 from mlir_lsp.source.writing import rewrite, write_file

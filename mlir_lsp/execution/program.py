@@ -11,12 +11,12 @@ from mlir_lsp.execution.signatures import functions_in, no_such_function, signat
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType
-from mlir_lsp.passes import planning
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.manager import PassManager
-from mlir_lsp.passes.reachability import keep_reachable, rename_symbols
+from mlir_lsp.pipeline import planning
+from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.transforms.reachability import keep_reachable, rename_symbols
 from mlir_lsp.workspace.config import Config, find_config
 from mlir_lsp.workspace.configuration.libraries import declared_passes
 from mlir_lsp.workspace.copies import take_module

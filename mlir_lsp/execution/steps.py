@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.ir.module import Module
-from mlir_lsp.passes import planning
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.leftovers import missing_passes
-from mlir_lsp.passes.manager import PassManager, Step
-from mlir_lsp.passes.registry import Pass
-from mlir_lsp.passes.upstream import CommandWriter
+from mlir_lsp.pipeline import planning
+from mlir_lsp.pipeline.leftovers import missing_passes
+from mlir_lsp.pipeline.manager import PassManager, Step
+from mlir_lsp.pipeline.registry import Pass
+from mlir_lsp.pipeline.upstream import CommandWriter
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.syntax.origins import print_with_origins

@@ -10,9 +10,9 @@ from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
 from mlir_lsp.ide.rewriting.edits import edits_for
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.passes.errors import NotLoaded, PassError
-from mlir_lsp.passes.manager import PassManager, Step, is_function, refuse_unread, unit_of
-from mlir_lsp.passes.registry import Pass
+from mlir_lsp.pipeline.manager import PassManager, Step, is_function, refuse_unread, unit_of
+from mlir_lsp.pipeline.registry import Pass
+from mlir_lsp.rewrite.errors import NotLoaded, PassError
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of

@@ -21,7 +21,7 @@ from mlir_lsp.workspace.configuration.reading import (
 )
 
 if TYPE_CHECKING:
-    from mlir_lsp.passes.declared.rules import Declaration
+    from mlir_lsp.pipeline.declared.rules import Declaration
 
 FILE_NAME = "mlir-lsp.toml"
 FORMAT = 1

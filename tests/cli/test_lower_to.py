@@ -7,7 +7,7 @@ import pytest
 from running import output_of
 
 from mlir_lsp.cli.main import main
-from mlir_lsp.passes.cleanup import cse
+from mlir_lsp.transforms import cse
 
 ROOT = Path(__file__).parents[2]
 MATMUL = """func.func @main() {

@@ -11,11 +11,11 @@ from running import output_of
 from support import mlir_tool, module_of
 
 from mlir_lsp.cli.main import main
-from mlir_lsp.passes.manager import Step
-from mlir_lsp.passes.old_names import REMOVED, RENAMED
-from mlir_lsp.passes.registry import PASSES
-from mlir_lsp.passes.shell import Input, piped
-from mlir_lsp.passes.upstream import OURS_ALONE, CommandWriter
+from mlir_lsp.pipeline.manager import Step
+from mlir_lsp.pipeline.old_names import REMOVED, RENAMED
+from mlir_lsp.pipeline.registry import PASSES
+from mlir_lsp.pipeline.shell import Input, piped
+from mlir_lsp.pipeline.upstream import OURS_ALONE, CommandWriter
 
 MATMUL = """func.func @main() {
   %a = arith.constant dense<1.5> : tensor<8x8xf32>

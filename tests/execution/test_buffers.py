@@ -7,8 +7,8 @@ from running import output_of
 from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes import planning
-from mlir_lsp.passes.manager import PassManager
+from mlir_lsp.pipeline import planning
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.syntax.printer import print_module
 
 #: With glibc, freed memory is scrambled, so that a use after free prints the wrong number.

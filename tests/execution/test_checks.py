@@ -3,7 +3,7 @@ from running import output_of, run
 from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager, steps_named
 
 
 def function(line):

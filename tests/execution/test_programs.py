@@ -10,8 +10,8 @@ from running import output_of
 from support import mlir_tool, module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes import planning
-from mlir_lsp.passes.manager import PassManager
+from mlir_lsp.pipeline import planning
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.syntax.printer import print_module
 
 programs = pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("programs/*.mlir")), ids=lambda p: p.stem)

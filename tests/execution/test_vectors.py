@@ -10,8 +10,8 @@ from running import output_of, run
 from support import mlir_tool, module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.manager import PassManager, Step
-from mlir_lsp.passes.registry import PASSES
+from mlir_lsp.pipeline.manager import PassManager, Step
+from mlir_lsp.pipeline.registry import PASSES
 from mlir_lsp.syntax.printer import print_module
 
 MOVES = (cases.transpose, cases.shape_cast, cases.broadcast, cases.shuffle, cases.interleave, cases.positions)

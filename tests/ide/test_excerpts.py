@@ -12,7 +12,7 @@ from mlir_lsp.ide import excerpts
 from mlir_lsp.ide.excerpts.functions import function_alone
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
 from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
-from mlir_lsp.passes.errors import PassError
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.workspace.collector import BULK, scratch_work
 

@@ -4,7 +4,7 @@ import pytest
 from support import analysed, errors, mlir_reads
 
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
-from mlir_lsp.passes.errors import Refusal
+from mlir_lsp.rewrite.errors import Refusal
 
 NEST = """func.func @f(%a: memref<9x20xf32>) {
   affine.for %i = 1 to 4 {

@@ -7,8 +7,8 @@ from support import analysed, errors
 
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
 from mlir_lsp.ir.attributes import UNIT
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.faults import Cancelled
 
 

@@ -9,7 +9,7 @@ from mlir_lsp.ide.opt_tool.passes import pass_flag
 from mlir_lsp.ide.opt_tool.process import Tool, excerpt
 from mlir_lsp.ide.opt_tool.run_lines import run_lines
 from mlir_lsp.ide.opt_tool.written import written_in
-from mlir_lsp.passes.shell import Input
+from mlir_lsp.pipeline.shell import Input
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Severity
 

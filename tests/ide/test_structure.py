@@ -12,7 +12,7 @@ from mlir_lsp.ide.selection import selections
 from mlir_lsp.ide.semantic_tokens import colours
 from mlir_lsp.ide.token_kinds import KINDS
 from mlir_lsp.ide.workspace_symbols import glimpses, score
-from mlir_lsp.passes.errors import PassError
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.diagnostics import Span
 
 FOLDED = """// one

@@ -7,9 +7,9 @@ from mlir_running import tool_output
 from support import mlir_tool, module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.manager import PassManager
-from mlir_lsp.passes.pipeline import parse_pipeline
+from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.pipeline.parsing import parse_pipeline
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.syntax.printer import print_module
 
 

@@ -13,8 +13,8 @@ from mlir_running import printed_under_mlir
 from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.manager import PassManager, Step, steps_named
-from mlir_lsp.passes.registry import PASSES
+from mlir_lsp.pipeline.manager import PassManager, Step, steps_named
+from mlir_lsp.pipeline.registry import PASSES
 from mlir_lsp.syntax.printer import print_module
 
 SIZES = (2, 4)

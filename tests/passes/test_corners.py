@@ -7,10 +7,10 @@ from running import output_of
 from support import mlir_reads, module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.leftovers import missing_passes
-from mlir_lsp.passes.manager import PassManager, steps_named
-from mlir_lsp.passes.pipeline import parse_pipeline
+from mlir_lsp.pipeline.leftovers import missing_passes
+from mlir_lsp.pipeline.manager import PassManager, steps_named
+from mlir_lsp.pipeline.parsing import parse_pipeline
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.syntax.printer import print_module
 
 BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries free-buffers}"

@@ -8,7 +8,7 @@ from running import output_of
 from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager, steps_named
 from mlir_lsp.syntax.printer import print_module
 
 TOTAL = ("addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui")

@@ -8,7 +8,7 @@ from running import output_of
 from support import mlir_reads, module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager, steps_named
 from mlir_lsp.syntax.printer import print_module
 
 PROGRAMS = Path(__file__).parent.parent / "execution" / "programs"

@@ -13,10 +13,10 @@ from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.gpu import layout
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.manager import PassManager
-from mlir_lsp.passes.pipeline import parse_pipeline
-from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.pipeline.parsing import parse_pipeline
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.syntax.printer import print_module
 
 PROGRAMS = int(os.environ.get("MLIR_LSP_PROGRAMS", 0))

@@ -4,7 +4,7 @@ from mlir_running import printed_under_mlir
 from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager, steps_named
 from mlir_lsp.syntax.printer import print_module
 
 PASSES = ("expand-strided-metadata", "lower-affine", "convert-scf-to-cf")

@@ -5,9 +5,9 @@ from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.passes.errors import Refusal
-from mlir_lsp.passes.manager import PassManager
-from mlir_lsp.passes.pipeline import parse_passes
+from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.pipeline.parsing import parse_passes
+from mlir_lsp.rewrite.errors import Refusal
 
 NESTINGS = ["PASS", "func.func(PASS)", "any(PASS)"]
 

@@ -2,9 +2,9 @@ import pytest
 from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes import planning
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.manager import PassManager
+from mlir_lsp.pipeline import planning
+from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.rewrite.errors import PassError
 
 LOOP = """func.func @f(%m: memref<4xf32>, %x: f32) {
   affine.for %i = 0 to 4 { affine.store %x, %m[%i] : memref<4xf32> }

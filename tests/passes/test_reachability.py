@@ -1,6 +1,6 @@
 from support import analysed
 
-from mlir_lsp.passes.reachability import rename_symbols, symbols_used
+from mlir_lsp.transforms.reachability import rename_symbols, symbols_used
 
 
 def test_renaming_reaches_references_in_arrays_and_dictionaries():

@@ -5,11 +5,11 @@ from support import module_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
-from mlir_lsp.passes.errors import PassError, PipelineError
-from mlir_lsp.passes.manager import PassManager, Step, steps_named
-from mlir_lsp.passes.pipeline import parse_pipeline, parse_step
-from mlir_lsp.passes.registry import PASSES, Option, Pass
-from mlir_lsp.passes.rewriter import Rewriter
+from mlir_lsp.pipeline.manager import PassManager, Step, steps_named
+from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
+from mlir_lsp.pipeline.registry import PASSES, Option, Pass
+from mlir_lsp.rewrite.errors import PassError, PipelineError
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.syntax.printer import print_module
 
 TEXT = """func.func @f(%a: memref<8xindex>, %n: index) -> index {

@@ -15,8 +15,8 @@ from own_dialects import (
 from support import require
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.manager import refuse_unread
+from mlir_lsp.pipeline.manager import refuse_unread
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.tablegen import prelude
 from mlir_lsp.tablegen.reader import read_records
 from mlir_lsp.workspace.document import Document

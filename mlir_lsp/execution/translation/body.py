@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.pointers import PointerFlow, base_of
@@ -20,7 +21,6 @@ from mlir_lsp.execution.translation.spelling import (
 from mlir_lsp.ir.attributes import SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import VectorType
-from mlir_lsp.passes.to_llvm.building import known
 from mlir_lsp.source.diagnostics import Span
 
 #: Gives the text after `%result =`, or None when it has written what it needs.

@@ -3,6 +3,7 @@
 from itertools import cycle
 
 from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.shared.enum_cases import case_of
 from mlir_lsp.execution.translation.body import CONSTANTS, Body, Translation
 from mlir_lsp.execution.translation.instructions import INSTRUCTIONS
 from mlir_lsp.execution.translation.spelling import (
@@ -19,7 +20,6 @@ from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import Attribute, DenseElementsAttr, IntegerAttr, SparseElementsAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Type, bit_width
-from mlir_lsp.passes.to_llvm.enums import case_of
 
 _PACKED_ALIGNMENT = 64
 #: The most elements of a splat or sparse global that are written out.

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
+from mlir_lsp.dialects.shared.enum_cases import case_of, flags_of
 from mlir_lsp.execution.translation.body import Body, FaultSite, Instruction
 from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, type_text
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, FloatType, VectorType, bit_width, element_or_self, shaped_like
-from mlir_lsp.passes.runtime_checks import FAULT_MESSAGE
-from mlir_lsp.passes.to_llvm.building import known
-from mlir_lsp.passes.to_llvm.enums import case_of, flags_of
+from mlir_lsp.transforms.instrument.runtime_checks import FAULT_MESSAGE
 
 INSTRUCTIONS: dict[str, Instruction] = {}
 _Translator = TypeVar("_Translator", bound=Instruction)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
+from mlir_lsp.conversions.to_llvm.lowering import HELPER_PREFIX
+from mlir_lsp.conversions.to_llvm.types import UNRANKED_DESCRIPTOR
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, element_or_self
-from mlir_lsp.passes.to_llvm.lowering import HELPER_PREFIX
-from mlir_lsp.passes.to_llvm.types import UNRANKED_DESCRIPTOR
 
 _COPIES = ("llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove")
 #: The operand that each op writes through.

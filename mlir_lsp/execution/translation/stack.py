@@ -1,5 +1,6 @@
 """Allocas. One in a loop takes the same memory each time, unless what it gave earlier may still be used."""
 
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.execution.translation.body import Body
 from mlir_lsp.execution.translation.instructions import alignment_text, translates
 from mlir_lsp.execution.translation.pointers import is_helper
@@ -7,7 +8,6 @@ from mlir_lsp.execution.translation.spelling import lanes_in, size_text, type_te
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import Type
-from mlir_lsp.passes.to_llvm.building import known
 
 #: A buffer of up to this many elements, or of vectors, may be kept in registers, which a claimed write would prevent.
 _MOST_ZEROED = 1024

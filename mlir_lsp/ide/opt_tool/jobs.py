@@ -13,7 +13,7 @@ from mlir_lsp.ide.opt_tool.printed import Printed
 from mlir_lsp.ide.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
 from mlir_lsp.ide.opt_tool.reading import CODE, diagnostics_in, without_locations
 from mlir_lsp.ide.opt_tool.written import Written
-from mlir_lsp.passes.shell import Input, piped
+from mlir_lsp.pipeline.shell import Input, piped
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 
 _location = re.compile(r"\bloc\s*\(").search

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from mlir_lsp.ide.opt_tool.process import Tool, ToolError, excerpt
-from mlir_lsp.passes.old_names import fate_of_pass
+from mlir_lsp.pipeline.old_names import fate_of_pass
 
 PIPELINE = "pass-pipeline"
 _section = re.compile(r"Compiler passes to run\n(.*?)(?:^ {0,2}--|\Z)", re.DOTALL | re.MULTILINE).search

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lsp.passes.errors import PassError
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.other_files import edit_of
 from mlir_lsp.server.protocol import Json, Request, refusal

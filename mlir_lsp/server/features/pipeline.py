@@ -107,8 +107,8 @@ def reply_with_steps(
 def _list_passes(session: Session, request: Request, arguments: Sequence[Any]) -> None:
     def reply(file: OpenDocument | None) -> None:
         # The passes are not needed to start up.
-        from mlir_lsp.passes.registry import PASSES
-        from mlir_lsp.passes.upstream import OURS_ALONE
+        from mlir_lsp.pipeline.registry import PASSES
+        from mlir_lsp.pipeline.upstream import OURS_ALONE
         from mlir_lsp.workspace.configuration.libraries import passes_of
 
         passes = [

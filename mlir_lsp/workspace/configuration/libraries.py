@@ -4,11 +4,11 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from mlir_lsp.passes.declared.library import Library
-from mlir_lsp.passes.declared.lowering import declared_pass
-from mlir_lsp.passes.errors import PassError
-from mlir_lsp.passes.manager import refuse_unread
-from mlir_lsp.passes.registry import PASSES, Pass
+from mlir_lsp.pipeline.declared.library import Library
+from mlir_lsp.pipeline.declared.lowering import declared_pass
+from mlir_lsp.pipeline.manager import refuse_unread
+from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.source.reading import read_mlir

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from mlir_lsp.passes.declared.rules import Declaration
-from mlir_lsp.passes.registry import PASSES
+from mlir_lsp.pipeline.declared.rules import Declaration
+from mlir_lsp.pipeline.registry import PASSES
 from mlir_lsp.workspace.configuration.reading import (
     DEPENDENT,
     LOWERINGS,

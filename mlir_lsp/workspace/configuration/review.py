@@ -11,7 +11,7 @@ from mlir_lsp.workspace.config import Config
 from mlir_lsp.workspace.configuration.reading import DEPENDENT, LOWERINGS, REGISTERED, KeyPath, Mistake, did_you_mean
 
 if TYPE_CHECKING:
-    from mlir_lsp.passes.declared.rules import Declaration
+    from mlir_lsp.pipeline.declared.rules import Declaration
 
 CODE = "invalid-configuration"
 

@@ -51,7 +51,7 @@ def lower(
 
 def lowering(file: OpenDocument, line: int) -> Callable[..., Lowered]:
     from mlir_lsp.ide.opt_tool.jobs import lowered
-    from mlir_lsp.passes.shell import Input
+    from mlir_lsp.pipeline.shell import Input
 
     part = part_on(file, line)
     first_line = file.document.buffer.position(part.start)[0]

@@ -1,0 +1,114 @@
+"""What is known of the memory behind a tensor."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.ir.types import FunctionType
+from mlir_lsp.transforms.index_math import Index, constant_index
+
+#: The offsets, sizes and strides of a slice. Equal keys name the same elements.
+SliceKey = tuple[Index, ...]
+
+
+@dataclass(eq=False)
+class Allocation:
+    """Memory that overlaps no other allocation that is written to."""
+
+    #: The tensor that brought it into being.
+    first: Value
+    #: The block of `first` must free it, or hand it over.
+    is_owned: bool
+    is_writable: bool = True
+    is_written: bool = False
+    #: Code that we cannot follow may hold on to it, so it is not written or freed from here on.
+    has_escaped: bool = False
+    #: A gather or scatter may count past the end of one of its rows.
+    needs_adjoining_rows: bool = False
+    #: All the tensors and memrefs that may lie in it.
+    values: list[Value] = field(default_factory=list)
+    #: The tensors that may still be needed.
+    pending: list[Value] = field(default_factory=list)
+    #: The blocks whose terminators pass the duty to free it on.
+    handed_over_by: set[Block | None] = field(default_factory=set)
+    #: It is a tensor made from a memref, which may lie in these allocations of other tensors.
+    lenders: list["Allocation"] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Buffer:
+    """Tensors that share one of these have the very same elements in memory."""
+
+    #: It lies in one of them.
+    allocations: tuple[Allocation, ...]
+    #: It is the whole of its allocation, in row-major order.
+    is_dense: bool = False
+    #: What it is a view of, and which slice, if it is one.
+    parent: "Buffer | None" = None
+    key: SliceKey | None = None
+
+    def kept_alive(self) -> list[Allocation]:
+        """Its allocations and their lenders."""
+        return [each for allocation in self.allocations for each in (allocation, *allocation.lenders)]
+
+    def overlaps(self, other: "Buffer") -> bool:
+        return not set(self.allocations).isdisjoint(other.allocations)
+
+    def note_write(self) -> None:
+        for allocation in self.allocations:
+            allocation.is_written = True
+
+    def is_slice(self, whole: "Buffer", key: SliceKey) -> bool:
+        return self.parent is whole and self.key == key
+
+    def outwards(self) -> Iterator["Buffer"]:
+        buffer: Buffer | None = self
+        while buffer:
+            yield buffer
+            buffer = buffer.parent
+
+
+def one_of(buffers: Iterable[Buffer]) -> Buffer:
+    choices = list(dict.fromkeys(buffers))
+    if len(choices) == 1:
+        return choices[0]
+    allocations = dict.fromkeys(allocation for buffer in choices for allocation in buffer.allocations)
+    return Buffer(tuple(allocations), all(buffer.is_dense for buffer in choices))
+
+
+def slice_key(op: Operation) -> SliceKey:
+    def folded(entry: Index) -> Index:
+        known = constant_index(entry) if isinstance(entry, Value) else None
+        return entry if known is None else known
+
+    return tuple(folded(entry) for entries in mixed_slice(op) for entry in entries)
+
+
+def may_repeat_elements(slice_: Operation) -> bool:
+    """It may take several steps with a stride of 0."""
+    key = slice_key(slice_)
+    rank = len(key) // 3
+    steps = zip(key[rank : 2 * rank], key[2 * rank :], strict=True)
+    return any(size != 1 and (stride == 0 or isinstance(stride, Value)) for size, stride in steps)
+
+
+class Returned(NamedTuple):
+    """The buffer that a function returns: a new one that the caller must free, or else a view of an argument."""
+
+    is_dense: bool
+    arguments: tuple[int, ...] = ()
+    #: It is not a part of its one argument, but all of it.
+    is_same: bool = False
+
+
+@dataclass
+class Convention:
+    """What callers need to know of a function. Arguments and results go by position."""
+
+    signature: FunctionType
+    written: set[int] = field(default_factory=set)
+    escaping: set[int] = field(default_factory=set)
+    needing_adjoining_rows: set[int] = field(default_factory=set)
+    results: dict[int, Returned] = field(default_factory=dict)

@@ -1,0 +1,48 @@
+"""Constant tensors live in globals, one for each value."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+
+from mlir_lsp.conversions.bufferize.memrefs import dense_type
+from mlir_lsp.dialects.shared.sizes import ranked, spelled
+from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.rewrite.rewriter import Rewriter
+
+
+class Constants:
+    def __init__(self, rewriter: Rewriter, alignment: int) -> None:
+        self.rewriter, self.alignment = rewriter, alignment
+        self._names: dict[tuple[Operation, Attribute], str] = {}
+        self._taken: dict[Operation, set[str | None]] = {}
+        self._numbers: dict[tuple[Operation, str], Iterator[int]] = defaultdict(count)
+
+    def buffer_of(self, constant: Operation) -> Value:
+        table = next(op for op in constant.ancestors() if op.has_trait("SymbolTable"))
+        key = table, constant.attributes["value"]
+        if key not in self._names:
+            self._names[key] = self._define(table, constant)
+        name = SymbolRefAttr((self._names[key],))
+        return self.rewriter.value("memref.get_global", (), dense_type(constant.result.type), {"name": name})
+
+    def _define(self, table: Operation, constant: Operation) -> str:
+        type_ = ranked(constant.result.type)
+        if table not in self._taken:
+            self._taken[table] = {op.symbol_name for op in table.body.ops}
+        stem = "__constant_" + "x".join([*map(spelled, type_.shape), str(type_.element).partition("<")[0]])
+        name = next(
+            name for n in self._numbers[table, stem] if (name := f"{stem}_{n}" if n else stem) not in self._taken[table]
+        )
+        self._taken[table].add(name)
+        attributes: dict[str, Attribute] = {
+            "sym_name": StringAttr(name),
+            "sym_visibility": StringAttr("private"),
+            "type": TypeAttr(dense_type(type_)),
+            "initial_value": constant.attributes["value"],
+            "constant": UNIT,
+            **({"alignment": IntegerAttr(self.alignment)} if self.alignment else {}),
+        }
+        with self.rewriter.excursion() as b:
+            b.at_start(table.body).create("memref.global", attributes=attributes)
+        return name

@@ -1,0 +1,301 @@
+"""Turns ops on tensors into ops on memrefs. When an op's turn comes, its operands are memrefs already."""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+
+from mlir_lsp.conversions.bufferize.analysis import (
+    WRITERS,
+    Analysis,
+    entry_arguments,
+    has_fixed_layout,
+    tensor_positions,
+)
+from mlir_lsp.conversions.bufferize.constants import Constants
+from mlir_lsp.conversions.bufferize.freeing import FREE
+from mlir_lsp.conversions.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order
+from mlir_lsp.conversions.bufferize.memrefs import (
+    any_layout_type,
+    cast,
+    common_type,
+    dense_type,
+    duplicate,
+    duplicate_as,
+    surely_collapses,
+    surely_fits,
+    without_dimensions,
+)
+from mlir_lsp.conversions.bufferize.sharing import INSERTS
+from mlir_lsp.dialects.memref import view_types
+from mlir_lsp.dialects.memref.view_types import any_memref, memref
+from mlir_lsp.dialects.shared.destinations import init_positions
+from mlir_lsp.dialects.shared.index_lists import mixed, split
+from mlir_lsp.dialects.shared.reshapes import reassociation
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.dialects.shared.slices import dropped_dimensions, static_slice
+from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS
+from mlir_lsp.ir.types import I32, MemRefType, RankedType, Type
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.transforms.linalg.building import as_value
+from mlir_lsp.transforms.tensor_ops import is_structured, is_tensor, touches_tensors
+
+_RENAMED = {"tensor.dim": "memref.dim", "tensor.rank": "memref.rank", "tensor.extract": "memref.load"}
+_SLICE_LISTS = ("offsets", "sizes", "strides")
+#: Gives the values that replace the op's results, or None if the op stays.
+_Rule = Callable[[Operation], Sequence[Value] | None]
+
+
+class Conversion:
+    def __init__(self, analysis: Analysis, constants: Constants, foreign_type: Callable[[Type], Type]) -> None:
+        """Asks the analysis all that it needs to now, while the ops are still on tensors."""
+        self.analysis, self.b, self.foreign_type = analysis, analysis.rewriter, foreign_type
+        users = {user for tensor in analysis.buffers for user in tensor.users}
+        self._tensor_types = {user: user.operand_types for user in users}
+        self._idle = {user for user in users if user.name in INSERTS and analysis.is_in_position(user)}
+        #: Deallocations of copies that turned out not to be needed.
+        self._needless_frees: set[Operation] = set()
+        self._rules: dict[str, _Rule] = {
+            **dict.fromkeys(
+                _RENAMED, lambda op: self.b.create(_RENAMED[op.name], op.operands, op.result_types).results
+            ),
+            **dict.fromkeys(WRITERS, lambda op: self._drop_results(op, [op.operands[WRITERS[op.name]]])),
+            **dict.fromkeys(CHOICES, self._choice),
+            **dict.fromkeys(LOOPS, self._loop),
+            **dict.fromkeys(INSERTS, self._insert_slice),
+            "arith.constant": lambda op: [constants.buffer_of(op)],
+            "arith.select": self._select,
+            "bufferization.alloc_tensor": self._alloc_tensor,
+            "bufferization.materialize_in_destination": self._materialize,
+            "bufferization.to_buffer": self._to_buffer,
+            "bufferization.to_tensor": self._to_tensor,
+            "cf.br": lambda op: self._enter(op, op.successors[0].arguments),
+            "func.call": self._call,
+            "scf.forall": self._forall,
+            "scf.while": self._while,
+            "tensor.cast": self._cast,
+            "tensor.collapse_shape": self._reshape,
+            "tensor.empty": lambda op: [self._alloc(op.operands, dense_type(op.result.type))],
+            "tensor.expand_shape": self._expand_shape,
+            "tensor.extract_slice": self._extract_slice,
+            "tensor.from_elements": self._from_elements,
+            "tensor.insert": self._insert,
+            "tensor.reshape": self._reshape,
+            "vector.mask": self._mask,
+        }
+
+    def convert_regions(self, op: Operation) -> None:
+        for region in op.regions:
+            for inner in [inner for block in in_flow_order(region) for inner in block.ops]:
+                self.convert(inner)
+
+    def convert(self, op: Operation) -> None:
+        if op in self.analysis.claimed or op.definition.dialect == "transform":
+            return
+        self.b.at(op)
+        if op.name == FREE:
+            self._free(op)
+        elif op in self.analysis.foreign:
+            self._foreign(op)
+        elif is_structured(op) and op.results:
+            self._drop_results(op, [op.operands[index] for index in init_positions(op) or ()])
+            self.convert_regions(op)
+        elif op.name in self._rules and (op in self._tensor_types or touches_tensors(op)):
+            if (values := self._rules[op.name](op)) is not None:
+                self.b.replace(op, values)
+        else:
+            self.convert_regions(op)
+
+    def pass_as(self, op: Operation, types: Sequence[Type]) -> None:
+        """Casts its last operands to these types."""
+        self.b.at(op)
+        for index, type_ in enumerate(types, len(op.operands) - len(types)):
+            self.b.set_operand(op, index, cast(self.b, op.operands[index], type_))
+
+    def _drop_results(self, op: Operation, buffers: Sequence[Value]) -> None:
+        for result, buffer in zip(op.results, buffers, strict=False):
+            self.b.replace_value(result, buffer)
+        op.results = []
+
+    def _foreign(self, op: Operation) -> None:
+        b = self.b
+        for index, type_ in enumerate(self._tensor_types.get(op, ())):
+            if type_ is not op.operands[index].type:
+                maker = op.operands[index].defining_op
+                if maker and maker.name == "bufferization.to_buffer" and maker.operands[0].type is type_:
+                    b.set_operand(op, index, maker.operands[0])
+                else:
+                    b.set_operand(op, index, b.value("bufferization.to_tensor", [op.operands[index]], type_))
+        tensors = [value for value in (*entry_arguments(op.regions), *op.results) if is_tensor(value) and value.users]
+        for tensor in tensors:
+            assert tensor.block is not None
+            (b.after(op) if tensor.defining_op else b.at_start(tensor.block)).origin = op.origin
+            made = b.create("bufferization.to_buffer", (), [self.foreign_type(tensor.type)], {"read_only": UNIT})
+            b.replace_uses(tensor, made.result)
+            b.set_operands(made, [tensor])
+            self.analysis.claimed.add(made)
+        self.convert_regions(op)
+
+    def _alloc(self, sizes: Sequence[Value], type_: Type) -> Value:
+        return self.b.value("memref.alloc", {"dynamicSizes": sizes}, type_)
+
+    def _alloc_tensor(self, op: Operation) -> Sequence[Value]:
+        source, space = op.optional_operand("copy"), op.attributes.get("memory_space")
+        space = None if isinstance(space, IntegerAttr) and space.value == 0 else space
+        if source is None:
+            return [self._alloc(op.operand_group("dynamic_sizes"), dense_type(op.result.type, space))]
+        return [duplicate(self.b, source, space or any_memref(source.type).space, op not in self.analysis.blank_copies)]
+
+    def _free(self, op: Operation) -> None:
+        if op not in self._needless_frees:
+            self.b.create("memref.dealloc", op.operands)
+        self.b.erase(op)
+
+    def _note_no_copy(self, op: Operation) -> None:
+        """The analysis allowed for the op's result being a new buffer, but it is a view."""
+        self._needless_frees.update(user for user in op.result.users if user.name == FREE)
+
+    def _from_elements(self, op: Operation) -> Sequence[Value]:
+        made, shape = self._alloc((), dense_type(op.result.type)), ranked(op.result.type).shape
+        numbers = [self.b.index(number) for number in range(max((size or 0 for size in shape), default=0))]
+        for element, indices in zip(op.operands, product(*(numbers[:size] for size in shape)), strict=True):
+            self.b.create("memref.store", [element, made, *indices])
+        return [made]
+
+    def _insert(self, op: Operation) -> Sequence[Value]:
+        self.b.create("memref.store", op.operands)
+        return [op.operands[1]]
+
+    def _cast(self, op: Operation) -> Sequence[Value]:
+        source, tensor = any_memref(op.operands[0].type), op.result.type
+        type_ = any_layout_type(tensor, source.space)
+        if isinstance(source, MemRefType) and isinstance(tensor, RankedType):
+            type_ = MemRefType(source.element, tensor.shape, source.layout, source.space)
+        return [cast(self.b, op.operands[0], type_)]
+
+    def _subview(self, op: Operation, whole: Value, part: Type) -> Value:
+        view = view_types.subview_type(memref(whole.type), static_slice(op))
+        # From the innermost, since of equal choices MLIR keeps the outermost dimension here.
+        dropped = dropped_dimensions(static_slice(op).sizes[::-1], ranked(part).shape[::-1])
+        if view is None or dropped is None:
+            raise PassError(f"'{op.name}' cannot be bufferized: '{whole.type}' has no such view", op.origin)
+        operands = {"source": [whole], **{name: op.operand_group(name) for name in _SLICE_LISTS}}
+        attributes = {f"static_{name}": op.attributes[f"static_{name}"] for name in _SLICE_LISTS}
+        reduced = view_types.rank_reduced(view, dropped[::-1])
+        guess = view_types.subview_dropped_dimensions(view, reduced)
+        if guess is not None and view_types.rank_reduced(view, guess) is reduced:
+            return self.b.value("memref.subview", operands, reduced, attributes)
+        # MLIR tells from the strides which dimensions are dropped, and equal strides can mislead it.
+        return without_dimensions(self.b, self.b.value("memref.subview", operands, view, attributes), dropped[::-1])
+
+    def _extract_slice(self, op: Operation) -> Sequence[Value]:
+        view = self._subview(op, op.operands[0], op.result.type)
+        return [duplicate(self.b, view, any_memref(view.type).space) if op in self.analysis.copied_slices else view]
+
+    def _insert_slice(self, op: Operation) -> Sequence[Value]:
+        source, dest = op.operands[:2]
+        if op not in self._idle:
+            self.b.create("memref.copy", [source, self._subview(op, dest, source.type)])
+        return [dest][: len(op.results)]
+
+    def _expand_shape(self, op: Operation) -> Sequence[Value]:
+        source, shape = op.operands[0], ranked(op.result.type).shape
+        type_ = view_types.expanded_type(memref(source.type), shape, reassociation(op))
+        if type_ is None:
+            raise PassError(f"'{op.name}' cannot be bufferized: '{source.type}' is not strided", op.origin)
+        # Only on tensors may the stated sizes disagree with the type.
+        stated = mixed(op.operands[1:], op.attribute("static_output_shape", DenseArrayAttr))
+        sizes = [as_value(self.b, given) if size is None else size for size, given in zip(shape, stated, strict=True)]
+        dynamic, static = split(sizes)
+        attributes = {**op.attributes, "static_output_shape": static}
+        return [self.b.value("memref.expand_shape", [source, *dynamic], type_, attributes)]
+
+    def _reshape(self, op: Operation) -> Sequence[Value]:
+        b, source, is_collapse = self.b, op.operands[0], op.name == "tensor.collapse_shape"
+        type_ = any_memref(source.type)
+        if op not in self.analysis.doubtful_reshapes:
+            source = cast(b, source, dense_type(type_, type_.space))
+        elif not (surely_collapses(memref(type_), reassociation(op)) if is_collapse else has_fixed_layout(type_)):
+            source = duplicate(b, source, type_.space)
+        result = view_types.collapsed_type(memref(source.type), reassociation(op)) if is_collapse else None
+        op_name, result_type = op.name.replace("tensor", "memref"), result or dense_type(op.result.type, type_.space)
+        made = b.value(op_name, [source, *op.operands[1:]], result_type, op.attributes)
+        if op in self.analysis.doubtful_reshapes and source is op.operands[0]:
+            self._note_no_copy(op)
+        return [made]
+
+    def _select(self, op: Operation) -> None:
+        op.result.type = common_type(op.result.type, op.operands[1:])
+        self.pass_as(op, [op.result.type] * 2)
+
+    def _to_tensor(self, op: Operation) -> Sequence[Value]:
+        source = op.operands[0]
+        return [source if "restrict" in op.attributes else duplicate(self.b, source, any_memref(source.type).space)]
+
+    def _to_buffer(self, op: Operation) -> Sequence[Value]:
+        source, type_ = op.operands[0], any_memref(op.result.type)
+        if not surely_fits(source.type, type_):
+            return [duplicate_as(self.b, source, type_)]
+        self._note_no_copy(op)
+        return [cast(self.b, source, type_)]
+
+    def _materialize(self, op: Operation) -> Sequence[Value]:
+        if op.operands[0] is not op.operands[1]:
+            self.b.create("memref.copy", op.operands)
+        return [op.operands[1]][: len(op.results)]
+
+    def _call(self, op: Operation) -> None:
+        signature = self.analysis.callees[op].signature
+        self.pass_as(op, signature.inputs)
+        for result, type_ in zip(op.results, signature.results, strict=True):
+            result.type = type_
+
+    def _choice(self, op: Operation) -> None:
+        self.convert_regions(op)
+        ends = exits(op)
+        for index in tensor_positions(op.results):
+            op.results[index].type = common_type(op.results[index].type, [end.operands[index] for end in ends])
+        for end in ends:
+            self.pass_as(end, op.result_types)
+
+    def _mask(self, op: Operation) -> None:
+        self.convert_regions(op)
+        end = op.body.ops[-1]
+        self._drop_results(op, end.operands)
+        self.b.set_operands(end, ())
+
+    def _loop(self, op: Operation) -> None:
+        inits = op.operands[len(op.operands) - len(op.results) :]
+        for init, argument, result in zip(inits, op.body.arguments[1:], op.results, strict=True):
+            argument.type = result.type = init.type
+        self.convert_regions(op)
+        self.pass_as(op.body.ops[-1], op.result_types)
+
+    def _while(self, op: Operation) -> None:
+        before, after = (region.blocks[0] for region in op.regions)
+        self._enter(op, before.arguments)
+        for block, following in ((before, after), (after, before)):
+            for inner in list(block.ops):
+                self.convert(inner)
+            self._enter(block.ops[-1], following.arguments)
+        for result, type_ in zip(op.results, after.argument_types, strict=True):
+            result.type = type_
+
+    def _enter(self, op: Operation, arguments: Sequence[Value]) -> None:
+        """The op passes its last operands to a block. The first op to do so settles their memory spaces."""
+        for argument, operand in zip(arguments, op.operands[len(op.operands) - len(arguments) :], strict=True):
+            if is_tensor(argument):
+                argument.type = dense_type(argument.type, any_memref(operand.type).space)
+        self.pass_as(op, [argument.type for argument in arguments])
+
+    def _forall(self, op: Operation) -> None:
+        b, body, outputs = self.b, op.body, op.operand_group("outputs")
+        for output in reversed(outputs):
+            b.replace_uses(body.arguments.pop(), output)
+        self._drop_results(op, outputs)
+        b.set_operands(op, op.operands[: len(op.operands) - len(outputs)])
+        *bounds, _ = op.attribute(OPERAND_SEGMENTS, DenseArrayAttr).values
+        op.attributes[OPERAND_SEGMENTS] = DenseArrayAttr(I32, (*bounds, 0))
+        for insert in list(body.ops[-1].body.ops):
+            b.before(body.ops[-1]).move(insert)
+        self.convert_regions(op)

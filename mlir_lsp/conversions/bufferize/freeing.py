@@ -1,0 +1,77 @@
+"""Frees each buffer after its last use, so that a loop does not pile them up."""
+
+from collections import Counter, defaultdict
+
+from mlir_lsp.conversions.bufferize.buffers import Allocation
+from mlir_lsp.conversions.bufferize.liveness import in_flow_order, successors
+from mlir_lsp.conversions.bufferize.sharing import Sharing, outer_users
+from mlir_lsp.dialects.shared.branches import successor_operands
+from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.operation import Block, Operation, Region
+from mlir_lsp.ir.segments import OPERAND_SEGMENTS
+from mlir_lsp.ir.types import I32
+from mlir_lsp.rewrite.rewriter import Rewriter
+
+FREE = "bufferization.dealloc_tensor"
+
+
+def prepare_branches(b: Rewriter, region: Region) -> None:
+    """Drops the blocks that cannot be reached, and gives each edge of a choice a block, to copy and free in."""
+    reached = set(in_flow_order(region))
+    for op in [op for block in region.blocks if block not in reached for op in block.ops]:
+        b.erase(op)
+    region.blocks = [block for block in region.blocks if block in reached]
+    arrivals = Counter(successor for block in region.blocks for successor in successors(block))
+    for block in list(region.blocks):
+        is_shared = any(target.arguments or arrivals[target] > 1 for target in successors(block))
+        if is_shared and block.ops[-1].name in ("cf.cond_br", "cf.switch"):
+            _split_edges(b, block, block.ops[-1])
+
+
+def _split_edges(b: Rewriter, block: Block, branch: Operation) -> None:
+    edges: list[Block] = []
+    b.at(branch)
+    for target, passed in zip(branch.successors, successor_operands(branch), strict=False):
+        edges.append(b.new_block(edges[-1] if edges else block))
+        b.at_end(edges[-1]).create("cf.br", branch.operands[passed], successors=[target])
+    b.set_operands(branch, branch.operands[:1])
+    branch.successors, branch.attributes[OPERAND_SEGMENTS] = edges, DenseArrayAttr(I32, (1, 0, 0))
+    if branch.name == "cf.switch":
+        branch.attributes["case_operand_segments"] = DenseArrayAttr(I32, (0,) * (len(edges) - 1))
+
+
+def free_buffers(sharing: Sharing) -> None:
+    owned = [allocation for allocation in sharing.allocations if allocation.is_owned and not allocation.has_escaped]
+    for allocation, users in [(allocation, outer_users(allocation)) for allocation in owned]:
+        _free(sharing, allocation, users)
+
+
+def _free(sharing: Sharing, allocation: Allocation, users: set[Operation]) -> None:
+    b, home, maker = sharing.rewriter, allocation.first.block, allocation.first.defining_op
+    assert home is not None and home.parent is not None
+    predecessors = defaultdict(list)
+    for block in home.parent.blocks:
+        for successor in successors(block):
+            predecessors[successor].append(block)
+    in_order = sorted([maker, *users] if maker else users, key=sharing.order.positions.__getitem__)
+    last = {op.parent: op for op in in_order if op.parent}
+    # The blocks that are entered with the buffer still needed.
+    needing, pending = {}, list(last)
+    while pending:
+        if (block := pending.pop()) is not home and block not in needing:
+            needing[block] = True
+            pending += predecessors[block]
+    for block in (home, *needing):
+        if any(successor in needing for successor in successors(block)):
+            for leaving in successors(block):
+                if leaving not in needing and len(predecessors[leaving]) == 1:
+                    b.at(leaving.ops[0]).create(FREE, [allocation.first])
+        elif block not in allocation.handed_over_by:
+            op = last.get(block)
+            b.at(op or block.ops[0])
+            # The insertions of an scf.forall end up before its terminator.
+            if op and not op.has_trait("IsTerminator"):
+                b.after(op)
+            made = b.create(FREE, [allocation.first])
+            if op and op.name == "scf.forall.in_parallel":
+                b.at_end(op.body).move(made)

@@ -1,0 +1,129 @@
+"""The order in which ops run, and which uses of a tensor need its elements."""
+
+import math
+from collections.abc import Iterator
+from enum import Enum
+
+from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.transforms.tensor_ops import is_structured
+
+#: At most one of their regions runs, and once.
+CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if", "memref.alloca_scope", "vector.mask")
+LOOPS = ("scf.for", "affine.for")
+#: Their regions never run in two threads at once.
+SEQUENTIAL = (*CHOICES, *LOOPS, "scf.while")
+SHAPE_QUERIES = ("tensor.dim", "tensor.rank")
+VIEWS = ("tensor.cast", "tensor.extract_slice", "tensor.expand_shape", "tensor.collapse_shape")
+#: The regions of their ops have ended when the op has.
+_SYNCHRONOUS = ("affine", "linalg", "memref", "scf", "tensor", "vector")
+
+
+class When(Enum):
+    """When a use runs, as seen from a write."""
+
+    BEFORE = "before it, or never along with it"
+    TOGETHER = "it is an operand of the writing op"
+    AFTER = "later, on the same trip of any loop"
+    AGAIN = "within the writing op, or perhaps on a later trip"
+
+
+class Order:
+    def __init__(self, root: Operation) -> None:
+        #: Rising within each block.
+        self.positions = {op: (position, math.inf) for position, op in enumerate(root.walk())}
+
+    def note_before(self, made: Operation, anchor: Operation) -> None:
+        self.positions[made] = self.positions[anchor][0], len(self.positions)
+
+    def when(self, value: Value, user: Operation, writer: Operation) -> When:
+        """Counts only what can happen before `value` is defined anew."""
+        writers, users = path_to(writer, value), path_to(user, value)
+        if not writers or not users:
+            return When.BEFORE
+        block = value.block
+        for outer_writer, outer_user in zip(writers, users, strict=False):
+            if block is not None and outer_writer.parent is not block:
+                return When.AGAIN
+            if outer_writer.parent is not outer_user.parent:
+                is_other_branch = _region_of(outer_writer) is not _region_of(outer_user)
+                return When.BEFORE if is_other_branch else When.AGAIN
+            if outer_writer is not outer_user:
+                return When.AFTER if self.positions[outer_user] > self.positions[outer_writer] else When.BEFORE
+            if outer_writer is writer:
+                return When.TOGETHER if user is writer else When.AGAIN
+            if outer_writer.name not in CHOICES or any(len(region.blocks) > 1 for region in outer_writer.regions):
+                return When.AGAIN
+            block = None
+        return When.AGAIN
+
+
+def _region_of(op: Operation) -> Region | None:
+    return op.parent.parent if op.parent else None
+
+
+def path_to(op: Operation, value: Value) -> list[Operation]:
+    """The ops around `op`, from the region that defines the value inwards, and then `op`. Empty if it is outside."""
+    region, path = value.block and value.block.parent, []
+    for outer in (op, *op.ancestors()):
+        path.append(outer)
+        if _region_of(outer) is region:
+            return path[::-1]
+    return []
+
+
+def uses(value: Value) -> Iterator[tuple[Operation, int]]:
+    for user in dict.fromkeys(value.users):
+        yield from ((user, index) for index, operand in enumerate(user.operands) if operand is value)
+
+
+def is_undefined(value: Value) -> bool:
+    """Its elements have never been given values."""
+    maker = value.defining_op
+    while maker and maker.name in VIEWS:
+        maker = maker.operands[0].defining_op
+    if maker and maker.name == "bufferization.alloc_tensor":
+        return not maker.operand_group("copy")
+    return maker is not None and maker.name == "tensor.empty"
+
+
+def needs_elements(op: Operation, index: int) -> bool:
+    if is_undefined(op.operands[index]):
+        return False
+    if is_structured(op):
+        is_read = index < len(op.body.arguments) and bool(op.body.arguments[index].users)
+        return is_read or (index >= indexing.input_count(op) and not indexing.indexing_maps(op)[index].is_permutation)
+    return not (index == 1 and op.name in ("linalg.softmax", "bufferization.materialize_in_destination"))
+
+
+def may_run_late(op: Operation) -> bool:
+    """Its regions may still use the values around it when it has returned, as a task or a closure does."""
+    if not op.regions or op.definition.dialect in _SYNCHRONOUS or op.has_trait("IsIsolatedFromAbove"):
+        return False
+    return op.definition.dialect != "gpu" or (op.name == "gpu.launch" and bool(op.results))
+
+
+def in_flow_order(region: Region) -> list[Block]:
+    """The blocks that can be reached, each after those that dominate it."""
+    finished: list[Block] = []
+    seen = set(region.blocks[:1])
+    stack = [(block, iter(successors(block))) for block in seen]
+    while stack:
+        rest = stack[-1][1]
+        following = next((successor for successor in rest if successor not in seen), None)
+        if following is None:
+            finished.append(stack.pop()[0])
+        else:
+            seen.add(following)
+            stack.append((following, iter(successors(following))))
+    return finished[::-1]
+
+
+def successors(block: Block) -> list[Block]:
+    return list(block.ops[-1].successors) if block.ops else []
+
+
+def exits(op: Operation) -> list[Operation]:
+    """The terminators that leave its regions."""
+    ends = [block.ops[-1] for region in op.regions for block in region.blocks if block.ops]
+    return [end for end in ends if not end.successors and end.name != "ub.unreachable"]

@@ -1,0 +1,35 @@
+"""convert-elementwise-to-linalg: an op that maps over tensors becomes a linalg.generic around its scalar form."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mlir_lsp.dialects.linalg.indexing import scalar_of
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import TensorType
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.linalg.building import generic, nest, payload, size_of, uninitialised
+from mlir_lsp.transforms.tensor_ops import maps_over_tensors
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    for op in filter(maps_over_tensors, payload(root)):
+        rewriter.replace(op, _as_generic(rewriter.at(op), op))
+
+
+def _as_generic(b: Rewriter, op: Operation) -> Sequence[Value]:
+    model = next(value for value in op.operands if isinstance(value.type, TensorType))
+    rank = ranked(model.type).rank
+
+    def output(result: Value) -> Value:
+        """An operand will do, and lets bufferization work in place."""
+        alike = next((value for value in op.operands if value.type is result.type), None)
+        return alike or uninitialised(b, ranked(result.type), partial(size_of, b, model))
+
+    def body(elements: Sequence[Value]) -> Sequence[Value]:
+        return b.create(op.name, elements[: len(op.operands)], map(scalar_of, op.result_types), op.attributes).results
+
+    outputs = list(map(output, op.results))
+    subscripts = [range(rank) if isinstance(value.type, TensorType) else () for value in (*op.operands, *outputs)]
+    return generic(b, op.operands, outputs, nest(rank, *subscripts), body)

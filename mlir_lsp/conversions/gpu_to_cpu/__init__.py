@@ -1,0 +1,1 @@
+"""Lowers GPU kernels to loops that run on the CPU."""

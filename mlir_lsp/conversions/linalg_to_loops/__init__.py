@@ -1,0 +1,1 @@
+"""Lowers linalg ops on memrefs to scf or affine loops."""

@@ -1,0 +1,57 @@
+"""convert-linalg-to-affine-loops: a structured op on memrefs becomes a nest of affine.for.
+
+Where a dynamic size is no valid affine bound, the nest is of scf.for.
+"""
+
+from collections.abc import Sequence
+
+from mlir_lsp.conversions.linalg_to_loops.loops import Loops, Place, lower_to
+from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.affine import ZERO, AffineMap, Const, Symbol
+from mlir_lsp.ir.attributes import Attribute, IntegerAttr
+from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.types import INDEX
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import Index
+from mlir_lsp.transforms.loops.building import correct_roles
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    lower_to(_AffineLoops, root, rewriter)
+
+
+class _AffineLoops(Loops):
+    access_dialect = "affine"
+
+    @staticmethod
+    def suits(op: Operation) -> bool:
+        scope = next((outer for outer in op.ancestors() if outer.has_trait("AffineScope")), None)
+
+        def is_valid_bound(memref: Value, dim: int) -> bool:
+            is_top_level = op.parent_op is scope or (memref.block is not None and memref.block.parent_op is scope)
+            return is_top_level or ranked(memref.type).shape[dim] is not None
+
+        return all(is_valid_bound(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op))
+
+    def lower(self, op: Operation, order: Sequence[int] = ()) -> None:
+        body = list(op.walk())
+        super().lower(op, order)
+        correct_roles(self.rewriter, body)
+
+    def open_nest(self, bounds: Sequence[Index], iterators: Sequence[indexing.IteratorType]) -> list[Value]:
+        return list(map(self._open, bounds))
+
+    def _open(self, bound: Index) -> Value:
+        symbols = [] if isinstance(bound, int) else [bound]
+        attributes: dict[str, Attribute] = {
+            "lowerBoundMap": AffineMap(0, 0, (ZERO,)),
+            "upperBoundMap": AffineMap(0, len(symbols), (Const(bound) if isinstance(bound, int) else Symbol(0),)),
+            "step": IntegerAttr(1, INDEX),
+        }
+        loop = self.rewriter.create("affine.for", {"upperBoundOperands": symbols}, (), attributes, [Region()])
+        return self.enter(loop, 1, "affine.yield")[0]
+
+    def place(self, map_: AffineMap, counters: list[Value]) -> Place:
+        return counters, {"map": map_}

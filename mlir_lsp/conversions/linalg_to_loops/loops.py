@@ -1,0 +1,104 @@
+"""convert-linalg-to-loops: a structured op on memrefs becomes a nest of scf.for."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.analysis.aliases import Aliases
+from mlir_lsp.conversions import lower_affine
+from mlir_lsp.conversions.linalg_to_loops.ordering import loop_order
+from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.attributes import IntegerAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import INDEX, MemRefType
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.linalg.building import payload
+from mlir_lsp.transforms.linalg.softmax import decompose_softmax
+from mlir_lsp.transforms.tensor_ops import stands_for_loops
+
+#: The indices of an access, and its attributes.
+Place = tuple[list[Value], dict[str, AffineMap]]
+
+
+def run_together(roots: Sequence[Operation], rewriter: Rewriter, options: Options) -> None:
+    aliases = Aliases(roots[0], options["distinct-arguments"]) if options["rows-innermost"] else None
+    for root in rewriter.each_root(roots):
+        lower_to(Loops, root, rewriter, aliases)
+
+
+def lower_to(style: "type[Loops]", root: Operation, rewriter: Rewriter, aliases: Aliases | None = None) -> None:
+    """With `aliases`, loops are reordered where that is safe and quicker."""
+    math, ops = IndexMath(rewriter, root), payload(root)[::-1]
+    while ops:
+        op = ops.pop()
+        if op.name == "linalg.softmax" and stands_for_loops(op):
+            ops += reversed(decompose_softmax(rewriter.at(op), op))
+        elif stands_for_loops(op):
+            (style if style.suits(op) else Loops)(rewriter.at(op), math).lower(
+                op, loop_order(op, aliases) if aliases else ()
+            )
+        elif op.name == "arith.constant":
+            math.note(op)
+
+
+class Loops:
+    """Subclasses build other kinds of loop."""
+
+    access_dialect = "memref"
+
+    def __init__(self, rewriter: Rewriter, math: IndexMath) -> None:
+        self.rewriter, self.math = rewriter, math
+
+    @staticmethod
+    def suits(op: Operation) -> bool:
+        return True
+
+    def lower(self, op: Operation, order: Sequence[int] = ()) -> None:
+        b, (iterators, maps) = self.rewriter, indexing.nest_of(op)
+        # A linalg.index is a valid affine symbol, and the counter that takes its place is not.
+        lower_affine.release(b, (inner.result for inner in op.body.ops if inner.name == "linalg.index"))
+        bounds = [self._size(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op)]
+        order = list(order or range(len(bounds)))
+        opened = self.open_nest([bounds[dim] for dim in order], [iterators[dim] for dim in order])
+        counters = [opened[order.index(dim)] for dim in range(len(order))]
+        places = [self.place(map_, counters) for map_ in maps]
+        for argument, operand, place in zip(op.body.arguments, op.operands, places, strict=False):
+            if argument.users:
+                b.replace_value(argument, self._element(operand, place))
+        *body, end = op.body.ops
+        for inner in body:
+            if inner.name == "linalg.index":
+                b.replace(inner, [counters[inner.attribute("dim", IntegerAttr).value]])
+            else:
+                b.move(inner)
+        first = indexing.input_count(op)
+        for value, output, (indices, attributes) in zip(end.operands, op.operands[first:], places[first:], strict=True):
+            b.create(f"{self.access_dialect}.store", [value, output, *indices], (), attributes)
+        b.erase(op)
+
+    def _size(self, memref: Value, dim: int) -> Index:
+        static = ranked(memref.type).shape[dim]
+        return self.rewriter.value("memref.dim", [memref, self.math.value(dim)], INDEX) if static is None else static
+
+    def _element(self, operand: Value, place: Place) -> Value:
+        if not isinstance(operand.type, MemRefType):
+            return operand
+        return self.rewriter.value(f"{self.access_dialect}.load", [operand, *place[0]], operand.type.element, place[1])
+
+    def open_nest(self, bounds: Sequence[Index], iterators: Sequence[indexing.IteratorType]) -> list[Value]:
+        """Leaves the builder in the innermost loop, and gives the counters."""
+        ranges = [self.math.values([0, bound, 1]) for bound in bounds]
+        return [self.open_for(operands) for operands in ranges]
+
+    def open_for(self, operands: Sequence[Value]) -> Value:
+        return self.enter(self.rewriter.create("scf.for", operands, regions=[Region()]), 1, "scf.yield")[0]
+
+    def enter(self, loop: Operation, counters: int, terminator: str) -> list[Value]:
+        body = loop.regions[0].append(Block([INDEX] * counters))
+        self.rewriter.before(self.rewriter.at_end(body).create(terminator))
+        return body.arguments
+
+    def place(self, map_: AffineMap, counters: list[Value]) -> Place:
+        return self.math.apply(map_, counters), {}

@@ -1,0 +1,38 @@
+"""convert-linalg-to-parallel-loops: each run of parallel iterators becomes an scf.parallel, and the rest scf.for."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from mlir_lsp.conversions.linalg_to_loops.loops import Loops, lower_to
+from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.ir.affine import Dim
+from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import Index
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    lower_to(_ParallelLoops, root, rewriter)
+
+
+class _ParallelLoops(Loops):
+    @staticmethod
+    def suits(op: Operation) -> bool:
+        """A loop may be called parallel although its trips write to one element."""
+        iterators, maps = indexing.nest_of(op)
+        parallel = {Dim(loop) for loop, kind in enumerate(iterators) if kind == "parallel"}
+        return all(parallel <= set(map_.results) for map_ in maps[indexing.input_count(op) :])
+
+    def open_nest(self, bounds: Sequence[Index], iterators: Sequence[indexing.IteratorType]) -> list[Value]:
+        counters: list[Value] = []
+        zero, one, *limits = self.math.values([0, 1, *bounds])
+        for kind, loops in groupby(zip(iterators, limits, strict=True), key=lambda loop: loop[0]):
+            upper = [limit for _, limit in loops]
+            if kind == "parallel":
+                operands = {"lowerBound": [zero] * len(upper), "upperBound": upper, "step": [one] * len(upper)}
+                loop = self.rewriter.create("scf.parallel", operands, regions=[Region()])
+                counters += self.enter(loop, len(upper), "scf.reduce")
+            else:
+                counters += [self.open_for([zero, limit, one]) for limit in upper]
+        return counters

@@ -1,0 +1,224 @@
+"""lower-affine: affine ops become scf, memref, vector and arith ops."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import islice
+
+from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.ir.affine import AffineMap, IntegerSet
+from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DenseArrayAttr, DenseElementsAttr, FloatAttr, IntegerAttr
+from mlir_lsp.ir.dense import elements
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import INDEX, FloatType, Type
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms import reductions
+from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.vector.building import signless
+
+#: Each access, with the op that it becomes. In both, the indices come last.
+_ACCESSES = {
+    "affine.load": "memref.load",
+    "affine.store": "memref.store",
+    "affine.vector_load": "vector.load",
+    "affine.vector_store": "vector.store",
+    "affine.prefetch": "memref.prefetch",
+}
+_NEED_AFFINE_INDICES = (*_ACCESSES, "affine.for", "affine.if", "affine.parallel", "affine.dma_start", "affine.dma_wait")
+
+
+def check(root: Operation, options: Options) -> None:
+    """An affine op that stays must not be left with an index that arith computes."""
+    if root.name != "affine.apply" or not root.parent_op or root.parent_op.has_trait("AffineScope"):
+        return
+    for user in root.result.users:
+        if user.name in _NEED_AFFINE_INDICES or user.name == "affine.apply":
+            message = f"'{user.name}' needs {root.result.name} to stay an affine index: lower the loop around them both"
+            raise PassError(message, root.origin)
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    check(root, options)
+    lowering = _Lowering(rewriter, root)
+    patterns: dict[str, Callable[[Operation], Sequence[Value] | None]] = {
+        **dict.fromkeys(_ACCESSES, lowering.access),
+        "affine.apply": lowering.apply,
+        "affine.min": lowering.extreme,
+        "affine.max": lowering.extreme,
+        "affine.for": lowering.loop,
+        "affine.parallel": lowering.parallel,
+        "affine.if": lowering.conditional,
+        "affine.dma_start": lowering.dma_start,
+        "affine.dma_wait": lowering.dma_wait,
+        "affine.linearize_index": lowering.linearize,
+        "affine.delinearize_index": lowering.delinearize,
+        "arith.constant": lowering.math.note,
+    }
+    rewriter.apply(dict.fromkeys(patterns, lambda _, op: patterns[op.name](op)), root.walk())
+
+
+def release(rewriter: Rewriter, values: Iterable[Value]) -> None:
+    """Lowers the ops that need the values, or what is computed from them, to stay valid affine indices."""
+    pending = list(values)
+    derived, users = set(pending), dict[Operation, None]()
+    while pending:
+        for user in pending.pop().users:
+            if user not in users:
+                users[user] = None
+                derived.update(user.results)
+                pending += user.results
+    with rewriter.excursion():
+        for user in users:
+            if user.name in _NEED_AFFINE_INDICES and user.parent and not derived.isdisjoint(_indices_of(user)):
+                run(user, rewriter, {})
+
+
+def _indices_of(op: Operation) -> list[Value]:
+    if op.name in _ACCESSES:
+        return op.operand_group("indices")
+    return op.operands[: len(op.operands) - len(op.results)] if op.name == "affine.for" else op.operands
+
+
+class _Lowering:
+    def __init__(self, rewriter: Rewriter, root: Operation) -> None:
+        self.rewriter, self.math = rewriter, IndexMath(rewriter, root)
+
+    def apply(self, op: Operation) -> Sequence[Value]:
+        return self.math.apply(op.attribute("map", AffineMap), op.operands)
+
+    def extreme(self, op: Operation) -> Sequence[Value]:
+        return [self._combined("arith.minsi" if op.name == "affine.min" else "arith.maxsi", self.apply(op))]
+
+    def _combined(self, op_name: str, values: Sequence[Value]) -> Value:
+        if not values:
+            raise PassError("a minimum or maximum of no expressions has no value", self.rewriter.origin)
+        return reduce(partial(self.rewriter.binary, op_name), values)
+
+    def _indices(self, op: Operation, attribute: str, operands: Iterator[Value]) -> list[Value]:
+        """Takes as many operands as the map has inputs."""
+        map_ = op.attribute(attribute, AffineMap)
+        return self.math.apply(map_, list(islice(operands, map_.dims + map_.symbols)))
+
+    def access(self, op: Operation) -> Sequence[Value]:
+        indices = self._indices(op, "map", iter(op.operand_group("indices")))
+        operands = [*op.operands[: op.operand_slice("indices").start], *indices]
+        flags = {name: op.attributes[name] for name in op.definition.attributes if name != "map"}
+        return self.rewriter.create_in_place_of(op, _ACCESSES[op.name], operands, op.result_types, flags).results
+
+    def dma_start(self, op: Operation) -> Sequence[Value]:
+        rest = iter(op.operands)
+        source, target, tag = (
+            [next(rest), *self._indices(op, name, rest)] for name in ("src_map", "dst_map", "tag_map")
+        )
+        return self.rewriter.create("memref.dma_start", [*source, *target, next(rest), *tag, *rest]).results
+
+    def dma_wait(self, op: Operation) -> Sequence[Value]:
+        rest = iter(op.operands)
+        return self.rewriter.create("memref.dma_wait", [next(rest), *self._indices(op, "tag_map", rest), *rest]).results
+
+    def loop(self, op: Operation) -> Sequence[Value]:
+        lower = self._indices(op, "lowerBoundMap", iter(op.operand_group("lowerBoundOperands")))
+        upper = self._indices(op, "upperBoundMap", iter(op.operand_group("upperBoundOperands")))
+        bounds = self._combined("arith.maxsi", lower), self._combined("arith.minsi", upper)
+        step = self.math.value(op.attribute("step", IntegerAttr).value)
+        return self._structured(op, "scf.for", [*bounds, step, *op.operand_group("inits")])
+
+    def conditional(self, op: Operation) -> Sequence[Value]:
+        condition = op.attribute("condition", IntegerSet)
+        tests = [
+            self.math.compare(
+                "eq" if is_equality else "sge", self.math.expression(expr, condition.dims, op.operands), 0
+            )
+            for expr, is_equality in condition.constraints
+        ]
+        return self._structured(op, "scf.if", [self._combined("arith.andi", tests or [self.rewriter.constant(TRUE)])])
+
+    def _structured(self, op: Operation, op_name: str, operands: Sequence[Value]) -> Sequence[Value]:
+        rewriter = self.rewriter
+        regions = [rewriter.take_region(op, index) for index in range(len(op.regions))]
+        made = rewriter.create_in_place_of(op, op_name, operands, op.result_types, regions=regions)
+        for end in (block.ops[-1] for region in regions for block in region.blocks):
+            rewriter.at(end).create_in_place_of(end, "scf.yield", end.operands)
+            rewriter.erase(end)
+        return made.results
+
+    def _bounds(self, op: Operation, side: str, op_name: str, operands: Iterator[Value]) -> list[Value]:
+        candidates = iter(self._indices(op, f"{side}BoundsMap", operands))
+        sizes = elements(op.attribute(f"{side}BoundsGroups", DenseElementsAttr))
+        return [self._combined(op_name, list(islice(candidates, size))) for size in sizes]
+
+    def parallel(self, op: Operation) -> Sequence[Value]:
+        rewriter, rest = self.rewriter, iter(op.operands)
+        lower, upper = self._bounds(op, "lower", "arith.maxsi", rest), self._bounds(op, "upper", "arith.minsi", rest)
+        steps = self.math.values(_integers(op, "steps"))
+        if not steps:
+            # An scf.parallel needs a dimension.
+            lower, upper, steps = ([self.math.value(number)] for number in (0, 1, 1))
+            rewriter.add_argument(op.body, INDEX)
+        kinds, types = self._reduction_kinds(op), [signless(type_) for type_ in op.result_types]
+        inits = [self._identity(kind, type_) for kind, type_ in zip(kinds, types, strict=True)]
+        groups = {"lowerBound": lower, "upperBound": upper, "step": steps, "initVals": inits}
+        made = rewriter.create_in_place_of(op, "scf.parallel", groups, types, regions=[rewriter.take_region(op)])
+        results = list(map(self._cast, made.results, op.result_types))
+        end = made.body.ops[-1]
+        rewriter.at(end)
+        reduced = list(map(self._cast, end.operands, types))
+        rewriter.create("scf.reduce", reduced, regions=list(map(self._combining_region, kinds, types)))
+        rewriter.erase(end)
+        return results
+
+    def _reduction_kinds(self, op: Operation) -> list[str]:
+        arith = self.rewriter.registry.dialect("arith")
+        assert arith is not None
+        names = {value: name for name, value in arith.enums["AtomicRMWKind"].cases.items()}
+        return [names[value] for value in _integers(op, "reductions")]
+
+    def _identity(self, kind: str, type_: Type) -> Value:
+        # As in MLIR, a sum of no floats is 0.0.
+        if kind == "addf" and isinstance(type_, FloatType):
+            return self.rewriter.constant(FloatAttr(0, type_))
+        start = reductions.identity(kind, type_)
+        if start is None:
+            message = f"the reduction '{kind}' of '{type_}' cannot be lowered: it has no value to start from"
+            raise PassError(message, self.rewriter.origin)
+        return self.rewriter.constant(start)
+
+    def _combining_region(self, kind: str, type_: Type) -> Region:
+        block = Block([type_, type_])
+        with self.rewriter.excursion() as rewriter:
+            combined = rewriter.at_end(block).value(reductions.combiner(kind), block.arguments, type_)
+            rewriter.create("scf.reduce.return", [combined])
+        return Region([block])
+
+    def _cast(self, value: Value, type_: Type) -> Value:
+        return (
+            value if value.type is type_ else self.rewriter.value("builtin.unrealized_conversion_cast", [value], type_)
+        )
+
+    def _strides(self, op: Operation, count: int) -> list[Index]:
+        """The outermost bound may be left out of the basis, and is not needed."""
+        basis = mixed(op.operand_group("dynamic_basis"), op.attribute("static_basis", DenseArrayAttr))
+        return self.math.strides(basis if len(basis) == count else [1, *basis])
+
+    def linearize(self, op: Operation) -> Sequence[Value]:
+        indices = op.operand_group("multi_index")
+        terms = map(self.math.multiply, indices, self._strides(op, len(indices)))
+        total: Index = 0
+        for term in terms:
+            total = self.math.add(total, term)
+        return [self.math.value(total)]
+
+    def delinearize(self, op: Operation) -> Sequence[Value]:
+        rest, results = op.operands[0], []
+        for place, stride in enumerate(self._strides(op, len(op.results))[:-1]):
+            # Only the first remainder is taken of a number that may be negative.
+            results.append(
+                self.math.binary("arith.divsi", rest, stride) if place else self.math.divide("floordiv", rest, stride)
+            )
+            rest = self.math.binary("arith.remsi", rest, stride) if place else self.math.divide("mod", rest, stride)
+        return [*results, rest][: len(op.results)]
+
+
+def _integers(op: Operation, attribute: str) -> list[int]:
+    return [item.value for item in op.attribute(attribute, ArrayAttr).items if isinstance(item, IntegerAttr)]

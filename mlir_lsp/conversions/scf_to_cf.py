@@ -1,0 +1,203 @@
+"""convert-scf-to-cf: structured control flow becomes blocks and branches.
+
+An op's results become the arguments of the block after it, so the code that uses them keeps their names.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.ir import dense
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import I32, I64, INDEX, VectorType, dialect_name
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Pattern, Rewriter, discardable_attributes
+
+_PARALLEL = ("scf.parallel", "scf.forall")
+_ONE_BLOCK = ("SingleBlock", "SingleBlockImplicitTerminator", "HasOnlyGraphRegion")
+#: By the dialect of an op that has room for one block only: the pass that removes it.
+_REMOVED_BY = {"affine": "lower-affine", "linalg": "convert-linalg-to-loops"}
+
+
+def check(root: Operation, options: Options) -> None:
+    for op in root.walk():
+        if op.name == "scf.forall" and op.results:
+            raise PassError("'scf.forall' with shared_outs cannot be lowered: bufferize it first", op.origin)
+        if (op.name in _PATTERNS or op.name in _PARALLEL) and (holder := op.parent_op):
+            goes_too = holder.definition.dialect == "scf" and op is not root
+            if not goes_too and _holds_one_block(holder, op):
+                remover = _REMOVED_BY.get(holder.definition.dialect)
+                cure = f"run {remover} first" if remover else f"lower the '{holder.name}' first"
+                cure = "put it in a function" if holder.name == "builtin.module" else cure
+                message = (
+                    f"'{op.name}' becomes several blocks, but the '{holder.name}' around it holds only one: {cure}"
+                )
+                raise PassError(message, op.origin)
+
+
+def _holds_one_block(holder: Operation, op: Operation) -> bool:
+    groups = zip(holder.regions, holder.definition.regions, strict=False)
+    return any(map(holder.has_trait, _ONE_BLOCK)) or any(
+        group.max_blocks == 1 for region, group in groups if op.parent and op.parent.parent is region
+    )
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    check(root, options)
+    lower_within(root, rewriter)
+
+
+def lower_within(root: Operation, rewriter: Rewriter) -> None:
+    """The region around `root` must have room for more blocks."""
+    ops: list[Operation] = []
+    for op in list(root.walk()):
+        ops += _as_nest(rewriter.at(op), op) if op.name in _PARALLEL else [op]
+    # From the end backwards, so that each split moves only the ops up to the split before.
+    rewriter.apply(_PATTERNS, reversed(ops))
+
+
+def _dimensions(rewriter: Rewriter, op: Operation) -> Iterator[tuple[Value, ...]]:
+    """The lower bound, upper bound and step of each."""
+    if op.name == "scf.parallel":
+        return zip(*map(op.operand_group, ("lowerBound", "upperBound", "step")), strict=True)
+    lists = [
+        mixed(op.operand_group(f"dynamic{part}"), op.attribute(f"static{part}", DenseArrayAttr))
+        for part in ("LowerBound", "UpperBound", "Step")
+    ]
+    if not lists[0]:
+        lists = [[0], [1], [1]]
+        rewriter.add_argument(op.body, INDEX)
+    constants = {n: rewriter.index(n) for n in sorted({n for row in lists for n in row if isinstance(n, int)})}
+    return zip(*([constants[n] if isinstance(n, int) else n for n in row] for row in lists), strict=True)
+
+
+def _as_nest(rewriter: Rewriter, op: Operation) -> list[Operation]:
+    """Replaces a parallel loop by scf.for loops, and gives them outermost first."""
+    carried: Sequence[Value] = op.operand_group("initVals") if op.name == "scf.parallel" else []
+    loops: list[Operation] = []
+    for bounds in _dimensions(rewriter, op):
+        body = Block([INDEX, *op.result_types])
+        loops.append(rewriter.create("scf.for", [*bounds, *carried], op.result_types, regions=[Region([body])]))
+        if len(loops) > 1:
+            rewriter.create("scf.yield", loops[-1].results)
+        carried = body.arguments[1:]
+        rewriter.at_end(body)
+    loops[0].attributes.update(rewriter.carried_attributes(op, "scf.for"))
+    end = op.body.ops[-1]
+    rewriter.inline_block(op.body, [loop.body.arguments[0] for loop in loops])
+    rewriter.at(end)
+    totals = []
+    for total, value, region in zip(carried, end.operands, end.regions, strict=False):
+        returned = region.blocks[0].ops[-1]
+        rewriter.inline_block(region.blocks[0], [total, value])
+        totals += returned.operands
+        rewriter.erase(returned)
+    rewriter.create("scf.yield", totals)
+    rewriter.erase(end)
+    rewriter.replace(op, loops[0].results)
+    return loops
+
+
+def _open_up(rewriter: Rewriter, op: Operation, *regions: Region) -> Block:
+    """Puts the regions' blocks between the op and what follows it, and gives the block where that now is."""
+    assert op.parent is not None
+    following = rewriter.split_block(op.parent, rewriter.next_op(op), op.result_types)
+    for region in reversed(regions):
+        rewriter.inline_region(region, op.parent)
+    return following
+
+
+def _branch(
+    rewriter: Rewriter, target: Block, values: Sequence[Value] = (), attributes: Mapping[str, Attribute] | None = None
+) -> None:
+    rewriter.create("cf.br", values, attributes=attributes, successors=[target])
+
+
+def _branch_if(rewriter: Rewriter, condition: Value, *targets: tuple[Block, Sequence[Value]]) -> None:
+    (if_true, true_values), (if_false, false_values) = targets
+    operands = {"condition": [condition], "trueDestOperands": true_values, "falseDestOperands": false_values}
+    rewriter.create("cf.cond_br", operands, successors=[if_true, if_false])
+
+
+def _loop_attributes(rewriter: Rewriter, loop: Operation) -> dict[str, Attribute]:
+    """For the branch back to the loop's start, where LLVM looks for a loop's annotations."""
+    for name, value in discardable_attributes(loop).items():
+        if not (dialect_name(value) or "").startswith("llvm."):
+            message = f"this loop becomes branches; its attribute '{name}' moves to the branch back to its start"
+            rewriter.warn("lost-attribute", message, loop)
+    return rewriter.carried_attributes(loop, "cf.br")
+
+
+def _for(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
+    lower, upper, step, *inits = op.operands
+    body, end = op.body, op.regions[0].blocks[-1].ops[-1]
+    following = _open_up(rewriter, op, op.regions[0])
+    header = rewriter.new_block(rewriter.block)
+    header.arguments, body.arguments = body.arguments, []
+    for argument in header.arguments:
+        argument.owner = header
+    counter, *carried = header.arguments
+    _branch(rewriter, header, [lower, *inits])
+    goes_on = rewriter.at_end(header).compare("ult" if "unsignedCmp" in op.attributes else "slt", counter, upper)
+    _branch_if(rewriter, goes_on, (body, ()), (following, carried))
+    stepped = rewriter.at(end).binary("arith.addi", counter, step)
+    _branch(rewriter, header, [stepped, *end.operands], _loop_attributes(rewriter, op))
+    rewriter.erase(end)
+    return following.arguments
+
+
+def _while(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
+    before, after = (region.blocks[0] for region in op.regions)
+    test, end = (region.blocks[-1].ops[-1] for region in op.regions)
+    following = _open_up(rewriter, op, *op.regions)
+    _branch(rewriter, before, op.operands)
+    _branch_if(rewriter.at(test), test.operands[0], (after, test.operands[1:]), (following, test.operands[1:]))
+    _branch(rewriter.at(end), before, end.operands, _loop_attributes(rewriter, op))
+    rewriter.erase(test)
+    rewriter.erase(end)
+    return following.arguments
+
+
+def _alternatives(rewriter: Rewriter, op: Operation, regions: Sequence[Region]) -> tuple[list[Block], Block]:
+    """Gives where each region starts, and the block where all of them end up."""
+    entries = [region.blocks[0] if region.blocks else None for region in regions]
+    ends = [block.ops[-1] for region in regions for block in region.blocks if block.ops[-1].name == "scf.yield"]
+    following = _open_up(rewriter, op, *regions)
+    for end in ends:
+        _branch(rewriter.at(end), following, end.operands)
+        rewriter.erase(end)
+    rewriter.at(op)
+    return [entry or following for entry in entries], following
+
+
+def _if(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
+    (then, otherwise), following = _alternatives(rewriter, op, op.regions)
+    _branch_if(rewriter, op.operands[0], (then, ()), (otherwise, ()))
+    return following.arguments
+
+
+def _execute_region(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
+    (entry,), following = _alternatives(rewriter, op, op.regions)
+    _branch(rewriter, entry)
+    return following.arguments
+
+
+def _index_switch(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
+    (*cases, default), following = _alternatives(rewriter, op, [*op.regions[1:], op.regions[0]])
+    numbers = op.attribute("cases", DenseArrayAttr).values
+    attributes: dict[str, Attribute] = {"case_operand_segments": DenseArrayAttr(I32, (0,) * len(cases))}
+    if cases:
+        attributes["case_values"] = dense.from_values(VectorType(I64, (len(cases),)), numbers)
+    flag = rewriter.value("arith.index_cast", op.operands, I64)
+    rewriter.create("cf.switch", {"flag": flag}, attributes=attributes, successors=[default, *cases])
+    return following.arguments
+
+
+_PATTERNS: dict[str, Pattern] = {
+    "scf.for": _for,
+    "scf.while": _while,
+    "scf.if": _if,
+    "scf.execute_region": _execute_region,
+    "scf.index_switch": _index_switch,
+}

@@ -1,0 +1,162 @@
+"""convert-tensor-to-linalg, which rewrites tensor.pad; and the other tensor ops that bufferization rewrites first."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import INDEX, TensorType
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Pattern, Rewriter
+from mlir_lsp.transforms.index_math import Index
+from mlir_lsp.transforms.linalg.building import (
+    added,
+    as_value,
+    element_of,
+    filled,
+    inserted,
+    payload,
+    size_of,
+    sizes_of,
+    tabulated,
+    uninitialised,
+)
+from mlir_lsp.transforms.vector.building import signless
+
+_SIDES = ("low", "high")
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    rewriter.apply({"tensor.pad": _pad}, payload(root))
+
+
+def _from_region(b: Rewriter, op: Operation, output: Value) -> Value:
+    """The op's region yields the element at each index."""
+    *body, end = op.body.ops
+    if not body and end.operands[0].block is not op.body:
+        return filled(b, end.operands[0], output)
+
+    def element_at(indices: list[Value]) -> Value:
+        b.inline_block(op.body, indices)
+        element = end.operands[0]
+        b.erase(end)
+        return element
+
+    return tabulated(b, output, element_at)
+
+
+def _pad(b: Rewriter, op: Operation) -> Sequence[Value]:
+    source = op.operands[0]
+    low, high = (mixed(op.operand_group(side), op.attribute(f"static_{side}", DenseArrayAttr)) for side in _SIDES)
+    if any(isinstance(amount, int) and amount < 0 for amount in (*low, *high)):
+        raise PassError("'tensor.pad' by a negative amount cannot be lowered: use tensor.extract_slice", op.origin)
+
+    def size(dim: int) -> Index:
+        return added(b, added(b, low[dim], high[dim]), size_of(b, source, dim))
+
+    return [inserted(b, source, _from_region(b, op, uninitialised(b, ranked(op.result.type), size)), low)]
+
+
+def _generate(b: Rewriter, op: Operation) -> Sequence[Value]:
+    return [_from_region(b, op, b.value("tensor.empty", op.operands, op.result.type))]
+
+
+def _splat(b: Rewriter, op: Operation) -> Sequence[Value]:
+    output = b.value("tensor.empty", op.operands[1:], op.result.type)
+    return [tabulated(b, output, lambda _: op.operands[0])]
+
+
+def _poison(b: Rewriter, op: Operation) -> Sequence[Value] | None:
+    type_ = op.result.type
+    return [b.value("tensor.empty", (), type_)] if isinstance(type_, TensorType) and type_.is_static else None
+
+
+def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
+    axis, type_ = op.attribute("dim", IntegerAttr).value, ranked(op.result.type)
+    if axis < 0:
+        raise PassError(f"'tensor.concat' along dimension {axis} cannot be lowered", op.origin)
+    starts: list[Index] = [0]
+    for part in op.operands:
+        starts.append(added(b, starts[-1], size_of(b, part, axis)))
+    whole = uninitialised(b, type_, lambda dim: starts[-1] if dim == axis else size_of(b, op.operands[0], dim))
+    for part, start in zip(op.operands, starts, strict=False):
+        whole = inserted(b, part, whole, [start if dim == axis else 0 for dim in range(type_.rank)])
+    return [whole]
+
+
+def _bitcast(b: Rewriter, op: Operation) -> Sequence[Value]:
+    source, type_ = op.operands[0], op.result.type
+    if not isinstance(source.type, TensorType) or not isinstance(type_, TensorType):
+        raise PassError("'tensor.bitcast' of an unranked tensor cannot be lowered", op.origin)
+    before, after = signless(source.type.element), signless(type_.element)
+    cast = "builtin.unrealized_conversion_cast"
+    steps = ((cast, before), ("arith.bitcast", after), (cast, type_.element))
+
+    def element_at(indices: list[Value]) -> Value:
+        element = element_of(b, source, indices)
+        for op_name, wanted in steps:
+            element = element if element.type is wanted else b.value(op_name, [element], wanted)
+        return element
+
+    return [tabulated(b, uninitialised(b, type_, partial(size_of, b, source)), element_at)]
+
+
+class _Picking:
+    """For a gather or scatter: where in the whole tensor each element of the picked one lies."""
+
+    def __init__(self, b: Rewriter, op: Operation, attribute: str, whole: Value, picked: Value) -> None:
+        self.b, self.whole, self.table = b, whole, op.operand("indices")
+        self.dims = op.attribute(attribute, DenseArrayAttr).values
+        self.batch, self.rank = ranked(self.table.type).rank - 1, ranked(whole.type).rank
+        is_reduced = ranked(picked.type).rank < self.batch + self.rank
+        #: The dimensions of the whole that follow the batch in the picked tensor.
+        self.kept = [dim for dim in range(self.rank) if not (is_reduced and dim in self.dims)]
+
+    def size(self, dim: int) -> Index:
+        return size_of(self.b, *((self.table, dim) if dim < self.batch else (self.whole, self.kept[dim - self.batch])))
+
+    def place(self, indices: Sequence[Value]) -> list[Value]:
+        b, found = self.b, dict(zip(self.kept, indices[self.batch :], strict=True))
+        for column, dim in enumerate(self.dims):
+            index = element_of(b, self.table, [*indices[: self.batch], b.index(column)])
+            found[dim] = index if index.type is INDEX else b.value("arith.index_cast", [index], INDEX)
+        return [found[dim] for dim in range(self.rank)]
+
+
+def _gather(b: Rewriter, op: Operation) -> Sequence[Value]:
+    picking = _Picking(b, op, "gather_dims", op.operands[0], op.result)
+    output = uninitialised(b, ranked(op.result.type), picking.size)
+    return [tabulated(b, output, lambda indices: element_of(b, picking.whole, picking.place(indices)))]
+
+
+def _scatter(b: Rewriter, op: Operation) -> Sequence[Value]:
+    source, dest = op.operands[:2]
+    picking, sizes = _Picking(b, op, "scatter_dims", dest, source), sizes_of(b, source)
+
+    def written(whole: Value, indices: list[Value]) -> Value:
+        if len(indices) == len(sizes):
+            operands = [element_of(b, source, indices), whole, *picking.place(indices)]
+            return b.value("tensor.insert", operands, whole.type)
+        body = Block([INDEX, whole.type])
+        bounds = [as_value(b, bound) for bound in (0, sizes[len(indices)], 1)]
+        loop = b.create("scf.for", [*bounds, whole], [whole.type], regions=[Region([body])])
+        with b.excursion():
+            b.at_end(body).create("scf.yield", [written(body.arguments[1], [*indices, body.arguments[0]])])
+        return loop.result
+
+    return [written(dest, [])]
+
+
+PATTERNS: dict[str, Pattern] = {
+    "tensor.bitcast": _bitcast,
+    "tensor.concat": _concat,
+    "tensor.gather": _gather,
+    "tensor.generate": _generate,
+    "tensor.pad": _pad,
+    "tensor.scatter": _scatter,
+    "tensor.splat": _splat,
+    "ub.poison": _poison,
+}

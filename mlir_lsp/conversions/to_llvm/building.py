@@ -1,0 +1,241 @@
+"""Builds ops of the llvm dialect."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+
+from mlir_lsp.conversions.to_llvm.types import Unsupported, member_type
+from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
+from mlir_lsp.dialects.shared.enum_cases import enum_attribute
+from mlir_lsp.ir import dense
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
+from mlir_lsp.ir.floats import float_attr
+from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.ir.types import I1, I32, I64, FloatType, Type, VectorType, bit_width, element_or_self, shaped_like
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.schema.registry import Registry
+
+#: An integer that is computed, or known now.
+Operand = Value | int
+
+#: How far back `extract` looks for the op that inserted a member.
+_LOOK_BACK = 24
+
+
+def known(value: Value) -> Operand:
+    """A lowered integer, as a number if it is a constant."""
+    maker = value.defining_op
+    held = maker.optional_attribute("value", IntegerAttr) if maker and maker.name == "llvm.mlir.constant" else None
+    return held.value if held else value
+
+
+class LlvmBuilder(Rewriter):
+    """Ops are named without `llvm.`. A Python number stands for a constant of the type that is needed."""
+
+    def __init__(self, registry: Registry, loaded: Collection[str], pass_name: str) -> None:
+        super().__init__(registry, loaded, pass_name)
+        #: They stand at the start of their function.
+        self.constants: dict[tuple[Block, Attribute], Value] = {}
+
+    def llvm(self, mnemonic: str, operands: Iterable[Value], type_: Type, **attributes: Attribute | str) -> Value:
+        return self.emit(mnemonic, operands, [type_], **attributes).result
+
+    def emit(
+        self, mnemonic: str, operands: Iterable[Value], types: Sequence[Type] = (), /, **attributes: Attribute | str
+    ) -> Operation:
+        """An attribute that is given as a string is the case of an enum."""
+        name = f"llvm.{mnemonic}"
+        built = {
+            key: enum_attribute(self.definition(name), key, value.split()) if isinstance(value, str) else value
+            for key, value in attributes.items()
+        }
+        return self.create(name, operands, types, built)
+
+    def number(self, value: float, type_: Type = I64) -> Value:
+        """In every lane, for a vector."""
+        attribute: Attribute
+        if isinstance(type_, VectorType):
+            attribute, name = dense.splat(type_, value), "%splat"
+        elif isinstance(type_, FloatType):
+            attribute, name = float_attr(value, type_), "%cst"
+        else:
+            attribute, name = IntegerAttr(wrap_integer(int(value), type_), type_), f"%c{value}_{type_}"
+        entry = self._entry_block()
+        if (entry, attribute) not in self.constants:
+            with self.excursion():
+                made = self.at_start(entry).value("llvm.mlir.constant", (), type_, {"value": attribute}, name)
+            self.constants[entry, attribute] = made
+        return self.constants[entry, attribute]
+
+    def _entry_block(self) -> Block:
+        block = (self.anchor and self.anchor.parent) or self.block
+        while (holder := block.parent_op) and holder.parent and not holder.has_trait("IsIsolatedFromAbove"):
+            block = holder.parent
+        return block.parent.blocks[0] if block.parent else block
+
+    def operand(self, value: Value | float, type_: Type = I64) -> Value:
+        return value if isinstance(value, Value) else self.number(value, type_)
+
+    def compute(self, mnemonic: str, *operands: Value | float, **attributes: Attribute | str) -> Value:
+        """An op whose operands and result have one type."""
+        type_ = next((value.type for value in operands if isinstance(value, Value)), I64)
+        return self.llvm(mnemonic, [self.operand(value, type_) for value in operands], type_, **attributes)
+
+    def test(self, predicate: str, left: Value, right: Value | float) -> Value:
+        mnemonic = "fcmp" if isinstance(element_or_self(left.type), FloatType) else "icmp"
+        operands = [left, self.operand(right, left.type)]
+        return self.llvm(mnemonic, operands, shaped_like(left.type, I1), predicate=predicate)
+
+    def choose(self, condition: Value, if_true: Value | float, if_false: Value | float) -> Value:
+        type_ = next((value.type for value in (if_true, if_false) if isinstance(value, Value)), I64)
+        return self.llvm("select", [condition, self.operand(if_true, type_), self.operand(if_false, type_)], type_)
+
+    def cast(self, mnemonic: str, value: Value, element: Type) -> Value:
+        """Lane by lane, for a vector."""
+        type_ = shaped_like(value.type, element)
+        return value if type_ is value.type else self.llvm(mnemonic, [value], type_)
+
+    def resize(self, value: Value, element: Type, signed: bool = True) -> Value:
+        """From an integer to an integer, or from a float to a float."""
+        widens = (bit_width(element) or 0) > (bit_width(element_or_self(value.type)) or 0)
+        if isinstance(element, FloatType):
+            return self.cast("fpext" if widens else "fptrunc", value, element)
+        return self.cast("trunc" if not widens else "sext" if signed else "zext", value, element)
+
+    def add(self, left: Operand, right: Operand) -> Operand:
+        if isinstance(left, int) and isinstance(right, int):
+            return left + right
+        return left if right == 0 else right if left == 0 else self.compute("add", left, right)
+
+    def multiply(self, left: Operand, right: Operand) -> Operand:
+        if isinstance(left, int) and isinstance(right, int):
+            return left * right
+        return left if right == 1 else right if left == 1 else self.compute("mul", left, right)
+
+    def poison(self, type_: Type) -> Value:
+        return self.llvm("mlir.poison", (), type_)
+
+    def extract(self, aggregate: Value, *position: int) -> Value:
+        """Takes the inserted value itself, where that is in sight."""
+        maker = aggregate.defining_op
+        for _ in range(_LOOK_BACK if position else 0):
+            if not maker or maker.name != "llvm.insertvalue":
+                break
+            written = maker.attribute("position", DenseArrayAttr).values
+            if written == position:
+                return maker.operands[1]
+            is_apart = any(a != b for a, b in zip(written, position, strict=False))
+            maker = maker.operands[0].defining_op if is_apart else None
+        if not position:
+            return aggregate
+        type_ = member_type(aggregate.type, position)
+        return self.llvm("extractvalue", [aggregate], type_, position=DenseArrayAttr(I64, position))
+
+    def replace_member(self, aggregate: Value, member: Operand, *position: int) -> Value:
+        operands = [aggregate, self.operand(member)]
+        return self.llvm("insertvalue", operands, aggregate.type, position=DenseArrayAttr(I64, position))
+
+    def aggregate(self, type_: Type, members: Mapping[tuple[int, ...], Operand]) -> Value:
+        """The member at `()` is the whole."""
+        if () in members:
+            return self.operand(members[()])
+        whole = self.poison(type_)
+        for position, member in members.items():
+            whole = self.replace_member(whole, member, *position)
+        return whole
+
+    def lane(self, vector: Value, index: Operand) -> Value:
+        return self.llvm("extractelement", [vector, self.operand(index)], element_or_self(vector.type))
+
+    def lanewise(self, compute: Callable[..., Value], operands: Sequence[Value], type_: Type) -> Value:
+        """Applies a computation on scalars to scalars, or to each lane of 1-D vectors."""
+        if not isinstance(type_, VectorType):
+            return compute(*operands)
+        if type_.scalable:
+            raise Unsupported("it is computed lane by lane, which needs a vector of a fixed size")
+        whole = self.poison(type_)
+        for index in range(type_.shape[0]):
+            lane = compute(*(self.lane(operand, index) for operand in operands))
+            whole = self.llvm("insertelement", [whole, lane, self.number(index)], type_)
+        return whole
+
+    def advance(self, pointer: Value, element: Type, count: Operand, flags: str = "none") -> Value:
+        """The address `count` elements further on. A vector of counts gives a vector of addresses."""
+        if count == 0:
+            return pointer
+        return self.llvm(
+            "getelementptr",
+            [pointer, self.operand(count)],
+            shaped_like(count.type, pointer.type) if isinstance(count, Value) else pointer.type,
+            elem_type=TypeAttr(element),
+            rawConstantIndices=DenseArrayAttr(I32, (DYNAMIC_INDEX,)),
+            noWrapFlags=flags,
+        )
+
+    def size_of(self, element: Type, count: Operand = 1) -> Operand:
+        """In bytes."""
+        width = bit_width(element)
+        if width in (8, 16, 32, 64):
+            return self.multiply(count, width // 8)
+        return self.llvm("ptrtoint", [self.advance(self.llvm("mlir.zero", (), llvm.PTR), element, count)], I64)
+
+    def load(self, pointer: Value, type_: Type) -> Value:
+        return self.llvm("load", [pointer], type_)
+
+    def store(self, value: Operand, pointer: Value) -> None:
+        self.emit("store", [self.operand(value), pointer])
+
+    def stack_slot(self, element: Type, count: Operand = 1, **attributes: Attribute) -> Value:
+        return self.llvm("alloca", [self.operand(count)], llvm.PTR, elem_type=TypeAttr(element), **attributes)
+
+    def spill(self, value: Value) -> Value:
+        """The address of a copy on the stack."""
+        slot = self.stack_slot(value.type)
+        self.store(value, slot)
+        return slot
+
+    def copy_bytes(self, target: Value, source: Value, size: Operand) -> None:
+        self.emit("intr.memmove", [target, source, self.operand(size)], isVolatile=IntegerAttr(0, I1))
+
+    def jump(self, block: Block, values: Iterable[Value] = ()) -> None:
+        self.create("llvm.br", values, successors=[block])
+
+    def fork(
+        self, condition: Value, if_true: tuple[Block, Sequence[Value]], if_false: tuple[Block, Sequence[Value]]
+    ) -> Operation:
+        operands = {"condition": [condition], "trueDestOperands": if_true[1], "falseDestOperands": if_false[1]}
+        return self.create("llvm.cond_br", operands, successors=[if_true[0], if_false[0]])
+
+    def cut(self) -> tuple[Block, Block]:
+        """Splits the block at the insertion point. Building goes on at the end of the first half."""
+        head = (self.anchor and self.anchor.parent) or self.block
+        holder = head.parent_op
+        if not holder or holder.name not in ("llvm.func", "func.func", "gpu.func", "scf.execute_region"):
+            inside = f"'{holder.name}'" if holder else "its region"
+            raise Unsupported(f"it needs blocks of its own, which {inside} cannot hold; lower that first")
+        tail = self.split_block(head, self.anchor)
+        self.at_end(head)
+        return head, tail
+
+    def loop(
+        self,
+        initial: Sequence[Value],
+        goes_on: Callable[[Sequence[Value]], Value],
+        step: Callable[[Sequence[Value]], Sequence[Value]],
+    ) -> Sequence[Value]:
+        """A while loop over some values. Gives what they are at its end."""
+        head, tail = self.cut()
+        header = self.new_block(head, [value.type for value in initial])
+        body = self.new_block(header)
+        self.jump(header, initial)
+        self.at_end(header).fork(goes_on(header.arguments), (body, ()), (tail, ()))
+        self.at_end(body)
+        self.jump(header, step(header.arguments))
+        self.at_start(tail)
+        return header.arguments
+
+    def count_up(self, start: Operand, end: Operand, body: Callable[[Value], object]) -> None:
+        def step(values: Sequence[Value]) -> list[Value]:
+            body(values[0])
+            return [self.compute("add", values[0], 1)]
+
+        self.loop([self.operand(start)], lambda values: self.test("slt", values[0], end), step)

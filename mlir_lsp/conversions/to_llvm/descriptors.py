@@ -1,0 +1,105 @@
+"""Memref descriptors: (allocated, aligned, offset, sizes, strides), or (rank, a pointer to those) when unranked."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from mlir_lsp.conversions.to_llvm.building import Operand
+from mlir_lsp.conversions.to_llvm.lowering import Lowering
+from mlir_lsp.conversions.to_llvm.types import UNRANKED_DESCRIPTOR, field_positions, lowered_type, pointer_into
+from mlir_lsp.ir.layouts import strides_and_offset
+from mlir_lsp.ir.operation import Value
+from mlir_lsp.ir.types import I64, MemRefType, Type, UnrankedMemRefType
+
+#: How many words stand before the sizes.
+HEADER = 3
+
+
+class Memref:
+    """Reads a memref's descriptor. What its type states comes as a Python number."""
+
+    def __init__(self, b: Lowering, memref: Value) -> None:
+        assert isinstance(memref.type, MemRefType | UnrankedMemRefType)
+        self.b, self.type, self.descriptor = b, memref.type, b.lowered(memref)
+        self.element = lowered_type(memref.type.element)
+        layout = strides_and_offset(memref.type) if isinstance(memref.type, MemRefType) else None
+        self._strides, self._offset = layout or ((), None)
+
+    def word(self, index: Operand, type_: Type = I64) -> Value:
+        """Of an unranked memref's descriptor."""
+        return self.b.load(self.b.advance(self.b.extract(self.descriptor, 1), I64, index), type_)
+
+    def _header(self, index: int, type_: Type) -> Value:
+        is_ranked = isinstance(self.type, MemRefType)
+        return self.b.extract(self.descriptor, index) if is_ranked else self.word(index, type_)
+
+    @cached_property
+    def allocated(self) -> Value:
+        return self._header(0, pointer_into(self.type))
+
+    @cached_property
+    def aligned(self) -> Value:
+        return self._header(1, pointer_into(self.type))
+
+    @cached_property
+    def offset(self) -> Operand:
+        return self._header(2, I64) if self._offset is None else self._offset
+
+    @cached_property
+    def rank(self) -> Operand:
+        return self.type.rank if isinstance(self.type, MemRefType) else self.b.extract(self.descriptor, 0)
+
+    def size(self, axis: int) -> Operand:
+        if not isinstance(self.type, MemRefType):
+            return self.word(HEADER + axis)
+        known = self.type.shape[axis]
+        return self.b.extract(self.descriptor, 3, axis) if known is None else known
+
+    @cached_property
+    def sizes(self) -> list[Operand]:
+        return [self.size(axis) for axis in range(len(self._strides))]
+
+    @cached_property
+    def strides(self) -> list[Operand]:
+        stated = enumerate(self._strides)
+        return [self.b.extract(self.descriptor, 4, axis) if known is None else known for axis, known in stated]
+
+    def address(self, indices: Sequence[Value] = (), flags: str = "none") -> Value:
+        """Of an element; with no indices, of the first. `flags` are a getelementptr's."""
+        b, place = self.b, self.offset
+        for index, stride in zip(indices, self.strides if indices else (), strict=True):
+            place = b.add(place, b.multiply(index, stride))
+        return b.advance(self.aligned, self.element, place, flags)
+
+    def unranked(self) -> Value:
+        if not isinstance(self.type, MemRefType):
+            return self.descriptor
+        return pack_unranked(self.b, self.type.rank, self.b.spill(self.descriptor))
+
+
+def pack(b: Lowering, type_: Type, fields: Sequence[Operand]) -> Value:
+    """From the scalars that a value of this type is passed as."""
+    return b.aggregate(lowered_type(type_), dict(zip(field_positions(type_), fields, strict=True)))
+
+
+def unpack(b: Lowering, type_: Type, lowered: Value) -> list[Value]:
+    return [b.extract(lowered, *position) for position in field_positions(type_)]
+
+
+def pack_unranked(b: Lowering, rank: Operand, descriptor: Value) -> Value:
+    return b.aggregate(UNRANKED_DESCRIPTOR, {(0,): rank, (1,): descriptor})
+
+
+def descriptor_words(b: Lowering, rank: Operand) -> Operand:
+    return b.add(b.multiply(rank, 2), HEADER)
+
+
+def row_major(b: Lowering, sizes: Sequence[Operand]) -> list[Operand]:
+    strides: list[Operand] = [1] if sizes else []
+    for size in reversed(sizes[1:]):
+        strides.append(b.multiply(strides[-1], size))
+    return strides[::-1]
+
+
+def all_sizes(type_: MemRefType, dynamic: Sequence[Value]) -> list[Operand]:
+    remaining = iter(dynamic)
+    return [next(remaining) if size is None else size for size in type_.shape]

@@ -1,0 +1,185 @@
+"""Functions and calls. A memref is passed as the scalars of its descriptor, and several results as one struct."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from mlir_lsp.conversions.to_llvm.descriptors import descriptor_words, pack, pack_unranked, unpack
+from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
+from mlir_lsp.conversions.to_llvm.types import (
+    Unsupported,
+    field_positions,
+    lowered_signature,
+    lowered_type,
+    packed_results,
+)
+from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.ir.attributes import (
+    TRUE,
+    ArrayAttr,
+    Attribute,
+    DialectAttr,
+    DictionaryAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import I64, FunctionType, MemRefType, Type, UnrankedMemRefType
+
+C_INTERFACE = "_mlir_ciface_"
+
+_FIELD_NAMES = ("allocated", "aligned", "offset", "size", "stride")
+_MEMREFS = (MemRefType, UnrankedMemRefType)
+
+
+@lowers("func.func")
+def _function(b: Lowering, op: Operation) -> None:
+    signature, name = op.attribute("function_type", TypeAttr).value, op.symbol_name or ""
+    assert isinstance(signature, FunctionType)
+    type_ = lowered_signature(signature, op.attributes.get("func.varargs") is TRUE)
+    has_interface = "llvm.emit_c_interface" in op.attributes
+    if has_interface and b.find_symbol(C_INTERFACE + name) and op.regions[0].blocks:
+        raise Unsupported(f"the name of its C interface, @{C_INTERFACE}{name}, is taken")
+    if has_interface and llvm.is_variadic(type_):
+        raise Unsupported("a variadic function cannot have a C interface")
+    shared = _function_attributes(b, op)
+    attributes = {**shared, **_parameter_attributes(op, signature), "function_type": TypeAttr(type_)}
+    function = b.define("func", name, b.take_region(op), **attributes)
+    if function.regions[0].blocks:
+        _convert_arguments(b, function.body, llvm.inputs(type_))
+        if has_interface:
+            _export(b.at(op), name, signature, shared)
+    elif has_interface:
+        _import(b, function, signature, shared)
+
+
+def _function_attributes(b: Lowering, op: Operation) -> dict[str, Attribute]:
+    attributes = b.carried_attributes(op, "llvm.func")
+    attributes |= {name: op.attributes[name] for name in ("sym_visibility", "no_inline") if name in op.attributes}
+    attributes.pop("func.varargs", None)
+    if isinstance(attributes.get("llvm.linkage"), DialectAttr):
+        attributes["linkage"] = attributes.pop("llvm.linkage")
+    return attributes
+
+
+def _parameter_attributes(op: Operation, signature: FunctionType) -> dict[str, Attribute]:
+    found: dict[str, Attribute] = {}
+    if stated := op.optional_attribute("arg_attrs", ArrayAttr):
+        # What is said of a memref is not true of each of its fields.
+        items = [
+            DictionaryAttr(()) if isinstance(type_, _MEMREFS) else item
+            for type_, item in zip(signature.inputs, stated.items, strict=True)
+            for _ in field_positions(type_)
+        ]
+        found["arg_attrs"] = ArrayAttr(tuple(items))
+    if "res_attrs" in op.attributes and len(signature.results) == 1 and not isinstance(signature.results[0], _MEMREFS):
+        found["res_attrs"] = op.attributes["res_attrs"]
+    return found
+
+
+def _convert_arguments(b: Lowering, entry: Block, types: Sequence[Type]) -> None:
+    old, entry.arguments = entry.arguments, [Value(type_, entry) for type_ in types]
+    remaining = iter(entry.arguments)
+    b.at_start(entry)
+    for argument in old:
+        positions = field_positions(argument.type)
+        fields = list(islice(remaining, len(positions)))
+        if isinstance(argument.type, MemRefType) and argument.name and not argument.name[1].isdigit():
+            for field, (part, *axis) in zip(fields, positions, strict=True):
+                field.name = f"{argument.name}_{_FIELD_NAMES[part]}{axis[0] if axis else ''}"
+        b.substitute(argument, pack(b, argument.type, fields))
+
+
+def _interface_type(signature: FunctionType) -> tuple[Type, list[Type], bool]:
+    """The result and inputs of the C interface, and whether the first input is where the results go."""
+    result = packed_results(signature.results)
+    inputs = [llvm.PTR if isinstance(type_, _MEMREFS) else lowered_type(type_) for type_ in signature.inputs]
+    return (llvm.VOID, [llvm.PTR, *inputs], True) if llvm.is_struct(result) else (result, inputs, False)
+
+
+def _export(b: Lowering, name: str, signature: FunctionType, attributes: dict[str, Attribute]) -> None:
+    """A wrapper that C can call, with a pointer to each descriptor."""
+    result, inputs, is_indirect = _interface_type(signature)
+    entry, type_ = Block(inputs), TypeAttr(llvm.function(result, inputs))
+    b.define("func", C_INTERFACE + name, Region([entry]), **attributes, function_type=type_)
+    b.at_end(entry)
+    arguments: list[Value] = []
+    for taken, value in zip(signature.inputs, entry.arguments[is_indirect:], strict=True):
+        arguments += unpack(b, taken, b.load(value, lowered_type(taken))) if isinstance(taken, _MEMREFS) else [value]
+    results = b.call(name, arguments, packed_results(signature.results))
+    if is_indirect:
+        b.store(results[0], entry.arguments[0])
+    b.emit("return", () if is_indirect else results)
+
+
+def _import(b: Lowering, function: Operation, signature: FunctionType, attributes: dict[str, Attribute]) -> None:
+    """Gives a declaration a body that calls its C interface."""
+    result, inputs, is_indirect = _interface_type(signature)
+    name, returned = f"{C_INTERFACE}{function.symbol_name}", packed_results(signature.results)
+    if b.find_symbol(name) is None:
+        declared = {key: value for key, value in attributes.items() if key != "linkage"}
+        b.define("func", name, Region(), **declared, function_type=TypeAttr(llvm.function(result, inputs)))
+    function.attributes["linkage"] = LINKAGE.attribute("private")
+    entry = function.regions[0].append(Block(llvm.inputs(lowered_signature(signature))))
+    b.at_end(entry)
+    arguments, remaining = [b.stack_slot(returned)] if is_indirect else [], iter(entry.arguments)
+    for taken in signature.inputs:
+        value = pack(b, taken, list(islice(remaining, len(field_positions(taken)))))
+        arguments.append(b.spill(value) if isinstance(taken, _MEMREFS) else value)
+    results = b.call(name, arguments, result)
+    b.emit("return", [b.load(arguments[0], returned)] if is_indirect else results)
+
+
+def _moved_descriptor(b: Lowering, unranked: Value, to_heap: bool) -> Value:
+    """An unranked descriptor lives on the stack, so it is returned in a copy on the heap, which the caller frees."""
+    rank, source = b.extract(unranked, 0), b.extract(unranked, 1)
+    words = descriptor_words(b, rank)
+    size = b.operand(b.size_of(I64, words))
+    target = b.call_external("malloc", [size], llvm.PTR)[0] if to_heap else b.stack_slot(I64, words)
+    b.copy_bytes(target, source, size)
+    if not to_heap:
+        b.call_external("free", [source])
+    return pack_unranked(b, rank, target)
+
+
+def _moved_results(b: Lowering, values: Sequence[Value], types: Sequence[Type], to_heap: bool) -> list[Value]:
+    pairs = zip(values, types, strict=True)
+    return [_moved_descriptor(b, v, to_heap) if isinstance(type_, UnrankedMemRefType) else v for v, type_ in pairs]
+
+
+@lowers("func.return")
+def _return(b: Lowering, op: Operation) -> None:
+    if not op.parent_op or op.parent_op.name != "llvm.func":
+        raise Unsupported("its function could not be converted")
+    values = _moved_results(b, b.operands(op), op.operand_types, to_heap=True)
+    if len(values) > 1:
+        values = [b.aggregate(packed_results(op.operand_types), {(n,): value for n, value in enumerate(values)})]
+    b.emit("return", values)
+
+
+@lowers("func.call", "func.call_indirect")
+def _call(b: Lowering, op: Operation) -> Sequence[Value]:
+    result, is_direct = packed_results(op.result_types), op.name == "func.call"
+    lowered, attributes = b.operands(op), b.carried_attributes(op, "llvm.call")
+    callee = op.attribute("callee", SymbolRefAttr).path[0] if is_direct else lowered.pop(0)
+    function = b.find_symbol(callee) if isinstance(callee, str) else None
+    if function and function.name != "llvm.func":
+        raise Unsupported(f"@{callee} could not be converted")
+    stated = function and function.attribute("function_type", TypeAttr)
+    if stated and llvm.is_function(stated.value) and llvm.is_variadic(stated.value):
+        attributes["var_callee_type"] = stated
+    types = op.operand_types[not is_direct :]
+    arguments = [field for type_, value in zip(types, lowered, strict=True) for field in unpack(b, type_, value)]
+    values = b.call(callee, arguments, result, attributes)
+    if len(op.results) > 1:
+        values = [b.extract(values[0], n) for n in range(len(op.results))]
+    return _moved_results(b, values, op.result_types, to_heap=False)
+
+
+@lowers("func.constant")
+def _function_address(b: Lowering, op: Operation) -> Value:
+    name = op.attribute("value", SymbolRefAttr).path[0]
+    function = b.find_symbol(name)
+    if function and function.name != "llvm.func":
+        raise Unsupported(f"@{name} could not be converted")
+    return b.address_of(name)

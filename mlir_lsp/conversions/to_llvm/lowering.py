@@ -1,0 +1,227 @@
+"""The table of patterns, and what a pattern works with."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count, product
+
+from mlir_lsp.conversions.to_llvm.building import LlvmBuilder
+from mlir_lsp.conversions.to_llvm.types import Unsupported, is_small_float, lowered_type, member_type
+from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.shared.enum_cases import flags_of
+from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import I8, I32, DialectType, Type, element_or_self
+from mlir_lsp.rewrite.casts import CAST, reconcile
+from mlir_lsp.schema.registry import Registry
+
+#: Called with the builder just before the op. It gives the values that stand for the op's results, with their lowered
+#: types or their own. It may build any op that has a pattern too. It declines by raising Unsupported, and must do so
+#: before it changes anything but by building.
+Pattern = Callable[["Lowering", Operation], Value | Sequence[Value] | None]
+#: The same, for one row: it is given lowered operands and result types that are scalars or 1-D vectors.
+RowPattern = Callable[["Lowering", Operation, Sequence[Value], Sequence[Type]], Value | Sequence[Value]]
+
+PATTERNS: dict[str, Pattern] = {}
+#: Starts the name of each function that a pattern adds to the module.
+HELPER_PREFIX = "__mlir_lsp_"
+
+
+def lowers(*op_names: str) -> Callable[[Pattern], Pattern]:
+    def register(pattern: Pattern) -> Pattern:
+        PATTERNS.update(dict.fromkeys(op_names, pattern))
+        return pattern
+
+    return register
+
+
+def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPattern], RowPattern]:
+    """For elementwise ops. With `small_floats`, the pattern also deals with floats that are held as integers."""
+
+    def register(row_pattern: RowPattern) -> RowPattern:
+        @lowers(*op_names)
+        def pattern(b: Lowering, op: Operation) -> Sequence[Value]:
+            if not small_floats:
+                refuse_small_floats(op)
+            types, operands = [lowered_type(type_) for type_ in op.result_types], b.operands(op)
+            rows = {}
+            for at in row_positions(types[0]):
+                taken = [b.extract(value, *at) if llvm.is_array(value.type) else value for value in operands]
+                rows[at] = _listed(row_pattern(b, op, taken, [member_type(type_, at) for type_ in types]))
+            return [b.aggregate(type_, {at: row[n] for at, row in rows.items()}) for n, type_ in enumerate(types)]
+
+        return row_pattern
+
+    return register
+
+
+def refuse_small_floats(op: Operation) -> None:
+    for value in (*op.operands, *op.results):
+        if is_small_float(element := element_or_self(value.type)):
+            raise Unsupported(f"LLVM cannot compute with '{element}'; widen it with arith.extf first")
+
+
+def row_positions(lowered: Type) -> Iterator[tuple[int, ...]]:
+    """Of each 1-D vector in a lowered n-D vector. Anything else is one row, at `()`."""
+    sizes = []
+    while llvm.is_array(lowered):
+        sizes.append(llvm.count(lowered))
+        lowered = llvm.element(lowered)
+    return product(*map(range, sizes))
+
+
+def _listed(values: Value | Sequence[Value] | None) -> Sequence[Value]:
+    return [values] if isinstance(values, Value) else values or ()
+
+
+class Lowering(LlvmBuilder):
+    def __init__(self, registry: Registry, loaded: Collection[str], pass_name: str) -> None:
+        super().__init__(registry, loaded, pass_name)
+        #: What the running pattern has built.
+        self.made: list[Operation] = []
+        #: Those whose later blocks have had their arguments converted, or have been found not to allow it.
+        self.visited_regions: set[Region] = set()
+        self._casts: list[Operation] = []
+        self._symbols: dict[Operation, dict[str, Operation]] = {}
+
+    def insert(self, op: Operation) -> Operation:
+        self.made.append(op)
+        return super().insert(op)
+
+    def lowered(self, value: Value) -> Value:
+        type_, maker = lowered_type(value.type), value.defining_op
+        if type_ is not value.type and maker and maker.name == CAST and maker.operand_types == (type_,):
+            return maker.operands[0] if len(maker.results) == 1 else self.as_type(value, type_)
+        return self.as_type(value, type_)
+
+    def operands(self, op: Operation, group: str | None = None) -> list[Value]:
+        values = op.operand_group(group) if group else op.operands
+        lowered = {value: self.lowered(value) for value in dict.fromkeys(values)}
+        return [lowered[value] for value in values]
+
+    def as_type(self, value: Value, type_: Type) -> Value:
+        if value.type is type_:
+            return value
+        self._casts.append(self.create(CAST, [value], [type_]))
+        return self._casts[-1].result
+
+    def substitute(self, old: Value, new: Value) -> None:
+        new.name = new.name or old.name
+        if old.users:
+            self.replace_uses(old, self.as_type(new, old.type))
+
+    def finish(self, op: Operation, values: Value | Sequence[Value] | None) -> None:
+        for old, new in zip(op.results, _listed(values), strict=True):
+            self.substitute(old, new)
+        self.erase(op)
+
+    def undo(self) -> None:
+        shared = set(self.constants.values())
+        for op in reversed(self.made):
+            if op.parent and op.symbol_name is None and shared.isdisjoint(op.results):
+                self.erase(op)
+
+    def tidy(self) -> None:
+        reconcile(self, self._casts)
+        for constant in self.constants.values():
+            if not constant.users and (op := constant.defining_op):
+                self.erase(op)
+
+    def flags(self, op: Operation, mnemonic: str) -> dict[str, Attribute | str]:
+        """The op's fast-math, overflow and exactness flags, and the user's attributes, for `llvm.<mnemonic>`."""
+        name = f"llvm.{mnemonic}"
+        takes = self.definition(name).attributes
+        carried: dict[str, Attribute | str] = dict(self.carried_attributes(op, name))
+        for own, theirs in (("fastmath", "fastmathFlags"), ("overflowFlags", "overflowFlags")):
+            if theirs in takes and (flags := flags_of(op, own)):
+                carried[theirs] = " ".join(flags)
+        if "isExact" in takes and "isExact" in op.attributes:
+            carried["isExact"] = UNIT
+        return carried
+
+    def _table(self) -> tuple[Block, dict[str, Operation]]:
+        block = (self.anchor and self.anchor.parent) or self.block
+        while (holder := block.parent_op) and holder.parent and not holder.has_trait("SymbolTable"):
+            if not holder.definition.known and len(holder.regions) == 1:
+                raise Unsupported(f"it needs a symbol, and the unknown '{holder.name}' around it may hide the module's")
+            block = holder.parent
+        assert holder is not None
+        if holder not in self._symbols:
+            self._symbols[holder] = {name: op for op in block.ops if (name := op.symbol_name) is not None}
+        return block, self._symbols[holder]
+
+    def find_symbol(self, name: str) -> Operation | None:
+        return self._table()[1].get(name)
+
+    def define(self, mnemonic: str, name: str, region: Region, /, **attributes: Attribute | str) -> Operation:
+        """A function or a global, at the insertion point."""
+        op = self.emit(mnemonic, (), **{**attributes, "sym_name": StringAttr(name)})
+        op.regions, region.parent = [region], op
+        self._table()[1][name] = op
+        return op
+
+    def _define_first(self, mnemonic: str, name: str, region: Region, /, **attributes: Attribute | str) -> Operation:
+        with self.excursion():
+            return self.at_start(self._table()[0]).define(mnemonic, name, region, **attributes)
+
+    def call(
+        self,
+        callee: str | Value,
+        arguments: Iterable[Value],
+        result: Type = llvm.VOID,
+        attributes: Mapping[str, Attribute] | None = None,
+    ) -> Sequence[Value]:
+        built: dict[str, Attribute] = {**(attributes or {}), "op_bundle_sizes": DenseArrayAttr(I32, ())}
+        if isinstance(callee, str):
+            built["callee"] = SymbolRefAttr((callee,))
+        operands = {"callee_operands": [*([callee] if isinstance(callee, Value) else ()), *arguments]}
+        return self.create("llvm.call", operands, [] if result is llvm.VOID else [result], built).results
+
+    def call_external(self, name: str, arguments: Sequence[Value] = (), result: Type = llvm.VOID) -> Sequence[Value]:
+        """Of the C library or the runner's, which is declared if need be."""
+        type_ = self.declare_external(name, llvm.function(result, [value.type for value in arguments]))
+        return self.call(name, arguments, llvm.result(type_))
+
+    def declare_external(self, name: str, type_: DialectType) -> DialectType:
+        """Gives the type that it has."""
+        found = self.find_symbol(name) or self._define_first("func", name, Region(), function_type=TypeAttr(type_))
+        stated = found.attribute("function_type", TypeAttr).value if found.name == "llvm.func" else None
+        # A result that we have no use for does no harm.
+        if llvm.is_function(stated) and llvm.result(type_) is llvm.VOID:
+            type_ = llvm.function(llvm.result(stated), llvm.inputs(type_))
+        if stated is not type_:
+            raise Unsupported(f"it needs @{name} to be a function of type '{type_}'; rename the module's own")
+        return type_
+
+    def call_helper(
+        self, name: str, arguments: Sequence[Value], result: Type, write: Callable[..., Value | None]
+    ) -> Sequence[Value]:
+        """Calls a private function, which `write` builds from its arguments the first time.
+
+        Loops go in such functions, since the op's own region may allow only one block.
+        """
+        type_: DialectType = llvm.function(result, [value.type for value in arguments])
+        name = HELPER_PREFIX + name
+        if self.find_symbol(name) is None:
+            entry = Block(llvm.inputs(type_))
+            helper = self._define_first(
+                "func", name, Region([entry]), function_type=TypeAttr(type_), linkage="internal"
+            )
+            try:
+                with self.excursion():
+                    self.at_end(entry).emit("return", _listed(write(*entry.arguments)))
+            except Unsupported:
+                del self._table()[1][name]
+                self.erase(helper)
+                raise
+        return self.call(name, arguments, result)
+
+    def address_of(self, name: str, type_: Type = llvm.PTR) -> Value:
+        return self.llvm("mlir.addressof", (), type_, global_name=SymbolRefAttr((name,)))
+
+    def c_string(self, stem: str, text: str) -> Value:
+        taken, value = self._table()[1], StringAttr(f"{text}\0")
+        name = next(name for number in count(len(taken)) if (name := f"{stem}_{number}") not in taken)
+        type_ = TypeAttr(llvm.array(len(value.value.encode(errors="surrogateescape")), I8))
+        self._define_first(
+            "mlir.global", name, Region(), global_type=type_, value=value, constant=UNIT, linkage="private"
+        )
+        return self.address_of(name)

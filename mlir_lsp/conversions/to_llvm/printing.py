@@ -1,0 +1,72 @@
+"""vector.print, as calls to the runner's functions."""
+
+from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
+from mlir_lsp.conversions.to_llvm.types import Unsupported
+from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.shared.enum_cases import case_of
+from mlir_lsp.ir.attributes import StringAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import I16, I64, INDEX, FloatType, IntegerType, Type, VectorType, element_or_self
+
+_PUNCTUATION = {"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose"}
+_FLOATS = {"f16": "printF16", "bf16": "printBF16", "f32": "printF32", "f64": "printF64"}
+
+
+@lowers("vector.print")
+def _print(b: Lowering, op: Operation) -> None:
+    for value in op.operands:
+        element = element_or_self(value.type)
+        _printer(element)
+        if isinstance(value.type, VectorType) and value.type.scalable:
+            raise Unsupported("the size of a scalable vector is not known")
+        _print_value(b, b.lowered(value), element)
+    if text := op.optional_attribute("stringLiteral", StringAttr):
+        b.call_external("printString", [b.c_string("vector_print_str", text.value)])
+    elif function := _PUNCTUATION.get(case_of(op, "punctuation", "newline")):
+        b.call_external(function)
+
+
+def _printer(element: Type) -> str:
+    if isinstance(element, FloatType) and element.name in _FLOATS:
+        return _FLOATS[element.name]
+    if isinstance(element, IntegerType) and element.width <= I64.width:
+        return "printU64" if element.signedness == "u" else "printI64"
+    if element is INDEX:
+        return "printU64"
+    raise Unsupported(f"there is no function that prints '{element}'")
+
+
+def _print_value(b: Lowering, value: Value, element: Type) -> None:
+    type_ = value.type
+    if llvm.is_array(type_):
+        b.call_external("printOpen")
+        for index in range(llvm.count(type_)):
+            if index:
+                b.call_external("printComma")
+            _print_value(b, b.extract(value, index), element)
+        b.call_external("printClose")
+    elif isinstance(type_, VectorType):
+        name = f"print_{type_.shape[0]}x{element}"
+        b.call_helper(name, [value], llvm.VOID, lambda row: _print_row(b, row, type_.shape[0], element))
+    else:
+        b.call_external(_printer(element), [_printable(b, value, element)])
+
+
+def _printable(b: Lowering, scalar: Value, element: Type) -> Value:
+    if isinstance(element, IntegerType):
+        return b.resize(scalar, I64, signed=element.signedness != "u" and element.width > 1)
+    return b.cast("bitcast", scalar, I16) if isinstance(element, FloatType) and element.width == I16.width else scalar
+
+
+def _print_row(b: Lowering, row: Value, size: int, element: Type) -> None:
+    # Widened as a whole: back ends are poor at picking one lane out of a vector of odd integers.
+    lanes = _printable(b, row, element)
+
+    def print_later_lane(index: Value) -> None:
+        b.call_external("printComma")
+        b.call_external(_printer(element), [b.lane(lanes, index)])
+
+    b.call_external("printOpen")
+    b.call_external(_printer(element), [b.lane(lanes, 0)])
+    b.count_up(1, size, print_later_lane)
+    b.call_external("printClose")

@@ -1,0 +1,1 @@
+"""Lowers vector transfers and prints to loops."""

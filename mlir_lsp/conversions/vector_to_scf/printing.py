@@ -1,0 +1,63 @@
+"""`vector.print` of a vector, as loops that print scalars and punctuation."""
+
+from collections.abc import Callable, Sequence
+
+from mlir_lsp.dialects.shared.enum_cases import enum_attribute
+from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import IntegerType, VectorType
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import Index
+from mlir_lsp.transforms.vector.building import bitcast, extract, reshape, signless
+from mlir_lsp.transforms.vector.walking import Position, Shared, Step, Walk, counted_loop, guarded
+
+PRINT = "vector.print"
+
+
+def prints_vector(op: Operation) -> bool:
+    return op.name == PRINT and any(isinstance(type_, VectorType) for type_ in op.operand_types)
+
+
+def expand_print(shared: Shared, op: Operation) -> Sequence[Value]:
+    b, math, shape = shared.b, shared.math, vector_type(op.operands[0]).shape or (1,)
+    walk = Walk(shared, op, shape[:-1])
+    row_at = walk.parts(reshape(b, op.operands[0], shape))
+
+    def emit(punctuation: str, *values: Value) -> Sequence[Value]:
+        case = enum_attribute(op.definition, "punctuation", [punctuation])
+        return b.create(PRINT, values, (), {"punctuation": case}).results
+
+    def separated(item: Callable[[Index], object]) -> Step:
+        def step(index: Index, _: Sequence[Value]) -> Sequence[Value]:
+            if index != 0:
+                guarded(b, [math.compare("ne", index, 0)] if isinstance(index, Value) else [], lambda: emit("comma"))
+            item(index)
+            return ()
+
+        return step
+
+    def bracketed(at: Position) -> None:
+        emit("open")
+        if len(at) < len(walk.shape):
+            walk.loop(shape[len(at)], (), separated(lambda index: bracketed([*at, index])))
+        else:
+            row = _widened(b, row_at(at))
+            counted_loop(b, math, shape[-1], (), separated(lambda n: emit("no_punctuation", extract(b, row, [n]))))
+        emit("close")
+
+    bracketed(())
+    return b.create(PRINT, (), (), op.attributes).results
+
+
+def _widened(b: Rewriter, row: Value) -> Value:
+    """Back ends are poor at picking one lane out of a vector of odd integers."""
+    type_ = vector_type(row)
+    element = type_.element
+    if (
+        not isinstance(element, IntegerType)
+        or (width := max(8, 1 << (element.width - 1).bit_length())) == element.width
+    ):
+        return row
+    extension = "arith.extui" if element.signedness == "u" or element.width == 1 else "arith.extsi"
+    wide = b.value(extension, [bitcast(b, row, signless(element))], type_.with_element(IntegerType(width)))
+    return bitcast(b, wide, IntegerType(width, element.signedness))

@@ -1,1 +1,0 @@
-"""The rewriter, the pass manager and the passes."""

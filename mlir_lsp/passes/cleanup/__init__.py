@@ -1,1 +1,0 @@
-"""canonicalize and cse."""

@@ -1,1 +1,0 @@
-"""Passes that make GPU kernels of loops, and that run kernels on the CPU."""

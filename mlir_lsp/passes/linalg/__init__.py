@@ -1,1 +1,0 @@
-"""Passes into, within and out of the linalg dialect."""

@@ -1,0 +1,1 @@
+"""Passes, and what runs them: the manager, the planner and a project's declared lowerings."""

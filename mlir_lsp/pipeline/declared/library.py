@@ -1,0 +1,105 @@
+"""The functions that ops expand to, and the symbols that those need."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+
+from mlir_lsp.ir.attributes import StringAttr
+from mlir_lsp.ir.operation import BUILT, Operation
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.source.similarity import closest, either
+from mlir_lsp.transforms.reachability import rename_references, symbols_used
+
+
+@dataclass(frozen=True)
+class Library:
+    """Its IR is shared by all who use it, and is only ever cloned."""
+
+    name: str = ""
+    symbols: Mapping[str, Operation] = field(default_factory=dict)
+    #: Why it could not be read.
+    failure: str | None = None
+
+    def objection(self, name: str) -> str | None:
+        """Why no op can expand to this function."""
+        function = self.symbols.get(name)
+        if self.failure:
+            return self.failure
+        if function is None or function.name != "func.func":
+            near = closest(f"@{name}", [f"@{other}" for other in self.symbols])
+            return f"{self.name} has no func.func @{name}" + (f"; did you mean {either(near)}?" if near else "")
+        if not function.regions[0].blocks:
+            return f"@{name} in {self.name} has no body"
+        if len(function.regions[0].blocks) > 1 or function.body.ops[-1].name != "func.return":
+            return f"@{name} in {self.name} must be one block that returns; put its branches in an scf.execute_region"
+        return None
+
+    def needed_by(self, function: Operation) -> list[Operation]:
+        """The symbols that its body refers to, and those that they do."""
+        found: dict[Operation, None] = {}
+        pending = list(function.body.ops)
+        while pending:
+            names = (name for op in pending.pop().walk() for name in symbols_used(op))
+            for symbol in filter(None, map(self.symbols.get, names)):
+                if symbol not in found:
+                    found[symbol] = None
+                    pending.append(symbol)
+        return list(found)
+
+
+class Importer:
+    """Copies a library's ops into a program, with their symbols. One whose name is taken gets another."""
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._rewriter = rewriter
+        #: For each symbol table, what the library's symbols are called in it.
+        self._names: dict[Operation, dict[str, str]] = {}
+
+    def provide(self, symbols: Iterable[Operation], user: Operation) -> list[Operation]:
+        """Gives the new copies."""
+        table = _table_of(user)
+        names = self._names.setdefault(table, {})
+        wanted = {name: symbol for symbol in symbols if (name := symbol.symbol_name or "") not in names}
+        present = {op.symbol_name: op for op in table.body.ops} if wanted else {}
+        copies = []
+        with self._rewriter.excursion():
+            self._rewriter.at_start(table.body)
+            for name, symbol in wanted.items():
+                if name in present and _is_declaration(symbol):
+                    _require_same_signature(symbol, present[name], user)
+                    names[name] = name
+                    continue
+                choices = (f"{name}_{n}" if n else name for n in count())
+                names[name] = next(n for n in choices if n not in present and (n == name or n not in wanted))
+                copies.append(self._rewriter.clone(symbol))
+                copies[-1].attributes["sym_name"] = StringAttr(names[name])
+                present[names[name]] = copies[-1]
+        self.adopt(copies, user)
+        return copies
+
+    def adopt(self, copies: Iterable[Operation], user: Operation) -> None:
+        """Their places and locations in the library mean nothing here, so they take those of `user`."""
+        names = self._names.get(_table_of(user), {})
+        for op in (inner for copy in copies for inner in copy.walk()):
+            op.origin, op.source = user.origin, BUILT
+            rename_references(op, names)
+
+
+def _table_of(op: Operation) -> Operation:
+    return next((outer for outer in op.ancestors() if outer.has_trait("SymbolTable")), op)
+
+
+def _is_declaration(symbol: Operation) -> bool:
+    """Of an outside function, which only its own name can reach."""
+    return symbol.has_trait("FunctionOpInterface") and not symbol.regions[0].blocks
+
+
+def _require_same_signature(symbol: Operation, present: Operation, user: Operation) -> None:
+    signature = symbol.attributes.get("function_type")
+    if symbol.name != present.name or signature is not present.attributes.get("function_type"):
+        raise PassError(
+            f"the expansion of '{user.name}' calls @{symbol.symbol_name} as a {symbol.name} of type '{signature}', "
+            "but this module has something else of that name",
+            user.origin,
+        )

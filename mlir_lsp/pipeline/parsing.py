@@ -1,0 +1,113 @@
+"""Reads pipelines and pass options, as mlir-opt spells them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from mlir_lsp.pipeline.manager import Step
+from mlir_lsp.pipeline.old_names import RENAMED, fate_of_option, fate_of_pass
+from mlir_lsp.pipeline.registry import PASSES, Option, Options, Pass
+from mlir_lsp.rewrite.errors import PipelineError
+from mlir_lsp.source.grammars import read_grammar
+
+if TYPE_CHECKING:
+    from lark import Lark, Tree
+
+_TRUTH = {"": True, "true": True, "1": True, "false": False, "0": False}
+_ONLY_SOME = "; mlir-lsp has only some of mlir-opt's passes and flags, which `mlir-lsp opt --help` lists"
+_WANTED = {bool: "true or false", int: "an integer", tuple: "integers with commas between them"}
+
+
+def parse_pipeline(text: str, passes: Mapping[str, Pass] = PASSES) -> list[Step]:
+    """Of `builtin.module(func.func(lower-affine),cse{opt=1})`."""
+    outer: list[Any] = _parse(text, "pipeline").children[0].children
+    if len(outer) != 1 or outer[0].data != "nest" or outer[0].children[0] not in ("builtin.module", "any"):
+        raise PipelineError(f"a pipeline must be wrapped in the op that it runs on: 'builtin.module({text.strip()})'")
+    return list(_steps(outer[0].children[1], (), passes))
+
+
+def parse_step(name: str, options: str = "", *, passes: Mapping[str, Pass] = PASSES) -> Step:
+    """Of `--name=opt=1 opt2=2`."""
+    pass_ = find_pass(name, passes)
+    return Step(pass_, _options(pass_, _parse(options, "options"))) if options else Step(pass_)
+
+
+def parse_passes(words: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> list[Step]:
+    """Each word is a flag such as `--name=opt=1`, with or without its dashes, or all or part of a pipeline."""
+    steps = []
+    for word in (word.strip().lstrip("-") for word in words):
+        name, *options = word.split("=", 1)
+        if not any(mark in name for mark in "({,"):
+            steps.append(parse_step(name, *options, passes=passes))
+        else:
+            steps += parse_pipeline(word if word.startswith("builtin.module(") else f"builtin.module({word})", passes)
+    return steps
+
+
+def find_pass(name: str, passes: Mapping[str, Pass] = PASSES) -> Pass:
+    if name not in passes:
+        if fate := fate_of_pass(name):
+            is_lacking = name in RENAMED and RENAMED[name] not in passes
+            raise PipelineError(f"the pass '{name}' {fate}{', which only mlir-opt has' if is_lacking else ''}")
+        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, passes, 1, 0.8))
+        raise PipelineError(f"'{name}' does not refer to a registered pass{guess or _ONLY_SOME}")
+    return passes[name]
+
+
+@cache
+def _parser() -> "Lark":
+    from lark import Lark
+
+    return Lark(read_grammar("pipeline"), parser="lalr", start=["pipeline", "options"])
+
+
+def _parse(text: str, start: str) -> "Tree[Any]":
+    from lark import UnexpectedInput
+
+    try:
+        return _parser().parse(text, start)
+    except UnexpectedInput as error:
+        ended = getattr(getattr(error, "token", None), "type", None) == "$END"
+        what = "it ends too soon" if ended else f"unexpected '{text[error.pos_in_stream :][:20]}'"
+        form = "; they are written 'name=value other=1'" * (start == "options")
+        raise PipelineError(f"cannot read the {start} '{text}': {what}{form}") from None
+
+
+def _steps(elements: "Tree[Any]", nesting: tuple[str, ...], passes: Mapping[str, Pass]) -> Iterator[Step]:
+    for element in elements.children:
+        children: list[Any] = element.children
+        name, *rest = children
+        if element.data == "nest":
+            if "." not in name and name != "any":
+                raise PipelineError(
+                    f"'{name}' is not an op's name; a pass takes its options in braces: '{name}{{...}}'"
+                )
+            yield from _steps(rest[0], (*nesting, str(name)), passes)
+        else:
+            pass_ = find_pass(str(name), passes)
+            yield Step(pass_, _options(pass_, rest[0]) if rest else {}, nesting)
+
+
+def _options(pass_: Pass, tree: "Tree[Any]") -> Options:
+    known, found = {option.name: option for option in pass_.options}, {}
+    pairs: list[Any] = [option.children for option in tree.children]
+    for name, value in pairs:
+        if name not in known:
+            if fate := fate_of_option(pass_.name, name):
+                raise PipelineError(f"the option '{name}' of '{pass_.name}' {fate}")
+            has = f"it has {', '.join(known)}" if known else "it has none"
+            raise PipelineError(f"no such option '{name}' of '{pass_.name}': {has}")
+        text = (value or "")[1:]
+        found[str(name)] = _converted(known[name], text[1:-1] if text.startswith(("'", '"', "{")) else text)
+    return found
+
+
+def _converted(option: Option, text: str) -> object:
+    kind = type(option.default)
+    try:
+        if kind is tuple:
+            return tuple(map(int, text.split(","))) if text else ()
+        return _TRUTH[text.lower()] if kind is bool else int(text) if kind is int else text
+    except (KeyError, ValueError):
+        raise PipelineError(f"the option '{option.name}' takes {_WANTED[kind]}, not '{text}'") from None

@@ -1,0 +1,1 @@
+"""The one way to change IR: the builder, the rewriter, patterns and their drivers."""

@@ -1,0 +1,1 @@
+"""Transformations within a level, such as tiling, unrolling and canonicalization."""

@@ -1,0 +1,134 @@
+"""Index arithmetic in the arith dialect, folded where the operands are known."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import takewhile
+from typing import NamedTuple
+
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
+from mlir_lsp.ir.attributes import IntegerAttr, wrap_integer
+from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.ir.types import INDEX
+from mlir_lsp.rewrite.builder import Builder
+from mlir_lsp.rewrite.errors import PassError
+
+#: An index that is computed, or known now.
+Index = Value | int
+
+
+class _Negated(NamedTuple):
+    """Affine expressions have no minus: `a - b` is held as `a + b * -1`."""
+
+    value: Value
+
+
+def constant_index(value: Value) -> int | None:
+    op = value.defining_op
+    is_constant = op is not None and op.name == "arith.constant" and value.type is INDEX
+    return op.attribute("value", IntegerAttr).value if op and is_constant else None
+
+
+def _is_transparent(op: Operation) -> bool:
+    """Constants above it are of use within it. Other ops may be isolated, or about to be outlined."""
+    return op.definition.dialect in ("affine", "scf")
+
+
+class IndexMath:
+    """Shares constants with the code above, so the builder must work through `root` in the order of the text."""
+
+    def __init__(self, builder: Builder, root: Operation) -> None:
+        self.builder = builder
+        self._constants: dict[tuple[Block, int], Value] = {}
+        for op in takewhile(lambda op: op is root or _is_transparent(op), (root, *root.ancestors())):
+            if op.has_trait("IsIsolatedFromAbove"):
+                break
+            for earlier in op.parent.ops[: op.parent.ops.index(op)] if op.parent else ():
+                self.note(earlier)
+
+    def note(self, op: Operation) -> None:
+        """Offers a constant of the input to the code after it."""
+        if op.parent and op.results and (known := constant_index(op.result)) is not None:
+            self._constants.setdefault((op.parent, known), op.result)
+
+    def value(self, index: Index) -> Value:
+        if isinstance(index, Value):
+            return index
+        block: Block | None = self.builder.block
+        while block is not None:
+            if (found := self._constants.get((block, index))) and found.block is block:
+                return found
+            holder = block.parent_op
+            block = holder.parent if holder and _is_transparent(holder) else None
+        made = self._constants[self.builder.block, index] = self.builder.index(index)
+        return made
+
+    def values(self, indices: Iterable[Index]) -> list[Value]:
+        return [self.value(index) for index in indices]
+
+    def binary(self, op_name: str, left: Index, right: Index) -> Value:
+        return self.builder.binary(op_name, self.value(left), self.value(right))
+
+    def compare(self, predicate: str, left: Index, right: Index) -> Value:
+        return self.builder.compare(predicate, self.value(left), self.value(right))
+
+    def add(self, left: Index, right: Index) -> Index:
+        if isinstance(left, int):
+            return wrap_integer(left + right, INDEX) if isinstance(right, int) else self.add(right, left)
+        if isinstance(right, int) and right <= 0:
+            return self.binary("arith.subi", left, -right) if right else left
+        return self.binary("arith.addi", left, right)
+
+    def multiply(self, left: Index, right: Index) -> Index:
+        if isinstance(left, int):
+            return wrap_integer(left * right, INDEX) if isinstance(right, int) else self.multiply(right, left)
+        return 0 if right == 0 else left if right == 1 else self.binary("arith.muli", left, right)
+
+    def product(self, factors: Iterable[Index]) -> Index:
+        known_first: list[Index] = sorted([1, *factors], key=lambda factor: isinstance(factor, Value))
+        return reduce(self.multiply, known_first)
+
+    def strides(self, sizes: Sequence[Index], innermost: Index = 1) -> list[Index]:
+        """Row-major."""
+        strides = [innermost] if sizes else []
+        for size in reversed(sizes[1:]):
+            strides.append(self.multiply(strides[-1], size))
+        return strides[::-1]
+
+    def divide(self, kind: Kind, left: Index, right: Index) -> Value:
+        """A floordiv, ceildiv or mod by a positive number. arith rounds to zero, which needs correcting."""
+        if isinstance(right, int) and right <= 0:
+            raise PassError(f"'{kind} {right}' cannot be lowered: the divisor must be positive", self.builder.origin)
+        remainder = self.binary("arith.remsi", left, right)
+        is_off = self.compare("sgt" if kind == "ceildiv" else "slt", remainder, 0)
+        if kind == "mod":
+            return self.builder.select(is_off, self.binary("arith.addi", remainder, right), remainder)
+        quotient = self.binary("arith.divsi", left, right)
+        corrected = self.binary("arith.addi" if kind == "ceildiv" else "arith.subi", quotient, 1)
+        return self.builder.select(is_off, corrected, quotient)
+
+    def expression(self, expr: AffineExpr, dims: int, operands: Sequence[Value]) -> Value:
+        """`operands` are the dimensions, then the symbols."""
+
+        def leaf(expr: AffineExpr) -> Index | _Negated:
+            if isinstance(expr, Dim | Symbol):
+                return operands[input_place(expr, dims)]
+            assert isinstance(expr, Const)
+            return expr.value
+
+        return self.value(self._plain(expr.fold(leaf, self._join)))
+
+    def apply(self, map_: AffineMap, operands: Sequence[Value]) -> list[Value]:
+        return [self.expression(expr, map_.dims, operands) for expr in map_.results]
+
+    def _plain(self, term: Index | _Negated) -> Index:
+        return self.binary("arith.subi", 0, term.value) if isinstance(term, _Negated) else term
+
+    def _join(self, kind: Kind, left: Index | _Negated, right: Index | _Negated) -> Index | _Negated:
+        if kind == "+" and isinstance(right, _Negated):
+            return self.binary("arith.subi", self._plain(left), right.value)
+        if kind == "+" and isinstance(left, _Negated):
+            return self.binary("arith.subi", self._plain(right), left.value)
+        left, right = self._plain(left), self._plain(right)
+        if kind == "*":
+            return _Negated(left) if right == -1 and isinstance(left, Value) else self.multiply(left, right)
+        return self.add(left, right) if kind == "+" else self.divide(kind, left, right)

@@ -1,0 +1,1 @@
+"""Transformations that add run-time checks to a program."""

@@ -1,0 +1,45 @@
+"""insert-size-checks: stops a program at an op whose sizes disagree, where lowering would follow just one of them.
+
+These are linalg ops on memrefs, and reshapes and the like on tensors.
+"""
+
+from collections.abc import Sequence
+
+from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
+from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.ir.affine import AffineMap, Dim
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.instrument.runtime_checks import Checker
+from mlir_lsp.transforms.instrument.shape_checks import check_claims
+from mlir_lsp.transforms.linalg.building import payload, size_of
+from mlir_lsp.transforms.tensor_ops import has_dynamic_loops
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    checker = Checker(rewriter, root)
+    for op in filter(claims_tensor_sizes, payload(root)):
+        rewriter.at(op)
+        check_claims(checker, op)
+    for op in filter(has_dynamic_loops, payload(root)):
+        rewriter.at(op)
+        maps = _maps(op)
+        sources = indexing.first_uses(maps)
+        for operand, map_ in enumerate(maps):
+            for dim, index in enumerate(map_.results):
+                if isinstance(index, Dim) and sources[index.position] != (operand, dim):
+                    _require_same(checker, op, sources[index.position], (operand, dim))
+
+
+def _maps(op: Operation) -> Sequence[AffineMap]:
+    if op.name == "linalg.softmax":
+        return [AffineMap.identity(len(indexing.shape_of(type_))) for type_ in op.operand_types]
+    return indexing.indexing_maps(op)
+
+
+def _require_same(c: Checker, op: Operation, *places: tuple[int, int]) -> None:
+    """A place is an operand's index and one of its dimensions."""
+    first, second = (size_of(c.rewriter, op.operands[operand], dim) for operand, dim in places)
+    here, there = (f"dimension #{dim} of operand #{operand} is " for operand, dim in places)
+    c.require([c.compare("eq", first, second)], "sizes must agree, but ", here, first, " and ", there, second)

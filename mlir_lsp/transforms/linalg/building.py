@@ -1,0 +1,110 @@
+"""Builds structured ops, and the tensors and slices around them."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from mlir_lsp.dialects.linalg.indexing import ITERATOR_TYPES, Nest, scalar_of
+from mlir_lsp.dialects.shared.index_lists import split
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import INDEX, MemRefType, RankedType, TensorType, Type
+from mlir_lsp.rewrite.builder import Builder
+from mlir_lsp.transforms.index_math import Index
+
+#: From an element of each operand to those of the outputs.
+Body = Callable[[Sequence[Value]], Sequence[Value]]
+
+
+def size_of(b: Builder, shaped: Value, dimension: int) -> Index:
+    static = ranked(shaped.type).shape[dimension]
+    op_name = "memref.dim" if isinstance(shaped.type, MemRefType) else "tensor.dim"
+    return b.value(op_name, [shaped, b.index(dimension)], INDEX) if static is None else static
+
+
+def sizes_of(b: Builder, shaped: Value) -> list[Index]:
+    return [size_of(b, shaped, dimension) for dimension in range(ranked(shaped.type).rank)]
+
+
+def as_value(b: Builder, index: Index) -> Value:
+    return b.index(index) if isinstance(index, int) else index
+
+
+def added(b: Builder, left: Index, right: Index) -> Index:
+    if isinstance(left, int) and isinstance(right, int):
+        return left + right
+    if left == 0 or right == 0:
+        return left or right
+    return b.binary("arith.addi", as_value(b, left), as_value(b, right))
+
+
+def uninitialised(b: Builder, type_: RankedType, size: Callable[[int], Index]) -> Value:
+    """A new tensor or memref. `size` is asked about the dynamic dimensions."""
+    dynamic = [as_value(b, size(dimension)) for dimension, static in enumerate(type_.shape) if static is None]
+    return b.value(
+        "memref.alloc" if isinstance(type_, MemRefType) else "tensor.empty", {"dynamicSizes": dynamic}, type_
+    )
+
+
+def inserted(b: Builder, part: Value, whole: Value, offsets: Sequence[Index]) -> Value:
+    extents = ranked(whole.type).shape
+    # Only an empty part can start at the end, and MLIR rejects a slice that does.
+    if any(isinstance(start, int) and start == extent for start, extent in zip(offsets, extents, strict=True)):
+        return whole
+    lists = {"offsets": split(offsets), "sizes": split(sizes_of(b, part)), "strides": split([1] * len(offsets))}
+    operands = {"source": [part], "dest": [whole], **{name: values for name, (values, _) in lists.items()}}
+    attributes = {f"static_{name}": static for name, (_, static) in lists.items()}
+    return b.value("tensor.insert_slice", operands, whole.type, attributes)
+
+
+def nest(loops: int, *subscripts: Sequence[AffineExpr | int], reduced: Collection[int] = ()) -> Nest:
+    """Each operand has a list of subscripts, in which a number stands for that loop."""
+    maps = [tuple(Dim(item) if isinstance(item, int) else item for item in items) for items in subscripts]
+    iterators = tuple(ITERATOR_TYPES[loop in reduced] for loop in range(loops))
+    return Nest(iterators, tuple(AffineMap(loops, 0, results) for results in maps))
+
+
+def nest_attributes(loops: Nest) -> dict[str, Attribute]:
+    kinds = [DialectAttr("linalg.iterator_type", (("value", ITERATOR_TYPES.index(kind)),)) for kind in loops.iterators]
+    return {"indexing_maps": ArrayAttr(loops.maps), "iterator_types": ArrayAttr(tuple(kinds))}
+
+
+def _structured(
+    b: Builder, op_name: str, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest | None, body: Body
+) -> Sequence[Value]:
+    block = Block([scalar_of(value.type) for value in (*inputs, *outputs)])
+    types: list[Type] = [value.type for value in outputs if isinstance(value.type, TensorType)]
+    attributes = nest_attributes(loops) if loops else None
+    op = b.create(op_name, {"inputs": inputs, "outputs": outputs}, types, attributes, [Region([block])])
+    with b.excursion():
+        b.at_end(block).create("linalg.yield", body(block.arguments))
+    return op.results or outputs
+
+
+def generic(b: Builder, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest, body: Body) -> Sequence[Value]:
+    """Gives the results or, for memrefs, the outputs."""
+    return _structured(b, "linalg.generic", inputs, outputs, loops, body)
+
+
+def filled(b: Builder, scalar: Value, output: Value) -> Value:
+    return _structured(b, "linalg.fill", [scalar], [output], None, lambda elements: elements[:1])[0]
+
+
+def tabulated(b: Builder, output: Value, element_at: Callable[[list[Value]], Value]) -> Value:
+    """Computes each element from its indices."""
+    rank = ranked(output.type).rank
+
+    def body(_: Sequence[Value]) -> list[Value]:
+        return [element_at([b.value("linalg.index", (), INDEX, {"dim": IntegerAttr(loop)}) for loop in range(rank)])]
+
+    return generic(b, [], [output], nest(rank, range(rank)), body)[0]
+
+
+def element_of(b: Builder, tensor: Value, indices: Sequence[Value]) -> Value:
+    return b.value("tensor.extract", [tensor, *indices], ranked(tensor.type).element)
+
+
+def payload(root: Operation) -> list[Operation]:
+    """The ops within `root`, in order, without transform scripts and what they quote."""
+    quoted = {inner for op in root.walk() if op.regions and op.definition.dialect == "transform" for inner in op.walk()}
+    return [op for op in root.walk() if op not in quoted]

@@ -1,0 +1,51 @@
+"""linalg.pack and linalg.unpack, as a linalg.generic that fetches each element of the result."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.rewrite.rewriter import Pattern, Rewriter
+from mlir_lsp.transforms.linalg.building import as_value, element_of, size_of, tabulated
+from mlir_lsp.transforms.vector.walking import guarded
+
+
+def _tiling(b: Rewriter, op: Operation, plain: Value) -> tuple[Sequence[int], dict[int, Value]]:
+    """The plain dimension that each outer one counts tiles of; and the tile sizes, in the order of the inner ones."""
+    order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
+    tiles = mixed(op.operand_group("inner_tiles"), op.attribute("static_inner_tiles", DenseArrayAttr))
+    tiled = zip(op.attribute("inner_dims_pos", DenseArrayAttr).values, tiles, strict=True)
+    return (order and order.values) or range(ranked(plain.type).rank), {dim: as_value(b, tile) for dim, tile in tiled}
+
+
+def _pack(b: Rewriter, op: Operation) -> Sequence[Value]:
+    source, padding = op.operands[0], op.optional_operand("padding_value")
+    order, tiles = _tiling(b, op, source)
+    limits = {dim: as_value(b, size_of(b, source, dim)) for dim in tiles if padding}
+
+    def element_at(indices: list[Value]) -> Value:
+        place = [indices[order.index(dim)] for dim in range(len(order))]
+        for (dim, tile), inner in zip(tiles.items(), indices[len(order) :], strict=True):
+            place[dim] = b.binary("arith.addi", b.binary("arith.muli", place[dim], tile), inner)
+        if not padding or not limits:
+            return element_of(b, source, place)
+        tests = [b.compare("slt", place[dim], limit) for dim, limit in limits.items()]
+        return guarded(b, tests, lambda: [element_of(b, source, place)], [padding])[0]
+
+    return [tabulated(b, op.operands[1], element_at)]
+
+
+def _unpack(b: Rewriter, op: Operation) -> Sequence[Value]:
+    source, dest = op.operands[:2]
+    order, tiles = _tiling(b, op, dest)
+
+    def element_at(indices: list[Value]) -> Value:
+        outer = [b.binary("arith.divui", indices[dim], tiles[dim]) if dim in tiles else indices[dim] for dim in order]
+        inner = [b.binary("arith.remui", indices[dim], tile) for dim, tile in tiles.items()]
+        return element_of(b, source, [*outer, *inner])
+
+    return [tabulated(b, dest, element_at)]
+
+
+PATTERNS: dict[str, Pattern] = {"linalg.pack": _pack, "linalg.unpack": _unpack}

@@ -1,0 +1,112 @@
+"""How each value in a loop differs between neighbouring iterations, which are to be the lanes of a vector."""
+
+from typing import NoReturn
+
+from mlir_lsp.analysis.accesses import accesses_of
+from mlir_lsp.analysis.loops import Applied, counter_of
+from mlir_lsp.dialects.shared.effects import declared_effects
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, Type, bit_width
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.source.diagnostics import Note
+from mlir_lsp.transforms.loops.refusals import cannot, name_of
+
+ACTION = "vectorize {}"
+#: A vector of other widths is packed, and so lies in memory otherwise than its elements do.
+_WHOLE_WIDTHS = (8, 16, 32, 64)
+
+#: How much an expression grows from lane to lane, or None if that varies; and its value, if it is a constant.
+_Growth = tuple[int | None, int | None]
+
+
+class Lanes:
+    """Raises PassError for a body that has no vector form."""
+
+    def __init__(self, loop: Operation) -> None:
+        self.loop, counter = loop, counter_of(loop)
+        #: The indices that grow evenly from lane to lane, and by how much. They stay scalars, for the first lane.
+        self.strides: dict[Value, int] = {counter.value: counter.step}
+        #: The values that become vectors.
+        self.vectors: set[Value] = set(loop.body.arguments[1:])
+        #: For each access that moves from lane to lane, the dimension that it moves along.
+        self.axes: dict[Operation, int] = {}
+        for op in list(loop.walk())[1:]:
+            self._classify(op)
+
+    def varies(self, value: Value) -> bool:
+        return value in self.vectors or value in self.strides
+
+    def _classify(self, op: Operation) -> None:
+        if op.name in ("affine.load", "affine.store"):
+            self._access(op)
+        elif op.name == "affine.apply":
+            (stride,) = self._growth(op, Applied(op.attribute("map", AffineMap), op.operands))
+            if stride:
+                self.strides[op.result] = stride
+        elif op.name in ("affine.for", "affine.if"):
+            if any(map(self.varies, op.operands[: len(op.operands) - len(op.body.arguments[1:])])):
+                self._fail(op, f"the {op.name} within it would go different ways in different lanes")
+            self._widen(op, *op.results, *op.body.arguments[1:])
+        elif op.name != "affine.yield":
+            self._computation(op)
+
+    def _computation(self, op: Operation) -> None:
+        is_varying = any(map(self.varies, op.operands))
+        writes = any(access.is_write for access in accesses_of(op))
+        # The lanes would share what each iteration allocates for itself.
+        is_plain = not (op.regions or writes or "alloc" in (declared_effects(op.definition) or ()))
+        is_elementwise = op.has_trait("Vectorizable") and all(map(_is_scalar, op.operand_types))
+        if not is_plain or (is_varying and not is_elementwise):
+            self._fail(op, f"'{op.name}' has no vector form")
+        if is_varying:
+            self._widen(op, *op.results)
+
+    def _widen(self, op: Operation, *values: Value) -> None:
+        for value in values:
+            if not _is_scalar(value.type):
+                self._fail(op, f"arith has no vectors of '{value.type}'")
+        self.vectors.update(values)
+
+    def _access(self, op: Operation) -> None:
+        (access,) = accesses_of(op)
+        assert access.memref is not None and access.indices is not None
+        strides, moved = self._growth(op, access.indices), (op.results or op.operands)[0]
+        if not any(strides) and not access.is_write:
+            return
+        if [stride for stride in strides if stride] != [1]:
+            self._fail(op, f"its iterations do not touch neighbouring elements of {name_of(access.memref)}")
+        if moved.type is not INDEX and not (_is_scalar(moved.type) and bit_width(moved.type) in _WHOLE_WIDTHS):
+            self._fail(op, f"elements of '{moved.type}' cannot be moved as a vector")
+        self.axes[op] = strides.index(1)
+        self.vectors.update(op.results)
+
+    def _growth(self, op: Operation, applied: Applied) -> list[int]:
+        def leaf(expr: AffineExpr) -> _Growth:
+            if isinstance(expr, Const):
+                return 0, expr.value
+            assert isinstance(expr, Dim | Symbol)
+            value = applied.operands[input_place(expr, applied.map.dims)]
+            return None if value in self.vectors else self.strides.get(value, 0), None
+
+        found = [result.fold(leaf, _joined)[0] for result in applied.map.results]
+        if None in found:
+            self._fail(op, f"an index of the {op.name} within it does not grow evenly")
+        return [stride or 0 for stride in found]
+
+    def _fail(self, op: Operation, reason: str) -> NoReturn:
+        notes = [Note(op.origin, f"this {op.name}")] if op.origin else []
+        raise PassError(f"{cannot(ACTION, self.loop)}: {reason}", self.loop.origin, notes)
+
+
+def _joined(kind: Kind, left: _Growth, right: _Growth) -> _Growth:
+    (first, _), (second, factor) = left, right
+    if first is None or second is None:
+        return None, None
+    if kind == "+" or first == second == 0:
+        return first + second, None
+    return first * factor if kind == "*" and factor is not None else None, None
+
+
+def _is_scalar(type_: Type) -> bool:
+    return type_ is INDEX or isinstance(type_, FloatType) or (isinstance(type_, IntegerType) and not type_.signedness)

@@ -1,0 +1,53 @@
+"""Lets a loop advance several iterations at a time, for unrolling and vectorising."""
+
+from functools import reduce
+
+from mlir_lsp.analysis.domains import Model, constant_of
+from mlir_lsp.analysis.loops import Applied, counter_of
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.loops.building import Inputs, change_loop
+
+
+def trip_count(loop: Operation) -> int | None:
+    """Also where the bounds vary but their distance does not, as in a tile."""
+    counter, model = counter_of(loop), Model()
+    distances = [upper.sub(lower) for upper in model.terms(counter.upper) for lower in model.terms(counter.lower)]
+    distance = constant_of(reduce(lambda left, right: left.min(right), distances).coalesce()) if distances else None
+    return None if distance is None else max(0, -(-distance // counter.step))
+
+
+def can_split(loop: Operation, width: int) -> bool:
+    """Whether affine bounds can say where the last whole strip ends."""
+    counter, trips = counter_of(loop), trip_count(loop)
+    if trips is not None and trips % width == 0:
+        return True
+    return len(counter.lower.map.results) == 1 and (trips is not None or len(counter.upper.map.results) == 1)
+
+
+def split_off_remainder(rewriter: Rewriter, loop: Operation, width: int) -> Operation | None:
+    """Leaves the loop a multiple of `width` iterations. A copy after it does the rest, if there may be any."""
+    counter, trips, inputs = counter_of(loop), trip_count(loop), Inputs()
+    if trips is not None and trips % width == 0:
+        return None
+    lower, upper = inputs.expressions(counter.lower)[0], inputs.expressions(counter.upper)[0]
+    if trips is None:
+        end = lower + (upper - lower).ceildiv(counter.step).floordiv(width) * (width * counter.step)
+        # If the loop is empty, `end` is below both bounds.
+        restart = [lower, end]
+    else:
+        end = lower + (trips - trips % width) * counter.step
+        restart = [end]
+    rest = rewriter.after(loop).clone(loop)
+    for old, new in zip(loop.results, rest.results, strict=True):
+        rewriter.replace_uses(old, new)
+    change_loop(rewriter, rest, lower=inputs.applied(restart), inits=loop.results)
+    change_loop(rewriter, loop, upper=inputs.applied([end]))
+    return rest
+
+
+def has_iteration(loop: Operation, ahead: int) -> Applied:
+    """Expressions that are all at least 0 when the loop goes on for `ahead` more iterations."""
+    counter, inputs = counter_of(loop), Inputs()
+    last = inputs.dim(counter.value) + ahead * counter.step
+    return inputs.applied(upper - last - 1 for upper in inputs.expressions(counter.upper))

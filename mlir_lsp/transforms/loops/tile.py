@@ -1,0 +1,91 @@
+"""affine-loop-tile: a perfect nest becomes loops over tiles around the same loops, each cut down to one tile."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain, repeat
+
+from mlir_lsp.analysis.aliases import Aliases
+from mlir_lsp.analysis.dependences import backward_dependence
+from mlir_lsp.analysis.loops import Counter, counter_of, perfect_nest
+from mlir_lsp.ir.affine import ZERO, AffineExpr, Const, Kind, combine
+from mlir_lsp.ir.operation import Block, Operation, Region
+from mlir_lsp.ir.types import INDEX
+from mlir_lsp.pipeline.registry import DEFAULT_TILE_SIZE, Options
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.loops.building import Inputs, change_loop, create_loop
+from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, require_range, top_level_loops
+from mlir_lsp.transforms.loops.refusals import dependence_refusal, require_nothing_carried
+
+_ACTION = "tile {}"
+#: For the loops that `tile-sizes` has no entry for, as in MLIR.
+_UNLISTED_SIZE = 4
+_LARGEST_SIZE = 2**31
+
+#: The least and the greatest value.
+_Range = tuple[AffineExpr, AffineExpr]
+
+
+def _validate(options: Options) -> None:
+    require_range(options, "tile-size", 0, _LARGEST_SIZE)
+    require_range(options, "tile-sizes", 1, _LARGEST_SIZE)
+
+
+def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
+    require_nothing_carried(_ACTION, loop)
+    band = _band(loop)
+    if found := backward_dependence(band, aliases):
+        raise dependence_refusal(_ACTION, loop, found)
+    listed = () if options["tile-size"] else options["tile-sizes"]
+    sizes = chain(listed, repeat(_UNLISTED_SIZE if listed else options["tile-size"] or DEFAULT_TILE_SIZE))
+    return partial(_tile, band=band, sizes=[size for size, _ in zip(sizes, band, strict=False)])
+
+
+def _band(loop: Operation) -> list[Operation]:
+    """As much of the nest as has bounds that we can put a box around."""
+    band: list[Operation] = []
+    for inner in perfect_nest(loop):
+        counter, outer = counter_of(inner), {each.body.arguments[0] for each in band}
+        varying = [bound for bound in (counter.lower, counter.upper) if not outer.isdisjoint(bound.operands)]
+        is_shifting = counter.step != 1 and not outer.isdisjoint(counter.lower.operands)
+        if inner.results or is_shifting or not all(e.is_pure_affine for bound in varying for e in bound.map.results):
+            break
+        band.append(inner)
+    return band
+
+
+def _tile(rewriter: Rewriter, band: Sequence[Operation], sizes: Sequence[int]) -> None:
+    inputs = Inputs()
+    tiles: dict[AffineExpr, _Range] = {}
+    for loop, size in zip(band, sizes, strict=True):
+        counter, block = counter_of(loop), Block([INDEX])
+        block.arguments[0].name = counter.value.name and f"%tile_{counter.value.name[1:]}"
+        lower, upper = inputs.expressions(counter.lower), inputs.expressions(counter.upper)
+        first, beyond = [_range(e, tiles)[0] for e in lower], [_range(e, tiles)[1] for e in upper]
+        start, length = inputs.dim(block.arguments[0]), size * counter.step
+        rewriter.origin = loop.origin
+        outer = Counter(block.arguments[0], inputs.applied(first), inputs.applied(beyond), length)
+        create_loop(rewriter, outer, Region([block]))
+        rewriter.before(rewriter.at_end(block).create("affine.yield"))
+        is_whole = counter.trip_count is not None and counter.trip_count % size == 0
+        starts = [start, *(bound for bound in lower if bound not in first)]
+        ends = [start + length, *(() if is_whole else upper)]
+        change_loop(rewriter, loop, inputs.applied(starts), inputs.applied(ends))
+        tiles[inputs.dim(counter.value)] = start, start + (length - counter.step)
+    rewriter.move(band[0])
+
+
+def _range(expr: AffineExpr, tiles: Mapping[AffineExpr, _Range]) -> _Range:
+    """While the outer counters stay within their tiles."""
+
+    def join(kind: Kind, left: _Range, right: _Range) -> _Range:
+        low, high = combine(kind, left[0], right[0]), combine(kind, left[1], right[1])
+        if kind == "mod" and left[0] is not left[1]:
+            return ZERO, right[0] - 1
+        is_flipped = kind != "+" and any(isinstance(a, Const) and a is b and a.value < 0 for a, b in (left, right))
+        return (high, low) if is_flipped else (low, high)
+
+    return expr.fold(lambda leaf: tiles.get(leaf, (leaf, leaf)), join)
+
+
+_PASS = LoopPass(_plan, lambda root, _: top_level_loops(root), _validate)
+check, run_together = _PASS.check, _PASS.run_together

@@ -1,0 +1,142 @@
+"""affine-super-vectorize: a loop does several iterations at once, in the lanes of a vector.
+
+Only whole vectors are used, and a scalar loop does the rest. So no lane touches memory, or divides, in vain.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from mlir_lsp.analysis.aliases import Aliases
+from mlir_lsp.analysis.loops import Applied, counter_of
+from mlir_lsp.dialects.shared.enums import enum_cases
+from mlir_lsp.ir import dense
+from mlir_lsp.ir.affine import AffineMap, Dim
+from mlir_lsp.ir.attributes import TRUE, ArrayAttr, IntegerAttr
+from mlir_lsp.ir.floats import float_attr
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import INDEX, FloatType, Type, VectorType
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms import reductions
+from mlir_lsp.transforms.loops import strips
+from mlir_lsp.transforms.loops.accumulators import VECTOR_KINDS, Accumulator, accumulators_of
+from mlir_lsp.transforms.loops.building import Inputs, change_loop, create_guard, evaluate
+from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, inner_first, require_range
+from mlir_lsp.transforms.loops.lanes import ACTION, Lanes
+from mlir_lsp.transforms.loops.refusals import cannot, require_independent
+
+_SIZE = "virtual-vector-size"
+_WIDEST = 4096
+
+
+def _validate(options: Options) -> None:
+    if len(options[_SIZE]) != 1:
+        raise PassError(f"the option '{_SIZE}' takes one size: loops are vectorized in one dimension only")
+    require_range(options, _SIZE, 1, _WIDEST)
+
+
+def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
+    (width,), trips = options[_SIZE], strips.trip_count(loop)
+    accumulators = accumulators_of(ACTION, loop, options, "vectorize-reductions")
+    require_independent(ACTION, loop, aliases, closer_than=width * counter_of(loop).step)
+    lanes = Lanes(loop)
+    if trips is not None and trips < width:
+        raise PassError(f"{cannot(ACTION, loop)}: its {trips} iterations do not fill {width} lanes", loop.origin)
+    if accumulators and not strips.can_split(loop, width):
+        raise PassError(f"{cannot(ACTION, loop)}: it reduces, and a bound is a minimum or a maximum", loop.origin)
+    return partial(_vectorize, lanes=lanes, width=width, accumulators=accumulators)
+
+
+def _vectorize(rewriter: Rewriter, lanes: Lanes, width: int, accumulators: Sequence[Accumulator]) -> None:
+    loop, ops = lanes.loop, list(lanes.loop.walk())[1:]
+    if strips.can_split(loop, width):
+        strips.split_off_remainder(rewriter, loop, width)
+    else:
+        _guard(rewriter, loop, width)
+    widener = _Widener(rewriter, lanes, width)
+    for value in lanes.vectors:
+        value.type = widener.vector_type(value.type)
+    for op in ops:
+        rewriter.at(op)
+        widener.widen(op)
+    _reduce_lanes(rewriter, widener, loop, accumulators)
+    change_loop(rewriter, loop, step=counter_of(loop).step * width)
+
+
+def _guard(rewriter: Rewriter, loop: Operation, width: int) -> None:
+    """The body runs if a whole vector is left, and otherwise a copy of the loop finishes the work."""
+    (*body, end), inputs = loop.body.ops, Inputs()
+    rest = rewriter.at(loop).clone(loop)
+    change_loop(rewriter, rest, lower=inputs.applied([inputs.dim(loop.body.arguments[0])]))
+    guard = create_guard(rewriter.before(end), strips.has_iteration(loop, width - 1), with_else=True)
+    for region, ops in zip(guard.regions, (body, [rest]), strict=True):
+        rewriter.at_end(region.blocks[0])
+        for op in ops:
+            rewriter.move(op)
+        rewriter.create("affine.yield")
+
+
+def _reduce_lanes(
+    rewriter: Rewriter, widener: "_Widener", loop: Operation, accumulators: Sequence[Accumulator]
+) -> None:
+    starts = []
+    for each, init, result in zip(accumulators, loop.operand_group("inits"), loop.results, strict=True):
+        neutral = reductions.identity(each.kind, init.type)
+        assert neutral is not None
+        starts.append(widener.vector(rewriter.at(loop).constant(neutral)))
+        reductions.allow_identity(each.combiner, each.kind)
+        result.type, kind = starts[-1].type, enum_cases("vector.kind")[VECTOR_KINDS[each.kind]]
+        total = rewriter.after(loop).create("vector.reduction", (), [init.type], {"kind": kind})
+        rewriter.replace_uses(result, total.result)
+        rewriter.set_operands(total, [result, init])
+    change_loop(rewriter, loop, inits=starts)
+
+
+class _Widener:
+    def __init__(self, rewriter: Rewriter, lanes: Lanes, width: int) -> None:
+        self.rewriter, self.lanes, self.width = rewriter, lanes, width
+
+    def vector_type(self, element: Type) -> VectorType:
+        return VectorType(element, (self.width,))
+
+    def vector(self, value: Value) -> Value:
+        if value in self.lanes.vectors:
+            return value
+        same = self.rewriter.value("vector.broadcast", [value], self.vector_type(value.type))
+        if not (stride := self.lanes.strides.get(value)):
+            return same
+        offsets = dense.from_values(self.vector_type(INDEX), [lane * stride for lane in range(self.width)])
+        return self.rewriter.binary("arith.addi", same, self.rewriter.constant(offsets))
+
+    def widen(self, op: Operation) -> None:
+        """Its results have their new types already."""
+        if op in self.lanes.axes:
+            self._transfer(op)
+        elif op.name == "affine.for":
+            change_loop(self.rewriter, op, inits=[self.vector(value) for value in op.operand_group("inits")])
+        elif op.name == "affine.yield" or (not op.regions and not self.lanes.vectors.isdisjoint(op.results)):
+            self.rewriter.set_operands(op, [self.vector(value) for value in op.operands])
+
+    def _transfer(self, op: Operation) -> None:
+        rewriter, inputs, place = self.rewriter, Inputs(), op.operand_slice("indices")
+        memref, applied = op.operands[place.start - 1], Applied(op.attribute("map", AffineMap), op.operands[place])
+        indices = [evaluate(rewriter, inputs.applied([index])) for index in inputs.expressions(applied)]
+        layout = AffineMap(len(indices), 0, (Dim(self.lanes.axes[op]),))
+        attributes = {"permutation_map": layout, "in_bounds": ArrayAttr((TRUE,))}
+        operands: dict[str, Value | list[Value]] = {"base": memref, "indices": indices}
+        if op.results:
+            assert isinstance(op.result.type, VectorType)
+            element = op.result.type.element
+            zero = float_attr(0.0, element) if isinstance(element, FloatType) else IntegerAttr(0, element)
+            operands["padding"] = rewriter.constant(zero)
+        else:
+            operands["valueToStore"] = self.vector(op.operands[0])
+        name = "vector.transfer_read" if op.results else "vector.transfer_write"
+        made = rewriter.create_in_place_of(op, name, operands, op.result_types, attributes)
+        self.lanes.vectors.update(made.results)
+        rewriter.replace(op, made.results)
+
+
+_PASS = LoopPass(_plan, lambda root, _: inner_first(root), _validate, is_exclusive=True)
+check, run_together = _PASS.check, _PASS.run_together

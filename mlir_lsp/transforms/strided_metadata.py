@@ -1,0 +1,183 @@
+"""expand-strided-metadata: a view becomes a memref.reinterpret_cast of its buffer, and arith computes its layout."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from mlir_lsp.dialects.shared.index_lists import mixed, split, static_entries
+from mlir_lsp.dialects.shared.reshapes import reassociation
+from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.layouts import strides_and_offset
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import INDEX, MemRefType, Shape
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import Index, IndexMath, constant_index
+
+_LISTS = ("offsets", "sizes", "strides")
+
+
+class _Metadata(NamedTuple):
+    base: Value
+    offset: Index
+    sizes: Sequence[Index]
+    strides: Sequence[Index]
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    expansion, block = _Expansion(rewriter, root), root.parent
+    patterns: dict[str, Callable[[Operation], Sequence[Value] | None]] = {
+        "memref.subview": expansion.subview,
+        "memref.expand_shape": expansion.expand_shape,
+        "memref.collapse_shape": expansion.collapse_shape,
+        "memref.extract_strided_metadata": expansion.extract_metadata,
+        "memref.extract_aligned_pointer_as_index": expansion.extract_pointer,
+        "arith.constant": expansion.math.note,
+    }
+    holders = [inner for region in root.regions for inner in region.blocks] or ([block] if block else [])
+    old = {op for holder in holders for top in holder.ops for op in top.walk()}
+    rewriter.apply(dict.fromkeys(patterns, lambda _, op: patterns[op.name](op)), root.walk())
+    # A part of a layout that the type already gives was computed for nothing, as was a view that only fed another.
+    for op in reversed([op for holder in holders for top in holder.ops for op in top.walk() if op not in old]):
+        if op not in expansion.unused_views and not any(result.users for result in op.results):
+            rewriter.erase(op)
+
+
+class _Expansion:
+    def __init__(self, rewriter: Rewriter, root: Operation) -> None:
+        self.rewriter, self.math = rewriter, IndexMath(rewriter, root)
+        #: Those that the input did not use either. They are the user's to remove.
+        self.unused_views: set[Operation] = set()
+
+    def _metadata(self, memref: Value) -> _Metadata:
+        cast = memref.defining_op
+        if cast and cast.name == "memref.reinterpret_cast" and _is_strided(cast.operands[0]):
+            (offset,), sizes, strides = mixed_slice(cast)
+            return self._with_static_parts(memref, _Metadata(self._base(cast.operands[0]), offset, sizes, strides))
+        base, offset, *rest = self._extract(memref)
+        rank = len(rest) // 2
+        return self._with_static_parts(memref, _Metadata(base, offset, rest[:rank], rest[rank:]))
+
+    def _base(self, memref: Value) -> Value:
+        maker = memref.defining_op
+        return memref if maker and maker.name == "memref.extract_strided_metadata" else self._extract(memref)[0]
+
+    def _extract(self, memref: Value) -> Sequence[Value]:
+        type_ = memref.type
+        self._layout(memref)
+        assert isinstance(type_, MemRefType)
+        types = [MemRefType(type_.element, (), None, type_.space), *[INDEX] * (1 + 2 * type_.rank)]
+        results = self.rewriter.create("memref.extract_strided_metadata", [memref], types).results
+        names = ["%base", "%offset", *(f"%{part}{n}" for part in ("size", "stride") for n in range(type_.rank))]
+        for result, name in zip(results, names, strict=True):
+            result.name = name
+        return results
+
+    def _layout(self, memref: Value) -> tuple[int | None, Shape, Shape]:
+        """The offset, sizes and strides that the type gives."""
+        type_ = memref.type
+        if isinstance(type_, MemRefType) and (found := strides_and_offset(type_)):
+            return found[1], type_.shape, found[0]
+        raise PassError(f"a view of '{type_}' cannot be expanded: its layout is not strided", self.rewriter.origin)
+
+    def _with_static_parts(self, memref: Value, computed: _Metadata) -> _Metadata:
+        offset, sizes, strides = self._layout(memref)
+        return _Metadata(
+            computed.base,
+            computed.offset if offset is None else offset,
+            _preferring(sizes, computed.sizes),
+            _preferring(strides, computed.strides),
+        )
+
+    def _view(self, op: Operation, computed: _Metadata) -> Sequence[Value]:
+        base, offset, sizes, strides = self._with_static_parts(op.result, computed)
+        lists = dict(zip(_LISTS, map(split, ([offset], sizes, strides)), strict=True))
+        operands = {"source": [base], **{name: values for name, (values, _) in lists.items()}}
+        static = {f"static_{name}": entries for name, (_, entries) in lists.items()}
+        made = self.rewriter.create_in_place_of(op, "memref.reinterpret_cast", operands, op.result_types, static)
+        if not op.result.users:
+            self.unused_views.add(made)
+        self._fold_affine_sizes(op.result, sizes)
+        return made.results
+
+    def _fold_affine_sizes(self, view: Value, sizes: Sequence[Index]) -> None:
+        """The memref.dim of a subview can be an affine symbol where that of a cast cannot."""
+        for dim in [user for user in view.users if user.name == "memref.dim"]:
+            axis = constant_index(dim.operands[1])
+            is_symbol = any(user.definition.dialect == "affine" for user in dim.result.users)
+            if is_symbol and axis is not None and 0 <= axis < len(sizes):
+                self.rewriter.replace(dim, [self.math.value(sizes[axis])])
+
+    def subview(self, op: Operation) -> Sequence[Value]:
+        source, (offsets, sizes, steps) = self._metadata(op.operands[0]), mixed_slice(op)
+        offset = source.offset
+        for start, stride in zip(offsets, source.strides, strict=True):
+            offset = self.math.add(offset, self.math.multiply(start, stride))
+        strides, kept = list(map(self.math.multiply, source.strides, steps)), self._kept_dimensions(op)
+        return self._view(op, _Metadata(source.base, offset, [sizes[n] for n in kept], [strides[n] for n in kept]))
+
+    def _kept_dimensions(self, op: Operation) -> list[int]:
+        """A subview may drop dimensions of size 1. Where several have that size, the strides tell which.
+
+        The verifier's choice will not do: among equal strides, it may pick dimensions that do not give the shape.
+        """
+        sizes = static_entries(op, "static_sizes")
+        pairs = zip(self._layout(op.operands[0])[2], static_entries(op, "static_strides"), strict=True)
+        strides = [None if stride is None or step is None else stride * step for stride, step in pairs]
+        _, shape, wanted = self._layout(op.result)
+        for by_stride in (True, False):
+            kept: list[int] = []
+            for axis in reversed(range(len(sizes))):
+                at = len(shape) - len(kept) - 1
+                if sizes[axis] != 1 or (at >= 0 and shape[at] == 1 and (not by_stride or strides[axis] == wanted[at])):
+                    kept.append(axis)
+            if len(kept) == len(shape) and all(sizes[a] != 1 or n == 1 for a, n in zip(kept[::-1], shape, strict=True)):
+                break
+        return kept[::-1]
+
+    def expand_shape(self, op: Operation) -> Sequence[Value]:
+        source = self._metadata(op.operands[0])
+        stated = mixed(op.operand_group("output_shape"), op.attribute("static_output_shape", DenseArrayAttr))
+        sizes = _preferring(self._layout(op.result)[1], stated)
+        strides: list[Index] = []
+        for group, stride in zip(reassociation(op), source.strides, strict=True):
+            strides += self.math.strides([sizes[axis] for axis in group], stride)
+        return self._view(op, source._replace(sizes=sizes, strides=strides or [1] * len(sizes)))
+
+    def collapse_shape(self, op: Operation) -> Sequence[Value]:
+        source, groups = self._metadata(op.operands[0]), reassociation(op)
+        sizes = [self.math.product(source.sizes[axis] for axis in group) for group in groups]
+        strides = [self._collapsed_stride(op, source, group) for group in groups]
+        return self._view(op, source._replace(sizes=sizes, strides=strides))
+
+    def _collapsed_stride(self, op: Operation, source: _Metadata, group: Sequence[int]) -> Index:
+        """That of the innermost dimension whose size is not 1: one of size 1 may have any stride."""
+        first, *inner = [axis for axis in group if source.sizes[axis] != 1] or group[-1:]
+        stride, is_contiguous = source.strides[first], getattr(op.operands[0].type, "layout", None) is None
+        for axis in inner:
+            if is_contiguous or isinstance(source.sizes[axis], int):
+                stride = source.strides[axis]
+            else:
+                is_unit = self.math.compare("eq", source.sizes[axis], 1)
+                stride = self.rewriter.select(is_unit, *self.math.values([stride, source.strides[axis]]))
+        return stride
+
+    def extract_metadata(self, op: Operation) -> Sequence[Value] | None:
+        cast = op.operands[0].defining_op
+        if not (cast and cast.name == "memref.reinterpret_cast" and _is_strided(cast.operands[0])):
+            return None
+        base, offset, sizes, strides = self._metadata(cast.result)
+        return [base, *self.math.values([offset, *sizes, *strides])]
+
+    def extract_pointer(self, op: Operation) -> None:
+        if (cast := op.operands[0].defining_op) and cast.name == "memref.reinterpret_cast":
+            self.rewriter.set_operand(op, 0, cast.operands[0])
+
+
+def _is_strided(memref: Value) -> bool:
+    return isinstance(memref.type, MemRefType) and strides_and_offset(memref.type) is not None
+
+
+def _preferring(static: Shape, computed: Sequence[Index]) -> list[Index]:
+    return [index if known is None else known for known, index in zip(static, computed, strict=True)]

@@ -1,0 +1,1 @@
+"""Transformations that rewrite vector ops as simpler ones."""

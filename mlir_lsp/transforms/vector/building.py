@@ -1,0 +1,74 @@
+"""Builds vector ops, leaving out those that would change nothing."""
+
+from collections.abc import Sequence
+
+from mlir_lsp.dialects.shared.index_lists import split
+from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.operation import Value
+from mlir_lsp.ir.types import I64, FloatType, IntegerType, Type, VectorType
+from mlir_lsp.rewrite.builder import Builder
+from mlir_lsp.transforms.index_math import Index
+
+_SIGNED_KINDS = ("minsi", "maxsi", "minui", "maxui")
+
+
+def arith_kind(kind: str, element: Type) -> str:
+    """A vector op's combining kind, as `passes.reductions` spells it."""
+    if kind in _SIGNED_KINDS:
+        return kind.removesuffix("i")
+    return kind if kind.endswith("f") else kind + ("f" if isinstance(element, FloatType) else "i")
+
+
+def signless(element: Type) -> Type:
+    """arith has no signed or unsigned types."""
+    return IntegerType(element.width) if isinstance(element, IntegerType) else element
+
+
+def _converted(b: Builder, op_name: str, value: Value, type_: Type) -> Value:
+    return value if value.type is type_ else b.value(op_name, [value], type_)
+
+
+def broadcast(b: Builder, value: Value, type_: VectorType) -> Value:
+    return _converted(b, "vector.broadcast", value, type_)
+
+
+def bitcast(b: Builder, vector: Value, element: Type) -> Value:
+    """To elements of the same width."""
+    return _converted(b, "vector.bitcast", vector, vector_type(vector).with_element(element))
+
+
+def reshape(b: Builder, vector: Value, shape: Sequence[int]) -> Value:
+    return _converted(b, "vector.shape_cast", vector, VectorType(vector_type(vector).element, tuple(shape)))
+
+
+def transpose(b: Builder, vector: Value, order: Sequence[int]) -> Value:
+    """Dimension n of the result is dimension `order[n]` of the vector."""
+    if list(order) == sorted(order):
+        return vector
+    source = vector_type(vector)
+    type_ = VectorType(source.element, tuple(source.shape[axis] for axis in order))
+    return b.value("vector.transpose", [vector], type_, {"permutation": DenseArrayAttr(I64, tuple(order))})
+
+
+def inverse(order: Sequence[int]) -> list[int]:
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+def part_type(vector: VectorType, depth: int) -> Type:
+    """What is left of a vector once `depth` dimensions are indexed."""
+    return VectorType(vector.element, vector.shape[depth:]) if depth < vector.rank else vector.element
+
+
+def extract(b: Builder, vector: Value, position: Sequence[Index]) -> Value:
+    type_, (dynamic, static) = part_type(vector_type(vector), len(position)), split(position)
+    return b.value("vector.extract", [vector, *dynamic], type_, {"static_position": static})
+
+
+def insert(b: Builder, part: Value, vector: Value, position: Sequence[Index]) -> Value:
+    dynamic, static = split(position)
+    return b.value("vector.insert", [part, vector, *dynamic], vector.type, {"static_position": static})
+
+
+def is_scalable(type_: Type) -> bool:
+    return isinstance(type_, VectorType) and bool(type_.scalable)

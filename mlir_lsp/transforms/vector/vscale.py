@@ -1,0 +1,84 @@
+"""fix-vscale: gives every scalable vector its least size, as on a machine whose vscale is 1."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.interning import Interned
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import Type, VectorType
+from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import Rewriter
+
+_SCALABLE_TARGETS = ("arm_sme", "arm_sve")
+
+
+def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+    for op in root.walk():
+        if op.definition.dialect in _SCALABLE_TARGETS:
+            raise PassError(f"'{op.name}' cannot be lowered: it needs a machine with scalable vectors", op.origin)
+        for value in _defined(op):
+            value.type = _fixed(value.type)
+        op.attributes = {name: _fixed(attribute) for name, attribute in op.attributes.items()}
+    rewriter.apply(_PATTERNS, root.walk())
+
+
+def depends_on_vscale(op: Operation) -> bool:
+    return op.name in _PATTERNS or any(_fixed(value.type) is not value.type for value in _defined(op))
+
+
+def _defined(op: Operation) -> Iterator[Value]:
+    yield from op.results
+    yield from (argument for region in op.regions for block in region.blocks for argument in block.arguments)
+
+
+@cache
+def _fixed(item: Type | Attribute) -> Any:
+    if isinstance(item, VectorType):
+        return VectorType(item.element, item.shape)
+    if isinstance(item, DenseElementsAttr):
+        return DenseElementsAttr(_fixed(item.type), item.data)
+    if isinstance(item, DenseArrayAttr):
+        return item
+    fields = tuple(getattr(item, field) for field in type(item).fields)
+    fixed = _fixed_part(fields)
+    return item if fixed == fields else type(item)(*fixed)
+
+
+def _fixed_part(part: Any) -> Any:
+    if type(part) is tuple:
+        return tuple(map(_fixed_part, part))
+    return _fixed(part) if isinstance(part, Type | Attribute) and isinstance(part, Interned) else part
+
+
+def _integers(*values: int) -> ArrayAttr:
+    return ArrayAttr(tuple(map(IntegerAttr, values)))
+
+
+def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
+    """The scalable ops that take or replace a part of a vector become the fixed ones."""
+    start, inserts = op.attribute("pos", IntegerAttr).value, op.name == "vector.scalable.insert"
+    part, whole = vector_type(op.operands[0] if inserts else op.result), vector_type(op.operands[-1])
+    if not 0 <= start <= whole.shape[0] - part.shape[0]:
+        message = f"'{op.name}' cannot be lowered: with a vscale of 1, '{whole}' has no '{part}' at {start}"
+        raise PassError(message, op.origin)
+    attributes = {"offsets": _integers(start), "strides": _integers(1)}
+    if inserts:
+        return b.create("vector.insert_strided_slice", op.operands, op.result_types, attributes).results
+    attributes["sizes"] = _integers(*part.shape)
+    return b.create("vector.extract_strided_slice", op.operands, op.result_types, attributes).results
+
+
+def _one(b: Rewriter, op: Operation) -> Sequence[Value]:
+    return [b.integer(1, op.result.type)]
+
+
+_PATTERNS = {
+    "vector.vscale": _one,
+    "llvm.intr.vscale": _one,
+    "vector.scalable.insert": _slice,
+    "vector.scalable.extract": _slice,
+}

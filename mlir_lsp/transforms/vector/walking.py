@@ -1,0 +1,118 @@
+"""Visits the parts of a vector: one by one when they are few, else in loops and through a buffer on the stack."""
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import NamedTuple
+
+from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import INDEX, MemRefType, VectorType
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.vector import building
+
+Position = Sequence[Index]
+#: Takes the values that are carried, and gives their next ones.
+Step = Callable[[Index, Sequence[Value]], Sequence[Value]]
+Visit = Callable[[Position, Sequence[Value]], Sequence[Value]]
+
+_MOST_UNROLLED = 4
+#: Their bodies run one at a time, so one buffer outside them will do.
+_SEQUENTIAL = ("scf.for", "scf.if", "scf.while", "scf.index_switch", "scf.execute_region", "affine.for", "affine.if")
+
+
+def counted_loop(b: Rewriter, math: IndexMath, count: int, carried: Sequence[Value], step: Step) -> Sequence[Value]:
+    types = [value.type for value in carried]
+    body = Block([INDEX, *types])
+    loop = b.create("scf.for", [*math.values([0, count, 1]), *carried], types, regions=[Region([body])])
+    with b.excursion():
+        b.at_end(body)
+        b.create("scf.yield", step(body.arguments[0], body.arguments[1:]))
+    return loop.results
+
+
+def guarded(
+    b: Rewriter, conditions: Sequence[Value], then: Callable[[], Sequence[Value]], otherwise: Sequence[Value] = ()
+) -> Sequence[Value]:
+    """What `then` builds if all the conditions hold, and else `otherwise`."""
+    if not conditions:
+        return then()
+    holds, *others = conditions
+    for other in others:
+        holds = b.binary("arith.andi", holds, other)
+    regions = [Region([Block()]), Region([Block()] if otherwise else ())]
+    branch = b.create("scf.if", [holds], [value.type for value in otherwise], regions=regions)
+    with b.excursion():
+        b.at_end(branch.body)
+        b.create("scf.yield", then())
+        for block in regions[1].blocks:
+            b.at_end(block).create("scf.yield", otherwise)
+    return branch.results
+
+
+def _frame(op: Operation) -> Block | None:
+    """The entry of the function around the op, unless a parallel or unknown op is in between."""
+    holder = next((outer for outer in op.ancestors() if outer.name not in _SEQUENTIAL), None)
+    return holder.body if holder and holder.has_trait("FunctionOpInterface") else None
+
+
+class Shared(NamedTuple):
+    """What the walks of one pass have in common."""
+
+    b: Rewriter
+    math: IndexMath
+    unroll: bool
+    #: For each vector that was collected in a buffer, that buffer. Reading on from it spares a copy of the whole.
+    buffers: dict[Value, Value]
+
+
+class Walk:
+    """Over the leading dimensions `shape` of some vectors, in place of `op`."""
+
+    def __init__(self, shared: Shared, op: Operation, shape: Sequence[int]) -> None:
+        self.b, self.math, self.shape, self._buffers = shared.b, shared.math, tuple(shape), shared.buffers
+        self._frame = None if shared.unroll or prod(shape) <= _MOST_UNROLLED else _frame(op)
+
+    def loop(self, count: int, carried: Sequence[Value], step: Step) -> Sequence[Value]:
+        if self._frame and count > 1:
+            return counted_loop(self.b, self.math, count, carried, step)
+        for index in range(count):
+            carried = step(index, carried)
+        return carried
+
+    def each(self, carried: Sequence[Value], visit: Visit, at: Position = ()) -> Sequence[Value]:
+        if len(at) == len(self.shape):
+            return visit(at, carried)
+        return self.loop(self.shape[len(at)], carried, lambda index, values: self.each(values, visit, [*at, index]))
+
+    def parts(self, vector: Value) -> Callable[[Position], Value]:
+        """Gives the way to get the vector's part at a position."""
+        if not self._frame:
+            return lambda at: building.extract(self.b, vector, at) if at else vector
+        type_, parts = vector_type(vector), self._buffers.get(vector)
+        if parts is None or parts.type is not MemRefType(self._part(type_), self.shape):
+            parts, whole = self._buffer(self._frame, type_)
+            self.b.create("memref.store", [vector, whole])
+        return lambda at: self.b.value("memref.load", [parts, *self.math.values(at)], self._part(type_))
+
+    def collect(self, type_: VectorType, part_at: Callable[[Position], Value]) -> Value:
+        b = self.b
+        if not self.shape:
+            return part_at(())
+        if not self._frame:
+            start = b.value("ub.poison", (), type_)
+            return self.each([start], lambda at, values: [building.insert(b, part_at(at), values[0], at)])[0]
+        parts, whole = self._buffer(self._frame, type_)
+        self.each((), lambda at, _: b.create("memref.store", [part_at(at), parts, *self.math.values(at)]).results)
+        vector = b.value("memref.load", [whole], type_)
+        self._buffers[vector] = parts
+        return vector
+
+    def _part(self, type_: VectorType) -> VectorType:
+        return VectorType(type_.element, type_.shape[len(self.shape) :])
+
+    def _buffer(self, frame: Block, type_: VectorType) -> tuple[Value, Value]:
+        """One buffer, seen as parts and as a whole."""
+        with self.b.excursion():
+            parts = self.b.at_start(frame).value("memref.alloca", {}, MemRefType(self._part(type_), self.shape))
+        return parts, self.b.value("vector.type_cast", [parts], MemRefType(type_, ()))
