@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.expectations import as_shown
+from mlir_lsp.document.linting import lint
+from mlir_lsp.document.splitting import MARKER
 from mlir_lsp.execution.api import Outcome, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
 from mlir_lsp.execution.signatures import functions_in
+from mlir_lsp.project.config import Config, find_config
+from mlir_lsp.project.lookup import forget_projects, registry_for
 from mlir_lsp.source import diagnostics as internal
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.reading import read_mlir
-from mlir_lsp.workspace.config import Config, find_config
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import as_shown
-from mlir_lsp.workspace.linting import lint
-from mlir_lsp.workspace.project.lookup import forget_projects, registry_for
-from mlir_lsp.workspace.splitting import MARKER
 
 #: MLIR text, or the path of a file, whose project then gives its own dialects and lowerings.
 Source = str | os.PathLike[str]

@@ -1,11 +1,11 @@
 """A small project with a dialect of its own."""
 
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project import lookup
-from mlir_lsp.workspace.project.overlay import Overlay
-from mlir_lsp.workspace.project.roots import find_root
-from mlir_lsp.workspace.project.scan import scan
-from mlir_lsp.workspace.project.snapshot import cached_snapshot, find_inputs
+from mlir_lsp.document.document import Document
+from mlir_lsp.project import lookup
+from mlir_lsp.project.overlay import Overlay
+from mlir_lsp.project.roots import find_root
+from mlir_lsp.project.scan import scan
+from mlir_lsp.project.snapshot import cached_snapshot, find_inputs
 
 BASE = """\
 include "mlir/IR/OpBase.td"

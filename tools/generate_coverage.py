@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.formats.elements import nested
 from mlir_lsp.syntax.formats.parsing import parser_for

@@ -14,14 +14,14 @@ from mlir_lsp.cli.definitions import definition_reports, is_tablegen
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_input, writing_to
 from mlir_lsp.cli.render import printable
 from mlir_lsp.cli.reports import FORMATS, Report
+from mlir_lsp.document.census import census_of
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.expectations import as_shown
+from mlir_lsp.document.linting import lint
+from mlir_lsp.project.config import find_config
+from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.workspace.census import census_of
-from mlir_lsp.workspace.config import find_config
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import as_shown
-from mlir_lsp.workspace.linting import lint
-from mlir_lsp.workspace.project.lookup import registry_for
 
 #: Fewer files than this are done before workers would have started.
 _WORTH_WORKERS = 4

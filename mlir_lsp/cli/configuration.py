@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mlir_lsp.cli.reports import Report
+from mlir_lsp.document.document import Document
+from mlir_lsp.project.config import FILE_NAME, Config, config_path, read_config
+from mlir_lsp.project.configuration.review import review
+from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.workspace.config import FILE_NAME, Config, config_path, read_config
-from mlir_lsp.workspace.configuration.review import review
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def is_config(path: str) -> bool:

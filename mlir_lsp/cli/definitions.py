@@ -10,12 +10,12 @@ from pathlib import Path
 from mlir_lsp.cli.inputs import InputError, display_name
 from mlir_lsp.cli.reports import Report
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
+from mlir_lsp.project.config import find_config
+from mlir_lsp.project.listing import read_text
+from mlir_lsp.project.lookup import findings_for, is_read
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
-from mlir_lsp.workspace.config import find_config
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project.listing import read_text
-from mlir_lsp.workspace.project.lookup import findings_for, is_read
 
 
 def is_tablegen(path: str) -> bool:

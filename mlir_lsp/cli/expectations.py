@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.expectations import Expectation, find_expectations, reported_lines, runs_passes
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import Expectation, find_expectations, reported_lines, runs_passes
 
 FLAG = "verify-diagnostics"
 ALL, ONLY_EXPECTED = "all", "only-expected"

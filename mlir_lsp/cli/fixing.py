@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.fixes.batch import fix_in_rounds
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
-from mlir_lsp.workspace.document import Document
 
 
 def fix_text(document: Document, text: str) -> tuple[str, int]:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from mlir_lsp.cli.fixing import in_file
 from mlir_lsp.cli.inputs import STDIN, InputError, display_name, expand, read_input, writing_to
 from mlir_lsp.cli.render import printable
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.formatting import broken_units, format_edits, has_odd_braces
+from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.source.diagnostics import apply_edits
 from mlir_lsp.source.writing import encode_like, rewrite
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,6 +12,13 @@ from mlir_lsp.cli.configuration import warn_of_mistakes
 from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
+from mlir_lsp.document.advice import advised
+from mlir_lsp.document.copies import take_module
+from mlir_lsp.document.document import Document, misspelling, to_diagnostic
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
+from mlir_lsp.document.registration import unregistered_ops
+from mlir_lsp.document.splitting import MARKER, Splitting
 from mlir_lsp.execution.protocol import LEVELS
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.ir.module import Module
@@ -21,21 +28,14 @@ from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
 from mlir_lsp.pipeline.registry import PASSES, Pass
 from mlir_lsp.pipeline.shell import LENIENT, Input
 from mlir_lsp.pipeline.upstream import CommandWriter
+from mlir_lsp.project.config import Config, find_config
+from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
+from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.rewrite.errors import PassError, PipelineError
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.reading import TextFile
 from mlir_lsp.source.writing import rewrite, write_file
 from mlir_lsp.syntax.printer import print_module
-from mlir_lsp.workspace.advice import advised
-from mlir_lsp.workspace.config import Config, find_config
-from mlir_lsp.workspace.configuration.libraries import declared_passes, passes_of
-from mlir_lsp.workspace.configuration.registration import unregistered_ops
-from mlir_lsp.workspace.copies import take_module
-from mlir_lsp.workspace.document import Document, misspelling, to_diagnostic
-from mlir_lsp.workspace.part import Part
-from mlir_lsp.workspace.places import Places
-from mlir_lsp.workspace.project.lookup import registry_for
-from mlir_lsp.workspace.splitting import MARKER, Splitting
 
 _WRONG_USAGE = 2
 _UNKNOWN = "unknown-dialect"

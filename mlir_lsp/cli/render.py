@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
-from mlir_lsp.workspace.document import Document
 
 SEVERITY_NAMES = {
     Severity.ERROR: "error",

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from mlir_lsp.cli.render import SEVERITY_NAMES, printable, render
+from mlir_lsp.document.document import Document
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
-from mlir_lsp.workspace.document import Document
 
 Json = dict[str, Any]
 

@@ -12,14 +12,14 @@ from mlir_lsp.cli.configuration import warn_of_mistakes
 from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import display_name, read_source
 from mlir_lsp.cli.render import printable, render
+from mlir_lsp.document.document import Document
 from mlir_lsp.execution.api import Outcome, Run
 from mlir_lsp.execution.protocol import Emit
 from mlir_lsp.execution.signatures import functions_in, no_such_function
+from mlir_lsp.project.config import find_config
+from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
-from mlir_lsp.workspace.config import find_config
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project.lookup import registry_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -100,7 +100,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _warn_of_undefined_results(name: str, document: Document, part: Span) -> None:
-    from mlir_lsp.workspace.linting import lint
+    from mlir_lsp.document.linting import lint
 
     for found in lint(document.analyse(), Severity.WARNING):
         if found.code == "uninitialised-accumulator" and part.start <= found.span.start < part.end:

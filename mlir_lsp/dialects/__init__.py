@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from mlir_lsp.dialects import catalogue
-from mlir_lsp.schema.definitions import DialectDef
+from mlir_lsp.ir.definitions import DialectDef
 from mlir_lsp.schema.registry import Registry
 
 #: Dialects whose names are Python keywords.

@@ -3,9 +3,9 @@
 from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.demands import Demands, argument_types, demands, equal, is_a, items, part
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
+from mlir_lsp.ir.definitions import DialectDef
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.types import INDEX, DialectType, FloatType, FunctionType, IntegerType, TensorType, Type
-from mlir_lsp.schema.definitions import DialectDef
 from mlir_lsp.syntax.draft import Argument, Draft
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.literals import hooks

@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.copies import take_module
+from mlir_lsp.document.document import Document
 from mlir_lsp.execution.protocol import Request, RunError
 from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS, C_INTERFACE
 from mlir_lsp.execution.signatures import functions_in, no_such_function, signature_of, why_not_runnable
@@ -13,16 +15,14 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType
 from mlir_lsp.pipeline import planning
 from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.project.config import Config, find_config
+from mlir_lsp.project.configuration.libraries import declared_passes
+from mlir_lsp.project.lookup import registry_for
+from mlir_lsp.project.roots import Root
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.transforms.reachability import keep_reachable, rename_symbols
-from mlir_lsp.workspace.config import Config, find_config
-from mlir_lsp.workspace.configuration.libraries import declared_passes
-from mlir_lsp.workspace.copies import take_module
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project.lookup import registry_for
-from mlir_lsp.workspace.project.roots import Root
 
 
 def project_of(request: Request) -> tuple[Registry, Config]:

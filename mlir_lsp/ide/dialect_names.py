@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.places import Places
 from mlir_lsp.ide.markdown import code, described, escaped
+from mlir_lsp.ir.definitions import OpDef, ParametricDef
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.schema.definitions import OpDef, ParametricDef
+from mlir_lsp.project.includes import installed_folders
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.places import Places
-from mlir_lsp.workspace.project.includes import installed_folders
 
 #: How much of a line is read on either side of the cursor.
 _CONTEXT = 200

@@ -2,9 +2,9 @@
 
 import re
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.expectations import reported_line
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span, TextEdit
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import reported_line
 
 #: What follows the first of these is our own, and MLIR would not say it.
 _key_phrase = re.compile(r"(?:(?!: |; |, | '[%^]|\{\{|\}|\n).)*").match

@@ -8,10 +8,10 @@ from itertools import accumulate, chain, count, islice
 from operator import add
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.splitting import MARKER
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.splitting import MARKER
 
 _COMMENT, _ALIAS = rf"\n[ \t]*(?!{MARKER})//.*", r"\n[#!][\w$.-]+ *=.*"
 #: Each starts with a literal, which makes the search several times quicker.

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from mlir_lsp.ide import written_forms
-from mlir_lsp.schema.definitions import AttrField, EnumDef, FormatElement, OpDef, ParametricDef
+from mlir_lsp.ir.definitions import AttrField, EnumDef, FormatElement, OpDef, ParametricDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.formats.elements import (

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.places import Places
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.dialect_names import about_literal, literal_at
 from mlir_lsp.ide.generic_form import generic_form
@@ -14,14 +16,12 @@ from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Mention, Symbol
 from mlir_lsp.ide.tokens import named_by, own_spans, tokens_in
 from mlir_lsp.ide.value_facts import affine_role, shape_facts
 from mlir_lsp.ide.word_facts import about_word, presence
+from mlir_lsp.ir.definitions import OpDef, ValueDef
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.ir.types import UNKNOWN
-from mlir_lsp.schema.definitions import OpDef, ValueDef
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.directives import alias_value
 from mlir_lsp.verify.verifier import is_fully_checked
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.places import Places
 
 _MOST_QUOTED = 2_000
 _MOST_LISTED = 10

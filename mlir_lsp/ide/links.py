@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.tokens import unquoted
 from mlir_lsp.source.diagnostics import FilePlace, Span
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.braces import STRING
-from mlir_lsp.workspace.document import Document
 
 #: A longer line holds data.
 _LONGEST_LINE = 100_000

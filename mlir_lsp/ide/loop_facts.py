@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied, counters_of
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.markdown import code, code_block
 from mlir_lsp.ir.affine import AffineExpr, Const, IntegerSet, Symbol
 from mlir_lsp.ir.attributes import DYNAMIC, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.syntax.literals.affine import expr_text
-from mlir_lsp.workspace.part import Part
 
 _LONGEST = 200
 

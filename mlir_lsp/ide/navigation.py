@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.referents import Referent, mention_at, resolve
 from mlir_lsp.ide.tokens import Token
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.document import Document
 
 
 class Reference(NamedTuple):

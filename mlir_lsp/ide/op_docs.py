@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.ir.definitions import OpDef
+from mlir_lsp.project.includes import installed_folders
 from mlir_lsp.source.reading import read_text
 from mlir_lsp.syntax.braces import STRING
-from mlir_lsp.workspace.project.includes import installed_folders
 
 _SITE = "https://mlir.llvm.org/docs/Dialects/"
 include_folders = cache(installed_folders)

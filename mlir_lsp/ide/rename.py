@@ -1,5 +1,6 @@
 """Renames a value, block, symbol or alias, unless the new name would mean something else."""
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.navigation import references_to
 from mlir_lsp.ide.referents import (
     AliasReferent,
@@ -18,7 +19,6 @@ from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.literals.strings import keyword_or_string, quoted
 from mlir_lsp.verify.names import Names, enclosing, is_defined_before, region_of
-from mlir_lsp.workspace.document import Document
 
 
 class RenameError(Exception):

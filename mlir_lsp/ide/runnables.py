@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.part import Part
 from mlir_lsp.execution.signatures import functions_in, why_not_runnable
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.part import Part
 
 
 class Runnable(NamedTuple):

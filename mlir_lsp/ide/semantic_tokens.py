@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mlir_lsp.ide.forms import form_of
 from mlir_lsp.ide.token_kinds import ATTRIBUTE, BLOCK, CASE, DIALECT, FIELD, KEYWORD, OP, SYMBOL, TYPE, VALUE
-from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX

@@ -6,19 +6,19 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from mlir_lsp.dialects.shared.functions import function_type
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.places import Places
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.forms import Piece
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.referents import SymbolReferent, resolve
 from mlir_lsp.ide.statements import Statement, statement_at
 from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_spans, own_tokens
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType, Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.places import Places
 
 _LONGEST_TYPE, _LONGEST_HEAD = 80, 10_000
 _punctuation = re.compile(rf"{STRING}|->|[<>]=|[][(){{}}<>,]").finditer

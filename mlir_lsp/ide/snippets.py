@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from mlir_lsp.ide.forms import Piece, form_of, is_bracketed, required, wrapped_enum
-from mlir_lsp.schema.definitions import AttrField, OpDef
+from mlir_lsp.ir.definitions import AttrField, OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.formats.elements import dialect_storage
 from mlir_lsp.syntax.literals.strings import keyword_or_string

@@ -4,11 +4,11 @@ import math
 
 from mlir_lsp.dialects.affine.reasons import Reason
 from mlir_lsp.dialects.affine.validity import Validity, is_induction_variable
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.markdown import clipped, code, escaped
 from mlir_lsp.ir.layouts import contiguous_strides, strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, ComplexType, MemRefType, TensorType, Type, VectorType, bit_width
-from mlir_lsp.workspace.part import Part
 
 _UNITS = ("KiB", "MiB", "GiB", "TiB")
 

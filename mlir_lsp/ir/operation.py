@@ -11,7 +11,7 @@ from mlir_lsp.ir.types import Type
 from mlir_lsp.source.diagnostics import Span
 
 if TYPE_CHECKING:
-    from mlir_lsp.schema.definitions import OpDef
+    from mlir_lsp.ir.definitions import OpDef
 
 A = TypeVar("A", bound=Attribute)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
 
 if TYPE_CHECKING:
-    from mlir_lsp.schema.definitions import ValueDef
+    from mlir_lsp.ir.definitions import ValueDef
 
 OPERAND_SEGMENTS = "operandSegmentSizes"
 RESULT_SEGMENTS = "resultSegmentSizes"

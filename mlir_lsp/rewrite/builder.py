@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from typing import Self, TypeVar
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, type_of, wrap_integer
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I1, I32, INDEX, IntegerType, Type, shaped_like
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
 

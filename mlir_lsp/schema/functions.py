@@ -7,9 +7,9 @@ from typing import Any
 from mlir_lsp.ir import attributes as a
 from mlir_lsp.ir import types as t
 from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.definitions import Verdict
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.schema import kinds
-from mlir_lsp.schema.definitions import Verdict
 
 #: No op has this many operands, and a tensor's type may claim far more elements than fit in memory.
 _LONGEST_LIST = 1 << 20

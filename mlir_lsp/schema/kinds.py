@@ -7,8 +7,8 @@ from typing import Any
 from mlir_lsp.ir import attributes as a
 from mlir_lsp.ir import types as t
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
+from mlir_lsp.ir.definitions import Verdict
 from mlir_lsp.ir.interning import Interned
-from mlir_lsp.schema.definitions import Verdict
 
 UNKNOWNS = (t.UnknownType, a.UnknownAttr)
 OPAQUE = (t.OpaqueType, a.OpaqueAttr)

@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any, TypeVar
 
+from mlir_lsp.ir import definitions as d
 from mlir_lsp.ir.types import UNKNOWN, Type
-from mlir_lsp.schema import definitions as d
 from mlir_lsp.schema.kinds import FOREIGN, UNKNOWNS
 from mlir_lsp.schema.terms import Term, compile_term
 

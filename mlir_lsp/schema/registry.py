@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from weakref import WeakValueDictionary
 
-from mlir_lsp.schema.definitions import DialectDef, OpDef, ParametricDef
+from mlir_lsp.ir.definitions import DialectDef, OpDef, ParametricDef
 
 
 class Registry:

@@ -11,6 +11,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.collector import BULK, scratch_work
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.expectations import as_shown
 from mlir_lsp.server.client import Client, Progress
 from mlir_lsp.server.linting import REST, LintRun
 from mlir_lsp.server.memory import give_back
@@ -24,9 +27,6 @@ from mlir_lsp.server.status import report_status
 from mlir_lsp.source.codes import CODES, page_uri
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Span, TextEdit
 from mlir_lsp.source.faults import Cancelled, Checkpoint
-from mlir_lsp.workspace.collector import BULK, scratch_work
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import as_shown
 
 _DIAGNOSTICS = "text_document.publish_diagnostics"
 

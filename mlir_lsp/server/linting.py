@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.source.diagnostics import Diagnostic
-from mlir_lsp.workspace.document import Document
 
 #: Seconds of work at a time, and of the rest after it, in which the reading thread gets the interpreter.
 _SLICE, REST = 0.0004, 0.00005
@@ -32,6 +32,6 @@ class LintRun:
 
 def _steps(document: Document) -> Iterator[Diagnostic | None]:
     # Loaded only now, so that it does not delay the first errors.
-    from mlir_lsp.workspace.linting import lint_in_steps
+    from mlir_lsp.document.linting import lint_in_steps
 
     yield from lint_in_steps(document)

@@ -64,7 +64,7 @@ def _begin(session: "Session") -> None:
 def _warm_up(session: "Session") -> None:
     """Does now, while the editor is starting too, what the first file would otherwise wait for."""
     from mlir_lsp.dialects import bundled_registry
-    from mlir_lsp.workspace.document import Document
+    from mlir_lsp.document.document import Document
 
     for method in _COMMON_METHODS:
         session.protocol.prepare(method)

@@ -16,8 +16,8 @@ from mlir_lsp.server.own_dialects import path_of, workspace_folders
 from mlir_lsp.server.protocol import refusal
 
 if TYPE_CHECKING:
-    from mlir_lsp.ide.opt_tool.passes import ToolPass
-    from mlir_lsp.ide.opt_tool.process import Tool
+    from mlir_lsp.external.opt_tool.passes import ToolPass
+    from mlir_lsp.external.opt_tool.process import Tool
 
 SETTING = "mlirLsp.optTool"
 _FOLDER = "${workspaceFolder}"
@@ -51,7 +51,7 @@ class OptTools:
 
     def tool(self, uri: str) -> "Tool":
         """For one job on that document. Refuses, with the cure, if there is none."""
-        from mlir_lsp.ide.opt_tool.process import Tool
+        from mlir_lsp.external.opt_tool.process import Tool
 
         if not (name := self.name):
             cure = f"set {SETTING} to its path or to a name on PATH, or start mlir-lsp with --opt-tool=PATH"
@@ -83,8 +83,8 @@ class OptTools:
 
     def passes(self, tool: "Tool", retry: bool = True) -> "Future[dict[str, ToolPass]]":
         """Asked for on a thread of its own, once for each build of the tool."""
-        from mlir_lsp.ide.opt_tool.passes import read_passes
-        from mlir_lsp.ide.opt_tool.process import Tool
+        from mlir_lsp.external.opt_tool.passes import read_passes
+        from mlir_lsp.external.opt_tool.process import Tool
 
         # Its own, as cancelling one job must not fail the others that wait for this.
         asked, stamp = self._tracked(Tool(tool.path, tool.seconds)), os.path.getmtime(tool.path)

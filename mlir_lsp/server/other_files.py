@@ -7,14 +7,14 @@ from threading import Lock
 
 from lsprotocol import types
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.project.config import Config
+from mlir_lsp.project.configuration.review import review
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.positions import Positions
 from mlir_lsp.server.protocol import Json
 from mlir_lsp.source.diagnostics import TextEdit
-from mlir_lsp.workspace.config import Config
-from mlir_lsp.workspace.configuration.review import review
-from mlir_lsp.workspace.document import Document
 
 
 def _positions(client: Client, text: str) -> Positions:

@@ -14,14 +14,10 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.schema.registry import Registry
-from mlir_lsp.server.client import Client, Progress
-from mlir_lsp.server.protocol import Json, log
-from mlir_lsp.source.codes import CODES
-from mlir_lsp.workspace.project import cache
-from mlir_lsp.workspace.project.overlay import Overlay
-from mlir_lsp.workspace.project.roots import Root, find_root
-from mlir_lsp.workspace.project.snapshot import (
+from mlir_lsp.project import cache
+from mlir_lsp.project.overlay import Overlay
+from mlir_lsp.project.roots import Root, find_root
+from mlir_lsp.project.snapshot import (
     Finding,
     Inputs,
     Snapshot,
@@ -30,6 +26,10 @@ from mlir_lsp.workspace.project.snapshot import (
     findings_of,
     is_current,
 )
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.protocol import Json, log
+from mlir_lsp.source.codes import CODES
 
 _WATCHED = ("**/*.td", "**/*.irdl", "**/*.irdl.mlir", "**/.gitignore", "**/tablegen_compile_commands.yml")
 #: A file's first check waits this long for the cached definitions, but never for a scan.
@@ -212,7 +212,7 @@ class _Project:
 
     def _scan(self, inputs: Inputs) -> Snapshot | None:
         # -P keeps the project's folder off the import path.
-        command = [sys.executable, "-P", "-m", "mlir_lsp.workspace.project.scan"]
+        command = [sys.executable, "-P", "-m", "mlir_lsp.project.scan"]
         environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
         found: Snapshot | None = None
         with (

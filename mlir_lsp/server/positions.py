@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.server.protocol import Json
 from mlir_lsp.source.diagnostics import FilePlace, Span, TextEdit
-from mlir_lsp.workspace.document import Document
 
 #: The codec, and the bytes in one of the protocol's "characters".
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

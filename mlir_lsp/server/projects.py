@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from mlir_lsp.project.config import FILE_NAME, Config, config_path, read_config
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.other_files import ConfigMistakes
 from mlir_lsp.server.own_dialects import folder_of
-from mlir_lsp.workspace.config import FILE_NAME, Config, config_path, read_config
 
 
 class Configs:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.census import Census
+from mlir_lsp.document.document import Document
 from mlir_lsp.server.client import Client
 from mlir_lsp.source.packages import missing_packages
-from mlir_lsp.workspace.census import Census
-from mlir_lsp.workspace.document import Document
 
 STATUS = "mlirLsp/status"
 

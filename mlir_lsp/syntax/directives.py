@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR, Attribute, StringAttr, TypeAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax.cursor import SUFFIX, Unreadable, token
 from mlir_lsp.syntax.op_parser import OpParser
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Region
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32, UNKNOWN, Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax.cursor import ParseError
 
 

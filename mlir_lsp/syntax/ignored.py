@@ -1,7 +1,7 @@
 """Entries of an op's `{...}` that MLIR accepts, though they set nothing."""
 
 from mlir_lsp.ir import attributes as a
-from mlir_lsp.schema.definitions import AttrField, OpDef
+from mlir_lsp.ir.definitions import AttrField, OpDef
 from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS
 
 _CLASSES: dict[str | None, type] = {

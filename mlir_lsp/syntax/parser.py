@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import READ, Block, Operation, Region, Source, Status, Value
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import UNKNOWN, Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
 from mlir_lsp.syntax import shortcuts

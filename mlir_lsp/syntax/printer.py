@@ -4,11 +4,11 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from mlir_lsp.ir.attributes import LocationAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import PROPERTIES, Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import FunctionType, Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.syntax import hooks

@@ -8,8 +8,8 @@ import re
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation, Source, Status
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax import shortcuts
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.syntax.draft import Draft

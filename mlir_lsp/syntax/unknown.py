@@ -1,7 +1,7 @@
 """What to say about a name that no definition answers to. Guesses at what was meant are in `workspace.advisers`."""
 
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.problems import At, Problem
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import either
 from mlir_lsp.syntax.old_names import instead_of, new_names

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr
+from mlir_lsp.ir.definitions import AttrField, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
-from mlir_lsp.schema.definitions import AttrField, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
 from mlir_lsp.verify.rules import problem
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import mlir_lsp.verify.traits  # noqa: F401 - registers its rules
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import IMPLICIT, READ, Operation
 from mlir_lsp.ir.problems import Problem
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
 from mlir_lsp.syntax.hooks import INFERENCES
 from mlir_lsp.verify.context import Context

@@ -10,11 +10,11 @@ from support import analysed, errors
 
 from mlir_lsp.analysis.lints import out_of_bounds
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.linting import lint
 from mlir_lsp.ide.fixes import fixes_for
+from mlir_lsp.project.config import Config
 from mlir_lsp.source.diagnostics import Severity, apply_edits
-from mlir_lsp.workspace.config import Config
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.linting import lint
 
 HEAD = """func.func @f(%A: memref<8xf32>, %D: memref<?xf32>, %n: index, %x: f32, %b: i1, %v: tensor<4xf32>) {
   %c0 = arith.constant 0 : index

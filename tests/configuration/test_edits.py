@@ -2,8 +2,8 @@ import tomllib
 
 import pytest
 
+from mlir_lsp.project.configuration.edits import add_to_list
 from mlir_lsp.source.diagnostics import apply_edits
-from mlir_lsp.workspace.configuration.edits import add_to_list
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from support import analysed, errors
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
+from mlir_lsp.project.config import FILE_NAME, read_config
 from mlir_lsp.source.diagnostics import apply_edits
-from mlir_lsp.workspace.config import FILE_NAME, read_config
-from mlir_lsp.workspace.document import Document
 
 LIBRARY = """
 func.func @same(%t: tensor<?xf32>) -> tensor<?xf32> {

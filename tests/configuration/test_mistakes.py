@@ -11,12 +11,12 @@ import pytest
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.workspace.config import FILE_NAME, KEYS, LEVELS, read_config
-from mlir_lsp.workspace.configuration import lowerings
-from mlir_lsp.workspace.configuration.review import review
+from mlir_lsp.project.config import FILE_NAME, KEYS, LEVELS, read_config
+from mlir_lsp.project.configuration import lowerings
+from mlir_lsp.project.configuration.review import review
 
 ROOT = Path(__file__).parents[2]
-SCHEMA = json.loads((files("mlir_lsp.workspace.configuration") / "mlir-lsp.schema.json").read_text())
+SCHEMA = json.loads((files("mlir_lsp.project.configuration") / "mlir-lsp.schema.json").read_text())
 GUIDE = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
 MINE = "[lowerings.mine]\n"
 WITH_LIBRARY = f'{MINE}library = "library.mlir"\n'

@@ -5,10 +5,10 @@ from lsp_client import Client, between
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.fixes import fixes_for
+from mlir_lsp.project.config import FILE_NAME, read_config
 from mlir_lsp.source.diagnostics import apply_edits
-from mlir_lsp.workspace.config import FILE_NAME, read_config
-from mlir_lsp.workspace.document import Document
 
 TEXT = """func.func @main() {
   %x = arith.constant 1 : i32

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from support import analysed, errors, mlir_reads, module_of, reprinted
 
-from mlir_lsp.workspace.splitting import split_parts
+from mlir_lsp.document.splitting import split_parts
 
 FOLDER = Path(__file__).parent
 FILES = sorted(FOLDER.rglob("*.mlir"))

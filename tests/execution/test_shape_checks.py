@@ -4,7 +4,7 @@ import pytest
 from running import output_of, run
 from support import analysed, errors
 
-from mlir_lsp.workspace.linting import lint
+from mlir_lsp.document.linting import lint
 
 LOOSE = "strided<[?, ?], offset: ?>"
 PRELUDE = """%c0 = arith.constant 0 : index

@@ -4,7 +4,7 @@ from marked import at_cursor
 from mlir_lsp.ide.completion import complete
 from mlir_lsp.ide.signatures import signature_at
 from mlir_lsp.ide.snippets import op_snippet
-from mlir_lsp.schema.definitions import AttrConstraint, AttrField, EnumDef, OpDef
+from mlir_lsp.ir.definitions import AttrConstraint, AttrField, EnumDef, OpDef
 from mlir_lsp.schema.registry import Registry
 
 SOURCE = """#map = affine_map<(d0) -> (d0)>

@@ -8,13 +8,13 @@ import pytest
 from marked import at_cursor, edited
 from support import analysed, errors
 
+from mlir_lsp.document.collector import BULK, scratch_work
 from mlir_lsp.ide import excerpts
 from mlir_lsp.ide.excerpts.functions import function_alone
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
 from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.workspace.collector import BULK, scratch_work
 
 LARGE = 400
 FILLER = "".join(f"  %x{n} = arith.constant {n}.0 : f32\n" for n in range(30))

@@ -4,12 +4,12 @@ import pytest
 from marked import at_cursor
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.hover import hover
 from mlir_lsp.ide.markdown import code, code_block, escaped
-from mlir_lsp.schema.definitions import DialectDef, OpDef
+from mlir_lsp.ir.definitions import DialectDef, OpDef
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.workspace.document import Document
 
 ADD = "func.func @f(%a: i32) {\n  %b = arith.ad$0di %a, %a : i32\n  return\n}"
 

@@ -3,11 +3,11 @@
 import pytest
 from support import analysed, mlir_tool
 
+from mlir_lsp.external.opt_tool.passes import pass_flag
+from mlir_lsp.external.opt_tool.process import Tool, excerpt
+from mlir_lsp.external.opt_tool.run_lines import run_lines
 from mlir_lsp.ide.opt_tool.jobs import lowered, rewritten
 from mlir_lsp.ide.opt_tool.opinion import second_opinion
-from mlir_lsp.ide.opt_tool.passes import pass_flag
-from mlir_lsp.ide.opt_tool.process import Tool, excerpt
-from mlir_lsp.ide.opt_tool.run_lines import run_lines
 from mlir_lsp.ide.opt_tool.written import written_in
 from mlir_lsp.pipeline.shell import Input
 from mlir_lsp.source.buffer import TextBuffer

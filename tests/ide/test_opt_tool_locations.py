@@ -5,9 +5,9 @@ import re
 import pytest
 from support import analysed, mlir_tool
 
+from mlir_lsp.external.opt_tool.process import Tool
 from mlir_lsp.ide.opt_tool.bytecode import from_bytecode, to_bytecode
 from mlir_lsp.ide.opt_tool.jobs import rewritten
-from mlir_lsp.ide.opt_tool.process import Tool
 from mlir_lsp.ide.opt_tool.written import written_in
 
 LOOP = """\

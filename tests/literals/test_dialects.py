@@ -5,8 +5,8 @@ import re
 import pytest
 
 from mlir_lsp.ir.attributes import DialectAttr, OpaqueAttr
+from mlir_lsp.ir.definitions import DialectDef, EnumDef, Parameter, ParametricDef, TypeConstraint
 from mlir_lsp.ir.types import F32, DialectType, OpaqueType
-from mlir_lsp.schema.definitions import DialectDef, EnumDef, Parameter, ParametricDef, TypeConstraint
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.literals import hooks

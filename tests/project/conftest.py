@@ -1,6 +1,6 @@
 import pytest
 
-from mlir_lsp.workspace.project import cache, includes
+from mlir_lsp.project import cache, includes
 
 
 @pytest.fixture(autouse=True)

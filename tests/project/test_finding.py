@@ -5,8 +5,8 @@ import pytest
 from own_dialects import BASE, FARM, OPS, registry_of, write
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.workspace.project import cache, includes, listing, scan
-from mlir_lsp.workspace.project.roots import Root, find_root
+from mlir_lsp.project import cache, includes, listing, scan
+from mlir_lsp.project.roots import Root, find_root
 
 
 def test_a_project_without_definitions_has_the_bundled_registry(folder):

@@ -1,6 +1,6 @@
 import pytest
 
-from mlir_lsp.workspace.project.gitignore import Gitignore
+from mlir_lsp.project.gitignore import Gitignore
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 from own_dialects import write
 
 from mlir_lsp.cli.main import main
+from mlir_lsp.project import from_ods
 from mlir_lsp.tablegen import preprocessor
-from mlir_lsp.workspace.project import from_ods
 
 HEAD = 'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "x"; }\n'
 TOO_LARGE = "more than 1,048,576 characters"

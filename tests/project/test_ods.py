@@ -15,12 +15,12 @@ from own_dialects import (
 from support import require
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
 from mlir_lsp.pipeline.manager import refuse_unread
+from mlir_lsp.project import from_ods, includes
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.tablegen import prelude
 from mlir_lsp.tablegen.reader import read_records
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.project import from_ods, includes
 
 GROW = in_function("%0 = farm.grow %x for 3 : f32")
 

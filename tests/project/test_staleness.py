@@ -7,7 +7,7 @@ from own_dialects import codes, findings, registry_of, rescan_as_the_server, wri
 
 import mlir_lsp
 from mlir_lsp.cli.main import main
-from mlir_lsp.workspace.project import cache, from_ods, lookup
+from mlir_lsp.project import cache, from_ods, lookup
 
 MAIN = 'include "mlir/IR/OpBase.td"\ndef D : Dialect { let name = "my"; }\ninclude "gen/Ops.td"\n'
 IRDL = "irdl.dialect @my { irdl.operation @add }"

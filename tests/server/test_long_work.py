@@ -8,7 +8,7 @@ from lsp_client import URI, Client, between, position
 
 SLOWED = """
 import contextlib, os, time
-from mlir_lsp.workspace.document import Document
+from mlir_lsp.document.document import Document
 analyse = Document.analyse
 def slowly(document, checkpoint=None):
     while os.path.exists(document.buffer.line_text(0)[3:]):

@@ -5,8 +5,8 @@ from lsp_client import URI, between
 from lsprotocol.types import Position
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document.document import Document
 from mlir_lsp.server.positions import Positions
-from mlir_lsp.workspace.document import Document
 
 LINES = ["// a form feed \f and \u2028", "func.func @f(%a: i32) -> i32 {", '\treturn {s = "é😀"} %b : i32', "}"]
 

@@ -8,10 +8,10 @@ import pytest
 from support import analysed, mlir_reads
 
 from mlir_lsp.cli.main import main
+from mlir_lsp.document.expectations import as_shown
+from mlir_lsp.document.linting import lint
 from mlir_lsp.source.codes import CODES, PAGES, page_path
 from mlir_lsp.source.diagnostics import Severity
-from mlir_lsp.workspace.expectations import as_shown
-from mlir_lsp.workspace.linting import lint
 
 PAGE = re.compile(
     r"# (?P<code>\S+)\n\n(?P<summary>[^\n]+)\n\n(?P<rule>.+?)\n\n"
@@ -55,7 +55,7 @@ def test_only_the_wrong_example_gets_the_code(code, tmp_path, capsys, monkeypatc
 
     wrong, right = examples(code)
     if code == "too-large":
-        monkeypatch.setattr("mlir_lsp.workspace.document.MAX_SIZE", len(right[MLIR]))
+        monkeypatch.setattr("mlir_lsp.document.document.MAX_SIZE", len(right[MLIR]))
     assert codes_for(wrong, tmp_path / "wrong") == {code}
     assert not codes_for(right, tmp_path / "right")
 

@@ -12,10 +12,10 @@ import pytest
 import mlir_lsp
 from mlir_lsp.cli.inputs import expand
 from mlir_lsp.cli.main import main
+from mlir_lsp.project.config import FILE_NAME, read_config
 from mlir_lsp.source import reading
 from mlir_lsp.source.reading import MAX_SIZE, MLIR_SUFFIXES, read_mlir, read_stream, read_text
 from mlir_lsp.tablegen.reader import read_records
-from mlir_lsp.workspace.config import FILE_NAME, read_config
 
 needs_pipes = pytest.mark.skipif(sys.platform == "win32", reason="named pipes")
 

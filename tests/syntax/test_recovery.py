@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from support import analysed, errors
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.document import document as documents
 from mlir_lsp.source.faults import STRICT
 from mlir_lsp.syntax.hooks import INFERENCES
-from mlir_lsp.workspace import document as documents
 
 SAMPLE = (Path(__file__).parent.parent / "sample.mlir").read_text()
 

@@ -3,9 +3,9 @@ import subprocess
 import pytest
 from support import analysed, mlir_tool
 
+from mlir_lsp.document.expectations import as_shown
 from mlir_lsp.ide.expecting import expect
 from mlir_lsp.source.diagnostics import apply_edits
-from mlir_lsp.workspace.expectations import as_shown
 
 RIGHT = "// expected-error @+1 {{anything}}\n%a = arith.constant 1.0 : f32\n"
 

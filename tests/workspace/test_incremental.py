@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import analysed, errors
 
+from mlir_lsp.document.places import Places
 from mlir_lsp.source import buffer
 from mlir_lsp.source.faults import Cancelled
 from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.verify.verifier import Verifier
-from mlir_lsp.workspace.places import Places
 
 SAMPLE = (Path(__file__).parent.parent / "sample.mlir").read_text()
 SNIPPETS = [*'{}"%x\n<>()^,:#!@=1 ', "// ", "\n// -----\n", "", *SAMPLE.splitlines(keepends=True)]

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from support import analysed, mlir_tool
 
 from mlir_lsp.cli.main import main
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.formatting import format_edits
-from mlir_lsp.workspace.part import Part
 
 F = "func.func private @f()\n"
 CALL = "func.func @g() {\n  call @f() : () -> ()\n  return\n}\n"

@@ -4,9 +4,9 @@ from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from mlir_lsp.analysis.intervals import Intervals
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
-from mlir_lsp.schema.definitions import OpDef
 
 Soundness = Callable[[Operation], bool]
 #: By op: its verdict, and each op that was consulted for it, as it then stood.

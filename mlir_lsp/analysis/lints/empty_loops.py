@@ -1,9 +1,9 @@
 """Loops with nothing in them."""
 
 from mlir_lsp.analysis.lints.base import Survey
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
-from mlir_lsp.schema.definitions import OpDef
 
 _LOOPS = ("affine.for", "affine.parallel", "scf.for", "scf.forall", "scf.parallel")
 

@@ -6,9 +6,9 @@ from functools import cache
 from mlir_lsp.analysis.accesses import Access, accesses_of
 from mlir_lsp.analysis.intervals import Intervals, constant_of, number, plus
 from mlir_lsp.analysis.lints.base import Soundness, Survey
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
-from mlir_lsp.schema.definitions import OpDef
 
 _ACCESSES = ("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
 

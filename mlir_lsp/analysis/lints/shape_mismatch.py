@@ -4,9 +4,9 @@ The claims are imported only for a file that may have such an op, to keep the st
 """
 
 from mlir_lsp.analysis.lints.base import Survey
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
-from mlir_lsp.schema.definitions import OpDef
 
 
 def applies_to(definition: OpDef) -> bool:

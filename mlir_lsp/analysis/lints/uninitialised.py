@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.dialects.shared.destinations import init_positions
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem, at_value
-from mlir_lsp.schema.definitions import OpDef
 
 #: Their result holds elements of their first operand, and no others.
 _VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice", "tensor.reshape")

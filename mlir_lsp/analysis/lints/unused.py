@@ -2,9 +2,9 @@
 
 from mlir_lsp.analysis.accesses import is_memref
 from mlir_lsp.analysis.lints.base import Survey
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
-from mlir_lsp.schema.definitions import OpDef
 
 
 def applies_to(definition: OpDef) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from mlir_lsp.dialects.affine.operands import access_text, input_count, parse_access
 from mlir_lsp.dialects.affine.syntax import add_access
 from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.definitions import DialectDef, OpDef, TypeConstraint, ValueDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import INDEX, MemRefType
-from mlir_lsp.schema.definitions import DialectDef, OpDef, TypeConstraint, ValueDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import parses, prints

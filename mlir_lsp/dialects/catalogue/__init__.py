@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from mlir_lsp.schema.definitions import DialectDef
+from mlir_lsp.ir.definitions import DialectDef
 from mlir_lsp.schema.loading import load_dialect
 
 FOLDER = Path(__file__).parent

@@ -7,8 +7,8 @@ from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.shared.enums import enum_case
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, IntegerAttr, StringAttr
 from mlir_lsp.ir.base import Opaque, Parametric, Unknown
+from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.ir.types import F16, F32, F64, DialectType, IntegerType, MemRefType, dialect_name
-from mlir_lsp.schema.definitions import EnumDef
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter

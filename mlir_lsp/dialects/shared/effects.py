@@ -1,6 +1,6 @@
 """What an op's definition tells of its effects on memory."""
 
-from mlir_lsp.schema.definitions import OpDef
+from mlir_lsp.ir.definitions import OpDef
 
 
 def declared_effects(definition: OpDef) -> frozenset[str] | None:

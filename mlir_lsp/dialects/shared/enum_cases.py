@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from mlir_lsp.dialects.llvm.keywords import LINKAGE, enum
 from mlir_lsp.ir.attributes import Attribute, DialectAttr, IntegerAttr
+from mlir_lsp.ir.definitions import EnumDef, OpDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import IntegerType
-from mlir_lsp.schema.definitions import EnumDef, OpDef
 
 
 def _enum(definition: OpDef, attribute: str) -> EnumDef:

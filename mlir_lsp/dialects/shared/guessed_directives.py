@@ -6,8 +6,8 @@ from typing import Any
 
 from mlir_lsp.dialects.shared.functions import VISIBILITIES
 from mlir_lsp.ir.attributes import StringAttr
+from mlir_lsp.ir.definitions import FormatElement, OpDef
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
-from mlir_lsp.schema.definitions import FormatElement, OpDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.formats.elements import SPACING, nested, unqualified

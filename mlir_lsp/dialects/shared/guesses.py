@@ -11,8 +11,8 @@ from functools import partial
 from mlir_lsp.dialects.shared.functions import parse_function
 from mlir_lsp.dialects.shared.guessed_directives import with_guesses
 from mlir_lsp.ir.attributes import DenseElementsAttr, DenseResourceAttr, FloatAttr, IntegerAttr
+from mlir_lsp.ir.definitions import OpDef, ValueDef
 from mlir_lsp.ir.types import I1, Type
-from mlir_lsp.schema.definitions import OpDef, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import ParseError, Unreadable

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mlir_lsp.ir.attributes import DYNAMIC, DenseArrayAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import I1, I64, Shape, Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.formats import elements

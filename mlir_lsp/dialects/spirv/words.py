@@ -5,8 +5,8 @@ from typing import Any
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.attributes import DialectAttr
+from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.schema.definitions import EnumDef
 from mlir_lsp.syntax.cursor import Cursor
 
 

@@ -5,10 +5,10 @@ import re
 from mlir_lsp.dialects.shared import structured
 from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.ir.attributes import Attribute, DenseElementsAttr, TypeAttr, type_of
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.dense import elements, from_values
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import INDEX, UNKNOWN, FunctionType, OpaqueType, RankedType, TensorType, Type
-from mlir_lsp.schema.definitions import OpDef
 from mlir_lsp.syntax.cursor import BARE_NAME, Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive

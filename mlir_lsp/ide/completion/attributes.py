@@ -7,7 +7,7 @@ from mlir_lsp.ide.completion.items import Item, Request
 from mlir_lsp.ide.forms import example_of, wrapped_enum
 from mlir_lsp.ide.snippets import with_stops
 from mlir_lsp.ide.statements import Statement
-from mlir_lsp.schema.definitions import AttrField, EnumDef, ParametricDef
+from mlir_lsp.ir.definitions import AttrField, EnumDef, ParametricDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.formats.elements import nested
 from mlir_lsp.syntax.literals.strings import keyword_or_string

@@ -6,8 +6,8 @@ from functools import cache
 from mlir_lsp.ide.completion.items import MOST_ITEMS, Item, Request
 from mlir_lsp.ide.op_docs import dialect_summary, our_prose, our_summary
 from mlir_lsp.ide.snippets import op_snippet
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Region
-from mlir_lsp.schema.definitions import OpDef
 
 #: The ops that people write most, in order.
 _OFTEN = {

@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_for
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
-from mlir_lsp.workspace.part import Part
 
 __all__ = ["Excerpt", "excerpts_of"]
 

@@ -9,6 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
+from mlir_lsp.document.window import written_ops
 from mlir_lsp.ide.excerpts.keeping import Keeping, TooMuch, index_of
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.ir.types import UNKNOWN
@@ -16,9 +19,6 @@ from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.naming import result_groups
 from mlir_lsp.verify.names import base_name
-from mlir_lsp.workspace.part import Part
-from mlir_lsp.workspace.places import Places
-from mlir_lsp.workspace.window import written_ops
 
 STAND_IN = "mlir_lsp.elided"
 

@@ -2,13 +2,13 @@
 
 import re
 
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import cuts_for
 from mlir_lsp.ir.operation import Block, Operation, Status
 from mlir_lsp.source.diagnostics import TextEdit, apply_edits
 from mlir_lsp.transforms.reachability import ROOTS
-from mlir_lsp.workspace.part import Part
-from mlir_lsp.workspace.places import Places
 
 #: What takes effect although no symbol reference leads to it.
 _UNREFERENCED = (*ROOTS, "@_mlir_ciface_")

@@ -6,12 +6,12 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
+from mlir_lsp.document.document import Document
 from mlir_lsp.ide.fixes.base import PROVIDERS, Fix, Provider, Site
 from mlir_lsp.ide.fixes.trial import passes_trial
 from mlir_lsp.ide.fixes.user_text import drops_annotations, with_comments_kept
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.source.faults import survive_internal_error
-from mlir_lsp.workspace.document import Document
 
 __all__ = ["Fix", "fixes_at", "fixes_for"]
 

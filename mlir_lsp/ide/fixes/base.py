@@ -13,13 +13,13 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_lsp.document.advice import listed_under
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
-from mlir_lsp.workspace.advice import listed_under
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.part import Part
-from mlir_lsp.workspace.places import Places
 
 
 class OtherFile(NamedTuple):

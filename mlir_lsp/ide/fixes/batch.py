@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import groupby
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.expectations import as_shown
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.fixes import fixes_at
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ide.fixes.trial import pass_together
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.expectations import as_shown
-from mlir_lsp.workspace.part import Part
 
 _MOST_ROUNDS = 20
 #: For one part in one round. Each parses the part, and fixes that are not reached wait for the next round.

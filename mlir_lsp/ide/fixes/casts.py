@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from mlir_lsp.document.advisers.operand_kinds import TESTS, cast_steps, described, is_unsigned, steps_meant_by
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import INDEX, FloatType, Type, element_or_self
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.workspace.advisers.operand_kinds import TESTS, cast_steps, described, is_unsigned, steps_meant_by
 
 
 def _zero(site: Site, type_: Type) -> tuple[str, str]:

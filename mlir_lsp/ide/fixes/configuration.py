@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lsp.ide.fixes.base import Fix, OtherFile, Site, fixes
+from mlir_lsp.project.config import FILE_NAME, Config, read_config
+from mlir_lsp.project.configuration.edits import add_to_list
+from mlir_lsp.project.configuration.reading import DEPENDENT, LOWERINGS, REGISTERED
 from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.similarity import closest
-from mlir_lsp.workspace.config import FILE_NAME, Config, read_config
-from mlir_lsp.workspace.configuration.edits import add_to_list
-from mlir_lsp.workspace.configuration.reading import DEPENDENT, LOWERINGS, REGISTERED
 
 
 @fixes("unregistered-dialect", "unknown-dialect")

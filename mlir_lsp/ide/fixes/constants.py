@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mlir_lsp.document.advisers.heads import head_of
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.user_text import code_of
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.workspace.advisers.heads import head_of
 
 _literals = re.compile(r"(?<![\w%.#$^@-])(?:-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?|true|false)(?![\w.])").finditer
 _scalar = re.compile(r"(?:\b|(?<=x))(index|i\d+|b?f\d+)\b").search

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
+from mlir_lsp.document.advisers.indices import Step, steps_to_index, wanted_as_index
+from mlir_lsp.document.advisers.operand_kinds import is_unsigned
 from mlir_lsp.ide.fixes.affine_fallback import fall_back
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.moving import Hoisting
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import INDEX, TensorType
 from mlir_lsp.source.diagnostics import TextEdit
-from mlir_lsp.workspace.advisers.indices import Step, steps_to_index, wanted_as_index
-from mlir_lsp.workspace.advisers.operand_kinds import is_unsigned
 
 
 def _convert(site: Site, values: list[Value], name_of: Callable[[Value], str]) -> tuple[dict[Value, str], list[str]]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from mlir_lsp.document.advisers.slips import OLD_SYNTAX_CODES, old_syntax
+from mlir_lsp.document.old_syntax import modernised
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.syntax.old_names import new_names
 from mlir_lsp.syntax.unknown import MLIR_VERSION
-from mlir_lsp.workspace.advisers.slips import OLD_SYNTAX_CODES, old_syntax
-from mlir_lsp.workspace.old_syntax import modernised
 
 _THROUGHOUT = "Update every old spelling in this file"
 _POSITIONED = ("vector.extractelement", "vector.insertelement", "vector.extract", "vector.insert")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mlir_lsp.document.advisers.old_tosa import old_form
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.types import FloatType, TensorType
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.workspace.advisers.old_tosa import old_form
 
 _TITLE = "Rewrite as TOSA 1.0 spells it"
 _SHAPES = {"tosa.reshape": ("new_shape",), "tosa.tile": ("multiples",), "tosa.slice": ("start", "size")}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from mlir_lsp.document.advice import advice_for
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import TextEdit
-from mlir_lsp.workspace.advice import advice_for
 
 _LONGEST_TITLE = 50
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mlir_lsp.dialects.shared.functions import function_type
+from mlir_lsp.document.advisers.names import values_in_reach
+from mlir_lsp.document.advisers.terminators import RETURNS, culprit_of, terminator_for
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation
 from mlir_lsp.ir.types import Type, element_or_self
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.workspace.advisers.names import values_in_reach
-from mlir_lsp.workspace.advisers.terminators import RETURNS, culprit_of, terminator_for
 
 _MOST_VALUES = 200
 

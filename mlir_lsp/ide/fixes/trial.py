@@ -6,13 +6,13 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit, apply_edits
 from mlir_lsp.syntax.cursor import SUFFIX
-from mlir_lsp.workspace.part import Part
-from mlir_lsp.workspace.places import Places
 
 #: A part or an op up to this many characters is copied whole.
 _SMALL = 3_000

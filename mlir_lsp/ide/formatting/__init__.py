@@ -6,13 +6,13 @@ So `expected-error @+1`, `[[@LINE]]` and the lines in MLIR's messages all stay t
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from mlir_lsp.document.document import Document
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.formatting.spacing import gaps_in
 from mlir_lsp.ir.operation import Block, Operation, Region, Status
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.directives import METADATA
-from mlir_lsp.workspace.document import Document
-from mlir_lsp.workspace.part import Part
 
 STEP = 2
 _BLANKS = " \t"

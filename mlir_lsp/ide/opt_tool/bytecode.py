@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from mlir_lsp.external.opt_tool.process import LENIENT, Tool, ToolError, required
 from mlir_lsp.ide.opt_tool.locations import GENERIC, LOCATIONS, readable
-from mlir_lsp.ide.opt_tool.process import LENIENT, Tool, ToolError, required
 from mlir_lsp.source.reading import BYTECODE_MAGIC, read_bytes
 
 

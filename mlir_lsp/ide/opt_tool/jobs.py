@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import cache
 
 from mlir_lsp.execution.api import Lowered
+from mlir_lsp.external.opt_tool.passes import nested
+from mlir_lsp.external.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
+from mlir_lsp.external.opt_tool.reading import CODE, diagnostics_in, without_locations
 from mlir_lsp.ide.opt_tool.locations import GENERIC, LOCATIONS, changed_lines, print_located, readable
 from mlir_lsp.ide.opt_tool.merging import proposals
-from mlir_lsp.ide.opt_tool.passes import nested
 from mlir_lsp.ide.opt_tool.printed import Printed
-from mlir_lsp.ide.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
-from mlir_lsp.ide.opt_tool.reading import CODE, diagnostics_in, without_locations
 from mlir_lsp.ide.opt_tool.written import Written
 from mlir_lsp.pipeline.shell import Input, piped
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span

@@ -8,9 +8,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from mlir_lsp.external.opt_tool.process import LENIENT, Tool, ToolError, required
 from mlir_lsp.ide.opt_tool.aliases import Meanings, replace_aliases
 from mlir_lsp.ide.opt_tool.printed import Printed, indent_of
-from mlir_lsp.ide.opt_tool.process import LENIENT, Tool, ToolError, required
 
 LOCATIONS, GENERIC = "--mlir-print-debuginfo", "--mlir-print-op-generic"
 _UNVERIFIED = (

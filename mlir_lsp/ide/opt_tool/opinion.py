@@ -5,13 +5,13 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate
 
-from mlir_lsp.ide.opt_tool.passes import split_flag
-from mlir_lsp.ide.opt_tool.process import LENIENT, Tool, required
-from mlir_lsp.ide.opt_tool.reading import diagnostics_in
-from mlir_lsp.ide.opt_tool.run_lines import THIS_FILE, run_lines
+from mlir_lsp.document.splitting import MARKER, split_parts, splitting_of
+from mlir_lsp.external.opt_tool.passes import split_flag
+from mlir_lsp.external.opt_tool.process import LENIENT, Tool, required
+from mlir_lsp.external.opt_tool.reading import diagnostics_in
+from mlir_lsp.external.opt_tool.run_lines import THIS_FILE, run_lines
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
-from mlir_lsp.workspace.splitting import MARKER, split_parts, splitting_of
 
 _SPLIT, _AS_WRITTEN = "split-input-file", "no-implicit-module"
 #: The tool splits at a marker, and warns of one nearly right, wherever this is on a line.

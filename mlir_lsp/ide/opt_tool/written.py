@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_name, alias_value
-from mlir_lsp.workspace.part import Part
 
 #: Modules within modules are followed this far.
 _DEEPEST = 8

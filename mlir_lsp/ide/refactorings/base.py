@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
+from mlir_lsp.document.copies import take_module
+from mlir_lsp.document.part import Part
 from mlir_lsp.ide.excerpts import excerpts_of
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.syntax.formats.elements import default_of
-from mlir_lsp.workspace.copies import take_module
-from mlir_lsp.workspace.part import Part
 
 
 class Refused(Exception):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from mlir_lsp.document.places import Places
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
 from mlir_lsp.ide.referents import ValueReferent, resolve
@@ -13,7 +14,6 @@ from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.names import enclosing
-from mlir_lsp.workspace.places import Places
 
 _numbered = re.compile(r"(%(?:arg)?)[0-9]+").fullmatch
 _ISOLATED = "IsIsolatedFromAbove"

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, DictionaryAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import PROPERTIES, Operation, Region
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32
 from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.schema.definitions import OpDef
 
 
 @dataclass

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lsp.document.expectations import with_expected_muted
 from mlir_lsp.execution.api import Lowered, Outcome, Run, lowered_by
 from mlir_lsp.execution.protocol import LEVELS, Lowering
 from mlir_lsp.server.documents import OpenDocument
@@ -16,7 +17,6 @@ from mlir_lsp.server.protocol import Request, refusal
 from mlir_lsp.server.session import Session, command
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.expectations import with_expected_muted
 
 LOWER_TO, LIST_PASSES = "mlirLsp.lowerTo", "mlirLsp.listPasses"
 
@@ -109,7 +109,7 @@ def _list_passes(session: Session, request: Request, arguments: Sequence[Any]) -
         # The passes are not needed to start up.
         from mlir_lsp.pipeline.registry import PASSES
         from mlir_lsp.pipeline.upstream import OURS_ALONE
-        from mlir_lsp.workspace.configuration.libraries import passes_of
+        from mlir_lsp.project.configuration.libraries import passes_of
 
         passes = [
             {

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lsp.document.part import Part
 from mlir_lsp.execution.api import Outcome, Run
 from mlir_lsp.ide.links import find_file
 from mlir_lsp.ide.runnables import NotRunnable, function_to_run, runnables
@@ -22,7 +23,6 @@ from mlir_lsp.server.protocol import Json, Request, refusal
 from mlir_lsp.server.session import Session, command, document_request
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.faults import Checkpoint
-from mlir_lsp.workspace.part import Part
 
 RUN, STOP, OUTPUT = "mlirLsp.run", "mlirLsp.stop", "mlirLsp/runOutput"
 TIME_LIMIT = 30

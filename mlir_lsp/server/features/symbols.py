@@ -11,6 +11,9 @@ from lsprotocol import types
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ide.outline import Entry, outline
+from mlir_lsp.project import cache
+from mlir_lsp.project.listing import mlir_files
+from mlir_lsp.project.roots import find_root
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.navigation import symbol_kind
 from mlir_lsp.server.positions import width_in
@@ -18,9 +21,6 @@ from mlir_lsp.server.protocol import Json, Request
 from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.source.reading import read_head
-from mlir_lsp.workspace.project import cache
-from mlir_lsp.workspace.project.listing import mlir_files
-from mlir_lsp.workspace.project.roots import find_root
 
 if TYPE_CHECKING:
     from mlir_lsp.ide.workspace_symbols import Glimpse

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, FloatAttr, IntegerAttr, StringAttr
+from mlir_lsp.ir.definitions import AttrField, OpDef
 from mlir_lsp.ir.types import FloatType, IntegerType, Type
-from mlir_lsp.schema.definitions import AttrField, OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.cursor import ParseError, Unreadable

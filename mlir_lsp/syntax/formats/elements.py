@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from mlir_lsp.ir.attributes import Attribute
+from mlir_lsp.ir.definitions import AttrField, FormatElement, OpDef, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.ir.types import F32, F64, I1, I8, I16, I32, I64, Type
-from mlir_lsp.schema.definitions import AttrField, FormatElement, OpDef, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.literals.parser import parse_attribute

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lsp.ir.attributes import type_of
+from mlir_lsp.ir.definitions import Derivation, OpDef, ValueDef
 from mlir_lsp.ir.types import UNKNOWN, Type
-from mlir_lsp.schema.definitions import Derivation, OpDef, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals.parser import parse_type

@@ -5,10 +5,10 @@ from itertools import chain
 from typing import Any
 
 from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
+from mlir_lsp.ir.definitions import AttrField, FormatElement, OpDef, TypeConstraint, ValueDef
 from mlir_lsp.ir.operation import Block, Region
 from mlir_lsp.ir.segments import RESULT_SEGMENTS
 from mlir_lsp.ir.types import I32, UNKNOWN, FunctionType, Type
-from mlir_lsp.schema.definitions import AttrField, FormatElement, OpDef, TypeConstraint, ValueDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.cursor import ParseError, Unreadable

@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.definitions import AttrField, FormatElement, ValueDef
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
-from mlir_lsp.schema.definitions import AttrField, FormatElement, ValueDef
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.formats import elements

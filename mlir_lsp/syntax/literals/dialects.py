@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from mlir_lsp.ir.attributes import OpaqueAttr
 from mlir_lsp.ir.base import Opaque, Parametric, Unknown
+from mlir_lsp.ir.definitions import ParametricDef
 from mlir_lsp.ir.types import NoneType, OpaqueType, TensorType, Type, dialect_name
-from mlir_lsp.schema.definitions import ParametricDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import SUFFIX, ParseError, Unreadable, token
 from mlir_lsp.syntax.literals import brackets, formats, hooks

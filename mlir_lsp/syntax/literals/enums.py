@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from mlir_lsp.schema.definitions import EnumDef
+from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.syntax.cursor import Cursor
 from mlir_lsp.syntax.literals.numbers import shortened
 from mlir_lsp.syntax.literals.strings import keyword_or_string, quoted

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlir_lsp.ir.attributes import DialectAttr
 from mlir_lsp.ir.base import Attribute, Type, Unknown
+from mlir_lsp.ir.definitions import FormatElement, Parameter, ParametricDef, TypeConstraint
 from mlir_lsp.ir.types import DialectType, NoneType
-from mlir_lsp.schema.definitions import FormatElement, Parameter, ParametricDef, TypeConstraint
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import hooks, parameters
 

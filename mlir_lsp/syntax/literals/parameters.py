@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from mlir_lsp.ir import affine, attributes, types
 from mlir_lsp.ir.base import Opaque, Unknown
-from mlir_lsp.schema.definitions import Parameter, ParametricDef
+from mlir_lsp.ir.definitions import Parameter, ParametricDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import elements, enums, hooks, numbers
 from mlir_lsp.syntax.literals.classes import is_handwritten

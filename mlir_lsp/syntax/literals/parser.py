@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, IntegerSet
 from mlir_lsp.ir.attributes import Attribute, LocationAttr
+from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.ir.types import FunctionType, Type
-from mlir_lsp.schema.definitions import EnumDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Cursor, token
 from mlir_lsp.syntax.literals import affine, attributes, brackets, dialects, enums, locations, types

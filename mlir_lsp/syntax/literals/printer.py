@@ -10,8 +10,8 @@ from mlir_lsp.ir import dense
 from mlir_lsp.ir import types as t
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, IntegerSet
 from mlir_lsp.ir.base import Attribute, Type
+from mlir_lsp.ir.definitions import EnumDef, ParametricDef
 from mlir_lsp.ir.interning import Interned
-from mlir_lsp.schema.definitions import EnumDef, ParametricDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Cursor, ParseError, Unreadable
 from mlir_lsp.syntax.literals import affine, brackets, dialects, enums, formats, hooks, locations, numbers, strings

@@ -12,7 +12,7 @@ from mlir_lsp.server.protocol import Json, Request
 from mlir_lsp.source.faults import Checkpoint
 
 if TYPE_CHECKING:
-    from mlir_lsp.ide.opt_tool.process import Tool
+    from mlir_lsp.external.opt_tool.process import Tool
 
 
 #: How long a list of actions waits for the tool to name its passes.
@@ -23,9 +23,9 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, _: Checkpoint) 
     tools = file.opt_tools
     if not tools.name or not can_resolve(file) or params.context.trigger_kind == types.CodeActionTriggerKind.Automatic:
         return []
-    from mlir_lsp.ide.opt_tool.passes import PIPELINE, likely_passes, names_in, split_flag
-    from mlir_lsp.ide.opt_tool.process import ToolError
-    from mlir_lsp.ide.opt_tool.run_lines import run_lines
+    from mlir_lsp.external.opt_tool.passes import PIPELINE, likely_passes, names_in, split_flag
+    from mlir_lsp.external.opt_tool.process import ToolError
+    from mlir_lsp.external.opt_tool.run_lines import run_lines
 
     kind, line = types.CodeActionKind.RefactorRewrite, params.range.start.line
     try:
@@ -46,8 +46,8 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, _: Checkpoint) 
 
 
 def _resolve(file: OpenDocument, request: Request, action: Json, _: Checkpoint) -> None:
+    from mlir_lsp.external.opt_tool.passes import pass_flag
     from mlir_lsp.ide.opt_tool.jobs import rewritten
-    from mlir_lsp.ide.opt_tool.passes import pass_flag
     from mlir_lsp.ide.opt_tool.written import written_in
     from mlir_lsp.ide.rewriting.edits import line_edits
 

@@ -5,20 +5,20 @@ from functools import partial
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
+from mlir_lsp.document.part import Part
 from mlir_lsp.server.client import Progress
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.protocol import Request, refusal
 from mlir_lsp.source.faults import Cancelled, Checkpoint
-from mlir_lsp.workspace.part import Part
 
 if TYPE_CHECKING:
-    from mlir_lsp.ide.opt_tool.process import Tool
+    from mlir_lsp.external.opt_tool.process import Tool
 
 
 def in_background(
     tool: "Tool", work: Callable[[], None], fail: Callable[[BaseException], None], file: OpenDocument | None
 ) -> None:
-    from mlir_lsp.ide.opt_tool.process import ToolError
+    from mlir_lsp.external.opt_tool.process import ToolError
 
     stoppers = file.background_work if file else set()
 

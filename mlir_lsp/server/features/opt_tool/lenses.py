@@ -18,8 +18,8 @@ from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
 
 if TYPE_CHECKING:
-    from mlir_lsp.ide.opt_tool.process import Tool
-    from mlir_lsp.ide.opt_tool.run_lines import RunLine
+    from mlir_lsp.external.opt_tool.process import Tool
+    from mlir_lsp.external.opt_tool.run_lines import RunLine
 
 
 RUN_LINE = "mlirLsp.runLine"
@@ -27,7 +27,7 @@ _MOST_LENSES = 100
 
 
 def _run_lines(file: OpenDocument) -> Iterator["RunLine"]:
-    from mlir_lsp.ide.opt_tool.run_lines import run_lines
+    from mlir_lsp.external.opt_tool.run_lines import run_lines
 
     return run_lines(file.document.buffer, os.path.basename(file.opt_tools.name))
 

@@ -7,16 +7,16 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from mlir_lsp.document.expectations import as_shown
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.opt_tool.background import in_background
 from mlir_lsp.server.protocol import log
 from mlir_lsp.server.session import ON_SAVE
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
 from mlir_lsp.source.faults import Cancelled
-from mlir_lsp.workspace.expectations import as_shown
 
 if TYPE_CHECKING:
-    from mlir_lsp.ide.opt_tool.process import Tool
+    from mlir_lsp.external.opt_tool.process import Tool
 
 
 #: For each document, the tool that was last set to read it, and the last complaint.

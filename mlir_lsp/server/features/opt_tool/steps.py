@@ -13,15 +13,15 @@ from mlir_lsp.server.features.opt_tool.background import in_background, part_on,
 from mlir_lsp.server.protocol import Json, Request
 
 if TYPE_CHECKING:
-    from mlir_lsp.ide.opt_tool.process import Tool
+    from mlir_lsp.external.opt_tool.process import Tool
 
 
 def needs_tool(file: OpenDocument, steps: Sequence[str]) -> bool:
     """Whether there is a tool, and one of these passes is not ours."""
     if not (steps and file.opt_tools.name):
         return False
-    from mlir_lsp.ide.opt_tool.passes import names_in
-    from mlir_lsp.workspace.configuration.libraries import passes_of
+    from mlir_lsp.external.opt_tool.passes import names_in
+    from mlir_lsp.project.configuration.libraries import passes_of
 
     ours = passes_of(file.document.config, file.document.registry)
     return any(name not in ours for step in steps for name in names_in(step))
@@ -38,7 +38,7 @@ def typed_name(file: OpenDocument) -> str | None:
 def lower(
     request: Request, file: OpenDocument, line: int, steps: Sequence[str], finish: Callable[[Lowered], None]
 ) -> None:
-    from mlir_lsp.ide.opt_tool.passes import pass_flag
+    from mlir_lsp.external.opt_tool.passes import pass_flag
 
     run = lowering(file, line)
 

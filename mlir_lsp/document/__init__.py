@@ -1,0 +1,1 @@
+"""Open documents: their parts, incremental edits, diagnostics and test comments."""

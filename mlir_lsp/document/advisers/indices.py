@@ -1,0 +1,56 @@
+"""How to get an index from a value of another type."""
+
+from typing import NamedTuple
+
+from mlir_lsp.document.advice import Advice, advises
+from mlir_lsp.document.advisers.operand_kinds import cast_steps, is_unsigned
+from mlir_lsp.document.part import Part
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, TensorType, Type
+from mlir_lsp.verify.store import Holder
+
+_LOOPS = ("affine.for", "affine.parallel", "scf.for", "scf.forall", "scf.parallel")
+
+
+class Step(NamedTuple):
+    op_name: str
+    source: Type
+    result: Type
+
+
+def steps_to_index(type_: Type, unsigned: bool = False) -> list[Step]:
+    """Empty if there is no one way."""
+    if isinstance(type_, TensorType) and all(size == 1 for size in type_.shape):
+        rest = steps_to_index(type_.element, unsigned)
+        return [Step("tensor.extract", type_, type_.element), *rest] if rest or type_.element is INDEX else []
+    if isinstance(type_, IntegerType) and type_.signedness:
+        return [Step(f"index.cast{type_.signedness}", type_, INDEX)]
+    casts = cast_steps(type_, INDEX, unsigned)
+    sources = [type_, *(result for _, result in casts)]
+    return [Step(name, source, result) for (name, result), source in zip(casts, sources, strict=False)]
+
+
+def wanted_as_index(problem: Problem, op: Operation) -> Value | None:
+    """None in a cast, where it is the written type that is wrong, not the value."""
+    operand = op.operands[problem.at.key]
+    return operand.target if operand.type is INDEX and not op.has_trait("CastOpInterface") else None
+
+
+@advises("type-mismatch")
+def _needs_index(problem: Problem, node: Holder, _: Part) -> Advice | None:
+    if not isinstance(node, Operation) or not (value := wanted_as_index(problem, node)):
+        return None
+    rule = "a loop's bounds have type 'index'" if node.name in _LOOPS else f"'{node.name}' needs an index here"
+    steps = steps_to_index(value.type, is_unsigned(value, node))
+    if not steps:
+        is_tensor = isinstance(value.type, TensorType)
+        return Advice(f"{rule}, which is one number: pick an element with 'tensor.extract'") if is_tensor else None
+    text = f"{rule}, so convert {value.name} with " + ", then ".join(f"'{step.op_name}'" for step in steps)
+    if node.definition.dialect == "affine":
+        text += ", outside any loop so that the result is a valid symbol"
+    if any(isinstance(step.source, FloatType) for step in steps):
+        text += " (the fraction is dropped, and a NaN or an overflow gives poison)"
+    elif isinstance(last := steps[-1].source, IntegerType):
+        text += f" (where an index has fewer than {last.width} bits, a large value overflows)"
+    return Advice(text)

@@ -1,0 +1,252 @@
+"""Habits from other languages and from older MLIR, told by the text around a syntax error."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean
+from mlir_lsp.document.advisers.heads import LONGEST_HEAD, head_of
+from mlir_lsp.document.old_syntax import modernised
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
+from mlir_lsp.ir.floats import to_bits
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.types import FloatType
+from mlir_lsp.source.similarity import closest
+from mlir_lsp.syntax.old_names import new_names
+from mlir_lsp.syntax.parser import Parser
+from mlir_lsp.verify.store import Holder
+
+#: The codes of errors that a statement in an older syntax may get.
+OLD_SYNTAX_CODES = ("syntax", "invalid-type", "unknown-type", "arity", "missing-attribute")
+_LONGEST_QUOTED = 120
+
+
+class Slip(NamedTuple):
+    #: Found in the error's message.
+    said: str
+    #: Found in the statement, with `‸` where the error starts.
+    pattern: str
+    #: `{}` stands for the replacement. Empty where the message says enough.
+    advice: str
+    #: For all that the pattern matched, with the `‸` left out.
+    replacement: str | Callable[[re.Match[str]], str] | None = None
+    is_safe: bool = False
+
+
+_NUMBER = r"-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?"
+_NOT_A_VALUE = "expected (an SSA operand|'[])]')"
+_C_TYPES = {
+    **dict.fromkeys(("int", "int32", "int32_t", "unsigned", "u32"), "i32"),
+    **dict.fromkeys(("long", "int64", "int64_t", "u64"), "i64"),
+    **dict.fromkeys(("char", "int8", "u8"), "i8"),
+    **dict.fromkeys(("size_t", "usize"), "index"),
+    **dict.fromkeys(("float", "float32", "fp32"), "f32"),
+    **dict.fromkeys(("double", "float64", "fp64"), "f64"),
+    **dict.fromkeys(("half", "float16", "fp16"), "f16"),
+    "bool": "i1",
+    "ptr": "!llvm.ptr",
+}
+_TYPE_WORDS = ("index", "tensor", "memref", "vector", "complex", "tuple", "none")
+
+
+def _with_points(found: re.Match[str]) -> str:
+    return re.sub(r"(?<![\w.])(?<![eE][-+])\d+(?![\w.])", r"\g<0>.0", found[0])
+
+
+def _values_then_types(found: re.Match[str]) -> str:
+    pairs = [pair.partition(":") for pair in re.split(r", *‸?(?=%)", found[0])]
+    return " : ".join(", ".join(filter(None, (pair[side].strip() for pair in pairs))) for side in (0, 2))
+
+
+def _as_bits(found: re.Match[str]) -> str:
+    return f"0x{to_bits(float(found[1].replace('‸', '') + found[2]), FloatType(found[3])):X}"
+
+
+_SLIPS = [
+    Slip("decimal integer literal", r"dense<[^>]*‸[^>]*>|‸-?\d+", "", _with_points, True),
+    Slip("floating point value not valid", r"‸(-?\d+)\.0*(?![\w.])(?= *: *(i|si|ui))", "write {}", r"\1", True),
+    Slip("floating point value not valid", r"‸\S+ *: *(i|si|ui)", "write a whole number, or a float type such as f32"),
+    Slip(
+        "not valid for specified", r"‸(-?\d+)(?= *: *(tensor|vector)<[\dx]*b?f)", "to fill it, write {}", r"dense<\1.0>"
+    ),
+    Slip("not valid for specified", rf"‸({_NUMBER})(?= *: *(tensor|vector)<)", "to fill it, write {}", r"dense<\1>"),
+    Slip("must be a typed", r"(‸[\w.]+ +)(\[.*\])(?= *:)", "elements go inside dense<...>", r"\1dense<\2>", True),
+    Slip("", r"(?<![\w.])(\d+)‸([eE][-+]?\d+)", "a float needs a point: {}", r"\1.0\2", True),
+    Slip("attribute value", r"‸(\.\d+)", "a float starts with a digit: {}", r"0\1", True),
+    Slip("", r"(\d+\.\d*)‸[fF]\b", "a float takes no suffix: {}", r"\1", True),
+    Slip("end of the statement", r"(true|false) *‸: *i1\b", "'{}' is an i1 already, and takes no type", r"\1", True),
+    Slip("end of the statement", r" *‸;(?= *(//|\n|$))", "MLIR has no semicolons", "", True),
+    Slip("end of the statement", r"(?<=: )([^:,]+)‸(?:, *\1)+$", "this op states its type just once", r"\1", True),
+    Slip("end of the statement", r'(?<=vector\.print )‸"', "text is printed with 'str'", 'str "', True),
+    Slip("end of the statement", r'(?<=") *‸(?=%)', "a comma goes before the values", ", ", True),
+    Slip("operation's name", r"^‸#(?= )", "a comment starts with //", "//"),
+    Slip("operation's name", r"^‸/\*", "a comment starts with // and ends with its line"),
+    Slip("operation's name", r"= *‸%", "there is no assignment: use that value by its own name"),
+    Slip(
+        "operation's name",
+        r"= *‸-?\d",
+        "a number becomes a value through 'arith.constant', as in 'arith.constant 1 : i32'",
+    ),
+    Slip("is unknown", r"^‸(\w+)(?= *= *[\w\"])", "a result's name starts with '%': {}", r"%\1"),
+    Slip(
+        "no results",
+        r"(?s)^‸%.*\bouts *\([^:]*: *(tensor<[^()]*>) *\)$",
+        "on tensors, this op states its result's type at its end",
+        r"\g<0> -> \1",
+        True,
+    ),
+    Slip(
+        "expected 'ins'|end of the statement|no results",
+        r"linalg\.\w+ *‸[%(]|^‸%[^=]*= *linalg\.\w+ *\(",
+        "its operands are written 'ins(%a, %b : types) outs(%c : type)', and on tensors '-> type' follows",
+    ),
+    Slip(
+        "no results",
+        r"^‸%[^=]*= *(scf|affine)\.if\b",
+        "to give results, state their types before the body, as in '-> (i32)', and yield them in both branches",
+    ),
+    Slip(
+        "no results",
+        r"^‸%[^=]*= *(scf|affine)\.for\b",
+        "a loop gives the values that it carries, as in 'iter_args(%sum = %zero) -> (i32)'",
+    ),
+    Slip("no results", r"^‸%[^=]*= *", "leave out the name and the '='", ""),
+    Slip("SSA operand", r" *‸\((%[^()]*)\)", "this op's operands take no parentheses", r" \1", True),
+    Slip(
+        _NOT_A_VALUE,
+        rf"‸({_NUMBER}|true\b|false\b)",
+        "this op takes only values, so name the literal with 'arith.constant'",
+    ),
+    Slip("SSA operand", r"‸([A-Za-z_]\w*)(?![\w.])", "a value's name starts with '%': {}", r"%\1"),
+    Slip("a symbol such|attribute value", r"‸([A-Za-z_]\w*)(?=\()", "a function's name starts with '@': {}", r"@\1"),
+    Slip("expected ':'", r"\]‸\[", "all subscripts go in one pair of brackets", ", "),
+    Slip("expected ':'", r"‸.$", "an op states its types at its end, after a colon"),
+    Slip("expected '\\('", r"(?<=\w) *‸(?=:)", "the parentheses are needed even when empty", "() ", True),
+    Slip("expected 'step'", "‸", "this loop needs its step written out, as a value"),
+    Slip("dimension list", r"<[\d?]+‸,[\w?, ]*>", "write {}", lambda m: re.sub(", *", "x", m[0])),
+    Slip("dimension list", r"‸>", "the element type comes last, as in <4x4xf32>"),
+    Slip("expected a type", r" *-> *‸void\b", "with no result, leave out the arrow", "", True),
+    Slip("expected a type", rf"‸({'|'.join(_C_TYPES)})\b", "in MLIR that is '{}'", lambda m: _C_TYPES[m[1]]),
+    Slip("must be a memref", r"‸.*\] *: *\w+$", "the type after the colon is the memref's, not its element's"),
+    Slip("cannot have public visibility", r"^(‸[\w.]+) +(?:public +)?(?=@)", "", r"\1 private "),
+    Slip(
+        "expected a type",
+        r"(?<=\()%[^():]*:[^():]*, *‸%[^()]*(?=\))",
+        "the values come first, and then their types: ({})",
+        _values_then_types,
+        True,
+    ),
+    Slip("expected a type", r"(?<=[<x])‸[A-Za-z]\w*?(?=x[\w?])", "a size is a number, or '?' if it is dynamic", "?"),
+    Slip("dimension list", r"(?<=[\d?])‸(?=(b?f|[su]?i)\d|index)", "an 'x' goes before the element type", "x", True),
+    Slip("expected '->'", r"‸\)$", "with no result, end the type with '-> ()'", ") -> ()"),
+    Slip(
+        "end of the statement",
+        r"(?<=\]) *‸->.*?(?= *(\{| loc\(|$))",
+        "this op does not state its result's type, which is that of its 'outs'",
+        "",
+        True,
+    ),
+    Slip(
+        "",
+        r"(-?‸-?)(inf|nan)\b(?=[^:]*: *(?:\w+<[\dx]*)?(bf16|f16|f32|f64)\b)",
+        "MLIR has no word for this number, so write its bits: {}",
+        _as_bits,
+        True,
+    ),
+    Slip(
+        "attribute value",
+        r"(?<=\[) *‸(parallel|reduction)\b[\w, ]*(?=\])",
+        "iterator types are strings: [{}]",
+        lambda m: re.sub(r"\w+", r'"\g<0>"', m[0]),
+        True,
+    ),
+    Slip(
+        "dense integer elements.* is i64",
+        r"‸(\[[\d, ]+\])",
+        "write {}",
+        lambda m: f"dense<{m[1]}> : tensor<{m[1].count(',') + 1}xi64>",
+        True,
+    ),
+    Slip(
+        "found '\\['",
+        r"(\.store +)(%[\w.$-]+)‸(\[[^]]*\]), *(%[\w.$#-]+)",
+        "the value comes first",
+        r"\1\4, \2\3",
+        True,
+    ),
+    Slip("found '\\['", r"(%[\w.$-]+)‸\[(\d+)\]", "one of several results is written {}", r"\1#\2"),
+    Slip("expected '\\('", r"(?<=->) *‸([^()<>]+)(?=>)", "a map's results go in parentheses", r" (\1)", True),
+]
+
+
+def _culprit(problem: Problem, node: Holder) -> Holder:
+    return problem.at.node if isinstance(problem.at.node, Operation | Block) else node
+
+
+def old_syntax(problem: Problem, node: Holder, part: Part) -> list[Suggestion]:
+    """The statement as MLIR has it now."""
+    node = _culprit(problem, node)
+    if (head := head_of(node)) is None or (isinstance(node, Operation) and node.is_read):
+        return []
+    text = part.buffer.slice(*head.shifted(node.start)).rstrip()
+    is_known_op = isinstance(node, Operation) and node.definition.known
+    is_whole = isinstance(node, Operation) and not node.regions
+    return [Suggestion(new, At("range", (0, len(text)), node)) for new in modernised(text, is_known_op, is_whole)]
+
+
+@advises("old-spelling")
+def _old_declaration(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    if not isinstance(node, Operation) or new_names(node.name) != ["func.func"] or node.regions:
+        return None
+    return Advice("a function with no body must also be private, so start it with 'func.func private'")
+
+
+def _parses(head: str, node: Holder, part: Part) -> bool:
+    """Whether the node would be read with this text up to its first region. A block's label is taken on trust."""
+    if not isinstance(node, Operation):
+        return True
+    rest = part.buffer.slice(node.start, node.start + min(node.length, LONGEST_HEAD))
+    first = next((region.offset for region in node.regions if region.length), len(rest))
+    op = Parser(f"{head} {rest[first:]}", part.registry, part.aliases.above(node.start)).statement()
+    return not any(flaw.at.part == "range" and flaw.at.key[0] < len(head) for flaw in op.source.flaws)
+
+
+@advises(*OLD_SYNTAX_CODES)
+def _old_syntax(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    found = old_syntax(problem, node, part)
+    if not found or "pointers are opaque" in problem.message:
+        return None
+    text = found[0].text
+    is_quoted = len(text) <= _LONGEST_QUOTED and "\n" not in text and _parses(text, _culprit(problem, node), part)
+    return Advice("this is the syntax of an older MLIR" + f", and is now written: {text}" * is_quoted)
+
+
+@advises("syntax", "invalid-attribute", "attribute-constraint", "unknown-op", "invalid-op", "operand-type")
+def _slip(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    places, holder = Places(part), _culprit(problem, node)
+    start = places.start(holder)
+    at = places.resolve(problem.at, node).start - start
+    head = head_of(holder)
+    text = places.text(head.shifted(start)) if head else "‸"
+    if "‸" in text or not 0 <= at <= len(text):
+        return None
+    for slip in _SLIPS:
+        if re.search(slip.said, problem.message) and (found := re.search(slip.pattern, f"{text[:at]}‸{text[at:]}")):
+            if slip.replacement is None:
+                return Advice(slip.advice)
+            new = found.expand(slip.replacement) if isinstance(slip.replacement, str) else slip.replacement(found)
+            new, where = new.replace("‸", ""), At("range", (found.start(), found.end() - 1), holder)
+            return Advice(slip.advice.replace("{}", new), (), (Suggestion(new, where, slip.is_safe),))
+    return None
+
+
+@advises("syntax", "invalid-attribute")
+def _misspelt_keyword(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    places = Places(part)
+    word = places.text(places.resolve(problem.at, node))
+    if listed := re.search(r"expected one of (\w+(?:, \w+)*)", problem.message):
+        words = listed[1].split(", ")
+        return did_you_mean([other for other in words if other[1:] == word] or closest(word, words))
+    return did_you_mean(closest(word, _TYPE_WORDS)) if problem.message.startswith("expected a type") else None

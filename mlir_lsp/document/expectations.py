@@ -1,0 +1,209 @@
+"""The `// expected-error` comments of test files, and how diagnostics are shown in such files.
+
+For showing, a comment's text is not compared with ours, as it is MLIR's wording: an error meets the comments on its
+line. `--verify-diagnostics` is stricter.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from mlir_lsp.document.document import EXPECTED, Document
+from mlir_lsp.document.locations import first_place, written_location
+from mlir_lsp.document.part import Part
+from mlir_lsp.document.places import Places
+from mlir_lsp.document.splitting import lit_commands
+from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.source.buffer import TextBuffer
+from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.verify.verifier import is_fully_checked
+
+_NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
+_MOST_OPS = 500
+_MOST_LINES_BACK = 20
+#: Those of mlir-opt's options that run no pass.
+_plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
+_OF_NAMES = {"type-mismatch", *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias"))}
+_CHECKERS = ("mlir-opt", "mlir-lsp")
+_READERS = ("FileCheck", "filecheck")
+_comment = re.compile(
+    r"expected-(?P<kind>error|warning|note|remark)(?P<regex>-re)? *"
+    r"(?:@(?P<where>[+-]\d{1,9}|above|below|unknown))? *\{\{(?P<text>.*)\}\}$"
+)
+
+
+class Expectation(NamedTuple):
+    kind: str
+    #: The line that it is about; None for one that may be anywhere.
+    line: int | None
+    span: Span
+    text: str
+    is_regex: bool
+
+
+def find_expectations(buffer: TextBuffer) -> Iterator[Expectation]:
+    found = {}
+    for start in {buffer.line_start(at) for at in buffer.find_all(EXPECTED)}:
+        text = buffer.slice(start, buffer.line_end(start)).rstrip()
+        if text.endswith("}}") and (comment := _comment.search(text)):
+            found[buffer.position(start)[0]] = comment, Span(*comment.span()).shifted(start)
+    for line, (comment, span) in sorted(found.items()):
+        where = comment["where"] or "+0"
+        target: int | None = None
+        if where in ("above", "below"):
+            target = line
+            while target in found:
+                target += -1 if where == "above" else 1
+        elif where != "unknown":
+            target = line + int(where)
+        yield Expectation(comment["kind"], target, span, comment["text"], bool(comment["regex"]))
+
+
+def reported_line(buffer: TextBuffer, diagnostic: Diagnostic) -> int:
+    """Where MLIR would put it: an error of the parser on its token, and any other at the start of its op."""
+    if diagnostic.cause is None or diagnostic.op_start is None or _is_on_token(diagnostic):
+        return buffer.position(diagnostic.span.start)[0]
+    return buffer.position(diagnostic.op_start)[0]
+
+
+def _is_on_token(diagnostic: Diagnostic) -> bool:
+    problem = diagnostic.cause[0] if diagnostic.cause else None
+    return bool(problem and problem.at.part == "range") or diagnostic.code in ("undefined-value", "type-mismatch")
+
+
+def reported_lines(document: Document, diagnostic: Diagnostic) -> set[int | None]:
+    """The lines where a comment may expect it, with None for `@unknown`. An op's own `loc(...)` moves its errors."""
+    part = document.part_at(diagnostic.span.start)
+    if part and diagnostic.cause and _is_of_the_verifier(diagnostic):
+        location = written_location(diagnostic.cause[1], Places(part))
+        if location is not None:
+            return set() if first_place(location, Places(part)) else {None}
+    line = reported_line(document.buffer, diagnostic)
+    is_nowhere = diagnostic.cause is None and diagnostic.span.start == diagnostic.span.end
+    return {line, None} if is_nowhere else {line}
+
+
+def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None]:
+    yield None
+    starts = [diagnostic.span.start, diagnostic.op_start, *(note.span.start for note in diagnostic.notes)]
+    yield from (buffer.position(start)[0] for start in starts if start is not None)
+    line, column = buffer.position(diagnostic.span.start)
+    if diagnostic.code == "syntax" and not buffer.line_text(line)[:column].strip():
+        # MLIR reports a missing token at the end of the token before it.
+        above = range(line - 1, max(-1, line - _MOST_LINES_BACK), -1)
+        yield from islice((number for number in above if buffer.line_text(number).partition("//")[0].strip()), 1)
+
+
+def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """What a comment expects becomes a hint, and an expected error that surely never comes gets a warning."""
+    buffer = document.buffer
+    expectations = list(find_expectations(buffer)) if document.may_be_test else []
+    if not expectations:
+        return diagnostics
+    waiting = {(expectation.kind, expectation.line) for expectation in expectations}
+    shown, met = [], set[int | None]()
+    failing = cache(lambda: _regions_expected_to_fail(document, expectations))
+    #: Each part's first expected error.
+    stops: dict[Part | None, Diagnostic] = {}
+    for diagnostic in diagnostics:
+        lines = list(_lines_of(diagnostic, buffer)) if diagnostic.severity <= Severity.WARNING else []
+        met.update(lines)
+        # Where we only warn, as of an unknown dialect, MLIR may give an error.
+        kinds = ("error",) if diagnostic.severity is Severity.ERROR else ("error", "warning")
+        if any((kind, line) in waiting for kind in kinds for line in lines):
+            if diagnostic.severity is Severity.ERROR:
+                stops.setdefault(document.part_at(diagnostic.span.start), diagnostic)
+            diagnostic = replace(diagnostic, severity=Severity.HINT, message=f"as expected: {diagnostic.message}")
+        elif _is_of_the_verifier(diagnostic) and any(a < diagnostic.span.start < b for a, b in failing()):
+            message = f"in an op that is expected to fail: {diagnostic.message}"
+            diagnostic = replace(diagnostic, severity=Severity.HINT, message=message)
+        shown.append(diagnostic)
+    if stops and any("-verify-diagnostics" in command for command in lit_commands(buffer)):
+        shown = [_muted_if_unreached(each, stops, document) for each in shown]
+    unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
+    if unmet and not runs_passes(buffer):
+        warnings = [
+            Diagnostic("unmet-expectation", Severity.WARNING, _NOT_PRODUCED.format(found.line + 1), found.span)
+            for found in unmet
+            if found.line is not None and _is_surely_right(document, found.line)
+        ]
+        shown = sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
+    return shown
+
+
+def _muted_if_unreached(diagnostic: Diagnostic, stops: dict[Part | None, Diagnostic], document: Document) -> Diagnostic:
+    part = document.part_at(diagnostic.span.start)
+    if part is None or part not in stops or diagnostic.severity is not Severity.ERROR:
+        return diagnostic
+    is_unclosed_brace = diagnostic.span.start - part.start in part.repair.unclosed
+    if not is_unclosed_brace and not _is_unreached(diagnostic, stops[part]):
+        return diagnostic
+    message = f"MLIR stops at an expected error before it finds this: {diagnostic.message}"
+    return replace(diagnostic, severity=Severity.HINT, message=message)
+
+
+def _is_unreached(error: Diagnostic, stop: Diagnostic) -> bool:
+    """MLIR's parser stops at a part's first error, and its verifier at a function's first."""
+    is_later = error.span.start > stop.span.start
+    if not _is_of_the_verifier(stop):
+        # A name is found to be undefined only at the end, so the parser reads on, and reports all such names.
+        is_reported_last = stop.code in ("undefined-value", "undefined-block")
+        return _is_of_the_verifier(error) or (is_later and not is_reported_last)
+    # A block's terminator is missed once its ops have been verified.
+    is_in_order = is_later or error.code == "terminator"
+    return _is_of_the_verifier(error) and is_in_order and _isolated_op(error) is _isolated_op(stop)
+
+
+def _isolated_op(diagnostic: Diagnostic) -> Operation | None:
+    """The function, or the like, that holds the error's op or is that op."""
+    around = [diagnostic.cause[1], *diagnostic.cause[1].ancestors()] if diagnostic.cause else []
+    return next((op for op in around if op.has_trait("IsIsolatedFromAbove")), None)
+
+
+def with_expected_muted(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """For findings that are not all of the document's."""
+    return [found for found in as_shown(document, diagnostics) if found.code != "unmet-expectation"]
+
+
+def _is_of_the_verifier(diagnostic: Diagnostic) -> bool:
+    """The parser's errors come first, wherever they are."""
+    node = diagnostic.cause[1] if diagnostic.cause and diagnostic.severity is Severity.ERROR else None
+    return isinstance(node, Operation) and node.is_read and diagnostic.code not in _OF_NAMES
+
+
+def _regions_expected_to_fail(document: Document, expectations: Iterable[Expectation]) -> list[Span]:
+    """MLIR stops at an op's error, so a test passes whatever else its verifier would have found within."""
+    lines = {each.line for each in expectations if each.kind == "error" and each.line is not None}
+    found = filter(None, (_node_on(document, line) for line in lines))
+    return [places.span(region) for places, op in found if isinstance(op, Operation) for region in op.regions]
+
+
+def _node_on(document: Document, line: int) -> tuple[Places, Operation | Block] | None:
+    text = document.buffer.line_text(line)
+    at = document.buffer.line_offset(line) + len(text) - len(text.lstrip())
+    places = Places(part) if (part := document.part_at(at)) else None
+    return (places, places.node_at(at)) if places else None
+
+
+def runs_passes(buffer: TextBuffer) -> bool:
+    """Whether a RUN line does more than read and verify the file, with a tool whose checks we know."""
+    lines = (buffer.slice(at + len("RUN:"), buffer.line_end(at)) for at in buffer.find_all("RUN:"))
+    for command in re.split(r"[|\n;]|&&", re.sub(r"\\[ \t]*\n", " ", "\n".join(lines))):
+        tool, *words = [word for word in command.split() if word != "not"] or [_READERS[0]]
+        if tool not in _READERS and not (tool.startswith(_CHECKERS) and all(map(_plain_word, words))):
+            return True
+    return False
+
+
+def _is_surely_right(document: Document, line: int) -> bool:
+    """We have every rule of the op on the line, of those in it, and of those around it."""
+    if (found := _node_on(document, line)) is None:
+        return False
+    node = found[1]
+    inside = list(islice(node.walk(), _MOST_OPS)) if isinstance(node, Operation) else []
+    around = [node.parent_op, *node.parent_op.ancestors()] if node.parent_op else []
+    is_read_in_full = not any(op.source.flaws for op in inside) and len(inside) < _MOST_OPS
+    return is_read_in_full and all(map(is_fully_checked, [*inside, *around]))

@@ -1,0 +1,1 @@
+"""Child processes: their supervisor, and the user's opt tool."""

@@ -1,0 +1,1 @@
+"""A project's own build of mlir-opt: starting it, choosing its flags, and reading what it says."""

@@ -1,0 +1,91 @@
+"""The tool's passes, from its `--help`, and the flags that run them."""
+
+import re
+from collections.abc import Container, Iterable, Mapping
+from typing import NamedTuple
+
+from mlir_lsp.external.opt_tool.process import Tool, ToolError, excerpt
+from mlir_lsp.pipeline.old_names import fate_of_pass
+
+PIPELINE = "pass-pipeline"
+_section = re.compile(r"Compiler passes to run\n(.*?)(?:^ {0,2}--|\Z)", re.DOTALL | re.MULTILINE).search
+_entries = re.compile(r"^( +)--([\w.-]+)\S* +- +(.*)", re.MULTILINE).findall
+_flag = re.compile(r"-{0,2}(\w[\w.-]*)(?:=(.*))?", re.DOTALL).fullmatch
+_names = re.compile(r"\w[\w.-]*").findall
+#: But for switches, such as `enable-runtime-library=false`.
+_option_names = re.compile(r"(?<![\w-])([\w-]+)\s*=(?!(?:true|false)(?:[\s}]|$))").findall
+#: Some passes write files, load libraries or start programs. The text of a file must not choose which.
+_names_a_file = re.compile(
+    r"(?:^|[-_])(?:file(?:name)?s?|paths?|dir(?:ectory)?|toolkit|libs?|librar(?:y|ies)|plugins?|output|opts)$|^[lo]$"
+).search
+
+
+class ToolPass(NamedTuple):
+    summary: str
+    #: Each one's summary, by its name.
+    options: dict[str, str]
+
+
+def read_passes(tool: Tool) -> dict[str, ToolPass]:
+    output = tool.run(["--help"])
+    section = _section(output.text)
+    if section is None:
+        raise ToolError(f"`{tool.name} --help` lists no passes; is it an opt tool?\n{excerpt(output.messages)}".strip())
+    entries = _entries(section[1])
+    passes, options = {}, dict[str, str]()
+    for indent, name, summary in entries:
+        if indent == entries[0][0]:
+            options = {}
+            passes[name] = ToolPass(summary.strip(), options)
+        else:
+            options[name] = summary.strip()
+    return passes
+
+
+def split_flag(word: str) -> tuple[str, str | None]:
+    """Its name, which is empty if it is no flag, and its value."""
+    found = _flag(word)
+    return (found[1], found[2]) if found else ("", None)
+
+
+def names_in(step: str) -> list[str]:
+    """The passes in a flag or in a piece of a pipeline."""
+    name, value = split_flag(step)
+    if name and name != PIPELINE:
+        return [name]
+    return _names(re.sub(r"\{.*?\}+|\w[\w.-]*\s*\(", " ", value or step))
+
+
+def pass_flag(step: str, passes: Container[str]) -> str:
+    """For a flag, with or without its dashes, or a piece of a pipeline. Raises ToolError for anything else."""
+    name, value = split_flag(step)
+    if not name:
+        name, value = PIPELINE, step if step.startswith("builtin.module(") else f"builtin.module({step})"
+    if name != PIPELINE and name not in passes:
+        fate = fate_of_pass(name)
+        raise ToolError(f"'{name}' is not a pass of the tool" + (f"; it {fate}" if fate else ""))
+    if risky := next(filter(_names_a_file, _option_names(value or "")), None):
+        raise ToolError(f"the option '{risky}' names a file or a program, so it is not passed to the tool")
+    if value and re.search(r"[/\\]", value):
+        raise ToolError(f"the options of '{name}' hold a path, so they are not passed to the tool")
+    return f"--{name}" if value is None else f"--{name}={value}"
+
+
+def nested(flag: str) -> str | None:
+    """A flag that runs this one's pass on each of a module's ops; None for a pipeline."""
+    name, value = split_flag(flag)
+    return None if name == PIPELINE else f"--{PIPELINE}=builtin.module(any({name}{{{value or ''}}}))"
+
+
+def likely_passes(
+    passes: Mapping[str, ToolPass], text: str, dialects: Iterable[str], named: Container[str]
+) -> list[str]:
+    """Of some 500, those `named` first; then all but tests and those whose first-named dialect the text lacks."""
+    is_used = {dialect.replace("_", "-"): f"{dialect}." in text for dialect in dialects}
+    first_dialect = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(is_used, key=len, reverse=True)))})\b").search
+
+    def is_likely(name: str) -> bool:
+        found = first_dialect(name)
+        return not name.startswith("test-") and (not found or is_used.get(found[0], True))
+
+    return sorted((name for name in passes if name in named or is_likely(name)), key=lambda name: name not in named)

@@ -1,0 +1,144 @@
+"""The passes that `// RUN:` lines name. A line is only read: nothing on it is ever started."""
+
+import re
+import shlex
+from collections.abc import Container, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from mlir_lsp.external.opt_tool.passes import PIPELINE, pass_flag, split_flag
+from mlir_lsp.external.opt_tool.process import ToolError
+from mlir_lsp.source.buffer import TextBuffer
+
+THIS_FILE = "%s"
+#: Not passes, but they change what the CHECK lines see, and nothing else.
+_HARMLESS = ("mlir-print-op-generic", "mlir-print-local-scope", "no-implicit-module")
+#: Definitions can double a command's length, each in turn.
+_LONGEST_COMMAND = 20_000
+_directive = re.compile(r"[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):(.*)").match
+_definition = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*(.*)").match
+_conditionals = re.compile(r"%if [^%]*%\{((?:(?!%\}).)*)%\}(?:\s*%else\s*%\{(?:(?!%\}).)*%\})?")
+_is_opt_tool = re.compile(r"(?:^|[-_/%{])opt(?:-\d+|\.exe|\})?$").search
+_is_surely_no_pass = re.compile(
+    r"split-input-file|verify-|allow-unregistered|mlir-|load-|emit-bytecode|no-implicit-module|irdl-file|debug(-only)?$|$"
+).match
+
+
+class Command(NamedTuple):
+    program: str
+    flags: list[str]
+    #: The files that it is given, and the one that its output goes to.
+    inputs: list[str]
+    output: str | None
+
+
+class RunLine(NamedTuple):
+    line: int
+    #: The flags of each opt tool that this file's text goes through, up to the first program of another kind.
+    stages: list[list[str]]
+    commands: list[Command]
+
+    @property
+    def likely_passes(self) -> list[str]:
+        """Without asking the tool."""
+        return [flag for stage in self.stages for flag in stage if not _is_surely_no_pass(split_flag(flag)[0])]
+
+    def flags(self, passes: Container[str]) -> tuple[list[list[str]], list[str]]:
+        """Those for each run of the tool, and those that are left out."""
+        if not self.stages:
+            raise ToolError(f"this RUN line does not give {THIS_FILE} to an opt tool")
+        runs, omitted = list[list[str]](), list[str]()
+        for stage in self.stages:
+            chosen = [flag for flag in stage if split_flag(flag)[0] == PIPELINE or split_flag(flag)[0] in passes]
+            kept = [flag for flag in stage if flag.lstrip("-") in _HARMLESS]
+            omitted += [flag for flag in stage if flag not in chosen and flag not in kept]
+            runs += [[*(pass_flag(flag, passes) for flag in chosen), *kept]] if chosen else []
+        if not runs:
+            raise ToolError(f"this RUN line names no pass that the tool has: {' '.join(omitted)}")
+        return runs, omitted
+
+
+def run_lines(buffer: TextBuffer, tool_name: str = "") -> Iterator[RunLine]:
+    """An opt tool is a program that is named like one, or `tool_name`."""
+
+    def is_opt_tool(command: Command) -> bool:
+        return bool(_is_opt_tool(command.program)) or command.program.rpartition("/")[2] == tool_name != ""
+
+    # The stages that lead from this file to each that a line has written.
+    made: dict[str, list[list[str]]] = {THIS_FILE: []}
+    for line, text in _shell_lines(buffer):
+        stages, pipes = list[list[str]](), _pipes(text)
+        for pipe in pipes:
+            source = next((name for name in pipe[0].inputs if name in made), None)
+            rest = pipe[1:] if pipe[0].program == "cat" else pipe
+            tools = list(takewhile(is_opt_tool, rest))
+            route = [*made[source], *(tool.flags for tool in tools)] if source and tools else []
+            if output := pipe[-1].output:
+                made.pop(output, None)
+                made |= {output: route} if route and tools == rest else {}
+            stages = route or stages
+        yield RunLine(line, stages, [command for pipe in pipes for command in pipe])
+
+
+def _shell_lines(buffer: TextBuffer) -> Iterator[tuple[int, str]]:
+    """Each RUN command with the line that it starts on, once lit has joined its lines and put in its definitions."""
+    found = buffer.find_all("RUN:")
+    found = [*found, *buffer.find_all("DEFINE:")] if found else found
+    first, text, definitions = None, "", dict[str, str]()
+    for start in sorted(set(map(buffer.line_start, found))):
+        if directive := _directive(buffer.slice(start, buffer.line_end(start))):
+            first = buffer.position(start)[0] if first is None else first
+            text += directive[2].rstrip()
+            if text.endswith("\\"):
+                text = text[:-1]
+                continue
+            if directive[1] == "RUN":
+                yield first, _expanded(text, definitions)
+            elif definition := _definition(text):
+                definitions[definition[1]] = definition[2]
+            first, text = None, ""
+
+
+def _expanded(text: str, definitions: dict[str, str]) -> str:
+    for name, value in reversed(definitions.items()):
+        if len(text) + text.count(name) * len(value) > _LONGEST_COMMAND:
+            return ""
+        text = text.replace(name, value)
+    return _conditionals.sub(r"\1", text) if len(text) <= _LONGEST_COMMAND else ""
+
+
+def _pipes(text: str) -> list[list[Command]]:
+    """Parentheses stay in their words, as lit's own shell takes a pipeline without quotes."""
+    lexer = shlex.shlex(text, posix=True, punctuation_chars="|&;<>")
+    lexer.whitespace_split, lexer.commenters = True, ""
+    pipes: list[list[list[str]]] = [[[]]]
+    try:
+        for word in lexer:
+            if word in ("&&", "||", ";"):
+                pipes.append([[]])
+            elif word in ("|", "|&"):
+                pipes[-1].append([])
+            else:
+                pipes[-1][-1].append(word.lstrip("(").removesuffix(")" * (word.count(")") > word.count("("))))
+    except ValueError:
+        return []
+    return [list(map(_command, pipe)) for pipe in pipes]
+
+
+def _command(words: list[str]) -> Command:
+    program, flags, inputs, output = "", list[str](), list[str](), None
+    waiting = [word for word in reversed(words) if word]
+    while waiting:
+        word = waiting.pop()
+        name, value = split_flag(word) if word.startswith("-") else ("", None)
+        if not program:
+            program = "" if word in ("not", "--crash", "env") or "=" in word else word
+        elif word == "2" and waiting[-1:] in ([">"], [">&"]):
+            del waiting[-2:]
+        elif word == ">" or name == "o":
+            output = value or (waiting.pop() if waiting else None)
+        elif name in (PIPELINE, "p"):
+            flags.append(f"--{PIPELINE}={value or (waiting.pop() if waiting else '')}")
+        else:
+            (flags if name else inputs).append(word)
+    return Command(program, flags, inputs, None if output == "-" else output)

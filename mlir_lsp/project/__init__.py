@@ -1,0 +1,1 @@
+"""A project: its mlir-lsp.toml, and finding, reading and caching its own dialects."""

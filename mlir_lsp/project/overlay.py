@@ -1,0 +1,137 @@
+"""Lays a project's definitions over the bundled ones."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.ir.definitions import DialectDef, OpDef
+from mlir_lsp.project.fitting import fit_op, fit_parametric
+from mlir_lsp.project.listing import nearness
+from mlir_lsp.project.snapshot import Piece, Snapshot, Unit
+from mlir_lsp.schema.loading import load_dialect
+from mlir_lsp.schema.registry import Registry
+from mlir_lsp.tablegen.ods.cpp_names import look_up
+from mlir_lsp.tablegen.ods.traits import IMPLICIT_TERMINATOR
+
+T = TypeVar("T")
+
+
+class Overlay:
+    """Folders share a registry, unless the project has several dialects of one name: then the nearest comes first."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._pieces: dict[str, list[Piece]] = {}
+        self._cpp_ops: list[str] = []
+        self._by_hand: dict[str, set[str]] = {}
+        self._op_classes: dict[str, str] = {}
+        self._missing_terminators: dict[str, tuple[str, str]] = {}
+        for unit in snapshot["units"].values():
+            for piece in _pieces_of(unit):
+                self._pieces.setdefault(piece["name"], []).append(piece)
+            self._cpp_ops += unit.get("cpp_ops", ())
+            for owner, sections in unit.get("cpp_classes", {}).items():
+                self._by_hand.setdefault(owner, set()).update(sections)
+            self._op_classes |= unit.get("op_classes", {})
+            self._missing_terminators |= unit.get("missing_terminators", {})
+        self._registries: dict[tuple[str, ...], Registry] = {}
+        self._by_folder: dict[str, Registry] = {}
+
+    def registry(self, folder: str) -> Registry:
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._nearest_first(folder) if self._pieces else bundled_registry()
+        return self._by_folder[folder]
+
+    def _nearest_first(self, folder: str) -> Registry:
+        ranked = {
+            name: sorted(pieces, key=lambda piece: -nearness(piece["home"], folder + os.sep))
+            for name, pieces in self._pieces.items()
+        }
+        key = tuple(pieces[0]["home"] for pieces in ranked.values())
+        if key not in self._registries:
+            bundled = bundled_registry()
+            loaders: dict[str, Callable[[], DialectDef]] = {name: partial(_bundled, name) for name in bundled.loaders}
+            registry = Registry(loaders, has_own_dialects=True)
+            loaders.update({name: partial(self._dialect, name, pieces, registry) for name, pieces in ranked.items()})
+            self._registries.setdefault(key, registry)
+        return self._registries[key]
+
+    def _dialect(self, name: str, pieces: Sequence[Piece], registry: Registry) -> DialectDef:
+        # Loading any bundled dialect brings in the rules that all dialects share.
+        _bundled("builtin")
+        own, bundled = [*map(_load, pieces)], bundled_registry().dialect(name)
+        base = bundled or DialectDef(name)
+        by_hand = {section for piece in pieces for section in self._by_hand.get(piece.get("cpp_class", ""), ())}
+        named = {op: OpDef(op, known=False, has_cpp_syntax=True) for op in self._cpp_ops if op.startswith(f"{name}.")}
+        dialect = DialectDef(
+            name,
+            _Layers([*(part.ops for part in own), named], base.ops, partial(self._op, registry)),
+            _Layers([part.types for part in own], base.types, fit_parametric),
+            _Layers([part.attributes for part in own], base.attributes, fit_parametric),
+            _Layers([part.enums for part in own], base.enums, lambda enum, _: enum),
+            is_own=True,
+        )
+        # ODS does not show whether a dialect that has none of something is without it, or has it in C++.
+        is_new = bundled is None and any("data" in piece for piece in pieces)
+        is_partial = bundled is None and any(piece.get("is_open") for piece in pieces)
+        dialect.is_open = is_partial or "ops" in by_hand or (is_new and not dialect.ops)
+        dialect.has_cpp_types = (
+            any(part.has_cpp_types for part in (*own, base)) or "types" in by_hand or (is_new and not dialect.types)
+        )
+        dialect.has_cpp_attributes = (
+            any(part.has_cpp_attributes for part in (*own, base))
+            or "attributes" in by_hand
+            or (is_new and not dialect.attributes)
+        )
+        return dialect
+
+    def _op(self, registry: Registry, own: OpDef, bundled: OpDef | None) -> OpDef:
+        wanted = self._missing_terminators.get(own.name)
+        if wanted and own.traits.get(IMPLICIT_TERMINATOR) == () and (name := look_up(self._op_classes, *wanted)):
+            own = replace(own, traits={**own.traits, IMPLICIT_TERMINATOR: (name,)})
+        return fit_op(registry, own, bundled)
+
+
+def _pieces_of(unit: Unit) -> list[Piece]:
+    pieces, last_good = unit.get("pieces", []), unit.get("last_good", [])
+    if last_good and unit.get("is_broken"):
+        # The edit that broke the file may be adding an op.
+        return [piece | {"is_open": True} for piece in last_good]
+    return pieces + last_good
+
+
+def _bundled(name: str) -> DialectDef:
+    return bundled_registry().dialect(name) or DialectDef(name)
+
+
+def _load(piece: Piece) -> DialectDef:
+    if "data" in piece:
+        return load_dialect(piece["data"])
+    from mlir_lsp.project.irdl_definitions import load_irdl
+
+    return load_irdl(piece["name"], piece["irdl"], piece["home"])
+
+
+class _Layers(Mapping[str, T]):
+    """`fit` is given the project's definition and the bundled one, when the name is first looked up."""
+
+    def __init__(self, own: Sequence[Mapping[str, T]], base: Mapping[str, T], fit: Callable[[T, T | None], T]) -> None:
+        self._own = {name: layer for layer in reversed(own) for name in layer}
+        self._names = sorted({*self._own, *base})
+        self._base, self._fit = base, fit
+        self._fitted: dict[str, T] = {}
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self._own:
+            return self._base[name]
+        if name not in self._fitted:
+            self._fitted.setdefault(name, self._fit(self._own[name][name], self._base.get(name)))
+        return self._fitted[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
