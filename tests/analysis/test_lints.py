@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 import pytest
-from fixing import assert_valid
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import analysed, errors
+from support.fixing import assert_valid
 
 from mlir_lsp.analysis.lints import out_of_bounds
 from mlir_lsp.dialects import bundled_registry

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy
 import pytest
-from running import output_of
+from support.running import output_of
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.transforms import cse

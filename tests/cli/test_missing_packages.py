@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from lsp_client import URI, Client, between
+from support.lsp_client import URI, Client, between
 
 from mlir_lsp.source.packages import NATIVE
 

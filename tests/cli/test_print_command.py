@@ -7,8 +7,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from running import output_of
 from support import mlir_tool, module_of
+from support.running import output_of
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.pipeline.manager import Step

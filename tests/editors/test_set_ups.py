@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 import pytest
-from lsp_client import URI, Client
 from support import require
+from support.lsp_client import URI, Client
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]

@@ -1,7 +1,7 @@
 import numpy
 import pytest
-from running import output_of
 from support import analysed, module_of
+from support.running import output_of
 
 from mlir_lsp.execution.api import why_not_runnable
 from mlir_lsp.execution.arguments import read_arguments

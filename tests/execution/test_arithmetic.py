@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy
 import pytest
-from running import output_of
+from support.running import output_of
 
 from mlir_lsp.ir.attributes import wrap_integer
 from mlir_lsp.ir.floats import FORMATS, from_bits, to_bits

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from running import output_of
 from support import module_of
+from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline import planning

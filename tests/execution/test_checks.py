@@ -1,6 +1,6 @@
 import pytest
-from running import output_of, run
 from support import module_of
+from support.running import output_of, run
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager, steps_named

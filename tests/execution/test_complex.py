@@ -4,8 +4,8 @@ import cmath
 import struct
 
 import pytest
-from hiding import with_hidden_constants
-from running import output_of
+from support.hiding import with_hidden_constants
+from support.running import output_of
 
 INF, NAN = float("inf"), float("nan")
 UNARY = {

@@ -1,7 +1,7 @@
 """Constants hold what MLIR reads in them, and a large splat or sparse one is never written out."""
 
 import pytest
-from running import output_of, run
+from support.running import output_of, run
 
 
 def test_elements_are_read_as_mlir_reads_them():

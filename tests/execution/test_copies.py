@@ -1,7 +1,7 @@
 """A copy gives its target what the source held before, however the two overlap."""
 
 import numpy
-from running import output_of
+from support.running import output_of
 
 TYPE = "memref<?x?xi32, strided<[?, ?], offset: ?>>"
 #: The offset and strides of each side, for a 3x3 view of 20 elements.

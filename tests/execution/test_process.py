@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from running import output_of, run
 from support import mlir_tool
+from support.running import output_of, run
 
 from mlir_lsp.execution.api import Run
 

@@ -5,9 +5,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from hiding import with_hidden_constants
-from running import output_of
 from support import mlir_tool, module_of
+from support.hiding import with_hidden_constants
+from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline import planning

@@ -1,8 +1,8 @@
 """An op that gives a buffer a new shape or layout stops the program if they are wrong, and only then."""
 
 import pytest
-from running import output_of, run
 from support import analysed, errors
+from support.running import output_of, run
 
 from mlir_lsp.document.linting import lint
 

@@ -1,6 +1,6 @@
 """An alloca in a loop does not use up the stack, and does not share memory with one that is still in use."""
 
-from running import output_of
+from support.running import output_of
 
 CONSTANTS = "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n%c3 = arith.constant 3 : index"
 

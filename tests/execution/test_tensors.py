@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from running import output_of, run
+from support.running import output_of, run
 
 RANDOM = np.random.default_rng(0)
 ELEMENTS = {"f": "f32", "i": "i64"}

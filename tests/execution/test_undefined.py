@@ -1,7 +1,7 @@
 """A program that does what is undefined keeps its output, and names the op at which it stops."""
 
 import pytest
-from running import output_of, run
+from support.running import output_of, run
 
 #: Each gives an undefined %x, by a way that LLVM can see through.
 UNDEFINED = [

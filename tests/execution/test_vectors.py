@@ -4,10 +4,10 @@ import subprocess
 
 import numpy
 import pytest
-import vector_cases as cases
-from hiding import with_hidden_constants
-from running import output_of, run
 from support import mlir_tool, module_of
+from support import vector_cases as cases
+from support.hiding import with_hidden_constants
+from support.running import output_of, run
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager, Step

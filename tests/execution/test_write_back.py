@@ -5,7 +5,7 @@ import array
 import numpy
 import pytest
 from numpy.lib.stride_tricks import as_strided
-from running import output_of, run
+from support.running import output_of, run
 
 import mlir_lsp
 from mlir_lsp.execution.write_back import write_back

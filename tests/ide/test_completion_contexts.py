@@ -1,5 +1,5 @@
 import pytest
-from marked import at_cursor
+from support.marked import at_cursor
 
 from mlir_lsp.ide.completion import complete
 from mlir_lsp.ide.signatures import signature_at

@@ -5,8 +5,8 @@ import random
 import weakref
 
 import pytest
-from marked import at_cursor, edited
 from support import analysed, errors
+from support.marked import at_cursor, edited
 
 from mlir_lsp.document.collector import BULK, scratch_work
 from mlir_lsp.ide import excerpts

@@ -3,8 +3,8 @@ import re
 from pathlib import Path
 
 import pytest
-from marked import edited, unmark
 from support import analysed, mlir_reads
+from support.marked import edited, unmark
 
 from mlir_lsp.ide.formatting import format_edits
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from marked import at_cursor
+from support.marked import at_cursor
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.document import Document

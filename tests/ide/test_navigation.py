@@ -1,6 +1,6 @@
 import pytest
-from marked import at_cursor, unmark
 from support import analysed
+from support.marked import at_cursor, unmark
 
 from mlir_lsp.ide import navigation
 from mlir_lsp.ide.completion import complete

@@ -1,5 +1,5 @@
 import pytest
-from marked import at_cursor, edited
+from support.marked import at_cursor, edited
 
 from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
 from mlir_lsp.source.diagnostics import Span

@@ -1,6 +1,6 @@
 import pytest
-from marked import at_cursor, edited
 from support import analysed, errors
+from support.marked import at_cursor, edited
 
 from mlir_lsp.ide.rename import RenameError, prepare_rename, rename
 

@@ -1,6 +1,6 @@
 import pytest
-from marked import at_cursor, edited
 from support import analysed, errors
+from support.marked import at_cursor, edited
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ide import calls

@@ -59,7 +59,7 @@ def sweep(text, offsets):
     assert all(0 <= start <= end <= len(text) for start, end in spans)
 
 
-@pytest.mark.parametrize("name", ["sample.mlir", "dialects/affine/syntax.mlir"])
+@pytest.mark.parametrize("name", ["support/sample.mlir", "dialects/affine/syntax.mlir"])
 @pytest.mark.parametrize("seed", range(8))
 def test_damaged_text(name, seed):
     rng = random.Random(seed)

@@ -1,7 +1,7 @@
 """Syntax that a project leaves to C++: what is made of it, and that it causes no false error."""
 
 import pytest
-from own_dialects import FARM, codes, findings, first_op, in_function, registry_of, with_ops, write
+from support.own_dialects import FARM, codes, findings, first_op, in_function, registry_of, with_ops, write
 
 from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document

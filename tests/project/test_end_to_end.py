@@ -2,8 +2,8 @@ import subprocess
 import sys
 
 import pytest
-from lsp_client import Client
-from own_dialects import FARM, OPS, in_function, write
+from support.lsp_client import Client
+from support.own_dialects import FARM, OPS, in_function, write
 
 TEXT = in_function("%0 = farm.grow %x for 3 : f32\n  farm.sow")
 SOW = 'def Farm_SowOp : Farm_Op<"sow"> { let assemblyFormat = "attr-dict"; }\n'

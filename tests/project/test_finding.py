@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from own_dialects import BASE, FARM, OPS, registry_of, write
+from support.own_dialects import BASE, FARM, OPS, registry_of, write
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.project import cache, includes, listing, scan

@@ -1,8 +1,8 @@
 import subprocess
 
 import pytest
-from own_dialects import codes, codes_in_editor, findings, write
 from support import mlir_tool
+from support.own_dialects import codes, codes_in_editor, findings, write
 
 PAIRS = """\
 irdl.dialect @pairs {

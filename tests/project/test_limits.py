@@ -1,7 +1,7 @@
 """A `.td` file whose values or work double at each line is refused at a line, and never evaluated in full."""
 
 import pytest
-from own_dialects import write
+from support.own_dialects import write
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.project import from_ods

@@ -1,5 +1,6 @@
 import pytest
-from own_dialects import (
+from support import require
+from support.own_dialects import (
     BASE,
     FARM,
     OPS,
@@ -12,7 +13,6 @@ from own_dialects import (
     with_ops,
     write,
 )
-from support import require
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.document import Document

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from own_dialects import codes, findings, registry_of, rescan_as_the_server, write
+from support.own_dialects import codes, findings, registry_of, rescan_as_the_server, write
 
 import mlir_lsp
 from mlir_lsp.cli.main import main

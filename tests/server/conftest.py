@@ -1,5 +1,5 @@
 import pytest
-from lsp_client import LITERALS, Client
+from support.lsp_client import LITERALS, Client
 
 
 @pytest.fixture(scope="session")

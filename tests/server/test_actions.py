@@ -1,4 +1,4 @@
-from lsp_client import URI, between
+from support.lsp_client import URI, between
 
 LOOP = """func.func @f(%m: memref<4xf32>, %x: f32) {
   affine.for %i = 0 to 4 {

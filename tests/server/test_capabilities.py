@@ -1,7 +1,7 @@
 """What a client gets when it states nothing, and when it states things that we have never heard of."""
 
 import pytest
-from lsp_client import MODERN, URI, Client, between, position
+from support.lsp_client import MODERN, URI, Client, between, position
 
 from mlir_lsp.ide.markdown import code, code_block, escaped, plain_text
 

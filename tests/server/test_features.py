@@ -1,4 +1,4 @@
-from lsp_client import MODERN, URI, Client, between, position
+from support.lsp_client import MODERN, URI, Client, between, position
 
 TEXT = """func.func private @"é😀"(i32, i32)
 func.func @main(%a: i32) {

@@ -1,4 +1,4 @@
-from lsp_client import MODERN, URI, Client, between
+from support.lsp_client import MODERN, URI, Client, between
 
 from mlir_lsp.source.codes import page_path
 

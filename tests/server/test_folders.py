@@ -1,7 +1,7 @@
 """The editor's folders come and go, and their dialects with them."""
 
-from lsp_client import MODERN, Client
-from own_dialects import FARM, in_function, write
+from support.lsp_client import MODERN, Client
+from support.own_dialects import FARM, in_function, write
 
 REFRESHED = ("semanticTokens", "inlayHint", "codeLens")
 

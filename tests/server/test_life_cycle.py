@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from lsp_client import PATIENCE, URI, Client, frame, position
+from support.lsp_client import PATIENCE, URI, Client, frame, position
 
 HOVER = {"textDocument": {"uri": URI}, "position": position(0, 0)}
 

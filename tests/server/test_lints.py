@@ -1,4 +1,4 @@
-from lsp_client import between
+from support.lsp_client import between
 
 TEXT = """func.func @f(%m: memref<4xf32>, %x: f32) {
   %c = arith.constant 1 : i8

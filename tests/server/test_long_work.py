@@ -4,7 +4,7 @@ import os
 import sys
 
 import pytest
-from lsp_client import URI, Client, between, position
+from support.lsp_client import URI, Client, between, position
 
 SLOWED = """
 import contextlib, os, time

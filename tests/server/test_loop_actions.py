@@ -1,6 +1,6 @@
 """What a pass loses is told to the user."""
 
-from lsp_client import between
+from support.lsp_client import between
 
 LOOP = "func.func @f() {\n  affine.for %i = 0 to 2 {\n    vector.print %i : index\n  } {mine}\n  return\n}\n"
 LOSS = "its attribute 'mine' is dropped"

@@ -11,8 +11,8 @@ import sys
 import time
 
 import pytest
-from lsp_client import URI, Client, between
 from support import mlir_tool
+from support.lsp_client import URI, Client, between
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the fake tools are scripts")
 

@@ -1,5 +1,5 @@
 import pytest
-from lsp_client import URI, between
+from support.lsp_client import URI, between
 
 from mlir_lsp.server.features.pipeline import LIST_PASSES, LOWER_TO
 

@@ -1,4 +1,4 @@
-from lsp_client import between
+from support.lsp_client import between
 
 TEXT = "func.func private @f( tensor<4xf32>)\nfunc.func private @g( )\n"
 OPTIONS = {"tabSize": 8, "insertSpaces": False}

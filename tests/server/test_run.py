@@ -1,6 +1,6 @@
 import numpy
 import pytest
-from lsp_client import URI, between
+from support.lsp_client import URI, between
 
 from mlir_lsp.server.features.run import MOST_OUTPUT, OUTPUT, RUN, STOP
 

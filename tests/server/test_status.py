@@ -1,4 +1,4 @@
-from lsp_client import URI, Client, between
+from support.lsp_client import URI, Client, between
 
 TEXT = """\
 func.func @f(%x: i32) {

@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lsp_client import URI, between
 from lsprotocol.types import Position
+from support.lsp_client import URI, between
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.document import Document

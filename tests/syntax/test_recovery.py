@@ -11,7 +11,7 @@ from mlir_lsp.document import document as documents
 from mlir_lsp.source.faults import STRICT
 from mlir_lsp.syntax.hooks import INFERENCES
 
-SAMPLE = (Path(__file__).parent.parent / "sample.mlir").read_text()
+SAMPLE = (Path(__file__).parent.parent / "support" / "sample.mlir").read_text()
 
 
 def error_lines(text):

@@ -1,6 +1,6 @@
 import pytest
-from fixing import assert_valid, offered
 from support import analysed, errors
+from support.fixing import assert_valid, offered
 
 HEAD = """func.func @f(%A: memref<?xindex>, %n: index, %w: i32, %x: f64, %t: tensor<1xf32>, %b: i1) {
   %c0 = arith.constant 0 : index

@@ -15,7 +15,7 @@ from mlir_lsp.project.config import FILE_NAME, KEYS, LEVELS, read_config
 from mlir_lsp.project.configuration import lowerings
 from mlir_lsp.project.configuration.review import review
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SCHEMA = json.loads((files("mlir_lsp.project.configuration") / "mlir-lsp.schema.json").read_text())
 GUIDE = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
 MINE = "[lowerings.mine]\n"

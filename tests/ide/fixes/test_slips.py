@@ -1,8 +1,8 @@
 """Everyday slips: what is said, and what the best fix writes. mlir-opt must accept every fix."""
 
 import pytest
-from fixing import assert_valid, offered
 from support import analysed, errors
+from support.fixing import assert_valid, offered
 
 FUNCTION = """#same = affine_map<(d0) -> (d0)>
 func.func private @twice(i32) -> i32

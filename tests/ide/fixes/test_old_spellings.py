@@ -1,6 +1,6 @@
 import pytest
-from fixing import assert_valid, offered
 from support import analysed, errors
+from support.fixing import assert_valid, offered
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ide.fixes.batch import edits_throughout

@@ -1,7 +1,7 @@
 """Known, registered and loaded."""
 
 import pytest
-from lsp_client import Client, between
+from support.lsp_client import Client, between
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.dialects import bundled_registry

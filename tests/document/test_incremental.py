@@ -13,7 +13,7 @@ from mlir_lsp.source.faults import Cancelled
 from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.verify.verifier import Verifier
 
-SAMPLE = (Path(__file__).parent.parent / "sample.mlir").read_text()
+SAMPLE = (Path(__file__).parent.parent / "support" / "sample.mlir").read_text()
 SNIPPETS = [*'{}"%x\n<>()^,:#!@=1 ', "// ", "\n// -----\n", "", *SAMPLE.splitlines(keepends=True)]
 TOKEN = re.compile(r"[%@#!^]\w+|\b(?:[if]32|index)\b")
 

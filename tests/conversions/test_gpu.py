@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from running import output_of
 from support import mlir_reads, module_of
+from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager, steps_named

@@ -1,7 +1,7 @@
 """Lowered programs compute what Python says they should. MLIR's own tools take them the rest of the way."""
 
-from mlir_running import printed_under_mlir
 from support import module_of
+from support.mlir_running import printed_under_mlir
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager, steps_named

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from running import output_of
 from support import mlir_reads, module_of
+from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.leftovers import missing_passes

@@ -1,4 +1,4 @@
-"""Each `// RUN: mlir-lsp opt ... | filecheck %s` line of the files in filecheck/ is a test. `not` expects failure."""
+"""Each `// RUN: mlir-lsp opt ... | filecheck %s` line in the filecheck/ folders is a test. `not` expects failure."""
 
 import re
 import shlex
@@ -11,11 +11,11 @@ from support import mlir_reads
 
 from mlir_lsp.cli.main import main
 
-FOLDER = Path(__file__).parent / "filecheck"
+FILES = sorted(Path(__file__).parents[1].glob("*/filecheck/*.mlir"))
 RUN = re.compile(r"(?m)^// RUN: (not )?mlir-lsp (.*?)( 2>&1)? \| filecheck (.*)$")
 RUNS = [
     pytest.param(path, *found, id=f"{path.stem}-{number}")
-    for path in sorted(FOLDER.glob("*.mlir"))
+    for path in FILES
     for number, found in enumerate(RUN.findall(path.read_text()))
 ]
 
@@ -25,7 +25,7 @@ def words(line, path):
 
 
 def test_every_file_is_run():
-    assert {run.values[0] for run in RUNS} == set(FOLDER.glob("*.mlir"))
+    assert {run.values[0] for run in RUNS} == set(FILES)
 
 
 @pytest.mark.parametrize(("path", "fails", "command", "with_errors", "checks"), RUNS)

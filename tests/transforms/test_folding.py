@@ -4,8 +4,8 @@ import re
 from itertools import product
 
 import pytest
-from running import output_of
 from support import module_of
+from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager, steps_named

@@ -1,10 +1,9 @@
 """Before-and-after tests of quick fixes."""
 
-from support import analysed, errors, mlir_reads
-
 from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.ide.fixes.batch import fix_in_rounds
 from mlir_lsp.source.diagnostics import apply_edits
+from support import analysed, errors, mlir_reads
 
 
 def offered(text, code=None):

@@ -1,9 +1,9 @@
 """Fixes keep the meaning and the user's text, and a guess is not safe."""
 
 import pytest
-from fixing import assert_valid, fixed_safely, offered
-from running import output_of
 from support import analysed
+from support.fixing import assert_valid, fixed_safely, offered
+from support.running import output_of
 
 from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.ide.fixes.base import PROVIDERS, Fix

@@ -1,8 +1,8 @@
 """Arithmetic written as in other languages, bare misspelt ops, old declarations and old TOSA."""
 
 import pytest
-from fixing import assert_valid, offered
 from support import analysed, errors
+from support.fixing import assert_valid, offered
 
 from mlir_lsp.ide.fixes import fixes_for
 

@@ -5,11 +5,11 @@ MLIR_LSP_PROGRAMS=300 makes it a long search, with other programs each time.
 
 import os
 
-from affine_programs import kernels, program
 from hypothesis import Phase, event, given, settings
-from mlir_running import printed_under_mlir, tool_output
-from running import output_of
 from support import module_of
+from support.affine_programs import kernels, program
+from support.mlir_running import printed_under_mlir, tool_output
+from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.gpu import layout

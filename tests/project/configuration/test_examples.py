@@ -10,7 +10,7 @@ from support import mlir_reads
 
 from mlir_lsp.cli.main import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 SESSIONS = [
     pytest.param(name, command, output, id=f"{name}: {command}")
     for name in ("custom-loop", "toy")

@@ -3,8 +3,8 @@
 import subprocess
 
 import pytest
-from mlir_running import tool_output
 from support import mlir_tool, module_of
+from support.mlir_running import tool_output
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager

@@ -5,7 +5,7 @@ from itertools import count
 import numpy
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from running import output_of
+from support.running import output_of
 
 SHAPE = (3, 4, 3)
 KERNELS, STEPS = 8, 4

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from fixing import assert_valid, fixed_safely
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
-from running import output_of
 from support import analysed, errors
+from support.fixing import assert_valid, fixed_safely
+from support.running import output_of
 
 TABLE = "memref<64xi64>"
 VIEW = "memref<32xi64, strided<[1], offset: ?>>"

@@ -1,8 +1,7 @@
 """Sources with the cursor marked by `$0`, and expected ranges by «»."""
 
-from support import analysed
-
 from mlir_lsp.source.diagnostics import Span
+from support import analysed
 
 
 def unmark(marked):

@@ -9,8 +9,8 @@ import re
 from itertools import count
 
 import pytest
-from mlir_running import printed_under_mlir
 from support import module_of
+from support.mlir_running import printed_under_mlir
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager, Step, steps_named

@@ -5,7 +5,8 @@ import random
 import re
 
 import numpy as np
-from hiding import with_hidden_constants
+
+from support.hiding import with_hidden_constants
 
 KINDS = {
     "add": np.add,
