@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from mlir_lsp.ir.attributes import Attribute, StringAttr
+from mlir_lsp.ir.attributes import Attribute, LocationAttr, StringAttr
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_slice
 from mlir_lsp.ir.types import Type
@@ -154,7 +154,7 @@ class Node:
 
 class Operation(Node):
     __slots__ = (
-        *("attributes", "definition", "operand_names", "operands", "origin"),
+        *("attributes", "definition", "location", "operand_names", "operands", "origin"),
         *("regions", "results", "source", "successors"),
     )
     parent: "Block | None"
@@ -173,6 +173,13 @@ class Operation(Node):
         self.offset = self.length = 0
         #: In a copy made for passes: the text of the op that this one is, or was made from.
         self.origin: Span | None = None
+        #: The op's `loc(...)`, or None if it has none.
+        self.location: LocationAttr | None = None
+
+    def take_place_of(self, other: "Operation") -> None:
+        """Takes over the origin and the location of the op that this one stands for."""
+        self.origin = other.origin
+        self.location = other.location
 
     @staticmethod
     def create(
