@@ -7,7 +7,7 @@ from mlir_lsp.ir.types import BF16, F16, F32, I8, I32, DialectType, MemRefType, 
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, require, rule
 
 _MOST_ROWS, _MOST_BYTES = 16, 64
 
@@ -38,41 +38,39 @@ def _row_bytes(tile: DialectType) -> int:
 
 
 @rule("amx.tile_zero", "amx.tile_load", "amx.tile_store", "amx.tile_mulf", "amx.tile_muli")
-def _tiles_fit_registers(op: Operation) -> Finding:
+def _tiles_fit_registers(op: Operation) -> Findings:
     for tile in _tiles(op):
         rows, width = tile.get("shape")[0], _row_bytes(tile)
         if rows > _MOST_ROWS:
-            return problem(op, f"bad row height: {rows}; a tile has at most {_MOST_ROWS} rows", At("type", tile))
+            yield problem(op, f"bad row height: {rows}; a tile has at most {_MOST_ROWS} rows", At("type", tile))
         if width > _MOST_BYTES or width % 4:
             message = f"bad column width: {width} bytes; it must be a multiple of 4, up to {_MOST_BYTES}"
-            return problem(op, message, At("type", tile))
-    return None
+            yield problem(op, message, At("type", tile))
 
 
 @rule("amx.tile_load", "amx.tile_store")
-def _access(op: Operation) -> Finding:
+def _access(op: Operation) -> Findings:
     base = op.operand("base").type
     if not isinstance(base, MemRefType):
-        return None
+        return
     if len(op.operand_group("indices")) != base.rank:
-        return f"requires {base.rank} indices"
+        yield f"requires {base.rank} indices"
     if op.operand_group("stride"):
-        return None
-    if base.rank < 2:
-        return "requires at least 2D memref, or an explicit stride"
+        return
+    yield require(base.rank >= 2, "requires at least 2D memref, or an explicit stride")
     layout = strides_and_offset(base)
-    return "requires memref with unit innermost stride" if layout and layout[0][-1] != 1 else None
+    if layout and layout[0][-1] != 1:
+        yield "requires memref with unit innermost stride"
 
 
 @rule("amx.tile_mulf", "amx.tile_muli")
-def _product(op: Operation) -> Finding:
+def _product(op: Operation) -> Findings:
     if len(tiles := _tiles(op)) != 4:
-        return None
+        return
     left, right, total = (tile.get("elementType") for tile in tiles[:3])
     if left is not right or (left, total) not in ((BF16, F32), (F16, F32), (I8, I32)):
-        return f"unsupported type combination: '{left}' * '{right}' into '{total}'"
+        yield f"unsupported type combination: '{left}' * '{right}' into '{total}'"
     # Narrow elements are packed four bytes at a time along the depth.
     (m, k), (depth, n) = ((tile.get("shape")[0], _row_bytes(tile) // 4) for tile in tiles[:2])
     if k != depth or tiles[2].get("shape") != (m, n):
-        return f"bad mult shape: {m}x{k} times {depth}x{n} groups of 4 bytes cannot give '{tiles[2]}'"
-    return None
+        yield f"bad mult shape: {m}x{k} times {depth}x{n} groups of 4 bytes cannot give '{tiles[2]}'"

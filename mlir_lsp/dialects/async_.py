@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.dialects.shared.demands import Demands, all_equal, argument_types, demands, is_a, last_op
+from mlir_lsp.dialects.shared.accessors import argument_types, is_a, last_op
+from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import DialectType, Type
 from mlir_lsp.syntax.draft import Argument, Draft
@@ -14,12 +15,13 @@ from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 _TOKEN = DialectType("async.token")
 
 parses("async.func")(functions.parse_function)
 prints("async.func")(functions.print_function)
+functions.add_call_rule("async.call", "async.func")
 
 
 @hooks.parser("!async.value")
@@ -85,35 +87,27 @@ def _print_execute(p: Printer, op: Operation) -> None:
     p.region(op.regions[0], entry_arguments=False)
 
 
-@demands("async", "execute")
-def _execute(op: Operation) -> Demands:
+@rule("async.execute", when=has_readable_types)
+def _execute(op: Operation) -> Findings:
     yield all_equal("the region's arguments", argument_types(op.regions[0]), _held(op.operand_types))
     if last := last_op(op.regions[0]):
         yield all_equal("the yielded types", last.operand_types, _held(op.result_types))
 
 
-@demands("async", "await")
-def _await(op: Operation) -> Demands:
+@rule("async.await", when=has_readable_types)
+def _await(op: Operation) -> Findings:
     yield all_equal("the results", op.result_types, _held(op.operand_types))
 
 
-@demands("async", "func")
-def _function(op: Operation) -> Demands:
+@rule("async.func", when=has_readable_types)
+def _function(op: Operation) -> Findings:
     if signature := functions.function_type(op):
-        yield signature.results, "result is expected to be at least of size 1"
+        yield require(signature.results, "result is expected to be at least of size 1")
         values = signature.results[signature.results[0] is _TOKEN :]
-        yield len(_held(values)) == len(values), "results must be async values, after an optional async token"
-
-
-@context_rule("async.call")
-def _call(op: Operation, context: Context) -> Finding:
-    return functions.check_call(op, context, "async.func")
+        yield require(len(_held(values)) == len(values), "results must be async values, after an optional async token")
 
 
 @context_rule("async.return")
-def _return(op: Operation, context: Context) -> Finding:
-    function = context.parent()
-    signature = functions.function_type(function) if function else None
-    if function is None or signature is None:
-        return None
-    return functions.check_passed(op, op.operand_types, _held(signature.results), "its function returns", function)
+def _return(op: Operation, context: Context) -> Findings:
+    if (function := context.parent()) and (signature := functions.function_type(function)):
+        yield functions.check_passed(op, op.operand_types, _held(signature.results), "its function returns", function)

@@ -17,7 +17,7 @@ from mlir_lsp.syntax.hooks import infers, parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.dialect_attributes import attribute_rule
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 from mlir_lsp.verify.traits import is_foreign
 
 _ACCESSES = ("none", "read", "write", "read-write")
@@ -59,59 +59,58 @@ def _updated_conditions(operands: Sequence[Type], attributes: Mapping[str, Attri
 
 
 @rule("bufferization.alloc_tensor")
-def _alloc_tensor(op: Operation) -> Finding:
+def _alloc_tensor(op: Operation) -> Findings:
     copy, sizes = op.optional_operand("copy"), op.operand_group("dynamic_sizes")
     if copy is None:
-        return check_dynamic_sizes(op, len(sizes))
+        yield check_dynamic_sizes(op, len(sizes))
+        return
     if sizes:
-        return problem(op, "dynamic sizes not needed when copying a tensor", At("operand", 0), "arity")
+        yield problem(op, "dynamic sizes not needed when copying a tensor", At("operand", 0), "arity")
     if not may_be_equal(copy.type, op.result.type):
-        return wrong_result(op, f"expected that `copy` and return type match: the copy is a '{copy.type}'", copy.type)
-    return None
+        yield wrong_result(op, f"expected that `copy` and return type match: the copy is a '{copy.type}'", copy.type)
 
 
 @rule("bufferization.dealloc", code="arity")
-def _dealloc(op: Operation) -> Finding:
+def _dealloc(op: Operation) -> Findings:
     memrefs, conditions = len(op.operand_group("memrefs")), len(op.operand_group("conditions"))
     if memrefs != conditions:
-        return f"must have the same number of conditions ({conditions}) as memrefs to deallocate ({memrefs})"
-    return None
+        yield f"must have the same number of conditions ({conditions}) as memrefs to deallocate ({memrefs})"
 
 
 @rule("bufferization.materialize_in_destination")
-def _materialize(op: Operation) -> Finding:
+def _materialize(op: Operation) -> Findings:
     source, destination = op.operand_types
     if not isinstance(source, ShapedType) or not isinstance(destination, TENSORS + MEMREFS):
-        return None
+        return
     is_buffer = isinstance(destination, MEMREFS)
     if "restrict" in op.attributes and not is_buffer:
-        return problem(op, "'restrict' is valid only for memref destinations", At("text", "restrict"))
+        yield problem(op, "'restrict' is valid only for memref destinations", At("text", "restrict"))
     if ("writable" in op.attributes) != is_buffer:
         message = "'writable' must be specified if and only if the destination is of memref type"
-        return problem(op, message, At("text", "writable"))
+        yield problem(op, message, At("text", "writable"))
     if isinstance(source, RankedType) and isinstance(destination, RankedType):
         if shapes_agree(source.shape, destination.shape):
-            return None
+            return
     elif not isinstance(source, RankedType) and not isinstance(destination, RankedType):
-        return None
+        return
     message = f"source/destination shapes are incompatible: '{source}' and '{destination}'"
-    return problem(op, message, At("operand", 1), "type-relation")
+    yield problem(op, message, At("operand", 1), "type-relation")
 
 
 @rule("bufferization.to_tensor", "bufferization.to_buffer")
-def _conversion(op: Operation) -> Finding:
+def _conversion(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
     kinds = [("tensor", TENSORS), ("memref", MEMREFS)][:: 1 if op.name == "bufferization.to_buffer" else -1]
     for role, type_, (noun, kind) in zip(("operand", "result"), (source, result), kinds, strict=True):
         if not isinstance(type_, kind) and not is_foreign(type_):
-            return problem(op, f"{role} #0 must be like a {noun}, but got '{type_}'", At("type", type_), f"{role}-type")
+            yield problem(op, f"{role} #0 must be like a {noun}, but got '{type_}'", At("type", type_), f"{role}-type")
     if not isinstance(source, ShapedType) or not isinstance(result, ShapedType):
-        return None
+        return
     # MLIR gives an unranked type the empty shape.
     before, after = (type_.shape if isinstance(type_, RankedType) else () for type_ in (source, result))
     if before == after:
-        return None
-    return wrong_result(op, f"tensor and buffer types must match, but shapes do not match: '{source}' and '{result}'")
+        return
+    yield wrong_result(op, f"tensor and buffer types must match, but shapes do not match: '{source}' and '{result}'")
 
 
 @attribute_rule("bufferization")

@@ -9,7 +9,7 @@ from mlir_lsp.ir.types import F64, ComplexType, FloatType, IntegerType, Type, bi
 from mlir_lsp.syntax.literals import hooks, numbers
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 
 @hooks.parser("#complex.number")
@@ -48,7 +48,7 @@ def _print_number(p: LiteralPrinter, number: DialectAttr) -> str:
 
 
 @rule("complex.constant")
-def _constant(op: Operation) -> Finding:
+def _constant(op: Operation) -> Findings:
     parts, result = op.attribute("value", ArrayAttr).items, op.result.type
     types = [part.type for part in parts if isinstance(part, FloatAttr | IntegerAttr)]
     if len(parts) != 2:
@@ -61,8 +61,8 @@ def _constant(op: Operation) -> Finding:
             f"to match the element type of the op's return type ('{result.element}')"
         )
     else:
-        return None
-    return problem(op, message, At("attribute", "value"), "attribute-constraint")
+        return
+    yield problem(op, message, At("attribute", "value"), "attribute-constraint")
 
 
 def _width(type_: Type) -> int:
@@ -70,17 +70,14 @@ def _width(type_: Type) -> int:
 
 
 @rule("complex.bitcast")
-def _bitcast(op: Operation) -> Finding:
+def _bitcast(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
     if may_be_equal(source, result):
-        return None
+        return
     for role, type_ in (("operand", source), ("result", result)):
         if not isinstance(type_, IntegerType | FloatType | ComplexType):
-            return problem(
-                op, f"{role} must be int/float/complex, but got '{type_}'", At("type", type_), f"{role}-type"
-            )
+            yield problem(op, f"{role} must be int/float/complex, but got '{type_}'", At("type", type_), f"{role}-type")
     if isinstance(source, ComplexType) == isinstance(result, ComplexType):
-        return wrong_result(op, "requires that either input or output has a complex type, but not both")
+        yield wrong_result(op, "requires that either input or output has a complex type, but not both")
     if _width(source) != _width(result):
-        return wrong_result(op, f"casting bitwidths do not match: {_width(source)} and {_width(result)}")
-    return None
+        yield wrong_result(op, f"casting bitwidths do not match: {_width(source)} and {_width(result)}")

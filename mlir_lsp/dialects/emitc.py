@@ -1,7 +1,8 @@
 """The emitc dialect."""
 
 from mlir_lsp.dialects.shared import functions, structured
-from mlir_lsp.dialects.shared.demands import Demands, argument_types, demands, equal, is_a, items, part
+from mlir_lsp.dialects.shared.accessors import argument_types, is_a, items, part
+from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.definitions import DialectDef
 from mlir_lsp.ir.operation import Block, Operation
@@ -13,14 +14,14 @@ from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
-from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 _INITIAL_VALUES = ("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
 
 parses("emitc.func")(functions.parse_function)
 prints("emitc.func")(functions.print_function)
 context_rule("emitc.return")(functions.check_return)
+functions.add_call_rule("emitc.call", "emitc.func")
 
 
 def amend(dialect: DialectDef) -> None:
@@ -154,56 +155,51 @@ def _parse_expression(p: OpParser, draft: Draft) -> None:
     draft.regions.append(p.region([*map(Argument, uses, signature.inputs)]))
 
 
-@demands("emitc", "for")
-def _for(op: Operation) -> Demands:
-    yield argument_types(op.regions[0]) == op.operand_types[:1], "expected one argument, of the bounds' type"
+@rule("emitc.for", when=has_readable_types)
+def _for(op: Operation) -> Findings:
+    yield require(argument_types(op.regions[0]) == op.operand_types[:1], "expected one argument, of the bounds' type")
 
 
-@demands("emitc", "func")
-def _function(op: Operation) -> Demands:
+@rule("emitc.func", when=has_readable_types)
+def _function(op: Operation) -> Findings:
     if signature := functions.function_type(op):
-        yield not any(is_a(type_, "emitc.lvalue") for type_ in signature.inputs), "cannot have lvalue type as argument"
-        yield len(signature.results) <= 1, "requires zero or exactly one result"
-        yield not any(is_a(type_, "emitc.array") for type_ in signature.results), "cannot return array type"
+        if any(is_a(type_, "emitc.lvalue") for type_ in signature.inputs):
+            yield ("cannot have lvalue type as argument")
+        yield require(len(signature.results) <= 1, "requires zero or exactly one result")
+        yield require(not any(is_a(type_, "emitc.array") for type_ in signature.results), "cannot return array type")
 
 
-@demands("emitc", "call_opaque")
-def _opaque_call(op: Operation) -> Demands:
-    yield op.attribute("callee", StringAttr).value, "callee must not be empty"
+@rule("emitc.call_opaque", when=has_readable_types)
+def _opaque_call(op: Operation) -> Findings:
+    yield require(op.attribute("callee", StringAttr).value, "callee must not be empty")
     indices = [item.value for item in items(op, "args") if isinstance(item, IntegerAttr) and item.type is INDEX]
-    yield all(0 <= index < len(op.operands) for index in indices), "index argument is out of range"
-    yield not any(is_a(type_, "emitc.array") for type_ in op.result_types), "cannot return array type"
+    yield require(all(0 <= index < len(op.operands) for index in indices), "index argument is out of range")
+    yield require(not any(is_a(type_, "emitc.array") for type_ in op.result_types), "cannot return array type")
 
 
-@demands("emitc", "assign")
-def _assign(op: Operation) -> Demands:
+@rule("emitc.assign", when=has_readable_types)
+def _assign(op: Operation) -> Findings:
     yield equal("the assigned value's", op.operands[1].type, part(op.operands[0].type, "valueType"))
 
 
-@demands("emitc", "add sub")
-def _pointer_arithmetic(op: Operation) -> Demands:
+@rule("emitc.add", "emitc.sub", when=has_readable_types)
+def _pointer_arithmetic(op: Operation) -> Findings:
     left, right = (is_a(type_, "emitc.ptr") for type_ in op.operand_types)
-    yield not right or left == (op.name == "emitc.sub"), "has a pointer where C takes none"
-    yield (
-        not (left or right) or not any(isinstance(t, FloatType) for t in op.operand_types),
-        "moves a pointer by a float",
-    )
+    yield require(not right or left == (op.name == "emitc.sub"), "has a pointer where C takes none")
+    if (left or right) and any(isinstance(t, FloatType) for t in op.operand_types):
+        yield ("moves a pointer by a float")
 
 
-@demands("emitc", "subscript")
-def _subscript(op: Operation) -> Demands:
+@rule("emitc.subscript", when=has_readable_types)
+def _subscript(op: Operation) -> Findings:
     base, indices = op.operands[0].type, len(op.operands) - 1
     if is_a(base, "emitc.array", "emitc.ptr"):
         rank = len(base.get("shape", [0]))
-        yield indices == rank, f"on '{base}' requires {rank} indices, but has {indices}"
+        yield require(indices == rank, f"on '{base}' requires {rank} indices, but has {indices}")
         yield equal("the result's", part(op.result.type, "valueType"), base.get("elementType") or base.get("pointee"))
 
 
-@demands("emitc", "global")
-def _global(op: Operation) -> Demands:
-    yield not {"static_specifier", "extern_specifier"} <= op.attributes.keys(), "cannot be both static and extern"
-
-
-@context_rule("emitc.call")
-def _call(op: Operation, context: Context) -> Finding:
-    return functions.check_call(op, context, "emitc.func")
+@rule("emitc.global", when=has_readable_types)
+def _global(op: Operation) -> Findings:
+    if {"static_specifier", "extern_specifier"} <= op.attributes.keys():
+        yield ("cannot be both static and extern")

@@ -5,7 +5,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.syntax.hooks import BLIND_TO_SIZES, parses, prints
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import OUTLINED, Finding, context_rule, rule
+from mlir_lsp.verify.rules import OUTLINED, Findings, context_rule, rule
 
 parses("func.func")(functions.parse_function)
 BLIND_TO_SIZES.add("func.func")
@@ -13,19 +13,11 @@ prints("func.func")(functions.print_function)
 rule("func.func")(functions.declaration_is_not_public)
 OUTLINED.add("func.func")
 context_rule("func.return")(functions.check_return)
-
-
-@context_rule("func.call")
-def _call(op: Operation, context: Context) -> Finding:
-    return functions.check_call(op, context, "func.func")
+functions.add_call_rule("func.call", "func.func")
 
 
 @context_rule("func.constant", code="signature-mismatch")
-def _constant(op: Operation, context: Context) -> Finding:
-    function = functions.find_symbol(op, context, "value", "func.func", noun="function")
-    if not isinstance(function, Operation):
-        return function
-    signature = functions.function_type(function)
-    if signature and not may_be_equal(signature, op.result.type):
-        return f"is a reference to function with mismatched type: @{function.symbol_name} has type '{signature}'"
-    return None
+def _constant(op: Operation, context: Context) -> Findings:
+    function = yield from functions.find_symbol(op, context, "value", "func.func", noun="function")
+    if function and (signature := functions.function_type(function)) and not may_be_equal(signature, op.result.type):
+        yield f"is a reference to function with mismatched type: @{function.symbol_name} has type '{signature}'"

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.demands import Demands, demands, items
+from mlir_lsp.dialects.shared.accessors import items
+from mlir_lsp.dialects.shared.expectations import has_readable_types
 from mlir_lsp.dialects.shared.printing import generic_only
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -11,6 +12,7 @@ from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.literals.parser import parse_attribute
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _VARIADICITIES = ("single", "optional", "variadic")
 
@@ -70,17 +72,19 @@ def _parse_attributes(p: OpParser) -> tuple[list[Use], Attribute]:
 prints_directive("irdl.NamedValueListWithVariadicity", "irdl.AttributesOp")(generic_only)
 
 
-@demands("irdl", "parameters operands results regions attributes")
-def _one_name_each(op: Operation) -> Demands:
+@rule("irdl.parameters", "irdl.operands", "irdl.results", "irdl.regions", "irdl.attributes", when=has_readable_types)
+def _one_name_each(op: Operation) -> Findings:
     names = [name.value for name in items(op, "names") or items(op, "attributeValueNames")]
-    yield len(names) == len(op.operands), f"has {len(op.operands)} constraints, but {len(names)} names"
+    yield require(len(names) == len(op.operands), f"has {len(op.operands)} constraints, but {len(names)} names")
     if op.name != "irdl.attributes":
-        yield len(set(names)) == len(names), "gives one name twice"
-        yield all(name.replace("_", "a").isalnum() for name in names), "names may hold only letters, digits and '_'"
+        yield require(len(set(names)) == len(names), "gives one name twice")
+        if not all(name.replace("_", "a").isalnum() for name in names):
+            yield ("names may hold only letters, digits and '_'")
 
 
-@demands("irdl", "base")
-def _base(op: Operation) -> Demands:
+@rule("irdl.base", when=has_readable_types)
+def _base(op: Operation) -> Findings:
     name = op.optional_attribute("base_name", StringAttr)
-    yield (name is None) == ("base_ref" in op.attributes), "the base must be given by either a name or a reference"
-    yield name is None or name.value.startswith(("!", "#")), "the base's name must start with '!' or '#'"
+    if (name is None) != ("base_ref" in op.attributes):
+        yield ("the base must be given by either a name or a reference")
+    yield require(name is None or name.value.startswith(("!", "#")), "the base's name must start with '!' or '#'")

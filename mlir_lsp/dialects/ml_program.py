@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.dialects.shared.demands import Demands, demands, held_type
-from mlir_lsp.ir.attributes import Attribute, StringAttr, TypeAttr
+from mlir_lsp.dialects.shared.accessors import held_type
+from mlir_lsp.dialects.shared.expectations import has_readable_types
+from mlir_lsp.ir.attributes import Attribute, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, may_be_equal
 from mlir_lsp.syntax.draft import Use
@@ -12,7 +13,7 @@ from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_direc
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 parses("ml_program.func", "ml_program.subgraph")(functions.parse_function)
 prints("ml_program.func", "ml_program.subgraph")(functions.print_function)
@@ -59,9 +60,9 @@ def _print_ordering(p: Printer, op: Operation, consumed: Sequence[Value], produc
     p.write(f"ordering({p.values(consumed) or '()'} -> {p.type(produced)})")
 
 
-@demands("ml_program", "global")
-def _global(op: Operation) -> Demands:
-    yield op.attributes.keys() & {"is_mutable", "value"}, "immutable global must have an initial value"
+@rule("ml_program.global", when=has_readable_types)
+def _global(op: Operation) -> Findings:
+    yield require(op.attributes.keys() & {"is_mutable", "value"}, "immutable global must have an initial value")
 
 
 _LOADS = [f"ml_program.global_load{suffix}" for suffix in ("", "_const", "_graph")]
@@ -69,15 +70,17 @@ _STORES = [f"ml_program.global_store{suffix}" for suffix in ("", "_graph")]
 
 
 @context_rule(*_LOADS, *_STORES)
-def _access(op: Operation, context: Context) -> Finding:
-    held = functions.find_symbol(op, context, "global", "ml_program.global", noun="global")
-    if not isinstance(held, Operation):
+def _access(op: Operation, context: Context) -> Findings:
+    held = context.lookup(op.attribute("global", SymbolRefAttr)).op
+    if held is None or held.name != "ml_program.global":
         # MLIR also looks in the symbol tables further out.
-        nearest = context.enclosing("SymbolTable").op
-        return held if nearest and nearest.parent_op is None else None
+        if (nearest := context.enclosing("SymbolTable").op) and nearest.parent_op is None:
+            yield from functions.find_symbol(op, context, "global", "ml_program.global", noun="global")
+        return
     is_mutable, moved = "is_mutable" in held.attributes, (op.operands if op.name in _STORES else op.results)[0].type
     if op.name in _STORES and not is_mutable:
-        return "cannot store to an immutable global"
+        yield "cannot store to an immutable global"
     if op.name.endswith("_const") and is_mutable:
-        return "cannot load as const from a mutable global"
-    return None if may_be_equal(moved, held_type(held)) else f"moves '{moved}', but the global is '{held_type(held)}'"
+        yield "cannot load as const from a mutable global"
+    if not may_be_equal(moved, held_type(held)):
+        yield f"moves '{moved}', but the global is '{held_type(held)}'"

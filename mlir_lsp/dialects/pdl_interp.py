@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.pdl.syntax import range_of
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.dialects.shared.checks import Checks, checks
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DenseElementsAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, may_be_equal
@@ -12,6 +11,7 @@ from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.rules import Findings, rule
 
 _SWITCHES = ("attribute", "operand_count", "operation_name", "result_count", "type", "types")
 
@@ -62,14 +62,14 @@ def _print_results(
         p.write("-> (", p.values(values), " : ", p.types(types), ")")
 
 
-@checks("pdl_interp.create_operation")
-def _create_operation(op: Operation) -> Checks:
+@rule("pdl_interp.create_operation")
+def _create_operation(op: Operation) -> Findings:
     if "inferredResultTypes" in op.attributes and op.operand_group("inputResultTypes"):
         yield "with inferred results cannot also have explicit result types"
 
 
-@checks("pdl_interp.foreach", code="signature-mismatch")
-def _foreach(op: Operation) -> Checks:
+@rule("pdl_interp.foreach", code="signature-mismatch")
+def _foreach(op: Operation) -> Findings:
     variables = op.body.argument_types
     if len(variables) != 1:
         yield f"requires exactly one argument, but has {len(variables)}"
@@ -77,8 +77,8 @@ def _foreach(op: Operation) -> Checks:
         yield f"operand must be a range of loop variable type '{variables[0]}'"
 
 
-@checks(*(f"pdl_interp.switch_{subject}" for subject in _SWITCHES), code="arity")
-def _switch(op: Operation) -> Checks:
+@rule(*(f"pdl_interp.switch_{subject}" for subject in _SWITCHES), code="arity")
+def _switch(op: Operation) -> Findings:
     held, cases = op.attributes["caseValues"], len(op.successors) - 1
     if isinstance(held, ArrayAttr | DenseElementsAttr):
         values = len(held.items) if isinstance(held, ArrayAttr) else held.type.count

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlir_lsp.dialects.shared.hardware import Settings, settings_rule
+from mlir_lsp.dialects.shared.accessors import word
+from mlir_lsp.dialects.shared.expectations import is_fully_readable
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.ir.operation import Operation
@@ -22,7 +23,7 @@ from mlir_lsp.syntax.hooks import infers, parses_directive, prints_directive
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
-from mlir_lsp.verify.rules import Finding, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _UNSUPPORTED_ORDERINGS = {"ptr.load": ("release", "acq_rel"), "ptr.store": ("acquire", "acq_rel")}
 #: As the `index` of a spec, it stands for the pointer's own size.
@@ -65,25 +66,25 @@ def _sum(operands: Sequence[Type], attributes: Mapping[str, Attribute]) -> Seque
 
 
 @rule("ptr.to_ptr", "ptr.from_ptr")
-def _conversion(op: Operation) -> Finding:
+def _conversion(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
     other, pointer, role = (source, result, "input") if op.name == "ptr.to_ptr" else (result, source, "result")
     if dialect_name(other) == "ptr.ptr":
-        return f"the {role} cannot be of type `!ptr.ptr`"
+        yield f"the {role} cannot be of type `!ptr.ptr`"
     if isinstance(other, MemRefType | UnrankedMemRefType) and isinstance(pointer, DialectType):
         space = pointer.get("memorySpace")
         if space and (other.space is None or not may_be_equal(other.space, space)):
-            return f"expected the input and output to have the same memory space, but got '{source}' and '{result}'"
-    return None
+            yield f"expected the input and output to have the same memory space, but got '{source}' and '{result}'"
 
 
 @rule("ptr.ptr_diff")
-def _difference(op: Operation) -> Finding:
+def _difference(op: Operation) -> Findings:
     pointers, result = op.operands[0].type, op.result.type
     if isinstance(pointers, Opaque | Unknown) or isinstance(result, Opaque | Unknown):
-        return None
+        return
     shapes = [(type(x), getattr(x, "shape", None)) if x is not element_or_self(x) else None for x in (pointers, result)]
-    return None if shapes[0] == shapes[1] else f"expected the result '{result}' to be shaped like '{pointers}'"
+    if shapes[0] != shapes[1]:
+        yield f"expected the result '{result}' to be shaped like '{pointers}'"
 
 
 def _alignment(op: Operation) -> int | None:
@@ -92,18 +93,19 @@ def _alignment(op: Operation) -> int | None:
 
 
 @rule("ptr.load", "ptr.store", "ptr.gather", "ptr.scatter", "ptr.masked_load", "ptr.masked_store")
-def _is_aligned(op: Operation) -> Finding:
+def _is_aligned(op: Operation) -> Findings:
     alignment = _alignment(op)
-    if alignment is None or (alignment > 0 and alignment.bit_count() == 1):
-        return None
-    return f"alignment must be a positive power of 2, not {alignment}"
+    if alignment is not None and not (alignment > 0 and alignment.bit_count() == 1):
+        yield f"alignment must be a positive power of 2, not {alignment}"
 
 
-@settings_rule(*_UNSUPPORTED_ORDERINGS)
-def _atomic_access(s: Settings) -> Finding:
-    ordering = s.word("ordering")
+@rule(*_UNSUPPORTED_ORDERINGS, when=is_fully_readable)
+def _atomic_access(op: Operation) -> Findings:
+    ordering = word(op, "ordering")
     if ordering == "not_atomic":
-        return "expected syncscope to be null for non-atomic access" if "syncscope" in s.op.attributes else None
-    if ordering in _UNSUPPORTED_ORDERINGS[s.op.name]:
-        return f"unsupported ordering '{ordering}'"
-    return None if _alignment(s.op) else "expected alignment for atomic access"
+        if "syncscope" in op.attributes:
+            yield "expected syncscope to be null for non-atomic access"
+        return
+    if ordering in _UNSUPPORTED_ORDERINGS[op.name]:
+        yield f"unsupported ordering '{ordering}'"
+    yield require(_alignment(op), "expected alignment for atomic access")

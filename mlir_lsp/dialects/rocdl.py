@@ -1,6 +1,6 @@
 """The rocdl dialect."""
 
-from mlir_lsp.dialects.shared.hardware import kernel_is_llvm_function
+from mlir_lsp.dialects.shared.targets import kernel_is_llvm_function
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32, VectorType
 from mlir_lsp.syntax.cursor import Unreadable

@@ -1,7 +1,8 @@
 """The shape dialect."""
 
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.dialects.shared.demands import Demands, all_equal, argument_types, demands, is_a, last_op
+from mlir_lsp.dialects.shared.accessors import argument_types, is_a, last_op, named
+from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
@@ -9,6 +10,7 @@ from mlir_lsp.ir.types import INDEX, DialectType, TensorType
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.verify.rules import Findings, require, rule
 
 parses("shape.func")(functions.parse_function)
 prints("shape.func")(functions.print_function)
@@ -31,17 +33,18 @@ def _parse_assuming(p: OpParser, draft: Draft) -> None:
     p.attr_dict()
 
 
-@demands("shape", "add mul div get_extent num_elements rank broadcast shape_of")
-def _propagates_errors(op: Operation) -> Demands:
+@rule(*named("shape", "add mul div get_extent num_elements rank broadcast shape_of"), when=has_readable_types)
+def _propagates_errors(op: Operation) -> Findings:
     wanted = "shape.shape" if op.name in ("shape.broadcast", "shape.shape_of") else "shape.size"
-    if any(is_a(type_, "shape.size", "shape.shape", "shape.value_shape") for type_ in op.operand_types):
-        yield is_a(op.result.type, wanted), f"has operands that can hold error values, so its result must be !{wanted}"
+    may_hold_errors = any(is_a(type_, "shape.size", "shape.shape", "shape.value_shape") for type_ in op.operand_types)
+    if may_hold_errors and not is_a(op.result.type, wanted):
+        yield (f"has operands that can hold error values, so its result must be !{wanted}")
 
 
-@demands("shape", "assuming_all cstr_broadcastable")
-def _enough_operands(op: Operation) -> Demands:
+@rule("shape.assuming_all", "shape.cstr_broadcastable", when=has_readable_types)
+def _enough_operands(op: Operation) -> Findings:
     least = 1 if op.name == "shape.assuming_all" else 2
-    yield len(op.operands) >= least, f"has {len(op.operands)} operands, but needs at least {least}"
+    yield require(len(op.operands) >= least, f"has {len(op.operands)} operands, but needs at least {least}")
 
 
 @parses("shape.function_library")
@@ -62,8 +65,8 @@ def _parse_reduce(p: OpParser, draft: Draft) -> None:
     p.attr_dict()
 
 
-@demands("shape", "reduce")
-def _reduce(op: Operation) -> Demands:
+@rule("shape.reduce", when=has_readable_types)
+def _reduce(op: Operation) -> Findings:
     shape, *carried = op.operand_types
     extent = DialectType("shape.size") if is_a(shape, "shape.shape") else INDEX
     yield all_equal("the body's arguments", argument_types(op.regions[0]), [INDEX, extent, *carried])

@@ -3,17 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
-from mlir_lsp.dialects.shared.demands import (
-    Demands,
-    all_equal,
-    argument_types,
-    demands,
-    integer,
-    is_a,
-    items,
-    last_op,
-    part,
-)
+from mlir_lsp.dialects.shared.accessors import argument_types, integer, is_a, items, last_op, part
+from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr, type_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import UNKNOWN, DialectType, IntegerType, Type
@@ -23,30 +14,32 @@ from mlir_lsp.syntax.hooks import infers, parses
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.op_parser import OpParser
+from mlir_lsp.verify.rules import Findings, require, rule
 
 
-@demands("smt", "solver check")
-def _yields_results(op: Operation) -> Demands:
+@rule("smt.solver", "smt.check", when=has_readable_types)
+def _yields_results(op: Operation) -> Findings:
     for last in filter(None, map(last_op, op.regions)):
         yield all_equal("types of yielded values and results", last.operand_types, op.result_types)
     if op.name == "smt.solver":
         yield all_equal("block argument types and 'inputs'", argument_types(op.regions[0]), op.operand_types)
 
 
-@demands("smt", "forall exists")
-def _quantifier(op: Operation) -> Demands:
+@rule("smt.forall", "smt.exists", when=has_readable_types)
+def _quantifier(op: Operation) -> Findings:
     body, *patterns = op.regions
     bound = argument_types(body)
-    if "boundVarNames" in op.attributes:
-        yield len(items(op, "boundVarNames")) == len(bound), "needs one bound variable name for each block argument"
-    yield not any(is_a(type_, "smt.func") for type_ in bound), "cannot bind a function"
+    if "boundVarNames" in op.attributes and len(items(op, "boundVarNames")) != len(bound):
+        yield ("needs one bound variable name for each block argument")
+    yield require(not any(is_a(type_, "smt.func") for type_ in bound), "cannot bind a function")
     if last := last_op(body):
         yield all_equal("yielded values", last.operand_types, [DialectType("smt.bool")])
-    yield not (patterns and "noPattern" in op.attributes), "cannot have both patterns and the no_pattern attribute"
+    if patterns and "noPattern" in op.attributes:
+        yield ("cannot have both patterns and the no_pattern attribute")
     for index, pattern in enumerate(patterns):
         yield all_equal(f"block arguments of 'body' and 'patterns' region #{index}", argument_types(pattern), bound)
         last = last_op(pattern)
-        yield last is None or last.operands, f"'patterns' region #{index} must have at least one yielded value"
+        yield require(last is None or last.operands, f"'patterns' region #{index} must have at least one yielded value")
 
 
 @parses("smt.eq", "smt.distinct")
@@ -57,9 +50,9 @@ def _parse_comparison(p: OpParser, draft: Draft) -> None:
     draft.result_types.append(DialectType("smt.bool"))
 
 
-@demands("smt", "eq distinct")
-def _comparison(op: Operation) -> Demands:
-    yield len(op.operands) > 1, f"'inputs' must have at least size 2, but got {len(op.operands)}"
+@rule("smt.eq", "smt.distinct", when=has_readable_types)
+def _comparison(op: Operation) -> Findings:
+    yield require(len(op.operands) > 1, f"'inputs' must have at least size 2, but got {len(op.operands)}")
 
 
 def _bit_vector(width: int) -> Type:
@@ -87,11 +80,11 @@ def _parse_repeat(p: OpParser, draft: Draft) -> None:
     draft.result_types.append(_bit_vector(count * width) if width else UNKNOWN)
 
 
-@demands("smt", "bv.extract")
-def _extract(op: Operation) -> Demands:
+@rule("smt.bv.extract", when=has_readable_types)
+def _extract(op: Operation) -> Findings:
     end = (integer(op, "lowBit") or 0) + part(op.result.type, "width")
     width = part(op.operands[0].type, "width")
-    yield end <= width, f"range to be extracted is too big: it ends at bit {end}, but the input has {width}"
+    yield require(end <= width, f"range to be extracted is too big: it ends at bit {end}, but the input has {width}")
 
 
 @parses("smt.int.constant")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.dialects.shared.demands import is_a
+from mlir_lsp.dialects.shared.accessors import is_a
 from mlir_lsp.ir.attributes import UNIT, Attribute, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import DialectType, FunctionType, Type

@@ -3,10 +3,13 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from mlir_lsp.dialects.shared.hardware import Settings, check_target, one_of, settings_rule
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
+from mlir_lsp.dialects.shared.targets import check_target
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import VectorType, bit_width
 from mlir_lsp.syntax.literals import hooks
-from mlir_lsp.verify.rules import Finding
+from mlir_lsp.verify.rules import Findings, rule
 
 _SUBGROUP = 16
 _HEIGHTS = (1, 2, 4, 8, 16, 32)
@@ -36,40 +39,36 @@ _LIMITS = {
 hooks.verifier("#xevm.target")(check_target)
 
 
-@settings_rule("xevm.blockload2d", "xevm.blockstore2d", "xevm.blockprefetch2d")
-def _block_shape(s: Settings) -> Finding:
-    kind, bits = s.op.name.removeprefix("xevm.block").removesuffix("2d"), s.number("elem_size_in_bits")
+@rule("xevm.blockload2d", "xevm.blockstore2d", "xevm.blockprefetch2d", when=is_fully_readable)
+def _block_shape(op: Operation) -> Findings:
+    kind, bits = op.name.removeprefix("xevm.block").removesuffix("2d"), number(op, "elem_size_in_bits")
     if kind == "load":
-        if s.number("transpose") and s.number("pack_register"):
-            return "transpose and pack_register are mutually exclusive"
-        kind = "transposed load" if s.number("transpose") else "packed load" if s.number("pack_register") else kind
-    if bits not in _LIMITS[kind]:
-        return one_of("elem_size_in_bits", bits, _LIMITS[kind], f"in a {kind}")
+        if number(op, "transpose") and number(op, "pack_register"):
+            yield "transpose and pack_register are mutually exclusive"
+        kind = "transposed load" if number(op, "transpose") else "packed load" if number(op, "pack_register") else kind
+    yield one_of("elem_size_in_bits", bits, _LIMITS[kind], f"in a {kind}")
     for name, allowed in _LIMITS[kind][bits]._asdict().items():
-        if name in s.op.attributes and (found := one_of(name, s.number(name), allowed, f"in a {kind} of i{bits}")):
-            return found
-    if kind == "load" and s.number("tile_width") * s.number("v_blocks") * bits > 512:
-        return f"tile_width * v_blocks should be at most {512 // bits} for {bits}-bit elements"
-    return None
+        if name in op.attributes:
+            yield one_of(name, number(op, name), allowed, f"in a {kind} of i{bits}")
+    if kind == "load" and number(op, "tile_width") * number(op, "v_blocks") * bits > 512:
+        yield f"tile_width * v_blocks should be at most {512 // bits} for {bits}-bit elements"
 
 
-@settings_rule("xevm.blockload2d")
-def _loaded_size(s: Settings) -> Finding:
-    result, bits = s.op.result.type, s.number("elem_size_in_bits")
+@rule("xevm.blockload2d", when=is_fully_readable)
+def _loaded_size(op: Operation) -> Findings:
+    result, bits = op.result.type, number(op, "elem_size_in_bits")
     if not isinstance(result, VectorType) or (width := bit_width(result.element)) is None:
-        return None
+        return
     size = (result.count or 0) * width
-    wanted = bits * s.number("tile_width") * s.number("tile_height") * s.number("v_blocks") // _SUBGROUP
+    wanted = bits * number(op, "tile_width") * number(op, "tile_height") * number(op, "v_blocks") // _SUBGROUP
     if size != wanted:
-        return f"result size of {size} bits does not match the expected size of {wanted} bits"
-    if (bits == 32 or s.number("pack_register")) and width != 32:
-        return f"expects the result's elements to have 32 bits, but they are '{result.element}'"
-    return None
+        yield f"result size of {size} bits does not match the expected size of {wanted} bits"
+    if (bits == 32 or number(op, "pack_register")) and width != 32:
+        yield f"expects the result's elements to have 32 bits, but they are '{result.element}'"
 
 
-@settings_rule("xevm.mma")
-def _accumulator(s: Settings) -> Finding:
-    addend = s.op.optional_operand("c")
-    if addend and addend.type is not s.op.result.type:
-        return f"type of C operand ('{addend.type}') must match result type ('{s.op.result.type}')"
-    return None
+@rule("xevm.mma", when=is_fully_readable)
+def _accumulator(op: Operation) -> Findings:
+    addend = op.optional_operand("c")
+    if addend and addend.type is not op.result.type:
+        yield f"type of C operand ('{addend.type}') must match result type ('{op.result.type}')"

@@ -10,7 +10,7 @@ from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem
 
 _MOST_SHAPES = 64
 
@@ -36,14 +36,13 @@ def check_definition(op: Operation) -> list[Problem]:
     return []
 
 
-def check_inferred_types(op: Operation) -> Problem | None:
+def check_inferred_types(op: Operation) -> Findings:
     inferred = INFERENCES[op.name](op.operand_types, op.attributes)
     if inferred is None:
-        return problem(op, "failed to infer returned types from its operands and attributes", code="type-relation")
-    if same_types(inferred, op.result_types):
-        return None
-    message = f"inferred type(s) {quoted(inferred)} are incompatible with return type(s) {quoted(op.result_types)}"
-    return problem(op, message, code="type-relation", data=tuple(inferred))
+        yield "failed to infer returned types from its operands and attributes"
+    elif not same_types(inferred, op.result_types):
+        message = f"inferred type(s) {quoted(inferred)} are incompatible with return type(s) {quoted(op.result_types)}"
+        yield problem(op, message, code="type-relation", data=tuple(inferred))
 
 
 def same_types(these: Sequence[Type], those: Sequence[Type]) -> bool:

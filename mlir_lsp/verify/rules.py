@@ -1,12 +1,20 @@
-"""Where dialects register the rules that MLIR writes in C++.
+"""Verifier rules: the checks that MLIR writes in C++, registered for an op ("scf.for") or a trait ("Elementwise").
 
-A rule is named for ops ("scf.for") or for a trait ("Elementwise"). It runs only on an op that fits its
-definition, and whose blocks end in terminators that fit theirs, so it may take all that for granted.
-It returns None if all is well; a string, which completes "'scf.for' op ..."; or one or more Problems.
+A rule is a generator that yields the outcome of each of its checks:
+
+    @rule("memref.transpose")
+    def _transpose(op: Operation) -> Findings:
+        yield check_same_space(op)
+        if not op.attribute("permutation", AffineMap).is_permutation:
+            yield "expected a permutation map"
+
+The verifier stops at the first failure, so each check may rely on those before it. A rule runs only on an op that
+fits its definition, and whose blocks end in terminators that fit theirs.
 """
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from inspect import isgeneratorfunction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
@@ -14,49 +22,62 @@ from mlir_lsp.ir.problems import At, Problem
 if TYPE_CHECKING:
     from mlir_lsp.verify.context import Context
 
-Finding = str | Problem | Iterable[Problem] | None
-Rule = Callable[[Operation], Finding]
-ContextRule = Callable[[Operation, "Context"], Finding]
-Check = TypeVar("Check")
+#: The outcome of one check. None passes. A string completes "'scf.for' op ...", with the rule's code, at the op's name.
+#: A `problem(...)` gives its own place, code, notes and data. A list reports several problems at once.
+Finding = str | Problem | list[Problem] | None
+Findings = Iterable[Finding]
+Guard = Callable[[Operation], bool]
+# The arith rules still return their one finding.
+Rule = TypeVar("Rule", bound=Callable[[Operation], Findings | Finding])
+ContextRule = TypeVar("ContextRule", bound=Callable[[Operation, "Context"], Findings])
+Found = TypeVar("Found")
 
 
-class Entry(NamedTuple, Generic[Check]):
-    check: Check
+class Entry(NamedTuple):
+    """A registered rule, with the diagnostic code of the strings that it yields."""
+
+    check: Callable[..., Findings]
     code: str
 
 
-RULES: dict[str, list[Entry[Rule]]] = {}
-CONTEXT_RULES: dict[str, list[Entry[ContextRule]]] = {}
+RULES: dict[str, list[Entry]] = {}
+CONTEXT_RULES: dict[str, list[Entry]] = {}
 #: Ops whose rules read no more of their regions than the arguments' types and the terminators' names and types.
 #: Two of them that are written alike, and end alike, then share a verdict.
 OUTLINED: set[str] = set()
 
 
-def _registrar(table: dict[str, list[Entry[Check]]], names: Iterable[str], code: str) -> Callable[[Check], Check]:
-    def register(check: Check) -> Check:
+def _registrar(
+    table: dict[str, list[Entry]], names: Iterable[str], code: str, when: Guard | None
+) -> Callable[[Any], Any]:
+    def register(check: Callable[..., Any]) -> Callable[..., Any]:
+        run = check if isgeneratorfunction(check) else lambda op: [check(op)]
+        entry = Entry((lambda op, *context: run(op, *context) if when(op) else ()) if when else run, code)
         for name in names:
-            table.setdefault(name, []).append(Entry(check, code))
+            table.setdefault(name, []).append(entry)
         return check
 
     return register
 
 
-def rule(*names: str, code: str = "invalid-op") -> Callable[[Rule], Rule]:
-    """A rule about the op's own types, attributes, and what is in its regions.
+def rule(*names: str, code: str = "invalid-op", when: Guard | None = None) -> Callable[[Rule], Rule]:
+    """Registers a rule about the op's own types, attributes and regions. It skips an op for which `when` is false.
 
     Its verdict is shared by ops that are written alike, so it must not look at the op's parent, nor at which
     values its operands are or where they come from. An op's rules run in order, up to the first that fails.
     """
-    return _registrar(RULES, names, code)
+    return _registrar(RULES, names, code, when)
 
 
-def context_rule(*names: str, code: str = "invalid-op") -> Callable[[ContextRule], ContextRule]:
-    """A rule that looks beyond the op. It runs once the op's own rules hold.
+def context_rule(
+    *names: str, code: str = "invalid-op", when: Guard | None = None
+) -> Callable[[ContextRule], ContextRule]:
+    """Registers a rule that looks beyond the op. It runs once the op's own rules hold.
 
-    It reaches other ops through the Context alone, which is how an edit to them brings it back, and reads
-    their operands, types and attributes but not the ops in their regions.
+    It must reach other ops through the Context, so that an edit to them rechecks this op. It may read their
+    operands, types and attributes, but not the ops in their regions.
     """
-    return _registrar(CONTEXT_RULES, names, code)
+    return _registrar(CONTEXT_RULES, names, code, when)
 
 
 def problem(
@@ -67,11 +88,25 @@ def problem(
     notes: Iterable[tuple[At, str]] = (),
     data: Any = None,
 ) -> Problem:
-    """`message` completes "'name' op ..."."""
+    """Returns a problem whose text is "'name' op " and then `message`."""
     return Problem(code, f"'{op.name}' op {message}", at or At(), tuple(notes), data=data)
 
 
-def problems_from(op: Operation, finding: Finding, code: str) -> list[Problem]:
-    if isinstance(finding, str):
-        return [problem(op, finding, code=code)]
-    return [finding] if isinstance(finding, Problem) else list(finding or ())
+def require(holds: object, message: str) -> str | None:
+    """A check that fails with `message` unless `holds`. Use `if` where the message is costly, as it is always built."""
+    return None if holds else message
+
+
+def first_failure(findings: Iterable[Found | None]) -> Found | None:
+    return next(filter(None, findings), None)
+
+
+def run_rules(entries: Iterable[Entry], op: Operation, *context: "Context") -> list[Problem]:
+    """Runs the rules in order, and returns the problems of the first check that fails."""
+    for check, code in entries:
+        for finding in check(op, *context):
+            if finding:
+                if isinstance(finding, str):
+                    return [problem(op, finding, code=code)]
+                return [finding] if isinstance(finding, Problem) else finding
+    return []

@@ -7,7 +7,7 @@ from mlir_lsp.ir import types as t
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import OpaqueType, RankedType, ShapedType, Type, VectorType, element_or_self, may_be_equal
-from mlir_lsp.verify.rules import Finding, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _TENSORS = (t.TensorType, t.UnrankedTensorType)
 
@@ -86,9 +86,9 @@ _TYPE_TRAITS: dict[str, tuple[bool, bool, Callable[[Sequence[Type]], bool], str]
 
 def _register(trait: str, operands: bool, results: bool, test: Callable[[Sequence[Type]], bool], needs: str) -> None:
     @rule(trait, code="type-relation")
-    def check(op: Operation) -> Finding:
-        types = (op.operand_types if operands else ()) + (op.result_types if results else ())
-        return None if test(types) else f"requires {needs}"
+    def check(op: Operation) -> Findings:
+        if not test((op.operand_types if operands else ()) + (op.result_types if results else ())):
+            yield f"requires {needs}"
 
 
 for _trait, _entry in _TYPE_TRAITS.items():
@@ -96,58 +96,54 @@ for _trait, _entry in _TYPE_TRAITS.items():
 
 
 @rule("Elementwise", code="type-relation")
-def elementwise(op: Operation) -> Finding:
+def elementwise(op: Operation) -> Findings:
     operands = [type_ for type_ in op.operand_types if isinstance(type_, (VectorType, *_TENSORS))]
     results = [type_ for type_ in op.result_types if isinstance(type_, (VectorType, *_TENSORS))]
     if (not operands and not results) or any(map(is_foreign, op.operand_types + op.result_types)):
-        return None
-    if not operands:
-        return "if a result is non-scalar, then at least one operand must be non-scalar"
+        return
+    yield require(operands, "if a result is non-scalar, then at least one operand must be non-scalar")
     if not results or len(results) != len(op.results):
-        return "if an operand is non-scalar, then all results must be non-scalar"
+        yield "if an operand is non-scalar, then all results must be non-scalar"
     shaped = operands + results
     if len(set(map(type, shaped))) > 1 or not compatible_shapes(shaped):
-        return "all non-scalar operands/results must have the same shape and base type"
-    return None
+        yield "all non-scalar operands/results must have the same shape and base type"
 
 
 @rule("ResultsBroadcastableShape", code="type-relation")
-def broadcastable(op: Operation) -> Finding:
+def broadcastable(op: Operation) -> Findings:
     everything = op.operand_types + op.result_types
     if any(isinstance(x, VectorType) for x in everything) and any(isinstance(x, _TENSORS) for x in everything):
-        return "cannot broadcast vector with tensor"
+        yield "cannot broadcast vector with tensor"
     shapes = [type_.shape[::-1] for type_ in op.operand_types if isinstance(type_, RankedType)]
     wanted: list[int | None] = []
     for sizes in zip_longest(*shapes, fillvalue=1):
         large = set(sizes) - {1, None}
-        if len(large) > 1:
-            return "operands don't have broadcast-compatible shapes"
+        yield require(len(large) <= 1, "operands don't have broadcast-compatible shapes")
         wanted.insert(0, large.pop() if large else None if None in sizes else 1)
     for result in op.result_types if shapes else ():
         if isinstance(result, RankedType):
             tail = result.shape[max(0, result.rank - len(wanted)) :]
             if len(tail) != len(wanted) or not all(map(compatible_sizes, zip(tail, wanted, strict=True))):
-                return f"result type '{result}' is not broadcast compatible with the operands' shapes"
-    return None
+                yield f"result type '{result}' is not broadcast compatible with the operands' shapes"
 
 
 @rule("NoRegionArguments")
-def no_region_arguments(op: Operation) -> Finding:
+def no_region_arguments(op: Operation) -> Findings:
     takes_some = any(region.blocks and region.blocks[0].arguments for region in op.regions)
-    return "region should have no arguments" if takes_some else None
+    if takes_some:
+        yield "region should have no arguments"
 
 
 @rule("SymbolTable", code="arity")
-def one_block(op: Operation) -> Finding:
+def one_block(op: Operation) -> Findings:
     whole = len(op.regions) == 1 and len(op.regions[0].blocks) == 1
-    return None if whole else "is a symbol table, so it must have exactly one region with one block"
+    yield require(whole, "is a symbol table, so it must have exactly one region with one block")
 
 
 @rule("SymbolOpInterface")
-def visibility(op: Operation) -> Finding:
+def visibility(op: Operation) -> Findings:
     found = op.attributes.get("sym_visibility")
-    if op.name == "builtin.module" and op.symbol_name is None:
-        return None
-    if found is None or (isinstance(found, StringAttr) and found.value in ("public", "private", "nested")):
-        return None
-    return f'visibility expected to be one of ["public", "private", "nested"], but got {found}'
+    if found is None or (op.name == "builtin.module" and op.symbol_name is None):
+        return
+    if not isinstance(found, StringAttr) or found.value not in ("public", "private", "nested"):
+        yield f'visibility expected to be one of ["public", "private", "nested"], but got {found}'

@@ -13,9 +13,9 @@ from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import check_definition, check_inferred_types
 from mlir_lsp.verify.dialect_attributes import check_dialect_attributes
 from mlir_lsp.verify.dominance import check_operands
-from mlir_lsp.verify.placement import successors_are_legal, symbol_is_unique
+from mlir_lsp.verify.placement import check_successors, check_symbol_is_unique
 from mlir_lsp.verify.regions import check_blocks, check_text_of_regions, has_plain_regions, is_whole
-from mlir_lsp.verify.rules import CONTEXT_RULES, OUTLINED, RULES, ContextRule, Entry, Rule, problems_from
+from mlir_lsp.verify.rules import CONTEXT_RULES, OUTLINED, RULES, Entry, first_failure, run_rules
 from mlir_lsp.verify.store import Holder, ProblemStore
 
 _CHECKPOINT_EVERY = 200
@@ -23,8 +23,8 @@ _NONE: Sequence[Problem] = ()
 
 
 class Plan(NamedTuple):
-    rules: list[Entry[Rule]]
-    context_rules: list[Entry[ContextRule]]
+    rules: list[Entry]
+    context_rules: list[Entry]
 
 
 def plan_for(definition: OpDef) -> Plan:
@@ -162,9 +162,7 @@ class Verifier:
                 found = self._shape_problems(op, is_plain)
                 may_run_rules = not found and self._may_run_rules(op, is_plain)
             if not found and may_run_rules:
-                for check, code in plan.rules:
-                    if (finding := check(op)) and (found := problems_from(op, finding, code)):
-                        break
+                found = run_rules(plan.rules, op)
             if not found and op.attributes:
                 found = check_dialect_attributes(op)
             if self.as_written and op.length and not (op.regions or op.successors):
@@ -176,19 +174,18 @@ class Verifier:
         context, found = self.context, _NONE
         context.op = op
         try:
-            if "sym_name" in op.attributes and (clash := symbol_is_unique(op, context)):
-                found = problems_from(op, clash, "redefined-symbol")
-            for check, code in op.definition.compiled["verify"].context_rules if may_run_rules else ():
-                if (finding := check(op, context)) and (more := problems_from(op, finding, code)):
-                    return [*found, *more]
+            if "sym_name" in op.attributes:
+                found = check_symbol_is_unique(op, context)
+            if may_run_rules and (more := run_rules(op.definition.compiled["verify"].context_rules, op, context)):
+                return [*found, *more]
         except Exception as error:
             survive_internal_error(f"verifying '{op.name}'", error)
         return found
 
     @staticmethod
     def _shape_problems(op: Operation, is_plain: bool) -> Sequence[Problem]:
-        if op.successors and (found := problems_from(op, successors_are_legal(op), "terminator")):
-            return found
+        if op.successors and (found := first_failure(check_successors(op))):
+            return [found]
         return list(check_blocks(op)) if not is_plain and all(map(is_whole, op.regions)) else _NONE
 
     def _may_run_rules(self, op: Operation, is_plain: bool) -> bool:

@@ -16,7 +16,7 @@ from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 #: The operands are a memref and its indices for each map, then the number of elements, then perhaps two strides.
 #: The maps are not properties, so the definitions leave them out.
@@ -76,21 +76,20 @@ def _print(p: Printer, op: Operation) -> None:
 
 
 @rule(*_MAPS)
-def _operands_fit(op: Operation) -> Finding:
+def _operands_fit(op: Operation) -> Findings:
     for name in _MAPS[op.name]:
         if not op.optional_attribute(name, AffineMap):
-            return problem(op, f"requires an affine map attribute '{name}'", code="missing-attribute", data=name)
+            yield problem(op, f"requires an affine map attribute '{name}'", code="missing-attribute", data=name)
     wanted, count = _access_operand_count(op), len(op.operands)
     if count < wanted or (op.name == "affine.dma_start" and count - wanted not in (1, 3)):
         message = f"has an incorrect number of operands: its maps call for {counted(wanted + 1, 'operand')}"
-        return problem(op, f"{message}, not {count}", code="arity")
+        yield problem(op, f"{message}, not {count}", code="arity")
     for name, map_, place in accesses(op):
         memref, *indices = op.operand_types[place : place + 1 + input_count(map_)]
         if not isinstance(memref, MemRefType):
             message = f"expected DMA {_ROLES[name]} to be of memref type, but got '{memref}'"
-            return problem(op, message, At("operand", place), "operand-type")
+            yield problem(op, message, At("operand", place), "operand-type")
         for index, type_ in enumerate(indices, place + 1):
             if type_ is not INDEX:
                 message = f"{name[:3]} index to {op.name[7:]} must have 'index' type, but got '{type_}'"
-                return problem(op, message, At("operand", index), "operand-type")
-    return None
+                yield problem(op, message, At("operand", index), "operand-type")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mlir_lsp.dialects.affine.loop_syntax import integers, reduction_kinds
 from mlir_lsp.dialects.affine.operands import input_count
-from mlir_lsp.dialects.shared.edges import check_loop_carried, check_yield
+from mlir_lsp.dialects.shared.edges import check_branches, check_loop_carried, check_yield
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
 from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, DenseArrayAttr, DenseElementsAttr
@@ -14,7 +14,7 @@ from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, MemRefType, Type, VectorType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import OUTLINED, Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import OUTLINED, Findings, context_rule, problem, require, rule
 from mlir_lsp.verify.traits import is_foreign
 
 _YIELD = "affine.yield"
@@ -30,51 +30,50 @@ def _check_inputs(op: Operation, form: AffineMap | IntegerSet, count: int, noun:
 
 
 @rule("affine.apply", "affine.min", "affine.max")
-def _applied_map(op: Operation) -> Finding:
+def _applied_map(op: Operation) -> Findings:
     map_ = op.attribute("map", AffineMap)
     if op.name == "affine.apply" and len(map_.results) != 1:
-        return f"mapping must produce one value, not {len(map_.results)}"
-    if not map_.results:
-        return "affine map expect at least one result"
-    return _check_inputs(op, map_, len(op.operands), "affine map")
+        yield f"mapping must produce one value, not {len(map_.results)}"
+    yield require(map_.results, "affine map expect at least one result")
+    yield _check_inputs(op, map_, len(op.operands), "affine map")
 
 
 @rule("affine.load", "affine.vector_load", "affine.store", "affine.vector_store", "affine.prefetch")
-def _subscripts(op: Operation) -> Finding:
+def _subscripts(op: Operation) -> Findings:
     place = op.operand_slice("memref").start
     map_, memref = op.attribute("map", AffineMap), op.operands[place].type
     if isinstance(memref, MemRefType) and len(map_.results) != memref.rank:
         counts = f"'{memref}' has rank {memref.rank}, but gets {counted(len(map_.results), 'subscript')}"
-        return problem(op, f"affine map num results must equal memref rank: {counts}", At("operand", place), "arity")
-    return _check_inputs(op, map_, len(op.operands) - place - 1, "affine map")
+        yield problem(op, f"affine map num results must equal memref rank: {counts}", At("operand", place), "arity")
+    yield _check_inputs(op, map_, len(op.operands) - place - 1, "affine map")
 
 
 @rule("affine.load", "affine.store", code="type-relation")
-def _element_is_moved(op: Operation) -> Finding:
+def _element_is_moved(op: Operation) -> Findings:
     memref, moved = op.operand("memref").type, (op.results or op.operands)[0].type
     if not isinstance(memref, MemRefType) or may_be_equal(memref.element, moved):
-        return None
+        return
     types = f"'{memref.element}', not '{moved}'"
     if op.results:
         message = f"result type must match element type of memref: {types}"
-        return problem(op, message, At("type", moved), "type-relation", data=(memref.element,))
+        yield problem(op, message, At("type", moved), "type-relation", data=(memref.element,))
     message = f"value to store must have the same type as memref element type: {types}"
-    return problem(op, message, At("operand", 0), "type-relation")
+    yield problem(op, message, At("operand", 0), "type-relation")
 
 
 @rule("affine.vector_load", "affine.vector_store")
-def _vector_is_moved(op: Operation) -> Finding:
+def _vector_is_moved(op: Operation) -> Findings:
     memref, vector = op.operand("memref").type, (op.results or op.operands)[0].type
     if not isinstance(memref, MemRefType) or not isinstance(vector, VectorType):
-        return None
+        return
     if may_be_equal(memref.element, vector.element):
-        return None
+        return
     message = f"requires memref and vector types of the same elemental type: '{memref.element}', not '{vector.element}'"
-    return problem(op, message, At("type", vector), "type-relation")
+    yield problem(op, message, At("type", vector), "type-relation")
 
 
 @rule("affine.delinearize_index", "affine.linearize_index")
-def _basis(op: Operation) -> Finding:
+def _basis(op: Operation) -> Findings:
     basis, splits = op.attribute("static_basis", DenseArrayAttr).values, op.name == "affine.delinearize_index"
     indices = len(op.results if splits else op.operand_group("multi_index"))
     if indices - len(basis) not in (0, 1):
@@ -83,37 +82,32 @@ def _basis(op: Operation) -> Finding:
             if splits
             else "be passed a basis element for each index except possibly the first"
         )
-        return problem(op, f"should {wanted}: the basis has {len(basis)}, for {indices} indices", code="arity")
+        yield problem(op, f"should {wanted}: the basis has {len(basis)}, for {indices} indices", code="arity")
     if basis.count(DYNAMIC) != len(op.operand_group("dynamic_basis")):
-        return "mismatch between dynamic and static basis: each dynamic entry needs one operand"
+        yield "mismatch between dynamic and static basis: each dynamic entry needs one operand"
     if splits and any(DYNAMIC < size <= 0 for size in basis):
-        return problem(op, "no basis element may be statically non-positive", At("attribute", "static_basis"))
-    return None
+        yield problem(op, "no basis element may be statically non-positive", At("attribute", "static_basis"))
 
 
 OUTLINED.update(("affine.for", "affine.if"))
 
 
 @rule("affine.for")
-def _for(op: Operation) -> Finding:
+def _for(op: Operation) -> Findings:
     arguments = op.body.arguments
     if not arguments or arguments[0].type is not INDEX:
-        return "expected body to have a single index argument for the induction variable"
+        yield "expected body to have a single index argument for the induction variable"
     for side, name in (("lower", "lowerBoundMap"), ("upper", "upperBoundMap")):
         if not op.attribute(name, AffineMap).results:
-            return f"expected {side} bound map to have at least one result"
+            yield f"expected {side} bound map to have at least one result"
     first_init = sum(op.attribute(OPERAND_SEGMENTS, DenseArrayAttr).values[:2]) if op.operands else 0
-    return check_loop_carried(op, first_init, _YIELD)
+    yield from check_loop_carried(op, first_init, _YIELD)
 
 
 @rule("affine.if")
-def _if(op: Operation) -> Finding:
-    then, otherwise = op.regions
-    if found := _check_inputs(op, op.attribute("condition", IntegerSet), len(op.operands), "condition integer set"):
-        return found
-    if otherwise.blocks:
-        return check_yield(op, then, _YIELD) or check_yield(op, otherwise, _YIELD)
-    return "must have an else block if defining values" if op.results else check_yield(op, then, _YIELD)
+def _if(op: Operation) -> Findings:
+    yield _check_inputs(op, op.attribute("condition", IntegerSet), len(op.operands), "condition integer set")
+    yield from check_branches(op, _YIELD)
 
 
 def _integers(signedness: str | None) -> Callable[[Type], bool]:
@@ -130,23 +124,22 @@ _REDUCIBLE: list[tuple[tuple[str, ...], str, Callable[[Type], bool]]] = [
 ]
 
 
-def _check_reductions(op: Operation) -> str | None:
+def _check_reductions(op: Operation) -> Findings:
     kinds = integers(op, "reductions")
     if len(op.attribute("reductions", ArrayAttr).items) != len(op.results):
-        return f"a reduction must be specified for each output: it has {counted(len(op.results), 'result')}"
+        yield f"a reduction must be specified for each output: it has {counted(len(op.results), 'result')}"
     names = {value: name for name, value in reduction_kinds().items()}
     if len(kinds) != len(op.results) or not names.keys() >= set(kinds):
-        return "invalid reduction attribute"
+        yield "invalid reduction attribute"
     for kind, result in zip(kinds, op.result_types, strict=True):
         takes, test = next(((takes, test) for these, takes, test in _REDUCIBLE if names[kind] in these), ("", None))
         if test is None or not test(result):
             why = f"takes {takes}, not '{result}'" if test else "is not supported here"
-            return f'result type cannot match reduction attribute: "{names[kind]}" {why}'
-    return None
+            yield f'result type cannot match reduction attribute: "{names[kind]}" {why}'
 
 
 @rule("affine.parallel")
-def _parallel(op: Operation) -> Finding:
+def _parallel(op: Operation) -> Findings:
     groups = {side: op.attribute(f"{side}BoundsGroups", DenseElementsAttr) for side in ("lower", "upper")}
     lower, upper = (sizes.type.count for sizes in groups.values())
     variables, steps = len(op.body.arguments), len(op.attribute("steps", ArrayAttr).items)
@@ -155,19 +148,19 @@ def _parallel(op: Operation) -> Finding:
             f"the number of region arguments ({variables}) and the number of map groups for lower ({lower}) "
             f"and upper bound ({upper}), and the number of steps ({steps}) must all match"
         )
-        return problem(op, message, code="arity")
+        yield problem(op, message, code="arity")
     for side, attribute in groups.items():
         sizes = dense.elements(attribute)
         if any(size <= 0 for size in sizes):
-            return f"expected {side} bound map to have at least one result"
+            yield f"expected {side} bound map to have at least one result"
         if sum(sizes) != len(op.attribute(f"{side}BoundsMap", AffineMap).results):
-            return f"expected {side} bounds map to have {sum(sizes)} results"
-    return _check_reductions(op) or check_yield(op, op.regions[0], _YIELD)
+            yield f"expected {side} bounds map to have {sum(sizes)} results"
+    yield from _check_reductions(op)
+    yield check_yield(op, op.regions[0], _YIELD)
 
 
 @context_rule(_YIELD, code="wrong-parent")
-def _yield_has_its_parent(op: Operation, context: Context) -> Finding:
+def _yield_has_its_parent(op: Operation, context: Context) -> Findings:
     parent = op.parent_op
-    if parent is None or parent.name in _YIELD_PARENTS or context.parent() is None:
-        return None
-    return f"only terminates affine.if/for/parallel regions, but it is in '{parent.name}'"
+    if parent is not None and parent.name not in _YIELD_PARENTS and context.parent() is not None:
+        yield f"only terminates affine.if/for/parallel regions, but it is in '{parent.name}'"

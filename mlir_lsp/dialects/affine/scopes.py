@@ -13,7 +13,7 @@ from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule, problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem
 
 #: Ops with one map or set: its attribute, and the first operand that is an input of it.
 _SINGLE = {
@@ -73,7 +73,7 @@ def _is_plainly_valid(value: Value, is_dimension: bool) -> bool:
 
 
 @context_rule(*_SINGLE, *_LENIENT, "affine.for", "affine.parallel")
-def _operands_are_affine(op: Operation, context: Context) -> Finding:
+def _operands_are_affine(op: Operation, context: Context) -> Findings:
     operands, found = op.operands, []
     for start, dims, stop in _spans(op) if operands else ():
         for index, value in enumerate(operands[start:stop]):
@@ -82,11 +82,11 @@ def _operands_are_affine(op: Operation, context: Context) -> Finding:
                 verdict = validity.dimension(value, op) if index < dims else validity.symbol(value, op)
                 if isinstance(verdict, Reason):
                     found.append(_misuse(op, start + index, verdict))
-    return found
+    yield found
 
 
 @context_rule("affine.apply")
-def _symbols_are_no_dimensions(op: Operation, context: Context) -> Finding:
+def _symbols_are_no_dimensions(op: Operation, context: Context) -> Findings:
     """affine.apply takes any index, except a mere dimension in the place of a symbol."""
     dims, found = op.attribute("map", AffineMap).dims, []
     for index, value in enumerate(op.operands[dims:], dims):
@@ -95,7 +95,7 @@ def _symbols_are_no_dimensions(op: Operation, context: Context) -> Finding:
             verdict = validity.symbol(value, op)
             if isinstance(verdict, Reason) and validity.dimension(value, op) is True:
                 found.append(_misuse(op, index, verdict, "dimensional operand cannot be used as a symbol"))
-    return found
+    yield found
 
 
 def _misuse(op: Operation, index: int, reason: Reason, headline: str = "") -> Problem:

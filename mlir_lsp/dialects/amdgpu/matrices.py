@@ -1,12 +1,14 @@
 """Matrix products."""
 
-from mlir_lsp.dialects.shared.hardware import Settings, settings_rule
+from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.expectations import is_fully_readable
 from mlir_lsp.ir.attributes import IntegerAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import F64, I32, FloatType, IntegerType, Type, VectorType, element_or_self
 from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _WAVE_SIZE = 64
 
@@ -33,46 +35,44 @@ def _is_small_float(type_: Type) -> bool:
     return isinstance(element, FloatType) and element.width <= 8
 
 
-@settings_rule("amdgpu.mfma")
-def _mfma_sizes(s: Settings) -> str | None:
-    a, b, c = s.op.operand_types
+@rule("amdgpu.mfma", when=is_fully_readable)
+def _mfma_sizes(op: Operation) -> Findings:
+    a, b, c = op.operand_types
     if not _is_small_float(a):
-        if a is not b:
-            return "expected both non-small-float source operand types to match exactly"
+        yield require(a is b, "expected both non-small-float source operand types to match exactly")
     elif not _is_small_float(b) or _length(a) != _length(b):
-        return "expected both source operands to be small-float vectors of the same length if one is"
+        yield "expected both source operands to be small-float vectors of the same length if one is"
     element = element_or_self(a)
     # A wide integer is a pack of bytes.
     packed = element.width // 8 if isinstance(element, IntegerType) and element.width in (32, 64) else 1
     for noun, count, size in (("source", _length(a) * packed, "k"), ("result", _length(c), "n")):
-        wanted = s.number("m") * s.number(size) * s.number("blocks") // _WAVE_SIZE
+        wanted = number(op, "m") * number(op, size) * number(op, "blocks") // _WAVE_SIZE
         if count != wanted:
-            return f"expected {wanted} {noun} values for this operation but got {count}"
-    return None
+            yield f"expected {wanted} {noun} values for this operation but got {count}"
 
 
-@settings_rule("amdgpu.mfma")
-def _mfma_options(s: Settings) -> str | None:
-    if element_or_self(s.op.result.type) is F64:
-        if s.number("cbsz") or s.word("blgp") not in (None, "none"):
-            return "double-precision ops do not support permuting lanes"
-    elif any(s.number(f"negate{name}") for name in "ABC"):
-        return "negation flags only available for double-precision operations"
-    if s.number("abid") >> s.number("cbsz") % 32:
-        return "block ID for permuting A (abid) must be below 2 ** cbsz"
-    return None
+@rule("amdgpu.mfma", when=is_fully_readable)
+def _mfma_options(op: Operation) -> Findings:
+    if element_or_self(op.result.type) is F64:
+        if number(op, "cbsz") or word(op, "blgp") not in (None, "none"):
+            yield "double-precision ops do not support permuting lanes"
+    elif any(number(op, f"negate{name}") for name in "ABC"):
+        yield "negation flags only available for double-precision operations"
+    if number(op, "abid") >> number(op, "cbsz") % 32:
+        yield "block ID for permuting A (abid) must be below 2 ** cbsz"
 
 
-@settings_rule("amdgpu.wmma")
-def _wmma(s: Settings) -> str | None:
-    a, b, c = s.op.operand_types
+@rule("amdgpu.wmma", when=is_fully_readable)
+def _wmma(op: Operation) -> Findings:
+    a, b, c = op.operand_types
     if _length(a) != _length(b):
-        return f"source vectors have different lengths: '{a}' vs. '{b}'"
+        yield f"source vectors have different lengths: '{a}' vs. '{b}'"
     is_float = isinstance(element_or_self(a), FloatType)
     if is_float != isinstance(element_or_self(c), FloatType):
         kind = "int" if is_float else "float"
-        return f"expected {kind} sources with {kind} destination"
+        yield f"expected {kind} sources with {kind} destination"
     if not _is_small_float(a) and element_or_self(a) is not element_or_self(b):
-        return f"source element types must match (except for fp8/bf8) but have '{a}' and '{b}'"
-    flag = next(filter(s.number, ("clamp", "unsignedA", "unsignedB")), None)
-    return f"{flag} flag is not supported for float types" if is_float and flag else None
+        yield f"source element types must match (except for fp8/bf8) but have '{a}' and '{b}'"
+    flag = next((name for name in ("clamp", "unsignedA", "unsignedB") if number(op, name)), None)
+    if is_float and flag:
+        yield f"{flag} flag is not supported for float types"

@@ -10,7 +10,7 @@ from mlir_lsp.ir.types import I32, MemRefType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.dialect_attributes import attribute_rule
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
 
 _AT_KERNEL = At("attribute", "kernel")
 _KNOWN_SIZES = ("gpu.known_block_size", "gpu.known_grid_size", "gpu.known_cluster_size")
@@ -30,36 +30,35 @@ def _discardable(op: Operation, name: str, value: Attribute) -> str | None:
 
 
 @rule("gpu.func")
-def _function(op: Operation) -> Finding:
+def _function(op: Operation) -> Findings:
     signature = functions.function_type(op)
     if op.symbol_name is None:
-        return problem(op, "requires string attribute 'sym_name'", code="missing-attribute", data="sym_name")
+        yield problem(op, "requires string attribute 'sym_name'", code="missing-attribute", data="sym_name")
     if layout.is_kernel(op) and signature and signature.results:
-        return problem(op, "expected void return type for kernel function", At("type", signature.results[0]))
-    if not op.regions[0].blocks:
-        return "expected body with at least one block"
-    return _check_arguments(op)
+        yield problem(op, "expected void return type for kernel function", At("type", signature.results[0]))
+    yield require(op.regions[0].blocks, "expected body with at least one block")
+    yield from _check_arguments(op)
 
 
 @rule("gpu.launch")
-def _launch(op: Operation) -> Finding:
+def _launch(op: Operation) -> Findings:
     if len(layout.size_operands(op, layout.CLUSTERS)) not in (0, 3):
-        return problem(op, "cluster size must be all present: x, y and z", code="arity")
+        yield problem(op, "cluster size must be all present: x, y and z", code="arity")
     if not op.regions[0].blocks:
-        return None
+        return
     for block in op.regions[0].blocks:
         last = block.ops[-1]
         if last.name != "gpu.terminator" and not last.successors:
             message = f"expected 'gpu.terminator' or a terminator with successors, but found '{last.name}'"
-            return Problem("terminator", message, at_op(last), ((At(), "in this 'gpu.launch'"),))
-    return _check_arguments(op)
+            yield Problem("terminator", message, at_op(last), ((At(), "in this 'gpu.launch'"),))
+    yield from _check_arguments(op)
 
 
-def _check_arguments(op: Operation) -> Finding:
+def _check_arguments(op: Operation) -> Findings:
     least, count = layout.leading_argument_count(op) + layout.workgroup_count(op), len(op.body.arguments)
     if count < least or layout.workgroup_count(op) < 0:
         message = f"unexpected number of region arguments: expected at least {counted(least, 'argument')}"
-        return problem(op, f"{message}, but found {count}", code="arity")
+        yield problem(op, f"{message}, but found {count}", code="arity")
     for space, buffers in layout.attributions(op).items():
         for buffer in buffers:
             if not isinstance(buffer.type, MemRefType):
@@ -69,57 +68,57 @@ def _check_arguments(op: Operation) -> Finding:
             else:
                 continue
             message = f"expected {wanted} in attribution, but got '{buffer.type}'"
-            return problem(op, message, at_value(buffer), notes=[(At(), f"in this '{op.name}'")])
-    return None
+            yield problem(op, message, at_value(buffer), notes=[(At(), f"in this '{op.name}'")])
 
 
 @rule("gpu.launch_func", code="type-relation")
-def _cluster_sizes(op: Operation) -> Finding:
+def _cluster_sizes(op: Operation) -> Findings:
     sizes = layout.size_operands(op, layout.CLUSTERS)
     if len(sizes) == 3 and len({size.type for size in sizes}) > 1:
-        return "expects types of the cluster dimensions must be the same"
-    return None
+        yield "expects types of the cluster dimensions must be the same"
 
 
 @context_rule("gpu.launch_func")
-def _launch_function(op: Operation, context: Context) -> Finding:
+def _launch_function(op: Operation, context: Context) -> Findings:
     module = context.enclosing("builtin.module").op
     if module and not _is_container(module):
         message = f"expected the closest surrounding module to have the '{layout.CONTAINER_MODULE}' attribute"
         cure = f"write 'module attributes {{{layout.CONTAINER_MODULE}}}'"
-        return problem(op, f"{message}: {cure}", code="wrong-parent")
+        yield problem(op, f"{message}: {cure}", code="wrong-parent")
     # MLIR follows the reference only from a launch that is directly in a function of the module.
     function = context.parent()
     module = function and context.parent(function)
-    return _check_kernel(op, context, module) if module and _is_container(module) else None
+    if module and _is_container(module):
+        yield from _check_kernel(op, context, module)
 
 
 def _is_container(op: Operation) -> bool:
     return op.name == "builtin.module" and op.attributes.get(layout.CONTAINER_MODULE) is UNIT
 
 
-def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding:
+def _check_kernel(op: Operation, context: Context, module: Operation) -> Findings:
     reference = op.attribute("kernel", SymbolRefAttr)
     outer = SymbolRefAttr(reference.path[:1])
     container = context.lookup(outer, module)
     if container.missing:
-        return _undefined(op, f"kernel container '{outer}' is undefined: a kernel is named as @module::@kernel")
+        yield _undefined(op, f"kernel container '{outer}' is undefined: a kernel is named as @module::@kernel")
     if not container.op or container.op.name == "gpu.binary" or not container.op.definition.known:
-        return None
+        return
     if container.op.name != "gpu.module":
-        return _undefined(op, f"kernel module '{outer}' is undefined: it is not a 'gpu.module'", container.op)
+        yield _undefined(op, f"kernel module '{outer}' is undefined: it is not a 'gpu.module'", container.op)
     kernel, missing = context.lookup(reference, module)
     if missing:
-        return _undefined(op, f"kernel function '{reference}' is undefined")
+        yield _undefined(op, f"kernel function '{reference}' is undefined")
     if not kernel or not kernel.definition.known:
-        return None
+        return
     if not kernel.has_trait("FunctionOpInterface"):
-        return _undefined(op, f"referenced kernel '{reference}' is not a function", kernel)
+        yield _undefined(op, f"referenced kernel '{reference}' is not a function", kernel)
     if not layout.is_kernel(kernel):
         message = f"kernel function is missing the '{layout.KERNEL}' attribute"
         message += ": write 'kernel' before its body" * (kernel.name == "gpu.func")
-        return problem(op, message, _AT_KERNEL, notes=[(at_op(kernel), "declared here")])
-    return _check_kernel_operands(op, kernel) if kernel.name == "gpu.func" else None
+        yield problem(op, message, _AT_KERNEL, notes=[(at_op(kernel), "declared here")])
+    if kernel.name == "gpu.func":
+        yield from _check_kernel_operands(op, kernel)
 
 
 def _undefined(op: Operation, message: str, found: Operation | None = None) -> Problem:
@@ -127,16 +126,15 @@ def _undefined(op: Operation, message: str, found: Operation | None = None) -> P
     return problem(op, message, _AT_KERNEL, "undefined-symbol", notes, op.attributes["kernel"])
 
 
-def _check_kernel_operands(op: Operation, kernel: Operation) -> Finding:
+def _check_kernel_operands(op: Operation, kernel: Operation) -> Findings:
     signature, operands = functions.function_type(kernel), op.operand_slice("kernelOperands")
     if signature is None:
-        return None
+        return
     passed, notes = op.operand_types[operands], [(at_op(kernel), "declared here")]
     if len(passed) != len(signature.inputs):
         message = f"got {len(passed)} kernel operands but expected {len(signature.inputs)}"
-        return problem(op, message, None, "signature-mismatch", notes)
+        yield problem(op, message, None, "signature-mismatch", notes)
     for index, (got, wanted) in enumerate(zip(passed, signature.inputs, strict=True)):
         if not may_be_equal(got, wanted):
             message = f"type of function argument {index} does not match: got '{got}', but the kernel takes '{wanted}'"
-            return problem(op, message, At("operand", operands.start + index), "signature-mismatch", notes)
-    return None
+            yield problem(op, message, At("operand", operands.start + index), "signature-mismatch", notes)

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from mlir_lsp.dialects.gpu.literals import may_be_target
-from mlir_lsp.dialects.shared.demands import items
+from mlir_lsp.dialects.shared.accessors import items
 from mlir_lsp.ir.attributes import DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _OLDEST_CHIP = 20
 _chip_name = re.compile(r"sm_([0-9]{1,9})[a-z]?").fullmatch
@@ -30,13 +30,12 @@ def nvidia_chips(module: Operation) -> list[Chip]:
 
 
 @rule("gpu.module")
-def _targets(op: Operation) -> Finding:
+def _targets(op: Operation) -> Findings:
     for target in items(op, "targets"):
         if not may_be_target(target):
             message = f"attribute 'targets' must hold GPU targets such as #nvvm.target, but has '{target}'"
-            return problem(op, message, At("attribute", "targets"), "attribute-constraint")
+            yield problem(op, message, At("attribute", "targets"), "attribute-constraint")
     for chip in nvidia_chips(op):
         if chip.version < _OLDEST_CHIP:
             message = f"targets {chip.name}, but the minimum NVVM target SM version is sm_{_OLDEST_CHIP}"
-            return problem(op, message, At("text", chip.name))
-    return None
+            yield problem(op, message, At("text", chip.name))

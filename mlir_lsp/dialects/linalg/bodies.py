@@ -12,7 +12,7 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import UNKNOWN, Type, may_be_equal
 from mlir_lsp.syntax.hooks import implies_regions
 from mlir_lsp.verify.definition import check_definition
-from mlir_lsp.verify.rules import problems_from
+from mlir_lsp.verify.rules import run_rules
 from mlir_lsp.verify.verifier import plan_for
 
 #: Holds the `{ arith.addf }` of a map or a reduce, as its name and attributes, until the body is built.
@@ -96,21 +96,14 @@ def _why_invalid(formula: Formula, types: tuple[Type, ...], is_unsigned: bool, i
         return str(error)
     *steps, terminator = block.ops
     for step in steps:
-        if found := _first_message(step):
-            return found
+        if found := check_definition(step) or run_rules(plan_for(step.definition).rules, step):
+            return found[0].message
     given = terminator.operands[0].type
     if not may_be_equal(given, types[-1]):
         return f"type of yield operand 1 ('{given}') doesn't match the element type of the output ('{types[-1]}')"
     if is_contraction and not is_multiply_add(block):
         return f"expected add/mul op in the body, but the inputs need more than a plain cast to become '{types[-1]}'"
     return None
-
-
-def _first_message(op: Operation) -> str | None:
-    found = check_definition(op)
-    for check, code in plan_for(op.definition).rules:
-        found = found or problems_from(op, check(op), code)
-    return found[0].message if found else None
 
 
 @implies_regions(*NAMED, *FORMULAS, *WITH_PAYLOAD, "linalg.elementwise")

@@ -9,7 +9,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Shape, TensorType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, context_rule, rule
+from mlir_lsp.verify.rules import Findings, context_rule, rule
 
 
 class _Packing(NamedTuple):
@@ -48,63 +48,58 @@ def _are_distinct_dims(dims: Sequence[int], rank: int) -> bool:
 
 
 @rule("linalg.pack", "linalg.unpack")
-def _lists_fit(op: Operation) -> Finding:
+def _lists_fit(op: Operation) -> Findings:
     if not (packing := _packing(op)):
-        return None
+        return
     rank, tiles = packing.plain.rank, packing.tiles
     if tiles.count(None) != (given := len(op.operand_group("inner_tiles"))):
-        return f"has {counted(tiles.count(None), 'dynamic tile')}, but {counted(given, 'operand')} for them"
+        yield f"has {counted(tiles.count(None), 'dynamic tile')}, but {counted(given, 'operand')} for them"
     if 0 in tiles:
-        return blame(op, "invalid zero tile factor", "static_inner_tiles")
+        yield blame(op, "invalid zero tile factor", "static_inner_tiles")
     for name, dims in (("inner_dims_pos", packing.tiled_dims), ("outer_dims_perm", packing.outer_order)):
         if not _are_distinct_dims(dims, rank):
-            return blame(op, f"invalid {name} vector: it must hold distinct dimensions below {rank}", name)
+            yield blame(op, f"invalid {name} vector: it must hold distinct dimensions below {rank}", name)
     if len(packing.outer_order) not in (0, rank):
-        return blame(op, f"outer_dims_perm must be a permutation or empty: the rank is {rank}", "outer_dims_perm")
+        yield blame(op, f"outer_dims_perm must be a permutation or empty: the rank is {rank}", "outer_dims_perm")
     if len(tiles) != len(packing.tiled_dims):
         found = f"{counted(len(tiles), 'tile')} for {counted(len(packing.tiled_dims), 'dimension')}"
-        return f"tiling factors must equal the number of dimensions to tile, but got {found}"
-    return None
+        yield f"tiling factors must equal the number of dimensions to tile, but got {found}"
 
 
 @rule("linalg.pack", "linalg.unpack")
-def _types_fit(op: Operation) -> Finding:
+def _types_fit(op: Operation) -> Findings:
     if not (packing := _packing(op)):
-        return None
+        return
     plain, packed, index, tiles, _, _ = packing
     padding = op.optional_operand("padding_value") if op.name == "linalg.pack" else None
     if packed.rank != plain.rank + len(tiles):
         message = f"packed rank != (unpacked rank + num tiling factors), got {packed.rank} != {plain.rank + len(tiles)}"
-        return blame(op, message, index, "type-relation")
+        yield blame(op, message, index, "type-relation")
     for tile, size in zip(tiles, packed.shape[plain.rank :], strict=True):
         if tile != size:
             message = "mismatch in inner tile sizes specified and shape of tiled dimension in the packed type"
-            return blame(op, f"{message}: {size_text(tile)} and {size_text(size)}", index, "type-relation")
+            yield blame(op, f"{message}: {size_text(tile)} and {size_text(size)}", index, "type-relation")
     if not compatible(shape := packing.expected_shape(), packed.shape):
         message = f"expected '{TensorType(plain.element, shape)}' for the packed domain value, got '{packed}'"
-        return blame(op, message, index, "type-relation")
+        yield blame(op, message, index, "type-relation")
     if padding and not may_be_equal(padding.type, plain.element):
-        return blame(op, f"expected padding_value has '{plain.element}' but got: '{padding.type}'", 2, "type-relation")
-    return None
+        yield blame(op, f"expected padding_value has '{plain.element}' but got: '{padding.type}'", 2, "type-relation")
 
 
 @context_rule("linalg.pack", "linalg.unpack")
-def _tiles_divide(op: Operation, context: Context) -> Finding:
+def _tiles_divide(op: Operation, context: Context) -> Findings:
     """Tiles that are operands count here if they are constants."""
     if not (packing := _packing(op)):
-        return None
+        return
     operands = iter(op.operand_group("inner_tiles"))
     tiles = [tile or context.constant_integer(next(operands)) for tile in packing.tiles]
     if 0 in tiles:
-        return "invalid zero tile factor"
+        yield "invalid zero tile factor"
     if op.name == "linalg.unpack" or op.optional_operand("padding_value"):
-        return None
+        return
     for dim, tile in zip(packing.tiled_dims, tiles, strict=True):
         size = packing.plain.shape[dim]
         divisor = tile or packing.packed.shape[packing.outer_order.index(dim) if packing.outer_order else dim]
         if size and divisor and size % divisor:
             cause = f"dimension #{dim} has size {size}, which {divisor} does not divide"
-            return (
-                f"invalid tile factor or output size provided: {cause}, and only a padding_value allows partial tiles"
-            )
-    return None
+            yield f"invalid tile factor or output size provided: {cause}, and only a padding_value allows partial tiles"

@@ -10,6 +10,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.ir.types import OpaqueType, Shape
 from mlir_lsp.verify.definition import counted
+from mlir_lsp.verify.rules import Findings
 
 
 class _Plan(NamedTuple):
@@ -48,26 +49,28 @@ def _plan(nest: Nest) -> _Plan:
     )
 
 
-def check_shapes(op: Operation, nest: Nest) -> Problem | None:
+def check_shapes(op: Operation, nest: Nest) -> Findings:
     if len(nest.maps) != len(op.operands):
         message = f"expected the number of indexing_map ({len(nest.maps)}) to be equal to the number of"
-        return blame(op, f"{message} input/output operands ({len(op.operands)})", "indexing_maps", "arity")
+        yield blame(op, f"{message} input/output operands ({len(op.operands)})", "indexing_maps", "arity")
     plan = _plan(nest)
     if plan.fault:
-        return blame(op, plan.fault, "indexing_maps")
+        yield blame(op, plan.fault, "indexing_maps")
     shapes = [value.type.shape if isinstance(value.type, INDEXED) else () for value in op.operands]
     if tuple(map(len, shapes)) != plan.ranks:
-        return _wrong_rank(op, shapes, plan)
+        yield _wrong_rank(op, shapes, plan)
+        return
     bounds = [size for operand, dim in plan.sources if (size := shapes[operand][dim]) is not None]
     # One dynamic bound, and MLIR checks no size at all.
     if len(bounds) < len(plan.sources):
-        return None
+        return
     for operand, dim, loop in plan.repeats:
         if (size := shapes[operand][dim]) and size != bounds[loop]:
             source, source_dim = plan.sources[loop]
             cause = f"loop d{loop} takes its size from dimension #{source_dim} of operand #{source}"
-            return _wrong_size(op, operand, dim, f"{bounds[loop]}, but found {size}: {cause}")
-    return _check_computed(op, shapes, plan, bounds) if plan.computed else None
+            yield _wrong_size(op, operand, dim, f"{bounds[loop]}, but found {size}: {cause}")
+    if plan.computed:
+        yield from _check_computed(op, shapes, plan, bounds)
 
 
 def _wrong_rank(op: Operation, shapes: list[Shape], plan: _Plan) -> Problem | None:
@@ -85,7 +88,7 @@ def _wrong_size(op: Operation, operand: int, dim: int, wanted: str) -> Problem:
     return blame(op, message, operand, "type-relation")
 
 
-def _check_computed(op: Operation, shapes: list[Shape], plan: _Plan, bounds: list[int]) -> Problem | None:
+def _check_computed(op: Operation, shapes: list[Shape], plan: _Plan, bounds: list[int]) -> Findings:
     """Like MLIR, tries the first and the last iteration only."""
     corners = [0] * len(bounds), [bound - 1 for bound in bounds]
     for operand, dim, index in plan.computed:
@@ -94,10 +97,9 @@ def _check_computed(op: Operation, shapes: list[Shape], plan: _Plan, bounds: lis
         try:
             low, high = sorted(index.evaluate(corner) for corner in corners)
         except ZeroDivisionError:
-            return blame(op, f"expression #{dim} of indexing_map #{operand} divides by zero", "indexing_maps")
+            yield blame(op, f"expression #{dim} of indexing_map #{operand} divides by zero", "indexing_maps")
         if low < 0:
             message = f"unexpected result less than 0 at expression #{dim} in indexing_map #{operand}: it reaches {low}"
-            return blame(op, message, operand)
+            yield blame(op, message, operand)
         if high >= size:
-            return _wrong_size(op, operand, dim, f"greater than or equal to {high + 1}, but found {size}")
-    return None
+            yield _wrong_size(op, operand, dim, f"greater than or equal to {high + 1}, but found {size}")

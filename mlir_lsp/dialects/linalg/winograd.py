@@ -6,7 +6,7 @@ from mlir_lsp.dialects.linalg.reporting import blame, compatible, size_text, spe
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Shape, TensorType
-from mlir_lsp.verify.rules import Finding, rule
+from mlir_lsp.verify.rules import Findings, rule
 
 #: (m, r), in the order of the values of `fmr`.
 _SCHEMES = ((2, 3), (4, 3), (2, 5))
@@ -59,14 +59,13 @@ _TRANSFORMS: dict[str, Callable[[Shape, Shape, int, int], Sequence[int | None] |
 
 
 @rule(*_TRANSFORMS)
-def _transform(op: Operation) -> Finding:
+def _transform(op: Operation) -> Findings:
     (source, output), scheme = op.operand_types, op.attributes["fmr"]
     if not (isinstance(source, TensorType) and isinstance(output, TensorType) and isinstance(scheme, IntegerAttr)):
-        return None
+        return
     wanted = _TRANSFORMS[op.name](source.shape, output.shape, *_SCHEMES[scheme.value])
     if isinstance(wanted, str):
-        return blame(op, wanted, 0, "operand-type")
-    if not compatible(wanted, output.shape):
+        yield blame(op, wanted, 0, "operand-type")
+    elif not compatible(wanted, output.shape):
         message = f"the output shape is not expected: it must be {spelt(wanted)}, but got {spelt(output.shape)}"
-        return blame(op, message, 1, "type-relation")
-    return None
+        yield blame(op, message, 1, "type-relation")

@@ -10,7 +10,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import UNKNOWN, Type, VectorType, may_be_equal
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 #: Stands in a getelementptr's `rawConstantIndices` for an index that is an operand.
 DYNAMIC_INDEX = -(2**31)
@@ -33,37 +33,35 @@ def reach(container: Type, position: Iterable[int]) -> Type | str:
 
 
 @rule("llvm.extractvalue")
-def _extract(op: Operation) -> Finding:
+def _extract(op: Operation) -> Findings:
     container = op.operands[0].type
     member = reach(container, op.attribute("position", DenseArrayAttr).values)
     if isinstance(member, str):
-        return member
-    if may_be_equal(member, op.result.type):
-        return None
-    message = f"type mismatch: extracting from '{container}' should produce '{member}', not '{op.result.type}'"
-    return problem(op, message, At("type", op.result.type), "result-type", data=(member,))
+        yield member
+    elif not may_be_equal(member, op.result.type):
+        message = f"type mismatch: extracting from '{container}' should produce '{member}', not '{op.result.type}'"
+        yield problem(op, message, At("type", op.result.type), "result-type", data=(member,))
 
 
 @rule("llvm.insertvalue")
-def _insert(op: Operation) -> Finding:
+def _insert(op: Operation) -> Findings:
     container, value = op.operand_types
     member = reach(container, op.attribute("position", DenseArrayAttr).values)
     if isinstance(member, str):
-        return member
-    if may_be_equal(member, value):
-        return None
-    message = f"type mismatch: cannot insert '{value}' into '{container}', which holds '{member}' there"
-    return problem(op, message, At("operand", 1), "operand-type")
+        yield member
+    elif not may_be_equal(member, value):
+        message = f"type mismatch: cannot insert '{value}' into '{container}', which holds '{member}' there"
+        yield problem(op, message, At("operand", 1), "operand-type")
 
 
 @rule("llvm.getelementptr")
-def _element_pointer(op: Operation) -> Finding:
+def _element_pointer(op: Operation) -> Findings:
     indices = op.attribute("rawConstantIndices", DenseArrayAttr).values
     if indices.count(DYNAMIC_INDEX) != len(op.operands) - 1:
-        return "expected as many dynamic indices as specified in 'rawConstantIndices'"
+        yield "expected as many dynamic indices as specified in 'rawConstantIndices'"
     flags = op.optional_attribute("noWrapFlags", IntegerAttr)
     if flags and flags.value == enum("GEPNoWrapFlags").cases["inbounds_flag"]:
-        return "'inbounds_flag' cannot be used directly: write 'inbounds'"
+        yield "'inbounds_flag' cannot be used directly: write 'inbounds'"
     current = op.attribute("elem_type", TypeAttr).value
     # The first index steps over whole elements.
     for place, index in enumerate(indices[1:], 1):
@@ -71,52 +69,49 @@ def _element_pointer(op: Operation) -> Finding:
             members = types.members(current)
             if index == DYNAMIC_INDEX:
                 message = f"expected index {place} indexing a struct to be constant"
-                return problem(op, message, At("operand", indices[: place + 1].count(DYNAMIC_INDEX)))
+                yield problem(op, message, At("operand", indices[: place + 1].count(DYNAMIC_INDEX)))
             if not 0 <= index < len(members):
-                return f"index {place} indexing a struct is out of bounds: it has {counted(len(members), 'member')}"
+                yield f"index {place} indexing a struct is out of bounds: it has {counted(len(members), 'member')}"
             current = members[index]
         elif types.is_array(current):
             current = types.element(current)
         elif isinstance(current, VectorType):
             current = current.element
         elif not is_unread(current):
-            return f"type '{current}' cannot be indexed (index #{place})"
-    return None
+            yield f"type '{current}' cannot be indexed (index #{place})"
 
 
 @rule("llvm.shufflevector")
-def _shuffle(op: Operation) -> Finding:
+def _shuffle(op: Operation) -> Findings:
     source = op.operands[0].type
     if isinstance(source, VectorType) and source.scalable and any(op.attribute("mask", DenseArrayAttr).values):
-        return "expected a splat operation for scalable vectors: the mask must be all zeros"
-    return None
+        yield "expected a splat operation for scalable vectors: the mask must be all zeros"
 
 
 @rule("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
-def _one_pointer_for_each_lane(op: Operation) -> Finding:
+def _one_pointer_for_each_lane(op: Operation) -> Findings:
     pointers, lanes = op.operand("ptrs").type, (op.results or op.operands)[0].type
-    if not isinstance(pointers, VectorType) or not isinstance(lanes, VectorType):
-        return None
-    wanted = lanes.with_element(pointers.element)
-    message = f"expected the pointers' type to be '{wanted}', but got '{pointers}'"
-    return None if wanted is pointers else problem(op, message, At("type", pointers), "operand-type")
+    if isinstance(pointers, VectorType) and isinstance(lanes, VectorType):
+        wanted = lanes.with_element(pointers.element)
+        message = f"expected the pointers' type to be '{wanted}', but got '{pointers}'"
+        if wanted is not pointers:
+            yield problem(op, message, At("type", pointers), "operand-type")
 
 
 @rule("llvm.intr.vector.interleave2")
-def _interleave(op: Operation) -> Finding:
+def _interleave(op: Operation) -> Findings:
     half, whole = op.operands[0].type, op.result.type
-    if not isinstance(half, VectorType) or not isinstance(whole, VectorType) or half.scalable == whole.scalable:
-        return None
-    return f"expects '{half}' and '{whole}' to be both scalable, or both fixed"
+    if isinstance(half, VectorType) and isinstance(whole, VectorType) and half.scalable != whole.scalable:
+        yield f"expects '{half}' and '{whole}' to be both scalable, or both fixed"
 
 
 @rule("llvm.intr.sincos")
-def _sine_and_cosine(op: Operation) -> Finding:
+def _sine_and_cosine(op: Operation) -> Findings:
     found, pair = op.result.type, op.operand_types * 2
     if is_unread(found) or (
         types.is_struct(found) and may_be_equal(types.struct(types.members(found)), types.struct(pair))
     ):
-        return None
+        return
     wanted = types.struct(pair)
     message = f"expected result type to be a homogeneous struct such as '{wanted}', but got '{found}'"
-    return problem(op, message, At("type", found), "result-type", data=(wanted,))
+    yield problem(op, message, At("type", found), "result-type", data=(wanted,))

@@ -17,7 +17,7 @@ from mlir_lsp.ir.attributes import (
 from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import DialectType, FloatType, IndexType, IntegerType, Type, VectorType, dialect_name
-from mlir_lsp.verify.rules import Finding, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _Elements = DenseElementsAttr | SparseElementsAttr | DenseResourceAttr
 
@@ -37,75 +37,79 @@ def may_be_zero(value: Attribute) -> bool:
 
 
 @rule("llvm.mlir.zero")
-def _has_a_zero(op: Operation) -> Finding:
+def _has_a_zero(op: Operation) -> Findings:
     if types.is_kind(op.result.type, "target") and not is_spirv_extension(op.result.type):
-        return "target extension type does not support zero-initializer"
-    return None
+        yield "target extension type does not support zero-initializer"
 
 
 @rule("llvm.mlir.constant")
-def _constant(op: Operation) -> Finding:
+def _constant(op: Operation) -> Findings:
     value, type_ = op.attributes["value"], op.result.type
     if isinstance(value, Opaque | Unknown) or any(map(is_unread, parts(type_))):
-        return None
+        return
     if isinstance(value, StringAttr):
-        wanted = string_type(value)
-        return None if type_ is wanted else f"expected array type '{wanted}' for the string constant, not '{type_}'"
-    if types.is_struct(type_):
-        return _struct(value, types.members(type_))
-    if types.is_kind(type_, "target"):
-        return "does not support target extension type"
-    if isinstance(value, IntegerAttr):
-        return None if isinstance(type_, IntegerType) else f"expected integer type for '{value}', not '{type_}'"
-    if isinstance(value, FloatAttr):
-        return _float(value.type, type_)
-    if isinstance(value, _Elements):
-        return _elements(value, type_)
-    if not isinstance(value, ArrayAttr):
-        return "only supports integer, float, string or elements attributes"
-    return _structs(value, type_, 0) if types.is_array(type_) else "expected array or struct type for array attribute"
+        if type_ is not (wanted := string_type(value)):
+            yield f"expected array type '{wanted}' for the string constant, not '{type_}'"
+    elif types.is_struct(type_):
+        yield from _struct(value, types.members(type_))
+    elif types.is_kind(type_, "target"):
+        yield "does not support target extension type"
+    elif isinstance(value, IntegerAttr):
+        if not isinstance(type_, IntegerType):
+            yield f"expected integer type for '{value}', not '{type_}'"
+    elif isinstance(value, FloatAttr):
+        yield from _float(value.type, type_)
+    elif isinstance(value, _Elements):
+        yield from _elements(value, type_)
+    elif isinstance(value, ArrayAttr):
+        yield (
+            _structs(value, type_, 0) if types.is_array(type_) else "expected array or struct type for array attribute"
+        )
+    else:
+        yield "only supports integer, float, string or elements attributes"
 
 
-def _float(written: FloatType, type_: Type) -> str | None:
+def _float(written: FloatType, type_: Type) -> Findings:
     if isinstance(type_, FloatType) and type_ is not written:
-        return f"attribute and type have different float semantics: '{written}' and '{type_}'"
+        yield f"attribute and type have different float semantics: '{written}' and '{type_}'"
     if isinstance(type_, IntegerType) and type_.width != written.width:
-        return f"expected integer type of width {written.width} for the bits of an '{written}', not '{type_}'"
-    return None
+        yield f"expected integer type of width {written.width} for the bits of an '{written}', not '{type_}'"
 
 
-def _struct(value: Attribute, members: tuple[Type, ...]) -> str | None:
+def _struct(value: Attribute, members: tuple[Type, ...]) -> Findings:
     if not isinstance(value, ArrayAttr):
-        return "expected array attribute for struct type"
+        yield "expected array attribute for struct type"
+        return
     if len(value.items) != len(members):
-        return f"expected array attribute of size {len(members)}, but it has {len(value.items)}"
+        yield f"expected array attribute of size {len(members)}, but it has {len(value.items)}"
     for index, (item, member) in enumerate(zip(value.items, members, strict=True)):
         if not isinstance(member, IntegerType | IndexType | FloatType):
-            return f"expected struct element types to be floating point type or integer type, not '{member}'"
+            yield f"expected struct element types to be floating point type or integer type, not '{member}'"
         if not isinstance(item, IntegerAttr | FloatAttr):
-            return f"expected element of array attribute to be floating point or integer, not '{item}'"
-        if item.type is not member:
-            return f"struct element at index {index} is of wrong type: '{item.type}' in place of '{member}'"
-    return None
+            yield f"expected element of array attribute to be floating point or integer, not '{item}'"
+        elif item.type is not member:
+            yield f"struct element at index {index} is of wrong type: '{item.type}' in place of '{member}'"
 
 
-def _elements(value: _Elements, type_: Type) -> str | None:
+def _elements(value: _Elements, type_: Type) -> Findings:
     count, element = 1, type_
     while types.is_array(element):
         count, element = count * types.count(element), types.element(element)
     if isinstance(element, VectorType):
         if element.scalable:
             is_splat = isinstance(value, DenseElementsAttr) and dense.is_splat(value)
-            return None if is_splat else "scalable vector type requires a splat attribute"
+            yield require(is_splat, "scalable vector type requires a splat attribute")
+            return
         count, element = count * (element.count or 0), element.element
     if element is type_:
-        return f"expected vector or array type, not '{type_}'"
+        yield f"expected vector or array type, not '{type_}'"
     if count != value.type.count:
-        return f"type and attribute have a different number of elements: {count} vs. {value.type.count}"
+        yield f"type and attribute have a different number of elements: {count} vs. {value.type.count}"
     written = value.type.element
     if isinstance(written, IntegerType) and not isinstance(element, IntegerType):
-        return f"expected integer element type for integer elements attribute, not '{element}'"
-    return _float(written, element) if isinstance(written, FloatType) else None
+        yield f"expected integer element type for integer elements attribute, not '{element}'"
+    if isinstance(written, FloatType):
+        yield from _float(written, element)
 
 
 def _structs(value: ArrayAttr, array: DialectType, dimension: int) -> str | None:

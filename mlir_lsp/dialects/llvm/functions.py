@@ -12,55 +12,59 @@ from mlir_lsp.ir.attributes import DialectAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _ABOUT_BLOCKS = frozenset({"llvm.blocktag", "llvm.blockaddress"})
 
 
 @rule("llvm.func")
-def _signature(op: Operation) -> Finding:
+def _signature(op: Operation) -> Findings:
     type_ = function_type(op)
     if type_ is None:
-        return None
+        return
     signature = types.signature(type_)
     if op.regions[0].blocks:
         for index, argument in enumerate(signature.inputs):
             if not is_compatible(argument):
-                return f"entry block argument #{index} is not of LLVM type, but '{argument}'"
-    return check_signature(op, signature.inputs, signature.results) or check_parameter_attributes(op, signature)
+                yield f"entry block argument #{index} is not of LLVM type, but '{argument}'"
+    yield from check_signature(op, signature.inputs, signature.results)
+    yield check_parameter_attributes(op, signature)
 
 
 @rule("llvm.func")
-def _linkage_and_inlining(op: Operation) -> Finding:
+def _linkage_and_inlining(op: Operation) -> Findings:
     linkage = LINKAGE.spelling(op)
     if linkage == "common":
-        return problem(op, "functions cannot have 'common' linkage", At("text", linkage))
+        yield problem(op, "functions cannot have 'common' linkage", At("text", linkage))
     if not op.regions[0].blocks:
         message = f"external functions must have 'external' or 'extern_weak' linkage, not '{linkage}'"
-        return None if linkage in ("external", "extern_weak") else problem(op, message, At("text", linkage))
+        if linkage not in ("external", "extern_weak"):
+            yield problem(op, message, At("text", linkage))
+        return
     if "no_inline" in op.attributes and "always_inline" in op.attributes:
-        return "no_inline and always_inline attributes are incompatible"
+        yield "no_inline and always_inline attributes are incompatible"
     if "optimize_none" in op.attributes and "no_inline" not in op.attributes:
-        return "with optimize_none must also be no_inline"
-    return None
+        yield "with optimize_none must also be no_inline"
 
 
 @rule("llvm.func")
-def _invokes_unwind_to_landing_pads(op: Operation) -> Iterator[Problem]:
+def _invokes_unwind_to_landing_pads(op: Operation) -> Findings:
+    found = []
     for block in op.regions[0].blocks:
         invoke = block.ops[-1] if block.ops else None
         if invoke and invoke.name == "llvm.invoke" and len(invoke.successors) == 2:
             first = next(iter(invoke.successors[1].ops), None)
             if first and first.is_read and first.name != "llvm.landingpad":
                 message = "first operation in unwind destination should be a llvm.landingpad operation"
-                yield problem(invoke, message, At("successor", 1, invoke))
+                found.append(problem(invoke, message, At("successor", 1, invoke)))
+    yield found
 
 
 @rule("llvm.func")
-def _exceptions_have_one_type(op: Operation) -> Finding:
+def _exceptions_have_one_type(op: Operation) -> Findings:
     # Only a function with a personality may catch, which spares the others this walk.
     if "personality" not in op.attributes:
-        return None
+        return
     first = None
     for inner in op.walk():
         values = {"llvm.landingpad": inner.results, "llvm.resume": inner.operands}.get(inner.name)
@@ -69,18 +73,17 @@ def _exceptions_have_one_type(op: Operation) -> Finding:
             if not may_be_equal(first, values[0].type):
                 role = "result" if inner.results else "input"
                 message = f"should have a consistent {role} type inside a function: '{values[0].type}' is not '{first}'"
-                return problem(inner, message, at_op(inner), notes=[(at_op(op), "in this function")])
-    return None
+                yield problem(inner, message, at_op(inner), notes=[(at_op(op), "in this function")])
 
 
 @rule("llvm.func")
-def _block_tags(op: Operation) -> Finding:
+def _block_tags(op: Operation) -> Findings:
     blocks = op.regions[0].blocks
     # Tags serve indirect branches, so a function of one block is spared the search.
-    if len(blocks) < 2 or not any(x.definition.name in _ABOUT_BLOCKS for block in blocks for x in block.ops):
-        return None
-    ops = list(op.walk())
-    return list(_tag_problems(op, ops)) if all(inner.is_read for inner in ops) else None
+    if len(blocks) >= 2 and any(x.definition.name in _ABOUT_BLOCKS for block in blocks for x in block.ops):
+        ops = list(op.walk())
+        if all(inner.is_read for inner in ops):
+            yield list(_tag_problems(op, ops))
 
 
 def _tag_problems(function: Operation, ops: Sequence[Operation]) -> Iterator[Problem]:

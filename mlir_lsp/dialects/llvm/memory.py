@@ -7,7 +7,7 @@ from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import IntegerType, Type, bit_width, element_or_self
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, require, rule
 
 _ORDERING, _SUCCESS, _FAILURE = (
     Keyword(name, "AtomicOrdering") for name in ("ordering", "success_ordering", "failure_ordering")
@@ -31,35 +31,37 @@ def _cannot_be_in_memory(type_: Type) -> bool:
 
 
 @rule("llvm.alloca")
-def _alloca(op: Operation) -> Finding:
+def _alloca(op: Operation) -> Findings:
     held = op.attribute("elem_type", TypeAttr).value
-    return f"the target extension type '{held}' cannot be used in alloca" if _cannot_be_in_memory(held) else None
+    if _cannot_be_in_memory(held):
+        yield f"the target extension type '{held}' cannot be used in alloca"
 
 
 @rule("llvm.load", "llvm.store")
-def _access(op: Operation) -> Finding:
+def _access(op: Operation) -> Findings:
     type_, ordering = (op.results or op.operands)[0].type, _ORDERING.spelling(op)
     if _cannot_be_in_memory(type_):
-        return problem(op, f"needs an LLVM type with size, but got '{type_}'", At("type", type_))
+        yield problem(op, f"needs an LLVM type with size, but got '{type_}'", At("type", type_))
     if ordering == "not_atomic":
-        return "expected syncscope to be null for non-atomic access" if "syncscope" in op.attributes else None
+        if "syncscope" in op.attributes:
+            yield "expected syncscope to be null for non-atomic access"
+        return
     if not _can_be_atomic(type_):
         message = f"unsupported type '{type_}' for atomic access: it must be {_ATOMIC_TYPES}"
-        return problem(op, message, At("type", type_))
+        yield problem(op, message, At("type", type_))
     if ordering in _UNSUPPORTED_ORDERINGS[op.name]:
-        return problem(op, f"unsupported ordering '{ordering}'", At("text", ordering))
-    return None if "alignment" in op.attributes else "expected alignment for atomic access"
+        yield problem(op, f"unsupported ordering '{ordering}'", At("text", ordering))
+    yield require("alignment" in op.attributes, "expected alignment for atomic access")
 
 
 @rule("llvm.load", "llvm.inttoptr")
-def _dereferenceable(op: Operation) -> Finding:
-    if "dereferenceable" not in op.attributes or types.is_pointer(op.result.type) or is_unread(op.result.type):
-        return None
-    return f"is 'dereferenceable', so it must return a single LLVM pointer type, not '{op.result.type}'"
+def _dereferenceable(op: Operation) -> Findings:
+    if "dereferenceable" in op.attributes and not types.is_pointer(op.result.type) and not is_unread(op.result.type):
+        yield f"is 'dereferenceable', so it must return a single LLVM pointer type, not '{op.result.type}'"
 
 
 @rule("llvm.atomicrmw")
-def _read_modify_write(op: Operation) -> Finding:
+def _read_modify_write(op: Operation) -> Findings:
     type_, operator = op.operand("val").type, _OPERATOR.spelling(op)
     if operator.startswith("f"):
         fits, wanted = is_float(element_or_self(type_)), "a floating point type, or a vector of one"
@@ -69,23 +71,24 @@ def _read_modify_write(op: Operation) -> Finding:
         fits, wanted = isinstance(type_, IntegerType) and type_.width in (8, 16, 32, 64), "i8, i16, i32 or i64"
     if not fits and not is_unread(type_):
         message = f"unexpected LLVM IR type '{type_}' for '{operator}': it must be {wanted}"
-        return problem(op, message, At("type", type_), "operand-type")
-    return "expected at least 'monotonic' ordering" if _ORDERING.spelling(op) in _BELOW_MONOTONIC else None
+        yield problem(op, message, At("type", type_), "operand-type")
+    if _ORDERING.spelling(op) in _BELOW_MONOTONIC:
+        yield "expected at least 'monotonic' ordering"
 
 
 @rule("llvm.cmpxchg")
-def _compare_exchange(op: Operation) -> Finding:
+def _compare_exchange(op: Operation) -> Findings:
     type_, failure = op.operand("val").type, _FAILURE.spelling(op)
     if not _can_be_atomic(type_):
         message = f"unexpected LLVM IR type '{type_}': it must be {_ATOMIC_TYPES}"
-        return problem(op, message, At("type", type_), "operand-type")
+        yield problem(op, message, At("type", type_), "operand-type")
     if _SUCCESS.spelling(op) in _BELOW_MONOTONIC or failure in _BELOW_MONOTONIC:
-        return "ordering must be at least 'monotonic'"
-    return "failure ordering cannot be 'release' or 'acq_rel'" if failure in ("release", "acq_rel") else None
+        yield "ordering must be at least 'monotonic'"
+    if failure in ("release", "acq_rel"):
+        yield "failure ordering cannot be 'release' or 'acq_rel'"
 
 
 @rule("llvm.fence")
-def _fence(op: Operation) -> Finding:
+def _fence(op: Operation) -> Findings:
     if _ORDERING.spelling(op) in (*_BELOW_MONOTONIC, "monotonic"):
-        return "can be given only acquire, release, acq_rel, and seq_cst orderings"
-    return None
+        yield "can be given only acquire, release, acq_rel, and seq_cst orderings"

@@ -6,29 +6,29 @@ from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, MemRefType, may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _FLOAT_KINDS = frozenset({"addf", "maximumf", "minimumf", "mulf"})
 _INTEGER_KINDS = frozenset({"addi", "andi", "maxs", "maxu", "mins", "minu", "muli", "ori", "xori"})
 
 
 @rule("memref.load", "memref.prefetch")
-def _read(op: Operation) -> Finding:
-    return check_indices(op, 0, len(op.operands) - 1)
+def _read(op: Operation) -> Findings:
+    yield check_indices(op, 0, len(op.operands) - 1)
 
 
 @rule("memref.store", "memref.atomic_rmw")
-def _write(op: Operation) -> Finding:
-    return check_indices(op, 1, len(op.operands) - 2)
+def _write(op: Operation) -> Findings:
+    yield check_indices(op, 1, len(op.operands) - 2)
 
 
 @rule("memref.dma_wait")
-def _dma_wait(op: Operation) -> Finding:
-    return check_indices(op, 0, len(op.operands) - 2)
+def _dma_wait(op: Operation) -> Findings:
+    yield check_indices(op, 0, len(op.operands) - 2)
 
 
 @rule("memref.atomic_rmw")
-def _atomic_kind(op: Operation) -> Finding:
+def _atomic_kind(op: Operation) -> Findings:
     kinds, number = op.definition.attributes["kind"].constraint.enum, op.attribute("kind", IntegerAttr).value
     assert kinds is not None
     kind, type_ = next(name for name, value in kinds.cases.items() if value == number), op.operands[0].type
@@ -37,44 +37,43 @@ def _atomic_kind(op: Operation) -> Finding:
     elif kind in _INTEGER_KINDS and not isinstance(type_, IntegerType):
         wanted = "an integer"
     else:
-        return None
-    return problem(op, f"with kind '{kind}' expects {wanted} type, but got '{type_}'", At("operand", 0), "operand-type")
+        return
+    yield problem(op, f"with kind '{kind}' expects {wanted} type, but got '{type_}'", At("operand", 0), "operand-type")
 
 
 @rule("memref.generic_atomic_rmw")
-def _atomic_body(op: Operation) -> Finding:
+def _atomic_body(op: Operation) -> Findings:
     arguments = op.body.argument_types if op.regions[0].blocks else ()
     if len(arguments) != 1:
-        return problem(op, f"expected single number of entry block arguments, but got {len(arguments)}", code="arity")
+        yield problem(op, f"expected single number of entry block arguments, but got {len(arguments)}", code="arity")
     if not may_be_equal(arguments[0], op.result.type):
         message = f"expected block argument of the same type as the result ('{op.result.type}'), not '{arguments[0]}'"
-        return problem(op, message, code="type-relation")
+        yield problem(op, message, code="type-relation")
     for inner in op.walk():
         if inner is not op and inner.is_read and (is_silent(inner.definition) or declared_effects(inner.definition)):
             message = f"body of '{op.name}' should contain only operations with no side effects, not '{inner.name}'"
-            return Problem("invalid-op", message, at_op(inner))
-    return None
+            yield Problem("invalid-op", message, at_op(inner))
 
 
 @rule("memref.dma_start")
-def _dma_start(op: Operation) -> Finding:
+def _dma_start(op: Operation) -> Findings:
     """The operands are source[indices], destination[indices], a count, tag[indices], and maybe two for strides."""
     types, roles = op.operand_types, list[str | None]()
     for role, counted in (("source", False), ("destination", True), ("tag", False)):
         position = len(roles)
         if position >= len(types):
-            return problem(op, f"expected at least {position + 1} operands, to reach the {role}", code="arity")
+            yield problem(op, f"expected at least {position + 1} operands, to reach the {role}", code="arity")
         buffer = types[position]
         if not isinstance(buffer, MemRefType):
             message = f"expected {role} to be of memref type, but operand #{position} has type '{buffer}'"
-            return problem(op, message, At("operand", position), "operand-type")
+            yield problem(op, message, At("operand", position), "operand-type")
+            return
         roles += [None, *[f"{role} indices"] * buffer.rank, *["num elements"] * counted]
     if len(types) not in (len(roles), len(roles) + 2):
         message = f"incorrect number of operands: expected {len(roles)}, or 2 more with a stride, but got {len(types)}"
-        return problem(op, message, code="arity")
+        yield problem(op, message, code="arity")
     roles += ["stride and num elements per stride"] * 2
     for position, (needs_index, type_) in enumerate(zip(roles, types, strict=False)):
         if needs_index and type_ is not INDEX:
             message = f"expected {needs_index} to be of index type, but got '{type_}'"
-            return problem(op, message, At("operand", position), "operand-type")
-    return None
+            yield problem(op, message, At("operand", position), "operand-type")

@@ -10,54 +10,49 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
 
 
 @rule("memref.alloc", "memref.alloca", code="arity")
-def _alloc(op: Operation) -> Finding:
+def _alloc(op: Operation) -> Findings:
     result, symbols = memref(op.result.type), len(op.operand_group("symbolOperands"))
-    if found := check_dynamic_sizes(op, len(op.operands) - symbols):
-        return found
+    yield check_dynamic_sizes(op, len(op.operands) - symbols)
     layout = layout_map(result) if result.layout or symbols else None
     wanted = symbols if layout is None else 0 if layout.is_identity else layout.symbols
     if symbols != wanted:
-        return f"symbol operand count does not equal memref symbol count: expected {wanted}, got {symbols}"
-    return None
+        yield f"symbol operand count does not equal memref symbol count: expected {wanted}, got {symbols}"
 
 
 @context_rule("memref.alloca", code="wrong-parent")
-def _alloca_has_scope(op: Operation, context: Context) -> Finding:
+def _alloca_has_scope(op: Operation, context: Context) -> Findings:
     if context.enclosing("AutomaticAllocationScope").missing:
-        return "requires an ancestor op with AutomaticAllocationScope trait, such as a function"
-    return None
+        yield "requires an ancestor op with AutomaticAllocationScope trait, such as a function"
 
 
 @context_rule("memref.alloca_scope.return", "memref.atomic_yield")
-def _yields_parents_results(op: Operation, context: Context) -> Finding:
+def _yields_parents_results(op: Operation, context: Context) -> Findings:
     parent = context.parent()
-    if parent is None:
-        return None
-    return check_passed(op, op.operand_types, parent.result_types, f"its '{parent.name}' returns", parent)
+    if parent is not None:
+        yield check_passed(op, op.operand_types, parent.result_types, f"its '{parent.name}' returns", parent)
 
 
 @rule("memref.realloc")
-def _realloc(op: Operation) -> Finding:
+def _realloc(op: Operation) -> Findings:
     found = check_identity_layouts(op) or check_same_space(op) or check_same_element(op)
-    return found or check_dynamic_sizes(op, len(op.operands) - 1)
+    yield found or check_dynamic_sizes(op, len(op.operands) - 1)
 
 
 @rule("memref.assume_alignment")
-def _assume_alignment(op: Operation) -> Finding:
+def _assume_alignment(op: Operation) -> Findings:
     source = op.operands[0].type
     if not may_be_equal(source, op.result.type):
-        return wrong_result(op, f"expected the result to have the operand's type '{source}'", source)
+        yield wrong_result(op, f"expected the result to have the operand's type '{source}'", source)
     alignment = op.attribute("alignment", IntegerAttr).value
-    if alignment.bit_count() == 1:
-        return None
-    message = f"alignment must be power of 2, but is {alignment}"
-    return problem(op, message, At("attribute", "alignment"), "attribute-constraint")
+    if alignment.bit_count() != 1:
+        message = f"alignment must be power of 2, but is {alignment}"
+        yield problem(op, message, At("attribute", "alignment"), "attribute-constraint")
 
 
 @rule("memref.distinct_objects", code="arity")
-def _distinct_objects(op: Operation) -> Finding:
-    return None if op.operands else "expected at least one operand"
+def _distinct_objects(op: Operation) -> Findings:
+    yield require(op.operands, "expected at least one operand")

@@ -5,7 +5,7 @@ from mlir_lsp.dialects.shared.sizes import agree, shapes_agree, wrong_result
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import MemRefType, UnrankedMemRefType, may_be_equal
-from mlir_lsp.verify.rules import Finding, rule
+from mlir_lsp.verify.rules import Findings, rule
 
 
 def cast_obstacle(source: AnyMemRef, target: AnyMemRef) -> str | None:
@@ -36,17 +36,17 @@ def _incompatible(op: Operation, reason: str) -> str:
 
 
 @rule("memref.cast")
-def _cast(op: Operation) -> Finding:
+def _cast(op: Operation) -> Findings:
     obstacle = cast_obstacle(any_memref(op.operands[0].type), any_memref(op.result.type))
-    return wrong_result(op, _incompatible(op, obstacle)) if obstacle else None
+    if obstacle:
+        yield wrong_result(op, _incompatible(op, obstacle))
 
 
 @rule("memref.memory_space_cast")
-def _memory_space_cast(op: Operation) -> Finding:
+def _memory_space_cast(op: Operation) -> Findings:
     source, space = any_memref(op.operands[0].type), any_memref(op.result.type).space
     wanted: AnyMemRef = UnrankedMemRefType(source.element, space)
     if isinstance(source, MemRefType):
         wanted = MemRefType(source.element, source.shape, source.layout, space)
-    if may_be_equal(wanted, op.result.type):
-        return None
-    return wrong_result(op, _incompatible(op, f"only the memory space may change, as in '{wanted}'"), wanted)
+    if not may_be_equal(wanted, op.result.type):
+        yield wrong_result(op, _incompatible(op, f"only the memory space may change, as in '{wanted}'"), wanted)

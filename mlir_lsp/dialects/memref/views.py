@@ -10,7 +10,7 @@ from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import MemRefType, may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _COPY_FIRST = "first copy it into a new buffer with no layout, with 'memref.alloc' and 'memref.copy'"
 
@@ -49,22 +49,23 @@ def _wrong_source(op: Operation, message: str, advice: str = "") -> Problem | No
 
 
 @rule("memref.subview")
-def _subview(op: Operation) -> Finding:
+def _subview(op: Operation) -> Findings:
     source, result = memref(op.operands[0].type), memref(op.result.type)
-    if found := slices.check_lists(op, source.rank) or check_same_space(op):
-        return found
+    yield from slices.check_lists(op, source.rank)
+    yield check_same_space(op)
     part = slices.static_slice(op)
     view = view_types.subview_type(source, part)
     if view is None:
-        return _wrong_source(op, "base type is not strided")
+        yield _wrong_source(op, "base type is not strided")
+        return
     if view is not result:
         mismatch = slices.reduction_mismatch(view, result)
         if mismatch or (has_builtin_layout(result) and not _has_layout_of(view, result)):
             dropped = slices.dropped_dimensions(view.shape, result.shape)
             wanted = view_types.rank_reduced(view, dropped) if dropped else view
             mismatch = mismatch or f"type to be '{wanted}' (mismatch of result layout), but got '{result}'"
-            return wrong_result(op, f"expected result {mismatch}", wanted)
-    return slices.check_bounds(op, 0, part)
+            yield wrong_result(op, f"expected result {mismatch}", wanted)
+    yield from slices.check_bounds(op, 0, part)
 
 
 def _has_layout_of(view: MemRefType, result: MemRefType) -> bool:
@@ -75,39 +76,39 @@ def _has_layout_of(view: MemRefType, result: MemRefType) -> bool:
 
 
 @rule("memref.reinterpret_cast")
-def _reinterpret_cast(op: Operation) -> Finding:
+def _reinterpret_cast(op: Operation) -> Findings:
     result = memref(op.result.type)
-    if found := slices.check_lists(op, result.rank, offset_count=1) or check_same_space(op) or check_same_element(op):
-        return found
+    yield from slices.check_lists(op, result.rank, offset_count=1)
+    yield check_same_space(op)
+    yield check_same_element(op)
     part, layout = slices.static_slice(op), strides_and_offset(result)
     wanted = view_types.reinterpreted_type(any_memref(op.operands[0].type), part)
     if layout is None and has_builtin_layout(result):
-        return wrong_result(op, f"expected result type to have strided layout but found '{result}'", wanted)
+        yield wrong_result(op, f"expected result type to have strided layout but found '{result}'", wanted)
     stated = slices.Slice((layout[1],) if layout else (), result.shape, layout[0] if layout else ())
     for noun, in_type, in_op in zip(("offset", "size", "stride"), stated, part, strict=True):
         for dimension, (got, expected) in enumerate(zip(in_type, in_op, strict=False)):
             if got is not None and got != expected:
                 where = "" if noun == "offset" else f" in dim = {dimension}"
                 message = f"expected result type with {noun} = {spelled(expected)} instead of {got}{where}"
-                return wrong_result(op, f"{message}, such as '{wanted}'", wanted)
-    return None
+                yield wrong_result(op, f"{message}, such as '{wanted}'", wanted)
 
 
 @rule("memref.transpose")
-def _transpose(op: Operation) -> Finding:
+def _transpose(op: Operation) -> Findings:
     source, result = memref(op.operands[0].type), memref(op.result.type)
     permutation = op.attribute("permutation", AffineMap)
     if not permutation.is_permutation:
-        return f"expected a permutation map, but got {permutation}"
+        yield f"expected a permutation map, but got {permutation}"
     if permutation.dims != source.rank:
-        return f"expected a permutation map of same rank as the input ({source.rank}), but got {permutation}"
+        yield f"expected a permutation map of same rank as the input ({source.rank}), but got {permutation}"
     wanted = view_types.transposed_type(source, permutation)
     if wanted is None or not has_builtin_layout(result):
-        return None
+        return
     layout = wanted.layout if _spell_one_layout(wanted, result) else result.layout
     if may_be_equal(wanted, MemRefType(result.element, result.shape, layout, result.space)):
-        return None
-    return wrong_result(op, f"result type '{result}' is not equivalent to the transposed input type '{wanted}'", wanted)
+        return
+    yield wrong_result(op, f"result type '{result}' is not equivalent to the transposed input type '{wanted}'", wanted)
 
 
 def _spell_one_layout(strided: MemRefType, other: MemRefType) -> bool:
@@ -118,15 +119,13 @@ def _spell_one_layout(strided: MemRefType, other: MemRefType) -> bool:
     return layout == strides_and_offset(strided)
 
 
-def _check_sizes(op: Operation, groups: reshapes.Groups, collapsed: MemRefType, expanded: MemRefType) -> Problem | None:
-    if found := reshapes.check_groups(op, groups, collapsed, expanded):
-        return found
+def _check_sizes(op: Operation, groups: reshapes.Groups, collapsed: MemRefType, expanded: MemRefType) -> Findings:
+    yield from reshapes.check_groups(op, groups, collapsed, expanded)
     if not groups and expanded.count != 1:
-        return wrong_result(op, f"rank 0 memrefs can only be extended/collapsed with/from ones, not '{expanded}'")
+        yield wrong_result(op, f"rank 0 memrefs can only be extended/collapsed with/from ones, not '{expanded}'")
     if mismatch := reshapes.size_mismatch(groups, collapsed, expanded):
         is_collapse = op.name == "memref.collapse_shape"
-        return wrong_result(op, mismatch, view_types.collapsed_type(expanded, groups) if is_collapse else None)
-    return None
+        yield wrong_result(op, mismatch, view_types.collapsed_type(expanded, groups) if is_collapse else None)
 
 
 def _check_reshaped(op: Operation, adjective: str, wanted: MemRefType) -> Problem | None:
@@ -136,37 +135,38 @@ def _check_reshaped(op: Operation, adjective: str, wanted: MemRefType) -> Proble
 
 
 @rule("memref.expand_shape")
-def _expand_shape(op: Operation) -> Finding:
+def _expand_shape(op: Operation) -> Findings:
     source, result, groups = memref(op.operands[0].type), memref(op.result.type), reshapes.reassociation(op)
-    if found := _check_sizes(op, groups, source, result) or reshapes.check_output_shape(op):
-        return found
+    yield from _check_sizes(op, groups, source, result)
+    yield reshapes.check_output_shape(op)
     for position, (size, stated) in enumerate(
         zip(result.shape, static_entries(op, "static_output_shape"), strict=True)
     ):
         if size is not None and size != stated:
             message = f"invalid output shape provided at pos {position}: {spelled(stated)}, but '{result}' has {size}"
-            return problem(op, message, At("text", "output_shape"), "type-relation")
+            yield problem(op, message, At("text", "output_shape"), "type-relation")
     wanted = view_types.expanded_type(source, result.shape, groups)
-    return _check_reshaped(op, "expanded", wanted) if wanted else _wrong_source(op, "invalid source layout map")
+    yield _check_reshaped(op, "expanded", wanted) if wanted else _wrong_source(op, "invalid source layout map")
 
 
 @rule("memref.collapse_shape")
-def _collapse_shape(op: Operation) -> Finding:
+def _collapse_shape(op: Operation) -> Findings:
     source, result, groups = memref(op.operands[0].type), memref(op.result.type), reshapes.reassociation(op)
-    if found := _check_sizes(op, groups, result, source):
-        return found
+    yield from _check_sizes(op, groups, result, source)
     if wanted := view_types.collapsed_type(source, groups):
-        return _check_reshaped(op, "collapsed", wanted)
+        yield _check_reshaped(op, "collapsed", wanted)
+        return
     cause = "; there are gaps between the elements of the dimensions that it merges, and a view cannot skip them"
     advice = f"{cause}: {_COPY_FIRST}" if strides_and_offset(source) and all(groups) else ""
-    return _wrong_source(op, "invalid source layout map or collapsing non-contiguous dims", advice)
+    yield _wrong_source(op, "invalid source layout map or collapsing non-contiguous dims", advice)
 
 
 @rule("memref.reshape")
-def _reshape(op: Operation) -> Finding:
-    return check_identity_layouts(op) or reshapes.check_reshape(op)
+def _reshape(op: Operation) -> Findings:
+    yield check_identity_layouts(op)
+    yield from reshapes.check_reshape(op)
 
 
 @rule("memref.view")
-def _view(op: Operation) -> Finding:
-    return check_identity_layouts(op) or check_same_space(op) or check_dynamic_sizes(op, len(op.operands) - 2)
+def _view(op: Operation) -> Findings:
+    yield check_identity_layouts(op) or check_same_space(op) or check_dynamic_sizes(op, len(op.operands) - 2)

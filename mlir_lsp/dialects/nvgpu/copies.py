@@ -3,10 +3,12 @@
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.gpu.literals import is_in_space
 from mlir_lsp.dialects.gpu.memory import memref_type
-from mlir_lsp.dialects.shared.hardware import Settings, one_of, settings_rule
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.layouts import may_have_unit_last_stride
-from mlir_lsp.ir.operation import Value
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import DialectType, MemRefType, bit_width
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _LARGEST_RANK = 5
 _LARGEST_SIZE = 256
@@ -20,21 +22,20 @@ def check_shared(memref: MemRefType, noun: str) -> str | None:
     return f"{noun} must be in shared memory: its memory space must be 3 or #gpu.address_space<workgroup>"
 
 
-@settings_rule("nvgpu.device_async_copy")
-def _async_copy(s: Settings) -> str | None:
-    source, target = memref_type(s.op.operand("src")), memref_type(s.op.operand("dst"))
+@rule("nvgpu.device_async_copy", when=is_fully_readable)
+def _async_copy(op: Operation) -> Findings:
+    source, target = memref_type(op.operand("src")), memref_type(op.operand("dst"))
     for noun, memref, indices in (("source", source, "srcIndices"), ("destination", target, "dstIndices")):
         if not may_have_unit_last_stride(memref):
-            return f"{noun} memref most minor dim must have unit stride"
-        if s.count(indices) != memref.rank:
-            return f"expected {memref.rank} {noun} indices, got {s.count(indices)}"
-    if source.element is not target.element:
-        return "source and destination must have the same element type"
-    if fault := check_shared(target, "the destination memref"):
-        return fault
+            yield f"{noun} memref most minor dim must have unit stride"
+        if len(op.operand_group(indices)) != memref.rank:
+            yield f"expected {memref.rank} {noun} indices, got {len(op.operand_group(indices))}"
+    yield require(source.element is target.element, "source and destination must have the same element type")
+    yield check_shared(target, "the destination memref")
     width = bit_width(target.element)
-    sizes, when = ((16,), "with bypassL1") if s.number("bypassL1") else ((4, 8, 16), "")
-    return one_of("the number of bytes copied", width * s.number("dstElements") // 8, sizes, when) if width else None
+    sizes, when = ((16,), "with bypassL1") if number(op, "bypassL1") else ((4, 8, 16), "")
+    if width:
+        yield one_of("the number of bytes copied", width * number(op, "dstElements") // 8, sizes, when)
 
 
 def _option(descriptor: DialectType, name: str) -> str:
@@ -55,42 +56,43 @@ def _row_bytes(tile: MemRefType) -> int | None:
     return width * size // 8 if width and size else None
 
 
-def _check_descriptor(descriptor: DialectType) -> str | None:
+def _check_descriptor(descriptor: DialectType) -> Findings:
     tile: MemRefType = descriptor.get("tensor")
-    if _option(descriptor, "interleave") != "none":
-        return "interleave options are not supported yet"
+    yield require(_option(descriptor, "interleave") == "none", "interleave options are not supported yet")
     if not all(size and size <= _LARGEST_SIZE for size in tile.shape):
-        return f"the tensor map descriptor must have static dimensions between 1 and {_LARGEST_SIZE}"
+        yield f"the tensor map descriptor must have static dimensions between 1 and {_LARGEST_SIZE}"
     wanted, row = _SWIZZLE_BYTES.get(_option(descriptor, "swizzle")), _row_bytes(tile)
     if tile.rank > 1 and wanted and row not in (None, wanted):
-        return f"the tensormap descriptor must have last dimension of {wanted} bytes but it is {row} bytes"
-    return check_shared(tile, "the tensor map descriptor")
+        yield f"the tensormap descriptor must have last dimension of {wanted} bytes but it is {row} bytes"
+    yield check_shared(tile, "the tensor map descriptor")
 
 
-@settings_rule("nvgpu.tma.async.load", "nvgpu.tma.async.store")
-def _tensor_copy(s: Settings) -> str | None:
-    descriptor, memref = _descriptor(s.op.operand("tensorMapDescriptor")), memref_type(s.op.operands[0])
-    if fault := _check_descriptor(descriptor) or check_shared(memref, "the memref"):
-        return fault
+@rule("nvgpu.tma.async.load", "nvgpu.tma.async.store", when=is_fully_readable)
+def _tensor_copy(op: Operation) -> Findings:
+    descriptor, memref = _descriptor(op.operand("tensorMapDescriptor")), memref_type(op.operands[0])
+    yield from _check_descriptor(descriptor)
+    yield check_shared(memref, "the memref")
     tile: MemRefType = descriptor.get("tensor")
     if (tile.element, tile.shape) != (memref.element, memref.shape):
-        return f"memref and tensor map must have the same shape and element type, but got '{memref}' and '{tile}'"
+        yield f"memref and tensor map must have the same shape and element type, but got '{memref}' and '{tile}'"
     if (_row_bytes(tile) or 0) % _ROW_ALIGNMENT:
-        return f"the bytes in the last dimension of the tensor map must be a multiple of {_ROW_ALIGNMENT}"
-    count = s.count("coordinates")
-    return _check_rank(count) or one_of("the number of coordinates", count, (tile.rank,), "as the tensor map's rank is")
+        yield f"the bytes in the last dimension of the tensor map must be a multiple of {_ROW_ALIGNMENT}"
+    count = len(op.operand_group("coordinates"))
+    yield _check_rank(count) or one_of("the number of coordinates", count, (tile.rank,), "as the tensor map's rank is")
 
 
 def _check_rank(count: int) -> str | None:
     return f"supports at most {_LARGEST_RANK} coordinates, but has {count}" if count > _LARGEST_RANK else None
 
 
-@settings_rule("nvgpu.tma.create.descriptor")
-def _create_descriptor(s: Settings) -> str | None:
-    return _check_rank(s.count("boxDimensions")) or _check_descriptor(_descriptor(s.op.result))
+@rule("nvgpu.tma.create.descriptor", when=is_fully_readable)
+def _create_descriptor(op: Operation) -> Findings:
+    yield _check_rank(len(op.operand_group("boxDimensions")))
+    yield from _check_descriptor(_descriptor(op.result))
 
 
-@settings_rule("nvgpu.warpgroup.generate.descriptor")
-def _generate_descriptor(s: Settings) -> str | None:
-    descriptor = _descriptor(s.op.operand("tensorMap"))
-    return _check_descriptor(descriptor) or one_of("the swizzle", _option(descriptor, "swizzle"), ("swizzle_128b",))
+@rule("nvgpu.warpgroup.generate.descriptor", when=is_fully_readable)
+def _generate_descriptor(op: Operation) -> Findings:
+    descriptor = _descriptor(op.operand("tensorMap"))
+    yield from _check_descriptor(descriptor)
+    yield one_of("the swizzle", _option(descriptor, "swizzle"), ("swizzle_128b",))

@@ -1,7 +1,9 @@
 """Rules for conversions between floating-point formats."""
 
-from mlir_lsp.dialects.shared.hardware import Settings, one_of, settings_rule
-from mlir_lsp.verify.rules import Finding
+from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.verify.rules import Findings, rule
 
 _F4, _F6, _F8, _SCALE = ("f4E2M1FN",), ("f6E2M3FN", "f6E3M2FN"), ("f8E4M3FN", "f8E5M2"), ("f8E8M0FNU",)
 #: The formats that each conversion's narrow side may have.
@@ -18,24 +20,25 @@ _NARROW = {
 }
 
 
-@settings_rule(*_NARROW)
-def _narrow_format(s: Settings) -> Finding:
-    name = "dstTy" if "dstTy" in s.op.attributes else "srcType"
-    return one_of("the narrow type", s.word(name), _NARROW[s.op.name])
+@rule(*_NARROW, when=is_fully_readable)
+def _narrow_format(op: Operation) -> Findings:
+    name = "dstTy" if "dstTy" in op.attributes else "srcType"
+    yield one_of("the narrow type", word(op, name), _NARROW[op.name])
 
 
-@settings_rule("nvvm.convert.f32x2.to.f8x2", "nvvm.convert.bf16x2.to.f8x2")
-def _rounding_to_f8(s: Settings) -> Finding:
-    when = f"for conversions to {s.word('dstTy')}"
-    if s.word("dstTy") in _F8:
-        return one_of("rnd", s.word("rnd"), ("rn",), when) or one_of("sat", s.word("sat"), ("satfinite",), when)
-    if "relu" in s.op.definition.attributes and s.number("relu"):
-        return f"relu not supported {when}"
-    return one_of("rnd", s.word("rnd"), ("rz", "rp"), when)
+@rule("nvvm.convert.f32x2.to.f8x2", "nvvm.convert.bf16x2.to.f8x2", when=is_fully_readable)
+def _rounding_to_f8(op: Operation) -> Findings:
+    when = f"for conversions to {word(op, 'dstTy')}"
+    if word(op, "dstTy") in _F8:
+        yield one_of("rnd", word(op, "rnd"), ("rn",), when) or one_of("sat", word(op, "sat"), ("satfinite",), when)
+    elif "relu" in op.definition.attributes and number(op, "relu"):
+        yield f"relu not supported {when}"
+    else:
+        yield one_of("rnd", word(op, "rnd"), ("rz", "rp"), when)
 
 
-@settings_rule("nvvm.convert.float.to.tf32")
-def _rounding_to_tf32(s: Settings) -> Finding:
-    if s.word("rnd") == "rna" and s.number("relu"):
-        return "relu not supported with rna rounding mode"
-    return one_of("rnd", s.word("rnd"), ("rn", "rz", "rna"))
+@rule("nvvm.convert.float.to.tf32", when=is_fully_readable)
+def _rounding_to_tf32(op: Operation) -> Findings:
+    if word(op, "rnd") == "rna" and number(op, "relu"):
+        yield "relu not supported with rna rounding mode"
+    yield one_of("rnd", word(op, "rnd"), ("rn", "rz", "rna"))

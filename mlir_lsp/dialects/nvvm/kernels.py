@@ -1,6 +1,6 @@
 """The attributes of kernels and of their target."""
 
-from mlir_lsp.dialects.shared.hardware import check_target, kernel_is_llvm_function
+from mlir_lsp.dialects.shared.targets import check_target, kernel_is_llvm_function
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32

@@ -5,8 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlir_lsp.dialects.llvm import types
-from mlir_lsp.dialects.nvvm.matrices import HALF_PAIR
-from mlir_lsp.dialects.shared.hardware import Settings, settings_rule
+from mlir_lsp.dialects.nvvm.matrices import HALF_PAIR, mma_shape
+from mlir_lsp.dialects.shared.accessors import word
+from mlir_lsp.dialects.shared.expectations import is_fully_readable
 from mlir_lsp.ir.attributes import UNIT, DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import F16, F32, F64, I32, IntegerType, Type
@@ -15,7 +16,7 @@ from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
-from mlir_lsp.verify.rules import Finding
+from mlir_lsp.verify.rules import Findings, rule
 
 _Registers = tuple[Type, ...]
 _IMPLIED: dict[Type, str] = {F16: "f16", HALF_PAIR: "f16", F64: "f64"}
@@ -96,24 +97,24 @@ def _variant(element: str, shape: tuple[int, ...]) -> _Variant | None:
     return _Variant(b * 2, b, ((I32,) * 4,) if is_integer else ((HALF_PAIR,) * 2, (F32,) * 4))
 
 
-@settings_rule("nvvm.mma.sync")
-def _fragments(s: Settings) -> Finding:
-    element, shape = s.word("multiplicandAPtxType"), s.shape()
+@rule("nvvm.mma.sync", when=is_fully_readable)
+def _fragments(op: Operation) -> Findings:
+    element, shape = word(op, "multiplicandAPtxType"), mma_shape(op)
     if element is None:
-        return None
+        return
     variant = _variant(element, shape)
     if variant is None:
-        return f"unimplemented variant for MMA shape <{', '.join(map(str, shape))}> of {element}"
+        yield f"unimplemented variant for MMA shape <{', '.join(map(str, shape))}> of {element}"
+        return
     for part, allowed in zip("ABC", ((variant.a,), (variant.b,), variant.sums), strict=True):
-        if s.op.operand_types[s.op.operand_slice(f"operand{part}")] not in allowed:
+        if op.operand_types[op.operand_slice(f"operand{part}")] not in allowed:
             choices = " or ".join(f"{len(registers)} of '{registers[0]}'" for registers in allowed)
-            return f"could not match types for the {part} operands; expected {choices}"
+            yield f"could not match types for the {part} operands; expected {choices}"
     results = [types.struct(registers) for registers in variant.sums]
-    if s.op.result.type not in results:
-        return f"could not match allowed types for the result; expected {' or '.join(map(str, results))}"
+    if op.result.type not in results:
+        yield f"could not match allowed types for the result; expected {' or '.join(map(str, results))}"
     needed = "b1Op" if element == "b1" else "intOverflowBehavior" if element in ("s4", "u4", "s8", "u8") else None
-    if needed and not s.word(needed):
-        return f"requires {needed} attribute for {element}"
-    if (element, shape) != ("f16", (8, 8, 4)) and (s.word("layoutA"), s.word("layoutB")) != ("row", "col"):
-        return "requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> for this shape"
-    return None
+    if needed and not word(op, needed):
+        yield f"requires {needed} attribute for {element}"
+    if (element, shape) != ("f16", (8, 8, 4)) and (word(op, "layoutA"), word(op, "layoutB")) != ("row", "col"):
+        yield "requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> for this shape"

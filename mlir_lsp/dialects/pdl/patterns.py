@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.dialects.shared.checks import Checks, context_checks
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem, at_op
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem
 
 #: Ops that match something, unless they have the attribute that makes them a constant.
 _BINDERS = {
@@ -67,8 +66,8 @@ def _check_result_types(op: Operation, rewrite: Operation) -> Problem | None:
     return None
 
 
-@context_checks("pdl.pattern")
-def _pattern(op: Operation, context: Context) -> Checks:
+@context_rule("pdl.pattern")
+def _pattern(op: Operation, context: Context) -> Findings:
     _, *within = op.walk()
     if foreign := next((inner for inner in within if inner.is_read and inner.definition.dialect != "pdl"), None):
         notes = [(at_op(foreign), f"'{foreign.name}' is not one")]

@@ -1,13 +1,13 @@
 """The casts between quantized types and what they express, or are stored as."""
 
 from mlir_lsp.dialects.quant.types import is_quantized, storage_type
-from mlir_lsp.dialects.shared.checks import Checks, checks
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import DialectType, IntegerType, ShapedType, TensorType, Type, element_or_self, may_be_equal
+from mlir_lsp.verify.rules import Findings, rule
 
 
-@checks("quant.qcast", "quant.dcast", "quant.scast", code="type-relation")
-def _cast(op: Operation) -> Checks:
+@rule("quant.qcast", "quant.dcast", "quant.scast", code="type-relation")
+def _cast(op: Operation) -> Findings:
     source = op.operands[0].type
     quantized, plain = element_or_self(source), element_or_self(op.result.type)
     if not is_quantized(quantized):
@@ -26,7 +26,7 @@ def _cast(op: Operation) -> Checks:
         yield from _sub_channel(quantized.get("blocks"), quantized.get("shape"), source)
 
 
-def _per_axis(axis: int, scales: int, container: Type) -> Checks:
+def _per_axis(axis: int, scales: int, container: Type) -> Findings:
     if not isinstance(container, ShapedType):
         yield "scalar types may not use per-axis quantization"
     elif isinstance(container, TensorType):
@@ -36,7 +36,7 @@ def _per_axis(axis: int, scales: int, container: Type) -> Checks:
             yield f"quantized dimension size does not match number of scales: {container.shape[axis]} and {scales}"
 
 
-def _sub_channel(blocks: tuple[tuple[int, int], ...], scales: tuple[int, ...], container: Type) -> Checks:
+def _sub_channel(blocks: tuple[tuple[int, int], ...], scales: tuple[int, ...], container: Type) -> Findings:
     if not isinstance(container, ShapedType):
         yield "scalar types may not use sub-channel quantization"
     if not isinstance(container, TensorType):

@@ -3,7 +3,14 @@
 from collections import Counter
 
 from mlir_lsp.dialects.scf.syntax import RANGE_PARTS
-from mlir_lsp.dialects.shared.edges import check_edge, check_loop_carried, check_terminator, check_yield, terminator_of
+from mlir_lsp.dialects.shared.edges import (
+    check_branches,
+    check_edge,
+    check_loop_carried,
+    check_terminator,
+    check_yield,
+    terminator_of,
+)
 from mlir_lsp.dialects.shared.index_lists import check_index_list
 from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr
 from mlir_lsp.ir.operation import Operation
@@ -11,7 +18,7 @@ from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import INDEX, dialect_name, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import OUTLINED, Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import OUTLINED, Findings, context_rule, problem, require, rule
 
 _ALL = slice(None)
 #: It picks the threads that take part, and so stands for no dimension of the loop.
@@ -22,44 +29,38 @@ OUTLINED.update(("scf.for", "scf.if"))
 
 
 @rule("scf.for")
-def _for(op: Operation) -> Finding:
+def _for(op: Operation) -> Findings:
     arguments, bound = op.body.arguments, op.operands[0].type
     if not arguments or not may_be_equal(arguments[0].type, bound):
-        return f"expected induction variable to be same type as bounds and step: '{bound}'"
-    return check_loop_carried(op, 3, "scf.yield")
+        yield f"expected induction variable to be same type as bounds and step: '{bound}'"
+    yield from check_loop_carried(op, 3, "scf.yield")
 
 
 @rule("scf.if")
-def _if(op: Operation) -> Finding:
-    then, otherwise = op.regions
-    if not otherwise.blocks:
-        return "must have an else block if defining values" if op.results else check_yield(op, then, "scf.yield")
-    return check_yield(op, then, "scf.yield") or check_yield(op, otherwise, "scf.yield")
+def _if(op: Operation) -> Findings:
+    yield from check_branches(op, "scf.yield")
 
 
 @rule("scf.while")
-def _while(op: Operation) -> Finding:
+def _while(op: Operation) -> Findings:
     before, after = op.regions
     condition, inputs = terminator_of(before), op.body.arguments
-    return (
-        check_terminator(op, before, "scf.condition", "the 'before' region")
-        or check_terminator(op, after, "scf.yield", "the 'after' region")
-        or check_edge(op, op, _ALL, inputs, "the 'before' region")
-        or check_edge(op, condition, slice(1, None), op.results, "the results")
-        or check_edge(op, condition, slice(1, None), after.blocks[0].arguments, "the 'after' region")
-        or check_edge(op, terminator_of(after), _ALL, inputs, "the 'before' region")
-    )
+    yield check_terminator(op, before, "scf.condition", "the 'before' region")
+    yield check_terminator(op, after, "scf.yield", "the 'after' region")
+    yield check_edge(op, op, _ALL, inputs, "the 'before' region")
+    yield check_edge(op, condition, slice(1, None), op.results, "the results")
+    yield check_edge(op, condition, slice(1, None), after.blocks[0].arguments, "the 'after' region")
+    yield check_edge(op, terminator_of(after), _ALL, inputs, "the 'before' region")
 
 
 @rule("scf.execute_region")
-def _execute_region(op: Operation) -> Finding:
+def _execute_region(op: Operation) -> Findings:
     blocks = op.regions[0].blocks
-    if not blocks:
-        return "region needs to have at least one block"
+    yield require(blocks, "region needs to have at least one block")
     if blocks[0].arguments:
-        return problem(op, "region cannot have any arguments", at_value(blocks[0].arguments[0]), notes=_here(op))
+        yield problem(op, "region cannot have any arguments", at_value(blocks[0].arguments[0]), notes=_here(op))
     exits = (block.ops[-1] for block in blocks if _leaves_region(block.ops[-1]))
-    return [found for last in exits if (found := check_edge(op, last, _ALL, op.results, "the results"))]
+    yield [found for last in exits if (found := check_edge(op, last, _ALL, op.results, "the results"))]
 
 
 def _leaves_region(last: Operation) -> bool:
@@ -72,67 +73,62 @@ def _here(op: Operation) -> list[tuple[At, str]]:
 
 
 @rule("scf.index_switch")
-def _index_switch(op: Operation) -> Finding:
+def _index_switch(op: Operation) -> Findings:
     cases = op.attribute("cases", DenseArrayAttr).values
     if len(cases) != len(op.regions) - 1:
-        return f"has {len(op.regions) - 1} case regions but {len(cases)} case values"
+        yield f"has {len(op.regions) - 1} case regions but {len(cases)} case values"
     for value, count in Counter(cases).items():
         if count > 1:
-            return f"has duplicate case value: {value}"
-    return [found for region in op.regions if (found := check_yield(op, region, "scf.yield"))]
+            yield f"has duplicate case value: {value}"
+    yield [found for region in op.regions if (found := check_yield(op, region, "scf.yield"))]
 
 
 @rule("scf.parallel")
-def _parallel(op: Operation) -> Finding:
+def _parallel(op: Operation) -> Findings:
     steps, variables, inits = len(op.operand_group("step")), op.body.arguments, op.operand_group("initVals")
-    if not steps:
-        return "needs at least one tuple element for lowerBound, upperBound and step"
+    yield require(steps, "needs at least one tuple element for lowerBound, upperBound and step")
     if len(variables) != steps:
-        return f"expects the same number of induction variables: {len(variables)} as bound and step values: {steps}"
+        yield f"expects the same number of induction variables: {len(variables)} as bound and step values: {steps}"
     if any(variable.type is not INDEX for variable in variables):
-        return "expects arguments for the induction variable to be of index type"
-    if found := check_terminator(op, op.regions[0], "scf.reduce", "body"):
-        return found
+        yield "expects arguments for the induction variable to be of index type"
+    yield check_terminator(op, op.regions[0], "scf.reduce", "body")
     reduce = terminator_of(op.regions[0])
     for noun, count in (("reductions", len(reduce.regions)), ("initial values", len(inits))):
         if count != len(op.results):
-            return f"expects number of results: {len(op.results)} to be the same as number of {noun}: {count}"
+            yield f"expects number of results: {len(op.results)} to be the same as number of {noun}: {count}"
     # scf.reduce reports it if it lacks an operand for a region.
-    return check_edge(op, reduce, _ALL, op.results, "the results") if len(reduce.operands) == len(inits) else None
+    if len(reduce.operands) == len(inits):
+        yield check_edge(op, reduce, _ALL, op.results, "the results")
 
 
 @context_rule("scf.parallel")
-def _steps_are_positive(op: Operation, context: Context) -> Finding:
+def _steps_are_positive(op: Operation, context: Context) -> Findings:
     steps = op.operand_slice("step")
     for index in range(steps.start, steps.stop):
         step = context.constant_integer(op.operands[index])
         if step is not None and step <= 0:
-            return problem(op, f"constant step operand must be positive, but is {step}", At("operand", index))
-    return None
+            yield problem(op, f"constant step operand must be positive, but is {step}", At("operand", index))
 
 
 @rule("scf.reduce")
-def _reduce(op: Operation) -> Finding:
+def _reduce(op: Operation) -> Findings:
     if len(op.regions) != len(op.operands):
         counts = f"{len(op.regions)} to be the same as number of reduction operands: {len(op.operands)}"
-        return f"expects number of reduction regions: {counts}"
+        yield f"expects number of reduction regions: {counts}"
     for index, (value, region) in enumerate(zip(op.operands, op.regions, strict=True)):
         types = region.blocks[0].argument_types
         if len(types) != 2 or not all(may_be_equal(type_, value.type) for type_ in types):
-            return f"expected two block arguments with type '{value.type}' in the {index}-th reduction region"
-        if found := check_terminator(op, region, "scf.reduce.return", "reduction bodies"):
-            return found
-    return None
+            yield f"expected two block arguments with type '{value.type}' in the {index}-th reduction region"
+        yield check_terminator(op, region, "scf.reduce.return", "reduction bodies")
 
 
 @context_rule("scf.reduce.return")
-def _reduce_return(op: Operation, context: Context) -> Finding:
+def _reduce_return(op: Operation, context: Context) -> Findings:
     reduce, returned = context.parent(), op.operands[0].type
     inputs = op.parent.argument_types if op.parent and reduce and reduce.name == "scf.reduce" else ()
-    if not inputs or may_be_equal(inputs[0], returned):
-        return None
-    message = f"must have type '{inputs[0]}' (the type of the reduction inputs), not '{returned}'"
-    return problem(op, message, At("operand", 0), "signature-mismatch", data=inputs[:1])
+    if inputs and not may_be_equal(inputs[0], returned):
+        message = f"must have type '{inputs[0]}' (the type of the reduction inputs), not '{returned}'"
+        yield problem(op, message, At("operand", 0), "signature-mismatch", data=inputs[:1])
 
 
 def _rank(forall: Operation) -> int:
@@ -140,25 +136,22 @@ def _rank(forall: Operation) -> int:
 
 
 @rule("scf.forall")
-def _forall(op: Operation) -> Finding:
+def _forall(op: Operation) -> Findings:
     rank, outputs, arguments = _rank(op), op.operand_slice("outputs"), op.body.arguments
     count = outputs.stop - outputs.start
     if len(op.results) != count:
-        return f"produces {len(op.results)} results, but has only {count} outputs"
+        yield f"produces {len(op.results)} results, but has only {count} outputs"
     if len(arguments) != rank + count:
-        return f"region expects {counted(rank + count, 'argument')}, one for each dimension and each output"
+        yield f"region expects {counted(rank + count, 'argument')}, one for each dimension and each output"
     for index, variable in enumerate(arguments[:rank]):
         if variable.type is not INDEX:
-            return f"expects {index}-th block argument to be an index"
+            yield f"expects {index}-th block argument to be an index"
     for part, noun in zip(RANGE_PARTS, ("lower bound", "upper bound", "step"), strict=True):
-        if found := check_index_list(op, noun, rank, f"static{part}", f"dynamic{part}"):
-            return found
-    return (
-        check_edge(op, op, outputs, arguments[rank:], "the region's shared_outs")
-        or check_edge(op, op, outputs, op.results, "the results")
-        or check_terminator(op, op.regions[0], "scf.forall.in_parallel")
-        or _check_mapping(op, rank)
-    )
+        yield check_index_list(op, noun, rank, f"static{part}", f"dynamic{part}")
+    yield check_edge(op, op, outputs, arguments[rank:], "the region's shared_outs")
+    yield check_edge(op, op, outputs, op.results, "the results")
+    yield check_terminator(op, op.regions[0], "scf.forall.in_parallel")
+    yield _check_mapping(op, rank)
 
 
 def _check_mapping(op: Operation, rank: int) -> Problem | None:
@@ -180,19 +173,18 @@ def _check_mapping(op: Operation, rank: int) -> Problem | None:
 
 
 @context_rule("scf.forall.in_parallel")
-def _in_parallel(op: Operation, context: Context) -> Finding:
+def _in_parallel(op: Operation, context: Context) -> Findings:
     forall = context.parent()
     if forall is None or forall.name != "scf.forall":
-        return None
+        return
     shared = forall.body.arguments[_rank(forall) :]
     for inner in filter(context.is_sound, op.body.ops):
         if not inner.has_trait("ParallelCombiningOpInterface"):
             message = f"expected only ParallelCombiningOpInterface ops, but holds '{inner.name}'"
-            return problem(op, message, at_op(inner), notes=_here(op))
+            yield problem(op, message, at_op(inner), notes=_here(op))
         # Only C++ says which operand another combining op updates.
         if inner.name == "tensor.parallel_insert_slice":
             place = inner.operand_slice("dest").start
             if inner.operands[place].owner and inner.operands[place] not in shared:
                 message = "may only insert into an output block argument: one of the loop's shared_outs"
-                return problem(inner, message, At("operand", place, inner))
-    return None
+                yield problem(inner, message, At("operand", place, inner))

@@ -12,7 +12,7 @@ from mlir_lsp.syntax.draft import Use
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 #: For each branch op, the operand groups that it passes to its successors, in their order.
 _FORWARDED: dict[str, Sequence[str]] = {}
@@ -37,12 +37,12 @@ def successor_operands(op: Operation) -> list[slice]:
     return slices
 
 
-def _successors_fit(op: Operation) -> Finding:
+def _successors_fit(op: Operation) -> Findings:
     slices = successor_operands(op)
     if len(slices) < len(op.successors):
         message = f"has {counted(len(op.successors), 'successor')}, but operand groups for only {len(slices)}"
-        return problem(op, message, code="arity")
-    return [found for index in range(len(op.successors)) if (found := check_successor(op, index, slices[index]))]
+        yield problem(op, message, code="arity")
+    yield [found for index in range(len(op.successors)) if (found := check_successor(op, index, slices[index]))]
 
 
 def check_successor(op: Operation, index: int, passed: slice, produced: int = 0) -> Problem | None:
@@ -67,31 +67,30 @@ def check_successor(op: Operation, index: int, passed: slice, produced: int = 0)
     return None
 
 
-def check_weights(op: Operation) -> Finding:
+def check_weights(op: Operation) -> Findings:
     weights = op.optional_attribute("branch_weights", DenseArrayAttr)
     if weights is None or not weights.values:
-        return None
+        return
     if len(weights.values) != len(op.successors):
         counts = f"{len(weights.values)} vs {len(op.successors)}"
         message = f"expects number of branch weights to match number of successors: {counts}"
     elif not any(weights.values):
         message = "branch weights cannot all be zero"
     else:
-        return None
-    return problem(op, message, At("attribute", "branch_weights"))
+        return
+    yield problem(op, message, At("attribute", "branch_weights"))
 
 
-def check_case_values(op: Operation) -> Finding:
+def check_case_values(op: Operation) -> Findings:
     """For a switch on its first operand, whose first successor is the default."""
     values, cases = op.optional_attribute("case_values", DenseElementsAttr), len(op.successors) - 1
     flag = op.operands[0].type
     if values and not may_be_equal(values.type.element, flag):
         message = f"'flag' type ('{flag}') should match case value type ('{values.type.element}')"
-        return problem(op, message, At("operand", 0), "type-relation")
+        yield problem(op, message, At("operand", 0), "type-relation")
     count = values.type.count if values else 0
     if count != cases:
-        return f"number of case values ({count}) should match number of case destinations ({cases})"
-    return None
+        yield f"number of case values ({count}) should match number of case destinations ({cases})"
 
 
 class Destination(NamedTuple):

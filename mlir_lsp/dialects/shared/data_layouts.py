@@ -19,7 +19,7 @@ from mlir_lsp.ir.types import (
 )
 from mlir_lsp.syntax.literals.dialects import definitions_met
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 
 SPEC = "dlti.dl_spec"
 Layout = dict[Type | str, Attribute]
@@ -92,12 +92,11 @@ def _check_named_entry(key: str, value: Attribute) -> str | None:
 
 
 @rule(*_HOLDERS)
-def _entries_are_valid(op: Operation) -> Finding:
+def _entries_are_valid(op: Operation) -> Findings:
     for key, value in layout_of(op).items():
         if message := _check_named_entry(key, value) if isinstance(key, str) else _check_type_entry(key, value):
             message = f"has an invalid data layout entry for '{key}': {message}"
-            return problem(op, message, At("text", SPEC), "attribute-constraint", [(At(), "on this op")])
-    return None
+            yield problem(op, message, At("text", SPEC), "attribute-constraint", [(At(), "on this op")])
 
 
 def _clashes(key: Type | str, inner: Attribute, outer: Attribute) -> bool:
@@ -113,7 +112,7 @@ def _clashes(key: Type | str, inner: Attribute, outer: Attribute) -> bool:
 
 
 @context_rule(*_HOLDERS)
-def _combines_with_enclosing(op: Operation, context: Context) -> Finding:
+def _combines_with_enclosing(op: Operation, context: Context) -> Findings:
     inner = layout_of(op)
     around = context.parent() if inner else None
     while around:
@@ -121,6 +120,5 @@ def _combines_with_enclosing(op: Operation, context: Context) -> Finding:
             for key, value in layout_of(around).items():
                 if key in inner and _clashes(key, inner[key], value):
                     message = f"data layout does not combine with layouts of enclosing ops: they differ on '{key}'"
-                    return problem(op, message, notes=[(at_op(around), "enclosing op with data layout")])
+                    yield problem(op, message, notes=[(at_op(around), "enclosing op with data layout")])
         around = context.parent(around)
-    return None

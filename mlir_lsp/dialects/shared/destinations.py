@@ -3,7 +3,7 @@
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 TENSORS = (TensorType, UnrankedTensorType)
 MEMREFS = (MemRefType, UnrankedMemRefType)
@@ -28,10 +28,10 @@ def init_positions(op: Operation) -> range | None:
 
 
 @rule("DestinationStyleOpInterface")
-def _results_match_inits(op: Operation) -> Finding:
+def _results_match_inits(op: Operation) -> Findings:
     positions = init_positions(op)
     if positions is None:
-        return None
+        return
     tensors = []
     for position in positions:
         type_ = op.operands[position].type
@@ -39,7 +39,7 @@ def _results_match_inits(op: Operation) -> Finding:
             tensors.append(position)
         elif not isinstance(type_, MEMREFS):
             message = f"expected that operand #{position} is a tensor or a memref, but it has type '{type_}'"
-            return problem(op, message, At("operand", position), "operand-type")
+            yield problem(op, message, At("operand", position), "operand-type")
     inits = tuple([op.operands[position].type for position in tensors])
     count = sum([isinstance(result.type, TENSORS) for result in op.results])
     if count != len(inits):
@@ -47,11 +47,10 @@ def _results_match_inits(op: Operation) -> Finding:
             f"expected the number of tensor results ({count}) "
             f"to be equal to the number of output tensors ({len(inits)})"
         )
-        return problem(op, message, code="arity", data=inits)
+        yield problem(op, message, code="arity", data=inits)
     for position, init, result in zip(tensors, inits, op.result_types, strict=False):
         if not may_be_equal(init, result):
             message = (
                 f"expected type of operand #{position} ('{init}') to match type of corresponding result ('{result}')"
             )
-            return problem(op, message, At("type", result), "result-type", [(At(), f"in this '{op.name}'")], inits)
-    return None
+            yield problem(op, message, At("type", result), "result-type", [(At(), f"in this '{op.name}'")], inits)

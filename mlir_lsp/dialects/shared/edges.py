@@ -6,7 +6,7 @@ from mlir_lsp.ir.operation import IMPLICIT, Operation, Region, Value
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.definition import counted, quoted
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem
 
 
 def terminator_of(region: Region) -> Operation:
@@ -55,13 +55,20 @@ def check_yield(op: Operation, region: Region, name: str) -> Problem | None:
     )
 
 
-def check_loop_carried(op: Operation, first_init: int, name: str) -> Problem | None:
-    """For a loop of one induction variable: its last operands, other arguments, yield and results all agree."""
-    inits, carried = slice(first_init, None), op.body.arguments[1:]
+def check_branches(op: Operation, name: str) -> Findings:
+    """Checks the `then` and `else` regions of a conditional, which end in the op `name`."""
+    then, otherwise = op.regions
+    if op.results and not otherwise.blocks:
+        yield "must have an else block if defining values"
+    yield check_yield(op, then, name)
+    if otherwise.blocks:
+        yield check_yield(op, otherwise, name)
+
+
+def check_loop_carried(op: Operation, first_init: int, name: str) -> Findings:
+    """Checks that the inits, iter_args, yielded values and results of a loop with one induction variable agree."""
+    carried = op.body.arguments[1:]
     if op.results or carried or len(op.operands) > first_init:
-        found = check_edge(op, op, inits, op.results, "the results") or check_edge(
-            op, op, inits, carried, "the region's iter_args"
-        )
-        if found:
-            return found
-    return check_yield(op, op.regions[0], name)
+        yield check_edge(op, op, slice(first_init, None), op.results, "the results")
+        yield check_edge(op, op, slice(first_init, None), carried, "the region's iter_args")
+    yield check_yield(op, op.regions[0], name)

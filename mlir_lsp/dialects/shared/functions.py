@@ -1,6 +1,6 @@
 """Ops that are like functions, calls and returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,11 +14,13 @@ from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 
 VISIBILITIES = ("public", "private", "nested")
 SIGNATURE_ATTRIBUTES = ("sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs")
 
+#: A check of a symbol reference. It returns the op that the reference names, or None if we cannot tell.
+Resolution = Generator[Problem, None, Operation | None]
 _Typed = tuple[Type, Mapping[str, Attribute]]
 
 
@@ -138,39 +140,38 @@ def function_type(op: Operation) -> FunctionType | None:
 
 
 @rule("FunctionOpInterface")
-def _signature_fits(op: Operation) -> Finding:
+def _signature_fits(op: Operation) -> Findings:
     signature = function_type(op)
-    return check_signature(op, signature.inputs, signature.results) if signature else None
+    if signature:
+        yield from check_signature(op, signature.inputs, signature.results)
 
 
-def check_signature(op: Operation, inputs: Sequence[Type], results: Sequence[Type]) -> Finding:
+def check_signature(op: Operation, inputs: Sequence[Type], results: Sequence[Type]) -> Findings:
     for name, noun, count in (("arg_attrs", "argument", len(inputs)), ("res_attrs", "result", len(results))):
         if lists := op.optional_attribute(name, ArrayAttr):
             if len(lists.items) != count:
-                return f"expects '{name}' to have one dictionary for each of its {counted(count, noun)}"
+                yield f"expects '{name}' to have one dictionary for each of its {counted(count, noun)}"
             for key, _ in (entry for item in lists.items if isinstance(item, DictionaryAttr) for entry in item.entries):
                 if "." not in key:
-                    return problem(op, f"{noun}s may only have dialect attributes, not '{key}'", At("text", key))
+                    yield problem(op, f"{noun}s may only have dialect attributes, not '{key}'", At("text", key))
     if not op.regions or not op.regions[0].blocks:
-        return None
+        return
     arguments = op.body.arguments
     # Some functions, such as gpu.func, add arguments of their own.
     if len(arguments) < len(inputs) or (len(arguments) > len(inputs) and op.name not in _WITH_EXTRA_ARGUMENTS):
-        return f"entry block must have {counted(len(inputs), 'argument')} to match function signature"
+        yield f"entry block must have {counted(len(inputs), 'argument')} to match function signature"
     for index, (argument, wanted) in enumerate(zip(arguments, inputs, strict=False)):
         if not may_be_equal(argument.type, wanted):
-            return f"type of entry block argument #{index} ('{argument.type}') must match the signature's ('{wanted}')"
-    return None
+            yield f"type of entry block argument #{index} ('{argument.type}') must match the signature's ('{wanted}')"
 
 
 _WITH_EXTRA_ARGUMENTS = frozenset({"gpu.func"})
 
 
-def declaration_is_not_public(op: Operation) -> Finding:
+def declaration_is_not_public(op: Operation) -> Findings:
     visibility = op.optional_attribute("sym_visibility", StringAttr)
-    if op.regions[0].blocks or (visibility and visibility.value != "public"):
-        return None
-    return "symbol declaration cannot have public visibility: give it a body, or mark it 'private'"
+    if not op.regions[0].blocks and not (visibility and visibility.value != "public"):
+        yield "symbol declaration cannot have public visibility: give it a body, or mark it 'private'"
 
 
 def check_passed(
@@ -194,35 +195,43 @@ def check_passed(
     return None
 
 
-def find_symbol(op: Operation, context: Context, attribute: str, *kinds: str, noun: str) -> Operation | Problem | None:
-    """The op that a reference names, if it has one of these names or traits. None when we cannot tell."""
+def find_symbol(op: Operation, context: Context, attribute: str, *kinds: str, noun: str) -> Resolution:
+    """Checks that a reference names an op with one of these names or traits: `found = yield from find_symbol(...)`."""
     reference = op.attribute(attribute, SymbolRefAttr)
-    found = context.lookup(reference)
-    if not found.missing and (not found.op or found.op.name in kinds or any(map(found.op.has_trait, kinds))):
-        return found.op
-    notes = [(at_op(found.op), f"it names this '{found.op.name}'")] if found.op else []
-    message = f"'{reference}' does not reference a valid {noun}"
-    return problem(op, message, At("attribute", attribute), "undefined-symbol", notes, reference)
+    found, missing = context.lookup(reference)
+    if missing or (found and found.name not in kinds and not any(map(found.has_trait, kinds))):
+        notes = [(at_op(found), f"it names this '{found.name}'")] if found else []
+        message = f"'{reference}' does not reference a valid {noun}"
+        yield problem(op, message, At("attribute", attribute), "undefined-symbol", notes, reference)
+    return found
 
 
-def check_call(op: Operation, context: Context, *callee_kinds: str) -> Finding:
-    callee = find_symbol(op, context, "callee", *callee_kinds, noun="function")
-    if not isinstance(callee, Operation):
-        return callee
-    signature = function_type(callee)
-    if signature is None or (signature.inputs == op.operand_types and signature.results == op.result_types):
+def add_call_rule(call: str, callee_kind: str) -> None:
+    """Registers the rule that a call op names a function of this kind, and matches its signature."""
+
+    @context_rule(call)
+    def check(op: Operation, context: Context) -> Findings:
+        callee = yield from find_symbol(op, context, "callee", callee_kind, noun="function")
+        if callee and (signature := function_type(callee)):
+            yield check_call(op, op.operand_types, signature, callee)
+
+
+def check_call(op: Operation, passed: Sequence[Type], signature: FunctionType, callee: Operation) -> Problem | None:
+    if signature.inputs == passed and signature.results == op.result_types:
         return None
     name = f"@{callee.symbol_name}"
-    return check_passed(op, op.operand_types, signature.inputs, f"{name} takes", callee) or check_passed(
-        op, op.result_types, signature.results, f"{name} returns", callee, "result"
-    )
+    found = check_passed(op, passed, signature.inputs, f"{name} takes", callee)
+    return found or check_passed(op, op.result_types, signature.results, f"{name} returns", callee, "result")
 
 
-def check_return(op: Operation, context: Context) -> Finding:
-    function = context.parent()
-    signature = function_type(function) if function else None
-    if function is None or signature is None or signature.results == op.operand_types:
+def check_return(op: Operation, context: Context) -> Findings:
+    """The rule of a return op that is directly in its function."""
+    if (function := context.parent()) and (signature := function_type(function)):
+        yield check_returned(op, signature, function)
+
+
+def check_returned(op: Operation, signature: FunctionType, function: Operation) -> Problem | None:
+    if signature.results == op.operand_types:
         return None
-    return check_passed(
-        op, op.operand_types, signature.results, f"enclosing function @{function.symbol_name} returns", function
-    )
+    receiver = f"enclosing function @{function.symbol_name} returns"
+    return check_passed(op, op.operand_types, signature.results, receiver, function)

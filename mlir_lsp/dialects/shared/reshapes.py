@@ -9,7 +9,7 @@ from mlir_lsp.ir.attributes import ArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import RankedType, Shape, element_or_self, may_be_equal
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem
 
 Groups = Sequence[Sequence[int]]
 
@@ -31,12 +31,12 @@ def collapsed_shape(expanded: Shape, groups: Groups) -> Shape:
     return tuple(map(size, groups))
 
 
-def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded: RankedType) -> Problem | None:
+def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded: RankedType) -> Findings:
     """There is a group for each collapsed dimension, and together they list the expanded ones in order."""
     indices = [index for group in groups for index in group]
     if expanded.rank < collapsed.rank:
         message = f"expected the expanded type '{expanded}' to have a higher (or same) rank than '{collapsed}'"
-        return wrong_result(op, message)
+        yield wrong_result(op, message)
     if len(groups) != collapsed.rank:
         message = (
             f"invalid number of reassociation groups: found {len(groups)}, "
@@ -49,8 +49,8 @@ def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded:
     elif groups and len(indices) < expanded.rank:
         message = f"expanded rank ({expanded.rank}) inconsistent with number of reassociation indices ({len(indices)})"
     else:
-        return None
-    return problem(op, message, At("attribute", "reassociation"))
+        return
+    yield problem(op, message, At("attribute", "reassociation"))
 
 
 def size_mismatch(groups: Groups, collapsed: RankedType, expanded: RankedType) -> str | None:
@@ -70,15 +70,15 @@ def check_output_shape(op: Operation) -> Problem | None:
     return check_index_list(op, "output_shape", rank, "static_output_shape", "output_shape")
 
 
-def check_reshape(op: Operation) -> Problem | None:
+def check_reshape(op: Operation) -> Findings:
     """For a reshape whose second operand holds the new sizes."""
     source, shape, result = op.operands[0].type, ranked(op.operands[1].type), op.result.type
     if not may_be_equal(element_or_self(source), element_or_self(result)):
-        return wrong_result(op, f"element types of source '{source}' and destination '{result}' should be the same")
+        yield wrong_result(op, f"element types of source '{source}' and destination '{result}' should be the same")
     if not isinstance(result, RankedType) or shape.shape[0] == result.rank:
-        return None
+        return
     if shape.shape[0] is None:
         message = f"cannot use shape operand with dynamic length to reshape to statically-ranked type '{result}'"
     else:
         message = f"length of shape operand ({shape.shape[0]}) differs from the result's rank ({result.rank})"
-    return problem(op, message, At("operand", 1), "type-relation")
+    yield problem(op, message, At("operand", 1), "type-relation")

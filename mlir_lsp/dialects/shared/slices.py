@@ -7,9 +7,9 @@ from mlir_lsp.dialects.shared.index_lists import check_index_list, mixed, static
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import RankedType, Shape, may_be_equal
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem
 
 T = TypeVar("T")
 
@@ -53,17 +53,15 @@ def without(items: Sequence[T], dropped: Sequence[bool]) -> tuple[T, ...]:
     return tuple([item for item, goes in zip(items, dropped, strict=True) if not goes])
 
 
-def check_lists(op: Operation, rank: int, offset_count: int | None = None) -> Problem | None:
+def check_lists(op: Operation, rank: int, offset_count: int | None = None) -> Findings:
     """Each list has an entry for each of `rank` dimensions, unless `offset_count` says otherwise."""
     lengths = (rank if offset_count is None else offset_count, rank, rank)
     for (noun, attribute, group), length in zip(_LISTS, lengths, strict=True):
-        if found := check_index_list(op, noun, length, attribute, group):
-            return found
+        yield check_index_list(op, noun, length, attribute, group)
     for _, attribute, group in _LISTS[:2]:
         for entry in static_entries(op, attribute):
             if entry is not None and entry < 0:
-                return problem(op, f"expected {group} to be non-negative, but got {entry}", At("text", str(entry)))
-    return None
+                yield problem(op, f"expected {group} to be non-negative, but got {entry}", At("text", str(entry)))
 
 
 def reduction_mismatch(full: RankedType, reduced: RankedType) -> str | None:
@@ -77,7 +75,7 @@ def reduction_mismatch(full: RankedType, reduced: RankedType) -> str | None:
     return None
 
 
-def check_bounds(op: Operation, position: int, part: Slice) -> Problem | None:
+def check_bounds(op: Operation, position: int, part: Slice) -> Findings:
     """The slice lies within the operand at `position`, as far as static values tell."""
     whole = ranked(op.operands[position].type)
     for dimension, (limit, offset, size, stride) in enumerate(zip(whole.shape, *part, strict=True)):
@@ -89,5 +87,4 @@ def check_bounds(op: Operation, position: int, part: Slice) -> Problem | None:
             message = f"slice along dimension {dimension} runs out-of-bounds: {last} >= {limit}"
         else:
             continue
-        return problem(op, f"{message} in '{whole}'", At("operand", position))
-    return None
+        yield problem(op, f"{message} in '{whole}'", At("operand", position))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mlir_lsp.dialects.shared.demands import part
+from mlir_lsp.dialects.shared.accessors import part
 from mlir_lsp.dialects.sparse_tensor.encoding import ENCODING, Level
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim, Symbol
 from mlir_lsp.ir.attributes import Attribute, DialectAttr, FloatAttr, IntegerAttr

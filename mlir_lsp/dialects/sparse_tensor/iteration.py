@@ -1,7 +1,8 @@
 """Iteration spaces, and the loop over one."""
 
+from mlir_lsp.dialects.shared.accessors import integer, is_a, last_op, part
 from mlir_lsp.dialects.shared.clauses import clause
-from mlir_lsp.dialects.shared.demands import Demands, all_equal, demands, integer, is_a, last_op, part
+from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr
 from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.ir.operation import Operation
@@ -13,6 +14,7 @@ from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
+from mlir_lsp.verify.rules import Findings, require, rule
 
 
 def _level_range(p: Cursor) -> tuple[int, int]:
@@ -36,14 +38,14 @@ def _level_attributes(p: OpParser) -> tuple[Attribute, ...]:
     return tuple(IntegerAttr(level, INDEX) for level in _level_range(p))
 
 
-@demands("sparse_tensor", "extract_iteration_space")
-def _space(op: Operation) -> Demands:
+@rule("sparse_tensor.extract_iteration_space", when=has_readable_types)
+def _space(op: Operation) -> Findings:
     low, parent = integer(op, "loLvl") or 0, op.optional_operand("parentIter")
-    yield low < (integer(op, "hiLvl") or 0), "expected smaller level low than level high"
-    yield (parent is None) == (low == 0), "needs a parent iterator exactly when its first level is not 0"
+    yield require(low < (integer(op, "hiLvl") or 0), "expected smaller level low than level high")
+    yield require((parent is None) == (low == 0), "needs a parent iterator exactly when its first level is not 0")
     if parent:
         is_next = part(parent.type, "hiLvl") == part(op.result.type, "loLvl")
-        yield is_next, "parent iterator should be used to extract an iteration space from a consecutive level"
+        yield require(is_next, "parent iterator should be used to extract an iteration space from a consecutive level")
 
 
 @parses("sparse_tensor.iterate")
@@ -78,11 +80,12 @@ def _parse_iterate(p: OpParser, draft: Draft) -> None:
     p.attr_dict()
 
 
-@demands("sparse_tensor", "iterate")
-def _iterate(op: Operation) -> Demands:
+@rule("sparse_tensor.iterate", when=has_readable_types)
+def _iterate(op: Operation) -> Findings:
     space = op.operands[0].type
     levels = part(space, "hiLvl") - part(space, "loLvl")
-    yield (integer(op, "crdUsedLvls") or 0).bit_length() <= levels, f"asks for coordinates beyond its {levels} level(s)"
+    if (integer(op, "crdUsedLvls") or 0).bit_length() > levels:
+        yield (f"asks for coordinates beyond its {levels} level(s)")
     if last := last_op(op.regions[0]):
         yield all_equal("yielded values and results", last.operand_types, op.result_types)
 

@@ -1,11 +1,12 @@
 """Rules for the ops that a group of invocations runs together."""
 
-from mlir_lsp.dialects.shared.demands import Demands, demands, named
+from mlir_lsp.dialects.shared.accessors import named
+from mlir_lsp.dialects.shared.expectations import has_readable_types
 from mlir_lsp.dialects.spirv import types, words
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import IntegerType
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 
 def _non_uniform(names: str) -> str:
@@ -23,34 +24,39 @@ _UNIFORM = (
 )
 
 
-@demands("spirv", f"{_REDUCTIONS} {_SHUFFLES} {_OTHERS} {_UNIFORM}")
-def _scope(op: Operation) -> Demands:
+@rule(*named("spirv", f"{_REDUCTIONS} {_SHUFFLES} {_OTHERS} {_UNIFORM}"), when=has_readable_types)
+def _scope(op: Operation) -> Findings:
     scope = words.word(op, "execution_scope")
-    yield scope in ("Workgroup", "Subgroup"), f"execution scope must be 'Workgroup' or 'Subgroup', not '{scope}'"
+    if scope not in ("Workgroup", "Subgroup"):
+        yield (f"execution scope must be 'Workgroup' or 'Subgroup', not '{scope}'")
 
 
-@demands("spirv", "GroupBroadcast")
-def _broadcast(op: Operation) -> Demands:
+@rule("spirv.GroupBroadcast", when=has_readable_types)
+def _broadcast(op: Operation) -> Findings:
     count = types.lanes(op.operands[1].type)
-    yield count < 4, f"localid is a vector and can have only 2 or 3 components, not {count}"
+    yield require(count < 4, f"localid is a vector and can have only 2 or 3 components, not {count}")
 
 
-@demands("spirv", _SHUFFLES)
-def _shuffle(op: Operation) -> Demands:
+@rule(*named("spirv", _SHUFFLES), when=has_readable_types)
+def _shuffle(op: Operation) -> Findings:
     lane = op.operands[1].type
-    yield not (isinstance(lane, IntegerType) and lane.signedness == "s"), "second operand must not be a signed integer"
+    if isinstance(lane, IntegerType) and lane.signedness == "s":
+        yield ("second operand must not be a signed integer")
 
 
 @context_rule(*named("spirv", f"{_REDUCTIONS} GroupNonUniformRotateKHR"))
-def _cluster_size(op: Operation, context: Context) -> Finding:
+def _cluster_size(op: Operation, context: Context) -> Findings:
     size = op.optional_operand("cluster_size")
     if size is None:
         is_needed = words.word(op, "group_operation") == "ClusteredReduce"
-        return "cluster size operand must be provided for 'ClusteredReduce' group operation" if is_needed else None
+        if is_needed:
+            yield "cluster size operand must be provided for 'ClusteredReduce' group operation"
+        return
     owner = context.owner(size)
     if owner is None or (isinstance(owner, Operation) and not context.is_sound(owner)):
-        return None
+        return
     if not isinstance(owner, Operation) or owner.name != "spirv.Constant":
-        return "cluster size operand must come from a constant op"
+        yield "cluster size operand must come from a constant op"
     value = context.constant_integer(size)
-    return f"cluster size operand must be a power of two, not {value}" if value and value.bit_count() != 1 else None
+    if value and value.bit_count() != 1:
+        yield f"cluster size operand must be a power of two, not {value}"

@@ -1,12 +1,13 @@
 """Rules for variables, pointers and what goes through them."""
 
-from mlir_lsp.dialects.shared.demands import Demands, demands, equal, has_readable_types, is_a, named, part
+from mlir_lsp.dialects.shared.accessors import is_a, named, part
+from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
 from mlir_lsp.dialects.spirv import types, words
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FloatType, IntegerType, Type, element_or_self
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 _ORDERINGS = {"Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"}
 _INTEGER_ATOMICS = " ".join(
@@ -25,102 +26,103 @@ def pointee(type_: Type) -> Type:
     return found
 
 
-def alignment_fits(op: Operation, access: str, alignment: str) -> Demands:
+def alignment_fits(op: Operation, access: str, alignment: str) -> Findings:
     if "Aligned" in words.words(op, access):
-        yield alignment in op.attributes, "is missing the alignment value of its 'Aligned' memory access"
+        yield require(alignment in op.attributes, "is missing the alignment value of its 'Aligned' memory access")
     else:
-        yield alignment not in op.attributes, "has an invalid alignment specification: its access is not 'Aligned'"
+        if alignment in op.attributes:
+            yield ("has an invalid alignment specification: its access is not 'Aligned'")
 
 
-@demands("spirv", "Load Store CopyMemory")
-def _access(op: Operation) -> Demands:
+@rule("spirv.Load", "spirv.Store", "spirv.CopyMemory", when=has_readable_types)
+def _access(op: Operation) -> Findings:
     moved = op.result.type if op.results else op.operands[1].type
     yield equal("pointee", pointee(moved) if op.name == "spirv.CopyMemory" else moved, pointee(op.operands[0].type))
     yield from alignment_fits(op, "memory_access", "alignment")
     yield from alignment_fits(op, "source_memory_access", "source_alignment")
 
 
-@demands("spirv", "INTEL.SubgroupBlockRead INTEL.SubgroupBlockWrite")
-def _block_access(op: Operation) -> Demands:
+@rule("spirv.INTEL.SubgroupBlockRead", "spirv.INTEL.SubgroupBlockWrite", when=has_readable_types)
+def _block_access(op: Operation) -> Findings:
     moved = op.result.type if op.results else op.operands[1].type
     yield equal("pointee", element_or_self(moved), pointee(op.operands[0].type))
 
 
-@demands("spirv", "Variable")
-def _variable(op: Operation) -> Demands:
+@rule("spirv.Variable", when=has_readable_types)
+def _variable(op: Operation) -> Findings:
     storage = words.word(op, "storage_class")
-    yield storage == "Function", "can only be used to model function-level variables: use spirv.GlobalVariable"
-    yield storage == part(op.result.type, "storage"), "storage class must match result pointer's storage class"
+    yield require(storage == "Function", "can only be used to model function-level variables: use spirv.GlobalVariable")
+    yield require(storage == part(op.result.type, "storage"), "storage class must match result pointer's storage class")
     for name in ("descriptor_set", "binding", "built_in"):
-        yield name not in op.attributes, f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
+        if name in op.attributes:
+            yield (f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)")
     held = pointee(op.result.type)
     if is_physical(types.member(held) if is_a(held, "spirv.array") else held):
         has_one = ("aliased_pointer" in op.attributes) != ("restrict_pointer" in op.attributes)
-        yield has_one, "with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'"
+        if not has_one:
+            yield ("with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'")
 
 
 @context_rule("spirv.Variable")
-def _initializer(op: Operation, context: Context) -> Finding:
+def _initializer(op: Operation, context: Context) -> Findings:
     owner = context.owner(op.operands[0]) if op.operands else None
-    if owner is None or (isinstance(owner, Operation) and (owner.name in _INITIALIZERS or not owner.is_read)):
-        return None
-    return "initializer must be the result of a constant or spirv.GlobalVariable op"
+    if owner is not None and not (isinstance(owner, Operation) and (owner.name in _INITIALIZERS or not owner.is_read)):
+        yield "initializer must be the result of a constant or spirv.GlobalVariable op"
 
 
-@context_rule(*named("spirv", "AccessChain PtrAccessChain InBoundsPtrAccessChain"))
-def _access_chain(op: Operation, context: Context) -> Finding:
-    if not has_readable_types(op):
-        return None
+@context_rule(*named("spirv", "AccessChain PtrAccessChain InBoundsPtrAccessChain"), when=has_readable_types)
+def _access_chain(op: Operation, context: Context) -> Findings:
     base = op.operands[0].type
-    reached: Type | str = pointee(base)
+    reached = pointee(base)
     for index in op.operand_group("indices"):
-        assert isinstance(reached, Type)
         position = 0
         if is_a(reached, "spirv.struct"):
             owner = context.owner(index)
             if owner is None or (isinstance(owner, Operation) and not context.is_sound(owner)):
-                return None
+                return
             value = owner.attributes["value"] if isinstance(owner, Operation) and owner.name == "spirv.Constant" else 0
             if not isinstance(value, IntegerAttr):
-                return "index must be an integer spirv.Constant to access element of spirv.struct"
+                yield "index must be an integer spirv.Constant to access element of spirv.struct"
+                return
             position = value.value
-        reached = types.descend(reached, [position])
-        if isinstance(reached, str):
-            return reached
-    assert isinstance(reached, Type)
-    return equal("result", op.result.type, types.pointer(reached, part(base, "storage")))[1] or None
+        member = types.descend(reached, [position])
+        if isinstance(member, str):
+            yield member
+            return
+        reached = member
+    yield equal("result", op.result.type, types.pointer(reached, part(base, "storage")))
 
 
-@demands("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd")
-def _atomic(op: Operation) -> Demands:
+@rule(*named("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd"), when=has_readable_types)
+def _atomic(op: Operation) -> Findings:
     held, is_float = pointee(op.operands[0].type), op.name == "spirv.EXT.AtomicFAdd"
     noun = "a float" if is_float else "an integer"
-    yield isinstance(held, FloatType if is_float else IntegerType), f"must point to {noun} value, found '{held}'"
+    if not isinstance(held, FloatType if is_float else IntegerType):
+        yield (f"must point to {noun} value, found '{held}'")
 
 
-@demands("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd ControlBarrier MemoryBarrier")
-def _ordering(op: Operation) -> Demands:
+@rule(*named("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd ControlBarrier MemoryBarrier"), when=has_readable_types)
+def _ordering(op: Operation) -> Findings:
     chosen = _ORDERINGS.intersection(words.words(op, "semantics") + words.words(op, "memory_semantics"))
-    yield len(chosen) < 2, f"expected at most one of these memory constraints to be set: {', '.join(sorted(chosen))}"
+    if len(chosen) >= 2:
+        yield (f"expected at most one of these memory constraints to be set: {', '.join(sorted(chosen))}")
 
 
-@demands("spirv", "PtrCastToGeneric GenericCastToPtr GenericCastToPtrExplicit")
-def _generic_cast(op: Operation) -> Demands:
+@rule("spirv.PtrCastToGeneric", "spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit", when=has_readable_types)
+def _generic_cast(op: Operation) -> Findings:
     sides = [("pointer", op.operands[0].type), ("result", op.result.type)]
     (specific_noun, specific), (generic_noun, generic) = sides if op.name.endswith("Generic") else sides[::-1]
     is_specific = part(specific, "storage") in ("Workgroup", "CrossWorkgroup", "Function")
-    yield is_specific, f"{specific_noun} must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
-    yield part(generic, "storage") == "Generic", f"{generic_noun} type must be of storage class Generic"
+    if not is_specific:
+        yield (f"{specific_noun} must point to the Workgroup, CrossWorkgroup, or Function Storage Class")
+    yield require(part(generic, "storage") == "Generic", f"{generic_noun} type must be of storage class Generic")
     yield equal("pointee", pointee(op.result.type), pointee(op.operands[0].type))
 
 
-@context_rule("spirv.ConvertPtrToU", "spirv.ConvertUToPtr")
-def _address_cast(op: Operation, context: Context) -> Finding:
-    module = context.enclosing("spirv.module").op
-    if module is None or not has_readable_types(op):
-        return None
-    noun, address = ("operand", op.operands[0].type) if op.name.endswith("U") else ("result", op.result.type)
-    model = words.word(module, "addressing_model")
-    if model == "Logical" or (model == "PhysicalStorageBuffer64" and not is_physical(address)):
-        return f"{noun} must be a physical pointer"
-    return None
+@context_rule("spirv.ConvertPtrToU", "spirv.ConvertUToPtr", when=has_readable_types)
+def _address_cast(op: Operation, context: Context) -> Findings:
+    if module := context.enclosing("spirv.module").op:
+        noun, address = ("operand", op.operands[0].type) if op.name.endswith("U") else ("result", op.result.type)
+        model = words.word(module, "addressing_model")
+        if model == "Logical" or (model == "PhysicalStorageBuffer64" and not is_physical(address)):
+            yield f"{noun} must be a physical pointer"

@@ -1,7 +1,7 @@
 """The C++ syntax of spirv.module and of the ops directly in it."""
 
 from mlir_lsp.dialects.shared import functions
-from mlir_lsp.dialects.shared.demands import held_type, items
+from mlir_lsp.dialects.shared.accessors import held_type, items
 from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.dialects.spirv import words
 from mlir_lsp.dialects.spirv.syntax import parse_decorations, pointer_type

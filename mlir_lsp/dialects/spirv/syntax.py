@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlir_lsp.dialects.shared import branches
-from mlir_lsp.dialects.shared.demands import integer, is_a, items, named, part
+from mlir_lsp.dialects.shared.accessors import integer, is_a, items, named, part
 from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.dialects.spirv import types, words
 from mlir_lsp.ir import dense

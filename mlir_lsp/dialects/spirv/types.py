@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from mlir_lsp.dialects.shared.accessors import is_a
 from mlir_lsp.dialects.shared.bracketed_types import Reader, read_types_with
-from mlir_lsp.dialects.shared.demands import is_a
 from mlir_lsp.dialects.spirv.words import read_word
 from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.types import UNKNOWN, DialectType, FloatType, IntegerType, OpaqueType, Type, VectorType

@@ -2,7 +2,8 @@
 
 import math
 
-from mlir_lsp.dialects.shared.demands import Demands, demands, equal, is_a, items, part
+from mlir_lsp.dialects.shared.accessors import is_a, items, named, part
+from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
 from mlir_lsp.dialects.spirv import types
 from mlir_lsp.dialects.spirv.syntax import WIDENING, indexed_member
 from mlir_lsp.ir.attributes import (
@@ -17,6 +18,7 @@ from mlir_lsp.ir.attributes import (
 from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import UNKNOWN, FloatType, IntegerType, Type, VectorType, bit_width, element_or_self
+from mlir_lsp.verify.rules import Findings, require, rule
 
 
 def _width(type_: Type) -> int:
@@ -27,46 +29,47 @@ def _total_width(type_: Type) -> int:
     return _width(type_) * types.lanes(type_)
 
 
-@demands("spirv", "Constant")
-def _constant(op: Operation) -> Demands:
-    return _value_fits(op.attributes["value"], op.result.type)
+@rule("spirv.Constant", when=has_readable_types)
+def _constant(op: Operation) -> Findings:
+    yield from _value_fits(op.attributes["value"], op.result.type)
 
 
-def _value_fits(value: Attribute, type_: Type) -> Demands:
+def _value_fits(value: Attribute, type_: Type) -> Findings:
     if isinstance(value, IntegerAttr | FloatAttr):
         yield equal("value", value.type, type_)
     elif isinstance(value, ArrayAttr):
-        yield is_a(type_, "spirv.array"), "must have spirv.array result type for array value"
+        yield require(is_a(type_, "spirv.array"), "must have spirv.array result type for array value")
         for item in value.items:
             yield from _value_fits(item, types.member(type_))
     elif not isinstance(value, DenseElementsAttr | SparseElementsAttr):
-        yield isinstance(value, Opaque | Unknown), f"cannot have attribute: {value}"
+        yield require(isinstance(value, Opaque | Unknown), f"cannot have attribute: {value}")
     elif value.type is not type_:
-        yield is_a(type_, "spirv.array"), f"result type '{type_}' must be the value's, '{value.type}', or a spirv.array"
+        if not is_a(type_, "spirv.array"):
+            yield (f"result type '{type_}' must be the value's, '{value.type}', or a spirv.array")
         counts = []
         while is_a(type_, "spirv.array"):
             counts.append(type_.get("count"))
             type_ = types.member(type_)
-        yield isinstance(type_, IntegerType | FloatType), "only support nested array result type"
+        yield require(isinstance(type_, IntegerType | FloatType), "only support nested array result type")
         yield equal("element", value.type.element, type_)
         count = math.prod(counts)
-        yield count == value.type.count, f"result has {count} elements, but the value has {value.type.count}"
+        yield require(count == value.type.count, f"result has {count} elements, but the value has {value.type.count}")
 
 
-@demands("spirv", "EXT.ConstantCompositeReplicate")
-def _replicate(op: Operation) -> Demands:
+@rule("spirv.EXT.ConstantCompositeReplicate", when=has_readable_types)
+def _replicate(op: Operation) -> Findings:
     found, wanted = type_of(op.attributes["value"]), [op.result.type]
     while types.is_composite(wanted[-1]) and types.member_count(wanted[-1]) != 0:
         wanted.append(types.member(wanted[-1]))
     if found not in (None, UNKNOWN) and len(wanted) > 1:
-        yield found in wanted[1:], f"expected value attribute type '{wanted[1]}', but got: '{found}'"
+        yield require(found in wanted[1:], f"expected value attribute type '{wanted[1]}', but got: '{found}'")
 
 
-@demands("spirv", "CompositeExtract CompositeInsert")
-def _composite_access(op: Operation) -> Demands:
+@rule("spirv.CompositeExtract", "spirv.CompositeInsert", when=has_readable_types)
+def _composite_access(op: Operation) -> Findings:
     found = indexed_member(op.operands[-1].type, op.attributes["indices"])
     if isinstance(found, str):
-        yield False, found
+        yield found
     elif op.name == "spirv.CompositeExtract":
         yield equal("result", op.result.type, found)
     else:
@@ -74,84 +77,95 @@ def _composite_access(op: Operation) -> Demands:
         yield equal("result", op.result.type, op.operands[1].type)
 
 
-@demands("spirv", "CompositeConstruct")
-def _construct(op: Operation) -> Demands:
+@rule("spirv.CompositeConstruct", when=has_readable_types)
+def _construct(op: Operation) -> Findings:
     result, given = op.result.type, op.operand_types
     count = 1 if is_a(result, "spirv.coopmatrix") else types.member_count(result)
     if count == len(given):
         yield from (equal("operand", type_, types.member(result, index)) for index, type_ in enumerate(given))
     elif count is not None:
         total = sum(map(types.lanes, given)) if isinstance(result, VectorType) else len(given)
-        yield total == count, f"has incorrect number of operands: expected {count}, but provided {total}"
+        yield require(total == count, f"has incorrect number of operands: expected {count}, but provided {total}")
         yield from (equal("operand element", element_or_self(type_), types.member(result)) for type_ in given)
 
 
-@demands("spirv", "VectorShuffle")
-def _shuffle(op: Operation) -> Demands:
+@rule("spirv.VectorShuffle", when=has_readable_types)
+def _shuffle(op: Operation) -> Findings:
     selectors, total = items(op, "components"), sum(map(types.lanes, op.operand_types))
-    yield len(selectors) == types.lanes(op.result.type), "needs one component selector for each element of its result"
+    if len(selectors) != types.lanes(op.result.type):
+        yield ("needs one component selector for each element of its result")
     for selector in selectors:
-        yield -1 <= selector.value < total, f"component selector {selector.value} out of range [0, {total})"
+        yield require(-1 <= selector.value < total, f"component selector {selector.value} out of range [0, {total})")
 
 
-@demands("spirv", "Bitcast")
-def _bitcast(op: Operation) -> Demands:
+@rule("spirv.Bitcast", when=has_readable_types)
+def _bitcast(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
-    yield source is not result, "result type must be different from operand type"
-    yield is_a(source, "spirv.ptr") == is_a(result, "spirv.ptr"), "cannot cast between a pointer and a non-pointer type"
+    yield require(source is not result, "result type must be different from operand type")
+    if is_a(source, "spirv.ptr") != is_a(result, "spirv.ptr"):
+        yield ("cannot cast between a pointer and a non-pointer type")
     before, after = _total_width(source), _total_width(result)
-    yield before == after, f"mismatch in result type bitwidth {after} and operand type bitwidth {before}"
+    yield require(before == after, f"mismatch in result type bitwidth {after} and operand type bitwidth {before}")
 
 
-@demands("spirv", "FConvert SConvert UConvert")
-def _conversion(op: Operation) -> Demands:
+@rule("spirv.FConvert", "spirv.SConvert", "spirv.UConvert", when=has_readable_types)
+def _conversion(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
-    yield _width(source) != _width(result), f"expected different bit widths, but provided '{source}' and '{result}'"
+    if _width(source) == _width(result):
+        yield (f"expected different bit widths, but provided '{source}' and '{result}'")
 
 
-@demands("spirv", WIDENING)
-def _widening(op: Operation) -> Demands:
+@rule(*named("spirv", WIDENING), when=has_readable_types)
+def _widening(op: Operation) -> Findings:
     members = part(op.result.type, "members")
-    yield len(members) == 2, "expected result struct type containing two members"
-    yield len({*members, *op.operand_types}) == 1, "expected all operand types and struct member types are the same"
+    yield require(len(members) == 2, "expected result struct type containing two members")
+    if len({*members, *op.operand_types}) != 1:
+        yield ("expected all operand types and struct member types are the same")
 
 
-@demands("spirv", "ShiftLeftLogical ShiftRightArithmetic ShiftRightLogical VectorTimesScalar MatrixTimesScalar")
-def _keeps_first_type(op: Operation) -> Demands:
+@rule(
+    *named("spirv", "ShiftLeftLogical ShiftRightArithmetic ShiftRightLogical VectorTimesScalar MatrixTimesScalar"),
+    when=has_readable_types,
+)
+def _keeps_first_type(op: Operation) -> Findings:
     yield equal("result", op.result.type, op.operands[0].type)
     if op.name.endswith("Scalar"):
         yield equal("scalar", op.operands[1].type, types.component(op.result.type))
 
 
-@demands("spirv", "Select")
-def _select(op: Operation) -> Demands:
+@rule("spirv.Select", when=has_readable_types)
+def _select(op: Operation) -> Findings:
     if isinstance(op.operands[0].type, VectorType):
         fits = types.lanes(op.operands[0].type) == types.lanes(op.result.type)
-        yield fits, "result should have the same number of elements as the condition when that is a vector"
+        yield require(fits, "result should have the same number of elements as the condition when that is a vector")
 
 
-@demands("spirv", "GL.Ldexp")
-def _ldexp(op: Operation) -> Demands:
-    yield len(set(map(types.lanes, op.operand_types))) == 1, "operands must have the same number of elements"
+@rule("spirv.GL.Ldexp", when=has_readable_types)
+def _ldexp(op: Operation) -> Findings:
+    yield require(len(set(map(types.lanes, op.operand_types))) == 1, "operands must have the same number of elements")
 
 
-@demands("spirv", "GL.FrexpStruct")
-def _frexp(op: Operation) -> Demands:
+@rule("spirv.GL.FrexpStruct", when=has_readable_types)
+def _frexp(op: Operation) -> Findings:
     members, source = part(op.result.type, "members"), op.operands[0].type
-    yield len(members) == 2, "result type must be a struct type with two members"
+    yield require(len(members) == 2, "result type must be a struct type with two members")
     yield equal("member zero", members[0], source)
     exponent = element_or_self(members[1])
-    yield isinstance(exponent, IntegerType) and exponent.width == 32, "member one must hold 32 bit integers"
-    yield types.lanes(members[1]) == types.lanes(source), "member one must have as many components as the operand"
+    yield require(isinstance(exponent, IntegerType) and exponent.width == 32, "member one must hold 32 bit integers")
+    if types.lanes(members[1]) != types.lanes(source):
+        yield ("member one must have as many components as the operand")
 
 
-@demands("spirv", "SDot SUDot UDot SDotAccSat SUDotAccSat UDotAccSat")
-def _integer_dot(op: Operation) -> Demands:
+@rule(*named("spirv", "SDot SUDot UDot SDotAccSat SUDotAccSat UDotAccSat"), when=has_readable_types)
+def _integer_dot(op: Operation) -> Findings:
     factor = op.operands[0].type
     if isinstance(factor, IntegerType):
-        yield "format" in op.attributes, "requires Packed Vector Format attribute for integer vector operands"
-        yield factor.width == 32, "with a Packed Vector Format requires integer vector operands to be 32-bits wide"
+        yield require("format" in op.attributes, "requires Packed Vector Format attribute for integer vector operands")
+        if factor.width != 32:
+            yield ("with a Packed Vector Format requires integer vector operands to be 32-bits wide")
     else:
-        yield "format" not in op.attributes, f"with invalid format attribute for vector operands of type '{factor}'"
+        if "format" in op.attributes:
+            yield (f"with invalid format attribute for vector operands of type '{factor}'")
     needed, width = _total_width(factor), _width(op.result.type)
-    yield width >= needed, f"result type has insufficient bit-width ({width} bits) for its operands ({needed} bits)"
+    if width < needed:
+        yield (f"result type has insufficient bit-width ({width} bits) for its operands ({needed} bits)")

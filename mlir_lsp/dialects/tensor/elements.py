@@ -9,60 +9,59 @@ from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import INDEX, TensorType, may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 
 @rule("tensor.empty", "tensor.generate")
-def _sized(op: Operation) -> Finding:
-    return check_dynamic_sizes(op, len(op.operands))
+def _sized(op: Operation) -> Findings:
+    yield check_dynamic_sizes(op, len(op.operands))
 
 
 @rule("tensor.splat")
-def _splat(op: Operation) -> Finding:
-    return check_dynamic_sizes(op, len(op.operands) - 1)
+def _splat(op: Operation) -> Findings:
+    yield check_dynamic_sizes(op, len(op.operands) - 1)
 
 
 @rule("tensor.extract")
-def _extract(op: Operation) -> Finding:
-    return check_indices(op, 0, len(op.operands) - 1)
+def _extract(op: Operation) -> Findings:
+    yield check_indices(op, 0, len(op.operands) - 1)
 
 
 @rule("tensor.insert")
-def _insert(op: Operation) -> Finding:
-    return check_indices(op, 1, len(op.operands) - 2)
+def _insert(op: Operation) -> Findings:
+    yield check_indices(op, 1, len(op.operands) - 2)
 
 
 @rule("tensor.pad", code="arity")
-def _pad(op: Operation) -> Finding:
+def _pad(op: Operation) -> Findings:
     source, result = tensor(op.operands[0].type), tensor(op.result.type)
     low, high = static_entries(op, "static_low"), static_entries(op, "static_high")
     if len(low) != source.rank or len(high) != source.rank:
-        return f"expected {source.rank} low and high padding values for '{source}', but got {len(low)} and {len(high)}"
+        yield f"expected {source.rank} low and high padding values for '{source}', but got {len(low)} and {len(high)}"
     shape = padded_type(source, low, high).shape
     if len(shape) == result.rank and all(size in (None, got) for size, got in zip(shape, result.shape, strict=True)):
-        return None
+        return
     if any(size is not None and size < 0 for size in shape):
-        return problem(op, f"negative padding takes away more than '{source}' has")
+        yield problem(op, f"negative padding takes away more than '{source}' has")
     wanted = with_shape(result, shape)
-    return wrong_result(op, f"specified type '{result}' does not match the inferred type '{wanted}'", wanted)
+    yield wrong_result(op, f"specified type '{result}' does not match the inferred type '{wanted}'", wanted)
 
 
 @rule("tensor.generate", "tensor.pad")
-def _element_body(op: Operation) -> Finding:
+def _element_body(op: Operation) -> Findings:
     """The body gives the element at the indices that it takes."""
     result, arguments, last = tensor(op.result.type), op.body.arguments, op.body.ops[-1]
     here = [(At(), f"in this '{op.name}'")]
     if len(arguments) != result.rank:
         message = f"must have one body argument per dimension of '{result}', but has {len(arguments)}"
-        return problem(op, message, code="arity")
+        yield problem(op, message, code="arity")
     for argument in arguments:
         if not may_be_equal(argument.type, INDEX):
             message = f"all body arguments must be index, but {argument.name} has type '{argument.type}'"
-            return problem(op, message, at_value(argument), "signature-mismatch", here)
+            yield problem(op, message, at_value(argument), "signature-mismatch", here)
     if last.name == "tensor.yield" and not may_be_equal(last.operands[0].type, result.element):
         message = f"expected yield type '{last.operands[0].type}' to match the element type of '{result}'"
-        return problem(op, message, at_op(last), "signature-mismatch", here)
-    return None
+        yield problem(op, message, at_op(last), "signature-mismatch", here)
 
 
 def _check_dimensions(op: Operation, name: str, whole: TensorType, indices: TensorType) -> Problem | None:
@@ -85,19 +84,17 @@ def _check_dimensions(op: Operation, name: str, whole: TensorType, indices: Tens
 
 
 @rule("tensor.gather", "tensor.scatter")
-def _gather_or_scatter(op: Operation) -> Finding:
+def _gather_or_scatter(op: Operation) -> Findings:
     is_gather = op.name == "tensor.gather"
     name, part = ("gather_dims", op.result.type) if is_gather else ("scatter_dims", op.operands[0].type)
     whole, indices = map(tensor, op.operand_types[-2:])
-    if found := _check_dimensions(op, name, whole, indices):
-        return found
+    yield _check_dimensions(op, name, whole, indices)
     if not is_gather and "unique" not in op.attributes:
-        return problem(op, "requires 'unique' attribute to be set", code="missing-attribute")
+        yield problem(op, "requires 'unique' attribute to be set", code="missing-attribute")
     dimensions = op.attribute(name, DenseArrayAttr).values
     full, reduced = (gathered_type(whole, indices, dimensions, reduced) for reduced in (False, True))
-    if may_be_equal(part, full) or may_be_equal(part, reduced):
-        return None
-    message = f"type mismatch: expected '{full}' or its rank-reduced variant '{reduced}' (got: '{part}')"
-    if is_gather:
-        return wrong_result(op, f"result {message}", reduced if tensor(part).rank == reduced.rank else full)
-    return problem(op, f"source {message}", At("operand", 0), "operand-type")
+    if not may_be_equal(part, full) and not may_be_equal(part, reduced):
+        message = f"type mismatch: expected '{full}' or its rank-reduced variant '{reduced}' (got: '{part}')"
+        if is_gather:
+            yield wrong_result(op, f"result {message}", reduced if tensor(part).rank == reduced.rank else full)
+        yield problem(op, f"source {message}", At("operand", 0), "operand-type")

@@ -3,7 +3,6 @@
 import math
 
 from mlir_lsp.dialects.quant.types import is_per_tensor, is_quantized, storage_type
-from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
 from mlir_lsp.dialects.shared.sizes import agree, wrong_result
 from mlir_lsp.dialects.tosa.tensors import (
     constant,
@@ -25,14 +24,14 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import INDEX, RankedType, TensorType, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 from mlir_lsp.verify.traits import compatible_shapes
 
 _REDUCTIONS = [f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum")]
 
 
-@checks("tosa.const", code="type-relation")
-def _const(op: Operation) -> Checks:
+@rule("tosa.const", code="type-relation")
+def _const(op: Operation) -> Findings:
     held, result = type_of(op.attributes["values"]), element(op.result)
     if isinstance(held, RankedType):
         if not isinstance(held, TensorType):
@@ -41,8 +40,8 @@ def _const(op: Operation) -> Checks:
             yield f"expected same attr/result element types, got '{held.element}' and '{result}'"
 
 
-@checks(*_REDUCTIONS)
-def _reduction(op: Operation) -> Checks:
+@rule(*_REDUCTIONS)
+def _reduction(op: Operation) -> Findings:
     yield valid_axis(op, op.operands[0]) or same_rank(op) or valid_axis(op, op.result)
     given, axis = shape(op.operands[0]), integer(op, "axis")
     yield inferred_result(op, (*given[:axis], 1, *given[axis + 1 :]) if given else None)
@@ -50,8 +49,8 @@ def _reduction(op: Operation) -> Checks:
         yield wrong_result(op, f"expect reduced dimension size to be 1, got {result[axis]}")
 
 
-@checks("tosa.argmax")
-def _argmax(op: Operation) -> Checks:
+@rule("tosa.argmax")
+def _argmax(op: Operation) -> Findings:
     if integer_width(element(op.result)) is None and element(op.result) is not INDEX:
         yield wrong_result(op, f"result tensor is not of integer type: '{op.result.type}'")
     if given := shape(op.operands[0]):
@@ -60,8 +59,8 @@ def _argmax(op: Operation) -> Checks:
         yield result_shape(op, given[:axis] + given[axis + 1 :])
 
 
-@checks("tosa.clamp", code="attribute-constraint")
-def _clamp(op: Operation) -> Checks:
+@rule("tosa.clamp", code="attribute-constraint")
+def _clamp(op: Operation) -> Findings:
     held, bounds = stored(op.operands[0]), []
     for name in ("min_val", "max_val"):
         bound = op.attributes[name]
@@ -79,8 +78,8 @@ def _clamp(op: Operation) -> Checks:
         yield f"expected min_val <= max_val, got min_val={bounds[0]}, max_val={bounds[1]}"
 
 
-@checks("tosa.mul", code="type-relation")
-def _mul(op: Operation) -> Checks:
+@rule("tosa.mul", code="type-relation")
+def _mul(op: Operation) -> Findings:
     a, b = op.operands[:2]
     result = element(op.result)
     if (result_width := integer_width(result)) is None:
@@ -101,34 +100,34 @@ def _mul(op: Operation) -> Checks:
             yield wrong_result(op, f"result type has different rank than {name}, got {len(stated)} vs {len(given)}")
 
 
-@context_checks("tosa.mul")
-def _mul_shift(op: Operation, context: Context) -> Checks:
+@context_rule("tosa.mul")
+def _mul_shift(op: Operation, context: Context) -> Findings:
     if integer_width(element(op.result)) is None and (shift := constant(context, op.operands[2])) and shift[0]:
         yield problem(op, f"require shift to be 0 for float type, got {shift[0]}", At("operand", 2))
 
 
-@checks("tosa.negate")
-def _negate(op: Operation) -> Checks:
+@rule("tosa.negate")
+def _negate(op: Operation) -> Findings:
     yield same_element(op, op.operands[0])
     if not compatible_shapes((op.operands[0].type, op.result.type)):
         yield wrong_result(op, "requires the same shape for input1 and output", op.operands[0].type)
 
 
-@checks("tosa.select")
-def _select(op: Operation) -> Checks:
+@rule("tosa.select")
+def _select(op: Operation) -> Findings:
     yield same_element(op, op.operands[1]) or same_element(op, op.operands[2])
 
 
-@checks("tosa.table")
-def _table(op: Operation) -> Checks:
+@rule("tosa.table")
+def _table(op: Operation) -> Findings:
     yield same_rank(op)
     for axis, (given, stated) in enumerate(zip(shape(op.operands[0]) or (), shape(op.result) or (), strict=False)):
         if stated not in (None, given):
             yield wrong_result(op, f"dim(result, {axis}) = {stated} doesn't match dim(input, {axis}) = {given or '?'}")
 
 
-@checks("tosa.matmul", code="type-relation")
-def _matmul(op: Operation) -> Checks:
+@rule("tosa.matmul", code="type-relation")
+def _matmul(op: Operation) -> Findings:
     a, b = op.operands[:2]
     if is_per_tensor(element(a)) != is_per_tensor(element(b)):
         yield f"expect operands to be both quantized or both not quantized, got '{element(a)}' and '{element(b)}'"
@@ -136,8 +135,8 @@ def _matmul(op: Operation) -> Checks:
         yield f"expect quantized operands to have same widths, got '{stored(a)}' and '{stored(b)}'"
 
 
-@checks("tosa.rescale", code="operand-type")
-def _rescale(op: Operation) -> Checks:
+@rule("tosa.rescale", code="operand-type")
+def _rescale(op: Operation) -> Findings:
     width, multiplier = 32 if op.attributes["scale32"] is TRUE else 16, element(op.operand("multiplier"))
     if integer_width(multiplier) != width:
         message = (
@@ -156,16 +155,16 @@ def _rescale(op: Operation) -> Checks:
             yield problem(op, message, At("operand", position), "operand-type")
 
 
-@checks("tosa.fft2d", "tosa.rfft2d", code="operand-type")
-def _powers_of_two(op: Operation) -> Checks:
+@rule("tosa.fft2d", "tosa.rfft2d", code="operand-type")
+def _powers_of_two(op: Operation) -> Findings:
     for axis, name in ((1, "height"), (2, "width")):
         stated = [sizes(value, 3)[axis] for value in op.operands]
         if all(stated) and (size := stated[0]) and size.bit_count() != 1:
             yield problem(op, f"expected {name} to be a power of two, got {size}", At("operand", 0), "operand-type")
 
 
-@checks("tosa.rfft2d", code="result-type")
-def _real_transform(op: Operation) -> Checks:
+@rule("tosa.rfft2d", code="result-type")
+def _real_transform(op: Operation) -> Findings:
     if not compatible_shapes(op.result_types):
         yield f"expected output shapes to match, got '{op.results[0].type}' and '{op.results[1].type}'"
     (*given, width), (*stated, stated_width) = sizes(op.operands[0], 3), sizes(op.result, 3)

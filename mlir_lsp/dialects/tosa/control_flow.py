@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
 from mlir_lsp.dialects.shared.edges import terminator_of
 from mlir_lsp.dialects.tosa.syntax import variable_type
 from mlir_lsp.dialects.tosa.tensors import count, element, integer_width
@@ -11,11 +10,11 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.ir.types import Type, element_or_self, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 from mlir_lsp.verify.traits import compatible_shapes
 
 
-def _alike(these: Sequence[Type], this: str, those: Sequence[Type], that: str) -> Checks:
+def _alike(these: Sequence[Type], this: str, those: Sequence[Type], that: str) -> Findings:
     if len(these) != len(those):
         yield f"require same number of values in {this} ({len(these)}) and {that} ({len(those)})"
     for a, b in zip(these, those, strict=True):
@@ -25,8 +24,8 @@ def _alike(these: Sequence[Type], this: str, those: Sequence[Type], that: str) -
             yield f"require same shapes for {this} ('{a}') and {that} ('{b}')"
 
 
-@checks("tosa.cond_if", code="signature-mismatch")
-def _if(op: Operation) -> Checks:
+@rule("tosa.cond_if", code="signature-mismatch")
+def _if(op: Operation) -> Findings:
     for name, region in zip(("'then_graph'", "'else_graph'"), op.regions, strict=True):
         yield from _alike(region.blocks[0].argument_types, f"{name} arguments", op.operand_types[1:], "'input_list'")
         yield from _alike(terminator_of(region).operand_types, f"{name} results", op.result_types, "'output_list'")
@@ -35,8 +34,8 @@ def _if(op: Operation) -> Checks:
         yield problem(op, message, At("operand", 0), "operand-type")
 
 
-@checks("tosa.while_loop", code="signature-mismatch")
-def _while(op: Operation) -> Checks:
+@rule("tosa.while_loop", code="signature-mismatch")
+def _while(op: Operation) -> Findings:
     (condition, body), inputs = op.regions, op.operand_types
     yield from _alike(inputs, "'input_list'", op.result_types, "'output_list'")
     yield from _alike(condition.blocks[0].argument_types, "'cond_graph' arguments", inputs, "'input_list'")
@@ -51,8 +50,8 @@ def _while(op: Operation) -> Checks:
         yield f"'cond_graph' result must be a boolean tensor, got '{verdicts[0].type}'"
 
 
-@context_checks("tosa.variable_read", "tosa.variable_write", code="type-relation")
-def _variable_access(op: Operation, context: Context) -> Checks:
+@context_rule("tosa.variable_read", "tosa.variable_write", code="type-relation")
+def _variable_access(op: Operation, context: Context) -> Findings:
     name = op.attribute("name", StringAttr).value
     variable, missing = context.lookup(SymbolRefAttr((name,)))
     if missing or (variable and variable.name != "tosa.variable"):

@@ -2,7 +2,6 @@
 
 import math
 
-from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
 from mlir_lsp.dialects.shared.sizes import Size, agree, total, wrong_result
 from mlir_lsp.dialects.tosa.tensors import (
     constant,
@@ -23,28 +22,27 @@ from mlir_lsp.ir.attributes import DYNAMIC
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
 
 #: How a shape operand says `?`.
 _UNKNOWN_SIZE = -1
 
 
-@checks("tosa.gather", "tosa.pad", "tosa.reshape", "tosa.reverse", "tosa.scatter", "tosa.slice", "tosa.tile")
-def _keeps_element_type(op: Operation) -> Checks:
+@rule("tosa.gather", "tosa.pad", "tosa.reshape", "tosa.reverse", "tosa.scatter", "tosa.slice", "tosa.tile")
+def _keeps_element_type(op: Operation) -> Findings:
     yield same_element(op, op.operands[0])
     if op.name in ("tosa.pad", "tosa.scatter"):
         yield same_element(op, op.operands[2])
 
 
-@checks("tosa.pad", "tosa.reverse", "tosa.slice", "tosa.tile", "tosa.transpose")
-def _keeps_rank(op: Operation) -> Checks:
+@rule("tosa.pad", "tosa.reverse", "tosa.slice", "tosa.tile", "tosa.transpose")
+def _keeps_rank(op: Operation) -> Findings:
     yield same_rank(op)
 
 
-@checks("tosa.concat", code="type-relation")
-def _concat(op: Operation) -> Checks:
-    if not op.operands:
-        yield "expect at least one input"
+@rule("tosa.concat", code="type-relation")
+def _concat(op: Operation) -> Findings:
+    yield require(op.operands, "expect at least one input")
     axis, merged = integer(op, "axis"), list[Size]()
     for position, value in enumerate(op.operands):
         yield same_element(op, value)
@@ -65,8 +63,8 @@ def _concat(op: Operation) -> Checks:
     yield inferred_result(op, merged or None)
 
 
-@checks("tosa.reverse")
-def _reverse(op: Operation) -> Checks:
+@rule("tosa.reverse")
+def _reverse(op: Operation) -> Findings:
     yield valid_axis(op, op.operands[0]) or valid_axis(op, op.result)
 
 
@@ -77,14 +75,14 @@ def _entry_per_dimension(op: Operation, position: int, rank: int) -> Problem | N
     return problem(op, message, At("operand", position), "operand-type")
 
 
-@checks("tosa.slice")
-def _slice(op: Operation) -> Checks:
+@rule("tosa.slice")
+def _slice(op: Operation) -> Findings:
     if given := shape(op.operands[0]):
         yield _entry_per_dimension(op, 1, len(given)) or _entry_per_dimension(op, 2, len(given))
 
 
-@context_checks("tosa.tile")
-def _tile(op: Operation, context: Context) -> Checks:
+@context_rule("tosa.tile")
+def _tile(op: Operation, context: Context) -> Findings:
     if given := shape(op.operands[0]) or shape(op.result):
         yield _entry_per_dimension(op, 1, len(given))
     multiples = constant(context, op.operands[1]) or []
@@ -93,8 +91,8 @@ def _tile(op: Operation, context: Context) -> Checks:
         yield problem(op, message, At("operand", 1))
 
 
-@context_checks("tosa.pad")
-def _pad(op: Operation, context: Context) -> Checks:
+@context_rule("tosa.pad")
+def _pad(op: Operation, context: Context) -> Findings:
     given, padding = shape(op.operands[0]), constant(context, op.operands[1])
     if not given or not shape(op.result) or padding is None:
         return
@@ -109,8 +107,8 @@ def _pad(op: Operation, context: Context) -> Checks:
         yield result_size(op, axis, total([size, *pair]), f"mismatch in output shape at dimension {axis}")
 
 
-@context_checks("tosa.reshape")
-def _reshape(op: Operation, context: Context) -> Checks:
+@context_rule("tosa.reshape")
+def _reshape(op: Operation, context: Context) -> Findings:
     yield inferred_result(op, None)
     target, stated = constant(context, op.operands[1]), shape(op.result)
     if target is None:
@@ -132,8 +130,8 @@ def _reshape(op: Operation, context: Context) -> Checks:
             yield problem(op, f"cannot reshape {given} elements into {known}", At("operand", 1))
 
 
-@checks("tosa.transpose")
-def _transpose(op: Operation) -> Checks:
+@rule("tosa.transpose")
+def _transpose(op: Operation) -> Findings:
     perms, given = integers(op, "perms"), shape(op.operands[0])
     if (ranked := given or shape(op.result)) and len(perms) != len(ranked):
         message = f"expected perms attribute to have size {len(ranked)} (the rank) but got size {len(perms)}"
@@ -145,14 +143,14 @@ def _transpose(op: Operation) -> Checks:
         yield result_shape(op, [given[axis] for axis in perms])
 
 
-@checks("tosa.gather")
-def _gather(op: Operation) -> Checks:
-    yield named_sizes(op, ("NKC", "NW", "NWC"), {})
+@rule("tosa.gather")
+def _gather(op: Operation) -> Findings:
+    yield from named_sizes(op, ("NKC", "NW", "NWC"), {})
 
 
-@checks("tosa.scatter", code="type-relation")
-def _scatter(op: Operation) -> Checks:
+@rule("tosa.scatter", code="type-relation")
+def _scatter(op: Operation) -> Findings:
     found: dict[str, int] = {}
-    yield named_sizes(op, ("NKC", "NW", "NWC", "NKC"), found)
+    yield from named_sizes(op, ("NKC", "NW", "NWC", "NKC"), found)
     if "K" in found and found["K"] < found.get("W", 0):
         yield f"requires dimensions K >= W, got K={found['K']} and W={found['W']}: no index may be written twice"

@@ -22,7 +22,7 @@ from mlir_lsp.ir.types import (
     shaped_like,
 )
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem
 
 #: Shapes and zero points are short. A longer constant is wrong for other reasons, and is not worth expanding.
 _LONGEST_CONSTANT = 1024
@@ -130,15 +130,14 @@ def result_size(op: Operation, axis: int, wanted: Size, message: str) -> Problem
     return wrong_result(op, f"{message}: calculated={wanted}, stated={stated[axis]}", right if is_possible else None)
 
 
-def named_sizes(op: Operation, layouts: Sequence[str], found: dict[str, int]) -> Problem | None:
+def named_sizes(op: Operation, layouts: Sequence[str], found: dict[str, int]) -> Findings:
     """`layouts` has a letter for each dimension of each operand and result. Sizes with one letter agree."""
     groups = (*op.definition.operands, *op.definition.results)
     for group, value, letters in zip(groups, (*op.operands, *op.results), layouts, strict=False):
         for axis, (letter, size) in enumerate(zip(letters, shape(value) or (), strict=False)):
             if size is not None and found.setdefault(letter, size) != size:
                 message = f"requires {group.name} dimension {axis} to have size {found[letter]}, got {size}"
-                return problem(op, message, At("type", value.type), "type-relation")
-    return None
+                yield problem(op, message, At("type", value.type), "type-relation")
 
 
 def at_least(op: Operation, name: str, least: int) -> Problem | None:
@@ -148,7 +147,7 @@ def at_least(op: Operation, name: str, least: int) -> Problem | None:
     return problem(op, message, At("attribute", name), "attribute-constraint")
 
 
-def accumulator(op: Operation, others: dict[str, tuple[str, ...]]) -> Problem | None:
+def accumulator(op: Operation, others: dict[str, tuple[str, ...]]) -> Findings:
     """`others` gives the accumulators of element types beyond the usual floats. Signedness does not count."""
 
     def spelling(type_: Type) -> str:
@@ -156,10 +155,9 @@ def accumulator(op: Operation, others: dict[str, tuple[str, ...]]) -> Problem | 
 
     given = spelling(stored(op.operands[0]))
     allowed = others.get(given) or _ACCUMULATORS.get(given)
-    if allowed is None or spelling(op.attribute("acc_type", TypeAttr).value) in allowed:
-        return None
-    message = f"accumulator type for {given} tensor is not {'/'.join(allowed)}"
-    return problem(op, message, At("attribute", "acc_type"), "attribute-constraint")
+    if allowed is not None and spelling(op.attribute("acc_type", TypeAttr).value) not in allowed:
+        message = f"accumulator type for {given} tensor is not {'/'.join(allowed)}"
+        yield problem(op, message, At("attribute", "acc_type"), "attribute-constraint")
 
 
 def valid_axis(op: Operation, value: Value) -> Problem | None:

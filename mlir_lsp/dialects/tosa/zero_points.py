@@ -1,13 +1,12 @@
 """Zero points: their types, and their values where these are constant."""
 
-from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
 from mlir_lsp.dialects.tosa.tensors import constant, element, integer_width, stored
 from mlir_lsp.ir.attributes import TRUE
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 
 _CONVOLUTIONS = ("tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d", "tosa.transpose_conv2d")
 #: The tensors of each op that have a zero point, which is the operand "NAME_zp".
@@ -24,8 +23,8 @@ def _blame(op: Operation, name: str, message: str, code: str = "invalid-op") -> 
     return problem(op, message, At("operand", op.operand_slice(f"{name}_zp").start), code)
 
 
-@checks(*_TENSORS)
-def _types(op: Operation) -> Checks:
+@rule(*_TENSORS)
+def _types(op: Operation) -> Findings:
     for name in _TENSORS[op.name]:
         held, zero = stored(op.result if name == "output" else op.operand(name)), stored(op.operand(f"{name}_zp"))
         if not may_be_equal(held, zero):
@@ -33,16 +32,16 @@ def _types(op: Operation) -> Checks:
             yield _blame(op, name, message, "type-relation")
 
 
-@context_checks(*_TENSORS)
-def _values(op: Operation, context: Context) -> Checks:
+@context_rule(*_TENSORS)
+def _values(op: Operation, context: Context) -> Findings:
     for name in _TENSORS[op.name]:
         zero = op.operand(f"{name}_zp")
         if integer_width(element(zero)) != 8 and (values := constant(context, zero)) and values[0] != 0:
             yield _blame(op, name, f"{name} zero point must be zero for non-int8 integer types, got {values[0]}")
 
 
-@checks("tosa.rescale")
-def _rescale_types(op: Operation) -> Checks:
+@rule("tosa.rescale")
+def _rescale_types(op: Operation) -> Findings:
     for name, value in (("input", op.operands[0]), ("output", op.result)):
         held, zero = stored(value), stored(op.operand(f"{name}_zp"))
         if integer_width(held) is None:
@@ -54,8 +53,8 @@ def _rescale_types(op: Operation) -> Checks:
             yield _blame(op, name, message, "type-relation")
 
 
-@context_checks("tosa.rescale")
-def _rescale_values(op: Operation, context: Context) -> Checks:
+@context_rule("tosa.rescale")
+def _rescale_values(op: Operation, context: Context) -> Findings:
     for name in ("input", "output"):
         zero = op.operand(f"{name}_zp")
         width, values = integer_width(element(zero)), constant(context, zero)

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.checks import Checks, context_checks
-from mlir_lsp.dialects.shared.functions import check_passed, find_symbol, function_type
+from mlir_lsp.dialects.shared.functions import Resolution, check_passed, find_symbol, function_type
 from mlir_lsp.dialects.transform.handles import (
     CONSUMED,
     OPERATIONS,
@@ -19,7 +18,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import FunctionType, Type
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require
 
 _SEQUENCE = "transform.named_sequence"
 
@@ -34,7 +33,7 @@ def _about(op: Operation, sequence: Operation, message: str) -> Problem:
     )
 
 
-def _all_marked(op: Operation, sequence: Operation) -> Checks:
+def _all_marked(op: Operation, sequence: Operation) -> Findings:
     for index in range(len(_signature(sequence).inputs)):
         if not is_marked(sequence, index, CONSUMED) and not is_marked(sequence, index, READ_ONLY):
             message = "must provide consumed/readonly status for arguments of external or called ops: mark argument"
@@ -43,7 +42,9 @@ def _all_marked(op: Operation, sequence: Operation) -> Checks:
             )
 
 
-def _same_kinds(op: Operation, sequence: Operation, these: Sequence[Type], those: Sequence[Type], what: str) -> Checks:
+def _same_kinds(
+    op: Operation, sequence: Operation, these: Sequence[Type], those: Sequence[Type], what: str
+) -> Findings:
     if len(these) != len(those):
         yield _about(op, sequence, f"mismatching number of {what}: {len(these)} vs {len(those)}")
     if (index := first_of_other_kind(these, those)) is not None:
@@ -67,8 +68,8 @@ def _includes_itself(sequence: Operation, context: Context) -> bool:
     return False
 
 
-@context_checks(_SEQUENCE)
-def _named_sequence(op: Operation, context: Context) -> Checks:
+@context_rule(_SEQUENCE)
+def _named_sequence(op: Operation, context: Context) -> Findings:
     table = context.enclosing("SymbolTable").op
     if table and WITH_NAMED_SEQUENCE not in table.attributes:
         yield f"expects the parent symbol table to have the '{WITH_NAMED_SEQUENCE}' attribute"
@@ -82,8 +83,7 @@ def _named_sequence(op: Operation, context: Context) -> Checks:
     if not op.regions[0].blocks:
         yield from _all_marked(op, op)
         return
-    if not op.body.ops:
-        yield "expected a non-empty body block"
+    yield require(op.body.ops, "expected a non-empty body block")
     last = op.body.ops[-1]
     if last.name == "transform.yield":
         mismatch = check_passed(last, last.operand_types, signature.results, f"@{op.symbol_name} returns", op)
@@ -100,11 +100,10 @@ def _named_sequence(op: Operation, context: Context) -> Checks:
         yield f"recursion not allowed in named sequences: @{op.symbol_name} ends up including itself"
 
 
-@context_checks("transform.include")
-def _include(op: Operation, context: Context) -> Checks:
-    callee = find_symbol(op, context, "target", _SEQUENCE, noun="named transform sequence")
-    if not isinstance(callee, Operation):
-        yield callee
+@context_rule("transform.include")
+def _include(op: Operation, context: Context) -> Findings:
+    callee = yield from find_symbol(op, context, "target", _SEQUENCE, noun="named transform sequence")
+    if callee is None:
         return
     signature = _signature(callee)
     yield check_passed(op, op.operand_types, signature.inputs, f"@{callee.symbol_name} takes", callee)
@@ -112,22 +111,21 @@ def _include(op: Operation, context: Context) -> Checks:
     yield from _all_marked(op, callee)
 
 
-def _find(op: Operation, context: Context, reference: Attribute, role: str) -> Operation | Problem | None:
+def _find(op: Operation, context: Context, reference: Attribute, role: str) -> Resolution:
     if not isinstance(reference, SymbolRefAttr):
         return None
     found, missing = context.lookup(reference)
     if found and found.has_trait("TransformOpInterface") and function_type(found):
         return found
     if missing or (found and found.definition.known):
-        return problem(op, f"unresolved {role} symbol {reference}", At("text", str(reference)), "undefined-symbol")
+        yield problem(op, f"unresolved {role} symbol {reference}", At("text", str(reference)), "undefined-symbol")
     return None
 
 
-@context_checks("transform.collect_matching")
-def _collect_matching(op: Operation, context: Context) -> Checks:
-    matcher = _find(op, context, op.attributes["matcher"], "matcher")
-    if not isinstance(matcher, Operation):
-        yield matcher
+@context_rule("transform.collect_matching")
+def _collect_matching(op: Operation, context: Context) -> Findings:
+    matcher = yield from _find(op, context, op.attributes["matcher"], "matcher")
+    if matcher is None:
         return
     signature = _signature(matcher)
     if len(signature.inputs) != 1 or not may_be(signature.inputs[0], OPERATIONS):
@@ -137,21 +135,20 @@ def _collect_matching(op: Operation, context: Context) -> Checks:
     yield from _same_kinds(op, matcher, signature.results, op.result_types, "matcher results and op results")
 
 
-@context_checks("transform.foreach_match", code="arity")
-def _foreach_match(op: Operation, context: Context) -> Checks:
+@context_rule("transform.foreach_match", code="arity")
+def _foreach_match(op: Operation, context: Context) -> Findings:
     matchers, actions = (op.attribute(name, ArrayAttr).items for name in ("matchers", "actions"))
     if len(matchers) != len(actions):
         yield f"expected the same number of matchers and actions, got {len(matchers)} and {len(actions)}"
-    if not matchers:
-        yield "expected at least one match/action pair"
+    yield require(matchers, "expected at least one match/action pair")
     for matcher_name, action_name in zip(matchers, actions, strict=True):
-        matcher, action = _find(op, context, matcher_name, "matcher"), _find(op, context, action_name, "action")
-        yield from (found for found in (matcher, action) if isinstance(found, Problem))
-        if isinstance(matcher, Operation) and isinstance(action, Operation):
+        matcher = yield from _find(op, context, matcher_name, "matcher")
+        action = yield from _find(op, context, action_name, "action")
+        if matcher and action:
             yield from _pair(op, matcher, action)
 
 
-def _pair(op: Operation, matcher: Operation, action: Operation) -> Checks:
+def _pair(op: Operation, matcher: Operation, action: Operation) -> Findings:
     yield from _all_marked(op, matcher)
     yield from _all_marked(op, action)
     matching, acting = _signature(matcher), _signature(action)

@@ -1,12 +1,11 @@
 """Ops whose regions hold descriptions, such as patterns, and not transforms."""
 
-from mlir_lsp.dialects.shared.checks import Checks, checks
-from mlir_lsp.dialects.shared.demands import lacks
+from mlir_lsp.dialects.shared.accessors import lacks
 from mlir_lsp.dialects.transform.sequences import check_children
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.problems import At, at_op
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem, require, rule
 
 _CONVERTER = "TypeConverterBuilderOpInterface"
 #: The bundled builders of some converter other than LLVM's.
@@ -24,13 +23,13 @@ def _children(region: Region) -> list[Operation]:
     return region.blocks[0].ops if region.blocks else []
 
 
-@checks("transform.apply_patterns")
-def _patterns(op: Operation) -> Checks:
+@rule("transform.apply_patterns")
+def _patterns(op: Operation) -> Findings:
     yield check_children(op, _children(op.regions[0]), "PatternDescriptorOpInterface")
 
 
-@checks("transform.apply_conversion_patterns")
-def _conversion_patterns(op: Operation) -> Checks:
+@rule("transform.apply_conversion_patterns")
+def _conversion_patterns(op: Operation) -> Findings:
     if len(op.regions) > 2:
         yield f"expected 1 or 2 regions, got {len(op.regions)}"
     patterns = _children(op.regions[0])
@@ -44,35 +43,34 @@ def _conversion_patterns(op: Operation) -> Checks:
                 yield problem(child, "expected LLVMTypeConverter", at_op(child))
 
 
-@checks("transform.apply_conversion_patterns.dialect_to_llvm")
-def _dialect_to_llvm(op: Operation) -> Checks:
+@rule("transform.apply_conversion_patterns.dialect_to_llvm")
+def _dialect_to_llvm(op: Operation) -> Findings:
     if (name := op.attribute("dialect_name", StringAttr).value) in _WITHOUT_LLVM_PATTERNS:
         message = f"dialect does not implement ConvertToLLVMPatternInterface: {name}"
         yield problem(op, message, At("attribute", "dialect_name"), "attribute-constraint")
 
 
-@checks("transform.func.cast_and_call")
-def _cast_and_call(op: Operation) -> Checks:
+@rule("transform.func.cast_and_call")
+def _cast_and_call(op: Operation) -> Findings:
     yield check_children(op, _children(op.regions[0]), _CONVERTER)
     if bool(op.operand_group("function")) == ("function_name" in op.attributes):
         yield "expected a function handle or name to call, and not both"
 
 
-@checks("transform.irdl.collect_matching")
-def _irdl(op: Operation) -> Checks:
+@rule("transform.irdl.collect_matching")
+def _irdl(op: Operation) -> Findings:
     children = _children(op.regions[0])
     if [child.name for child in children] != ["irdl.dialect"]:
         yield "expects a single operation in the body, an irdl.dialect"
     if children[0].is_read and children[0].regions:
         names = [child.name for child in _children(children[0].regions[0])]
-        if names.count("irdl.operation") != 1:
-            yield "expects IRDL to contain exactly one operation"
+        yield require(names.count("irdl.operation") == 1, "expects IRDL to contain exactly one operation")
         if "irdl.type" in names or "irdl.attribute" in names:
             yield "IRDL types and attributes are not yet supported"
 
 
-@checks("transform.structured.replace")
-def _replace(op: Operation) -> Checks:
+@rule("transform.structured.replace")
+def _replace(op: Operation) -> Findings:
     children = _children(op.regions[0])
     if len(children) != 1:
         yield f"expected one operation in block, got {len(children)}"
@@ -83,8 +81,8 @@ def _replace(op: Operation) -> Checks:
         yield problem(replacement, "expect op that is isolated from above", at_op(replacement))
 
 
-@checks("transform.smt.constrain_params", code="signature-mismatch")
-def _constrain_params(op: Operation) -> Checks:
+@rule("transform.smt.constrain_params", code="signature-mismatch")
+def _constrain_params(op: Operation) -> Findings:
     if len(op.operands) != len(op.body.arguments):
         yield f"must have the same number of block arguments as operands, {len(op.operands)}"
     for child in op.body.ops:

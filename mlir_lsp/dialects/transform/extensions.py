@@ -1,6 +1,5 @@
 """Rules of single transform ops, from the core and from the smaller extensions."""
 
-from mlir_lsp.dialects.shared.checks import Checks, checks
 from mlir_lsp.dialects.transform.handles import PARAMETERS, first_of_other_kind, may_be
 from mlir_lsp.dialects.transform.sequences import check_yield
 from mlir_lsp.dialects.transform.structured import integers
@@ -9,7 +8,7 @@ from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DictionaryAttr, IntegerAttr,
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import I64, DialectType, may_be_equal
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _COPIES = ("memref.copy", "linalg.copy")
 _MATERIALIZE = "bufferization.materialize_in_destination"
@@ -24,23 +23,23 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
 }
 
 
-@checks(*_CHOICES)
-def _choices(op: Operation) -> Checks:
+@rule(*_CHOICES)
+def _choices(op: Operation) -> Findings:
     for name, choices in _CHOICES[op.name].items():
         if (chosen := op.optional_attribute(name, StringAttr)) and chosen.value not in choices:
             message = f"unsupported {name} {chosen}: expected one of {', '.join(choices)}"
             yield problem(op, message, At("attribute", name), "attribute-constraint")
 
 
-@checks("ParamProducerTransformOpTrait", code="result-type")
-def _parameter_producer(op: Operation) -> Checks:
+@rule("ParamProducerTransformOpTrait", code="result-type")
+def _parameter_producer(op: Operation) -> Findings:
     for type_ in op.result_types:
         if not may_be(type_, PARAMETERS):
             yield f"expects result types to implement {PARAMETERS}, which '{type_}' does not"
 
 
-@checks("transform.num_associations", code="result-type")
-def _num_associations(op: Operation) -> Checks:
+@rule("transform.num_associations", code="result-type")
+def _num_associations(op: Operation) -> Findings:
     result = op.result.type
     is_typed = isinstance(result, DialectType) and result.name in (
         "transform.affine_map",
@@ -51,8 +50,8 @@ def _num_associations(op: Operation) -> Checks:
         yield f"expected the type of the parameter attribute ('i64') to match the parameter type, got '{result}'"
 
 
-@checks("transform.split_handle")
-def _split_handle(op: Operation) -> Checks:
+@rule("transform.split_handle")
+def _split_handle(op: Operation) -> Findings:
     overflow = op.optional_attribute("overflow_result", IntegerAttr)
     if overflow and not 0 <= overflow.value < len(op.results):
         yield problem(
@@ -63,8 +62,8 @@ def _split_handle(op: Operation) -> Checks:
         yield problem(op, message, At("type", op.result_types[index]), "result-type")
 
 
-@checks("transform.apply_registered_pass")
-def _pass_options(op: Operation) -> Checks:
+@rule("transform.apply_registered_pass")
+def _pass_options(op: Operation) -> Findings:
     options, count = op.optional_attribute("options", DictionaryAttr), len(op.operands) - 1
     used = [index for _, option in (options.entries if options else ()) for index in option_indices(option)]
     for position, index in enumerate(used):
@@ -76,35 +75,35 @@ def _pass_options(op: Operation) -> Checks:
         yield "a param operand does not have a corresponding param_operand attr in the options dict"
 
 
-@checks("transform.affine.simplify_bounded_affine_ops", code="arity")
-def _bounds(op: Operation) -> Checks:
+@rule("transform.affine.simplify_bounded_affine_ops", code="arity")
+def _bounds(op: Operation) -> Findings:
     for side in ("lower", "upper"):
         if (got := len(integers(op.attributes[f"{side}_bounds"]))) != len(op.operands) - 1:
             yield f"incorrect number of {side} bounds, expected {len(op.operands) - 1} but found {got}"
 
 
-@checks("transform.bufferization.one_shot_bufferize")
-def _one_shot_bufferize(op: Operation) -> Checks:
+@rule("transform.bufferization.one_shot_bufferize")
+def _one_shot_bufferize(op: Operation) -> Findings:
     for name in ("print_conflicts", "dump_alias_sets"):
         if op.attributes.get(name) is TRUE and op.attributes.get("test_analysis_only") is not TRUE:
             yield problem(op, f"'{name}' requires 'test_analysis_only'", At("attribute", name))
 
 
-@checks("transform.gpu.map_forall_to_blocks", code="attribute-constraint")
-def _grid(op: Operation) -> Checks:
+@rule("transform.gpu.map_forall_to_blocks", code="attribute-constraint")
+def _grid(op: Operation) -> Findings:
     if (got := len(integers(op.attributes.get("grid_dims")))) not in (0, 3):
         yield f"transform requires empty or size-3 grid_dims, got {got}"
 
 
-@checks("transform.tune.knob", code="attribute-constraint")
-def _knob(op: Operation) -> Checks:
+@rule("transform.tune.knob", code="attribute-constraint")
+def _knob(op: Operation) -> Findings:
     selected, options = op.attributes.get("selected"), op.optional_attribute("options", ArrayAttr)
     if selected and options and not any(may_be_equal(selected, option) for option in options.items):
         yield f"provided `selected` attribute is not an element of `options`: {selected}"
 
 
-@checks("transform.tune.alternatives")
-def _tuned_alternatives(op: Operation) -> Checks:
+@rule("transform.tune.alternatives")
+def _tuned_alternatives(op: Operation) -> Findings:
     yield from (check_yield(op, block, op.result_types) for region in op.regions for block in region.blocks)
     selected = op.optional_attribute("selected_region_attr", IntegerAttr)
     if selected and not 0 <= selected.value < len(op.regions):

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.checks import Checks, checks, context_checks
-from mlir_lsp.dialects.shared.demands import lacks
+from mlir_lsp.dialects.shared.accessors import lacks
 from mlir_lsp.dialects.transform.handles import (
     CONSUMED,
     OPERATIONS,
@@ -19,7 +18,7 @@ from mlir_lsp.ir.types import Type, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import same_types
 from mlir_lsp.verify.dialect_attributes import attribute_rule
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
 
 WITH_NAMED_SEQUENCE = "transform.with_named_sequence"
 _TOP_LEVEL = "PossibleTopLevelTransformOpTrait"
@@ -54,14 +53,11 @@ def check_children(op: Operation, children: Sequence[Operation], interface: str)
     return problem(op, f"expected children ops to implement {interface}", notes=[(at_op(stray), "this one does not")])
 
 
-@checks(_TOP_LEVEL, code="signature-mismatch")
-def _entry_block(op: Operation) -> Checks:
-    if not op.regions:
-        yield "expects at least one region"
-    if len(op.regions[0].blocks) != 1:
-        yield "expects a single-block region"
-    if not op.body.arguments:
-        yield "expects the entry block to have at least one argument"
+@rule(_TOP_LEVEL, code="signature-mismatch")
+def _entry_block(op: Operation) -> Findings:
+    yield require(op.regions, "expects at least one region")
+    yield require(len(op.regions[0].blocks) == 1, "expects a single-block region")
+    yield require(op.body.arguments, "expects the entry block to have at least one argument")
     root, *others = op.body.argument_types
     if not may_be(root, OPERATIONS):
         yield f"expects the first entry block argument to be of type implementing {OPERATIONS}, not '{root}'"
@@ -72,23 +68,23 @@ def _entry_block(op: Operation) -> Checks:
             yield f"expects trailing entry block arguments to be handles or parameters, not '{type_}'"
 
 
-@context_checks(_TOP_LEVEL, code="arity")
-def _nested(op: Operation, context: Context) -> Checks:
+@context_rule(_TOP_LEVEL, code="arity")
+def _nested(op: Operation, context: Context) -> Findings:
     if len(op.operands) != len(op.body.arguments) and (outer := context.enclosing(_TOP_LEVEL).op):
         notes = [(at_op(outer), "it is nested in this one")]
         yield problem(op, "expects operands to be provided for a nested op", code="arity", notes=notes)
 
 
-@checks("transform.sequence")
-def _sequence(op: Operation) -> Checks:
+@rule("transform.sequence")
+def _sequence(op: Operation) -> Findings:
     if op.operands and not op.operand_group("root"):
         yield "does not expect extra operands when used as top-level"
     yield check_children(op, op.body.ops[:-1], "TransformOpInterface")
     yield check_yield(op, op.body, op.result_types)
 
 
-@context_checks("transform.sequence")
-def _consumed_once(op: Operation, context: Context) -> Checks:
+@context_rule("transform.sequence")
+def _consumed_once(op: Operation, context: Context) -> Findings:
     first: dict[Value, At] = {}
     _, *within = op.walk()
     for user in within:
@@ -105,21 +101,21 @@ def _consumed_once(op: Operation, context: Context) -> Checks:
             first[value] = here
 
 
-@checks("transform.alternatives")
-def _alternatives(op: Operation) -> Checks:
+@rule("transform.alternatives")
+def _alternatives(op: Operation) -> Findings:
     yield from (check_yield(op, block, op.result_types) for region in op.regions for block in region.blocks)
 
 
-@checks("transform.foreach", code="signature-mismatch")
-def _foreach(op: Operation) -> Checks:
+@rule("transform.foreach", code="signature-mismatch")
+def _foreach(op: Operation) -> Findings:
     if not same_types(op.operand_types, op.body.argument_types):
         types = f"{_listed(op.operand_types)} vs {_listed(op.body.argument_types)}"
         yield f"expects targets and the body's block arguments to have the same types: {types}"
     yield check_yield(op, op.body, op.result_types)
 
 
-@context_checks("transform.with_pdl_patterns")
-def _with_patterns(op: Operation, context: Context) -> Checks:
+@context_rule("transform.with_pdl_patterns")
+def _with_patterns(op: Operation, context: Context) -> Findings:
     others = [child for child in op.body.ops if child.name != "pdl.pattern"]
     if stray := next((child for child in others if lacks(child, _TOP_LEVEL)), None):
         message = "expects only pattern and top-level transform ops in its body"
@@ -128,5 +124,4 @@ def _with_patterns(op: Operation, context: Context) -> Checks:
         yield problem(op, "expects only one non-pattern op in its body", notes=[(at_op(known[1]), "a second one")])
     if outer := context.enclosing(op.name).op:
         yield problem(op, "cannot be nested", code="wrong-parent", notes=[(at_op(outer), "it is within this one")])
-    if not others:
-        yield "expects at least one non-pattern op"
+    yield require(others, "expects at least one non-pattern op")

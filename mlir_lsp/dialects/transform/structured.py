@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.checks import Checks, checks
 from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, Attribute, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.verify.definition import same_types
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem, require, rule
 
 
 def _named(*names: str) -> list[str]:
@@ -53,19 +52,19 @@ def _loop_per_size(op: Operation, name: str, loops: int | None = None) -> Proble
     return problem(op, message, code="arity")
 
 
-@checks(*_PERMUTATIONS)
-def _permutations(op: Operation) -> Checks:
+@rule(*_PERMUTATIONS)
+def _permutations(op: Operation) -> Findings:
     yield from (_permutation(op, name, _list(op, name)) for name in _PERMUTATIONS[op.name])
 
 
-@checks(*_named("pack_transpose"))
-def _pack_transpose(op: Operation) -> Checks:
+@rule(*_named("pack_transpose"))
+def _pack_transpose(op: Operation) -> Findings:
     if not _list(op, "inner_perm") and not _list(op, "outer_perm"):
         yield "at least one of inner_perm or outer_perm must be specified"
 
 
-@checks(*_named("pack_greedily"))
-def _pack_greedily(op: Operation) -> Checks:
+@rule(*_named("pack_greedily"))
+def _pack_greedily(op: Operation) -> Findings:
     pairs = zip(
         _list(op, "static_matmul_packed_sizes"), _list(op, "matmul_padded_sizes_next_multiple_of"), strict=False
     )
@@ -73,14 +72,13 @@ def _pack_greedily(op: Operation) -> Checks:
         yield "at most one of the packed_size and the padded_sizes_next_multiple_of can be nonzero for a dimension"
 
 
-@checks(*_named("multitile_sizes", "continuous_tile_sizes"), code="result-type")
-def _same_results(op: Operation) -> Checks:
-    if not same_types(op.result_types[1:], op.result_types[:-1]):
-        yield "expects all results type to be the same"
+@rule(*_named("multitile_sizes", "continuous_tile_sizes"), code="result-type")
+def _same_results(op: Operation) -> Findings:
+    yield require(same_types(op.result_types[1:], op.result_types[:-1]), "expects all results type to be the same")
 
 
-@checks(*_named("pad"))
-def _pad(op: Operation) -> Checks:
+@rule(*_named("pad"))
+def _pad(op: Operation) -> Findings:
     flags, dimensions = list(_list(op, "nofold_flags")), list(_list(op, "padding_dimensions"))
     if not {0, 1}.issuperset(flags):
         yield _blame(op, "nofold_flags", f"expects nofold_flags to contain booleans (0/1), found {flags}")
@@ -95,14 +93,14 @@ def _pad(op: Operation) -> Checks:
         yield _permutation(op, "transpose_paddings", integers(transpose))
 
 
-@checks(*_named("split"))
-def _split(op: Operation) -> Checks:
+@rule(*_named("split"))
+def _split(op: Operation) -> Findings:
     if (op.attribute("static_chunk_sizes", IntegerAttr).value == DYNAMIC) != (len(op.operands) > 1):
         yield "expects either a dynamic or a static split point to be provided"
 
 
-@checks(*_named("fuse"))
-def _fuse(op: Operation) -> Checks:
+@rule(*_named("fuse"))
+def _fuse(op: Operation) -> Findings:
     rank, order = len(_list(op, "static_tile_sizes")), [v for v in _list(op, "static_tile_interchange") if v != DYNAMIC]
     if not all(0 <= axis < rank for axis in order):
         yield f"expects interchange values to be in range [0, {rank}), found {order}"
@@ -111,8 +109,8 @@ def _fuse(op: Operation) -> Checks:
     yield _loop_per_size(op, "static_tile_sizes", 1 if "use_forall" in op.attributes else None)
 
 
-@checks(*_named("tile_using_for", "vectorize"))
-def _scalable_sizes(op: Operation) -> Checks:
+@rule(*_named("tile_using_for", "vectorize"))
+def _scalable_sizes(op: Operation) -> Findings:
     is_tiling = op.name.endswith("for")
     sizes, flags = _list(op, "static_sizes" if is_tiling else "static_vector_sizes"), _list(op, "scalable_sizes")
     if len(sizes) != len(flags):
@@ -121,12 +119,11 @@ def _scalable_sizes(op: Operation) -> Checks:
         yield _loop_per_size(op, "static_sizes")
 
 
-@checks(*_named("tile_using_forall"))
-def _tile_using_forall(op: Operation) -> Checks:
+@rule(*_named("tile_using_forall"))
+def _tile_using_forall(op: Operation) -> Findings:
     ways = {
         name: bool(_list(op, f"static_{name}")) + len(op.operand_group(f"packed_{name}"))
         for name in ("num_threads", "tile_sizes")
     }
     yield from (f"{name} and packed_{name} are mutually exclusive" for name, given in ways.items() if given > 1)
-    if not any(ways.values()):
-        yield "either (packed_)num_threads or (packed_)tile_sizes must be specified"
+    yield require(any(ways.values()), "either (packed_)num_threads or (packed_)tile_sizes must be specified")

@@ -9,7 +9,7 @@ from mlir_lsp.ir.attributes import ArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import IntegerType, VectorType, may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _AT_MAPS = At("attribute", "indexing_maps")
 
@@ -44,11 +44,11 @@ def loop_extents(op: Operation) -> dict[int, Extent]:
     return found
 
 
-def check_maps(op: Operation) -> Finding:
+def check_maps(op: Operation) -> Findings:
     """Once this holds, the functions above may be used."""
     maps, loops = indexing_maps(op), len(iterator_types(op))
     if len(maps) != 3:
-        return problem(op, f"expected an indexing map for each vector operand: 3, not {len(maps)}", _AT_MAPS)
+        yield problem(op, f"expected an indexing map for each vector operand: 3, not {len(maps)}", _AT_MAPS)
     for index, (map_, type_) in enumerate(zip(maps, op.operand_types, strict=True)):
         rank = type_.rank if isinstance(type_, VectorType) else 0
         for is_wrong, wanted in (
@@ -58,60 +58,61 @@ def check_maps(op: Operation) -> Finding:
             (not map_.is_projected_permutation(), "be a projected permutation of its inputs"),
         ):
             if is_wrong:
-                return problem(op, f"expected indexing map {index} to {wanted}", _AT_MAPS)
-    return None
+                yield problem(op, f"expected indexing map {index} to {wanted}", _AT_MAPS)
 
 
 @rule("vector.contract")
-def _contract(op: Operation) -> Finding:
+def _contract(op: Operation) -> Findings:
     element = vector_type(op.operands[0]).element
     if isinstance(element, IntegerType) and element.signedness:
-        return problem(op, f"only supports signless integer types, but got '{element}'", At("operand", 0))
-    return check_maps(op) or _check_shared_sizes(op) or _check_output(op) or check_kind(op, "contraction")
+        yield problem(op, f"only supports signless integer types, but got '{element}'", At("operand", 0))
+    yield from check_maps(op)
+    yield from _check_shared_sizes(op)
+    yield from _check_output(op)
+    yield check_kind(op, "contraction")
 
 
-def _check_shared_sizes(op: Operation) -> Finding:
+def _check_shared_sizes(op: Operation) -> Findings:
     lhs, rhs = map(vector_type, op.operands[:2])
     if not shared_dimensions(op, "reduction"):
-        return "expected at least one contracting dimension pair: a reduction loop that indexes both lhs and rhs"
+        yield "expected at least one contracting dimension pair: a reduction loop that indexes both lhs and rhs"
     for noun, iterator in (("contracting", "reduction"), ("batch", "parallel")):
         for left, right in shared_dimensions(op, iterator):
             if lhs.shape[left] != rhs.shape[right]:
                 sizes = f"lhs dimension {left} is {lhs.shape[left]}, but rhs dimension {right} is {rhs.shape[right]}"
-                return problem(op, f"invalid {noun} dimension map: {sizes}", At("operand", 1))
-    return None
+                yield problem(op, f"invalid {noun} dimension map: {sizes}", At("operand", 1))
 
 
-def _check_output(op: Operation) -> Finding:
+def _check_output(op: Operation) -> Findings:
     sizes, loops, result = loop_extents(op), operand_loops(op)[2], op.result.type
     if len(sizes) < len(iterator_types(op)):
-        return problem(op, "expected all dimensions to be either a LHS or a RHS dimension", _AT_MAPS)
+        yield problem(op, "expected all dimensions to be either a LHS or a RHS dimension", _AT_MAPS)
     is_scalar = len(sizes) == len(shared_dimensions(op, "reduction"))
     if any(isinstance(type_, VectorType) == is_scalar for type_ in (result, op.operands[2].type)):
         wanted = "a scalar, as every loop is contracted" if is_scalar else "a vector, as some loop is not contracted"
-        return problem(op, f"invalid accumulator/result vector shape: expected {wanted}", At("type", result))
+        yield problem(op, f"invalid accumulator/result vector shape: expected {wanted}", At("type", result))
     if not isinstance(result, VectorType):
-        return None
+        return
     # Which of the result's dimensions are scalable is not checked.
     expected = VectorType(result.element, tuple(sizes[loop].size for loop in loops), result.scalable)
-    if may_be_equal(result, expected) and may_be_equal(op.operands[2].type, expected):
-        return None
-    offered = vector_or_scalar(result.element, (sizes[loop] for loop in loops))
-    return wrong_result(op, f"invalid accumulator/result vector shape, expected: '{offered}'", offered)
+    if not (may_be_equal(result, expected) and may_be_equal(op.operands[2].type, expected)):
+        offered = vector_or_scalar(result.element, (sizes[loop] for loop in loops))
+        yield wrong_result(op, f"invalid accumulator/result vector shape, expected: '{offered}'", offered)
 
 
 @rule("vector.outerproduct")
-def _outer_product(op: Operation) -> Finding:
+def _outer_product(op: Operation) -> Findings:
     lhs, rhs, result = vector_type(op.operands[0]), op.operands[1].type, vector_type(op.result)
     for index, factor in enumerate((lhs, rhs)):
         if isinstance(factor, VectorType) and factor.rank != 1:
             message = f"expected 1-d vector for operand #{index + 1}, but got '{factor}'"
-            return problem(op, message, At("operand", index), "operand-type")
+            yield problem(op, message, At("operand", index), "operand-type")
     expected = outer_product_type(lhs, rhs)
     if result.shape != expected.shape:
-        return check_result(op, expected, f"expected {expected.rank}-d vector result with its operands' sizes,")
+        yield check_result(op, expected, f"expected {expected.rank}-d vector result with its operands' sizes,")
+        return
     if isinstance(rhs, VectorType) and lhs.scalable and not rhs.scalable:
-        return problem(op, "expected either both or only #2 operand dim to be scalable", At("operand", 1))
+        yield problem(op, "expected either both or only #2 operand dim to be scalable", At("operand", 1))
     if len(op.operands) > 2 and not may_be_equal(op.operands[2].type, result):
-        return problem(op, f"expected operand #3 of same type as result type '{result}'", At("operand", 2))
-    return check_kind(op, "outerproduct")
+        yield problem(op, f"expected operand #3 of same type as result type '{result}'", At("operand", 2))
+    yield check_kind(op, "outerproduct")

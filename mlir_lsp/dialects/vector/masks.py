@@ -9,23 +9,23 @@ from mlir_lsp.ir.operation import IMPLICIT, Operation
 from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.ir.types import I1, VectorType, may_be_equal
 from mlir_lsp.verify.definition import check_definition, counted, quoted, same_types
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 
 @rule("vector.create_mask", code="arity")
-def _create_mask(op: Operation) -> Finding:
+def _create_mask(op: Operation) -> Findings:
     rank, count = vector_type(op.result).rank, len(op.operands)
-    if count == max(rank, 1):
-        return None
-    if rank:
-        return f"must specify an operand for each result vector dimension: {rank}, not {count}"
-    return "must specify exactly one operand for 0-D create_mask"
+    if count != max(rank, 1):
+        if rank:
+            yield f"must specify an operand for each result vector dimension: {rank}, not {count}"
+        yield "must specify exactly one operand for 0-D create_mask"
 
 
 @rule("vector.constant_mask")
-def _constant_mask(op: Operation) -> Finding:
+def _constant_mask(op: Operation) -> Findings:
     fault = _constant_mask_fault(op.attribute("mask_dim_sizes", DenseArrayAttr).values, vector_type(op.result))
-    return problem(op, fault, At("attribute", "mask_dim_sizes")) if fault else None
+    if fault:
+        yield problem(op, fault, At("attribute", "mask_dim_sizes"))
 
 
 def _constant_mask_fault(sizes: tuple[int, ...], mask: VectorType) -> str | None:
@@ -44,7 +44,7 @@ def _constant_mask_fault(sizes: tuple[int, ...], mask: VectorType) -> str | None
 
 
 def _contraction_mask(op: Operation) -> VectorType | None:
-    if contractions.check_maps(op):
+    if any(contractions.check_maps(op)):
         return None
     sizes = contractions.loop_extents(op)
     is_whole = len(sizes) == len(contractions.iterator_types(op))
@@ -75,40 +75,39 @@ def expected_mask_type(op: Operation) -> VectorType | None:
 
 
 @rule("vector.mask")
-def _mask(op: Operation) -> Finding:
+def _mask(op: Operation) -> Findings:
     if not op.regions or op.body.ops[-1].name != "vector.yield":
-        return "expects a terminator within the mask region"
+        yield "expects a terminator within the mask region"
     *inner, terminator = op.body.ops
     if len(inner) > 1:
-        return problem(op, "expects only one operation to mask", notes=[(at_op(inner[1]), "this is a second one")])
+        yield problem(op, "expects only one operation to mask", notes=[(at_op(inner[1]), "this is a second one")])
     if inner and not (inner[0].is_read and inner[0].definition.known):
-        return None
+        return
     yielded = list(inner[0].results) if inner and terminator.source is IMPLICIT else terminator.operands
     if len(yielded) != len(op.results):
         counts = f"{counted(len(op.results), 'result')} and {counted(len(yielded), 'value')}"
         message = f"expects number of results to match mask region yielded values, but has {counts}"
-        return problem(op, message, code="signature-mismatch", data=tuple(value.type for value in yielded))
+        yield problem(op, message, code="signature-mismatch", data=tuple(value.type for value in yielded))
     if not inner:
-        return None
+        return
     if not inner[0].has_trait("MaskableOpInterface"):
-        return f"expects a MaskableOpInterface within the mask region, which '{inner[0].name}' is not"
+        yield f"expects a MaskableOpInterface within the mask region, which '{inner[0].name}' is not"
     if any(value.target is None for value in yielded):
-        return None
+        return
     if [value.target for value in yielded] != list(inner[0].results):
-        return f"expects all the results from the masked '{inner[0].name}' to be the values that the terminator yields"
-    return _check_masked(op, inner[0])
+        yield f"expects all the results from the masked '{inner[0].name}' to be the values that the terminator yields"
+    yield from _check_masked(op, inner[0])
 
 
-def _check_masked(op: Operation, masked: Operation) -> Finding:
+def _check_masked(op: Operation, masked: Operation) -> Findings:
     if not same_types(op.result_types, masked.result_types):
         message = f"expects result type to match maskable operation result type {quoted(masked.result_types)}"
-        return problem(op, message, At("type", op.result.type), "result-type", data=masked.result_types)
+        yield problem(op, message, At("type", op.result.type), "result-type", data=masked.result_types)
     expected, (mask, *passthru) = expected_mask_type(masked), op.operand_types
     if expected and not may_be_equal(mask, expected):
         message = f"expects a '{expected}' mask for the maskable operation, but got '{mask}'"
-        return problem(op, message, At("operand", 0), "operand-type")
+        yield problem(op, message, At("operand", 0), "operand-type")
     if passthru and masked.name in _MASK_TYPES and masked.name != "vector.transfer_read":
-        return problem(op, f"doesn't expect a passthru argument for '{masked.name}'", At("operand", 1))
+        yield problem(op, f"doesn't expect a passthru argument for '{masked.name}'", At("operand", 1))
     if passthru and not same_types(passthru, op.result_types):
-        return problem(op, "expects passthru type to match result type", At("operand", 1), "operand-type")
-    return None
+        yield problem(op, "expects passthru type to match result type", At("operand", 1), "operand-type")

@@ -6,21 +6,20 @@ from mlir_lsp.ir.layouts import may_have_unit_last_stride
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import MemRefType, RankedType, TensorType, VectorType, may_be_equal
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 _MASKED = ("vector.maskedload", "vector.maskedstore")
 _SCATTERED = ("vector.gather", "vector.scatter")
 _PACKED = ("vector.expandload", "vector.compressstore")
 
 
-def check_base(op: Operation, indices: str = "indices") -> Problem | None:
+def check_base(op: Operation, indices: str = "indices") -> Findings:
     """The base must be ranked, and have an index for each dimension."""
     base, count, at = op.operand("base").type, len(op.operand_group(indices)), at_operand(op, "base")
     if not isinstance(base, MemRefType | TensorType):
-        return problem(op, f"requires base to be a memref or ranked tensor type, but got '{base}'", at, "operand-type")
-    if count != base.rank:
-        return problem(op, f"requires {base.rank} indices for '{base}', but got {count}", at, "arity")
-    return None
+        yield problem(op, f"requires base to be a memref or ranked tensor type, but got '{base}'", at, "operand-type")
+    elif count != base.rank:
+        yield problem(op, f"requires {base.rank} indices for '{base}', but got {count}", at, "arity")
 
 
 def base_type(op: Operation) -> RankedType:
@@ -44,33 +43,32 @@ def _check_elements(op: Operation) -> Problem | None:
 
 
 @rule("vector.load", "vector.store")
-def _load_or_store(op: Operation) -> Finding:
+def _load_or_store(op: Operation) -> Findings:
     base, vector = base_type(op), moved_vector(op)
     assert isinstance(base, MemRefType)
     if (vector.scalable or vector.count != 1) and not may_have_unit_last_stride(base):
-        return problem(op, "most minor memref dim must have unit stride", At("type", base))
+        yield problem(op, "most minor memref dim must have unit stride", At("type", base))
     if base.rank < vector.rank:
-        return problem(op, f"memref has lower rank than the vector ({base.rank} vs. {vector.rank})", At("type", vector))
+        yield problem(op, f"memref has lower rank than the vector ({base.rank} vs. {vector.rank})", At("type", vector))
     if not isinstance(base.element, VectorType):
-        return _check_elements(op) or check_base(op)
-    if not may_be_equal(base.element, vector):
+        yield _check_elements(op)
+    elif not may_be_equal(base.element, vector):
         message = f"base memref and {_role(op)} vector types should match, but got '{base.element}' and '{vector}'"
-        return problem(op, message, At("type", vector), "type-relation", data=None if is_store(op) else (base.element,))
-    return check_base(op)
+        yield problem(op, message, At("type", vector), "type-relation", data=None if is_store(op) else (base.element,))
+    yield from check_base(op)
 
 
 @rule(*_MASKED, *_SCATTERED, *_PACKED)
-def _masked_access(op: Operation) -> Finding:
+def _masked_access(op: Operation) -> Findings:
     is_scattered, vector = op.name in _SCATTERED, moved_vector(op)
-    if found := check_base(op, "offsets" if is_scattered else "indices") or _check_elements(op):
-        return found
+    yield from check_base(op, "offsets" if is_scattered else "indices")
+    yield _check_elements(op)
     compared = slice(1 if op.name in _PACKED else None)
     for name in ("indices", "mask") if is_scattered else ("mask",):
         other = vector_type(op.operand(name))
         if other.shape[compared] != vector.shape[compared]:
             message = f"expected {_role(op)} shape to match {name} shape, but got '{vector}' and '{other}'"
-            return problem(op, message, at_operand(op, name), "type-relation")
+            yield problem(op, message, at_operand(op, name), "type-relation")
     if not is_store(op) and not may_be_equal(op.operand("pass_thru").type, vector):
         message = f"expected pass_thru of same type as result type '{vector}'"
-        return problem(op, message, at_operand(op, "pass_thru"), "type-relation")
-    return None
+        yield problem(op, message, at_operand(op, "pass_thru"), "type-relation")

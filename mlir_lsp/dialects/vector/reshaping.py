@@ -8,92 +8,89 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import MemRefType, Shape, VectorType, element_or_self, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 
 
 @rule("vector.broadcast", code="type-relation")
-def _broadcast(op: Operation) -> Finding:
+def _broadcast(op: Operation) -> Findings:
     source, result = op.operands[0].type, vector_type(op.result)
     if not isinstance(source, VectorType):
-        return None if may_be_equal(source, result.element) else f"source type is not a vector or '{result.element}'"
+        if not may_be_equal(source, result.element):
+            yield f"source type is not a vector or '{result.element}'"
+        return
     if source.rank > result.rank:
-        return f"source rank higher than destination rank ({source.rank} vs. {result.rank})"
+        yield f"source rank higher than destination rank ({source.rank} vs. {result.rank})"
     for have, want in zip(extents(source), extents(result)[result.rank - source.rank :], strict=True):
         if have not in (want, Extent(1)):
             message = f"dimension mismatch ({have} vs. {want}): only a fixed size of 1 can be stretched"
-            return problem(op, message, At("type", result), "type-relation")
-    return None
+            yield problem(op, message, At("type", result), "type-relation")
 
 
 @rule("vector.shape_cast")
-def _shape_cast(op: Operation) -> Finding:
+def _shape_cast(op: Operation) -> Findings:
     source, result = vector_type(op.operands[0]), vector_type(op.result)
     if not may_be_equal(source.element, result.element):
         message = f"has different source and result element types: '{source.element}' and '{result.element}'"
-        return wrong_result(op, message, result.with_element(source.element))
+        yield wrong_result(op, message, result.with_element(source.element))
     for noun, before, after in (
         ("elements", source.count, result.count),
         ("scalable dims", len(source.scalable), len(result.scalable)),
     ):
         if before != after:
             message = f"has different number of {noun} at source ({before}) and result ({after})"
-            return problem(op, message, At("type", result), "type-relation")
-    return None
+            yield problem(op, message, At("type", result), "type-relation")
 
 
 @context_rule("vector.bitcast")
-def _bitcast(op: Operation, context: Context) -> Finding:
+def _bitcast(op: Operation, context: Context) -> Findings:
     source, result = vector_type(op.operands[0]), vector_type(op.result)
     for index, (have, want) in enumerate(zip(source.shape[:-1], result.shape, strict=False)):
         if have != want:
             message = f"dimension size mismatch at: {index} ({have} vs. {want}): only the last size may change"
-            return problem(op, message, At("type", result), "type-relation")
+            yield problem(op, message, At("type", result), "type-relation")
     before, after = row_bits(source, context), row_bits(result, context)
-    if before is None or after is None or before == after:
-        return None
-    noun = "minor 1-D vectors" if source.rank else "0-D vector element types"
-    message = f"source/result bitwidth of the {noun} must be equal, but got {before} and {after}"
-    return problem(op, message, At("type", result), "type-relation")
+    if before is not None and after is not None and before != after:
+        noun = "minor 1-D vectors" if source.rank else "0-D vector element types"
+        message = f"source/result bitwidth of the {noun} must be equal, but got {before} and {after}"
+        yield problem(op, message, At("type", result), "type-relation")
 
 
 @rule("vector.transpose")
-def _transpose(op: Operation) -> Finding:
+def _transpose(op: Operation) -> Findings:
     source, result = vector_type(op.operands[0]), vector_type(op.result)
     order, at = op.attribute("permutation", DenseArrayAttr).values, At("attribute", "permutation")
     if len(order) != source.rank:
-        return problem(op, f"transposition length mismatch: {len(order)}, but the vector has rank {source.rank}", at)
+        yield problem(op, f"transposition length mismatch: {len(order)}, but the vector has rank {source.rank}", at)
     for place, index in enumerate(order):
         if not 0 <= index < source.rank:
-            return problem(op, f"transposition index out of range: {index}", at)
+            yield problem(op, f"transposition index out of range: {index}", at)
         if index in order[:place]:
-            return problem(op, f"duplicate position index: {index}", at)
+            yield problem(op, f"duplicate position index: {index}", at)
     expected = vector_of(source.element, map(extents(source).__getitem__, order))
     # Which of the result's dimensions are scalable is not checked.
-    if result.shape == expected.shape:
-        return None
-    noun = "vector result rank" if result.rank != expected.rank else "dimension size"
-    return wrong_result(op, f"{noun} mismatch: expected '{expected}', but got '{result}'", expected)
+    if result.shape != expected.shape:
+        noun = "vector result rank" if result.rank != expected.rank else "dimension size"
+        yield wrong_result(op, f"{noun} mismatch: expected '{expected}', but got '{result}'", expected)
 
 
 @rule("vector.type_cast", code="type-relation")
-def _type_cast(op: Operation) -> Finding:
+def _type_cast(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
     assert isinstance(source, MemRefType)
     assert isinstance(result, MemRefType)
     for noun, memref in (("operand", canonical_strided(source)), ("result", result)):
         if memref.layout is not None:
-            return problem(
+            yield problem(
                 op, f"expects {noun} to be a memref with identity layout", At("type", memref), "type-relation"
             )
     if source.space is not result.space and not (
         source.space and result.space and may_be_equal(source.space, result.space)
     ):
-        return "expects result in same memory space"
+        yield "expects result in same memory space"
     if not may_be_equal(element_or_self(source.element), element_or_self(result.element)):
-        return f"expects result and operand with same underlying scalar type: '{source}' vs. '{result}'"
+        yield f"expects result and operand with same underlying scalar type: '{source}' vs. '{result}'"
     if _whole_shape(source) != _whole_shape(result):
-        return f"expects concatenated result and operand shapes to be equal: '{source}' vs. '{result}'"
-    return None
+        yield f"expects concatenated result and operand shapes to be equal: '{source}' vs. '{result}'"
 
 
 def _whole_shape(memref: MemRefType) -> Shape:

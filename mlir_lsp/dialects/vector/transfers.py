@@ -9,77 +9,77 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import ComplexType, RankedType, VectorType, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Finding, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 
 _TRANSFERS = ("vector.transfer_read", "vector.transfer_write")
 
 
 @rule(*_TRANSFERS)
-def _transfer(op: Operation) -> Finding:
+def _transfer(op: Operation) -> Findings:
     if "masked" in op.attributes:
-        return problem(op, "masked attribute has been removed: use in_bounds instead", At("attribute", "masked"))
-    return check_base(op) or check_map(op) or _check_mask(op) or _check_in_bounds(op)
+        yield problem(op, "masked attribute has been removed: use in_bounds instead", At("attribute", "masked"))
+    yield from check_base(op)
+    yield from check_map(op)
+    yield from _check_mask(op)
+    yield from _check_in_bounds(op)
 
 
-def check_map(op: Operation) -> Finding:
+def check_map(op: Operation) -> Findings:
     base, vector, map_ = base_type(op), transfer_maps.moved_vector(op), transfer_maps.permutation_map(op)
     rank, at = transfer_maps.transfer_rank(base, vector), At("attribute", "permutation_map")
     if rank < 0:
-        return problem(op, "requires source vector element and vector result ranks to match", At("type", vector))
+        yield problem(op, "requires source vector element and vector result ranks to match", At("type", vector))
     if len(map_.results) != rank:
         wanted = f"result dims of the same rank as the vector type: {rank}, not {len(map_.results)}"
-        return problem(op, f"requires a permutation_map with {wanted}", at)
+        yield problem(op, f"requires a permutation_map with {wanted}", at)
     if map_.symbols:
-        return problem(op, "requires permutation_map without symbols", at)
+        yield problem(op, "requires permutation_map without symbols", at)
     if map_.dims != base.rank:
         wanted = f"input dims of the same rank as the source type: {base.rank}, not {map_.dims}"
-        return problem(op, f"requires a permutation_map with {wanted}", at)
+        yield problem(op, f"requires a permutation_map with {wanted}", at)
     if transfer_maps.is_store(op) and ZERO in map_.results:
-        return problem(op, "should not have broadcast dimensions", at)
+        yield problem(op, "should not have broadcast dimensions", at)
     fault = transfer_maps.map_fault(map_)
-    return problem(op, fault, at) if fault else None
+    if fault:
+        yield problem(op, fault, at)
 
 
-def _check_mask(op: Operation) -> Finding:
+def _check_mask(op: Operation) -> Findings:
     mask = op.optional_operand("mask")
     if mask is None:
-        return None
+        return
     if isinstance(base_type(op).element, VectorType):
-        return problem(op, "does not support masks with vector element type", at_operand(op, "mask"))
+        yield problem(op, "does not support masks with vector element type", at_operand(op, "mask"))
     inferred = transfer_maps.mask_type(transfer_maps.moved_vector(op), transfer_maps.permutation_map(op))
-    if may_be_equal(mask.type, inferred):
-        return None
-    message = f"inferred mask type ('{inferred}') and mask operand type ('{mask.type}') don't match"
-    return problem(op, message, at_operand(op, "mask"), "type-relation")
+    if not may_be_equal(mask.type, inferred):
+        message = f"inferred mask type ('{inferred}') and mask operand type ('{mask.type}') don't match"
+        yield problem(op, message, at_operand(op, "mask"), "type-relation")
 
 
-def _check_in_bounds(op: Operation) -> Finding:
+def _check_in_bounds(op: Operation) -> Findings:
     given, wanted = len(transfer_maps.in_bounds(op)), len(transfer_maps.permutation_map(op).results)
-    if given == wanted:
-        return None
-    message = f"expects the in_bounds attr of same rank as permutation_map results: {wanted}, not {given}"
-    return problem(op, message, At("attribute", "in_bounds"))
+    if given != wanted:
+        message = f"expects the in_bounds attr of same rank as permutation_map results: {wanted}, not {given}"
+        yield problem(op, message, At("attribute", "in_bounds"))
 
 
 @rule("vector.transfer_read")
-def _padding(op: Operation) -> Finding:
+def _padding(op: Operation) -> Findings:
     element, padding, at = base_type(op).element, op.operand("padding").type, at_operand(op, "padding")
     if not may_be_equal(element, padding):
         message = f"requires source element type and padding type to match, but got '{element}' and '{padding}'"
-        return problem(op, message, at, "type-relation")
+        yield problem(op, message, at, "type-relation")
     if isinstance(padding, ComplexType | RankedType) and not isinstance(padding, VectorType):
-        return problem(op, f"requires valid padding vector elemental type, but got '{padding}'", at, "operand-type")
-    return None
+        yield problem(op, f"requires valid padding vector elemental type, but got '{padding}'", at, "operand-type")
 
 
 @context_rule(*_TRANSFERS)
-def _rows_hold_whole_elements(op: Operation, context: Context) -> Finding:
+def _rows_hold_whole_elements(op: Operation, context: Context) -> Findings:
     element, vector = base_type(op).element, transfer_maps.moved_vector(op)
     if element is vector.element:
-        return None
+        return
     row, unit = row_bits(vector, context), row_bits(element, context)
-    if not row or not unit or row % unit == 0:
-        return None
-    message = f"requires the bitwidth of the minor 1-D vector ({row}) to be an integral multiple of the bitwidth"
-    noun = "minor 1-D vector of the source" if isinstance(element, VectorType) else "source element type"
-    return problem(op, f"{message} of the {noun} ({unit})", At("type", vector), "type-relation")
+    if row and unit and row % unit != 0:
+        message = f"requires the bitwidth of the minor 1-D vector ({row}) to be an integral multiple of the bitwidth"
+        noun = "minor 1-D vector of the source" if isinstance(element, VectorType) else "source element type"
+        yield problem(op, f"{message} of the {noun} ({unit})", At("type", vector), "type-relation")

@@ -1,0 +1,73 @@
+"""Reads an op's attributes and regions, and the parameters of a dialect's types, as plain values."""
+
+from typing import Any, TypeGuard
+
+from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.ir.types import DialectType, Type
+from mlir_lsp.syntax.formats.elements import default_of
+
+
+def named(dialect: str, names: str) -> list[str]:
+    """Returns the full names of ops: "acc" and "init set" give "acc.init" and "acc.set"."""
+    return [f"{dialect}.{name}" for name in names.split()]
+
+
+def is_a(type_: object, *names: str) -> TypeGuard[DialectType]:
+    return isinstance(type_, DialectType) and type_.name in names
+
+
+def lacks(op: Operation, trait: str) -> bool:
+    """Whether the op surely lacks a trait. An op that we do not know may have any."""
+    return op.definition.known and not op.has_trait(trait)
+
+
+def part(owner: object, parameter: str) -> Any:
+    """Returns a parameter of a dialect's type or attribute, or None for anything else."""
+    return owner.get(parameter) if isinstance(owner, DialectType | DialectAttr) else None
+
+
+def integer(op: Operation, name: str) -> int | None:
+    found = op.optional_attribute(name, IntegerAttr)
+    return found.value if found else None
+
+
+def _or_default(op: Operation, name: str) -> Attribute | None:
+    return op.attributes.get(name) or default_of(op.definition, name, bundled_registry())
+
+
+def number(op: Operation, name: str) -> int:
+    """Returns the value of an integer attribute, or its default. A boolean or a unit attribute is 0 or 1."""
+    held = _or_default(op, name)
+    return held.value if isinstance(held, IntegerAttr) else int(held is UNIT)
+
+
+def word(op: Operation, name: str) -> str | None:
+    """Returns the spelling of an enum or type attribute, or of its default. None if it has neither."""
+    held = _or_default(op, name)
+    if isinstance(held, TypeAttr):
+        return str(held.value)
+    enum = op.definition.attributes[name].constraint.enum
+    value = held.get("value") if isinstance(held, DialectAttr) else number(op, name) if held else None
+    return next((spelling for spelling, case in enum.cases.items() if case == value), None) if enum else None
+
+
+def held_type(op: Operation, name: str = "type") -> Type:
+    return op.attribute(name, TypeAttr).value
+
+
+def items(op: Operation, name: str) -> tuple[Any, ...]:
+    """Returns the items of an array attribute. One that is left out has none."""
+    found = op.optional_attribute(name, ArrayAttr)
+    return found.items if found else ()
+
+
+def last_op(region: Region) -> Operation | None:
+    """Returns the op that ends the region's first block, if it was read."""
+    ops = region.blocks[0].ops if region.blocks else ()
+    return ops[-1] if ops and ops[-1].is_read else None
+
+
+def argument_types(region: Region) -> tuple[Type, ...]:
+    return region.blocks[0].argument_types if region.blocks else ()
