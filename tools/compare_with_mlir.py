@@ -14,11 +14,11 @@ from functools import partial
 
 from mlir_lsp.cli.inputs import InputError, expand, read_source
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.splitting import split_parts
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.verify.copies import take_module
 
 #: A measure, the case, and what went wrong with it, if anything.
 Outcome = tuple[str, str, str | None]

@@ -13,10 +13,8 @@ from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.document.advice import advised
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document, misspelling, to_diagnostic
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.document.registration import unregistered_ops
 from mlir_lsp.document.splitting import MARKER, Splitting
 from mlir_lsp.execution.protocol import LEVELS
@@ -36,6 +34,8 @@ from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.reading import TextFile
 from mlir_lsp.source.writing import rewrite, write_file
 from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.verify.copies import take_module
+from mlir_lsp.verify.places import Places
 
 _WRONG_USAGE = 2
 _UNKNOWN = "unknown-dialect"

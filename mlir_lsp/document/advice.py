@@ -10,11 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Diagnostic, Note
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.source.similarity import either
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 T = TypeVar("T")

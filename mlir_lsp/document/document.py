@@ -10,7 +10,6 @@ from mlir_lsp.document.collector import BULK, release_memory
 from mlir_lsp.document.division import Division, index_at
 from mlir_lsp.document.locations import origin_notes
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.document.registration import unregistered_ops, with_missing_step
 from mlir_lsp.document.splitting import DIRECTIVES, WHOLE, Splitting, lit_commands, splitting_of
 from mlir_lsp.ir.operation import Operation
@@ -22,6 +21,7 @@ from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.source.reading import MAX_SIZE
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 EXPECTED = "expected-"

@@ -14,11 +14,11 @@ from typing import NamedTuple
 from mlir_lsp.document.document import EXPECTED, Document
 from mlir_lsp.document.locations import first_place, written_location
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.document.splitting import lit_commands
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.verifier import is_fully_checked
 
 _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"

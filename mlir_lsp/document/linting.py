@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from mlir_lsp.analysis.lints import LINTS
 from mlir_lsp.analysis.lints.base import Lint, Survey
 from mlir_lsp.document.document import Document, to_diagnostic
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
 from mlir_lsp.source.faults import survive_internal_error
+from mlir_lsp.verify.places import Places
 
 #: Of each code in a document. More would only swell every message to the editor.
 MOST_FINDINGS = 200

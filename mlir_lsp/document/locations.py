@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import FilePlace, Note, Span
 from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.directives import alias_value
 from mlir_lsp.syntax.literals.parser import LiteralParser
+from mlir_lsp.verify.places import Places
 
 _LONGEST_NAME = 300
 _LONGEST_LOCATION = 10_000

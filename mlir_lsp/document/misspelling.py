@@ -6,10 +6,10 @@ from functools import lru_cache
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.advisers.unknown import PROJECTS, members, underlined_name
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import is_slip
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 CODE = "misspelt-dialect"

@@ -2,83 +2,40 @@
 
 import heapq
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from mlir_lsp.document.aliases import AliasTable
 from mlir_lsp.document.collector import BULK, collector_paused, release_memory
 from mlir_lsp.document.splice import Splice
 from mlir_lsp.document.window import Damage, find_window
-from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.source.buffer import TextBuffer
-from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Severity
-from mlir_lsp.source.faults import Checkpoint, share_of, survive_internal_error
-from mlir_lsp.syntax.braces import Repair, find_repair, open_quote
-from mlir_lsp.syntax.layout import Layout
-from mlir_lsp.syntax.parser import Parser
-from mlir_lsp.verify.names import Names
-from mlir_lsp.verify.store import ProblemStore
-from mlir_lsp.verify.verifier import Verifier
+from mlir_lsp.source.faults import Checkpoint, survive_internal_error
+from mlir_lsp.syntax.braces import find_repair, open_quote
+from mlir_lsp.verify.checked import CheckedText
 
 #: Mentions of an alias this close together are cheaper to read again in one go.
 _NEARBY = 400
 _continues_name = re.compile(r"[A-Za-z0-9_$.\-]").match
 
 
-class Part:
-    """Offsets here count from the part's start. All but `buffer` is valid only while `is_current`."""
-
-    root: Operation
-    repair: Repair
-    aliases: AliasTable
-    problems: ProblemStore
-    names: Names
-    verifier: Verifier
-    #: Ops that the parser gave up on somewhere past their end.
-    overreaching: dict[Operation, None]
-    #: Of ops without regions, which no edit can change short of replacing them.
-    layouts: dict[Operation | Block, Layout]
+class Part(CheckedText):
+    """A checked text that follows edits."""
 
     def __init__(self, text: str, registry: Registry, is_mlir: bool = True) -> None:
-        self.buffer, self.registry = TextBuffer(text), registry
+        super().__init__(text, registry)
         #: False for a test's file in another language, or a marker that is no comment. It gets
         #: no diagnostics, and is not formatted.
         self.is_mlir = is_mlir
-        self.is_current = False
-        #: Where the part starts in its document.
-        self.start = 0
         #: What the lints have worked out, kept across edits.
         self.lint_memos: dict[Operation, Any] = {}
 
     def build(self, checkpoint: Checkpoint | None = None) -> None:
-        self.is_current, self.lint_memos = False, {}
+        self.lint_memos = {}
         if hasattr(self, "root") and self.root.length >= BULK:
             del self.root, self.aliases, self.problems, self.names, self.verifier, self.overreaching, self.layouts
             release_memory()
         with collector_paused(len(self.buffer)):
-            parser = Parser(self.buffer.text, self.registry)
-            parser.repair = self.repair = find_repair(self.buffer)
-            parser.checkpoint = share_of(checkpoint, 0, 0.6)
-            root = parser.file()
-            self.aliases, self.problems = AliasTable(root.body.ops), ProblemStore(root)
-            self.names, self.verifier = Names(self.problems), Verifier(self.problems, True, self.aliases.resolves)
-            self.root, self.overreaching, self.layouts = root, {}, {}
-            for op in root.walk() if parser.reach else ():
-                self.note_reach(op)
-            del parser
-            doubtful = self.names.bind_all(root, share_of(checkpoint, 0.6, 0.7))
-            self.verifier.check_all(root, share_of(checkpoint, 0.7, 1), doubtful)
-        self.is_current = True
-
-    def errors(self) -> Iterator[tuple[Operation | Block, Problem]]:
-        return ((node, problem) for node, problem in self.problems if CODES[problem.code].severity is Severity.ERROR)
-
-    def note_reach(self, op: Operation) -> None:
-        if op.source.reach > op.length:
-            self.overreaching[op] = None
+            super().build(checkpoint)
 
     def edit(self, start: int, end: int, text: str, checkpoint: Checkpoint | None = None) -> None:
         """Leaves the part not current when the edit could not be followed, or was cancelled."""

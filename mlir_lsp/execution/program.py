@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document
 from mlir_lsp.execution.protocol import Request, RunError
 from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS, C_INTERFACE
@@ -23,6 +22,7 @@ from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.transforms.reachability import keep_reachable, rename_symbols
+from mlir_lsp.verify.copies import take_module
 
 
 def project_of(request: Request) -> tuple[Registry, Config]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document
 from mlir_lsp.execution.program import project_of
 from mlir_lsp.execution.protocol import Lowering, Request
@@ -13,6 +12,7 @@ from mlir_lsp.pipeline.upstream import MLIR_OPT, CommandWriter
 from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.rewrite.errors import PassError, PipelineError
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
+from mlir_lsp.verify.copies import take_module
 
 
 def answer(request: Request, wanted: Lowering) -> dict[str, Any]:

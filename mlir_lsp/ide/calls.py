@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.navigation import references_to
 from mlir_lsp.ide.outline import Entry, entry_of, outline
 from mlir_lsp.ide.referents import SymbolReferent, declares_symbol, mention_at, resolve
@@ -12,6 +11,7 @@ from mlir_lsp.ide.tokens import line_tokens
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.verify.places import Places
 
 
 class Calls(NamedTuple):

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.markdown import code, described, escaped
 from mlir_lsp.ir.definitions import OpDef, ParametricDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.project.includes import installed_folders
 from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.verify.places import Places
 
 #: How much of a line is read on either side of the cursor.
 _CONTEXT = 200

@@ -6,7 +6,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.dialect_names import about_literal, literal_at
 from mlir_lsp.ide.generic_form import generic_form
@@ -21,6 +20,7 @@ from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.directives import alias_value
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.verifier import is_fully_checked
 
 _MOST_QUOTED = 2_000

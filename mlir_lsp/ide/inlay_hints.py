@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.naming import result_groups
+from mlir_lsp.verify.places import Places
 
 _LONGEST = 40
 _group_size = re.compile(r"(?:\s*:\s*[0-9]+)?").match

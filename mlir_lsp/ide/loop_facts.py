@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied, counters_of
-from mlir_lsp.document.part import Part
 from mlir_lsp.ide.markdown import code, code_block
 from mlir_lsp.ir.affine import AffineExpr, Const, IntegerSet, Symbol
 from mlir_lsp.ir.attributes import DYNAMIC, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.syntax.literals.affine import expr_text
+from mlir_lsp.verify.checked import CheckedText
 
 _LONGEST = 200
 
@@ -25,7 +25,7 @@ class _Range(NamedTuple):
     step: AffineExpr
 
 
-def loop_facts(op: Operation, part: Part, counter: Value | None = None) -> Iterator[str]:
+def loop_facts(op: Operation, part: CheckedText, counter: Value | None = None) -> Iterator[str]:
     """Nothing unless it is a loop, and `counter`, if given, is one of its counters."""
     reader = _Reader(part)
     own = reader.ranges(op)
@@ -51,7 +51,7 @@ def loop_facts(op: Operation, part: Part, counter: Value | None = None) -> Itera
 class _Reader:
     """Turns bounds into expressions in which each value is one symbol, or its constant."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: CheckedText) -> None:
         self._is_sound = part.verifier.is_sound
         self._values: list[Value] = []
 

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice, takewhile
 
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
 from mlir_lsp.ide.rewriting.edits import edits_for
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
@@ -20,6 +18,8 @@ from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
+from mlir_lsp.verify.copies import take_module
+from mlir_lsp.verify.places import Places
 
 _MOST_WARNINGS = 3
 #: Listing actions does not walk an op of more characters than this, but only so many ops around the cursor.

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ide.referents import declares_symbol, declaring_token
 from mlir_lsp.ir.attributes import LocationAttr, TypeAttr
@@ -14,6 +13,7 @@ from mlir_lsp.ir.types import Type
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.directives import ALIAS, alias_name
+from mlir_lsp.verify.places import Places
 
 Kind = Literal["module", "function", "variable", "type alias", "attribute alias"]
 _LONGEST_DETAIL = 100

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.tokens import Token, line_tokens, named_by, own_tokens, token_at
 from mlir_lsp.ir.operation import Block, Operation, Region, Status, Value
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.verify.names import Names, base_name, enclosing, values_of
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.symbols import defined_symbol
 
 T = TypeVar("T")

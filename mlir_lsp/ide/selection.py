@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.tokens import own_spans
 from mlir_lsp.ir.operation import Block, Node, Operation
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
+from mlir_lsp.verify.places import Places
 
 #: A longer stretch of one op is data, and is selected whole.
 _MOST_READ = 100_000

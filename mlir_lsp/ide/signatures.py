@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mlir_lsp.dialects.shared.functions import function_type
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.forms import Piece
 from mlir_lsp.ide.markdown import clipped
@@ -19,6 +18,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType, Type
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
+from mlir_lsp.verify.places import Places
 
 _LONGEST_TYPE, _LONGEST_HEAD = 80, 10_000
 _punctuation = re.compile(rf"{STRING}|->|[<>]=|[][(){{}}<>,]").finditer

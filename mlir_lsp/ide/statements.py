@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.forms import Piece, form_of
 from mlir_lsp.ide.tokens import own_spans
 from mlir_lsp.ir.operation import Operation, Status
@@ -15,6 +14,7 @@ from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.syntax.directives import ALIAS
 from mlir_lsp.syntax.recovery import looks_like_region
+from mlir_lsp.verify.places import Places
 
 #: How much of an op is read, on either side of the cursor.
 _MOST_READ = 4_000

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, Cursor, ParseError
+from mlir_lsp.verify.places import Places
 
 NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.-"
 _SYMBOL = rf"(?:{BARE_NAME}|{STRING})"

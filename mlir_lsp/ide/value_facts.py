@@ -4,11 +4,11 @@ import math
 
 from mlir_lsp.dialects.affine.reasons import Reason
 from mlir_lsp.dialects.affine.validity import Validity, is_induction_variable
-from mlir_lsp.document.part import Part
 from mlir_lsp.ide.markdown import clipped, code, escaped
 from mlir_lsp.ir.layouts import contiguous_strides, strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, ComplexType, MemRefType, TensorType, Type, VectorType, bit_width
+from mlir_lsp.verify.checked import CheckedText
 
 _UNITS = ("KiB", "MiB", "GiB", "TiB")
 
@@ -16,7 +16,7 @@ _UNITS = ("KiB", "MiB", "GiB", "TiB")
 class _Validity(Validity):
     """Trusts the ops that the verifier trusts, and leaves no trace in its records."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: CheckedText) -> None:
         super().__init__()
         self._part = part
 
@@ -24,7 +24,7 @@ class _Validity(Validity):
         return self._part.verifier.is_sound(op)
 
 
-def affine_role(value: Value, user: Operation, part: Part) -> str:
+def affine_role(value: Value, user: Operation, part: CheckedText) -> str:
     """In the place of `user`. Empty for anything but an index, or when an op that we cannot read has a say."""
     if value.type is not INDEX:
         return ""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.forms import wrapped_enum
 from mlir_lsp.ide.markdown import code, code_block, escaped
 from mlir_lsp.ide.statements import statement_at
@@ -15,6 +14,7 @@ from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, ParseError, Unreadable
 from mlir_lsp.syntax.literals.parser import LiteralParser
+from mlir_lsp.verify.places import Places
 
 #: How much of a line is read on either side of the cursor.
 _CONTEXT = 2_000

@@ -1,31 +1,46 @@
 """Reads an IRDL file. Its text is what is kept: `irdl_definitions` builds a dialect from that when it is first met."""
 
+import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.document.document import Document
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.project.listing import read_text
 from mlir_lsp.project.snapshot import Finding, Piece, Unit
-from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.buffer import TextBuffer
+from mlir_lsp.verify.checked import CheckedText, checked
+from mlir_lsp.verify.places import Places
+
+_split_at_markers = re.compile(r"^(?=[ \t]*// -----)", re.MULTILINE).split
 
 
-def dialect_ops(document: Document) -> Iterator[Operation]:
-    ops = (op for part in document.parts for op in part.root.walk())
-    return (op for op in ops if op.name == "irdl.dialect" and op.is_read and op.symbol_name)
+def checked_parts(text: str) -> list[CheckedText]:
+    """Returns the text split at each `// -----`, unless it has fewer errors as one module."""
+    pieces = _split_at_markers(text)
+    readings = [[checked(piece, bundled_registry()) for piece in pieces]]
+    for part, start in zip(readings[0], accumulate(map(len, pieces), initial=0), strict=False):
+        part.start = start
+    if len(pieces) > 1:
+        readings.append([checked(text, bundled_registry())])
+    return min(readings, key=lambda parts: sum(1 for part in parts for _ in part.errors()))
+
+
+def dialect_ops(part: CheckedText) -> Iterator[Operation]:
+    return (op for op in part.root.walk() if op.name == "irdl.dialect" and op.is_read and op.symbol_name)
 
 
 def read_irdl(path: str) -> Unit:
     text = read_text(path)
     if "expected-error" in text:
         return Unit()
-    document = Document(text, bundled_registry()).analyse()
+    parts = checked_parts(text)
+    buffer = TextBuffer(text)
     findings = []
-    for diagnostic in document.diagnostics():
-        if diagnostic.severity is Severity.ERROR:
-            line, column = document.buffer.position(diagnostic.span.start)
-            findings.append(Finding(path, line + 1, column + 1, diagnostic.code, diagnostic.message))
+    for span, problem in (error for part in parts for error in Places(part).errors()):
+        line, column = buffer.position(span.start)
+        findings.append(Finding(path, line + 1, column + 1, problem.code, problem.message))
     if findings:
         return Unit(findings=findings, is_broken=True, last_good=[])
-    names = dict.fromkeys(op.symbol_name or "" for op in dialect_ops(document))
+    names = dict.fromkeys(op.symbol_name or "" for part in parts for op in dialect_ops(part))
     return Unit(pieces=[Piece(name=name, home=path, irdl=text) for name in names if name != "builtin"])

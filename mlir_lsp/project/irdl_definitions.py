@@ -7,15 +7,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir import definitions as d
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import DialectType, IntegerType
-from mlir_lsp.project.from_irdl import dialect_ops
+from mlir_lsp.project.from_irdl import checked_parts, dialect_ops
 from mlir_lsp.schema import kinds
+from mlir_lsp.source.buffer import TextBuffer
 
 _Bound = dict[Value, Any]
 _ARITIES: tuple[d.Arity, ...] = ("one", "optional", "variadic")
@@ -29,22 +27,18 @@ _PARAMETERS = [["literal", "<"], ["params"], ["literal", ">"]]
 
 
 def load_irdl(name: str, text: str, path: str) -> d.DialectDef:
-    document = Document(text, bundled_registry()).analyse()
+    buffer = TextBuffer(text)
     ops: dict[str, d.OpDef] = {}
     literals: dict[str, dict[str, d.ParametricDef]] = {"irdl.type": {}, "irdl.attribute": {}}
-    for member in (op for dialect in dialect_ops(document) if dialect.symbol_name == name for op in _inside(dialect)):
-        part = next(part for part in document.parts if part.root is _outermost(member))
-        origin = path, document.buffer.position(Places(part).start(member))[0] + 1
+    dialects = [(part, op) for part in checked_parts(text) for op in dialect_ops(part) if op.symbol_name == name]
+    for part, member in ((part, member) for part, dialect in dialects for member in _inside(dialect)):
+        origin = path, buffer.position(part.start + member.start)[0] + 1
         full_name = f"{name}.{(member.symbol_name or '').lstrip('!#')}"
         if member.name == "irdl.operation":
             ops[full_name] = _op(full_name, member, origin)
         elif member.name in literals:
             literals[member.name][full_name] = _parametric(full_name, member, origin)
     return d.DialectDef(name, ops, literals["irdl.type"], literals["irdl.attribute"])
-
-
-def _outermost(op: Operation) -> Operation:
-    return _outermost(op.parent_op) if op.parent_op else op
 
 
 def _inside(op: Operation) -> list[Operation]:

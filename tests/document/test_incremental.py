@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import analysed, errors
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.source import buffer
 from mlir_lsp.source.faults import Cancelled
 from mlir_lsp.syntax.parser import Parser
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.verifier import Verifier
 
 SAMPLE = (Path(__file__).parent.parent / "support" / "sample.mlir").read_text()

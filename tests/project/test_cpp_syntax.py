@@ -3,9 +3,9 @@
 import pytest
 from support.own_dialects import FARM, codes, findings, first_op, in_function, registry_of, with_ops, write
 
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document
 from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.verify.copies import take_module
 
 HANDWRITTEN = """
 def Grain : Type<CPred<"isGrain($_self)">, "grain", "::farm::GrainType">;

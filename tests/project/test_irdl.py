@@ -65,3 +65,13 @@ def test_broken_irdl_is_reported_and_the_last_good_stays_in_the_editor(folder):
     assert codes_in_editor(folder, program('"pairs.many"() : () -> ()')) == ["missing-attribute"]
     assert findings(folder) == [("pairs.irdl", 6, "undefined-value")]
     assert codes(folder, program('"pairs.many"() : () -> ()')) == ["unknown-dialect"]
+
+
+def test_irdl_is_split_at_markers_unless_it_is_one_module(folder):
+    banner = PAIRS.replace("  irdl.operation @many", "  // -----\n  irdl.operation @many")
+    for text in (banner, f"{PAIRS}// -----\n{PAIRS}", f"\ufeff{PAIRS}".replace("\n", "\r\n")):
+        write(folder, {"pairs.irdl": text})
+        assert findings(folder) == []
+        assert codes(folder, program('"pairs.many"() : () -> ()')) == ["missing-attribute"]
+    write(folder, {"pairs.irdl": f"{PAIRS}// -----\n{PAIRS.replace('item: %2', 'item: %nine')}"})
+    assert findings(folder) == [("pairs.irdl", 27, "undefined-value")]

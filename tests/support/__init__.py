@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.document.copies import take_module
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.splitting import MARKER
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.syntax.printer import print_module
+from mlir_lsp.verify.copies import take_module
 
 
 def require(found, what):

@@ -1,6 +1,6 @@
 from support import analysed, errors, reprinted
 
-from mlir_lsp.document.places import Places
+from mlir_lsp.verify.places import Places
 
 
 def test_each_part_of_an_op_has_its_span():

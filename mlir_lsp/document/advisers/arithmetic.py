@@ -6,11 +6,11 @@ from typing import NamedTuple
 from mlir_lsp.document.advice import Advice, Suggestion, advises
 from mlir_lsp.document.advisers.heads import head_of
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.syntax.literals.affine import FOREIGN_OPERATOR, ForeignOperator
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 VALUE = rf"%{SUFFIX}(?:#\d+)?"

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from mlir_lsp.document.advice import Advice, advises, did_you_mean
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.operation import Node, Operation, Value
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import FunctionType, may_be_equal
 from mlir_lsp.source.similarity import closest
 from mlir_lsp.syntax.directives import alias_name
 from mlir_lsp.verify.names import base_name, enclosing
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.verify.symbols import defined_symbol
 

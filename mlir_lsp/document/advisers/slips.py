@@ -8,7 +8,6 @@ from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean
 from mlir_lsp.document.advisers.heads import LONGEST_HEAD, head_of
 from mlir_lsp.document.old_syntax import modernised
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.floats import to_bits
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
@@ -16,6 +15,7 @@ from mlir_lsp.ir.types import FloatType
 from mlir_lsp.source.similarity import closest
 from mlir_lsp.syntax.old_names import new_names
 from mlir_lsp.syntax.parser import Parser
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 #: The codes of errors that a statement in an older syntax may get.

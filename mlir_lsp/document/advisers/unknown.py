@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import closest, either, is_slip
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.old_names import new_names
+from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 _DIALECTS_OF = {

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.completion import attributes, names
 from mlir_lsp.ide.completion.items import MOST_ITEMS, Item, Request
 from mlir_lsp.ide.completion.nearby import Nearby
@@ -20,6 +19,7 @@ from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import SUFFIX
 from mlir_lsp.syntax.recovery import RESULTS_AND_NAME
+from mlir_lsp.verify.places import Places
 
 #: How much of a line is read on either side of the cursor.
 _CONTEXT = 2_000

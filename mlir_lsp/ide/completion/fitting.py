@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from mlir_lsp.dialects.shared.functions import function_type
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.signatures import call_in, callee_of
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, UNKNOWN, ShapedType, Type
 from mlir_lsp.verify.names import Names
+from mlir_lsp.verify.places import Places
 
 BEST, _ALLOWED, _DOUBTFUL, _WRONG = range(4)
 _ALL_ALIKE = ("SameOperandsAndResultType", "SameTypeOperands")

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.completion.nearby import Nearby
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.schema.registry import Registry
+from mlir_lsp.verify.places import Places
 
 MOST_ITEMS = 100
 LONGEST_DETAIL = 80

@@ -4,13 +4,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from mlir_lsp.document.part import Part
+from mlir_lsp.document.collector import collector_paused
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_for
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
+from mlir_lsp.verify.checked import CheckedText
 
 __all__ = ["Excerpt", "excerpts_of"]
 
@@ -18,7 +19,7 @@ __all__ = ["Excerpt", "excerpts_of"]
 class Excerpt:
     """Its own offsets count from 0. With no cuts, it is the whole part."""
 
-    def __init__(self, source: Part, cuts: Sequence[Cut], checkpoint: Checkpoint | None) -> None:
+    def __init__(self, source: CheckedText, cuts: Sequence[Cut], checkpoint: Checkpoint | None) -> None:
         self._source, printer = source, LiteralPrinter(source.registry)
         stand_ins = [TextEdit(cut.span, cut.stand_in(printer)) for cut in cuts]
         self.text = apply_edits(source.buffer.text, stand_ins)
@@ -35,10 +36,11 @@ class Excerpt:
         self._cut_regions = {region for cut in cuts if cut.has_ops and (region := cut.block.parent) and region.names}
         self._has_stand_in: dict[Region, bool] = {}
 
-    def read(self, edits: Iterable[TextEdit], checkpoint: Checkpoint | None) -> Part:
+    def read(self, edits: Iterable[TextEdit], checkpoint: Checkpoint | None) -> CheckedText:
         """A new copy, with these edits made."""
-        part = Part(apply_edits(self.text, edits), self._source.registry)
-        part.build(checkpoint)
+        part = CheckedText(apply_edits(self.text, edits), self._source.registry)
+        with collector_paused(len(part.buffer)):
+            part.build(checkpoint)
         return part
 
     def inner(self, span: Span) -> Span:
@@ -91,7 +93,7 @@ def _overlaps(span: Span, cuts: Sequence[Span]) -> bool:
 
 
 def excerpts_of(
-    part: Part,
+    part: CheckedText,
     whole: Sequence[Operation] = (),
     own_text_of: Sequence[Operation] = (),
     checkpoint: Checkpoint | None = None,

@@ -9,8 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.document.window import written_ops
 from mlir_lsp.ide.excerpts.keeping import Keeping, TooMuch, index_of
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
@@ -18,7 +16,9 @@ from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.naming import result_groups
+from mlir_lsp.verify.checked import CheckedText
 from mlir_lsp.verify.names import base_name
+from mlir_lsp.verify.places import Places
 
 STAND_IN = "mlir_lsp.elided"
 
@@ -65,7 +65,9 @@ def _bound(ops: list[Operation]) -> str:
     return f"{', '.join(names)} = " if names else ""
 
 
-def cuts_for(part: Part, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool) -> list[Cut]:
+def cuts_for(
+    part: CheckedText, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool
+) -> list[Cut]:
     """In the order of the text. There are none where the whole part is needed."""
     keeping = Keeping(Places(part), with_callers=for_a_pass)
     users = [user for op in whole for value in op.results for user in value.users] if for_a_pass else []

@@ -2,26 +2,26 @@
 
 import re
 
-from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import cuts_for
 from mlir_lsp.ir.operation import Block, Operation, Status
 from mlir_lsp.source.diagnostics import TextEdit, apply_edits
 from mlir_lsp.transforms.reachability import ROOTS
+from mlir_lsp.verify.checked import CheckedText
+from mlir_lsp.verify.places import Places
 
 #: What takes effect although no symbol reference leads to it.
 _UNREFERENCED = (*ROOTS, "@_mlir_ciface_")
 _lines = re.compile(r"[^\n]+").sub
 
 
-def function_at(part: Part, offset: int) -> Operation | None:
+def function_at(part: CheckedText, offset: int) -> Operation | None:
     node = Places(part).node_at(offset)
     op = node.parent_op if isinstance(node, Block) else node
     return next((each for each in (op, *op.ancestors()) if each.has_trait("FunctionOpInterface")), None) if op else None
 
 
-def function_alone(part: Part, function: Operation, for_a_pass: bool = False) -> str | None:
+def function_alone(part: CheckedText, function: Operation, for_a_pass: bool = False) -> str | None:
     """The part's text, blank but for the function and what it needs, which stay where they were.
 
     None where the whole part does as well, being small and free of errors and opaque ops, or where it is needed.

@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.document.window import written_ops
 from mlir_lsp.ide.tokens import own_spans, tokens_in
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_value
+from mlir_lsp.verify.places import Places
 
 #: An op up to this many characters is kept whole or not at all.
 LARGE = 100_000

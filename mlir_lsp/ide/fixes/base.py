@@ -16,10 +16,10 @@ from typing import NamedTuple
 from mlir_lsp.document.advice import listed_under
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
+from mlir_lsp.verify.places import Places
 
 
 class OtherFile(NamedTuple):

@@ -6,13 +6,14 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from mlir_lsp.document.part import Part
-from mlir_lsp.document.places import Places
+from mlir_lsp.document.collector import collector_paused
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit, apply_edits
 from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.verify.checked import CheckedText
+from mlir_lsp.verify.places import Places
 
 #: A part or an op up to this many characters is copied whole.
 _SMALL = 3_000
@@ -61,7 +62,7 @@ def pass_together(batch: Sequence[tuple[Site, Fix]]) -> bool:
     return _is_mended(sites, _Copy(places, [places.span(places.part.root)], edits), places.part)
 
 
-def _is_mended(sites: Sequence[Site], copy: _Copy, before: Part) -> bool:
+def _is_mended(sites: Sequence[Site], copy: _Copy, before: CheckedText) -> bool:
     allowed = Counter((problem.code, problem.message) for _, problem in before.problems)
     allowed.subtract((site.problem.code, site.problem.message) for site in sites)
     targets = {(site.problem.code, site.problem.message, copy.moved(site.span.start)) for site in sites}
@@ -100,9 +101,10 @@ def _is_inside(offset: int, spans: Sequence[Span]) -> bool:
     return index >= 0 and offset < spans[index].end
 
 
-def _parsed(text: str, site: Site) -> Part:
-    part = Part(text.replace("\ufeff", " ", 1), site.part.registry)
-    part.build()
+def _parsed(text: str, site: Site) -> CheckedText:
+    part = CheckedText(text.replace("\ufeff", " ", 1), site.part.registry)
+    with collector_paused(len(text)):
+        part.build()
     return part
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.formatting.spacing import token_spans
 from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
 from mlir_lsp.ide.referents import AliasReferent, resolve
@@ -18,6 +17,7 @@ from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.cursor import SUFFIX, TRIVIA
 from mlir_lsp.syntax.directives import ALIAS, alias_value
+from mlir_lsp.verify.places import Places
 
 #: Listing reads the statement at the cursor again, unless it is longer than this.
 _LONGEST = 100_000

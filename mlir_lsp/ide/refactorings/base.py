@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from mlir_lsp.document.copies import take_module
-from mlir_lsp.document.part import Part
 from mlir_lsp.ide.excerpts import excerpts_of
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.syntax.formats.elements import default_of
+from mlir_lsp.verify.checked import CheckedText
+from mlir_lsp.verify.copies import take_module
 
 
 class Refused(Exception):
@@ -26,7 +26,7 @@ class Refactoring(NamedTuple):
 
 
 def require_same_ir(
-    part: Part,
+    part: CheckedText,
     edits: Sequence[TextEdit],
     checkpoint: Checkpoint,
     whole: Sequence[Operation] = (),
@@ -42,12 +42,12 @@ def require_same_ir(
 class Reading:
     """What a part's text says. This uses the part up."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: CheckedText) -> None:
         self.problems = [problem for _, problem in part.problems]
         self.module, self.registry = take_module(part), part.registry
 
 
-def compare(before: Reading, edited: Part) -> None:
+def compare(before: Reading, edited: CheckedText) -> None:
     after = Reading(edited)
     added = Counter(problem.code for problem in after.problems) - Counter(problem.code for problem in before.problems)
     known = {problem.message for problem in before.problems}

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
 from mlir_lsp.ide.refactorings.base import Reading, Refactoring, Refused, compare
 from mlir_lsp.ide.rewriting.changes import Changes
@@ -17,6 +16,7 @@ from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.syntax.printer import has_custom_form
+from mlir_lsp.verify.places import Places
 
 _generic_ops = re.compile(r'"(\w+\.[\w.]+)"\(').findall
 _is_generic = re.compile(r'(?:%[^="]*=\s*)?"').match

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from mlir_lsp.document.places import Places
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
 from mlir_lsp.ide.referents import ValueReferent, resolve
@@ -14,6 +13,7 @@ from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.names import enclosing
+from mlir_lsp.verify.places import Places
 
 _numbered = re.compile(r"(%(?:arg)?)[0-9]+").fullmatch
 _ISOLATED = "IsIsolatedFromAbove"

@@ -4,8 +4,6 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from mlir_lsp.document.copies import take_module
-from mlir_lsp.document.document import Document
 from mlir_lsp.pipeline.declared.library import Library
 from mlir_lsp.pipeline.declared.lowering import declared_pass
 from mlir_lsp.pipeline.manager import refuse_unread
@@ -13,8 +11,11 @@ from mlir_lsp.pipeline.registry import PASSES, Pass
 from mlir_lsp.project.config import FILE_NAME, Config
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.reading import read_mlir
+from mlir_lsp.verify.checked import checked
+from mlir_lsp.verify.copies import take_module
+from mlir_lsp.verify.places import Places
 
 _LARGEST = 10 << 20
 
@@ -43,14 +44,13 @@ def read_library(path: Path | None, registry: Registry) -> Library:
 
 @lru_cache(maxsize=8)
 def _parsed(name: str, text: str, registry: Registry) -> Library:
-    document = Document(text, registry, split=False).analyse()
+    library = checked(normalise_line_ends(text), registry)
     try:
-        for diagnostic in document.diagnostics():
-            if diagnostic.severity is Severity.ERROR:
-                raise PassError(diagnostic.message, diagnostic.span)
-        module = take_module(document.parts[0]).op
+        for span, problem in Places(library).errors():
+            raise PassError(problem.message, span)
+        module = take_module(library).op
         refuse_unread(module, "a library must be understood in full")
     except PassError as error:
-        line = document.buffer.position(error.diagnostic().span.start)[0] + 1
+        line = library.buffer.position(error.diagnostic().span.start)[0] + 1
         return Library(failure=f"{name}:{line}: {error.message}")
     return Library(name, {op.symbol_name: op for op in module.body.ops if op.symbol_name})

@@ -5,7 +5,7 @@ from support import analysed, errors, module_of
 
 from mlir_lsp.dialects.affine.reasons import Cause, Role
 from mlir_lsp.dialects.affine.validity import Validity
-from mlir_lsp.document.places import Places
+from mlir_lsp.verify.places import Places
 
 
 def in_loop(*lines, header="affine.for %i = 0 to 8"):

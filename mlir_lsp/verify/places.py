@@ -2,21 +2,18 @@
 
 import re
 from bisect import bisect_right
-from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.operation import IMPLICIT, Block, Node, Operation, Value
-from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.layout import Layout, layout_of
-
-if TYPE_CHECKING:
-    from mlir_lsp.document.part import Part
+from mlir_lsp.verify.checked import CheckedText
 
 
 class Places:
     """Offsets here are the document's. Valid until the next edit."""
 
-    def __init__(self, part: "Part") -> None:
+    def __init__(self, part: CheckedText) -> None:
         self.part = part
         self._layouts: dict[Operation | Block, Layout] = {}
         self._definitions: dict[Operation | Block, dict[Value, Span]] = {}
@@ -93,6 +90,11 @@ class Places:
             return Span(*at.key).shifted(self.start(node))
         span = self._within(at, node) if isinstance(node, Operation | Block) and _is_written(node) else None
         return span.shifted(self.start(node)) if span else self.name(node)
+
+    def errors(self) -> list[tuple[Span, Problem]]:
+        """Returns the part's errors in the order of the text, without the advice that a document adds."""
+        found = [(self.resolve(problem.at, node), problem) for node, problem in self.part.errors()]
+        return sorted(found, key=lambda error: (error[0], error[1].code, error[1].message))
 
     def _within(self, at: At, node: Operation | Block) -> Span | None:
         if at.part == "text":

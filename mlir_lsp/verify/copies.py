@@ -1,14 +1,14 @@
 """Fresh IR for printing, passes and running. It shares nothing that can change with an open document."""
 
-from mlir_lsp.document.part import Part
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR
 from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import IMPLICIT, Operation, Status
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_name, alias_value
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
+from mlir_lsp.verify.checked import CheckedText
 
 
-def take_module(part: Part) -> Module:
+def take_module(part: CheckedText) -> Module:
     """Uses the part's own IR, which the part then no longer has. Each op's `origin` is its span in the document."""
     root, text = part.root, part.buffer.text
     faulty = {node for node, problem in part.problems if problem.code != "unknown-dialect"}
