@@ -1,5 +1,6 @@
 """Finds the files that may define dialects, leaving out hidden folders and what `.gitignore` files name."""
 
+import logging
 import os
 import re
 from collections import deque
@@ -17,7 +18,7 @@ _IRDL_ENDINGS = (".irdl", ".irdl.mlir")
 _CPP_ENDINGS = tuple(
     f"{word}.{suffix}" for word in ("Dialect", "Ops", "Types", "Attrs", "Attributes") for suffix in ("cpp", "cc", "h")
 )
-_ENDINGS = (".td", ".mlir", ".irdl", *_CPP_ENDINGS)
+_ENDINGS = (".td", *reading.MLIR_SUFFIXES, *_CPP_ENDINGS)
 #: So many `.mlir` files, nearest the root first, are opened to see whether they begin with IRDL.
 _MOST_OPENED = 1_000
 _HEAD_BYTES = 4_096
@@ -49,7 +50,7 @@ def find_sources(root: Root) -> Sources:
 
 def mlir_files(root: Root) -> list[str]:
     """Nearest the root first."""
-    return [path for path in _files(root) if path.endswith(".mlir")]
+    return [path for path in _files(root) if path.endswith(reading.MLIR_SUFFIXES)]
 
 
 def _holds_irdl(path: str) -> bool:
@@ -105,7 +106,8 @@ def _walk(root: Root, stamps: dict[str, cache.Stamp]) -> list[str]:
 def _read_rules(path: str) -> Gitignore:
     try:
         return Gitignore(reading.read_text(path, _LARGEST_GITIGNORE))
-    except OSError:
+    except OSError as error:
+        logging.getLogger("mlir_lsp").warning("mlir-lsp: warning: %s is not applied: %s", path, error.strerror)
         return Gitignore("")
 
 

@@ -7,6 +7,7 @@ import errno
 import io
 import json
 import os
+import re
 import select
 import stat
 from typing import IO, NamedTuple
@@ -22,6 +23,8 @@ StrPath = str | os.PathLike[str]
 
 _CHUNK = 1 << 20
 _SEARCHED_FOR_NUL = 4096
+#: MLIR takes NUL as white space, so it shows a binary file only at the start or beside other control characters.
+_looks_binary = re.compile(r"^\0|[\x01-\x08\x0e-\x1f\x7f]").search
 _SECONDS_FOR_A_WRITER = 2
 #: Without it, opening a named pipe waits for a writer that may never come.
 _NO_WAITING = getattr(os, "O_NONBLOCK", 0)
@@ -49,7 +52,8 @@ def decode_mlir(data: bytes, name: StrPath) -> TextFile:
         file = decode(data)
     except UnicodeDecodeError as error:
         raise _refusal(f"this is a binary file, or damaged {error.encoding.upper()}: {error.reason}", name) from None
-    if "\0" in file.text[:_SEARCHED_FOR_NUL]:
+    head = file.text[:_SEARCHED_FOR_NUL]
+    if "\0" in head and _looks_binary(head):
         raise _refusal("this is a binary file, not MLIR text", name)
     return file
 

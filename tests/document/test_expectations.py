@@ -90,3 +90,7 @@ def test_a_test_has_an_error_only_if_mlir_reaches_it(body):
     text = f"// RUN: mlir-opt %s -verify-diagnostics\nfunc.func @f(%a: i32) {{\n{body}\n"
     done = subprocess.run([mlir_tool("mlir-opt"), "--verify-diagnostics"], input=text, capture_output=True, text=True)
     assert any(severity == "ERROR" for _, severity in shown(analysed(text))) == bool(done.returncode)
+
+
+def test_a_dialect_may_define_a_location():
+    assert shown(analysed('%a = arith.constant true loc(#acme.line<"a.py" * 12>)')) == [("unknown-dialect", "WARNING")]

@@ -86,3 +86,15 @@ def test_an_op_inlined_at_a_call_with_no_location_keeps_its_own(tool):
     }"""
     new = after(tool, text, "--inline")
     assert 'loc(callsite("m.py":1:2 at unknown))' in exactly(tool, new) and "stdin" not in new
+
+
+def test_a_newly_typed_op_is_saved_with_an_unknown_location(tool):
+    text = ONE + LOOP.replace("    %again", "    %new = arith.constant 7 : index\n    %again")
+    wanted = text.replace("7 : index", "7 : index loc(unknown)")
+    assert exactly(tool, to_bytecode(tool, text, None)) == exactly(tool, wanted)
+
+
+def test_comments_stay_above_their_ops(tool):
+    marked = re.sub(r'(?m)^ +(%c1|"scf.for"|memref.store|return)', r"// above \1\n\g<0>", LOOP)
+    pairs = re.findall(r"// above (\S+)\n +([^ (]+)", after(tool, ONE + marked, "--cse"))
+    assert pairs == [(name, name) for name in ("%c1", '"scf.for"', "memref.store", "return")]

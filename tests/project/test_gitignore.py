@@ -1,5 +1,6 @@
 import pytest
 
+import mlir_lsp
 from mlir_lsp.project.gitignore import Gitignore
 
 
@@ -31,3 +32,11 @@ from mlir_lsp.project.gitignore import Gitignore
 )
 def test_a_pattern_means_what_it_means_to_git(text, path, verdict):
     assert Gitignore(text).verdict(path.removesuffix("/").split("/"), path.endswith("/")) is verdict
+
+
+def test_a_file_too_large_to_apply_is_named(tmp_path, caplog):
+    (tmp_path / "mlir-lsp.toml").touch()
+    (tmp_path / ".gitignore").write_text("build\n" * 200_000)
+    (path := tmp_path / "a.mlir").write_text('"my.op"() : () -> ()')
+    mlir_lsp.check(path)
+    assert ".gitignore is not applied: the file is over 1 MB" in caplog.text

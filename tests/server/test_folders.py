@@ -19,7 +19,7 @@ def test_a_folder_is_added_and_removed(tmp_path, monkeypatch):
     monkeypatch.setenv("MLIR_LSP_CACHE_DIR", str(tmp_path / "cache"))
     farm = tmp_path / "farm"
     broken = 'include "farm/Base.td"\ndef Oops : ;'
-    write(farm, FARM | {"include/farm/Broken.td": broken, "lib/b.mlir": "func.func private @harvest()", "test/x": ""})
+    write(farm, FARM | {"include/farm/Broken.td": broken, "lib/b.ttir": "func.func private @harvest()", "test/x": ""})
     uri, folder = (farm / "test/a.mlir").as_uri(), {"uri": farm.as_uri(), "name": "farm"}
     broken_uri = (farm / "include/farm/Broken.td").as_uri()
 

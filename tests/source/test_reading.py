@@ -101,3 +101,8 @@ def test_a_folder_gives_every_suffix_that_the_extension_serves(tmp_path):
     for suffix in [*served, ".txt"]:
         (tmp_path / f"a{suffix}").touch()
     assert [Path(path).suffix for path in expand([str(tmp_path)])] == sorted(served)
+
+
+def test_a_nul_is_white_space(tmp_path):
+    (path := tmp_path / "a.mlir").write_bytes(b"func.func @f() {\n  \0 return %x : i32\n}\n")
+    assert "undefined-value" in [found.code for found in mlir_lsp.check(path)]

@@ -81,7 +81,7 @@ def without_locations(printed: str, first_line: int) -> tuple[str, list[int | No
     for line in printed.rstrip("\n").split("\n"):
         if line.partition(" ")[0] in aliases:
             continue
-        text, trailing = _split_locations(line)
+        text, trailing = split_locations(line)
         origin, indent = source_line(trailing), len(line) - len(line.lstrip())
         if not line.startswith(("}", "^"), indent):
             openers[indent] = len(lines)
@@ -93,7 +93,7 @@ def without_locations(printed: str, first_line: int) -> tuple[str, list[int | No
     return "\n".join([*lines, ""]), origins
 
 
-def _split_locations(line: str) -> tuple[str, str]:
+def split_locations(line: str) -> tuple[str, str]:
     """The line without the locations of its op and arguments, and the location that ended it."""
     pieces, kept_from, start, depth, trailing = [], 0, 0, 0, ""
     for mark in _marks(line):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from mlir_lsp.external.opt_tool.process import LENIENT, Tool, ToolError, required
-from mlir_lsp.ide.opt_tool.locations import GENERIC, LOCATIONS, readable
+from mlir_lsp.ide.opt_tool.locations import GENERIC, LOCATIONS, print_located, readable
 from mlir_lsp.source.reading import BYTECODE_MAGIC, read_bytes
 
 
@@ -18,9 +18,11 @@ def from_bytecode(tool: Tool, path: Path) -> str:
 
 def to_bytecode(tool: Tool, text: str, original: Path | None) -> bytes:
     """In the version of `original`, if that is a bytecode file: whatever reads it may know no newer one."""
+    # The tool would place a newly typed op in "<stdin>".
+    located = print_located(tool, text, [GENERIC], missing=" loc(unknown)")
 
     def emit(*flags: str) -> bytes:
-        data = required(tool, tool.run([LENIENT, "--emit-bytecode", *flags], text)).data
+        data = required(tool, tool.run([LENIENT, "--emit-bytecode", *flags], located)).data
         if _version(data) is None:
             raise ToolError(f"what {tool.name} wrote is not MLIR bytecode")
         return data

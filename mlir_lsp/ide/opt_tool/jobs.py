@@ -1,14 +1,15 @@
 """What the tool is used for. Each takes plain text, so it can run while the document is being edited."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
 from functools import cache
 
 from mlir_lsp.execution.api import Lowered
 from mlir_lsp.external.opt_tool.passes import nested
 from mlir_lsp.external.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
-from mlir_lsp.external.opt_tool.reading import CODE, diagnostics_in, without_locations
+from mlir_lsp.external.opt_tool.reading import CODE, diagnostics_in, split_locations, without_locations
 from mlir_lsp.ide.opt_tool.locations import GENERIC, LOCATIONS, changed_lines, print_located, readable
 from mlir_lsp.ide.opt_tool.merging import proposals
 from mlir_lsp.ide.opt_tool.printed import Printed
@@ -55,10 +56,11 @@ def rewritten(tool: Tool, written: Written, flag: str) -> str:
 
     @cache
     def origins() -> dict[int, int]:
-        text, lines = without_locations(tool.run([LENIENT, LOCATIONS, *flags], written.text).text, 0)
-        located = Printed(text).module
-        pairs = zip(after.module, located, strict=True) if len(located) == len(after.module) else ()
-        return {plain: origin for plain, index in pairs if (origin := lines[index]) is not None}
+        # Only an op with no `loc` of its own is located at its line.
+        plain = "\n".join(split_locations(line)[0] for line in written.text.split("\n"))
+        text, lines = without_locations(tool.run([LENIENT, LOCATIONS, *flags], plain).text, 0)
+        pairs = _paired_lines(after, Printed(text))
+        return {shown: origin for shown, located in pairs if (origin := lines[located]) is not None}
 
     for proposal in proposals(written, before, after, origins):
         with suppress(ToolError):
@@ -66,6 +68,16 @@ def rewritten(tool: Tool, written: Written, flag: str) -> str:
             if found == result or not changed_lines(found, reread):
                 return proposal
     raise ToolError(f"{tool.name} does not read its own output the same way twice")
+
+
+def _paired_lines(one: Printed, other: Printed) -> Iterator[tuple[int, int]]:
+    """Pairs the lines of two prints of the same IR. An op in generic form may take more lines in one of them."""
+    if len(one.module) == len(other.module):
+        yield from zip(one.module, other.module, strict=True)
+        return
+    left, right = ([split_locations(each.lines[at])[0] for at in each.module] for each in (one, other))
+    for _, start, end, other_start, other_end in SequenceMatcher(None, left, right).get_opcodes():
+        yield from zip(one.module[start:end], other.module[other_start:other_end], strict=False)
 
 
 def lowered(

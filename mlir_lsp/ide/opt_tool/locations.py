@@ -26,13 +26,13 @@ _IMPLIED = rf"{_STDIN}:\d+:\d+"
 _implied_alias = re.compile(rf"^(#loc\d*) = loc\({_IMPLIED}\)\n", re.MULTILINE)
 
 
-def print_located(tool: Tool, text: str, flags: Sequence[str]) -> str:
-    """With the locations that are written in `text`, and none for what has no `loc` there."""
+def print_located(tool: Tool, text: str, flags: Sequence[str], missing: str = "") -> str:
+    """Prints `text` with the locations that are written in it. What has no `loc` there gets `missing` in its place."""
     printed = required(tool, tool.run([LENIENT, LOCATIONS, *flags], text.replace(_STDIN, _WRITTEN_STDIN))).text
     implied = set(_implied_alias.findall(printed))
     printed = _implied_alias.sub("", printed)
     printed = replace_aliases(printed, lambda name: f"{_STDIN}:0:0" if name in implied else name)
-    printed = re.sub(rf" loc\({_IMPLIED}\)", "", printed)
+    printed = re.sub(rf" loc\({_IMPLIED}\)", missing, printed)
     # What is left is within another location, such as the call site of an op that was inlined.
     return re.sub(_IMPLIED, "unknown", printed).replace(_WRITTEN_STDIN, _STDIN)
 

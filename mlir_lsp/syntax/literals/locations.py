@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr
+from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr, OpaqueAttr
 from mlir_lsp.syntax.cursor import SUFFIX, token
 from mlir_lsp.syntax.literals.numbers import natural
 
@@ -38,7 +38,8 @@ def _instance(p: LiteralParser) -> LocationAttr:
     start = p.pos
     if p.at("#"):
         found = p.attribute()
-        if found is UNKNOWN_ATTR:
+        # A dialect may define locations of its own.
+        if found is UNKNOWN_ATTR or isinstance(found, OpaqueAttr):
             return UNKNOWN_LOCATION
         if not isinstance(found, LocationAttr):
             p.fail(f"expected location attribute, but got '{found}'", start, code="invalid-attribute")
