@@ -20,6 +20,7 @@ from mlir_lsp.document.splitting import MARKER, Splitting
 from mlir_lsp.execution.protocol import LEVELS
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.ir.module import Module
+from mlir_lsp.ir.problems import Undefined
 from mlir_lsp.pipeline.manager import Step
 from mlir_lsp.pipeline.old_names import fate_of_pass
 from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
@@ -139,7 +140,8 @@ def _problems_of(part: Part, config: Config, allow_unregistered: bool) -> list[D
         if error := misspelling(problem, node, part, config, lambda: allow_unregistered):
             faults.append(error)
         elif not allow_unregistered:
-            message = f"dialect '{problem.data}' is not registered; to accept it, pass --allow-unregistered-dialect"
+            dialect = problem.reason_as(Undefined).name
+            message = f"dialect '{dialect}' is not registered; to accept it, pass --allow-unregistered-dialect"
             found.append(replace(to_diagnostic(problem, node, places), severity=Severity.ERROR, message=message))
     found += advised(faults, lambda _: part)
     if config.registered is not None and not allow_unregistered:

@@ -70,7 +70,7 @@ def _constant(op: Operation) -> Finding:
     value, type_ = op.attributes["value"], op.result.type
     if isinstance(type_, IntegerType) and type_.signedness:
         message = f"integer return type must be signless: write 'i{type_.width}', not '{type_}'"
-        return problem(op, message, At("type", type_), "result-type", data=(IntegerType(type_.width),))
+        return problem(op, message, At("type", type_), "result-type", wanted=(IntegerType(type_.width),))
     # Of the attributes that dialects define, only a project's own may hold elements.
     if isinstance(value, a.StringAttr) or bundled_registry().attribute(dialect_name(value) or ""):
         message = "value must be an integer, float, or elements attribute"

@@ -35,7 +35,7 @@ def _parse_part(p: LiteralParser, element: FloatType) -> FloatAttr:
     try:
         return FloatAttr(to_bits(from_bits(numbers.float_bits(text, F64), F64), element), element)
     except numbers.BadNumber as error:
-        p.fail(str(error), start, code="invalid-attribute")
+        p.fail(str(error), start, code="invalid-attribute", reason=error.reason)
 
 
 @hooks.printer("#complex.number")

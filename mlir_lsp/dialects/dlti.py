@@ -3,6 +3,7 @@
 from mlir_lsp.ir.attributes import Attribute, DialectAttr
 from mlir_lsp.ir.base import Unknown
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.ir.types import Type, dialect_name
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import hooks
@@ -37,7 +38,7 @@ def _parse_entry(p: LiteralParser, head: hooks.Head) -> DialectAttr:
     p.expect("<")
     key = _optional_key(p)
     if key is None:
-        p.expected("a type or a quoted string")
+        p.expected("a type or a quoted string", Why.EXPECTED_TYPE)
     p.expect(",")
     value = p.attribute()
     p.expect(">")

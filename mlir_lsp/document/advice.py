@@ -58,6 +58,12 @@ def advises(*codes: str) -> Callable[[Adviser], Adviser]:
     return listed_under(codes, ADVISERS)
 
 
+def underlined(problem: Problem, node: Holder, part: Part) -> str:
+    """Returns the text that the problem's diagnostic underlines."""
+    places = Places(part)
+    return places.text(places.resolve(problem.at, node))
+
+
 def did_you_mean(names: Sequence[str], notes: tuple[tuple[At, str], ...] = ()) -> Advice | None:
     """Each name would take the place of what is underlined."""
     return Advice(f"did you mean {either(names)}?", notes, tuple(map(Suggestion, names))) if names else None

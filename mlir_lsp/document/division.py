@@ -7,6 +7,7 @@ from mlir_lsp.document.collector import BULK, release_memory
 from mlir_lsp.document.part import Part
 from mlir_lsp.document.splitting import MARKER, Piece, Splitting
 from mlir_lsp.ir.operation import Operation, Status
+from mlir_lsp.ir.problems import Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import TextEdit
 from mlir_lsp.source.faults import Checkpoint
@@ -115,7 +116,8 @@ class Division:
         for node, problem in part.errors():
             if problem.code in ("undefined-symbol", "undefined-alias"):
                 return True
-            if problem.code == "undefined-value" and any(_has_at_top(other, problem.data) for other in self.parts):
+            name = problem.reason_as(Undefined).name if problem.code == "undefined-value" else None
+            if name and any(_has_at_top(other, name) for other in self.parts):
                 return True
             is_broken = isinstance(node, Operation) and node.source.status is Status.BROKEN
             if node in at_cuts and is_broken and part.buffer.slice(0, len(_DUMP_HEADER)) != _DUMP_HEADER:

@@ -13,7 +13,7 @@ from mlir_lsp.document.part import Part
 from mlir_lsp.document.registration import unregistered_ops, with_missing_step
 from mlir_lsp.document.splitting import DIRECTIVES, WHOLE, Splitting, lit_commands, splitting_of
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.project.config import Config
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
@@ -182,10 +182,11 @@ def misspelling(
     """The error that an `unknown-dialect` problem is, if its dialect is an evident misspelling."""
     from mlir_lsp.document.misspelling import CODE, is_misspelt
 
-    if problem.data in (config.registered or ()) or not is_misspelt(problem, node, part, allows_unregistered):
+    dialect = problem.reason_as(Undefined).name
+    if dialect in (config.registered or ()) or not is_misspelt(problem, node, part, allows_unregistered):
         return None
     found = to_diagnostic(problem, node, Places(part))
-    return replace(found, code=CODE, severity=CODES[CODE].severity, message=f"there is no dialect '{problem.data}'")
+    return replace(found, code=CODE, severity=CODES[CODE].severity, message=f"there is no dialect '{dialect}'")
 
 
 def _common_length(a: str, b: str) -> int:

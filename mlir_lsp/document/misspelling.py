@@ -6,7 +6,7 @@ from functools import lru_cache
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.advisers.unknown import PROJECTS, members, underlined_name
 from mlir_lsp.document.part import Part
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import is_slip
 from mlir_lsp.verify.places import Places
@@ -20,7 +20,8 @@ def is_misspelt(problem: Problem, node: Holder, part: Part, allows_unregistered:
 
     Where unregistered dialects are allowed, MLIR accepts all but an op in custom form.
     """
-    if problem.data in PROJECTS or not (candidates := _one_slip_away(part.registry, problem.data)):
+    dialect = problem.reason_as(Undefined).name
+    if dialect in PROJECTS or not (candidates := _one_slip_away(part.registry, dialect)):
         return False
     sigil, name = underlined_name(problem, node, part) or ("", "")
     short = name.partition(".")[2]

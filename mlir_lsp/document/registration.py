@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import IMPLICIT, Operation
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.project.config import FILE_NAME
 from mlir_lsp.project.configuration.reading import REGISTERED
 from mlir_lsp.source.diagnostics import Diagnostic
@@ -28,14 +28,14 @@ def unregistered_ops(parts: Iterable[Part], registered: Collection[str]) -> Iter
                 f"'{op.name}'. In C++, insert it into the tool's DialectRegistry; a pass's getDependentDialects "
                 f"comes too late for the parser. Then add it to '{REGISTERED}' in {FILE_NAME}"
             )
-            yield part, op, Problem(CODE, message, data=dialect)
+            yield part, op, Problem(CODE, message, reason=Undefined(dialect))
 
 
 def with_missing_step(diagnostic: Diagnostic, registered: Collection[str]) -> Diagnostic:
     """An unknown dialect lacks the first step, and perhaps the second."""
     if diagnostic.code != "unknown-dialect" or diagnostic.cause is None:
         return diagnostic
-    dialect = diagnostic.cause[0].data
+    dialect = diagnostic.cause[0].reason_as(Undefined).name
     steps = f"registered in {FILE_NAME} but not known"
     if dialect not in registered:
         steps = f"not registered (in '{REGISTERED}' of {FILE_NAME}, for the tool's DialectRegistry) and not known"

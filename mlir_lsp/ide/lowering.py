@@ -190,7 +190,7 @@ def _lower(
     excerpt: Excerpt, span: Span, pass_: Pass, checkpoint: Checkpoint | None
 ) -> tuple[list[TextEdit], list[Diagnostic]]:
     part = excerpt.part
-    known = {problem.message for _, problem in part.errors()}
+    known = {problem.identity for _, problem in part.errors()}
     module = take_module(part)
     copy = next((op for op in module.op.walk() if op.origin == span), module.op)
     before, unit = Snapshot(module, excerpt.text), unit_of(copy)
@@ -201,7 +201,7 @@ def _lower(
     edits = edits_for(part.registry, before, module, changed, excerpt.may_clash, printing)
     # The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out.
     for _, problem in excerpt.read(edits, share_of(checkpoint, 0.7, 1)).errors() if edits else ():
-        if problem.message not in known:
+        if problem.identity not in known:
             raise PassError(f"the result of '{pass_.name}' cannot be merged into this text: {problem.message}")
     return edits, manager.warnings
 

@@ -2,7 +2,7 @@
 
 import math
 
-from mlir_lsp.dialects.affine.reasons import Reason
+from mlir_lsp.dialects.affine.reasons import NotAffine
 from mlir_lsp.dialects.affine.validity import Validity, is_induction_variable
 from mlir_lsp.ide.markdown import clipped, code, escaped
 from mlir_lsp.ir.layouts import contiguous_strides, strides_and_offset
@@ -33,7 +33,7 @@ def affine_role(value: Value, user: Operation, part: CheckedText) -> str:
     if symbol is True:
         return f"**An affine symbol**, and so a dimension too: {_why_symbol(value, user, validity)}."
     dimension = validity.dimension(value, user)
-    if isinstance(dimension, Reason):
+    if isinstance(dimension, NotAffine):
         return f"**Neither an affine dimension nor a symbol:** {escaped(clipped(dimension.story))}."
     if dimension is None or symbol is None:
         return ""

@@ -1,10 +1,13 @@
-"""What is wrong with the IR. A problem names parts of ops, not offsets, so it outlives edits elsewhere."""
+"""Problems found in the IR, and their reasons. A problem names parts of ops, not offsets, so it outlives edits."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
-    from mlir_lsp.ir.operation import Node, Value
+    from mlir_lsp.ir.operation import Block, Node, Value
+    from mlir_lsp.ir.types import Type
 
 
 class At(NamedTuple):
@@ -40,6 +43,65 @@ def at_value(value: "Value") -> At:
     return At("value", value)
 
 
+class Reason:
+    """The cause of a problem, as data. Advice and fixes read this, so that messages can be reworded freely."""
+
+    __slots__ = ()
+
+
+class Why(Reason, Enum):
+    """The reasons that need no fields."""
+
+    EXPECTED_ATTRIBUTE = auto()
+    EXPECTED_END_OF_STATEMENT = auto()
+    EXPECTED_OP_NAME = auto()
+    EXPECTED_OPERAND = auto()
+    EXPECTED_SYMBOL = auto()
+    EXPECTED_TYPE = auto()
+    FOREIGN_AFFINE_OPERATOR = auto()
+    INTEGER_FOR_FLOAT = auto()
+    NO_RESULT_TO_NAME = auto()
+    NUMBER_FOR_OTHER_TYPE = auto()
+    PUBLIC_DECLARATION = auto()
+    TYPED_POINTER = auto()
+
+
+@dataclass(frozen=True)
+class ExpectedToken(Reason):
+    token: str
+
+
+@dataclass(frozen=True)
+class ExpectedOneOf(Reason):
+    keywords: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ExpectedTypes(Reason):
+    #: What the op's results, or the values that it passes on, should have.
+    types: "tuple[Type, ...]"
+
+
+@dataclass(frozen=True)
+class Unsatisfied(Reason):
+    #: The class of type or attribute that the constraint asks for, such as "MemRefType".
+    storage: str | None
+
+
+@dataclass(frozen=True)
+class Undefined(Reason):
+    #: The value, block, location alias or dialect.
+    name: str
+
+
+@dataclass(frozen=True)
+class NoTerminator(Reason):
+    block: "Block"
+
+
+R = TypeVar("R", bound=Reason)
+
+
 class Problem(NamedTuple):
     #: A key of `source.codes.CODES`.
     code: str
@@ -48,5 +110,14 @@ class Problem(NamedTuple):
     notes: tuple[tuple[At, str], ...] = ()
     #: Problems with one key have one cause, and only the first in the text is shown.
     group: Hashable = None
-    #: Whatever a fix needs to know.
-    data: Any = None
+    reason: Reason | None = None
+
+    def reason_as(self, kind: type[R]) -> R:
+        """Returns the reason, for a code that always has one of this kind."""
+        assert isinstance(self.reason, kind)
+        return self.reason
+
+    @property
+    def identity(self) -> Hashable:
+        """A key that is equal for the same problem in two parses, wherever it is in the text."""
+        return self.code, self.message

@@ -1,8 +1,10 @@
 """Reads tokens from text. White space and comments are skipped after each token, so `pos` is always on one."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from typing import NoReturn, TypeVar
+
+from mlir_lsp.ir.problems import At, ExpectedOneOf, ExpectedToken, Problem, Reason, Why
 
 T = TypeVar("T")
 
@@ -31,12 +33,21 @@ _LONGEST_INTEGER = 4000
 
 
 class ParseError(Exception):
-    """The text at `start:end` is wrong. `data` becomes the problem's, such as the token that could stand there."""
+    """An error in the text at `start:end`. `found` describes the token there, if the message should name it."""
 
-    def __init__(self, message: str, start: int, end: int, code: str = "syntax", data: object = None) -> None:
-        super().__init__(message)
-        self.data = data
-        self.message, self.start, self.end, self.code = message, start, end, code
+    def __init__(
+        self, complaint: str, start: int, end: int, code: str = "syntax", reason: Reason | None = None, found: str = ""
+    ) -> None:
+        super().__init__(f"{complaint}, found {found}" if found else complaint)
+        self.complaint = complaint
+        self.start = start
+        self.end = end
+        self.code = code
+        self.reason = reason
+
+    def problem(self, start: int, end: int) -> Problem:
+        """Returns the error as a problem at these offsets from its node's start."""
+        return Problem(self.code, str(self), At("range", (start, end)), reason=self.reason)
 
 
 class Unreadable(Exception):
@@ -47,7 +58,8 @@ class Cursor:
     def __init__(self, text: str, pos: int = 0) -> None:
         self.text = text
         #: Where the next token starts, and where the last one ended.
-        self.pos = self.end = pos
+        self.pos = pos
+        self.end = pos
         #: How far a scan went, which may be far beyond the place of an error: an edit up to here may change that.
         self.gave_up_at = 0
         self.seek(pos)
@@ -160,7 +172,7 @@ class Cursor:
 
     def symbol_name(self) -> str:
         name = self.optional_symbol_name()
-        return self.expected("a symbol such as @name") if name is None else name
+        return self.expected("a symbol such as @name", Why.EXPECTED_SYMBOL) if name is None else name
 
     def separated(self, item: Callable[[], T]) -> list[T]:
         """One or more items, with commas between."""
@@ -185,18 +197,32 @@ class Cursor:
     def token_end(self, start: int) -> int:
         return _any_token(self.text, start).end()  # type: ignore[union-attr]
 
-    def expected(self, what: str, wanted: str | None = None) -> NoReturn:
+    def expected(self, what: str, wanted: Reason | str | None = None) -> NoReturn:
+        """Fails at the next token. A string for `wanted` is the token that could stand there."""
         end = self.token_end(self.pos)
         found = f"'{self.text[self.pos : end][:60]}'" if end > self.pos else "the end of the text"
-        raise ParseError(f"expected {what}, found {found}", self.pos, end, data=wanted)
+        reason = ExpectedToken(wanted) if isinstance(wanted, str) else wanted
+        raise ParseError(f"expected {what}", self.pos, end, reason=reason, found=found)
 
-    def fail(self, message: str, start: int | None = None, end: int | None = None, code: str = "syntax") -> NoReturn:
+    def not_one_of(self, complaint: str, keywords: Iterable[str], start: int) -> NoReturn:
+        """Fails at the keyword that was read from `start`. The message ends in the list of those allowed."""
+        reason = ExpectedOneOf(tuple(keywords))
+        self.fail(f"{complaint} expected one of {', '.join(reason.keywords)}", start, reason=reason)
+
+    def fail(
+        self,
+        message: str,
+        start: int | None = None,
+        end: int | None = None,
+        code: str = "syntax",
+        reason: Reason | None = None,
+    ) -> NoReturn:
         """Blames the next token; given `start`, everything read since then."""
         if start is None:
             start = self.pos
         if end is None:
             end = self.end if self.end > start else self.token_end(start)
-        raise ParseError(message, start, end, code)
+        raise ParseError(message, start, end, code, reason)
 
 
 def string_end(text: str, start: int) -> int:

@@ -9,14 +9,15 @@ from copy import copy
 
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Operation, Source
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, Problem, Undefined
 from mlir_lsp.syntax.directives import Aliases
 
 _trailing = re.compile(r' loc\((?:(?P<alias>#[A-Za-z_]\w*)|"[\w./ <>-]*":[0-9]{1,9}:[0-9]{1,9})\)', re.ASCII).fullmatch
 
 
 def undefined_location(name: str) -> Problem:
-    return Problem("undefined-alias", f"alias '{name}' was never defined as a location", At("text", name), data=name)
+    message = f"alias '{name}' was never defined as a location"
+    return Problem("undefined-alias", message, At("text", name), reason=Undefined(name))
 
 
 class Located:
@@ -46,6 +47,6 @@ class Located:
 def shared_source(source: Source, location: re.Match[str]) -> Source:
     """Without the flaw of that location."""
     shared = copy(source)
-    if source.location and source.flaws and source.flaws[-1].data == location["alias"] is not None:
+    if source.location and source.flaws and source.flaws[-1].reason == Undefined(location["alias"]):
         shared.flaws = source.flaws[:-1]
     return shared

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr
 from mlir_lsp.ir.operation import PROPERTIES, Region
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, Problem, Reason, Why
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.syntax.cursor import SUFFIX, token
@@ -42,7 +42,7 @@ class OpParser(LiteralParser):
         return Use(value_name(found[2], found[3]) if found[3] else found[2], start, self.end)
 
     def operand(self) -> Use:
-        return self.optional_operand() or self.expected("an SSA operand such as %x")
+        return self.optional_operand() or self.expected("an SSA operand such as %x", Why.EXPECTED_OPERAND)
 
     def operands(self, brackets: str = "") -> list[Use]:
         """Any number, between `brackets` if given."""
@@ -164,10 +164,10 @@ class OpParser(LiteralParser):
         if terminator:
             region.ensure_terminator(terminator)
 
-    def fail_op(self, message: str, code: str = "syntax") -> NoReturn:
+    def fail_op(self, message: str, code: str = "syntax", reason: Reason | None = None) -> NoReturn:
         """Blames the op's name."""
         draft = self.draft
-        self.fail(f"custom op '{draft.definition.name}' {message}", draft.name_start, draft.name_end, code)
+        self.fail(f"custom op '{draft.definition.name}' {message}", draft.name_start, draft.name_end, code, reason)
 
     def generic_form(self) -> None:
         """All that follows the quoted name."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import READ, Block, Operation, Region, Source, Status, Value
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.ir.types import UNKNOWN, Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
@@ -171,7 +171,7 @@ class Parser(OpParser):
             self.expect("=", "after the result's name")
         draft.name_start = draft.name_end = self.pos
         if not self.at('"'):
-            name = self.optional_keyword() or self.expected("an operation's name")
+            name = self.optional_keyword() or self.expected("an operation's name", Why.EXPECTED_OP_NAME)
             draft.name_end = self.end
             self._custom_form(draft, name)
             return
@@ -223,7 +223,7 @@ class Parser(OpParser):
             following = _may_follow_op(self.text, self.pos)
             word = following["word"] if following else None
             if not following or (word and self.default_dialect is not None and not self.is_bare_op_name(word)):
-                self.expected("the end of the statement")
+                self.expected("the end of the statement", Why.EXPECTED_END_OF_STATEMENT)
 
     def _results(self, op: Operation, draft: Draft, types: Sequence[Type] | None) -> list[Value]:
         names = draft.result_names
@@ -234,9 +234,11 @@ class Parser(OpParser):
             return [Value(UNKNOWN, op, name) for name in spelt]
         if not names:
             return [Value(type_, op) for type_ in types]
+        span = draft.start, names[-1][0].end
+        if not types:
+            self.fail("cannot name an operation with no results", *span, reason=Why.NO_RESULT_TO_NAME)
         if len(spelt) != len(types):
-            message = f"operation defines {len(types)} results but was provided {len(spelt)} to bind"
-            self.fail(message if types else "cannot name an operation with no results", draft.start, names[-1][0].end)
+            self.fail(f"operation defines {len(types)} results but was provided {len(spelt)} to bind", *span)
         return [Value(type_, op, name) for type_, name in zip(types, spelt, strict=True)]
 
     def _directive(self, draft: Draft) -> Operation:
@@ -271,8 +273,7 @@ class Parser(OpParser):
             # An op that stops short is blamed at its end, not at whatever comes next.
             start = min(error.start, self.end - 1)
             end = max(start + 1, min(error.end, self.end))
-            at = At("range", (start - draft.start, end - draft.start))
-            draft.flaws.append(Problem(error.code, error.message, at, data=error.data))
+            draft.flaws.append(error.problem(start - draft.start, end - draft.start))
         return op
 
     def location(self) -> LocationAttr:
@@ -392,8 +393,7 @@ class Parser(OpParser):
             block.label, block.is_broken = block.label or "^", True
             if isinstance(error, ParseError):
                 first = min(error.start, end - 1) - start
-                at = At("range", (first, max(first + 1, min(error.end, end) - start)))
-                draft.flaws.append(Problem(error.code, error.message, at, data=error.data))
+                draft.flaws.append(error.problem(first, max(first + 1, min(error.end, end) - start)))
         block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
         block.label_length, block.flaws = self.end - start, draft.flaws
         return block

@@ -1,7 +1,7 @@
 """What to say about a name that no definition answers to. Guesses at what was meant are in `workspace.advisers`."""
 
 from mlir_lsp.ir.definitions import OpDef
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, Problem, Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import either
 from mlir_lsp.syntax.old_names import instead_of, new_names
@@ -22,7 +22,7 @@ NOT_AN_OP = OpDef("", known=False)
 
 def unknown_dialect(dialect: str, at: At) -> Problem:
     message = f"dialect '{dialect}' is not registered, so its ops, types and attributes are not checked"
-    return Problem("unknown-dialect", message, at, group=("dialect", dialect), data=dialect)
+    return Problem("unknown-dialect", message, at, group=("dialect", dialect), reason=Undefined(dialect))
 
 
 def unknown_op(name: str, registry: Registry, default_dialect: str | None, generic: bool) -> Problem | None:

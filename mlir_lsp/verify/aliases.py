@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mlir_lsp.ir.attributes import LocationAttr, UnknownAttr
 from mlir_lsp.ir.base import Attribute, Type
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.syntax.directives import ALIAS, Aliases, alias_name, alias_value
 
 
@@ -40,5 +40,6 @@ class AliasTable:
 
     def resolves(self, flaw: Problem) -> bool:
         """A location's alias may be defined further down."""
-        op = self.definitions.get(flaw.data) if flaw.code == "undefined-alias" else None
+        is_location = flaw.code == "undefined-alias" and flaw.reason
+        op = self.definitions.get(flaw.reason_as(Undefined).name) if is_location else None
         return op is not None and isinstance(alias_value(op), LocationAttr | UnknownAttr)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr
 from mlir_lsp.ir.definitions import AttrField, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, Problem, Unsatisfied
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
 from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
@@ -42,7 +42,7 @@ def check_inferred_types(op: Operation) -> Findings:
         yield "failed to infer returned types from its operands and attributes"
     elif not same_types(inferred, op.result_types):
         message = f"inferred type(s) {quoted(inferred)} are incompatible with return type(s) {quoted(op.result_types)}"
-        yield problem(op, message, code="type-relation", data=tuple(inferred))
+        yield problem(op, message, code="type-relation", wanted=inferred)
 
 
 def same_types(these: Sequence[Type], those: Sequence[Type]) -> bool:
@@ -93,11 +93,12 @@ def _attributes(op: Operation) -> Iterator[Problem]:
         value = op.attributes.get(name)
         if value is None:
             if not field.optional:
-                yield problem(op, f"requires attribute '{name}'", code="missing-attribute", data=name)
+                yield problem(op, f"requires attribute '{name}'", code="missing-attribute")
         elif (_test_array(field, value) if type(value) is ArrayAttr else field.constraint.test(value)) is False:
             message = f"attribute '{name}' failed to satisfy constraint: it must be {field.constraint.summary}"
             notes = [(At(), "on this op")] if op.regions else []
-            yield problem(op, message, At("attribute", name), "attribute-constraint", notes)
+            reason = Unsatisfied(field.constraint.storage)
+            yield problem(op, message, At("attribute", name), "attribute-constraint", notes, reason=reason)
 
 
 @lru_cache(maxsize=4096)
@@ -144,7 +145,7 @@ def _types(op: Operation, groups: Sequence[ValueDef]) -> Iterator[Problem]:
             kind, index = ("operand", place) if place < len(op.operands) else ("result", place - len(op.operands))
             message = f"{kind} #{index} must be {group.constraint.summary}, but got '{type_}'"
             at = At("operand", index) if kind == "operand" else At("type", type_)
-            yield problem(op, message, at, f"{kind}-type", data=(index, group))
+            yield problem(op, message, at, f"{kind}-type", reason=Unsatisfied(group.constraint.storage))
 
 
 def _check_sizes(op: Operation, kind: str, groups: Sequence[ValueDef], count: int) -> Problem | None:

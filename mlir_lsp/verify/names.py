@@ -4,7 +4,7 @@ from bisect import bisect_left, insort
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from mlir_lsp.ir.operation import Block, Operation, Region, StandIn, Value
-from mlir_lsp.ir.problems import At, Problem, at_value
+from mlir_lsp.ir.problems import At, Problem, Undefined, at_value
 from mlir_lsp.ir.types import UNKNOWN, may_be_equal
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.verify.store import Holder, ProblemStore
@@ -177,8 +177,7 @@ class Names:
                     f"(this op asks for the first, but {name} has the second)"
                 )
                 note = (at_value(value), f"{name} is defined here, with type '{value.type}'")
-                misfit = value, wanted
-                problems.append(Problem("type-mismatch", message, At("operand", index), (note,), misfit, misfit))
+                problems.append(Problem("type-mismatch", message, At("operand", index), (note,), (value, wanted)))
         if op.source.labels:
             problems += self._bind_successors(op, {} if labels is None else labels)
         self.problems.set(op, "uses", problems)
@@ -190,7 +189,9 @@ class Names:
         scopes = (
             region for region, _ in enclosing(op) if region.parent and region.parent.has_trait("IsIsolatedFromAbove")
         )
-        return Problem("undefined-value", message, At("operand", index), group=(name, next(scopes, None)), data=name)
+        return Problem(
+            "undefined-value", message, At("operand", index), (), (name, next(scopes, None)), Undefined(name)
+        )
 
     @staticmethod
     def _bind_successors(op: Operation, labels: dict[Region, dict[str | None, Block]]) -> Iterator[Problem]:
@@ -201,7 +202,7 @@ class Names:
         for index, (label, block) in enumerate(zip(op.source.labels, op.successors, strict=True)):
             if block.parent is None and op.is_read:
                 message = f"reference to an undefined block '{label}'"
-                yield Problem("undefined-block", message, At("successor", index), data=label)
+                yield Problem("undefined-block", message, At("successor", index), reason=Undefined(label))
 
     def unbind(self, op: Operation) -> None:
         for name, operand in zip(op.operand_names, op.operands, strict=False):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 
 from mlir_lsp.ir.operation import READ, Block, Operation, Region, Status
-from mlir_lsp.ir.problems import At, Problem, at_op
+from mlir_lsp.ir.problems import At, NoTerminator, Problem, at_op
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.rules import problem
 
@@ -75,7 +75,8 @@ def check_blocks(op: Operation) -> Iterator[Problem]:
 def _check_terminator(op: Operation, block: Block) -> Problem | None:
     if not block.ops:
         notes = [(At(), f"in this '{op.name}'")] if block.label else []
-        return problem(op, "has an empty block: expect at least a terminator", at_op(block), "terminator", notes, block)
+        message = "has an empty block: expect at least a terminator"
+        return problem(op, message, at_op(block), "terminator", notes, reason=NoTerminator(block))
     last = block.ops[-1]
     wanted = op.definition.traits.get("SingleBlockImplicitTerminator")
     if wanted and last.name not in wanted and last.definition.known:
@@ -83,7 +84,9 @@ def _check_terminator(op: Operation, block: Block) -> Problem | None:
         return problem(op, message, at_op(last), "terminator", [(At(), f"in this '{op.name}'")])
     if last.definition.known and not last.has_trait("IsTerminator") and not _ends_early(block):
         message = f"block with no terminator: the last op in this block of '{op.name}' is '{last.name}'"
-        return Problem("terminator", message, at_op(last), ((At(), f"in this '{op.name}'"),), data=block)
+        return Problem(
+            "terminator", message, at_op(last), ((At(), f"in this '{op.name}'"),), reason=NoTerminator(block)
+        )
     return None
 
 

@@ -12,12 +12,13 @@ The verifier stops at the first failure, so each check may rely on those before 
 fits its definition, and whose blocks end in terminators that fit theirs.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from inspect import isgeneratorfunction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, ExpectedTypes, Problem, Reason
+from mlir_lsp.ir.types import Type
 
 if TYPE_CHECKING:
     from mlir_lsp.verify.context import Context
@@ -86,10 +87,12 @@ def problem(
     at: At | None = None,
     code: str = "invalid-op",
     notes: Iterable[tuple[At, str]] = (),
-    data: Any = None,
+    wanted: Sequence[Type] | None = None,
+    reason: Reason | None = None,
 ) -> Problem:
-    """Returns a problem whose text is "'name' op " and then `message`."""
-    return Problem(code, f"'{op.name}' op {message}", at or At(), tuple(notes), data=data)
+    """Returns a problem whose text is "'name' op " and then `message`. `wanted` has the right types, for a fix."""
+    reason = reason if wanted is None else ExpectedTypes(tuple(wanted))
+    return Problem(code, f"'{op.name}' op {message}", at or At(), tuple(notes), reason=reason)
 
 
 def require(holds: object, message: str) -> str | None:

@@ -53,7 +53,7 @@ def test_the_type_offered_for_a_fix_is_valid(op):
         return errors(analysed(f"%m = memref.alloc() : memref<4x8xf32>\n%0 = {op.format(result)}"))
 
     (error,) = check("memref<8xf32>")
-    (wanted,) = error.cause[0].data
+    (wanted,) = error.cause[0].reason.types
     assert check(wanted) == []
 
 

@@ -1,13 +1,13 @@
 """linalg ops that read their output, when that is a tensor with no defined contents."""
 
+from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
 
 from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.problems import At, Problem, at_value
+from mlir_lsp.ir.problems import At, Problem, Reason, at_value
 
 #: Their result holds elements of their first operand, and no others.
 _VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice", "tensor.reshape")
@@ -15,7 +15,8 @@ _LOOPS = ("scf.for", "affine.for")
 _LONGEST_CHAIN = 32
 
 
-class Accumulation(NamedTuple):
+@dataclass(frozen=True)
+class Accumulation(Reason):
     #: The op that takes the empty tensor itself, and as which operand.
     user: Operation
     position: int
@@ -38,8 +39,8 @@ def check(op: Operation, survey: Survey) -> Problem | None:
                 "values, so the result is undefined; initialise the tensor first, with 'linalg.fill'"
             )
             note = (at_value(empty), f"the contents of {empty.name} are undefined")
-            data = Accumulation(*use, combiner)
-            return Problem("uninitialised-accumulator", message, At("operand", position), (note,), data=data)
+            reason = Accumulation(*use, combiner)
+            return Problem("uninitialised-accumulator", message, At("operand", position), (note,), reason=reason)
     return None
 
 

@@ -79,7 +79,7 @@ def _print(p: Printer, op: Operation) -> None:
 def _operands_fit(op: Operation) -> Findings:
     for name in _MAPS[op.name]:
         if not op.optional_attribute(name, AffineMap):
-            yield problem(op, f"requires an affine map attribute '{name}'", code="missing-attribute", data=name)
+            yield problem(op, f"requires an affine map attribute '{name}'", code="missing-attribute")
     wanted, count = _access_operand_count(op), len(op.operands)
     if count < wanted or (op.name == "affine.dma_start" and count - wanted not in (1, 3)):
         message = f"has an incorrect number of operands: its maps call for {counted(wanted + 1, 'operand')}"

@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import islice
 
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.problems import At, at_value
+from mlir_lsp.ir.problems import At, Reason, at_value
 
 #: A long chain is told by this many links from its start, and its last.
 _LINKS_TOLD = 4
@@ -52,22 +52,22 @@ _FALLBACKS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
-class Reason:
+class NotAffine(Reason):
     """One link: `value` cannot play `role`. `because` is the same for the operand that is to blame, if one is."""
 
     value: Value
     role: Role
     cause: Cause
-    because: "Reason | None" = None
+    because: "NotAffine | None" = None
     #: The last link, kept so that many uses of one long chain need not each walk it.
-    _root: "Reason | None" = field(init=False)
+    _root: "NotAffine | None" = field(init=False)
 
     def __post_init__(self) -> None:
         ends_here = self.because is None or self.cause is Cause.CAST
         object.__setattr__(self, "_root", None if ends_here else self.because and self.because.root)
 
     @property
-    def root(self) -> "Reason":
+    def root(self) -> "NotAffine":
         return self._root or self
 
     @property
@@ -100,9 +100,9 @@ class Reason:
         cure = _CURES.get(root.cause, "Use {fallback}")
         return cure.format(value=name_of(root.value), fallback=f"{fallback}, which takes any index")
 
-    def chain(self) -> Iterator["Reason"]:
+    def chain(self) -> Iterator["NotAffine"]:
         """From this value to the one where the trouble starts."""
-        link: Reason | None = self
+        link: NotAffine | None = self
         while link is not None:
             yield link
             link = link.because

@@ -56,7 +56,7 @@ def _element_is_moved(op: Operation) -> Findings:
     types = f"'{memref.element}', not '{moved}'"
     if op.results:
         message = f"result type must match element type of memref: {types}"
-        yield problem(op, message, At("type", moved), "type-relation", data=(memref.element,))
+        yield problem(op, message, At("type", moved), "type-relation", wanted=(memref.element,))
     message = f"value to store must have the same type as memref element type: {types}"
     yield problem(op, message, At("operand", 0), "type-relation")
 

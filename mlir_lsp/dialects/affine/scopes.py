@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.dialects.affine.dma import accesses
 from mlir_lsp.dialects.affine.operands import input_count
-from mlir_lsp.dialects.affine.reasons import Reason, Role
+from mlir_lsp.dialects.affine.reasons import NotAffine, Role
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
 from mlir_lsp.ir.attributes import DenseArrayAttr
@@ -80,7 +80,7 @@ def _operands_are_affine(op: Operation, context: Context) -> Findings:
             if not _is_plainly_valid(value, index < dims):
                 validity = Validity(context)
                 verdict = validity.dimension(value, op) if index < dims else validity.symbol(value, op)
-                if isinstance(verdict, Reason):
+                if isinstance(verdict, NotAffine):
                     found.append(_misuse(op, start + index, verdict))
     yield found
 
@@ -93,14 +93,14 @@ def _symbols_are_no_dimensions(op: Operation, context: Context) -> Findings:
         if not _is_plainly_valid(value, is_dimension=False):
             validity = Validity(context)
             verdict = validity.symbol(value, op)
-            if isinstance(verdict, Reason) and validity.dimension(value, op) is True:
+            if isinstance(verdict, NotAffine) and validity.dimension(value, op) is True:
                 found.append(_misuse(op, index, verdict, "dimensional operand cannot be used as a symbol"))
     yield found
 
 
-def _misuse(op: Operation, index: int, reason: Reason, headline: str = "") -> Problem:
+def _misuse(op: Operation, index: int, reason: NotAffine, headline: str = "") -> Problem:
     code, usual = _MESSAGES[reason.role]
     if op.name in _LENIENT:
         usual = "index must be a valid dimension or symbol identifier"
     message = f"{headline or usual}: {reason.story}. {reason.cure(op)}"
-    return problem(op, message, At("operand", index), code, reason.notes(), reason)
+    return problem(op, message, At("operand", index), code, reason.notes(), reason=reason)

@@ -9,14 +9,14 @@ from collections.abc import Generator, Hashable
 from typing import Any, Literal
 
 from mlir_lsp.dialects.affine.purity import is_pure
-from mlir_lsp.dialects.affine.reasons import Cause, Reason, Role
+from mlir_lsp.dialects.affine.reasons import Cause, NotAffine, Role
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, UNKNOWN, MemRefType, UnrankedMemRefType
 from mlir_lsp.verify.context import Context
 
 #: Valid, invalid for a reason, or None: an op that we cannot read, or an undefined value, has a say.
-Verdict = Literal[True] | Reason | None
+Verdict = Literal[True] | NotAffine | None
 _Question = tuple[Role, Value, Region | None]
 #: Yields the questions that its own depends on, and is sent their answers.
 _Inquiry = Generator[_Question, Verdict, Verdict]
@@ -121,7 +121,7 @@ class Validity:
         if op and not self.is_sound(op):
             return None
         if value.type is not INDEX:
-            return Reason(value, role, Cause.TYPE)
+            return NotAffine(value, role, Cause.TYPE)
         if scope is not None and scope.is_within(block.parent):
             self.watch(block.parent)
             is_certain = self._starts_scope(scope) or self._starts_scope(block.parent)
@@ -138,21 +138,21 @@ class Validity:
         if op is None or not self.is_sound(op):
             return None
         if is_induction_variable(value):
-            return role is Role.DIMENSION or Reason(value, role, Cause.INDUCTION)
+            return role is Role.DIMENSION or NotAffine(value, role, Cause.INDUCTION)
         if op.name == "scf.parallel" or (op.name in ("scf.for", "scf.forall") and _is_counter(value, op, block)):
-            return Reason(value, role, Cause.COUNTER)
+            return NotAffine(value, role, Cause.COUNTER)
         is_carried = op.name in ("affine.for", "scf.for", "scf.while")
-        return Reason(value, role, Cause.CARRIED if is_carried else Cause.ARGUMENT)
+        return NotAffine(value, role, Cause.CARRIED if is_carried else Cause.ARGUMENT)
 
     def _dimension(self, value: Value, op: Operation, scope: Region | None) -> _Inquiry:
         # Every symbol is a dimension, so for these ops there is no need to ask about symbols too.
         if op.name in _KEEPS_DIMENSIONS:
             return (yield from _all_operands(Role.DIMENSION, value, op, scope))
         found = yield Role.SYMBOL, value, scope
-        if not isinstance(found, Reason):
+        if not isinstance(found, NotAffine):
             return found
         cause = Cause.NOT_AFFINE if found.cause is Cause.OPERAND else found.cause
-        return Reason(value, Role.DIMENSION, cause, found.because)
+        return NotAffine(value, Role.DIMENSION, cause, found.because)
 
     def _symbol(self, value: Value, op: Operation, scope: Region | None) -> _Inquiry:
         if op.has_trait("ConstantLike"):
@@ -161,14 +161,14 @@ class Validity:
             return (yield from self._size(value, op, scope))
         pure = is_pure(op, self)
         if pure is False:
-            return Reason(value, Role.SYMBOL, _impurity(op))
+            return NotAffine(value, Role.SYMBOL, _impurity(op))
         found = yield from _all_operands(Role.SYMBOL, value, op, scope)
         return pure if found is True else found
 
     def _size(self, value: Value, op: Operation, scope: Region | None) -> _Inquiry:
         if len(op.operands) != 2:
             return None
-        (shaped, position), varies = op.operands, Reason(value, Role.SYMBOL, Cause.SIZE)
+        (shaped, position), varies = op.operands, NotAffine(value, Role.SYMBOL, Cause.SIZE)
         self.watch(shaped)
         region = shaped.block.parent if shaped.block else None
         is_top_level = self._starts_scope(region) if region else None
@@ -188,7 +188,7 @@ class Validity:
             return True
         sizes, place = maker.operand_group(_SIZE_OPERANDS[maker.name]), memref.shape[:index].count(None)
         found = (yield Role.SYMBOL, sizes[place], scope) if place < len(sizes) else None
-        return Reason(value, Role.SYMBOL, Cause.SIZE, found) if isinstance(found, Reason) else found
+        return NotAffine(value, Role.SYMBOL, Cause.SIZE, found) if isinstance(found, NotAffine) else found
 
     def _maker(self, shaped: Value) -> Operation | Literal[False] | None:
         """The op that defines `shaped`, seen through casts from ranked memrefs; False if there is none."""
@@ -215,5 +215,5 @@ def _all_operands(role: Role, value: Value, op: Operation, scope: Region | None)
     for operand in op.operands:
         found = yield role, operand, scope
         if found is not True:
-            return found and Reason(value, role, Cause.CAST if found.cause is Cause.TYPE else Cause.OPERAND, found)
+            return found and NotAffine(value, role, Cause.CAST if found.cause is Cause.TYPE else Cause.OPERAND, found)
     return True

@@ -33,7 +33,7 @@ def _discardable(op: Operation, name: str, value: Attribute) -> str | None:
 def _function(op: Operation) -> Findings:
     signature = functions.function_type(op)
     if op.symbol_name is None:
-        yield problem(op, "requires string attribute 'sym_name'", code="missing-attribute", data="sym_name")
+        yield problem(op, "requires string attribute 'sym_name'", code="missing-attribute")
     if layout.is_kernel(op) and signature and signature.results:
         yield problem(op, "expected void return type for kernel function", At("type", signature.results[0]))
     yield require(op.regions[0].blocks, "expected body with at least one block")
@@ -123,7 +123,7 @@ def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding
 
 def _undefined(op: Operation, message: str, found: Operation | None = None) -> Problem:
     notes = [(at_op(found), f"it names this '{found.name}'")] if found else []
-    return problem(op, message, _AT_KERNEL, "undefined-symbol", notes, op.attributes["kernel"])
+    return problem(op, message, _AT_KERNEL, "undefined-symbol", notes)
 
 
 def _check_kernel_operands(op: Operation, kernel: Operation) -> Findings:

@@ -53,7 +53,7 @@ def _print_async(p: Printer, op: Operation, token: Type | None, dependencies: Se
 def _parse_reduction(p: OpParser) -> Attribute | None:
     start, word, cases = p.pos, p.optional_keyword(), enum_cases(_REDUCTION)
     if word and word not in cases:
-        p.fail(f"invalid op kind '{word}': expected one of {', '.join(cases)}", start)
+        p.not_one_of(f"invalid op kind '{word}':", cases, start)
     return cases[word] if word else None
 
 

@@ -40,7 +40,7 @@ def _extract(op: Operation) -> Findings:
         yield member
     elif not may_be_equal(member, op.result.type):
         message = f"type mismatch: extracting from '{container}' should produce '{member}', not '{op.result.type}'"
-        yield problem(op, message, At("type", op.result.type), "result-type", data=(member,))
+        yield problem(op, message, At("type", op.result.type), "result-type", wanted=(member,))
 
 
 @rule("llvm.insertvalue")
@@ -114,4 +114,4 @@ def _sine_and_cosine(op: Operation) -> Findings:
         return
     wanted = types.struct(pair)
     message = f"expected result type to be a homogeneous struct such as '{wanted}', but got '{found}'"
-    yield problem(op, message, At("type", found), "result-type", data=(wanted,))
+    yield problem(op, message, At("type", found), "result-type", wanted=(wanted,))

@@ -135,7 +135,7 @@ def _find(op: Operation, context: Context, reference: SymbolRefAttr, *kinds: str
     if missing or (found and found.name not in kinds):
         notes = [(at_op(found), f"it names this '{found.name}'")] if found else []
         message = f"must reference a global defined by {' or '.join(map(repr, kinds))}, but '{reference}' is none"
-        yield problem(op, message, At("text", str(reference)), "undefined-symbol", notes, reference)
+        yield problem(op, message, At("text", str(reference)), "undefined-symbol", notes)
         return None
     return found
 

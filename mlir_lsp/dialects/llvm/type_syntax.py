@@ -4,6 +4,7 @@ from contextvars import ContextVar
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import UNSIZED
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.ir.types import DialectType, OpaqueType, Type
 from mlir_lsp.syntax.literals import hooks, strings
 from mlir_lsp.syntax.literals.hooks import Head
@@ -18,7 +19,7 @@ _PLAIN = {type_.name: type_ for type_ in (*UNSIZED, types.PPC_FP128, types.X86_A
 def _inner_type(p: LiteralParser) -> Type:
     if found := p.optional_type():
         return found
-    start, word = p.pos, p.optional_keyword() or p.expected("a type")
+    start, word = p.pos, p.optional_keyword() or p.expected("a type", Why.EXPECTED_TYPE)
     return p.nested(_by_mnemonic, Head(f"llvm.{word}", start))
 
 
@@ -44,7 +45,7 @@ def _pointer(p: LiteralParser, head: Head) -> Type:
         plain = types.pointer(_unsigned(p, 32) if p.accept(",") else 0)
         p.expect(">")
         message = f"pointers are opaque now: write '{plain}', and give '{pointee}' to the ops that access it"
-        p.fail(message, head.start, code="invalid-type")
+        p.fail(message, head.start, code="invalid-type", reason=Why.TYPED_POINTER)
     space = _unsigned(p, 32)
     p.expect(">")
     return types.pointer(space)

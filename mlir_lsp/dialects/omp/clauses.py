@@ -50,7 +50,7 @@ def _map_flags(p: OpParser) -> Attribute:
 def _hint(p: OpParser) -> Attribute:
     def bit() -> int:
         start, word = p.pos, p.keyword()
-        return HINTS.get(word) or p.fail(f"{word} is not a valid hint: expected one of {', '.join(HINTS)}", start)
+        return HINTS.get(word) or p.not_one_of(f"{word} is not a valid hint:", HINTS, start)
 
     return IntegerAttr(0 if p.accept_keyword("none") else sum(set(p.separated(bit))))
 

@@ -128,7 +128,7 @@ def _reduce_return(op: Operation, context: Context) -> Findings:
     inputs = op.parent.argument_types if op.parent and reduce and reduce.name == "scf.reduce" else ()
     if inputs and not may_be_equal(inputs[0], returned):
         message = f"must have type '{inputs[0]}' (the type of the reduction inputs), not '{returned}'"
-        yield problem(op, message, At("operand", 0), "signature-mismatch", data=inputs[:1])
+        yield problem(op, message, At("operand", 0), "signature-mismatch", wanted=inputs[:1])
 
 
 def _rank(forall: Operation) -> int:

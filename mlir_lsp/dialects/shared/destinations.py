@@ -47,7 +47,7 @@ def _results_match_inits(op: Operation) -> Findings:
             f"expected the number of tensor results ({count}) "
             f"to be equal to the number of output tensors ({len(inits)})"
         )
-        yield problem(op, message, code="arity", data=inits)
+        yield problem(op, message, code="arity", wanted=inits)
     for position, init, result in zip(tensors, inits, op.result_types, strict=False):
         if not may_be_equal(init, result):
             message = (

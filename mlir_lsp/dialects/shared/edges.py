@@ -42,7 +42,7 @@ def _edge_problem(
     headline = f"{'count' if operand is None else 'types'} mismatch along control flow edge"
     if source.source is IMPLICIT:
         message = f"{headline}: the implicit '{source.name}' {message}; write one with values of {quoted(types)}"
-        return problem(op, message, None, "signature-mismatch", data=types)
+        return problem(op, message, None, "signature-mismatch", wanted=types)
     at = at_op(source) if operand is None else At("operand", operand, source)
     notes = [] if source is op else [(At(), f"this '{op.name}' expects {quoted(types)}")]
     return problem(op, f"{headline}: '{source.name}' {message}", at, "signature-mismatch", notes, types)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Region
-from mlir_lsp.ir.problems import At, Problem, at_op
+from mlir_lsp.ir.problems import At, Problem, Why, at_op
 from mlir_lsp.ir.types import FunctionType, Type, may_be_equal
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Argument, Draft
@@ -171,7 +171,8 @@ _WITH_EXTRA_ARGUMENTS = frozenset({"gpu.func"})
 def declaration_is_not_public(op: Operation) -> Findings:
     visibility = op.optional_attribute("sym_visibility", StringAttr)
     if not op.regions[0].blocks and not (visibility and visibility.value != "public"):
-        yield "symbol declaration cannot have public visibility: give it a body, or mark it 'private'"
+        message = "symbol declaration cannot have public visibility: give it a body, or mark it 'private'"
+        yield problem(op, message, reason=Why.PUBLIC_DECLARATION)
 
 
 def check_passed(
@@ -186,12 +187,12 @@ def check_passed(
     notes = [(at_op(declared), "declared here")]
     if len(passed) != len(wanted):
         message = f"has {counted(len(passed), part)}, but {receiver} {len(wanted)}"
-        return problem(op, message, None, "signature-mismatch", notes, tuple(wanted))
+        return problem(op, message, None, "signature-mismatch", notes, wanted)
     for index, (got, expected) in enumerate(zip(passed, wanted, strict=True)):
         if not may_be_equal(got, expected):
             message = f"{part} type mismatch: {part} #{index} has type '{got}', but {receiver} '{expected}'"
             at = At("operand", index) if part == "operand" else At("type", got)
-            return problem(op, message, at, "signature-mismatch", notes, tuple(wanted))
+            return problem(op, message, at, "signature-mismatch", notes, wanted)
     return None
 
 
@@ -202,7 +203,7 @@ def find_symbol(op: Operation, context: Context, attribute: str, *kinds: str, no
     if missing or (found and found.name not in kinds and not any(map(found.has_trait, kinds))):
         notes = [(at_op(found), f"it names this '{found.name}'")] if found else []
         message = f"'{reference}' does not reference a valid {noun}"
-        yield problem(op, message, At("attribute", attribute), "undefined-symbol", notes, reference)
+        yield problem(op, message, At("attribute", attribute), "undefined-symbol", notes)
     return found
 
 

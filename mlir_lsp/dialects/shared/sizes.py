@@ -44,7 +44,7 @@ def ranked(type_: Type) -> RankedType:
 
 def wrong_result(op: Operation, message: str, wanted: Type | None = None) -> Problem:
     """Blames the type of the op's one result. A fix may put `wanted` in its place."""
-    return problem(op, message, At("type", op.result.type), "result-type", data=wanted and (wanted,))
+    return problem(op, message, At("type", op.result.type), "result-type", wanted=[wanted] if wanted else None)
 
 
 def check_dynamic_sizes(op: Operation, given: int) -> Problem | None:

@@ -146,7 +146,7 @@ def _parse_encoding(p: LiteralParser, head: hooks.Head) -> Attribute:
     while p.peek_keyword():
         start, key = p.pos, p.keyword()
         if key != "map" and key not in _OPTIONS:
-            p.fail(f"unexpected key: {key}; expected one of map, {', '.join(_OPTIONS)}", start)
+            p.not_one_of(f"unexpected key: {key};", ["map", *_OPTIONS], start)
         p.expect("=")
         if key == "map":
             storage = _MapReader(p).read()

@@ -120,8 +120,8 @@ def _reshape(op: Operation, context: Context) -> Findings:
     wanted = [None if size in (_UNKNOWN_SIZE, DYNAMIC) else size for size in target]
     if (least := min((size for size in wanted if size is not None), default=0)) < 0:
         yield problem(op, f"new shape has invalid tensor dimension size {least}", At("operand", 1))
-    if mismatch := result_shape(op, wanted):
-        yield mismatch._replace(message=f"{mismatch.message}: new shape is inconsistent with result shape")
+    if mismatch := result_shape(op, wanted, ": new shape is inconsistent with result shape"):
+        yield mismatch
     if (given := count(op.operands[0])) is not None:
         known = math.prod(size for size in target if size > 0)
         if not agree(given, count(op.result)):

@@ -99,13 +99,13 @@ def same_rank(op: Operation) -> Problem | None:
     return wrong_result(op, f"expect same input and output tensor rank, got {len(given)} and {len(result)}")
 
 
-def result_shape(op: Operation, wanted: Sequence[Size]) -> Problem | None:
+def result_shape(op: Operation, wanted: Sequence[Size], detail: str = "") -> Problem | None:
     """The result's shape, if it has one, agrees with `wanted`."""
     stated = shape(op.result)
     if stated is None or shapes_agree(stated, tuple(wanted)):
         return None
     right = TensorType(element(op.result), tuple(wanted))
-    return wrong_result(op, f"expected output shape as in '{right}', got '{op.result.type}'", right)
+    return wrong_result(op, f"expected output shape as in '{right}', got '{op.result.type}'{detail}", right)
 
 
 def inferred_result(op: Operation, wanted: Sequence[Size] | None) -> Problem | None:

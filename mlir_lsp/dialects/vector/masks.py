@@ -87,7 +87,7 @@ def _mask(op: Operation) -> Findings:
     if len(yielded) != len(op.results):
         counts = f"{counted(len(op.results), 'result')} and {counted(len(yielded), 'value')}"
         message = f"expects number of results to match mask region yielded values, but has {counts}"
-        yield problem(op, message, code="signature-mismatch", data=tuple(value.type for value in yielded))
+        yield problem(op, message, code="signature-mismatch", wanted=tuple(value.type for value in yielded))
     if not inner:
         return
     if not inner[0].has_trait("MaskableOpInterface"):
@@ -102,7 +102,7 @@ def _mask(op: Operation) -> Findings:
 def _check_masked(op: Operation, masked: Operation) -> Findings:
     if not same_types(op.result_types, masked.result_types):
         message = f"expects result type to match maskable operation result type {quoted(masked.result_types)}"
-        yield problem(op, message, At("type", op.result.type), "result-type", data=masked.result_types)
+        yield problem(op, message, At("type", op.result.type), "result-type", wanted=masked.result_types)
     expected, (mask, *passthru) = expected_mask_type(masked), op.operand_types
     if expected and not may_be_equal(mask, expected):
         message = f"expects a '{expected}' mask for the maskable operation, but got '{mask}'"

@@ -39,7 +39,7 @@ def _check_elements(op: Operation) -> Problem | None:
         return None
     message = f"base and {_role(op)} element type should match, but got '{stored}' and '{vector.element}'"
     fix = None if is_store(op) or isinstance(stored, VectorType) else (vector.with_element(stored),)
-    return problem(op, message, At("type", vector), "type-relation", data=fix)
+    return problem(op, message, At("type", vector), "type-relation", wanted=fix)
 
 
 @rule("vector.load", "vector.store")
@@ -54,7 +54,8 @@ def _load_or_store(op: Operation) -> Findings:
         yield _check_elements(op)
     elif not may_be_equal(base.element, vector):
         message = f"base memref and {_role(op)} vector types should match, but got '{base.element}' and '{vector}'"
-        yield problem(op, message, At("type", vector), "type-relation", data=None if is_store(op) else (base.element,))
+        wanted = None if is_store(op) else [base.element]
+        yield problem(op, message, At("type", vector), "type-relation", wanted=wanted)
     yield from check_base(op)
 
 

@@ -44,7 +44,7 @@ def vector_type(value: Value) -> VectorType:
 
 def wrong_result(op: Operation, message: str, expected: Type) -> Problem:
     """Blames the type of the op's one result, and offers the right one."""
-    return problem(op, message, At("type", op.result.type), "result-type", data=(expected,))
+    return problem(op, message, At("type", op.result.type), "result-type", wanted=(expected,))
 
 
 def check_result(op: Operation, expected: Type, cause: str = "expected result type to be") -> Problem | None:

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from mlir_lsp.document.advice import Advice, Suggestion, advises
+from mlir_lsp.document.advice import Advice, Suggestion, advises, underlined
 from mlir_lsp.document.advisers.heads import head_of
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, Problem, Undefined, Why
 from mlir_lsp.syntax.cursor import SUFFIX
-from mlir_lsp.syntax.literals.affine import FOREIGN_OPERATOR, ForeignOperator
+from mlir_lsp.syntax.literals.affine import FOREIGN_OPERATOR
 from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
@@ -95,13 +95,13 @@ def _affine_operator(found: re.Match[str]) -> str:
 
 @advises("syntax")
 def _foreign_operator(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    if not isinstance(problem.data, ForeignOperator):
+    if problem.reason is not Why.FOREIGN_AFFINE_OPERATOR:
         return None
     advice = {
         "floordiv": "division is written 'floordiv', or 'ceildiv' to round up",
         "mod": "a remainder is written 'mod', and is never negative",
         None: "it has only +, -, *, 'floordiv', 'ceildiv' and 'mod'",
-    }[_AFFINE_SPELLINGS.get(problem.data.spelling)]
+    }[_AFFINE_SPELLINGS.get(underlined(problem, node, part))]
     statement = statement_of(problem, node, part)
     if statement is None:
         return Advice(advice)
@@ -124,7 +124,7 @@ def _floor_division_of_python(problem: Problem, node: Holder, part: Part) -> Adv
 def _minus_in_a_name(problem: Problem, node: Holder, part: Part) -> Advice | None:
     if not (statement := statement_of(problem, node, part)):
         return None
-    name = problem.data
+    name = problem.reason.name if isinstance(problem.reason, Undefined) else ""
     if problem.code == "syntax":
         # As in `%i-%j`, where the name is `%i-`.
         before = statement.text[: statement.at].rstrip()

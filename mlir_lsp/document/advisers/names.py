@@ -6,15 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from mlir_lsp.document.advice import Advice, advises, did_you_mean
+from mlir_lsp.document.advice import Advice, advises, did_you_mean, underlined
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Node, Operation, Value
-from mlir_lsp.ir.problems import At, Problem, at_op, at_value
+from mlir_lsp.ir.problems import At, Problem, Undefined, at_op, at_value
 from mlir_lsp.ir.types import FunctionType, may_be_equal
 from mlir_lsp.source.similarity import closest
 from mlir_lsp.syntax.directives import alias_name
 from mlir_lsp.verify.names import base_name, enclosing
-from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 from mlir_lsp.verify.symbols import defined_symbol
 
@@ -58,7 +57,7 @@ def _like(name: str, names: Sequence[str]) -> list[str]:
 @advises("undefined-value")
 def _out_of_its_region(problem: Problem, node: Holder, part: Part) -> Advice | None:
     assert isinstance(node, Operation)
-    name = base_name(problem.data)
+    name = base_name(problem.reason_as(Undefined).name)
     if part.names.find(name, node)[0] or name not in part.names.definitions:
         return None
     for _, inner in islice(enclosing(node), 3):
@@ -79,7 +78,7 @@ def _misspelt_value(problem: Problem, node: Holder, part: Part) -> Advice | None
     wanted = node.source.operand_types[problem.at.key]
     values = islice(values_in_reach(node), _MOST_VALUES)
     fitting = {value.name: value for value in values if value.name and may_be_equal(value.type, wanted)}
-    names = _like(problem.data, list(fitting))
+    names = _like(problem.reason_as(Undefined).name, list(fitting))
     return did_you_mean(names, tuple((at_value(fitting[name]), f"{name} is defined here") for name in names))
 
 
@@ -104,13 +103,13 @@ def _not_yet_defined(problem: Problem, node: Holder, part: Part) -> Advice | Non
 def _misspelt_block(problem: Problem, node: Holder, part: Part) -> Advice | None:
     assert isinstance(node, Operation) and node.parent is not None and node.parent.parent is not None
     blocks = _nearby(node.parent.parent.blocks, node.parent, below=True)
-    return did_you_mean(_like(problem.data, [block.label for block in blocks if block.label]))
+    labels = [block.label for block in blocks if block.label]
+    return did_you_mean(_like(problem.reason_as(Undefined).name, labels))
 
 
 @advises("undefined-symbol")
 def _misspelt_symbol(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    places = Places(part)
-    written = places.text(places.resolve(problem.at, node))
+    written = underlined(problem, node, part)
     if not isinstance(node, Operation) or problem.notes or not written.startswith("@") or "::" in written:
         return None
     for region, inner in enclosing(node):
@@ -126,9 +125,8 @@ def _misspelt_symbol(problem: Problem, node: Holder, part: Part) -> Advice | Non
 
 @advises("undefined-alias")
 def _misspelt_alias(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    places = Places(part)
-    written = places.text(places.resolve(problem.at, node))
-    if (later := part.aliases.definitions.get(written)) and later.start > node.start and problem.data is None:
+    written = underlined(problem, node, part)
+    if (later := part.aliases.definitions.get(written)) and later.start > node.start and problem.reason is None:
         note = (At("text", written, later), "it is defined here")
         return Advice("an alias must be defined above its first use", (note,))
     top: Node = node

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean
+from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean, underlined
 from mlir_lsp.document.advisers.heads import LONGEST_HEAD, head_of
 from mlir_lsp.document.old_syntax import modernised
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.floats import to_bits
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import At, ExpectedOneOf, ExpectedToken, Problem, Reason, Unsatisfied, Why
 from mlir_lsp.ir.types import FloatType
 from mlir_lsp.source.similarity import closest
 from mlir_lsp.syntax.old_names import new_names
@@ -24,8 +24,8 @@ _LONGEST_QUOTED = 120
 
 
 class Slip(NamedTuple):
-    #: Found in the error's message.
-    said: str
+    """A mistake that a pattern finds in the user's text, with its advice and its fix."""
+
     #: Found in the statement, with `‸` where the error starts.
     pattern: str
     #: `{}` stands for the replacement. Empty where the message says enough.
@@ -36,7 +36,6 @@ class Slip(NamedTuple):
 
 
 _NUMBER = r"-?\d+(?:\.\d*(?:[eE][-+]?\d+)?)?"
-_NOT_A_VALUE = "expected (an SSA operand|'[])]')"
 _C_TYPES = {
     **dict.fromkeys(("int", "int32", "int32_t", "unsigned", "u32"), "i32"),
     **dict.fromkeys(("long", "int64", "int64_t", "u64"), "i64"),
@@ -64,121 +63,133 @@ def _as_bits(found: re.Match[str]) -> str:
     return f"0x{to_bits(float(found[1].replace('‸', '') + found[2]), FloatType(found[3])):X}"
 
 
-_SLIPS = [
-    Slip("decimal integer literal", r"dense<[^>]*‸[^>]*>|‸-?\d+", "", _with_points, True),
-    Slip("floating point value not valid", r"‸(-?\d+)\.0*(?![\w.])(?= *: *(i|si|ui))", "write {}", r"\1", True),
-    Slip("floating point value not valid", r"‸\S+ *: *(i|si|ui)", "write a whole number, or a float type such as f32"),
-    Slip(
-        "not valid for specified", r"‸(-?\d+)(?= *: *(tensor|vector)<[\dx]*b?f)", "to fill it, write {}", r"dense<\1.0>"
-    ),
-    Slip("not valid for specified", rf"‸({_NUMBER})(?= *: *(tensor|vector)<)", "to fill it, write {}", r"dense<\1>"),
-    Slip("must be a typed", r"(‸[\w.]+ +)(\[.*\])(?= *:)", "elements go inside dense<...>", r"\1dense<\2>", True),
-    Slip("", r"(?<![\w.])(\d+)‸([eE][-+]?\d+)", "a float needs a point: {}", r"\1.0\2", True),
-    Slip("attribute value", r"‸(\.\d+)", "a float starts with a digit: {}", r"0\1", True),
-    Slip("", r"(\d+\.\d*)‸[fF]\b", "a float takes no suffix: {}", r"\1", True),
-    Slip("end of the statement", r"(true|false) *‸: *i1\b", "'{}' is an i1 already, and takes no type", r"\1", True),
-    Slip("end of the statement", r" *‸;(?= *(//|\n|$))", "MLIR has no semicolons", "", True),
-    Slip("end of the statement", r"(?<=: )([^:,]+)‸(?:, *\1)+$", "this op states its type just once", r"\1", True),
-    Slip("end of the statement", r'(?<=vector\.print )‸"', "text is printed with 'str'", 'str "', True),
-    Slip("end of the statement", r'(?<=") *‸(?=%)', "a comma goes before the values", ", ", True),
-    Slip("operation's name", r"^‸#(?= )", "a comment starts with //", "//"),
-    Slip("operation's name", r"^‸/\*", "a comment starts with // and ends with its line"),
-    Slip("operation's name", r"= *‸%", "there is no assignment: use that value by its own name"),
-    Slip(
-        "operation's name",
-        r"= *‸-?\d",
-        "a number becomes a value through 'arith.constant', as in 'arith.constant 1 : i32'",
-    ),
-    Slip("is unknown", r"^‸(\w+)(?= *= *[\w\"])", "a result's name starts with '%': {}", r"%\1"),
-    Slip(
-        "no results",
-        r"(?s)^‸%.*\bouts *\([^:]*: *(tensor<[^()]*>) *\)$",
-        "on tensors, this op states its result's type at its end",
-        r"\g<0> -> \1",
-        True,
-    ),
-    Slip(
-        "expected 'ins'|end of the statement|no results",
-        r"linalg\.\w+ *‸[%(]|^‸%[^=]*= *linalg\.\w+ *\(",
-        "its operands are written 'ins(%a, %b : types) outs(%c : type)', and on tensors '-> type' follows",
-    ),
-    Slip(
-        "no results",
-        r"^‸%[^=]*= *(scf|affine)\.if\b",
-        "to give results, state their types before the body, as in '-> (i32)', and yield them in both branches",
-    ),
-    Slip(
-        "no results",
-        r"^‸%[^=]*= *(scf|affine)\.for\b",
-        "a loop gives the values that it carries, as in 'iter_args(%sum = %zero) -> (i32)'",
-    ),
-    Slip("no results", r"^‸%[^=]*= *", "leave out the name and the '='", ""),
-    Slip("SSA operand", r" *‸\((%[^()]*)\)", "this op's operands take no parentheses", r" \1", True),
-    Slip(
-        _NOT_A_VALUE,
-        rf"‸({_NUMBER}|true\b|false\b)",
-        "this op takes only values, so name the literal with 'arith.constant'",
-    ),
-    Slip("SSA operand", r"‸([A-Za-z_]\w*)(?![\w.])", "a value's name starts with '%': {}", r"%\1"),
-    Slip("a symbol such|attribute value", r"‸([A-Za-z_]\w*)(?=\()", "a function's name starts with '@': {}", r"@\1"),
-    Slip("expected ':'", r"\]‸\[", "all subscripts go in one pair of brackets", ", "),
-    Slip("expected ':'", r"‸.$", "an op states its types at its end, after a colon"),
-    Slip("expected '\\('", r"(?<=\w) *‸(?=:)", "the parentheses are needed even when empty", "() ", True),
-    Slip("expected 'step'", "‸", "this loop needs its step written out, as a value"),
-    Slip("dimension list", r"<[\d?]+‸,[\w?, ]*>", "write {}", lambda m: re.sub(", *", "x", m[0])),
-    Slip("dimension list", r"‸>", "the element type comes last, as in <4x4xf32>"),
-    Slip("expected a type", r" *-> *‸void\b", "with no result, leave out the arrow", "", True),
-    Slip("expected a type", rf"‸({'|'.join(_C_TYPES)})\b", "in MLIR that is '{}'", lambda m: _C_TYPES[m[1]]),
-    Slip("must be a memref", r"‸.*\] *: *\w+$", "the type after the colon is the memref's, not its element's"),
-    Slip("cannot have public visibility", r"^(‸[\w.]+) +(?:public +)?(?=@)", "", r"\1 private "),
-    Slip(
-        "expected a type",
-        r"(?<=\()%[^():]*:[^():]*, *‸%[^()]*(?=\))",
-        "the values come first, and then their types: ({})",
-        _values_then_types,
-        True,
-    ),
-    Slip("expected a type", r"(?<=[<x])‸[A-Za-z]\w*?(?=x[\w?])", "a size is a number, or '?' if it is dynamic", "?"),
-    Slip("dimension list", r"(?<=[\d?])‸(?=(b?f|[su]?i)\d|index)", "an 'x' goes before the element type", "x", True),
-    Slip("expected '->'", r"‸\)$", "with no result, end the type with '-> ()'", ") -> ()"),
-    Slip(
-        "end of the statement",
-        r"(?<=\]) *‸->.*?(?= *(\{| loc\(|$))",
-        "this op does not state its result's type, which is that of its 'outs'",
-        "",
-        True,
-    ),
-    Slip(
-        "",
-        r"(-?‸-?)(inf|nan)\b(?=[^:]*: *(?:\w+<[\dx]*)?(bf16|f16|f32|f64)\b)",
-        "MLIR has no word for this number, so write its bits: {}",
-        _as_bits,
-        True,
-    ),
-    Slip(
-        "attribute value",
-        r"(?<=\[) *‸(parallel|reduction)\b[\w, ]*(?=\])",
-        "iterator types are strings: [{}]",
-        lambda m: re.sub(r"\w+", r'"\g<0>"', m[0]),
-        True,
-    ),
-    Slip(
-        "dense integer elements.* is i64",
-        r"‸(\[[\d, ]+\])",
-        "write {}",
-        lambda m: f"dense<{m[1]}> : tensor<{m[1].count(',') + 1}xi64>",
-        True,
-    ),
-    Slip(
-        "found '\\['",
-        r"(\.store +)(%[\w.$-]+)‸(\[[^]]*\]), *(%[\w.$#-]+)",
-        "the value comes first",
-        r"\1\4, \2\3",
-        True,
-    ),
-    Slip("found '\\['", r"(%[\w.$-]+)‸\[(\d+)\]", "one of several results is written {}", r"\1#\2"),
-    Slip("expected '\\('", r"(?<=->) *‸([^()<>]+)(?=>)", "a map's results go in parentheses", r" (\1)", True),
+def _as_dense(found: re.Match[str]) -> str:
+    return f"dense<{found[1]}> : tensor<{found[1].count(',') + 1}xi64>"
+
+
+def _quoted(found: re.Match[str]) -> str:
+    return re.sub(r"\w+", r'"\g<0>"', found[0])
+
+
+_BARE_FUNCTION_NAME = Slip(r"‸([A-Za-z_]\w*)(?=\()", "a function's name starts with '@': {}", r"@\1")
+_LITERAL_OPERAND = Slip(
+    rf"‸({_NUMBER}|true\b|false\b)", "this op takes only values, so name the literal with 'arith.constant'"
+)
+_LINALG_OPERANDS = Slip(
+    r"linalg\.\w+ *‸[%(]|^‸%[^=]*= *linalg\.\w+ *\(",
+    "its operands are written 'ins(%a, %b : types) outs(%c : type)', and on tensors '-> type' follows",
+)
+#: The slips to look for, by a problem's reason and then by its code. The first that matches wins.
+_SLIPS: dict[Reason | str | None, list[Slip]] = {
+    Why.INTEGER_FOR_FLOAT: [Slip(r"dense<[^>]*‸[^>]*>|‸-?\d+", "", _with_points, True)],
+    Why.NUMBER_FOR_OTHER_TYPE: [
+        Slip(r"‸(-?\d+)\.0*(?![\w.])(?= *: *(i|si|ui))", "write {}", r"\1", True),
+        Slip(r"‸\S+ *: *(i|si|ui)", "write a whole number, or a float type such as f32"),
+        Slip(r"‸(-?\d+)(?= *: *(tensor|vector)<[\dx]*b?f)", "to fill it, write {}", r"dense<\1.0>"),
+        Slip(rf"‸({_NUMBER})(?= *: *(tensor|vector)<)", "to fill it, write {}", r"dense<\1>"),
+    ],
+    Why.EXPECTED_ATTRIBUTE: [
+        Slip(r"‸(\.\d+)", "a float starts with a digit: {}", r"0\1", True),
+        _BARE_FUNCTION_NAME,
+        Slip(r"(?<=\[) *‸(parallel|reduction)\b[\w, ]*(?=\])", "iterator types are strings: [{}]", _quoted, True),
+    ],
+    Why.EXPECTED_END_OF_STATEMENT: [
+        Slip(r"(true|false) *‸: *i1\b", "'{}' is an i1 already, and takes no type", r"\1", True),
+        Slip(r" *‸;(?= *(//|\n|$))", "MLIR has no semicolons", "", True),
+        Slip(r"(?<=: )([^:,]+)‸(?:, *\1)+$", "this op states its type just once", r"\1", True),
+        Slip(r'(?<=vector\.print )‸"', "text is printed with 'str'", 'str "', True),
+        Slip(r'(?<=") *‸(?=%)', "a comma goes before the values", ", ", True),
+        _LINALG_OPERANDS,
+        Slip(
+            r"(?<=\]) *‸->.*?(?= *(\{| loc\(|$))",
+            "this op does not state its result's type, which is that of its 'outs'",
+            "",
+            True,
+        ),
+    ],
+    Why.EXPECTED_OP_NAME: [
+        Slip(r"^‸#(?= )", "a comment starts with //", "//"),
+        Slip(r"^‸/\*", "a comment starts with // and ends with its line"),
+        Slip(r"= *‸%", "there is no assignment: use that value by its own name"),
+        Slip(r"= *‸-?\d", "a number becomes a value through 'arith.constant', as in 'arith.constant 1 : i32'"),
+    ],
+    Why.NO_RESULT_TO_NAME: [
+        Slip(
+            r"(?s)^‸%.*\bouts *\([^:]*: *(tensor<[^()]*>) *\)$",
+            "on tensors, this op states its result's type at its end",
+            r"\g<0> -> \1",
+            True,
+        ),
+        _LINALG_OPERANDS,
+        Slip(
+            r"^‸%[^=]*= *(scf|affine)\.if\b",
+            "to give results, state their types before the body, as in '-> (i32)', and yield them in both branches",
+        ),
+        Slip(
+            r"^‸%[^=]*= *(scf|affine)\.for\b",
+            "a loop gives the values that it carries, as in 'iter_args(%sum = %zero) -> (i32)'",
+        ),
+        Slip(r"^‸%[^=]*= *", "leave out the name and the '='", ""),
+    ],
+    Why.EXPECTED_OPERAND: [
+        Slip(r" *‸\((%[^()]*)\)", "this op's operands take no parentheses", r" \1", True),
+        _LITERAL_OPERAND,
+        Slip(r"‸([A-Za-z_]\w*)(?![\w.])", "a value's name starts with '%': {}", r"%\1"),
+    ],
+    Why.EXPECTED_SYMBOL: [_BARE_FUNCTION_NAME],
+    Why.EXPECTED_TYPE: [
+        Slip(r" *-> *‸void\b", "with no result, leave out the arrow", "", True),
+        Slip(rf"‸({'|'.join(_C_TYPES)})\b", "in MLIR that is '{}'", lambda m: _C_TYPES[m[1]]),
+        Slip(
+            r"(?<=\()%[^():]*:[^():]*, *‸%[^()]*(?=\))",
+            "the values come first, and then their types: ({})",
+            _values_then_types,
+            True,
+        ),
+        Slip(r"(?<=[<x])‸[A-Za-z]\w*?(?=x[\w?])", "a size is a number, or '?' if it is dynamic", "?"),
+    ],
+    Why.PUBLIC_DECLARATION: [Slip(r"^(‸[\w.]+) +(?:public +)?(?=@)", "", r"\1 private ")],
+    ExpectedToken("ins"): [_LINALG_OPERANDS],
+    ExpectedToken("]"): [_LITERAL_OPERAND],
+    ExpectedToken(")"): [_LITERAL_OPERAND],
+    ExpectedToken(":"): [
+        Slip(r"\]‸\[", "all subscripts go in one pair of brackets", ", "),
+        Slip(r"‸.$", "an op states its types at its end, after a colon"),
+    ],
+    ExpectedToken("("): [
+        Slip(r"(?<=\w) *‸(?=:)", "the parentheses are needed even when empty", "() ", True),
+        Slip(r"(?<=->) *‸([^()<>]+)(?=>)", "a map's results go in parentheses", r" (\1)", True),
+    ],
+    ExpectedToken("step"): [Slip("‸", "this loop needs its step written out, as a value")],
+    ExpectedToken("->"): [Slip(r"‸\)$", "with no result, end the type with '-> ()'", ") -> ()")],
+    ExpectedToken("x"): [
+        Slip(r"<[\d?]+‸,[\w?, ]*>", "write {}", lambda m: re.sub(", *", "x", m[0])),
+        Slip(r"‸>", "the element type comes last, as in <4x4xf32>"),
+        Slip(r"(?<=[\d?])‸(?=(b?f|[su]?i)\d|index)", "an 'x' goes before the element type", "x", True),
+    ],
+    Unsatisfied("TypedAttr"): [
+        Slip(r"(‸[\w.]+ +)(\[.*\])(?= *:)", "elements go inside dense<...>", r"\1dense<\2>", True)
+    ],
+    Unsatisfied("MemRefType"): [Slip(r"‸.*\] *: *\w+$", "the type after the colon is the memref's, not its element's")],
+    # Before `ins` these are a linalg op's strides and dilations, which are of i64.
+    Unsatisfied("DenseIntElementsAttr"): [Slip(r"‸(\[[\d, ]+\])(?=[^{]*\}\s*ins\b)", "write {}", _as_dense, True)],
+    "unknown-op": [Slip(r"^‸(\w+)(?= *= *[\w\"])", "a result's name starts with '%': {}", r"%\1")],
+    "syntax": [
+        Slip(r"(\.store +)(%[\w.$-]+)‸(\[[^]]*\]), *(%[\w.$#-]+)", "the value comes first", r"\1\4, \2\3", True),
+        Slip(r"(%[\w.$-]+)‸\[(\d+)\]", "one of several results is written {}", r"\1#\2"),
+    ],
+}
+#: Slips in how a float is spelt, which cause all kinds of errors. They are looked for before and after the others.
+_FLOAT_SPELLINGS = [
+    Slip(r"(?<![\w.])(\d+)‸([eE][-+]?\d+)", "a float needs a point: {}", r"\1.0\2", True),
+    Slip(r"(\d+\.\d*)‸[fF]\b", "a float takes no suffix: {}", r"\1", True),
 ]
+_NOT_A_NUMBER = Slip(
+    r"(-?‸-?)(inf|nan)\b(?=[^:]*: *(?:\w+<[\dx]*)?(bf16|f16|f32|f64)\b)",
+    "MLIR has no word for this number, so write its bits: {}",
+    _as_bits,
+    True,
+)
 
 
 def _culprit(problem: Problem, node: Holder) -> Holder:
@@ -216,7 +227,7 @@ def _parses(head: str, node: Holder, part: Part) -> bool:
 @advises(*OLD_SYNTAX_CODES)
 def _old_syntax(problem: Problem, node: Holder, part: Part) -> Advice | None:
     found = old_syntax(problem, node, part)
-    if not found or "pointers are opaque" in problem.message:
+    if not found or problem.reason is Why.TYPED_POINTER:
         return None
     text = found[0].text
     is_quoted = len(text) <= _LONGEST_QUOTED and "\n" not in text and _parses(text, _culprit(problem, node), part)
@@ -232,8 +243,8 @@ def _slip(problem: Problem, node: Holder, part: Part) -> Advice | None:
     text = places.text(head.shifted(start)) if head else "‸"
     if "‸" in text or not 0 <= at <= len(text):
         return None
-    for slip in _SLIPS:
-        if re.search(slip.said, problem.message) and (found := re.search(slip.pattern, f"{text[:at]}‸{text[at:]}")):
+    for slip in (*_FLOAT_SPELLINGS, *_SLIPS.get(problem.reason, ()), *_SLIPS.get(problem.code, ()), _NOT_A_NUMBER):
+        if found := re.search(slip.pattern, f"{text[:at]}‸{text[at:]}"):
             if slip.replacement is None:
                 return Advice(slip.advice)
             new = found.expand(slip.replacement) if isinstance(slip.replacement, str) else slip.replacement(found)
@@ -244,9 +255,8 @@ def _slip(problem: Problem, node: Holder, part: Part) -> Advice | None:
 
 @advises("syntax", "invalid-attribute")
 def _misspelt_keyword(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    places = Places(part)
-    word = places.text(places.resolve(problem.at, node))
-    if listed := re.search(r"expected one of (\w+(?:, \w+)*)", problem.message):
-        words = listed[1].split(", ")
+    word = underlined(problem, node, part)
+    if isinstance(problem.reason, ExpectedOneOf):
+        words = problem.reason.keywords
         return did_you_mean([other for other in words if other[1:] == word] or closest(word, words))
-    return did_you_mean(closest(word, _TYPE_WORDS)) if problem.message.startswith("expected a type") else None
+    return did_you_mean(closest(word, _TYPE_WORDS)) if problem.reason is Why.EXPECTED_TYPE else None

@@ -2,8 +2,8 @@
 
 from mlir_lsp.document.advice import Advice, advises
 from mlir_lsp.document.part import Part
-from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import ExpectedTypes, NoTerminator, Problem
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.verify.store import Holder
 
@@ -45,16 +45,17 @@ def _return_in_region(problem: Problem, node: Holder, part: Part) -> Advice | No
 
 @advises("terminator")
 def _missing(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    holder = problem.data.parent_op if isinstance(problem.data, Block) else None
+    holder = problem.reason.block.parent_op if isinstance(problem.reason, NoTerminator) else None
     wanted = terminator_for(holder, part.registry) if holder else None
     return Advice(f"a block must say where control goes next, so end it with '{wanted}'") if wanted else None
 
 
 @advises("signature-mismatch")
 def _unnamed_arguments(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    if not isinstance(node, Operation) or node.name != "scf.while" or "'after' region" not in problem.message:
+    passer = culprit_of(problem, node)
+    if not isinstance(node, Operation) or node.name != "scf.while" or not passer or passer.name != "scf.condition":
         return None
-    if node.regions[1].blocks[0].arguments:
+    if problem.reason != ExpectedTypes(()) or not node.results:
         return None
     arguments = ", ".join(f"%arg{n}: {type_}" for n, type_ in enumerate(node.result_types))
     return Advice(f"the 'do' region receives them in a label, so start it with '^bb0({arguments}):'")

@@ -4,14 +4,13 @@ import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean
+from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean, underlined
 from mlir_lsp.document.part import Part
-from mlir_lsp.ir.problems import Problem
+from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import closest, either, is_slip
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.old_names import new_names
-from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 _DIALECTS_OF = {
@@ -44,8 +43,7 @@ _dotted_name = re.compile(r"([!#]?)([\w$.]+)").match
 
 def underlined_name(problem: Problem, node: Holder, part: Part) -> tuple[str, str] | None:
     """Its `!` or `#`, if any, and the rest."""
-    places = Places(part)
-    found = _dotted_name(places.text(places.resolve(problem.at, node)))
+    found = _dotted_name(underlined(problem, node, part))
     return (found[1], found[2]) if found else None
 
 
@@ -96,7 +94,7 @@ def _in_similar_dialects(registry: Registry, sigil: str, name: str) -> Sequence[
 
 @advises("unknown-dialect")
 def _whose_dialect(problem: Problem, node: Holder, part: Part) -> Advice:
-    dialect = problem.data
+    dialect = problem.reason_as(Undefined).name
     sigil, name = underlined_name(problem, node, part) or ("", dialect)
     if renamed := [new for new in new_names(name) if new in members(part.registry, new.partition(".")[0], sigil)]:
         names = [sigil + new for new in renamed]

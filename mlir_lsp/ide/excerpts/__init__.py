@@ -102,7 +102,7 @@ def excerpts_of(
     """To be tried in turn: a small one with these ops if there is one, and then the whole part."""
     if len(part.buffer) > keeping.LARGE and (cuts := cuts_for(part, whole, own_text_of, for_a_pass)):
         small = Excerpt(part, cuts, checkpoint)
-        known = {problem.message for _, problem in part.errors()}
-        if all(problem.message in known for _, problem in small.part.errors()):
+        known = {problem.identity for _, problem in part.errors()}
+        if all(problem.identity in known for _, problem in small.part.errors()):
             yield small
     yield Excerpt(part, (), checkpoint)

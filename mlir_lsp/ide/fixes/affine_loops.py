@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from mlir_lsp.dialects.affine.reasons import Cause, Reason
+from mlir_lsp.dialects.affine.reasons import Cause, NotAffine
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.operation import Operation, Value
@@ -20,7 +20,7 @@ def _bound(value: Value, loop: Operation, validity: Validity) -> str | None:
 
 @fixes("affine-dimension")
 def _make_loop_affine(site: Site) -> Iterator[Fix]:
-    reason: Reason = site.problem.data
+    reason = site.problem.reason_as(NotAffine)
     loop, validity = reason.root.op, Validity()
     if reason.root.cause is not Cause.COUNTER or loop is None or loop.name != "scf.for" or loop.attributes:
         return

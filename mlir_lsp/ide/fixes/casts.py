@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lsp.document.advisers.operand_kinds import TESTS, cast_steps, described, is_unsigned, steps_meant_by
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
-from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.problems import At, ExpectedTypes
 from mlir_lsp.ir.types import INDEX, FloatType, Type, element_or_self
 from mlir_lsp.source.diagnostics import Span, TextEdit
 
@@ -63,11 +63,12 @@ def _convert_operand(site: Site) -> Iterator[Fix]:
         return
     wanted, edits = op.operands[at.key].type, []
     if site.problem.code == "signature-mismatch":
-        data, written = site.problem.data, site.places.layout(op).types
-        spans = [span for type_, span in written if type_ is value.type]
-        if not isinstance(data, tuple) or len(data) != len(op.operands) or not spans:
+        reason = site.problem.reason
+        spans = [span for type_, span in site.places.layout(op).types if type_ is value.type]
+        if not isinstance(reason, ExpectedTypes) or len(reason.types) != len(op.operands) or not spans:
             return
-        wanted, nth = data[at.key], op.operand_types[: at.key].count(value.type)
+        wanted = reason.types[at.key]
+        nth = op.operand_types[: at.key].count(value.type)
         edits.append(TextEdit(spans[min(nth, len(spans) - 1)].shifted(site.places.start(op)), str(wanted)))
     elif wanted is INDEX:
         return  # Where such a cast may stand depends on the affine scopes around it.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lsp.ide.fixes.base import Fix, OtherFile, Site, fixes
+from mlir_lsp.ir.problems import Undefined
 from mlir_lsp.project.config import FILE_NAME, Config, read_config
 from mlir_lsp.project.configuration.edits import add_to_list
 from mlir_lsp.project.configuration.reading import DEPENDENT, LOWERINGS, REGISTERED
@@ -12,8 +13,10 @@ from mlir_lsp.source.similarity import closest
 
 @fixes("unregistered-dialect", "unknown-dialect")
 def register_dialect(site: Site) -> Iterator[Fix]:
-    config, dialect, registry = site.document.config, site.problem.data, site.part.registry
-    if config.registered is not None and isinstance(dialect, str):
+    config = site.document.config
+    registry = site.part.registry
+    dialect = site.problem.reason_as(Undefined).name
+    if config.registered is not None:
         may_be_misspelt = not registry.knows(dialect) and bool(closest(dialect, registry.dialect_names()))
         for fix in _adding(config, (REGISTERED,), [dialect], f"Register the dialect '{dialect}' in {FILE_NAME}"):
             yield fix._replace(is_last_resort=may_be_misspelt)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ir.problems import ExpectedToken
 from mlir_lsp.source.diagnostics import Span, TextEdit
 
 
 @fixes("syntax")
 def _write_it(site: Site) -> Iterator[Fix]:
-    wanted = site.problem.data
-    if not isinstance(wanted, str):
+    if not isinstance(site.problem.reason, ExpectedToken):
         return
+    wanted = site.problem.reason.token
     start, end = site.span
     if end == site.places.span(site.op).end:
         # The op may stop short, and is then blamed at its end.

@@ -34,7 +34,7 @@ def _neutral(combiner: str, type_: Type) -> tuple[str, str] | None:
 
 @fixes("uninitialised-accumulator")
 def _fill(site: Site) -> Iterator[Fix]:
-    found: Accumulation = site.problem.data
+    found = site.problem.reason_as(Accumulation)
     empty = found.user.operands[found.position]
     if not isinstance(empty.type, TensorType) or not (neutral := _neutral(found.combiner, empty.type.element)):
         return

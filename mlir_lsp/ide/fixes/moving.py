@@ -8,7 +8,7 @@ from mlir_lsp.analysis.accesses import accesses_of, accesses_within
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.loops import counters_of, is_defined_within
 from mlir_lsp.dialects.affine.purity import is_pure
-from mlir_lsp.dialects.affine.reasons import Reason
+from mlir_lsp.dialects.affine.reasons import NotAffine
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.user_text import annotations_in, comments_in
@@ -170,7 +170,7 @@ class Hoisting:
 @fixes("affine-dimension", "affine-symbol")
 def _hoist(site: Site) -> Iterator[Fix]:
     """The first value in the chain of reasons that can move. Those before it then follow from a symbol."""
-    reason: Reason = site.problem.data
+    reason = site.problem.reason_as(NotAffine)
     for link in reason.chain():
         hoisting = Hoisting(site)
         if hoisting.take([link.value]) and hoisting.moved:

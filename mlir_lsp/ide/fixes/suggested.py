@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.document.advice import advice_for
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ir.problems import Undefined
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import TextEdit
 
@@ -22,7 +23,7 @@ def _suggested(site: Site) -> Iterator[Fix]:
         edits = [TextEdit(span, text)]
         if site.problem.code == "undefined-value":
             # The op's other uses of the name have no diagnostic of their own.
-            uses = [use for name, use in site.places.layout(site.op).uses if name == site.problem.data]
+            uses = [use for name, use in site.places.layout(site.op).uses if Undefined(name) == site.problem.reason]
             edits = [TextEdit(use.shifted(site.places.start(site.op)), text) for use in uses] or edits
         yield Fix(title, edits, is_safe)
 

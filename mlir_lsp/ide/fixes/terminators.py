@@ -8,6 +8,7 @@ from mlir_lsp.document.advisers.names import values_in_reach
 from mlir_lsp.document.advisers.terminators import RETURNS, culprit_of, terminator_for
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation
+from mlir_lsp.ir.problems import NoTerminator
 from mlir_lsp.ir.types import Type, element_or_self
 from mlir_lsp.source.diagnostics import Span, TextEdit
 
@@ -41,7 +42,7 @@ def _statement(site: Site, holder: Operation, block: Block, last: Operation | No
 @fixes("terminator", "signature-mismatch")
 def _add(site: Site) -> Iterator[Fix]:
     holder = site.op
-    blocks = [site.problem.data] if isinstance(site.problem.data, Block) else []
+    blocks = [site.problem.reason.block] if isinstance(site.problem.reason, NoTerminator) else []
     if site.problem.code == "signature-mismatch":
         ends = (region.blocks[-1] for region in holder.regions if region.blocks)
         blocks = [block for block in ends if block.ops and block.ops[-1].source is IMPLICIT][:1]

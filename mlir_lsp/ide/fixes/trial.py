@@ -9,6 +9,7 @@ from itertools import accumulate
 from mlir_lsp.document.collector import collector_paused
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ir.operation import Block, Operation, Region
+from mlir_lsp.ir.problems import NoTerminator
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit, apply_edits
 from mlir_lsp.syntax.cursor import SUFFIX
@@ -63,23 +64,23 @@ def pass_together(batch: Sequence[tuple[Site, Fix]]) -> bool:
 
 
 def _is_mended(sites: Sequence[Site], copy: _Copy, before: CheckedText) -> bool:
-    allowed = Counter((problem.code, problem.message) for _, problem in before.problems)
-    allowed.subtract((site.problem.code, site.problem.message) for site in sites)
-    targets = {(site.problem.code, site.problem.message, copy.moved(site.span.start)) for site in sites}
+    allowed = Counter(problem.identity for _, problem in before.problems)
+    allowed.subtract(site.problem.identity for site in sites)
+    targets = {(site.problem.identity, copy.moved(site.span.start)) for site in sites}
     unread = [site for site in sites if not site.op.is_read]
     fixed_ops = {copy.moved(site.places.start(site.op)) for site in sites}
     # The regions of a broken op were not checked against it, so their errors may only now come to light.
     hidden = _merged(Span(*map(copy.moved, site.places.span(region))) for site in unread for region in site.op.regions)
     places = Places(_parsed(copy.after, sites[0]))
     for node, problem in places.part.problems:
-        key = problem.code, problem.message
+        key = problem.identity
         start = places.resolve(problem.at, node).start
-        if (*key, start) in targets:
+        if (key, start) in targets:
             return False
         is_broken = isinstance(node, Operation) and not node.is_read
         was_hidden = _is_inside(node.start if is_broken else start, hidden)
         # A broken op may have been meant as its block's terminator, so none was asked for.
-        was_hidden |= bool(unread) and problem.code == "terminator" and isinstance(problem.data, Block)
+        was_hidden |= bool(unread) and isinstance(problem.reason, NoTerminator)
         # Nor could it be told whether the op's results are affine.
         was_hidden |= (
             bool(unread) and problem.code in ("affine-dimension", "affine-symbol") and node.start not in fixed_ops

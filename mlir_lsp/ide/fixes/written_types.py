@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.layouts import casts_retyped, goes_by_the_type, only_states_layout
 from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.problems import ExpectedToken, ExpectedTypes
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.syntax.cursor import SUFFIX
@@ -30,9 +31,10 @@ def _retyped_uses(site: Site, value: Value, new: Type) -> Iterator[TextEdit]:
 
 @fixes("result-type", "type-relation", "signature-mismatch", "arity")
 def _computed_result(site: Site) -> Iterator[Fix]:
-    op, wanted = site.op, site.problem.data
-    if not isinstance(wanted, tuple) or not all(isinstance(type_, Type) for type_ in wanted):
+    if not isinstance(site.problem.reason, ExpectedTypes):
         return
+    op = site.op
+    wanted = site.problem.reason.types
     if len(wanted) != len(op.results) or site.problem.at.part == "operand":
         return
     changed = [(value, type_) for value, type_ in zip(op.results, wanted, strict=True) if value.type is not type_]
@@ -103,7 +105,7 @@ def _list_length(text: str) -> int:
 @fixes("syntax")
 def _missing_types(site: Site) -> Iterator[Fix]:
     end = site.places.span(site.op).end
-    if site.problem.data == ":" and site.span.end == end:
+    if site.problem.reason == ExpectedToken(":") and site.span.end == end:
         types = _types_of(site, site.text(Span(site.places.name(site.op).end, end)))
         for listed in dict.fromkeys([*types[:2], ", ".join(types)] if types else ()):
             yield Fix(f"Add ': {listed}'", [TextEdit(Span(end, end), f" : {listed}")])

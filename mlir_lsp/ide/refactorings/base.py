@@ -50,10 +50,10 @@ class Reading:
 def compare(before: Reading, edited: CheckedText) -> None:
     after = Reading(edited)
     added = Counter(problem.code for problem in after.problems) - Counter(problem.code for problem in before.problems)
-    known = {problem.message for problem in before.problems}
+    known = {problem.identity for problem in before.problems}
     if added:
-        messages = [problem.message for problem in after.problems if problem.code in added]
-        raise Refused(f"the result would have an error: {min(messages, key=known.__contains__)}")
+        first = min((each for each in after.problems if each.code in added), key=lambda each: each.identity in known)
+        raise Refused(f"the result would have an error: {first.message}")
     for old, new in zip_longest(_facts(before), _facts(after)):
         if old != new:
             raise Refused(f"the result would not say the same of '{(old or new)[0]}'")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from mlir_lsp.ir.attributes import type_of
 from mlir_lsp.ir.definitions import Derivation, OpDef, ValueDef
+from mlir_lsp.ir.problems import Unsatisfied
 from mlir_lsp.ir.types import UNKNOWN, Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable
@@ -61,7 +62,8 @@ def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Re
             return derived
         for type_ in given:
             if group and group.constraint.test(type_) is False:
-                p.fail_op(f"'{source}' must be {group.constraint.summary}, but got '{type_}'", "operand-type")
+                message = f"'{source}' must be {group.constraint.summary}, but got '{type_}'"
+                p.fail_op(message, "operand-type", Unsatisfied(group.constraint.storage))
         return _underived(p)
 
     return resolve
@@ -74,7 +76,8 @@ def _attribute_type(p: OpParser, name: str) -> Sequence[Type]:
         return (type_,)
     field = p.draft.definition.attributes[name]
     if attribute is None or field.constraint.test(attribute) is False:
-        p.fail_op(f"attribute '{name}' must be {field.constraint.summary}", "attribute-constraint")
+        message = f"attribute '{name}' must be {field.constraint.summary}"
+        p.fail_op(message, "attribute-constraint", Unsatisfied(field.constraint.storage))
     return _underived(p)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from mlir_lsp.ir.affine import ZERO, AffineExpr, AffineMap, Binary, Const, Dim, IntegerSet, Symbol, combine
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.syntax.cursor import ParseError, token
 from mlir_lsp.syntax.literals.numbers import MAX_INT64, natural, shortened
 
@@ -20,10 +21,6 @@ FOREIGN_OPERATOR = r"/|%(?![\w$.-])|(?<=[\w)])%|\*\*|<<|>>|(?<![\w%])(?:div|rem)
 _multiplicative = token(rf"\*(?!\*)|(?:floordiv|ceildiv|mod)(?![A-Za-z0-9_$.])|(?P<foreign>{FOREIGN_OPERATOR})")
 _comparison = token(r"[<>=]\s*=")
 _DIGITS = frozenset("0123456789")
-
-
-class ForeignOperator(NamedTuple):
-    spelling: str
 
 
 def read_expr(p: LiteralParser, leaf: Leaf) -> AffineExpr:
@@ -49,7 +46,7 @@ def _product(p: LiteralParser, leaf: Leaf, what: str) -> AffineExpr:
         kind: Any = found[1]
         if found["foreign"]:
             message = f"'{kind}' is no operator of an affine expression"
-            raise ParseError(message, *found.span(1), data=ForeignOperator(kind))
+            raise ParseError(message, *found.span(1), reason=Why.FOREIGN_AFFINE_OPERATOR)
         right = _operand(p, leaf, f"the right operand of '{kind}'")
         if not right.is_symbolic and not (kind == "*" and left.is_symbolic):
             operand = "at least one of the multiply operands" if kind == "*" else f"the right operand of {kind}"

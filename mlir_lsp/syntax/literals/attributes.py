@@ -24,6 +24,7 @@ from mlir_lsp.ir.attributes import (
     TypeAttr,
     type_of,
 )
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.ir.types import (
     F64,
     I64,
@@ -93,7 +94,7 @@ def dictionary(p: LiteralParser) -> dict[str, Attribute]:
 
 def _type(p: LiteralParser, _: Type | None) -> Attribute:
     numbers.refuse_value(p, "attribute value", "write a literal here, or give the value to an op as an operand")
-    return TypeAttr(p.optional_type() or p.expected("an attribute value"))
+    return TypeAttr(p.optional_type() or p.expected("an attribute value", Why.EXPECTED_ATTRIBUTE))
 
 
 def plain(text: str, type_: Type, is_dense: bool) -> Attribute | None:
@@ -121,7 +122,7 @@ def _number(p: LiteralParser, type_: Type | None) -> Attribute:
     except numbers.BadNumber as problem:
         if ("." in text or "x" in text) and dialects.has_trait(p.registry, type_, "FloatType"):
             return OpaqueAttr("builtin", text, type_)
-        p.fail(str(problem), start, end, _CODE)
+        p.fail(str(problem), start, end, _CODE, problem.reason)
 
 
 def _typed_number(text: str, type_: Type) -> Attribute:
@@ -131,7 +132,7 @@ def _typed_number(text: str, type_: Type) -> Attribute:
         return UNKNOWN_ATTR
     if "." in text or not (type_ is INDEX or isinstance(type_, IntegerType)):
         kind = "floating point value" if "." in text else "integer literal"
-        raise numbers.BadNumber(f"{kind} not valid for specified type '{type_}'")
+        raise numbers.BadNumber(f"{kind} not valid for specified type '{type_}'", Why.NUMBER_FOR_OTHER_TYPE)
     if text[0] == "-" and isinstance(type_, IntegerType) and type_.signedness == "u":
         raise numbers.BadNumber(f"negative integer literal not valid for unsigned integer type '{type_}'")
     return IntegerAttr(numbers.integer_value(text, type_), type_)

@@ -106,7 +106,7 @@ def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int,
     except ParseError as error:
         if mnemonic_end == end:
             p.seek(end)
-            p.fail(error.message.removesuffix(", found the end of the text"), start, end, error.code)
+            p.fail(error.complaint, start, end, error.code)
         raise
     if value is None:
         p.seek(mnemonic_end)

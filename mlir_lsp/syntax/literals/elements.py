@@ -118,12 +118,12 @@ class _Literal:
     def fail(self, message: str) -> NoReturn:
         self.p.fail(message, self.start, max(self.end, self.start + 1), _CODE)
 
-    def fail_at(self, index: int, message: str) -> NoReturn:
+    def fail_at(self, index: int, problem: BadNumber) -> NoReturn:
         first, start, end = self.runs[bisect_right(self.runs, index, key=lambda run: run[0]) - 1]
         if self.texts[index][0] != '"':
             found = next(islice(_each_number(self.p.text, start, end), index - first, None), None)
             start, end = found.span() if found else (start, end)
-        self.p.fail(message, start, end, _CODE)
+        self.p.fail(str(problem), start, end, _CODE, problem.reason)
 
     def values(self, element: Type) -> list[Any] | tuple[Any, ...]:
         if len(self.texts) >= _BULK and (quick := _in_bulk(self.texts, element)):
@@ -133,7 +133,7 @@ class _Literal:
             for text in self.texts:
                 values.append(stored_value(text, element))
         except BadNumber as problem:
-            self.fail_at(len(values), str(problem))
+            self.fail_at(len(values), problem)
         return values
 
     def attribute(self, type_: RankedType) -> DenseElementsAttr:
@@ -322,7 +322,7 @@ def array_values(p: LiteralParser, element: Type) -> tuple[int, ...]:
         return () if element is UNKNOWN else tuple(literal.values(element))
     for index, text in enumerate(literal.texts if element.width == 1 else ()):
         if text not in _BOOLEANS:
-            literal.fail_at(index, "expected 'true' or 'false' values for i1 type")
+            literal.fail_at(index, BadNumber("expected 'true' or 'false' values for i1 type"))
     if element.signedness == "u":
         # Here, unlike elsewhere, MLIR lets an unsigned type take negative numbers.
         return tuple(wrap_integer(value, element) for value in literal.values(IntegerType(element.width)))

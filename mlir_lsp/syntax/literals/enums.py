@@ -3,6 +3,7 @@
 from typing import NoReturn
 
 from mlir_lsp.ir.definitions import EnumDef
+from mlir_lsp.ir.problems import ExpectedOneOf
 from mlir_lsp.syntax.cursor import Cursor
 from mlir_lsp.syntax.literals.numbers import shortened
 from mlir_lsp.syntax.literals.strings import keyword_or_string, quoted
@@ -62,10 +63,11 @@ def _case(cursor: Cursor, definition: EnumDef) -> int:
 def _reject(cursor: Cursor, definition: EnumDef, spelling: str | None, start: int) -> NoReturn:
     cases = [keyword_or_string(case) for case in definition.cases]
     choices = ", ".join(cases[:_MOST_LISTED]) + (", ..." if len(cases) > _MOST_LISTED else "")
+    reason = ExpectedOneOf(tuple(cases))
     if spelling is None:
-        cursor.expected(f"one of {choices}")
+        cursor.expected(f"one of {choices}", reason)
     message = f"invalid {definition.name} '{shortened(spelling)}': expected one of {choices}"
-    cursor.fail(message, start, code="invalid-attribute")
+    cursor.fail(message, start, code="invalid-attribute", reason=reason)
 
 
 def text(definition: EnumDef, value: int, may_quote_sets: bool = True) -> str:

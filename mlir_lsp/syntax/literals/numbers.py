@@ -4,6 +4,7 @@ import math
 
 from mlir_lsp.ir.attributes import wrap_integer
 from mlir_lsp.ir.floats import FORMATS, from_bits, to_bits
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.ir.types import FloatType, IntegerType, Type
 from mlir_lsp.syntax.cursor import TRIVIA, Cursor, token
 
@@ -18,6 +19,10 @@ _MAX_DIGITS = 4000
 
 class BadNumber(Exception):
     """The number does not suit the type. The caller knows where it stands."""
+
+    def __init__(self, message: str, reason: Why | None = None) -> None:
+        super().__init__(message)
+        self.reason = reason
 
 
 def optional_number(cursor: Cursor) -> str | None:
@@ -84,7 +89,9 @@ def float_bits(text: str, type_: FloatType) -> int:
     if "." in text:
         return to_bits(float(text), type_)
     if "x" not in text:
-        raise BadNumber(f"unexpected decimal integer literal for '{type_}': write {shortened(text)}.0")
+        raise BadNumber(
+            f"unexpected decimal integer literal for '{type_}': write {shortened(text)}.0", Why.INTEGER_FOR_FLOAT
+        )
     if text[0] == "-":
         raise BadNumber("a hexadecimal float literal should not have a leading minus: its top bit is the sign")
     bits = int(text, 16)

@@ -10,6 +10,7 @@ from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import Attribute, DictionaryAttr, IntegerAttr, StridedLayoutAttr, StringAttr
 from mlir_lsp.ir.base import Opaque, Parametric, Unknown
 from mlir_lsp.ir.floats import FORMATS
+from mlir_lsp.ir.problems import Why
 from mlir_lsp.ir.types import (
     INDEX,
     ComplexType,
@@ -92,7 +93,7 @@ def read(p: LiteralParser) -> Type:
         found: Type = dialects.read(p, "!", None)
         return found
     if word is None or not starts(p):
-        p.expected("a type")
+        p.expected("a type", Why.EXPECTED_TYPE)
     p.seek(start + len(word))
     integer: Any = _integer_type(word)
     if not integer:
