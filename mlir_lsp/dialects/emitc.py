@@ -56,11 +56,9 @@ def _wraps_a_value(type_: DialectType) -> str | None:
 def _names_a_type(type_: DialectType) -> str | None:
     if not type_.get("value"):
         return "expected non empty string in !emitc.opaque type"
-    return (
-        "a pointer may not be the outer type of !emitc.opaque: use !emitc.ptr"
-        if type_.get("value")[-1] == "*"
-        else None
-    )
+    if type_.get("value")[-1] == "*":
+        return "a pointer may not be the outer type of !emitc.opaque: use !emitc.ptr"
+    return None
 
 
 def _initialiser_type(type_: Type) -> Type:

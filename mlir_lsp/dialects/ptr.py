@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlir_lsp.dialects.shared.accessors import word
+from mlir_lsp.dialects.shared.accessors import items, word
 from mlir_lsp.dialects.shared.expectations import is_fully_readable
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.base import Opaque, Unknown
@@ -88,8 +88,8 @@ def _difference(op: Operation) -> Findings:
 
 
 def _alignment(op: Operation) -> int | None:
-    held = op.optional_attribute("alignment", ArrayAttr)
-    return held.items[0].value if held and held.items and isinstance(held.items[0], IntegerAttr) else None
+    held = items(op, "alignment")
+    return held[0].value if held and isinstance(held[0], IntegerAttr) else None
 
 
 @rule("ptr.load", "ptr.store", "ptr.gather", "ptr.scatter", "ptr.masked_load", "ptr.masked_store")

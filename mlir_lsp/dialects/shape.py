@@ -1,6 +1,6 @@
 """The shape dialect."""
 
-from mlir_lsp.dialects.shared import functions
+from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.accessors import argument_types, is_a, last_op, named
 from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir import dense
@@ -28,8 +28,7 @@ def _parse_constant(p: OpParser, draft: Draft) -> None:
 def _parse_assuming(p: OpParser, draft: Draft) -> None:
     draft.add_operand(p.operand(), DialectType("shape.witness"))
     draft.result_types += p.optional_arrow_types()
-    draft.regions.append(p.region())
-    p.ensure_terminator(draft.regions[0], "shape.assuming_yield")
+    structured.parse_body(p, draft)
     p.attr_dict()
 
 

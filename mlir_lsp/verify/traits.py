@@ -62,19 +62,15 @@ def _is_integer(type_: Type) -> bool:
     return type_ is t.INDEX or (isinstance(type_, t.IntegerType) and not type_.signedness)
 
 
-#: Each trait: whether it is about operands, whether about results, its test, and what it requires.
+_FOR_ALL = "for all operands and results"
+#: For each trait: whether it covers the operands, whether it covers the results, its test, and what it requires.
 _TYPE_TRAITS: dict[str, tuple[bool, bool, Callable[[Sequence[Type]], bool], str]] = {
-    "SameOperandsAndResultType": (True, True, _compatible_types, "the same type for all operands and results"),
+    "SameOperandsAndResultType": (True, True, _compatible_types, f"the same type {_FOR_ALL}"),
     "SameTypeOperands": (True, False, _same_types, "all operands to have the same type"),
     "SameOperandsShape": (True, False, compatible_shapes, "the same shape for all operands"),
-    "SameOperandsAndResultShape": (True, True, compatible_shapes, "the same shape for all operands and results"),
+    "SameOperandsAndResultShape": (True, True, compatible_shapes, f"the same shape {_FOR_ALL}"),
     "SameOperandsElementType": (True, False, same_elements, "the same element type for all operands"),
-    "SameOperandsAndResultElementType": (
-        True,
-        True,
-        same_elements,
-        "the same element type for all operands and results",
-    ),
+    "SameOperandsAndResultElementType": (True, True, same_elements, f"the same element type {_FOR_ALL}"),
     "SameOperandsAndResultRank": (True, True, _same_ranks, "operands and results to have matching ranks"),
     "OperandsAreFloatLike": (True, False, _all(lambda e: isinstance(e, t.FloatType)), "a float type"),
     "OperandsAreSignlessIntegerLike": (True, False, _all(_is_integer), "an integer or index type"),

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlir_lsp.dialects.shared.accessors import integer
 from mlir_lsp.dialects.shared.functions import function_type
-from mlir_lsp.ir.attributes import UNIT, IntegerAttr
+from mlir_lsp.ir.attributes import UNIT
 from mlir_lsp.ir.operation import Operation, Value
 
 KERNEL = "gpu.kernel"
@@ -46,8 +47,7 @@ def leading_argument_count(op: Operation) -> int:
 
 
 def workgroup_count(op: Operation) -> int:
-    count = op.optional_attribute(WORKGROUP_COUNT, IntegerAttr)
-    return count.value if count else 0
+    return integer(op, WORKGROUP_COUNT) or 0
 
 
 def attributions(op: Operation) -> dict[str, Sequence[Value]]:

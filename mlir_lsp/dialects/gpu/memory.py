@@ -1,6 +1,7 @@
 """Device memory, and the matrix fragments that are loaded from it."""
 
 from mlir_lsp.dialects.gpu.literals import address_space
+from mlir_lsp.dialects.shared.sizes import shapes_agree
 from mlir_lsp.ir.layouts import layout_map, may_have_unit_last_stride
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At
@@ -30,8 +31,7 @@ def _memcpy(op: Operation) -> Findings:
     target, source = memref_type(op.operand("dst")), memref_type(op.operand("src"))
     if not may_be_equal(target.element, source.element):
         yield f"arguments have incompatible element type: '{target.element}' and '{source.element}'"
-    sizes = zip(target.shape, source.shape, strict=True)
-    if target.rank != source.rank or any(a != b and None not in (a, b) for a, b in sizes):
+    if not shapes_agree(target.shape, source.shape):
         yield f"arguments have incompatible shape: '{target}' and '{source}'"
 
 

@@ -48,10 +48,6 @@ def loop_bound_sources(op: Operation) -> list[tuple[int, int]]:
     return [found[loop] for loop in range(len(iterators))]
 
 
-def static_loop_bounds(op: Operation) -> list[int | None]:
-    return [shape_of(op.operands[operand].type)[dim] for operand, dim in loop_bound_sources(op)]
-
-
 def inputs(op: Operation) -> list[Value]:
     return op.operands[: input_count(op)]
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlir_lsp.dialects.linalg.reporting import blame, compatible, size_text
+from mlir_lsp.dialects.linalg.reporting import blame, size_text
+from mlir_lsp.dialects.shared.sizes import shapes_agree
 from mlir_lsp.ir.attributes import DYNAMIC, UNKNOWN_ATTR, DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Shape, TensorType, may_be_equal
@@ -79,7 +80,7 @@ def _types_fit(op: Operation) -> Findings:
         if tile != size:
             message = "mismatch in inner tile sizes specified and shape of tiled dimension in the packed type"
             yield blame(op, f"{message}: {size_text(tile)} and {size_text(size)}", index, "type-relation")
-    if not compatible(shape := packing.expected_shape(), packed.shape):
+    if not shapes_agree(shape := packing.expected_shape(), packed.shape):
         message = f"expected '{TensorType(plain.element, shape)}' for the packed domain value, got '{packed}'"
         yield blame(op, message, index, "type-relation")
     if padding and not may_be_equal(padding.type, plain.element):

@@ -6,71 +6,69 @@ from mlir_lsp.dialects.linalg.indexing import shape_of
 from mlir_lsp.dialects.linalg.reporting import blame, size_text, spelt
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import Problem
 from mlir_lsp.ir.types import Shape
+from mlir_lsp.verify.rules import Findings, require
 
 
-def _map(op: Operation, shapes: list[Shape]) -> Problem | None:
+def _map(op: Operation, shapes: list[Shape]) -> Findings:
     for index, shape in enumerate(shapes):
         if shape != shapes[-1]:
             message = f"expected shape of input {spelt(shape)} to match shape of output {spelt(shapes[-1])}"
-            return blame(op, message, index, "type-relation")
-    return None
+            yield blame(op, message, index, "type-relation")
 
 
-def _reduce(op: Operation, shapes: list[Shape]) -> Problem | None:
+def _reduce(op: Operation, shapes: list[Shape]) -> Findings:
     count = len(shapes) // 2
     for kind, first in (("inputs", 0), ("outputs", count)):
         for index in range(first, first + count):
             if shapes[index] != shapes[first]:
                 found = f"{spelt(shapes[first])} and {spelt(shapes[index])}"
-                return blame(op, f"expects all {kind} to have the same shapes, but got {found}", index, "type-relation")
+                yield blame(op, f"expects all {kind} to have the same shapes, but got {found}", index, "type-relation")
     source, init, reduced = shapes[0], shapes[count], op.attribute("dimensions", DenseArrayAttr).values
     if any(not 0 <= dim < len(source) for dim in reduced):
-        return blame(op, f"dimensions for reduction should be in the range [0, {len(source) - 1}]", "dimensions")
+        yield blame(op, f"dimensions for reduction should be in the range [0, {len(source) - 1}]", "dimensions")
     kept = tuple(size for dim, size in enumerate(source) if dim not in reduced)
     if len(kept) != len(init):
         message = f"number of dimensions after reduction {len(kept)} doesn't match the init rank {len(init)}"
-    else:
+        yield blame(op, message, count, "type-relation")
+    if kept != init:
         message = f"init dimensions {spelt(init)} doesn't match input dimensions after reduction {spelt(kept)}"
-    return None if kept == init else blame(op, message, count, "type-relation")
+        yield blame(op, message, count, "type-relation")
 
 
-def _transpose(op: Operation, shapes: list[Shape]) -> Problem | None:
+def _transpose(op: Operation, shapes: list[Shape]) -> Findings:
     (source, init), order = shapes, op.attribute("permutation", DenseArrayAttr).values
     if sorted(order) != list(range(len(order))):
-        return blame(op, f"permutation is not valid: it must hold each of 0 to {len(order) - 1} once", "permutation")
+        yield blame(op, f"permutation is not valid: it must hold each of 0 to {len(order) - 1} once", "permutation")
     if len(source) != len(init):
-        return blame(op, f"input rank {len(source)} does not match init rank {len(init)}", 1, "type-relation")
+        yield blame(op, f"input rank {len(source)} does not match init rank {len(init)}", 1, "type-relation")
     if len(order) != len(source):
         message = f"size of permutation {len(order)} does not match the argument rank {len(source)}"
-        return blame(op, message, "permutation")
+        yield blame(op, message, "permutation")
     for dim, origin in enumerate(order):
         if init[dim] != source[origin]:
             wanted = f"dim(input, permutation[{dim}]) = {size_text(source[origin])}"
-            return blame(op, f"dim(result, {dim}) = {size_text(init[dim])} doesn't match {wanted}", 1, "type-relation")
-    return None
+            yield blame(op, f"dim(result, {dim}) = {size_text(init[dim])} doesn't match {wanted}", 1, "type-relation")
 
 
-def _broadcast(op: Operation, shapes: list[Shape]) -> Problem | None:
+def _broadcast(op: Operation, shapes: list[Shape]) -> Findings:
     (source, init), added = shapes, op.attribute("dimensions", DenseArrayAttr).values
     if len(source) + len(added) != len(init):
         sum_ = f"{len(source)} + {len(added)} is not {len(init)}"
-        return blame(op, f"input rank plus added dimensions does not match init rank: {sum_}", "dimensions")
+        yield blame(op, f"input rank plus added dimensions does not match init rank: {sum_}", "dimensions")
     for index, dim in enumerate(added):
         if not 0 <= dim < len(init):
             message = f"dimension {index} is out of range. expected range: [0, {len(init) - 1}], got: {dim}"
-            return blame(op, message, "dimensions")
+            yield blame(op, message, "dimensions")
         if dim in added[:index]:
-            return blame(op, f"adds dimension {dim} twice", "dimensions")
+            yield blame(op, f"adds dimension {dim} twice", "dimensions")
     for origin, dim in enumerate(dim for dim in range(len(init)) if dim not in added):
         if source[origin] != init[dim]:
             sizes = f"input: {size_text(source[origin])}, init: {size_text(init[dim])}"
-            return blame(op, f"input dim {origin} should match init dim {dim}. {sizes}", 1, "type-relation")
-    return None
+            yield blame(op, f"input dim {origin} should match init dim {dim}. {sizes}", 1, "type-relation")
 
 
-REARRANGING: dict[str, Callable[[Operation, list[Shape]], Problem | None]] = {
+REARRANGING: dict[str, Callable[[Operation, list[Shape]], Findings]] = {
     "linalg.map": _map,
     "linalg.reduce": _reduce,
     "linalg.transpose": _transpose,
@@ -78,5 +76,6 @@ REARRANGING: dict[str, Callable[[Operation, list[Shape]], Problem | None]] = {
 }
 
 
-def check_rearranging(op: Operation) -> Problem | None:
-    return REARRANGING[op.name](op, [shape_of(value.type) for value in op.operands])
+def check_rearranging(op: Operation) -> Findings:
+    yield require(op.operands, "expects at least one input and one output")
+    yield from REARRANGING[op.name](op, [shape_of(value.type) for value in op.operands])

@@ -19,7 +19,3 @@ def spelt(shape: Sequence[int | None]) -> str:
 
 def size_text(size: int | None) -> str:
     return "?" if size is None else str(size)
-
-
-def compatible(these: Sequence[int | None], those: Sequence[int | None]) -> bool:
-    return len(these) == len(those) and all(a == b or None in (a, b) for a, b in zip(these, those, strict=True))

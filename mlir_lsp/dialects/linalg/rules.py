@@ -7,6 +7,7 @@ from mlir_lsp.dialects.linalg.named import MATMULS, NAMED
 from mlir_lsp.dialects.linalg.rearranging import REARRANGING, check_rearranging
 from mlir_lsp.dialects.linalg.reporting import blame
 from mlir_lsp.dialects.linalg.shapes import check_shapes
+from mlir_lsp.dialects.shared.accessors import lacks
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import UNKNOWN_ATTR, ArrayAttr, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation
@@ -60,7 +61,7 @@ def _check_outline(op: Operation) -> Findings:
     if name == "linalg.generic":
         return
     if name in REARRANGING:
-        yield check_rearranging(op) if op.operands else "expects at least one input and one output"
+        yield from check_rearranging(op)
         return
     if name == "linalg.elementwise" and op.regions and op.operands:
         # In generic form the body alone says what is computed, whatever the kind.
@@ -136,7 +137,7 @@ def _prefixed_attribute(_op: Operation, name: str, _value: Attribute) -> str | N
 
 
 def _misplaced(op: Operation, parent: Operation | None) -> Problem | None:
-    if parent is None or not parent.definition.known or parent.has_trait("LinalgOp"):
+    if parent is None or not lacks(parent, "LinalgOp"):
         return None
     return problem(op, f"expected parent op with LinalgOp interface, but is in '{parent.name}'", code="wrong-parent")
 

@@ -1,6 +1,7 @@
 """`linalg.softmax`."""
 
-from mlir_lsp.dialects.linalg.reporting import blame, compatible, spelt
+from mlir_lsp.dialects.linalg.reporting import blame, spelt
+from mlir_lsp.dialects.shared.sizes import shapes_agree
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import RankedType, ShapedType
@@ -15,7 +16,7 @@ def _softmax(op: Operation) -> Findings:
     source, output = op.operand_types
     if not isinstance(source, RankedType) or not isinstance(output, RankedType):
         return
-    if not compatible(source.shape, output.shape):
+    if not shapes_agree(source.shape, output.shape):
         message = f"incompatible output shape {spelt(output.shape)}: the input's is {spelt(source.shape)}"
         yield blame(op, message, 1, "type-relation")
     dimension = op.attributes["dimension"]

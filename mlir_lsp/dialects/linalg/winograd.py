@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_lsp.dialects.linalg.reporting import blame, compatible, size_text, spelt
+from mlir_lsp.dialects.linalg.reporting import blame, size_text, spelt
+from mlir_lsp.dialects.shared.sizes import shapes_agree
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Shape, TensorType
@@ -66,6 +67,6 @@ def _transform(op: Operation) -> Findings:
     wanted = _TRANSFORMS[op.name](source.shape, output.shape, *_SCHEMES[scheme.value])
     if isinstance(wanted, str):
         yield blame(op, wanted, 0, "operand-type")
-    elif not compatible(wanted, output.shape):
+    elif not shapes_agree(tuple(wanted), output.shape):
         message = f"the output shape is not expected: it must be {spelt(wanted)}, but got {spelt(output.shape)}"
         yield blame(op, message, 1, "type-relation")

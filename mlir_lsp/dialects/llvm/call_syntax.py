@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.keywords import CONVENTION, TAIL_CALL, parse_keywords, print_keywords
 from mlir_lsp.dialects.shared import functions
+from mlir_lsp.dialects.shared.accessors import integers, items
 from mlir_lsp.dialects.shared.branches import destination_text, parse_destination
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -54,10 +55,9 @@ def _parse_bundles(p: OpParser) -> _Bundles | None:
 
 @prints_directive("llvm.OpBundles")
 def _print_bundles(p: Printer, op: Operation, *_: object) -> None:
-    tags, rest, texts = op.optional_attribute("op_bundle_tags", ArrayAttr), op.operand_group("op_bundle_operands"), []
-    for tag, size in zip(
-        tags.items if tags else (), op.attribute("op_bundle_sizes", DenseArrayAttr).values, strict=True
-    ):
+    rest = op.operand_group("op_bundle_operands")
+    texts = []
+    for tag, size in zip(items(op, "op_bundle_tags"), integers(op, "op_bundle_sizes"), strict=True):
         values, rest = rest[:size], rest[size:]
         inside = f"{p.values(values)} : {p.types(value.type for value in values)}" if values else ""
         texts.append(f"{p.attribute(tag)}({inside})")

@@ -61,10 +61,10 @@ def _constant(op: Operation) -> Findings:
         yield from _float(value.type, type_)
     elif isinstance(value, _Elements):
         yield from _elements(value, type_)
+    elif isinstance(value, ArrayAttr) and types.is_array(type_):
+        yield from _structs(value, type_, 0)
     elif isinstance(value, ArrayAttr):
-        yield (
-            _structs(value, type_, 0) if types.is_array(type_) else "expected array or struct type for array attribute"
-        )
+        yield "expected array or struct type for array attribute"
     else:
         yield "only supports integer, float, string or elements attributes"
 
@@ -112,21 +112,20 @@ def _elements(value: _Elements, type_: Type) -> Findings:
         yield from _float(written, element)
 
 
-def _structs(value: ArrayAttr, array: DialectType, dimension: int) -> str | None:
+def _structs(value: ArrayAttr, array: DialectType, dimension: int) -> Findings:
     """An array of structs, or an array of such arrays."""
     element = types.element(array)
     if len(value.items) != types.count(array):
         sizes = f"{len(value.items)} vs. {types.count(array)}"
-        return f"array attribute size does not match array type size in dimension {dimension}: {sizes}"
+        yield f"array attribute size does not match array type size in dimension {dimension}: {sizes}"
     if not types.is_array(element) and not types.is_struct(element):
-        return "for array with an array attribute must have a struct element type"
+        yield "for array with an array attribute must have a struct element type"
     for item in dict.fromkeys(value.items):
         if dialect_name(item) in ("llvm.zero", "llvm.undef"):
             continue
         if not isinstance(item, ArrayAttr):
-            return f"nested attribute in dimension {dimension} must be a zero, or undef, or array attribute: '{item}'"
-        if types.is_array(element) and (found := _structs(item, element, dimension + 1)):
-            return found
-        if types.is_struct(element) and len(item.items) != len(members := types.members(element)):
-            return f"nested array attribute size must match struct size: {len(item.items)} vs. {len(members)}"
-    return None
+            yield f"nested attribute in dimension {dimension} must be a zero, or undef, or array attribute: '{item}'"
+        elif types.is_array(element):
+            yield from _structs(item, element, dimension + 1)
+        elif types.is_struct(element) and len(item.items) != len(members := types.members(element)):
+            yield f"nested array attribute size must match struct size: {len(item.items)} vs. {len(members)}"

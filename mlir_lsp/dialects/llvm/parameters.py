@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import is_compatible, is_unread
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
+from mlir_lsp.dialects.shared.accessors import items
+from mlir_lsp.ir.attributes import Attribute, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, IntegerType, Type
@@ -42,8 +43,7 @@ _ONLY_FOR_ARGUMENTS = frozenset(
 def check_parameter_attributes(op: Operation, signature: FunctionType) -> list[Problem]:
     found = []
     for holder, carriers in (("arg_attrs", signature.inputs), ("res_attrs", signature.results)):
-        lists = op.optional_attribute(holder, ArrayAttr)
-        for item, type_ in zip(lists.items if lists else (), carriers, strict=False):
+        for item, type_ in zip(items(op, holder), carriers, strict=False):
             for name, value in item.entries if isinstance(item, DictionaryAttr) else ():
                 if message := _misuse(name, value, type_, holder == "res_attrs"):
                     found.append(problem(op, message, At("text", name), "attribute-constraint"))

@@ -2,9 +2,8 @@
 
 from mlir_lsp.dialects.gpu.memory import memref_type
 from mlir_lsp.dialects.nvgpu.copies import check_shared
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import integers, number, word
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
-from mlir_lsp.dialects.vector.positions import integers
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import BF16, F16, F32, F64, DialectType, IntegerType, RankedType, Type, bit_width

@@ -4,19 +4,19 @@ from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.shared.accessors import number, word
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At
+from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import I1, I32, IntegerType, Type
-from mlir_lsp.verify.rules import Finding, Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 
-def result_is(op: Operation, wanted: Type) -> Finding:
+def result_is(op: Operation, wanted: Type) -> Problem | None:
     found = op.result.type
     message = f"expected result type '{wanted}', but got '{found}'"
     notes = [(At(), "in this op")]
     return None if found is wanted else problem(op, message, At("type", found), "result-type", notes, (wanted,))
 
 
-def _with_flag(op: Operation, value: Type) -> Finding:
+def _with_flag(op: Operation, value: Type) -> Problem | None:
     """The struct may have a name, or be packed."""
     found = op.result.type
     fits = types.is_struct(found) and tuple(map(_signless, types.members(found))) == (_signless(value), I1)

@@ -33,7 +33,7 @@ def _reduction(op: Operation) -> Findings:
         accumulators = argument_types(atomic)
         yield require(len(accumulators) == 2, "expects atomic reduction region with two arguments of the same type")
         yield equal("second accumulator", accumulators[1], accumulators[0])
-        yield from atomics.points_to(accumulators[0], one[0])
+        yield atomics.points_to(accumulators[0], one[0])
     yield from _signature("cleanup", cleanup, one, None)
 
 

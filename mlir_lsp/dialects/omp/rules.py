@@ -2,7 +2,7 @@
 
 from mlir_lsp.dialects.omp.clauses import HINTS
 from mlir_lsp.dialects.shared import atomics
-from mlir_lsp.dialects.shared.accessors import integer, items, lacks, named, part
+from mlir_lsp.dialects.shared.accessors import integer, items, lacks, named, ops_in, part
 from mlir_lsp.dialects.shared.enums import enum_cases, enum_word
 from mlir_lsp.dialects.shared.expectations import has_readable_types
 from mlir_lsp.ir.operation import Operation
@@ -49,7 +49,7 @@ def _captured_clauses(op: Operation) -> Findings:
 
 @rule(*named("omp", " ".join(_WRAPS)), when=has_readable_types)
 def _wrapper(op: Operation) -> Findings:
-    inside = op.body.ops if op.regions[0].blocks else []
+    inside = ops_in(op.regions[0])
     if not all(inner.is_read for inner in inside):
         return
     yield require(len(inside) == 1, "loop wrapper does not contain exactly one nested op")
@@ -125,7 +125,7 @@ def _scan(op: Operation) -> Findings:
 
 @rule("omp.sections", when=has_readable_types)
 def _sections(op: Operation) -> Findings:
-    for inner in op.body.ops if op.regions[0].blocks else ():
+    for inner in ops_in(op.regions[0]):
         fits = inner.name in ("omp.section", "omp.terminator") or not inner.is_read
         yield require(fits, f"expected omp.section op or terminator op inside region, not '{inner.name}'")
 

@@ -1,9 +1,10 @@
 """Reads an op's attributes and regions, and the parameters of a dialect's types, as plain values."""
 
+from collections.abc import Sequence
 from typing import Any, TypeGuard
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import DialectType, Type
 from mlir_lsp.syntax.formats.elements import default_of
@@ -63,9 +64,22 @@ def items(op: Operation, name: str) -> tuple[Any, ...]:
     return found.items if found else ()
 
 
+def integers(op: Operation, name: str) -> Sequence[int]:
+    """Returns the integers of an array or dense array attribute. One that is left out has none."""
+    found = op.attributes.get(name)
+    if isinstance(found, DenseArrayAttr):
+        return found.values
+    return [item.value for item in items(op, name) if isinstance(item, IntegerAttr)]
+
+
+def ops_in(region: Region) -> list[Operation]:
+    """Returns the ops of the region's first block, or none if it has no block."""
+    return region.blocks[0].ops if region.blocks else []
+
+
 def last_op(region: Region) -> Operation | None:
     """Returns the op that ends the region's first block, if it was read."""
-    ops = region.blocks[0].ops if region.blocks else ()
+    ops = ops_in(region)
     return ops[-1] if ops and ops[-1].is_read else None
 
 

@@ -15,19 +15,18 @@ def add_rules(dialect: str) -> None:
     rule(f"{dialect}.atomic.capture", when=has_readable_types)(_capture)
 
 
-def points_to(pointer: Type, value: Type) -> Findings:
-    if isinstance(pointer, MemRefType):
-        yield equal("pointee", value, pointer.element)
+def points_to(pointer: Type, value: Type) -> str | None:
+    return equal("pointee", value, pointer.element) if isinstance(pointer, MemRefType) else None
 
 
 def _write(op: Operation) -> Findings:
-    yield from points_to(op.operand("x").type, op.operand("expr").type)
+    yield points_to(op.operand("x").type, op.operand("expr").type)
 
 
 def _update(op: Operation) -> Findings:
     arguments = argument_types(op.regions[0])
     yield require(len(arguments) == 1, f"the region must accept exactly one argument, not {len(arguments)}")
-    yield from points_to(op.operand("x").type, arguments[0])
+    yield points_to(op.operand("x").type, arguments[0])
     if last := last_op(op.regions[0]):
         yield all_equal("the yielded value and the input", last.operand_types, arguments)
 

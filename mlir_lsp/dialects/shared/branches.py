@@ -42,24 +42,21 @@ def _successors_fit(op: Operation) -> Findings:
     if len(slices) < len(op.successors):
         message = f"has {counted(len(op.successors), 'successor')}, but operand groups for only {len(slices)}"
         yield problem(op, message, code="arity")
-    yield [found for index in range(len(op.successors)) if (found := check_successor(op, index, slices[index]))]
+    yield [found for index in range(len(op.successors)) if (found := _check_successor(op, index, slices[index]))]
 
 
-def check_successor(op: Operation, index: int, passed: slice, produced: int = 0) -> Problem | None:
+def _check_successor(op: Operation, index: int, passed: slice) -> Problem | None:
     """The op makes the first `produced` arguments itself, as llvm.invoke does."""
     block, values = op.successors[index], op.operands[passed]
-    label, wanted = block.label or "the block", block.argument_types[produced:]
-    if len(values) + produced != len(block.arguments):
-        message = (
-            f"branch has {len(values) + produced} operands for successor #{index}, "
-            f"but target block has {len(block.arguments)}"
-        )
+    label, wanted = block.label or "the block", block.argument_types
+    if len(values) != len(block.arguments):
+        message = f"branch has {len(values)} operands for successor #{index}, but target block has {len(wanted)}"
         notes = [(at_op(block), f"{label} takes {counted(len(block.arguments), 'argument')}")]
         return problem(op, message, At("successor", index), "signature-mismatch", notes, wanted)
-    for place, (value, argument) in enumerate(zip(values, block.arguments[produced:], strict=True)):
+    for place, (value, argument) in enumerate(zip(values, block.arguments, strict=True)):
         if not may_be_equal(value.type, argument.type):
             message = (
-                f"type mismatch for bb argument #{place + produced} of successor #{index}: "
+                f"type mismatch for bb argument #{place} of successor #{index}: "
                 f"it passes '{value.type}', but {label} takes '{argument.type}'"
             )
             notes = [(at_value(argument), "declared here")]

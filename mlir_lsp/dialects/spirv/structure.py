@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mlir_lsp.dialects.shared.accessors import held_type, integer, is_a, items, lacks, named, part
+from mlir_lsp.dialects.shared.accessors import held_type, integer, is_a, items, lacks, named, ops_in, part
 from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
 from mlir_lsp.dialects.shared.functions import add_call_rule, find_symbol, function_type
 from mlir_lsp.dialects.spirv import types, words
@@ -29,7 +29,7 @@ def _in_module(op: Operation, context: Context) -> Findings:
 @rule("spirv.module", when=has_readable_types)
 def _module(op: Operation) -> Findings:
     entry_points = set()
-    for inner in op.body.ops if op.regions[0].blocks else ():
+    for inner in ops_in(op.regions[0]):
         if inner.is_read:
             yield require(inner.definition.dialect == "spirv", f"can only contain spirv.* ops, not '{inner.name}'")
             if inner.name == "spirv.EntryPoint":

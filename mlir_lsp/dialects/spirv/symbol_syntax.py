@@ -20,10 +20,6 @@ def _reference(p: OpParser) -> Attribute:
     return SymbolRefAttr((p.symbol_name(),))
 
 
-def _parse_name(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
-
-
 def _name(p: Printer, op: Operation) -> str:
     return "" if op.symbol_name is None else f" {p.symbol(op.symbol_name)}"
 
@@ -31,7 +27,7 @@ def _name(p: Printer, op: Operation) -> str:
 @parses("spirv.module")
 def _parse_module(p: OpParser, draft: Draft) -> None:
     if p.at("@"):
-        _parse_name(p, draft)
+        draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     for kind in _MODELS:
         draft.attributes[kind] = words.read_attribute(p, kind)
     if p.accept_keyword("requires"):
@@ -55,7 +51,7 @@ def _print_module(p: Printer, op: Operation) -> None:
 
 @parses("spirv.func", "spirv.ARM.Graph")
 def _parse_function(p: OpParser, draft: Draft) -> None:
-    _parse_name(p, draft)
+    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     signature = functions.parse_signature(p, draft)
     draft.attributes["function_type"] = TypeAttr(FunctionType(signature.inputs, signature.results))
     if draft.definition.name == "spirv.func":
@@ -78,7 +74,7 @@ def _print_function(p: Printer, op: Operation) -> None:
 
 @parses("spirv.GlobalVariable")
 def _parse_global(p: OpParser, draft: Draft) -> None:
-    _parse_name(p, draft)
+    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     if p.accept_keyword("initializer"):
         p.expect("(")
         draft.attributes["initializer"] = _reference(p)
@@ -131,7 +127,7 @@ def _print_execution_mode(p: Printer, op: Operation) -> None:
 
 @parses("spirv.SpecConstant")
 def _parse_spec_constant(p: OpParser, draft: Draft) -> None:
-    _parse_name(p, draft)
+    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     if p.accept_keyword("spec_id"):
         p.expect("(")
         draft.attributes["spec_id"] = p.attribute()
@@ -150,7 +146,7 @@ def _print_spec_constant(p: Printer, op: Operation) -> None:
 
 @parses("spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
 def _parse_spec_composite(p: OpParser, draft: Draft) -> None:
-    _parse_name(p, draft)
+    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     p.expect("(")
     if "constituent" in draft.definition.attributes:
         draft.attributes["constituent"] = _reference(p)

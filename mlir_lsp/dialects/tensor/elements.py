@@ -12,14 +12,9 @@ from mlir_lsp.ir.types import INDEX, TensorType, may_be_equal
 from mlir_lsp.verify.rules import Findings, problem, rule
 
 
-@rule("tensor.empty", "tensor.generate")
+@rule("tensor.empty", "tensor.generate", "tensor.splat")
 def _sized(op: Operation) -> Findings:
-    yield check_dynamic_sizes(op, len(op.operands))
-
-
-@rule("tensor.splat")
-def _splat(op: Operation) -> Findings:
-    yield check_dynamic_sizes(op, len(op.operands) - 1)
+    yield check_dynamic_sizes(op, len(op.operands) - (op.name == "tensor.splat"))
 
 
 @rule("tensor.extract")

@@ -1,6 +1,7 @@
 """Rules for casts, reshapes, slices and concatenation."""
 
 from mlir_lsp.dialects.shared import reshapes, slices
+from mlir_lsp.dialects.shared.accessors import lacks
 from mlir_lsp.dialects.shared.sizes import shapes_agree, wrong_result
 from mlir_lsp.dialects.tensor.result_types import collapsed_type, concatenated_type, tensor, with_shape
 from mlir_lsp.ir.attributes import IntegerAttr
@@ -69,7 +70,19 @@ def _reshape(op: Operation) -> Findings:
     yield from reshapes.check_reshape(op)
 
 
-def _check_regrouping(op: Operation, is_collapse: bool) -> Findings:
+@rule("tensor.expand_shape", "tensor.collapse_shape")
+def _are_ranked(op: Operation) -> Findings:
+    for role, type_ in (("operand", op.operands[0].type), ("result", op.result.type)):
+        if not isinstance(type_, TensorType):
+            message = f"{role} #0 must be a ranked tensor, but got '{type_}'"
+            yield problem(op, message, At("type", type_), f"{role}-type")
+
+
+@rule("tensor.expand_shape", "tensor.collapse_shape")
+def _regrouping(op: Operation) -> Findings:
+    is_collapse = op.name == "tensor.collapse_shape"
+    if not is_collapse:
+        yield reshapes.check_output_shape(op)
     source, result, groups = tensor(op.operands[0].type), tensor(op.result.type), reshapes.reassociation(op)
     collapsed, expanded = (result, source) if is_collapse else (source, result)
     if is_collapse and not all(groups):
@@ -84,26 +97,6 @@ def _check_regrouping(op: Operation, is_collapse: bool) -> Findings:
         yield wrong_result(op, mismatch, wanted if is_collapse else None)
     adjective = "collapsed" if is_collapse else "expanded"
     yield wrong_result(op, f"expected {adjective} type to be '{wanted}', but got '{result}'", wanted)
-
-
-@rule("tensor.expand_shape", "tensor.collapse_shape")
-def _are_ranked(op: Operation) -> Findings:
-    for role, type_ in (("operand", op.operands[0].type), ("result", op.result.type)):
-        if not isinstance(type_, TensorType):
-            yield problem(
-                op, f"{role} #0 must be a ranked tensor, but got '{type_}'", At("type", type_), f"{role}-type"
-            )
-
-
-@rule("tensor.expand_shape")
-def _expand_shape(op: Operation) -> Findings:
-    yield reshapes.check_output_shape(op)
-    yield from _check_regrouping(op, is_collapse=False)
-
-
-@rule("tensor.collapse_shape")
-def _collapse_shape(op: Operation) -> Findings:
-    yield from _check_regrouping(op, is_collapse=True)
 
 
 @rule("tensor.extract_slice")
@@ -130,6 +123,5 @@ def _insert_slice(op: Operation) -> Findings:
 
 @context_rule("tensor.parallel_insert_slice", code="wrong-parent")
 def _in_parallel(op: Operation, context: Context) -> Findings:
-    parent = context.parent()
-    if parent is not None and parent.definition.known and not parent.has_trait("InParallelOpInterface"):
+    if (parent := context.parent()) and lacks(parent, "InParallelOpInterface"):
         yield f"expected InParallelOpInterface parent such as 'scf.forall.in_parallel', got '{parent.name}'"

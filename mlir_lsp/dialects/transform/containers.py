@@ -1,9 +1,9 @@
 """Ops whose regions hold descriptions, such as patterns, and not transforms."""
 
-from mlir_lsp.dialects.shared.accessors import lacks
+from mlir_lsp.dialects.shared.accessors import lacks, ops_in
 from mlir_lsp.dialects.transform.sequences import check_children
 from mlir_lsp.ir.attributes import StringAttr
-from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.verify.rules import Findings, problem, require, rule
 
@@ -19,22 +19,18 @@ _WITHOUT_LLVM_PATTERNS = frozenset(
 )
 
 
-def _children(region: Region) -> list[Operation]:
-    return region.blocks[0].ops if region.blocks else []
-
-
 @rule("transform.apply_patterns")
 def _patterns(op: Operation) -> Findings:
-    yield check_children(op, _children(op.regions[0]), "PatternDescriptorOpInterface")
+    yield check_children(op, ops_in(op.regions[0]), "PatternDescriptorOpInterface")
 
 
 @rule("transform.apply_conversion_patterns")
 def _conversion_patterns(op: Operation) -> Findings:
     if len(op.regions) > 2:
         yield f"expected 1 or 2 regions, got {len(op.regions)}"
-    patterns = _children(op.regions[0])
+    patterns = ops_in(op.regions[0])
     yield check_children(op, patterns, "ConversionPatternDescriptorOpInterface")
-    for converters in map(_children, op.regions[1:]):
+    for converters in map(ops_in, op.regions[1:]):
         if len(converters) != 1:
             yield f"expected exactly one op in default type converter region, got {len(converters)}"
         yield check_children(op, converters, _CONVERTER)
@@ -52,18 +48,18 @@ def _dialect_to_llvm(op: Operation) -> Findings:
 
 @rule("transform.func.cast_and_call")
 def _cast_and_call(op: Operation) -> Findings:
-    yield check_children(op, _children(op.regions[0]), _CONVERTER)
+    yield check_children(op, ops_in(op.regions[0]), _CONVERTER)
     if bool(op.operand_group("function")) == ("function_name" in op.attributes):
         yield "expected a function handle or name to call, and not both"
 
 
 @rule("transform.irdl.collect_matching")
 def _irdl(op: Operation) -> Findings:
-    children = _children(op.regions[0])
+    children = ops_in(op.regions[0])
     if [child.name for child in children] != ["irdl.dialect"]:
         yield "expects a single operation in the body, an irdl.dialect"
     if children[0].is_read and children[0].regions:
-        names = [child.name for child in _children(children[0].regions[0])]
+        names = [child.name for child in ops_in(children[0].regions[0])]
         yield require(names.count("irdl.operation") == 1, "expects IRDL to contain exactly one operation")
         if "irdl.type" in names or "irdl.attribute" in names:
             yield "IRDL types and attributes are not yet supported"
@@ -71,7 +67,7 @@ def _irdl(op: Operation) -> Findings:
 
 @rule("transform.structured.replace")
 def _replace(op: Operation) -> Findings:
-    children = _children(op.regions[0])
+    children = ops_in(op.regions[0])
     if len(children) != 1:
         yield f"expected one operation in block, got {len(children)}"
     (replacement,) = children

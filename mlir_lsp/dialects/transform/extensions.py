@@ -1,8 +1,8 @@
 """Rules of single transform ops, from the core and from the smaller extensions."""
 
+from mlir_lsp.dialects.shared.accessors import integers, is_a
 from mlir_lsp.dialects.transform.handles import PARAMETERS, first_of_other_kind, may_be
 from mlir_lsp.dialects.transform.sequences import check_yield
-from mlir_lsp.dialects.transform.structured import integers
 from mlir_lsp.dialects.transform.syntax import option_indices
 from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr
 from mlir_lsp.ir.operation import Operation
@@ -41,11 +41,7 @@ def _parameter_producer(op: Operation) -> Findings:
 @rule("transform.num_associations", code="result-type")
 def _num_associations(op: Operation) -> Findings:
     result = op.result.type
-    is_typed = isinstance(result, DialectType) and result.name in (
-        "transform.affine_map",
-        "transform.param",
-        "transform.type",
-    )
+    is_typed = is_a(result, "transform.affine_map", "transform.param", "transform.type")
     if is_typed and result is not DialectType("transform.param", (("type", I64),)):
         yield f"expected the type of the parameter attribute ('i64') to match the parameter type, got '{result}'"
 
@@ -54,9 +50,8 @@ def _num_associations(op: Operation) -> Findings:
 def _split_handle(op: Operation) -> Findings:
     overflow = op.optional_attribute("overflow_result", IntegerAttr)
     if overflow and not 0 <= overflow.value < len(op.results):
-        yield problem(
-            op, f"overflow_result is not a valid result index: {overflow.value}", At("attribute", "overflow_result")
-        )
+        message = f"overflow_result is not a valid result index: {overflow.value}"
+        yield problem(op, message, At("attribute", "overflow_result"))
     if (index := first_of_other_kind(op.operand_types * len(op.results), op.result_types)) is not None:
         message = "expects result types to implement the same transform interface as the operand type"
         yield problem(op, message, At("type", op.result_types[index]), "result-type")
@@ -78,7 +73,7 @@ def _pass_options(op: Operation) -> Findings:
 @rule("transform.affine.simplify_bounded_affine_ops", code="arity")
 def _bounds(op: Operation) -> Findings:
     for side in ("lower", "upper"):
-        if (got := len(integers(op.attributes[f"{side}_bounds"]))) != len(op.operands) - 1:
+        if (got := len(integers(op, f"{side}_bounds"))) != len(op.operands) - 1:
             yield f"incorrect number of {side} bounds, expected {len(op.operands) - 1} but found {got}"
 
 
@@ -91,7 +86,7 @@ def _one_shot_bufferize(op: Operation) -> Findings:
 
 @rule("transform.gpu.map_forall_to_blocks", code="attribute-constraint")
 def _grid(op: Operation) -> Findings:
-    if (got := len(integers(op.attributes.get("grid_dims")))) not in (0, 3):
+    if (got := len(integers(op, "grid_dims"))) not in (0, 3):
         yield f"transform requires empty or size-3 grid_dims, got {got}"
 
 

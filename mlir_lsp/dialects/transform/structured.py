@@ -2,16 +2,12 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, Attribute, DenseArrayAttr, IntegerAttr
+from mlir_lsp.dialects.shared.accessors import integers, items
+from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.verify.definition import same_types
 from mlir_lsp.verify.rules import Findings, problem, require, rule
-
-
-def _named(*names: str) -> list[str]:
-    return [f"transform.structured.{name}" for name in names]
-
 
 _PERMUTATIONS = {
     "transform.structured.hoist_pad": ("transpose",),
@@ -20,17 +16,6 @@ _PERMUTATIONS = {
     "transform.structured.pack_greedily": ("matmul_inner_dims_order",),
     "transform.structured.pack_transpose": ("inner_perm", "outer_perm"),
 }
-
-
-def integers(attribute: Attribute | None) -> Sequence[int]:
-    """Of either kind of array. One that is left out is empty."""
-    if isinstance(attribute, ArrayAttr):
-        return [item.value for item in attribute.items if isinstance(item, IntegerAttr)]
-    return attribute.values if isinstance(attribute, DenseArrayAttr) else ()
-
-
-def _list(op: Operation, name: str) -> Sequence[int]:
-    return integers(op.attributes.get(name))
 
 
 def _blame(op: Operation, name: str, message: str) -> Problem:
@@ -45,7 +30,7 @@ def _permutation(op: Operation, name: str, values: Sequence[int]) -> Problem | N
 
 def _loop_per_size(op: Operation, name: str, loops: int | None = None) -> Problem | None:
     """A size of 0 makes no loop."""
-    wanted, got = sum(map(bool, _list(op, name))) if loops is None else loops, len(op.results) - 1
+    wanted, got = sum(map(bool, integers(op, name))) if loops is None else loops, len(op.results) - 1
     if wanted == got:
         return None
     message = f"expected number of loops to tile ({wanted}) to match number of `loops` results ({got})"
@@ -54,54 +39,57 @@ def _loop_per_size(op: Operation, name: str, loops: int | None = None) -> Proble
 
 @rule(*_PERMUTATIONS)
 def _permutations(op: Operation) -> Findings:
-    yield from (_permutation(op, name, _list(op, name)) for name in _PERMUTATIONS[op.name])
+    yield from (_permutation(op, name, integers(op, name)) for name in _PERMUTATIONS[op.name])
 
 
-@rule(*_named("pack_transpose"))
+@rule("transform.structured.pack_transpose")
 def _pack_transpose(op: Operation) -> Findings:
-    if not _list(op, "inner_perm") and not _list(op, "outer_perm"):
+    if not integers(op, "inner_perm") and not integers(op, "outer_perm"):
         yield "at least one of inner_perm or outer_perm must be specified"
 
 
-@rule(*_named("pack_greedily"))
+@rule("transform.structured.pack_greedily")
 def _pack_greedily(op: Operation) -> Findings:
     pairs = zip(
-        _list(op, "static_matmul_packed_sizes"), _list(op, "matmul_padded_sizes_next_multiple_of"), strict=False
+        integers(op, "static_matmul_packed_sizes"), integers(op, "matmul_padded_sizes_next_multiple_of"), strict=False
     )
     if any(map(all, pairs)):
         yield "at most one of the packed_size and the padded_sizes_next_multiple_of can be nonzero for a dimension"
 
 
-@rule(*_named("multitile_sizes", "continuous_tile_sizes"), code="result-type")
+@rule("transform.structured.multitile_sizes", "transform.structured.continuous_tile_sizes", code="result-type")
 def _same_results(op: Operation) -> Findings:
     yield require(same_types(op.result_types[1:], op.result_types[:-1]), "expects all results type to be the same")
 
 
-@rule(*_named("pad"))
+@rule("transform.structured.pad")
 def _pad(op: Operation) -> Findings:
-    flags, dimensions = list(_list(op, "nofold_flags")), list(_list(op, "padding_dimensions"))
+    flags, dimensions = list(integers(op, "nofold_flags")), list(integers(op, "padding_dimensions"))
     if not {0, 1}.issuperset(flags):
         yield _blame(op, "nofold_flags", f"expects nofold_flags to contain booleans (0/1), found {flags}")
     if min(dimensions, default=0) < 0:
         yield _blame(
             op, "padding_dimensions", f"expects padding_dimensions to contain positive integers, found {dimensions}"
         )
-    if len(_list(op, "static_pad_to_multiple_of")) not in (0, len(dimensions)):
+    if len(integers(op, "static_pad_to_multiple_of")) not in (0, len(dimensions)):
         yield f"expects as many multiples as padding_dimensions, {len(dimensions)}"
-    transposes = op.optional_attribute("transpose_paddings", ArrayAttr)
-    for transpose in transposes.items if transposes else ():
-        yield _permutation(op, "transpose_paddings", integers(transpose))
+    for transpose in items(op, "transpose_paddings"):
+        order = transpose.items if isinstance(transpose, ArrayAttr) else ()
+        yield _permutation(op, "transpose_paddings", [item.value for item in order if isinstance(item, IntegerAttr)])
 
 
-@rule(*_named("split"))
+@rule("transform.structured.split")
 def _split(op: Operation) -> Findings:
     if (op.attribute("static_chunk_sizes", IntegerAttr).value == DYNAMIC) != (len(op.operands) > 1):
         yield "expects either a dynamic or a static split point to be provided"
 
 
-@rule(*_named("fuse"))
+@rule("transform.structured.fuse")
 def _fuse(op: Operation) -> Findings:
-    rank, order = len(_list(op, "static_tile_sizes")), [v for v in _list(op, "static_tile_interchange") if v != DYNAMIC]
+    rank, order = (
+        len(integers(op, "static_tile_sizes")),
+        [v for v in integers(op, "static_tile_interchange") if v != DYNAMIC],
+    )
     if not all(0 <= axis < rank for axis in order):
         yield f"expects interchange values to be in range [0, {rank}), found {order}"
     if len(set(order)) != len(order):
@@ -109,20 +97,20 @@ def _fuse(op: Operation) -> Findings:
     yield _loop_per_size(op, "static_tile_sizes", 1 if "use_forall" in op.attributes else None)
 
 
-@rule(*_named("tile_using_for", "vectorize"))
+@rule("transform.structured.tile_using_for", "transform.structured.vectorize")
 def _scalable_sizes(op: Operation) -> Findings:
     is_tiling = op.name.endswith("for")
-    sizes, flags = _list(op, "static_sizes" if is_tiling else "static_vector_sizes"), _list(op, "scalable_sizes")
+    sizes, flags = integers(op, "static_sizes" if is_tiling else "static_vector_sizes"), integers(op, "scalable_sizes")
     if len(sizes) != len(flags):
         yield f"expected same number of sizes ({len(sizes)}) and scalable sizes ({len(flags)})"
     if is_tiling:
         yield _loop_per_size(op, "static_sizes")
 
 
-@rule(*_named("tile_using_forall"))
+@rule("transform.structured.tile_using_forall")
 def _tile_using_forall(op: Operation) -> Findings:
     ways = {
-        name: bool(_list(op, f"static_{name}")) + len(op.operand_group(f"packed_{name}"))
+        name: bool(integers(op, f"static_{name}")) + len(op.operand_group(f"packed_{name}"))
         for name in ("num_threads", "tile_sizes")
     }
     yield from (f"{name} and packed_{name} are mutually exclusive" for name, given in ways.items() if given > 1)

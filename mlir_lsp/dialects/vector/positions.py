@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.index_lists import static_entries
 from mlir_lsp.dialects.vector.shapes import check_result, extents, vector_or_scalar, vector_type
-from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import Type, VectorType, may_be_equal
@@ -12,10 +13,6 @@ from mlir_lsp.verify.rules import Findings, problem, rule
 
 #: The position that selects no element, and gives poison.
 POISON = -1
-
-
-def integers(op: Operation, attribute: str) -> list[int]:
-    return [item.value for item in op.attribute(attribute, ArrayAttr).items if isinstance(item, IntegerAttr)]
 
 
 def part_at(op: Operation, whole: VectorType) -> Type:

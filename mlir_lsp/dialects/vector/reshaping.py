@@ -80,12 +80,10 @@ def _type_cast(op: Operation) -> Findings:
     assert isinstance(result, MemRefType)
     for noun, memref in (("operand", canonical_strided(source)), ("result", result)):
         if memref.layout is not None:
-            yield problem(
-                op, f"expects {noun} to be a memref with identity layout", At("type", memref), "type-relation"
-            )
-    if source.space is not result.space and not (
-        source.space and result.space and may_be_equal(source.space, result.space)
-    ):
+            message = f"expects {noun} to be a memref with identity layout"
+            yield problem(op, message, At("type", memref), "type-relation")
+    spaces = source.space, result.space
+    if spaces[0] is not spaces[1] and not (spaces[0] and spaces[1] and may_be_equal(spaces[0], spaces[1])):
         yield "expects result in same memory space"
     if not may_be_equal(element_or_self(source.element), element_or_self(result.element)):
         yield f"expects result and operand with same underlying scalar type: '{source}' vs. '{result}'"

@@ -97,5 +97,4 @@ def test_elementwise_kinds_are_those_of_mlir():
 def test_loop_bounds_come_from_the_first_dimension_that_a_loop_indexes_alone():
     (op,) = structured_ops(function("linalg.conv_1d", ["memref<?xf32>", "memref<3xf32>", "memref<?xf32>"], 2))
     assert indexing.loop_bound_sources(op) == [(2, 0), (1, 0)]
-    assert indexing.static_loop_bounds(op) == [None, 3]
     assert (indexing.inputs(op), indexing.inits(op)) == (op.operands[:2], op.operands[2:])

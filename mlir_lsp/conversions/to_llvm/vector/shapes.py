@@ -26,7 +26,8 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
     row_type,
     shape_of,
 )
-from mlir_lsp.dialects.vector.positions import POISON, integers
+from mlir_lsp.dialects.shared.accessors import integers
+from mlir_lsp.dialects.vector.positions import POISON
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
