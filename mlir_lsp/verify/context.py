@@ -1,4 +1,4 @@
-"""How a rule looks beyond its op. Each look is noted, so that an edit rechecks exactly the ops that looked."""
+"""The Context, through which a rule looks beyond its op. It records each look, so an edit rechecks only those ops."""
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
@@ -10,7 +10,7 @@ from mlir_lsp.verify.symbols import Lookup, SymbolTables
 
 
 class Context:
-    """An op that is broken, opaque or does not fit its definition is never handed out: None means "unknown"."""
+    """Gives a rule access to other ops. One that is broken, opaque or invalid is never returned: None means unknown."""
 
     #: The op being checked.
     op: Operation
@@ -26,12 +26,13 @@ class Context:
         self._watched: dict[Hashable, list[Hashable]] = {}
 
     def watch(self, key: Hashable, fact: Hashable = None) -> None:
-        """On behalf of `fact`, or else of the op being checked."""
+        """Records that `fact`, or else the op being checked, depends on `key`."""
         watcher = fact or self.op
         self._watchers.setdefault(key, {})[watcher] = None
         self._watched.setdefault(watcher, []).append(key)
 
     def forget(self, watcher: Hashable) -> None:
+        """Drops what an op or a fact watches, and the facts that nothing watches any more."""
         pending = [watcher]
         while pending:
             watcher = pending.pop()
@@ -45,8 +46,9 @@ class Context:
                             pending.append(key)
 
     def watchers(self, key: Hashable) -> Iterable[Operation]:
-        """The ops to check again now that `key` has changed. The facts that rested on it are dropped."""
-        ops, pending = [], [key]
+        """Returns the ops to check again now that `key` has changed, and drops the facts that depended on it."""
+        ops = []
+        pending = [key]
         while pending:
             for watcher in list(self._watchers.get(pending.pop(), ())):
                 if isinstance(watcher, Operation):
@@ -57,7 +59,7 @@ class Context:
         return ops
 
     def owner(self, value: Value) -> Operation | Block | None:
-        """None if that is unknown. Ask `is_sound` before trusting more than an op's name and traits."""
+        """Returns the op or block that defines a value, if known. Past its name and traits, ask `is_sound` first."""
         # The users of a value are rechecked anyway.
         if value not in self.op.operands:
             self.watch(value)
@@ -76,7 +78,7 @@ class Context:
         return found.value if isinstance(found, IntegerAttr) else None
 
     def parent(self, node: Operation | Block | None = None) -> Operation | None:
-        """The op directly around `node`, or around the op being checked. Its name and traits need no Context."""
+        """Returns the parent op of `node`, or of the op being checked. Its name and traits need no Context."""
         node = node or self.op
         block = node.parent if isinstance(node, Operation) else node
         if block is None or block.parent_op is None:
@@ -85,7 +87,7 @@ class Context:
         return block.parent_op if self.is_sound(block.parent_op) else None
 
     def enclosing(self, *names: str) -> Lookup:
-        """The nearest op around this one that has one of these names or traits."""
+        """Finds the nearest ancestor of the op being checked that has one of these names or traits."""
         sure = True
         for region, inner in enclosing(self.op):
             assert region.parent is not None
@@ -96,7 +98,7 @@ class Context:
         return Lookup(None, sure)
 
     def lookup(self, reference: SymbolRefAttr, within: Operation | None = None) -> Lookup:
-        """In the nearest symbol table, or in the table `within`."""
+        """Resolves a symbol reference in the nearest symbol table, or in the table `within`."""
         for name in reference.path:
             self.watch(name)
         found = self.symbols.descend(within, reference.path) if within else self.symbols.lookup(self.op, reference.path)

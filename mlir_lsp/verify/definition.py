@@ -1,4 +1,4 @@
-"""Holds an op to its definition: counts, constraints, relations and inferred types."""
+"""Checks an op against its definition: counts, constraints, relations and inferred types."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -16,7 +16,7 @@ _MOST_SHAPES = 64
 
 
 def check_definition(op: Operation) -> list[Problem]:
-    """Looks at nothing but the op's types and attributes, and how many regions and successors it has."""
+    """Returns where the op departs from its definition. Of regions and successors, it reads only the counts."""
     definition = op.definition
     if not definition.known:
         return []
@@ -58,6 +58,8 @@ def counted(count: int, noun: str) -> str:
 
 
 class _View:
+    """An op's types and attributes by name, as the relations in its definition read them."""
+
     def __init__(self, op: Operation) -> None:
         self.op = op
 
@@ -84,7 +86,7 @@ class _View:
 
 @lru_cache(maxsize=512)
 def _test_array(field: AttrField, value: ArrayAttr) -> bool | None:
-    """Arrays are slow to test, and the same few recur, as indexing maps do."""
+    """Tests an array attribute, with a cache: arrays are slow to test, and the same few recur, as indexing maps do."""
     return field.constraint.test(value)
 
 
@@ -107,8 +109,9 @@ def _test_type(group: ValueDef, type_: Type) -> bool | None:
 
 
 def _constraints(op: Operation) -> Sequence[ValueDef] | None:
-    """The group of each operand and then of each result; None if any count is wrong."""
-    definition, attributes = op.definition, op.attributes
+    """Returns the group of each operand and then of each result, or None if any count is wrong."""
+    definition = op.definition
+    attributes = op.attributes
     if "counts" not in definition.compiled:
         segments = (OPERAND_SEGMENTS, RESULT_SEGMENTS, *(g.segments for g in definition.operands if g.segments))
         definition.compiled["counts"] = segments, {}
@@ -137,7 +140,7 @@ def _counts(op: Operation) -> Iterator[Problem]:
 
 
 def _types(op: Operation, groups: Sequence[ValueDef]) -> Iterator[Problem]:
-    """One wrong type is one slip, though it may stand for several operands and results."""
+    """Reports each type that fails its constraint, once even if several operands and results have it."""
     blamed = set()
     for place, (type_, group) in enumerate(zip(op.operand_types + op.result_types, groups, strict=True)):
         if type_ not in blamed and group.constraint.test(type_) is False:

@@ -17,7 +17,10 @@ _LISTS: dict[str, Place] = {"arg_attrs": "argument", "res_attrs": "result"}
 
 
 def attribute_rule(dialect: str, place: Place = "op") -> Callable[[AttributeRule], AttributeRule]:
-    """It may look at what a `rule` may, and runs once the op's rules hold. The op may be of an unknown dialect."""
+    """Registers a dialect's check of its discardable attributes. It runs once the op's rules hold.
+
+    It may look at what a `rule` may. The op may be of an unknown dialect.
+    """
 
     def register(check: AttributeRule) -> AttributeRule:
         _RULES[dialect, place] = check

@@ -1,4 +1,4 @@
-"""Whether each operand's definition has surely run, and may be seen, where it is used."""
+"""Checks that the definition of each operand dominates its use, and that no isolated op lies between them."""
 
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
@@ -21,7 +21,8 @@ def check_operands(op: Operation) -> list[Problem]:
 def _check_use(op: Operation, value: Value, index: int) -> Problem | None:
     owner = value.owner
     block = owner.parent if isinstance(owner, Operation) else owner
-    region, inner = block.parent if block else None, op
+    region = block.parent if block else None
+    inner = op
     while inner.parent is not None and (around := inner.parent.parent) is not None and around is not region:
         if around.parent is None:
             break
@@ -41,6 +42,7 @@ def _check_use(op: Operation, value: Value, index: int) -> Problem | None:
 
 
 def _is_loose(value: Value) -> bool:
+    """Whether the value is a name that an opaque op mentions, and so may define for its regions."""
     op = value.defining_op
     return op is not None and op.source.loose is not None and op.source.loose.get(value.name or "") is value
 
@@ -71,7 +73,7 @@ def dominators(region: Region) -> "Dominators":
 
 
 class Dominators:
-    """The iterative algorithm of Cooper, Harvey and Kennedy, over blocks numbered in postorder."""
+    """A region's dominator tree, by the iterative algorithm of Cooper, Harvey and Kennedy on blocks in postorder."""
 
     def __init__(self, region: Region) -> None:
         edges = {block: _successors(block) if len(region.blocks) > 1 else [] for block in region.blocks}
@@ -82,7 +84,8 @@ class Dominators:
             for successor in edges[block]:
                 predecessors[self.number[successor]].append(self.number[block])
         entry = len(order) - 1
-        parent, changed = {entry: entry}, True
+        parent = {entry: entry}
+        changed = True
         while changed:
             changed = False
             for node in reversed(range(entry)):
@@ -93,7 +96,9 @@ class Dominators:
                 changed |= parent.get(node) != best
                 parent[node] = best
         # Each subtree gets a run of places, so that a query is two comparisons.
-        self.size, self.place, free = [1] * len(order), [0] * len(order), [1] * len(order)
+        self.size = [1] * len(order)
+        self.place = [0] * len(order)
+        free = [1] * len(order)
         for node in range(entry):
             self.size[parent[node]] += self.size[node]
         for node in reversed(range(entry)):
@@ -106,7 +111,8 @@ class Dominators:
     def dominates(self, first: Block, second: Block) -> bool:
         if not (self.reaches(first) and self.reaches(second)):
             return not self.reaches(second)
-        a, b = self.number[first], self.number[second]
+        a = self.number[first]
+        b = self.number[second]
         return self.place[a] <= self.place[b] < self.place[a] + self.size[a]
 
 
@@ -115,7 +121,9 @@ def _successors(block: Block) -> list[Block]:
 
 
 def _postorder(entry: Block, edges: dict[Block, list[Block]]) -> list[Block]:
-    order, seen, stack = [], {entry}, [(entry, iter(edges[entry]))]
+    order = []
+    seen = {entry}
+    stack = [(entry, iter(edges[entry]))]
     while stack:
         following = next((block for block in stack[-1][1] if block not in seen), None)
         if following is None:

@@ -23,8 +23,9 @@ def region_of(value: Value) -> Region:
 
 
 def is_defined_before(value: Value, op: Operation) -> bool:
-    """In the text. Both are directly in one region."""
-    block, owner = value.block, value.owner
+    """Whether the value is defined before the op in the text. Both must be directly in one region."""
+    block = value.block
+    owner = value.owner
     assert block is not None and owner is not None and op.parent is not None
     if block is not op.parent:
         return block.local_start < op.parent.local_start
@@ -32,7 +33,7 @@ def is_defined_before(value: Value, op: Operation) -> bool:
 
 
 def enclosing(op: Operation) -> Iterator[tuple[Region, Operation]]:
-    """Each region around an op, innermost first, with the op directly in it that leads there."""
+    """Yields each region around an op, innermost first, with the op directly in it that is or contains this one."""
     while op.parent is not None and (region := op.parent.parent) is not None and region.parent is not None:
         yield region, op
         op = region.parent
@@ -43,7 +44,7 @@ def values_of(node: Holder) -> Sequence[Value]:
 
 
 def nodes_in(ops: Iterable[Operation], skip: Container[Region] = ()) -> Iterator[Holder]:
-    """The ops and all within them, in the order that names are defined: an op after its regions."""
+    """Yields the ops and all nodes within them, in the order that names are defined: an op after its regions."""
     for op in ops:
         for region in op.regions:
             if region not in skip:
@@ -54,6 +55,8 @@ def nodes_in(ops: Iterable[Operation], skip: Container[Region] = ()) -> Iterator
 
 
 class Names:
+    """The SSA names of a module: which values have each name, and which ops use it."""
+
     def __init__(self, problems: ProblemStore) -> None:
         self.problems = problems
         #: Every value of each name, wherever it is.
@@ -74,16 +77,18 @@ class Names:
         return name in self.definitions or name in self._irregular
 
     def bind_all(self, root: Operation, checkpoint: Checkpoint | None = None) -> set[Operation]:
-        """Does the plain cases in one walk, and leaves the others to `bind` and `check_definitions`.
+        """Binds every name in a module. One walk does the plain cases; `bind` and `check_definitions` do the rest.
 
-        Gives the ops whose operands may not dominate them. With one block to a region, an earlier one always does.
+        Returns the ops whose operands may not dominate them. In single-block regions, an earlier definition always
+        does.
         """
         doubtful: set[Operation] = set()
         in_scope: dict[str, Value] = {}
         later: list[Operation] = []
         clashing: list[Holder] = []
         shadowed: list[Value] = []
-        definitions, countdown = self.definitions, _CHECKPOINT_EVERY
+        definitions = self.definitions
+        countdown = _CHECKPOINT_EVERY
 
         def define(node: Holder, values: Sequence[Value], names: dict[str, Value]) -> None:
             for value in values:
@@ -102,7 +107,8 @@ class Names:
 
         def walk(region: Region, in_doubt: bool) -> None:
             nonlocal countdown
-            names, depth = region.names, len(shadowed)
+            names = region.names
+            depth = len(shadowed)
             in_doubt = in_doubt or len(region.blocks) > 1
             for block in region.blocks:
                 if block.arguments:
@@ -110,7 +116,8 @@ class Names:
                 if in_doubt:
                     doubtful.update(block.ops)
                 for op in block.ops:
-                    source, operands = op.source, op.operands
+                    source = op.source
+                    operands = op.operands
                     for name in op.operand_names:
                         value = in_scope.get(name)
                         if value is None or value.type is not source.operand_types[len(operands)]:
@@ -145,7 +152,7 @@ class Names:
 
     @staticmethod
     def find(name: str, op: Operation) -> tuple[Value | None, bool, bool]:
-        """The value that a name means in an op; whether it comes earlier; whether an unread op may rebind it."""
+        """Returns the value of a name in an op, whether it comes earlier, and whether an unread op may rebind it."""
         forward = loose = None
         for region, inner in enclosing(op):
             if value := region.names.get(name):
@@ -239,7 +246,7 @@ class Names:
         return None
 
     def define(self, value: Value) -> None:
-        """Right for a value in a new region. In an old one, `reconsider` must follow."""
+        """Adds a value under its name. Unless its region is new, `reconsider` must follow."""
         if value.name:
             if self._sorted is not None and value.name not in self.definitions:
                 insort(self._sorted, value.name)
@@ -255,7 +262,7 @@ class Names:
                     del self._sorted[bisect_left(self._sorted, value.name)]
 
     def reconsider(self, name: str, region: Region) -> tuple[list[Operation], list[Holder]]:
-        """After the definitions of a name in a region changed: the ops to bind again, and the nodes to check again."""
+        """Updates a name whose definitions in a region changed. Returns the ops to rebind and the nodes to recheck."""
         inside = [value for value in self.definitions.get(name, ()) if value.owner and value.owner.is_within(region)]
         if direct := [value for value in inside if region_of(value) is region]:
             region.names[name] = min(direct, key=_definition_order)
@@ -270,5 +277,6 @@ class Names:
 
 
 def _definition_order(value: Value) -> tuple[int, int, int]:
-    block, op = value.block, value.defining_op
+    block = value.block
+    op = value.defining_op
     return block.local_start if block else 0, op.local_start if op else -1, value.index

@@ -1,4 +1,4 @@
-"""Where an op may stand: in which parent, where in its block, and under which symbol name."""
+"""Rules about an op's position: its parent, its place in its block, its symbol name and its successors."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -11,7 +11,8 @@ from mlir_lsp.verify.rules import Findings, context_rule, problem, require
 
 @context_rule("HasParent", code="wrong-parent")
 def has_parent(op: Operation, context: Context) -> Findings:
-    region, wanted = op.parent.parent if op.parent else None, op.definition.traits["HasParent"]
+    region = op.parent.parent if op.parent else None
+    wanted = op.definition.traits["HasParent"]
     parent = region.parent if region else None
     if region is None or parent is None or parent.definition.name in wanted or not wanted:
         return
@@ -41,7 +42,8 @@ def symbol_is_in_a_table(op: Operation, context: Context) -> Findings:
 
 
 def check_symbol_is_unique(op: Operation, context: Context) -> list[Problem]:
-    name, region = op.symbol_name, op.parent.parent if op.parent else None
+    name = op.symbol_name
+    region = op.parent.parent if op.parent else None
     if name is None or region is None or region.parent is None or not region.parent.has_trait("SymbolTable"):
         return []
     context.watch(name)

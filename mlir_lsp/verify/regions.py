@@ -1,4 +1,4 @@
-"""The shape of an op's regions: their blocks, labels and terminators."""
+"""Checks the shape of an op's regions: their blocks, labels and terminators."""
 
 from collections.abc import Iterator
 from itertools import chain, repeat
@@ -10,8 +10,9 @@ from mlir_lsp.verify.rules import problem
 
 
 def has_plain_regions(op: Operation) -> bool:
-    """The usual case, in which nothing else here could object: single blocks that end as they should."""
-    groups, wanted = op.definition.regions, op.definition.traits.get("SingleBlockImplicitTerminator")
+    """Whether each region has at most one block, with a proper terminator. Then no other check here can fail."""
+    groups = op.definition.regions
+    wanted = op.definition.traits.get("SingleBlockImplicitTerminator")
     if len(groups) != len(op.regions):
         return False
     for index, region in enumerate(op.regions):
@@ -30,7 +31,7 @@ def has_plain_regions(op: Operation) -> bool:
 
 
 def check_text_of_regions(op: Operation) -> Iterator[Problem]:
-    """What holds for any op, even one that was not read."""
+    """Reports unmatched braces and faulty block labels. This applies to any op, even one that was not read."""
     for region in op.regions:
         if region.dedent is not None:
             message = (
@@ -46,7 +47,7 @@ def check_text_of_regions(op: Operation) -> Iterator[Problem]:
 
 
 def is_whole(region: Region) -> bool:
-    """False when a slip that is already reported hides what the region's arguments or terminators are."""
+    """Whether the region's arguments and terminators are known. A syntax error, already reported, may hide them."""
     for block in region.blocks:
         if block.is_broken or (block.ops and block.ops[-1].source.status is Status.BROKEN):
             return False
@@ -54,7 +55,8 @@ def is_whole(region: Region) -> bool:
 
 
 def check_blocks(op: Operation) -> Iterator[Problem]:
-    definition, traits = op.definition, op.definition.traits
+    definition = op.definition
+    traits = op.definition.traits
     groups = chain(definition.regions, repeat(definition.regions[-1] if definition.regions else None))
     for index, (region, group) in enumerate(zip(op.regions, groups, strict=False)):
         count = len(region.blocks)
@@ -91,5 +93,5 @@ def _check_terminator(op: Operation, block: Block) -> Problem | None:
 
 
 def _ends_early(block: Block) -> bool:
-    """A terminator in the wrong place has its own error."""
+    """Whether a terminator comes just before the last op. That terminator has an error of its own."""
     return len(block.ops) > 1 and block.ops[-2].has_trait("IsTerminator")

@@ -11,7 +11,10 @@ _LARGE_GROUP = 200
 
 
 class ProblemStore:
-    """Each phase replaces its own findings on a node. Of a group, only the first in the text is listed."""
+    """The problems of a module.
+
+    Each phase replaces its own on a node. Of a group, only the first in the text is listed.
+    """
 
     def __init__(self, root: Operation) -> None:
         self.root = root
@@ -71,5 +74,5 @@ class ProblemStore:
         return min(members, key=lambda node: node.start)
 
     def ops_within(self, region: Region) -> list[Operation]:
-        """Those with a problem of their own."""
+        """Returns the ops in a region that have a problem outside any group."""
         return [node for node in self._ungrouped if isinstance(node, Operation) and node.is_within(region)]

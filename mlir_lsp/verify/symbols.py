@@ -8,6 +8,8 @@ from mlir_lsp.verify.names import enclosing
 
 
 class Lookup(NamedTuple):
+    """The result of a search. With no op and `missing` false, the answer is unknown."""
+
     #: The op that defines the symbol, or may.
     op: Operation | None
     #: True only when the symbol is surely not defined.
@@ -15,7 +17,7 @@ class Lookup(NamedTuple):
 
 
 def defined_symbol(op: Operation) -> str | None:
-    """For an op that was not read, the symbol that it may define."""
+    """Returns the symbol that an op defines, or may define if it was not read."""
     return op.symbol_name if "sym_name" in op.attributes else op.source.symbol
 
 
@@ -46,12 +48,15 @@ class SymbolTables:
         self._tables.pop(region, None)
 
     def first(self, region: Region, name: str) -> Operation | None:
-        """An op that was read wins over one that only may define the name."""
+        """Returns the first op in a region that defines a name.
+
+        An op that was read wins over one that only may define it.
+        """
         found = self.table(region).get(name, ())
         return found[0] if len(found) == 1 else min(found, key=lambda op: (not op.is_read, op.start), default=None)
 
     def lookup(self, user: Operation, path: tuple[str, ...]) -> Lookup:
-        """From the nearest table around `user`. An op that we have no definition of may be a table."""
+        """Resolves a reference from the nearest symbol table around `user`. An op with no definition may be a table."""
         sure = True
         for region, _ in enclosing(user):
             assert region.parent is not None

@@ -1,4 +1,4 @@
-"""The native traits that relate an op's types."""
+"""Rules for MLIR's native traits, most of which relate an op's types."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -13,7 +13,7 @@ _TENSORS = (t.TensorType, t.UnrankedTensorType)
 
 
 def is_foreign(type_: Type) -> bool:
-    """A dialect's type, which may be shaped, or implement any interface, for all we know."""
+    """Whether this is a dialect's type. For all we know, such a type may be shaped or implement any interface."""
     return isinstance(type_, OpaqueType | t.DialectType)
 
 
@@ -22,7 +22,7 @@ def compatible_sizes(sizes: Sequence[int | None]) -> bool:
 
 
 def compatible_shapes(types: Sequence[Type]) -> bool:
-    """All scalars, or all shaped, with ranks and static sizes that agree."""
+    """Whether the types are all scalars, or all shaped with ranks and static sizes that agree."""
     types = [type_ for type_ in types if not is_foreign(type_)]
     shaped = [type_ for type_ in types if isinstance(type_, ShapedType)]
     if shaped and len(shaped) < len(types):

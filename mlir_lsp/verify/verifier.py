@@ -1,4 +1,4 @@
-"""Runs every check on an op. What is found goes in the problem store, in place of what was found before."""
+"""The verifier. It runs every check on an op, and replaces the op's problems in the store with what it finds."""
 
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import NamedTuple
@@ -23,6 +23,8 @@ _NONE: Sequence[Problem] = ()
 
 
 class Plan(NamedTuple):
+    """The rules that apply to one op definition, in the order that they run."""
+
     rules: list[Entry]
     context_rules: list[Entry]
 
@@ -39,7 +41,7 @@ def plan_for(definition: OpDef) -> Plan:
 
 
 def has_its_rules(definition: OpDef) -> bool:
-    """False when MLIR has rules in C++ for the op, and we have none."""
+    """Whether the op is fully verified: false when MLIR verifies it in C++ and we have no rule for it."""
     return definition.hook_key in RULES or definition.hook_key in CONTEXT_RULES or not definition.has_cpp_verifier
 
 
@@ -48,7 +50,7 @@ def is_fully_checked(op: Operation) -> bool:
 
 
 def verify_copy(root: Operation) -> list[tuple[Holder, Problem]]:
-    """For IR that a pass has changed. Its nodes are numbered afresh, so their offsets no longer mean text."""
+    """Verifies IR that a pass has changed. It renumbers the nodes, so their offsets no longer refer to text."""
     for op in root.walk():
         for region in op.regions:
             region.dominators = None
@@ -77,7 +79,7 @@ class Verifier:
     def check_all(
         self, root: Operation, checkpoint: Checkpoint | None = None, doubtful: Container[Operation] | None = None
     ) -> None:
-        """`doubtful` has the only ops whose operands may not dominate them, where that is known."""
+        """Checks every op under `root`. If `doubtful` is given, only those ops are checked for dominance."""
         countdown = _CHECKPOINT_EVERY
         clean: set[Hashable] = set()
         for op in root.walk():
@@ -99,6 +101,7 @@ class Verifier:
         self._misfits.clear()
 
     def is_sound(self, op: Operation) -> bool:
+        """Whether the op was read and fits its definition."""
         source = op.source
         return source.status is READ and ((source.misfit == () and self.as_written) or not self._misfit(op))
 
@@ -117,7 +120,7 @@ class Verifier:
         return found
 
     def _find_by_outline(self, op: Operation, clean: set[Hashable]) -> Sequence[Problem]:
-        """`clean` has the outlines of the ops that had no problem."""
+        """Checks an op with regions. Its rules are skipped if `clean` has an op with its header and terminators."""
         if not self.as_written or op.definition.hook_key not in OUTLINED:
             return self._find(op)
         outline: Hashable = op.source
@@ -134,7 +137,8 @@ class Verifier:
         return found
 
     def _find(self, op: Operation) -> Sequence[Problem]:
-        source, found = op.source, _NONE
+        source = op.source
+        found = _NONE
         if source.verdict == () and self.as_written and not source.flaws:
             return self._in_context(op, True)
         is_plain = not op.regions or has_plain_regions(op)
@@ -154,8 +158,10 @@ class Verifier:
         return [flaw for flaw in flaws if not (self.is_resolved and self.is_resolved(flaw))]
 
     def _check(self, op: Operation, is_plain: bool) -> Sequence[Problem]:
-        source, plan = op.source, op.definition.compiled.get("verify") or plan_for(op.definition)
-        found, may_run_rules = source.verdict if self.as_written else None, True
+        source = op.source
+        plan = op.definition.compiled.get("verify") or plan_for(op.definition)
+        found = source.verdict if self.as_written else None
+        may_run_rules = True
         if found is None:
             found = self._misfit(op)
             if not found and (op.regions or op.successors):
@@ -171,7 +177,8 @@ class Verifier:
         return found or self._in_context(op, may_run_rules)
 
     def _in_context(self, op: Operation, may_run_rules: bool) -> Sequence[Problem]:
-        context, found = self.context, _NONE
+        context = self.context
+        found = _NONE
         context.op = op
         try:
             if "sym_name" in op.attributes:

@@ -1,4 +1,4 @@
-"""Rules for the atomic ops, which omp and acc have alike."""
+"""Rules for the atomic ops that omp and acc share."""
 
 from mlir_lsp.dialects.shared.accessors import argument_types, last_op
 from mlir_lsp.dialects.shared.expectations import all_equal, equal, has_readable_types

@@ -12,7 +12,7 @@ Reader = Callable[[LiteralParser], dict[str, Any]]
 
 
 def read_types_with(dialect: str, readers: Mapping[str, Reader]) -> None:
-    """The readers go by their types' full names."""
+    """Registers the parser of a dialect's types. `readers` is keyed by each type's full name."""
 
     @hooks.parser(f"!{dialect}")
     def parse(p: LiteralParser, head: hooks.Head) -> Type | None:

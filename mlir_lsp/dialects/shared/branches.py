@@ -19,13 +19,13 @@ _FORWARDED: dict[str, Sequence[str]] = {}
 
 
 def forwards(op_name: str, *groups: str) -> None:
-    """Declares and checks what an op passes on. A variadic-of-variadic group serves a run of successors."""
+    """Declares and checks the successor operands of an op. A variadic-of-variadic group serves several successors."""
     _FORWARDED[op_name] = groups
     rule(op_name)(_successors_fit)
 
 
 def successor_operands(op: Operation) -> list[slice]:
-    """For each successor of an op declared with `forwards`, which operands become its arguments."""
+    """Returns, for each successor of an op declared with `forwards`, the operands that become its arguments."""
     slices = []
     for name in _FORWARDED[op.name]:
         whole = op.operand_slice(name)
@@ -46,9 +46,11 @@ def _successors_fit(op: Operation) -> Findings:
 
 
 def _check_successor(op: Operation, index: int, passed: slice) -> Problem | None:
-    """The op makes the first `produced` arguments itself, as llvm.invoke does."""
-    block, values = op.successors[index], op.operands[passed]
-    label, wanted = block.label or "the block", block.argument_types
+    """Checks that the operands `passed` match the arguments of a successor."""
+    block = op.successors[index]
+    values = op.operands[passed]
+    label = block.label or "the block"
+    wanted = block.argument_types
     if len(values) != len(block.arguments):
         message = f"branch has {len(values)} operands for successor #{index}, but target block has {len(wanted)}"
         notes = [(at_op(block), f"{label} takes {counted(len(block.arguments), 'argument')}")]
@@ -79,8 +81,9 @@ def check_weights(op: Operation) -> Findings:
 
 
 def check_case_values(op: Operation) -> Findings:
-    """For a switch on its first operand, whose first successor is the default."""
-    values, cases = op.optional_attribute("case_values", DenseElementsAttr), len(op.successors) - 1
+    """Checks the case values of a switch on its first operand, whose first successor is the default."""
+    values = op.optional_attribute("case_values", DenseElementsAttr)
+    cases = len(op.successors) - 1
     flag = op.operands[0].type
     if values and not may_be_equal(values.type.element, flag):
         message = f"'flag' type ('{flag}') should match case value type ('{values.type.element}')"
@@ -97,7 +100,7 @@ class Destination(NamedTuple):
 
 
 class Cases(NamedTuple):
-    """In the order of a `custom<SwitchOpCases>` directive's last arguments."""
+    """The cases of a switch, in the order of a `custom<SwitchOpCases>` directive's last arguments."""
 
     values: DenseElementsAttr | None
     labels: list[Use]
@@ -106,7 +109,7 @@ class Cases(NamedTuple):
 
 
 def parse_destination(p: OpParser) -> Destination:
-    """`^label`, or `^label(%a, %b : i32, i32)`."""
+    """Parses `^label` or `^label(%a, %b : i32, i32)`."""
     label = p.successor()
     if not p.accept("("):
         return Destination(label, [], [])
@@ -117,14 +120,15 @@ def parse_destination(p: OpParser) -> Destination:
 
 
 def parse_case(p: OpParser) -> tuple[int, Destination]:
-    """`42: ^label(...)`"""
+    """Parses `42: ^label(...)`."""
     value = parse_case_value(p)
     p.expect(":", "after the case's value")
     return value, parse_destination(p)
 
 
 def parse_case_value(p: OpParser) -> int:
-    start, value = p.pos, p.integer()
+    start = p.pos
+    value = p.integer()
     if not -(2**63) <= value < 2**63:
         p.fail("integer value too large: a case's value must fit in 64 bits", start)
     return value
@@ -146,7 +150,7 @@ def destination_text(p: Printer, block: Block, values: Sequence[Value]) -> str:
 
 
 def case_texts(p: Printer, op: Operation) -> list[str]:
-    """Each `42: ^label(...)` of a switch that was declared with `forwards`, and fits `check_case_values`."""
+    """Returns each `42: ^label(...)` of a switch that was declared with `forwards` and passes `check_case_values`."""
     values = op.optional_attribute("case_values", DenseElementsAttr)
     cases = zip(dense.elements(values) if values else (), op.successors[1:], successor_operands(op)[1:], strict=False)
     return [f"{value}: {destination_text(p, block, op.operands[passed])}" for value, block, passed in cases]

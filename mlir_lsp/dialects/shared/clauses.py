@@ -1,4 +1,4 @@
-"""What the clauses of omp and acc share."""
+"""Parsing helpers for the clauses of omp and acc."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ Reader = TypeVar("Reader", bound=Callable[..., Any])
 
 
 def clause(*directives: str) -> Callable[[Reader], Reader]:
-    """Reads a `custom<>` directive. An op that uses it is printed in generic form."""
+    """Registers the parser of a `custom<>` directive. An op that uses the directive is printed in generic form."""
 
     def register(read: Reader) -> Reader:
         parses_directive(*directives)(read)
@@ -24,10 +24,10 @@ def clause(*directives: str) -> Callable[[Reader], Reader]:
 
 
 def typed_operand(p: OpParser) -> tuple[Use, Type]:
-    """`%x : type`"""
+    """Parses `%x : type`."""
     return p.operand(), p.colon_type()
 
 
 def columns(p: OpParser, row: Callable[[], tuple[Any, ...]]) -> tuple[tuple[Any, ...], ...]:
-    """Reads rows with commas between, and gives their first items, their second items, and so on."""
+    """Parses comma-separated rows, and returns their first items, their second items, and so on."""
     return tuple(zip(*p.separated(row), strict=True))

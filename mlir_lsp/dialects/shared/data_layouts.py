@@ -1,4 +1,4 @@
-"""The data layout of a module, or of another op that may have one, and how it fits with those around it."""
+"""Rules for the data layout of a module or similar op, and for how it combines with the enclosing layouts."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,10 @@ _FREE_ENTRIES = frozenset(
 
 
 class _Numbers(NamedTuple):
-    """An entry that lists numbers, among which the preferred alignment follows the ABI's."""
+    """The form of an entry that lists numbers: how many it may have, and where the ABI alignment is.
+
+    The preferred is next.
+    """
 
     counts: tuple[int, int]
     abi_position: int
@@ -100,7 +103,10 @@ def _entries_are_valid(op: Operation) -> Findings:
 
 
 def _clashes(key: Type | str, inner: Attribute, outer: Attribute) -> bool:
-    """A named entry cannot change. A pointer keeps its size, and an alignment may only shrink to a divisor."""
+    """Whether an entry contradicts the enclosing one.
+
+    A named entry cannot change. A pointer keeps its size, and an alignment may only shrink to a divisor.
+    """
     if isinstance(key, str):
         return not may_be_equal(inner, outer)
     form = _NUMBERS.get(dialect_name(key) or "")

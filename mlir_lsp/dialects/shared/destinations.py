@@ -20,7 +20,7 @@ _INIT_GROUPS = {
 
 
 def init_positions(op: Operation) -> range | None:
-    """Where the inits are among the operands. None if the op has no such group, or we do not know it."""
+    """Returns where the inits are among the operands, or None if the op has no such group that we know."""
     definition = op.definition
     names = _INIT_GROUPS.get(definition.name) or _INIT_GROUPS.get(definition.dialect, ())
     group = next((group.name for group in definition.operands if group.name in names), None)

@@ -1,4 +1,4 @@
-"""The values that flow into an op's regions, between them, and out to its results."""
+"""Checks the values that flow into an op's regions, between them, and out to its results."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def check_terminator(op: Operation, region: Region, name: str, what: str = "its 
 
 
 def check_edge(op: Operation, source: Operation, passed: slice, wanted: Sequence[Value], target: str) -> Problem | None:
-    """`source`, which is `op` or one of its terminators, hands some operands to `target` ("its results")."""
+    """Checks the operands that `source` (`op` or one of its terminators) passes to `target` ("the results")."""
     values = source.operands[passed]
     if len(values) != len(wanted):
         message = f"passes {counted(len(values), 'value')} to {target}, which must get {len(wanted)}"
@@ -49,7 +49,7 @@ def _edge_problem(
 
 
 def check_yield(op: Operation, region: Region, name: str) -> Problem | None:
-    """A region of one block must end in `name`, whose operands become the op's results."""
+    """Checks that a single-block region ends in the op `name`, whose operands match the op's results."""
     return check_terminator(op, region, name) or check_edge(
         op, terminator_of(region), slice(None), op.results, "the results"
     )

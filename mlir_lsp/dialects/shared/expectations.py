@@ -23,6 +23,7 @@ def is_fully_readable(op: Operation) -> bool:
 
 
 def equal(what: str, found: Type, wanted: Type) -> str | None:
+    """Checks that two types may be equal. `what` names the type in the message."""
     return None if may_be_equal(found, wanted) else f"{what} type mismatch: expected '{wanted}', but found '{found}'"
 
 
@@ -33,6 +34,7 @@ def all_equal(what: str, found: Sequence[Type], wanted: Sequence[Type]) -> str |
 
 
 def one_of(name: str, value: object, allowed: Collection[object], when: str = "") -> str | None:
+    """Checks that a value is among those allowed. `when` qualifies the message, as in "with a predicate"."""
     if value in allowed:
         return None
     *others, last = map(str, allowed)

@@ -28,7 +28,7 @@ _CONTINUATIONS = (",", ":", "=", "(", "<", "[", "->")
 
 
 def with_guesses(definition: OpDef, format_: Sequence[FormatElement]) -> list[Any] | None:
-    """None when a directive that we do not know reads values, regions or the op's name."""
+    """Returns the format with a guess for each directive. None if an unknown one reads values, regions or the name."""
     directives = [element for element in nested(format_) if element[0] == "custom"]
     if not all(_is_customary(found) or _can_pass_over(definition, found[2]) for found in directives):
         return None
@@ -69,7 +69,7 @@ def _can_pass_over(definition: OpDef, arguments: Sequence[FormatElement]) -> boo
 
 @parses_directive(_GUESS)
 def _pass_over(p: OpParser, type_count: int, has_dictionary: bool, is_last: bool) -> Type | list[Type] | None:
-    """A directive of attributes and types is tried as empty, or as the rest of the line if it comes last.
+    """Skips a directive of attributes and types: as empty, or as the rest of the line if it comes last.
 
     The op stays opaque, but the rest of its format gives its operands, regions and stated types.
     """
@@ -93,7 +93,7 @@ def _pass_over(p: OpParser, type_count: int, has_dictionary: bool, is_last: bool
 
 @parses_directive(f"{_GUESS}SameOperandsAndResultType")
 def _one_type_or_all(p: OpParser, count: int) -> list[Type]:
-    """`T`, or `(T, U) -> V`. The last argument is the result."""
+    """Parses `T` or `(T, U) -> V`. The last argument is the result."""
     type_ = p.type()
     if not isinstance(type_, FunctionType):
         return [type_] * count
@@ -110,7 +110,7 @@ def _visibility(p: OpParser, _count: int) -> StringAttr | None:
 
 @parses_directive(f"{_GUESS}AsyncDependencies")
 def _async(p: OpParser, _count: int) -> tuple[Type | None, list[Use]]:
-    """`async [%token, ...]`, as in the gpu dialect, but with the type of the op's own optional result."""
+    """Parses `async [%token, ...]` as the gpu dialect does, but with the type of the op's own optional result."""
     token = None
     if p.accept_keyword("async"):
         spellings = [group.constraint.buildable for group in p.draft.definition.results if group.arity == "optional"]

@@ -1,4 +1,4 @@
-"""Syntax that a project writes in C++, but that by custom is much the same everywhere.
+"""Guesses the syntax that a project writes in C++, for kinds of op that are written much the same everywhere.
 
 It is only tried: text that does not fit makes the op opaque, and is never an error.
 """
@@ -30,7 +30,7 @@ _starts_statement = re.compile(
 
 
 def guessed_parser(definition: OpDef, registry: Registry) -> OpParse | None:
-    """For an op that has C++ syntax, or a `custom<>` directive in its format."""
+    """Returns a parser to try for an op that has C++ syntax, or a `custom<>` directive in its format."""
     if definition.format is None:
         required = {name for name, field in definition.attributes.items() if not field.optional}
         parse = next((parse for applies, parse in _CUSTOMS if applies(definition, required)), None)
@@ -58,7 +58,7 @@ def _is_followed_by_statement(p: OpParser) -> bool:
 
 
 def _require_fit(group: ValueDef, type_: Type) -> None:
-    """A type that the op would not take is a sign that its C++ reads the text in another way."""
+    """Gives up on a type that the op would not take: it is a sign that its C++ reads the text in another way."""
     verdict = group.constraint.test(type_)
     if verdict is False or (verdict is None and is_handwritten(group.constraint.storage)):
         raise Unreadable
@@ -84,9 +84,10 @@ def _is_constant(op: OpDef, required: set[str]) -> bool:
 
 
 def _parse_constant(p: OpParser, draft: Draft) -> None:
-    """`1 : i32`, `true` or `dense<1> : tensor<2xi32>`, which is also the type of the result."""
+    """Parses `1 : i32`, `true` or `dense<1> : tensor<2xi32>`, whose type is also that of the result."""
     p.attr_dict()
-    start, value = p.pos, p.attribute()
+    start = p.pos
+    value = p.attribute()
     if not isinstance(value, IntegerAttr | FloatAttr | DenseElementsAttr | DenseResourceAttr):
         raise Unreadable
     is_typed = value.type is I1 or p.text.find(":", start, p.end) >= 0
@@ -107,7 +108,7 @@ def _is_yield(op: OpDef, required: set[str]) -> bool:
 
 
 def _parse_yield(p: OpParser, draft: Draft) -> None:
-    """`%a, %b : i32, f32`, or nothing."""
+    """Parses `%a, %b : i32, f32`, or nothing."""
     p.attr_dict()
     uses = p.operands()
     p.attr_dict()

@@ -22,7 +22,7 @@ _BRACKETS = {"Paren": "()", "Square": "[]", "LessGreater": "<>", "Braces": "{}"}
 
 
 def mixed(values: Sequence[T], static: DenseArrayAttr) -> list[T | int]:
-    """The list as it is written. There must be a value for each dynamic entry."""
+    """Returns the list as it is written. There must be a value for each dynamic entry."""
     pending = iter(values)
     return [next(pending) if entry == DYNAMIC else entry for entry in static.values]
 
@@ -34,16 +34,17 @@ def split(entries: Sequence[Value | int]) -> tuple[list[Value], DenseArrayAttr]:
 
 
 def static_entries(op: Operation, attribute: str) -> Shape:
-    """An array attribute's entries, with None for the dynamic ones."""
+    """Returns an array attribute's entries, with None for the dynamic ones."""
     return tuple([None if entry == DYNAMIC else entry for entry in op.attribute(attribute, DenseArrayAttr).values])
 
 
 def check_index_list(op: Operation, noun: str, length: int, attribute: str, operands: str) -> Problem | None:
-    """The list must have `length` entries, and an operand for each dynamic one."""
+    """Checks that the list has `length` entries, and an operand for each dynamic one."""
     static = op.attribute(attribute, DenseArrayAttr).values
     if len(static) != length:
         return problem(op, f"expected {length} {noun} values, got {len(static)}", At("attribute", attribute), "arity")
-    wanted, given = static.count(DYNAMIC), len(op.operand_group(operands))
+    wanted = static.count(DYNAMIC)
+    given = len(op.operand_group(operands))
     if wanted != given:
         return problem(op, f"expected {wanted} dynamic {noun} values, got {given}", code="arity")
     return None
@@ -52,7 +53,7 @@ def check_index_list(op: Operation, noun: str, length: int, attribute: str, oper
 def parse_index_list(
     p: OpParser, brackets: str = "[]", scalable: list[int] | None = None, types: list[Type] | None = None
 ) -> tuple[list[Use], DenseArrayAttr]:
-    """`scalable` gets a flag for each entry, set for `[4]`. Given `types`, each value is followed by its type."""
+    """Parses a list. `scalable` gets a flag for each entry, set for `[4]`. Given `types`, each value has a type."""
     uses: list[Use] = []
 
     def entry() -> int:
@@ -73,7 +74,8 @@ def parse_index_list(
 
 
 def _static_entry(p: OpParser) -> int:
-    start, value = p.pos, p.optional_integer()
+    start = p.pos
+    value = p.optional_integer()
     if value is None:
         p.expected("SSA value or integer")
     if not DYNAMIC <= value < -DYNAMIC:
@@ -98,13 +100,13 @@ def print_index_list(
 
 
 def _brackets(arguments: Sequence[object]) -> str:
-    """From a trailing C++ argument such as `AsmParser::Delimiter::Paren`."""
+    """Returns the brackets that a trailing C++ argument such as `AsmParser::Delimiter::Paren` asks for."""
     last = arguments[-1] if arguments else None
     return _BRACKETS.get(last.rpartition(":")[2], "[]") if isinstance(last, str) else "[]"
 
 
 def _extra_outputs(definition: OpDef) -> tuple[str, ...]:
-    """What the op's lists give after values and integers: "var" for scalable flags, and "type"."""
+    """Returns what the op's lists hold besides values and integers: "var" for scalable flags, and "type"."""
     if "index lists" not in definition.compiled:
         definition.compiled["index lists"] = {
             tuple(elements.unqualified(argument)[0][0] for argument in element[2][2:] if argument[0] != "code")

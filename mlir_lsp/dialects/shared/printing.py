@@ -1,4 +1,4 @@
-"""What print hooks share."""
+"""Helpers for print hooks."""
 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS

@@ -32,7 +32,7 @@ def collapsed_shape(expanded: Shape, groups: Groups) -> Shape:
 
 
 def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded: RankedType) -> Findings:
-    """There is a group for each collapsed dimension, and together they list the expanded ones in order."""
+    """Checks that there is a group for each collapsed dimension, and that they list the expanded ones in order."""
     indices = [index for group in groups for index in group]
     if expanded.rank < collapsed.rank:
         message = f"expected the expanded type '{expanded}' to have a higher (or same) rank than '{collapsed}'"
@@ -54,7 +54,7 @@ def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded:
 
 
 def size_mismatch(groups: Groups, collapsed: RankedType, expanded: RankedType) -> str | None:
-    """Names the first collapsed size that is not the product of its group."""
+    """Describes the first collapsed size that is not the product of its group."""
     wanted = collapsed_shape(expanded.shape, groups)
     for dimension, (size, product) in enumerate(zip(collapsed.shape, wanted, strict=True)):
         if size != product:
@@ -71,8 +71,10 @@ def check_output_shape(op: Operation) -> Problem | None:
 
 
 def check_reshape(op: Operation) -> Findings:
-    """For a reshape whose second operand holds the new sizes."""
-    source, shape, result = op.operands[0].type, ranked(op.operands[1].type), op.result.type
+    """Checks a reshape whose second operand holds the new sizes."""
+    source = op.operands[0].type
+    shape = ranked(op.operands[1].type)
+    result = op.result.type
     if not may_be_equal(element_or_self(source), element_or_self(result)):
         yield wrong_result(op, f"element types of source '{source}' and destination '{result}' should be the same")
     if not isinstance(result, RankedType) or shape.shape[0] == result.rank:

@@ -11,7 +11,7 @@ Size = int | None
 
 
 def times(a: Size, b: Size) -> Size:
-    """Zero times anything is zero."""
+    """Multiplies two sizes. Zero times a dynamic size is zero."""
     return 0 if a == 0 or b == 0 else None if a is None or b is None else a * b
 
 
@@ -37,18 +37,18 @@ def spelled(size: Size) -> str:
 
 
 def ranked(type_: Type) -> RankedType:
-    """A type that the op's definition requires to be ranked."""
+    """Narrows a type that the op's definition requires to be ranked."""
     assert isinstance(type_, RankedType)
     return type_
 
 
 def wrong_result(op: Operation, message: str, wanted: Type | None = None) -> Problem:
-    """Blames the type of the op's one result. A fix may put `wanted` in its place."""
+    """Returns a problem at the type of the op's one result. A fix may put `wanted` in its place."""
     return problem(op, message, At("type", op.result.type), "result-type", wanted=[wanted] if wanted else None)
 
 
 def check_dynamic_sizes(op: Operation, given: int) -> Problem | None:
-    """The op is given a size for each `?` of its result."""
+    """Checks that the op is given a size for each `?` of its result."""
     result = op.result.type
     wanted = result.shape.count(None) if isinstance(result, RankedType) else 0
     if given == wanted:

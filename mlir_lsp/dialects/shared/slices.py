@@ -1,4 +1,4 @@
-"""Slices: ops with a list each of offsets, sizes and strides."""
+"""Helpers and checks for slices: ops with a list each of offsets, sizes and strides."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -21,7 +21,7 @@ _LISTS = (
 
 
 class Slice(NamedTuple):
-    """What is static of a slice."""
+    """The static offsets, sizes and strides of a slice. A dynamic entry is None."""
 
     offsets: Shape
     sizes: Shape
@@ -33,13 +33,17 @@ def static_slice(op: Operation) -> Slice:
 
 
 def mixed_slice(op: Operation) -> list[list[Value | int]]:
-    """The offsets, the sizes and the strides."""
+    """Returns the offsets, the sizes and the strides, each entry as an integer or a value."""
     return [mixed(op.operand_group(group), op.attribute(name, DenseArrayAttr)) for _, name, group in _LISTS]
 
 
 def dropped_dimensions(sizes: Shape, reduced: Shape) -> tuple[bool, ...] | None:
-    """Which sizes of 1 must go to leave `reduced`; None if no choice does. Of equal choices, the outermost go."""
-    dropped, left = [], len(reduced)
+    """Returns which sizes of 1 to drop to leave `reduced`, or None if no choice does.
+
+    It prefers to drop the outermost.
+    """
+    dropped = []
+    left = len(reduced)
     for size in reversed(sizes):
         is_kept = left > 0 and reduced[left - 1] == size
         if not is_kept and size != 1:
@@ -54,7 +58,7 @@ def without(items: Sequence[T], dropped: Sequence[bool]) -> tuple[T, ...]:
 
 
 def check_lists(op: Operation, rank: int, offset_count: int | None = None) -> Findings:
-    """Each list has an entry for each of `rank` dimensions, unless `offset_count` says otherwise."""
+    """Checks that each list has `rank` entries (the offsets `offset_count`), and that no offset or size is negative."""
     lengths = (rank if offset_count is None else offset_count, rank, rank)
     for (noun, attribute, group), length in zip(_LISTS, lengths, strict=True):
         yield check_index_list(op, noun, length, attribute, group)
@@ -65,7 +69,7 @@ def check_lists(op: Operation, rank: int, offset_count: int | None = None) -> Fi
 
 
 def reduction_mismatch(full: RankedType, reduced: RankedType) -> str | None:
-    """Why `reduced` is not `full` with some sizes of 1 left out. It completes "expected result ..."."""
+    """Says why `reduced` is not `full` with some sizes of 1 left out. It completes "expected result ..."."""
     if reduced.rank > full.rank:
         return f"rank to be smaller or equal to {full.rank}, the rank of the slice, but got '{reduced}'"
     if reduced.shape != full.shape and dropped_dimensions(full.shape, reduced.shape) is None:
@@ -76,7 +80,7 @@ def reduction_mismatch(full: RankedType, reduced: RankedType) -> str | None:
 
 
 def check_bounds(op: Operation, position: int, part: Slice) -> Findings:
-    """The slice lies within the operand at `position`, as far as static values tell."""
+    """Checks that the slice lies within the operand at `position`, as far as static values tell."""
     whole = ranked(op.operands[position].type)
     for dimension, (limit, offset, size, stride) in enumerate(zip(whole.shape, *part, strict=True)):
         if limit is None or offset is None:

@@ -14,7 +14,7 @@ from mlir_lsp.verify.definition import counted
 
 
 def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument] = ()) -> None:
-    """A region whose terminator may be left out."""
+    """Parses a region whose terminator may be left out."""
     region = p.region(arguments)
     p.ensure_terminator(region, draft.definition.traits["SingleBlockImplicitTerminator"][0])
     draft.regions.append(region)
@@ -26,7 +26,7 @@ def print_body(p: Printer, region: Region) -> None:
 
 
 def parse_carried(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]:
-    """`(%argument = %operand, ...) -> (types)`, where the types are the results', too."""
+    """Parses `(%argument = %operand, ...) -> (types)`. The types are also those of the results."""
     start = p.pos
     arguments, uses = p.assignments()
     if uses and not p.at("->"):
@@ -43,7 +43,8 @@ def parse_carried(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]
 def parse_iter_args(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]:
     if not p.accept_keyword("iter_args"):
         return [], []
-    start, carried = p.pos, parse_carried(p, draft)
+    start = p.pos
+    carried = parse_carried(p, draft)
     if "->" not in p.text[start : p.end]:
         p.expected("'->'", "->")
     return carried
@@ -56,7 +57,7 @@ def print_iter_args(p: Printer, op: Operation, inits: Sequence[Value], keyword: 
 
 
 def parse_branches(p: OpParser, draft: Draft) -> None:
-    """`-> (types) {...} else {...} {attributes}`"""
+    """Parses `-> (types) {...} else {...} {attributes}`."""
     draft.result_types += p.optional_arrow_types()
     parse_body(p, draft)
     if p.accept_keyword("else"):
@@ -74,7 +75,7 @@ def print_branches(p: Printer, op: Operation) -> None:
 
 
 def parse_while_regions(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None:
-    """`{...} do {...} attributes {...}`"""
+    """Parses `{...} do {...} attributes {...}`."""
     draft.regions.append(p.region(arguments))
     p.expect_keyword("do")
     draft.regions.append(p.region())
@@ -90,7 +91,8 @@ def print_while_regions(p: Printer, op: Operation) -> None:
 
 @parses_directive("scf.SwitchCases", "emitc.SwitchCases")
 def _parse_cases(p: OpParser) -> tuple[DenseArrayAttr, list[Region]]:
-    values, regions = [], []
+    values = []
+    regions = []
     while p.accept_keyword("case"):
         values.append(parse_case_value(p))
         regions.append(p.region())
