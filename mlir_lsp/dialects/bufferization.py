@@ -27,9 +27,7 @@ _ACCESSES = ("none", "read", "write", "read-write")
 def _parse_alloc_tensor(p: OpParser, draft: Draft) -> None:
     sizes, copy, hint = p.operands("()"), [], []
     if p.accept_keyword("copy"):
-        p.expect("(")
-        copy.append(p.operand())
-        p.expect(")")
+        copy.append(p.enclosed("()", p.operand))
     if p.accept_keyword("size_hint"):
         p.expect("=")
         hint.append(p.operand())

@@ -32,10 +32,7 @@ def _print_visibility(p: Printer, op: Operation, visibility: StringAttr | None) 
 
 @parses_directive("ml_program.TypedInitialValue")
 def _parse_initial_value(p: OpParser) -> tuple[Attribute, Attribute | None]:
-    value = None
-    if p.accept("("):
-        value = p.attribute()
-        p.expect(")")
+    value = p.enclosed("()", p.attribute) if p.at("(") else None
     return TypeAttr(p.colon_type()), value
 
 

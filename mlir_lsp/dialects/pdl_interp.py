@@ -46,9 +46,7 @@ def _parse_results(p: OpParser) -> tuple[list[Use], list[Type], Attribute | None
         p.expect_keyword("inferred")
         p.expect(">")
         return [], [], UNIT
-    p.expect("(")
-    uses, types = p.operands(), p.colon_types()
-    p.expect(")")
+    uses, types = p.enclosed("()", lambda: (p.operands(), p.colon_types()))
     return uses, types, None
 
 

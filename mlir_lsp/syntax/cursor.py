@@ -181,6 +181,13 @@ class Cursor:
             items.append(item())
         return items
 
+    def enclosed(self, brackets: str, item: Callable[[], T]) -> T:
+        """Parses one item between a pair of brackets such as "()"."""
+        self.expect(brackets[0])
+        found = item()
+        self.expect(brackets[1])
+        return found
+
     def delimited(self, brackets: str, item: Callable[[], T]) -> list[T]:
         """Any number of items between a pair of brackets such as "()"."""
         self.expect(brackets[0])

@@ -43,9 +43,7 @@ def _variable_type(p: OpParser) -> tuple[Type, Attribute]:
     type_ = p.type()
     p.expect(")")
     if p.accept_keyword("varType"):
-        p.expect("(")
-        held = p.type()
-        p.expect(")")
+        held = p.enclosed("()", p.type)
     elif isinstance(type_, MemRefType | TensorType):
         held = type_.element if isinstance(type_, MemRefType) else type_
     else:
@@ -58,11 +56,7 @@ clause("acc.RecipeSym")(OpParser.attribute)
 
 
 def _device(p: OpParser) -> Attribute:
-    if not p.accept("["):
-        return any_device()
-    found = p.attribute()
-    p.expect("]")
-    return found
+    return p.enclosed("[]", p.attribute) if p.at("[") else any_device()
 
 
 def _bare_devices(p: OpParser) -> ArrayAttr:
@@ -154,19 +148,12 @@ def _gang(p: OpParser) -> tuple[Any, ...]:
 
 @clause("acc.OperandWithKeywordOnly")
 def _optional_operand(p: OpParser) -> tuple[Any, ...]:
-    if not p.accept("("):
-        return None, None, UNIT
-    found = typed_operand(p)
-    p.expect(")")
-    return *found, None
+    return (*p.enclosed("()", lambda: typed_operand(p)), None) if p.at("(") else (None, None, UNIT)
 
 
 def _typed_operands(p: OpParser) -> tuple[list[Use], list[Type]]:
     """`(%a, %b : type, type)`"""
-    p.expect("(")
-    found = p.operands(), p.colon_types()
-    p.expect(")")
-    return found
+    return p.enclosed("()", lambda: (p.operands(), p.colon_types()))
 
 
 @clause("acc.OperandsWithKeywordOnly")

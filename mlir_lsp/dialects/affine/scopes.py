@@ -1,7 +1,5 @@
 """Holds the operands of each affine op to being valid dimensions and symbols."""
 
-from collections.abc import Iterator
-
 from mlir_lsp.dialects.affine.dma import accesses
 from mlir_lsp.dialects.affine.operands import input_count
 from mlir_lsp.dialects.affine.reasons import NotAffine, Role
@@ -29,13 +27,6 @@ _MESSAGES = {
     Role.DIMENSION: ("affine-dimension", "operand cannot be used as a dimension id"),
     Role.SYMBOL: ("affine-symbol", "operand cannot be used as a symbol"),
 }
-
-
-def required_roles(op: Operation) -> Iterator[tuple[int, Role]]:
-    """Each operand that must be a dimension or a symbol, by its index. The op must pass its other rules."""
-    for start, dims, stop in _spans(op):
-        for index in range(start, min(stop, len(op.operands))):
-            yield index, Role.DIMENSION if index < start + dims else Role.SYMBOL
 
 
 def _spans(op: Operation) -> list[tuple[int, int, int]]:

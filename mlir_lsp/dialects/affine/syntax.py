@@ -116,9 +116,7 @@ def _parse_prefetch(p: OpParser, draft: Draft) -> None:
     draft.attributes["isWrite"] = _parse_flag(p, "write", "read", "rw specifier")
     p.expect(",")
     p.expect_keyword("locality")
-    p.expect("<")
-    draft.attributes["localityHint"] = p.attribute(I32)
-    p.expect(">")
+    draft.attributes["localityHint"] = p.enclosed("<>", lambda: p.attribute(I32))
     draft.attributes["isDataCache"] = _parse_flag(p, "data", "instr", "cache type")
     add_access(draft, uses, _parse_tail(p, draft)[0])
 

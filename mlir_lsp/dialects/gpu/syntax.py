@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.dialects.gpu.literals import ASYNC_TOKEN
-from mlir_lsp.dialects.shared import functions
+from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.ir.attributes import (
     UNIT,
@@ -94,11 +94,7 @@ def _typed(p: Printer, value: Value) -> str:
 
 @parses_directive("gpu.OffloadingHandler")
 def _parse_handler(p: OpParser) -> Attribute:
-    if not p.accept("<"):
-        return _DEFAULT_HANDLER
-    handler = p.attribute()
-    p.expect(">")
-    return handler
+    return p.enclosed("<>", p.attribute) if p.at("<") else _DEFAULT_HANDLER
 
 
 @prints_directive("gpu.OffloadingHandler")
@@ -154,9 +150,7 @@ def _parse_launch(p: OpParser, draft: Draft) -> None:
     draft.set_segments(len(dependencies), *[1] * 6, *[len(clusters)] * 3, int(has_shared_memory))
     for name in _OUTLINED_NAMES:
         if p.accept_keyword(name):
-            p.expect("(")
-            draft.attributes[name] = SymbolRefAttr((p.symbol_name(),))
-            p.expect(")")
+            draft.attributes[name] = p.enclosed("()", lambda: SymbolRefAttr((p.symbol_name(),)))
     draft.regions.append(p.region(arguments + _parse_attributions(p, draft, with_attributes=False)))
     p.attr_dict()
 
@@ -232,9 +226,7 @@ def _print_function(p: Printer, op: Operation) -> None:
 
 @parses("gpu.warp_execute_on_lane_0")
 def _parse_warp(p: OpParser, draft: Draft) -> None:
-    p.expect("(")
-    draft.add_operand(p.operand(), INDEX)
-    p.expect(")")
+    draft.add_operand(p.enclosed("()", p.operand), INDEX)
     p.expect("[", "and the warp's size")
     start, size = p.pos, p.integer()
     if size.bit_length() > 63:
@@ -246,8 +238,7 @@ def _parse_warp(p: OpParser, draft: Draft) -> None:
         draft.add_operands(p.operands(), p.colon_types())
         p.expect(")")
     draft.result_types += p.optional_arrow_types()
-    draft.regions.append(p.region())
-    p.ensure_terminator(draft.regions[0], "gpu.yield")
+    structured.parse_body(p, draft)
     p.attr_dict()
 
 

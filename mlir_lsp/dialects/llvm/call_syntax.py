@@ -78,9 +78,7 @@ def _parse_callee(p: OpParser, draft: Draft) -> tuple[Use | None, list[Use]]:
 
 def _parse_vararg(p: OpParser, draft: Draft) -> None:
     if p.accept_keyword("vararg"):
-        p.expect("(")
-        draft.attributes["var_callee_type"] = TypeAttr(p.type())
-        p.expect(")")
+        draft.attributes["var_callee_type"] = TypeAttr(p.enclosed("()", p.type))
 
 
 def _parse_tail(

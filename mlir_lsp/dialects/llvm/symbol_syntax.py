@@ -84,9 +84,7 @@ def _print_function(p: Printer, op: Operation) -> None:
 
 def _parse_comdat(p: OpParser, draft: Draft) -> None:
     if p.accept_keyword("comdat"):
-        p.expect("(")
-        draft.attributes["comdat"] = p.attribute()
-        p.expect(")")
+        draft.attributes["comdat"] = p.enclosed("()", p.attribute)
 
 
 def _print_comdat(p: Printer, op: Operation) -> None:

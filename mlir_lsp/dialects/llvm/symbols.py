@@ -109,14 +109,9 @@ def _comdat_exists(op: Operation, context: Context) -> Findings:
 
 @rule("llvm.comdat")
 def _holds_only_selectors(op: Operation) -> Findings:
-    yield (
-        [
-            problem(inner, "is out of place: only comdat selector symbols can appear in a comdat region", at_op(inner))
-            for block in op.regions[0].blocks
-            for inner in block.ops
-            if inner.is_read and inner.name != "llvm.comdat_selector"
-        ]
-    )
+    message = "is out of place: only comdat selector symbols can appear in a comdat region"
+    inside = (inner for block in op.regions[0].blocks for inner in block.ops if inner.is_read)
+    yield [problem(inner, message, at_op(inner)) for inner in inside if inner.name != "llvm.comdat_selector"]
 
 
 @rule("llvm.module_flags")

@@ -1,7 +1,7 @@
 """Rules for the ops that read, write and move elements."""
 
 from mlir_lsp.dialects.shared.effects import declared_effects, is_silent
-from mlir_lsp.dialects.shared.sizes import check_indices
+from mlir_lsp.dialects.shared.sizes import add_indices_rule
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
@@ -12,19 +12,8 @@ _FLOAT_KINDS = frozenset({"addf", "maximumf", "minimumf", "mulf"})
 _INTEGER_KINDS = frozenset({"addi", "andi", "maxs", "maxu", "mins", "minu", "muli", "ori", "xori"})
 
 
-@rule("memref.load", "memref.prefetch")
-def _read(op: Operation) -> Findings:
-    yield check_indices(op, 0, len(op.operands) - 1)
-
-
-@rule("memref.store", "memref.atomic_rmw")
-def _write(op: Operation) -> Findings:
-    yield check_indices(op, 1, len(op.operands) - 2)
-
-
-@rule("memref.dma_wait")
-def _dma_wait(op: Operation) -> Findings:
-    yield check_indices(op, 0, len(op.operands) - 2)
+add_indices_rule(0, "memref.load", "memref.prefetch", "memref.dma_wait")
+add_indices_rule(1, "memref.store", "memref.atomic_rmw")
 
 
 @rule("memref.atomic_rmw")

@@ -58,10 +58,7 @@ def _parse_named_operands(p: OpParser) -> tuple[list[Use], ArrayAttr]:
         p.expect("=")
         return name, p.operand()
 
-    entries = []
-    if p.accept("{"):
-        entries = p.separated(entry)
-        p.expect("}")
+    entries = p.enclosed("{}", lambda: p.separated(entry)) if p.at("{") else []
     return [use for _, use in entries], ArrayAttr(tuple([name for name, _ in entries]))
 
 

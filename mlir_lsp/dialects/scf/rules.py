@@ -3,6 +3,7 @@
 from collections import Counter
 
 from mlir_lsp.dialects.scf.syntax import RANGE_PARTS
+from mlir_lsp.dialects.shared.accessors import items
 from mlir_lsp.dialects.shared.edges import (
     check_branches,
     check_edge,
@@ -12,7 +13,7 @@ from mlir_lsp.dialects.shared.edges import (
     terminator_of,
 )
 from mlir_lsp.dialects.shared.index_lists import check_index_list
-from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr
+from mlir_lsp.ir.attributes import DenseArrayAttr, DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import INDEX, dialect_name, may_be_equal
@@ -155,16 +156,14 @@ def _forall(op: Operation) -> Findings:
 
 
 def _check_mapping(op: Operation, rank: int) -> Problem | None:
-    mapping = op.optional_attribute("mapping", ArrayAttr)
-    items = mapping.items if mapping else ()
-    names = [dialect_name(item) or "" for item in items]
-    if not items or not all(
-        isinstance(i, DialectAttr) or n.startswith("gpu.") for i, n in zip(items, names, strict=True)
-    ):
+    mapping = items(op, "mapping")
+    names = [dialect_name(item) or "" for item in mapping]
+    is_known = (isinstance(i, DialectAttr) or name.startswith("gpu.") for i, name in zip(mapping, names, strict=True))
+    if not mapping or not all(is_known):
         return None
     masks = names.count(_MASK)
-    if len(items) - masks != rank:
-        message = f"mapping attribute size must match op rank: it maps {len(items) - masks}, but the rank is {rank}"
+    if len(mapping) - masks != rank:
+        message = f"mapping attribute size must match op rank: it maps {len(mapping) - masks}, but the rank is {rank}"
     elif masks > 1:
         message = '"mapping" supports at most one device masking attribute'
     else:

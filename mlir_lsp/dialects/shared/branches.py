@@ -111,11 +111,7 @@ class Cases(NamedTuple):
 def parse_destination(p: OpParser) -> Destination:
     """Parses `^label` or `^label(%a, %b : i32, i32)`."""
     label = p.successor()
-    if not p.accept("("):
-        return Destination(label, [], [])
-    operands = p.operands()
-    types = p.colon_types()
-    p.expect(")")
+    operands, types = p.enclosed("()", lambda: (p.operands(), p.colon_types())) if p.at("(") else ([], [])
     return Destination(label, operands, types)
 
 

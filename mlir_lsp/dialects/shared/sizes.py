@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import RankedType, Shape, Type
-from mlir_lsp.verify.rules import problem
+from mlir_lsp.verify.rules import Findings, problem, rule
 
 Size = int | None
 
@@ -57,12 +57,14 @@ def check_dynamic_sizes(op: Operation, given: int) -> Problem | None:
     return problem(op, message, code="arity")
 
 
-def check_indices(op: Operation, position: int, given: int) -> Problem | None:
-    """The op is given an index for each dimension of the operand at `position`."""
-    indexed = ranked(op.operands[position].type)
-    if given == len(indexed.shape):
-        return None
-    message = (
-        f"incorrect number of indices, expected {indexed.rank} but got {given}: '{indexed}' has rank {indexed.rank}"
-    )
-    return problem(op, message, At("operand", position), "arity")
+def add_indices_rule(position: int, *names: str) -> None:
+    """Registers the rule that these ops have an index for each dimension of their operand at `position`."""
+
+    @rule(*names)
+    def check(op: Operation) -> Findings:
+        indexed = ranked(op.operands[position].type)
+        # The indices are the op's one variadic group.
+        given = len(op.operands) - len(op.definition.operands) + 1
+        if given != len(indexed.shape):
+            message = f"incorrect number of indices, expected {indexed.rank} but got {given}"
+            yield problem(op, f"{message}: '{indexed}' has rank {indexed.rank}", At("operand", position), "arity")

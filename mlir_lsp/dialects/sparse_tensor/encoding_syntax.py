@@ -181,9 +181,7 @@ def _print_encoding(p: LiteralPrinter, held: DialectAttr) -> str:
 @hooks.parser("!sparse_tensor.storage_specifier")
 def _parse_specifier(p: LiteralParser, head: hooks.Head) -> Type:
     """It keeps only the parts of the encoding that decide which fields there are."""
-    p.expect("<")
-    given = p.stripped_attribute(ENCODING)
-    p.expect(">")
+    given = p.enclosed("<>", lambda: p.stripped_attribute(ENCODING))
     if not isinstance(given, DialectAttr):
         raise Unreadable
     levels = tuple((format_, sizes, ("soa",) * ("soa" in rest)) for format_, sizes, rest in given.get("lvlTypes"))

@@ -76,9 +76,7 @@ def _print_function(p: Printer, op: Operation) -> None:
 def _parse_global(p: OpParser, draft: Draft) -> None:
     draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     if p.accept_keyword("initializer"):
-        p.expect("(")
-        draft.attributes["initializer"] = _reference(p)
-        p.expect(")")
+        draft.attributes["initializer"] = p.enclosed("()", lambda: _reference(p))
     parse_decorations(p, draft)
     draft.attributes["type"] = TypeAttr(pointer_type(p))
 
@@ -129,9 +127,7 @@ def _print_execution_mode(p: Printer, op: Operation) -> None:
 def _parse_spec_constant(p: OpParser, draft: Draft) -> None:
     draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     if p.accept_keyword("spec_id"):
-        p.expect("(")
-        draft.attributes["spec_id"] = p.attribute()
-        p.expect(")")
+        draft.attributes["spec_id"] = p.enclosed("()", p.attribute)
     p.expect("=")
     draft.attributes["default_value"] = p.attribute()
 

@@ -122,9 +122,7 @@ def parse_decorations(p: OpParser, draft: Draft) -> None:
             draft.attributes[name] = p.attribute(I32)
         p.expect(")")
     elif p.accept_keyword("built_in"):
-        p.expect("(")
-        draft.attributes["built_in"] = StringAttr(p.string())
-        p.expect(")")
+        draft.attributes["built_in"] = StringAttr(p.enclosed("()", p.string))
     p.attr_dict()
 
 
@@ -280,9 +278,7 @@ def _parse_construct(p: OpParser, draft: Draft) -> None:
     kind = _CONTROLS[draft.definition.name]
     draft.attributes[kind] = words.attribute(kind, "None")
     if p.accept_keyword("control"):
-        p.expect("(")
-        draft.attributes[kind] = words.read_attribute(p, kind)
-        p.expect(")")
+        draft.attributes[kind] = p.enclosed("()", lambda: words.read_attribute(p, kind))
     if p.accept("->"):
         draft.result_types += p.type_list()
     draft.regions.append(p.region())
@@ -302,11 +298,7 @@ def _print_construct(p: Printer, op: Operation) -> None:
 
 @parses_directive("spirv.ImageOperands")
 def _parse_image_operands(p: OpParser) -> Attribute | None:
-    if not p.accept("["):
-        return None
-    found = words.read_attribute(p, "image_operands", quoted=True)
-    p.expect("]")
-    return found
+    return p.enclosed("[]", lambda: words.read_attribute(p, "image_operands", quoted=True)) if p.at("[") else None
 
 
 @prints_directive("spirv.ImageOperands")

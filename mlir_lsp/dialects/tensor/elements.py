@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from mlir_lsp.dialects.shared.index_lists import static_entries
-from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, check_indices, wrong_result
+from mlir_lsp.dialects.shared.sizes import add_indices_rule, check_dynamic_sizes, wrong_result
 from mlir_lsp.dialects.tensor.result_types import gathered_type, padded_type, tensor, with_shape
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
@@ -17,14 +17,8 @@ def _sized(op: Operation) -> Findings:
     yield check_dynamic_sizes(op, len(op.operands) - (op.name == "tensor.splat"))
 
 
-@rule("tensor.extract")
-def _extract(op: Operation) -> Findings:
-    yield check_indices(op, 0, len(op.operands) - 1)
-
-
-@rule("tensor.insert")
-def _insert(op: Operation) -> Findings:
-    yield check_indices(op, 1, len(op.operands) - 2)
+add_indices_rule(0, "tensor.extract")
+add_indices_rule(1, "tensor.insert")
 
 
 @rule("tensor.pad", code="arity")

@@ -2,13 +2,13 @@
 
 import math
 
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.sizes import Size, agree, total, wrong_result
 from mlir_lsp.dialects.tosa.tensors import (
     constant,
     count,
     inferred_result,
     integer,
-    integers,
     length,
     named_sizes,
     result_shape,

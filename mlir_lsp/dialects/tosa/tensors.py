@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from mlir_lsp.dialects.quant.types import is_per_tensor, storage_type
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.sizes import Size, agree, shapes_agree, wrong_result
-from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.attributes import DenseElementsAttr, IntegerAttr, TypeAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
@@ -60,10 +61,6 @@ def stored(value: Value) -> Type:
 
 def integer_width(type_: Type) -> int | None:
     return type_.width if isinstance(type_, IntegerType) else None
-
-
-def integers(op: Operation, name: str) -> tuple[int, ...]:
-    return op.attribute(name, DenseArrayAttr).values
 
 
 def integer(op: Operation, name: str) -> int:

@@ -1,11 +1,11 @@
 """Ops that slide over an image: convolutions, pooling and resizing."""
 
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.tosa.tensors import (
     accumulator,
     at_least,
     constant,
     integer_width,
-    integers,
     result_size,
     same_element,
     shape,

@@ -94,17 +94,11 @@ def _parse_semi_function(p: OpParser, result_is_optional: str = "true") -> tuple
     is_variadic = p.draft.definition.results[0].arity == "variadic"
     if not p.at("(") and result_is_optional == "true":
         return p.type(), None
-    p.expect("(")
-    argument = p.type()
-    p.expect(")")
+    argument = p.enclosed("()", p.type)
     p.expect("->")
     if not is_variadic:
         return argument, p.type()
-    if not p.accept("("):
-        return argument, [p.type()]
-    results = p.type_list()
-    p.expect(")")
-    return argument, results
+    return argument, p.enclosed("()", p.type_list) if p.at("(") else [p.type()]
 
 
 @prints_directive("transform.SemiFunctionType")
@@ -230,10 +224,7 @@ def option_indices(option: Attribute) -> list[int]:
 def _parse_packed(p: OpParser) -> tuple[Use | None, list[Use], DenseArrayAttr]:
     if not p.accept("*"):
         return None, *parse_index_list(p)
-    p.expect("(")
-    packed = p.operand()
-    p.expect(")")
-    return packed, [], _NO_INTEGERS
+    return p.enclosed("()", p.operand), [], _NO_INTEGERS
 
 
 @prints_directive("transform.PackedOrDynamicIndexList")

@@ -1,8 +1,9 @@
 """`vector.contract` and `vector.outerproduct`."""
 
 from mlir_lsp.dialects.shared.enums import enum_case
+from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.dialects.vector.reductions import check_kind
-from mlir_lsp.dialects.vector.shapes import Extent, check_result, extents, vector_or_scalar, vector_type, wrong_result
+from mlir_lsp.dialects.vector.shapes import Extent, check_result, extents, vector_or_scalar, vector_type
 from mlir_lsp.dialects.vector.syntax import outer_product_type
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.attributes import ArrayAttr

@@ -1,7 +1,8 @@
 """Ops that combine a vector's elements."""
 
 from mlir_lsp.dialects.shared.enums import enum_case
-from mlir_lsp.dialects.vector.shapes import at_operand, extents, vector_of, vector_or_scalar, vector_type, wrong_result
+from mlir_lsp.dialects.shared.sizes import wrong_result
+from mlir_lsp.dialects.vector.shapes import at_operand, extents, vector_of, vector_or_scalar, vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem

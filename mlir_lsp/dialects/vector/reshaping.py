@@ -1,6 +1,7 @@
 """Ops that give the same elements another shape or type."""
 
-from mlir_lsp.dialects.vector.shapes import Extent, extents, vector_of, vector_type, wrong_result
+from mlir_lsp.dialects.shared.sizes import wrong_result
+from mlir_lsp.dialects.vector.shapes import Extent, extents, vector_of, vector_type
 from mlir_lsp.dialects.vector.widths import row_bits
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.layouts import canonical_strided

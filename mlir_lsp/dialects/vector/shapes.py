@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import I1, Type, VectorType, may_be_equal
-from mlir_lsp.verify.rules import problem
 
 
 class Extent(NamedTuple):
@@ -40,11 +40,6 @@ def vector_type(value: Value) -> VectorType:
     """Of a value that its op's definition requires to be a vector."""
     assert isinstance(value.type, VectorType)
     return value.type
-
-
-def wrong_result(op: Operation, message: str, expected: Type) -> Problem:
-    """Blames the type of the op's one result, and offers the right one."""
-    return problem(op, message, At("type", op.result.type), "result-type", wanted=(expected,))
 
 
 def check_result(op: Operation, expected: Type, cause: str = "expected result type to be") -> Problem | None:
