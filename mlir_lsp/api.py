@@ -13,8 +13,8 @@ from mlir_lsp.document.document import Document
 from mlir_lsp.document.expectations import as_shown
 from mlir_lsp.document.linting import lint
 from mlir_lsp.document.splitting import MARKER
-from mlir_lsp.execution.api import Outcome, Run, lowered_by
-from mlir_lsp.execution.protocol import LEVELS, Lowering
+from mlir_lsp.execution.api import Run, lowered_by
+from mlir_lsp.execution.protocol import LEVELS, Lowering, Outcome
 from mlir_lsp.execution.signatures import functions_in
 from mlir_lsp.project.config import Config, find_config
 from mlir_lsp.project.lookup import forget_projects, registry_for

@@ -13,8 +13,8 @@ from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import display_name, read_source
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.document.document import Document
-from mlir_lsp.execution.api import Outcome, Run
-from mlir_lsp.execution.protocol import Emit
+from mlir_lsp.execution.api import Run
+from mlir_lsp.execution.protocol import Emit, Outcome
 from mlir_lsp.execution.signatures import functions_in, no_such_function
 from mlir_lsp.project.config import find_config
 from mlir_lsp.project.lookup import registry_for

@@ -15,7 +15,7 @@ from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, 
 from mlir_lsp.execution.crash_sites import CodeMap
 from mlir_lsp.execution.linking import Imports
 from mlir_lsp.execution.program import Program
-from mlir_lsp.execution.protocol import Lowering, Outcome, Request, RunError
+from mlir_lsp.execution.protocol import Lowering, Outcome, Report, Request, RunError, encode
 from mlir_lsp.execution.showing import Display
 from mlir_lsp.execution.signatures import SLOT
 from mlir_lsp.execution.translation.body import NOTE_VALUE, STOP_AT_FAULT, Translation
@@ -41,19 +41,19 @@ class Child:
 
     @cached_property
     def compiler(self) -> "Compiler":
-        """It owns the compiled code and the globals, into which results may point. Lowering alone needs no LLVM."""
+        """The owner of the compiled code and the globals, which results may point into. Only a run loads LLVM."""
         from mlir_lsp.execution.jit import Compiler
 
         return Compiler()
 
-    def report(self, **fields: object) -> None:
-        data = f"{self.request.marker}{json.dumps(fields)}\n".encode()
+    def report(self, fields: Report) -> None:
+        data = f"{self.request.marker}{encode(fields)}\n".encode()
         while data:
             data = data[os.write(sys.stderr.fileno(), data) :]
 
     def finish(self, outcome: Outcome) -> NoReturn:
         try:
-            self.report(**outcome._asdict())
+            self.report(Report(outcome=outcome))
         finally:
             os._exit(0)
 
@@ -73,7 +73,7 @@ class Child:
         if self.request.lowering:
             from mlir_lsp.execution.viewing import answer
 
-            runtime.write(json.dumps(answer(self.request, Lowering(*self.request.lowering))))
+            runtime.write(encode(answer(self.request, Lowering(*self.request.lowering))))
             return Outcome("ok")
         request = self.request
         program = Program(request)
@@ -112,7 +112,8 @@ class Child:
         return compiler.assembly(module) if self.request.emit == "asm" else str(module)
 
     def _imports(self, unit: Translation) -> Imports:
-        imports, values = Imports(self.request.shared_libs), list[int]()
+        imports = Imports(self.request.shared_libs)
+        values: list[int] = []
 
         def stop(number: int) -> None:
             message, span = unit.fault_sites[number]
@@ -124,7 +125,9 @@ class Child:
         return imports
 
     def _call(self, unit: Translation, entry: str, arguments: list[Argument]) -> tuple[list[int], float]:
-        imports, launcher, compiler = self._imports(unit), Launcher(unit, entry), self.compiler
+        imports = self._imports(unit)
+        launcher = Launcher(unit, entry)
+        compiler = self.compiler
         given = b"".join(bits.to_bytes(SLOT, "little") for argument in arguments for bits in argument.slots)
         if len(given) != launcher.argument_slots * SLOT:
             raise RunError(f"lowering changed the arguments of @{self.request.entry}, so it cannot be called")
@@ -133,13 +136,14 @@ class Child:
         launch = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_char_p)(linked.function)
         results = ctypes.create_string_buffer(launcher.result_slots * SLOT)
         compiler.report_crashes(self.request.marker)
-        self.report(running=CodeMap(linked.start, linked.line_table.hex(), list(self._numbers)))
-        # Or the first allocation would collect all that lowering made, and count as the function's time.
+        self.report(Report(running=CodeMap(linked.start, linked.line_table.hex(), list(self._numbers))))
+        # Otherwise the first allocation would collect all that lowering made, and count as the function's time.
         gc.freeze()
         gc.enable()
         started = time.perf_counter()
         launch(given, results)
-        seconds, raw = time.perf_counter() - started, results.raw
+        seconds = time.perf_counter() - started
+        raw = results.raw
         return [int.from_bytes(raw[start : start + SLOT], "little") for start in range(0, len(raw), SLOT)], seconds
 
 
@@ -149,12 +153,12 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    line = sys.stdin.buffer.readline()
-    if line.endswith(b"\n"):
-        threading.stack_size(_STACK_SIZE)
-        threading.Thread(target=Child(Request(*json.loads(line))).work, daemon=True).start()
-        # Returns when the parent is gone, however it went.
-        sys.stdin.buffer.read()
+    request = Request(*json.load(sys.stdin.buffer))
+    # Only a new thread can be given a larger stack.
+    threading.stack_size(_STACK_SIZE)
+    worker = threading.Thread(target=Child(request).work)
+    worker.start()
+    worker.join()
     os._exit(1)
 
 

@@ -22,7 +22,7 @@ class CodeMap(NamedTuple):
     start: int
     #: Its DWARF 4 line table, in hex. Line n stands for `origins[n - 1]`.
     line_table: str
-    origins: Sequence[Sequence[int]]
+    origins: list[Span]
 
 
 def crash_site(code: CodeMap, frames: Sequence[int]) -> Span | None:
@@ -36,7 +36,7 @@ def crash_site(code: CodeMap, frames: Sequence[int]) -> Span | None:
         # A frame that a signal interrupted has the faulting instruction. Any other has the one after a call.
         offset = address - code.start - (inner != frames[1])
         if offset < end and (after := bisect_right(rows, offset, key=lambda row: row[0])):
-            return Span(*code.origins[rows[after - 1][1] - 1])
+            return code.origins[rows[after - 1][1] - 1]
     return None
 
 

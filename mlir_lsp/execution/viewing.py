@@ -1,10 +1,8 @@
-"""The child's side of "Lower to...": from a request to an answer that JSON can hold."""
-
-from typing import Any
+"""The child's side of "Lower to...": from a request to its answer."""
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.execution.program import project_of
-from mlir_lsp.execution.protocol import Lowering, Request
+from mlir_lsp.execution.protocol import Lowered, Lowering, Request, RunError
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.pipeline.parsing import parse_passes
 from mlir_lsp.pipeline.shell import LENIENT, Input
@@ -15,17 +13,18 @@ from mlir_lsp.source.diagnostics import Diagnostic, Severity
 from mlir_lsp.verify.copies import take_module
 
 
-def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
-    """Either `wrong`, for a list of passes that cannot be read, or `steps`, `command`, `omitted` and `diagnostics`."""
+def answer(request: Request, wanted: Lowering) -> Lowered:
+    """Lowers the text of the request. Raises RunError if the list of passes cannot be read."""
     registry, config = project_of(request)
     try:
         steps = parse_passes(wanted.passes, passes_of(config, registry))
     except PipelineError as error:
-        return {"wrong": str(error)}
+        raise RunError(str(error)) from None
     document = Document(request.text, registry, split=False).analyse()
     if errors := [found for found in document.diagnostics() if found.severity is Severity.ERROR]:
-        return {"steps": [], "command": "", "omitted": [], "diagnostics": [_plain(error) for error in errors]}
-    views, failures = list[View](), list[Diagnostic]()
+        return Lowered([], "", [], errors)
+    views: list[View] = []
+    failures: list[Diagnostic] = []
 
     def keep(name: str) -> None:
         if wanted.every_step:
@@ -52,13 +51,4 @@ def answer(request: Request, wanted: Lowering) -> dict[str, Any]:
     except PassError as error:
         failures.append(error.diagnostic())
     command, omitted = writer.command()
-    return {
-        "steps": [view._asdict() for view in views],
-        "command": command,
-        "omitted": omitted,
-        "diagnostics": [_plain(diagnostic) for diagnostic in (*failures, *descent.warnings)],
-    }
-
-
-def _plain(diagnostic: Diagnostic) -> list[Any]:
-    return [diagnostic.code, diagnostic.severity, diagnostic.message, diagnostic.span, diagnostic.notes]
+    return Lowered([view._asdict() for view in views], command, omitted, [*failures, *descent.warnings])

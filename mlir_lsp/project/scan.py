@@ -89,8 +89,8 @@ def _with_last_good(unit: Unit, old: Unit | None) -> Unit:
 
 
 def _main() -> None:
-    """Takes one line of JSON. Gives a line for each step's progress, and then the snapshot."""
-    root, (sources, *folders), previous = json.loads(sys.stdin.readline())
+    """Reads its arguments from stdin. Prints a line of JSON with the progress after each file, then the snapshot."""
+    root, (sources, *folders), previous = json.load(sys.stdin)
     gc.set_threshold(100_000)
     say = partial(print, flush=True)
     say(json.dumps(scan(Root(*root), Inputs(Sources(*sources), *folders), previous, say, keeps_last_good=True)))

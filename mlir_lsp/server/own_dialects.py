@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -14,6 +13,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.external.supervisor import Supervisor
 from mlir_lsp.project import cache
 from mlir_lsp.project.overlay import Overlay
 from mlir_lsp.project.roots import Root, find_root
@@ -30,6 +30,7 @@ from mlir_lsp.schema.registry import Registry
 from mlir_lsp.server.client import Client, Progress
 from mlir_lsp.server.protocol import Json, log
 from mlir_lsp.source.codes import CODES
+from mlir_lsp.source.faults import Cancelled
 
 _WATCHED = ("**/*.td", "**/*.irdl", "**/*.irdl.mlir", "**/.gitignore", "**/tablegen_compile_commands.yml")
 #: A file's first check waits this long for the cached definitions, but never for a scan.
@@ -150,7 +151,7 @@ class _Project:
         self._overlay: Overlay | None = None
         self._wanted, self._is_ready, self._lock = Event(), Event(), Lock()
         self._is_running = self._has_ended = False
-        self._child: subprocess.Popen[str] | None = None
+        self._scanner = Supervisor()
 
     def overlay(self) -> Overlay | None:
         self._is_ready.wait(_PATIENCE_SECONDS)
@@ -166,11 +167,7 @@ class _Project:
 
     def end(self) -> None:
         self._has_ended = True
-        self._stop_scan()
-
-    def _stop_scan(self) -> None:
-        if child := self._child:
-            child.kill()
+        self._scanner.cancel()
 
     def _work(self) -> None:
         """Goes on for as long as there are files to keep an eye on."""
@@ -211,27 +208,27 @@ class _Project:
             self._on_change()
 
     def _scan(self, inputs: Inputs) -> Snapshot | None:
-        # -P keeps the project's folder off the import path.
-        command = [sys.executable, "-P", "-m", "mlir_lsp.project.scan"]
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        """Returns a new snapshot, made in a child process, or None if that did not finish."""
+        self._scanner = Supervisor()
+        request = json.dumps([self.root, inputs, self.snapshot])
         found: Snapshot | None = None
-        with (
-            subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, text=True
-            ) as child,
-            Progress(self._client, "Reading the project's dialects", self._stop_scan) as progress,
-        ):
-            assert child.stdin and child.stdout
-            self._child = child
-            with suppress(OSError, ValueError):
-                child.stdin.write(json.dumps([self.root, inputs, self.snapshot]) + "\n")
-                child.stdin.close()
-                for message in map(json.loads, child.stdout):
-                    if isinstance(message, float):
-                        progress.report(message)
-                    else:
-                        found = message
-        self._child = None
+        unfinished_line: list[str] = []
+
+        def read(text: str) -> None:
+            nonlocal found
+            *line_ends, rest = text.split("\n")
+            for line_end in line_ends:
+                message = json.loads("".join(unfinished_line) + line_end)
+                unfinished_line.clear()
+                if isinstance(message, float):
+                    progress.report(message)
+                else:
+                    found = message
+            unfinished_line.append(rest)
+
+        title = "Reading the project's dialects"
+        with Progress(self._client, title, self._scanner.cancel) as progress, suppress(Cancelled, ValueError):
+            self._scanner.run_module("mlir_lsp.project.scan", request, read, sys.stderr.write)
         if found is None and not self._has_ended:
             self._client.show(types.MessageType.Warning, f"The scan for dialects in {self.root.folder} did not finish.")
         return found

@@ -3,10 +3,9 @@ import pytest
 from support import analysed, module_of
 from support.running import output_of
 
-from mlir_lsp.execution.api import why_not_runnable
 from mlir_lsp.execution.arguments import read_arguments
 from mlir_lsp.execution.protocol import RunError
-from mlir_lsp.execution.signatures import signature_of
+from mlir_lsp.execution.signatures import signature_of, why_not_runnable
 
 
 def test_values_come_back_as_they_went_in(tmp_path):

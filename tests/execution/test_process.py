@@ -51,7 +51,7 @@ def test_a_crash_keeps_an_unfinished_line():
 @pytest.mark.skipif(not hasattr(os, "pidfd_open"), reason="needs Linux, to wait for a process that is not a child")
 def test_the_child_ends_when_its_parent_is_killed():
     script = """import sys; from mlir_lsp.execution.api import Run
-run = Run(sys.argv[1], "main"); run.wait(lambda _: print(run._child.pid, flush=True))"""
+run = Run(sys.argv[1], "main"); run.wait(lambda _: print(run.child.pid, flush=True))"""
     with subprocess.Popen([sys.executable, "-c", script, ENDLESS], stdout=subprocess.PIPE) as parent:
         child = os.pidfd_open(int(parent.stdout.readline()))
         parent.kill()
@@ -121,3 +121,9 @@ def test_resources_and_sparse_constants():
     }
     {-# dialect_resources: { builtin: { numbers: "0x020000000700FFFF" } } #-}"""
     assert output_of(text) == "[7, -1]\n( ( 0, 4 ), ( 5, 0 ) )\n"
+
+
+def test_a_child_that_cannot_start_is_an_error(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "absent"))
+    outcome, _ = run(ENDLESS)
+    assert outcome.status == "error" and outcome.message.startswith("cannot start a process to run the program: ")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import cache
 
-from mlir_lsp.execution.api import Lowered
+from mlir_lsp.execution.protocol import Lowered
 from mlir_lsp.external.opt_tool.passes import nested
 from mlir_lsp.external.opt_tool.process import LENIENT, Output, Tool, ToolError, excerpt, required
 from mlir_lsp.external.opt_tool.reading import CODE, diagnostics_in, split_locations, without_locations

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lsp.document.expectations import with_expected_muted
-from mlir_lsp.execution.api import Lowered, Outcome, Run, lowered_by
-from mlir_lsp.execution.protocol import LEVELS, Lowering
+from mlir_lsp.execution.api import Run, lowered_by
+from mlir_lsp.execution.protocol import LEVELS, Lowered, Lowering, Outcome
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features import opt_tool
 from mlir_lsp.server.features.commands import fields, first_line, watch

@@ -12,7 +12,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from mlir_lsp.document.part import Part
-from mlir_lsp.execution.api import Outcome, Run
+from mlir_lsp.execution.api import Run
+from mlir_lsp.execution.protocol import Outcome
 from mlir_lsp.ide.links import find_file
 from mlir_lsp.ide.runnables import NotRunnable, function_to_run, runnables
 from mlir_lsp.server.client import Client

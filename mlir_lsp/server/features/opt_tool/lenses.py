@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from mlir_lsp.execution.api import Lowered
+from mlir_lsp.execution.protocol import Lowered
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.opt_tool.background import serve
 from mlir_lsp.server.features.opt_tool.steps import lowering

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from mlir_lsp.execution.api import Lowered
+from mlir_lsp.execution.protocol import Lowered
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.opt_tool.background import in_background, part_on, serve
 from mlir_lsp.server.protocol import Json, Request

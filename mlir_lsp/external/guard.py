@@ -1,7 +1,7 @@
-"""A program that ends a run of the tool, and removes its folder, if the server dies first.
+"""A program that kills a child process, and removes its folder, if the supervisor's process dies first.
 
-It takes the folder as its argument and the tool's process id on stdin. The system closes that pipe however the server
-ends, even by SIGKILL. After an ordinary run the server stops this program instead.
+It takes the folder, which may be "", as its argument and the child's process id on stdin. The system closes that pipe
+however the supervisor ends, even by SIGKILL. After an ordinary run the supervisor kills this program instead.
 """
 
 import os
@@ -20,7 +20,8 @@ def main() -> None:
             os.kill(int(process), signal.SIGTERM)
         else:
             os.killpg(int(process), signal.SIGKILL)
-    shutil.rmtree(sys.argv[1], ignore_errors=True)
+    if sys.argv[1]:
+        shutil.rmtree(sys.argv[1], ignore_errors=True)
 
 
 if __name__ == "__main__":
