@@ -13,6 +13,7 @@ from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.document.advice import advised
+from mlir_lsp.document.default_locations import DefaultLocations
 from mlir_lsp.document.document import Document, misspelling, to_diagnostic
 from mlir_lsp.document.part import Part
 from mlir_lsp.document.registration import unregistered_ops
@@ -45,6 +46,7 @@ _COMMENTS = {"mlir": "// {}", "llvm": "; {}", "asm": "/* {} */"}
 _SWITCHES = {
     "allow-unregistered-dialect": "accept ops, types and attributes of unknown dialects",
     "mlir-print-op-generic": "print ops in generic form",
+    "mlir-print-debuginfo": "print the location of each op and block argument",
     "mlir-print-ir-after-all": "print the IR after each pass, on stderr",
     "print-source-lines": "end each printed line with the source line that it came from",
     "print-command": "print the equivalent mlir-opt command, on stderr",
@@ -175,7 +177,9 @@ def _output_of(
     diagnostics += found
     if _has_errors(found):
         return ""
-    module, declared = take_module(part), declared_passes(config, part.registry)
+    defaults = DefaultLocations(part, display_name(arguments.file), document.buffer)
+    module = take_module(part, defaults.add if arguments.mlir_print_debuginfo else None)
+    declared = declared_passes(config, part.registry)
     writer = _command_writer(part, arguments) if arguments.print_command else None
     after_each = dump if arguments.mlir_print_ir_after_all else None
     descent = Descent(module, part.registry, line_of, declared, after_each, writer)
@@ -197,6 +201,7 @@ def _output_of(
 def _command_writer(part: Part, arguments: argparse.Namespace) -> CommandWriter:
     flags = [LENIENT] if arguments.allow_unregistered_dialect else []
     flags += ["--mlir-print-op-generic"] if arguments.mlir_print_op_generic else []
+    flags += ["--mlir-print-debuginfo"] if arguments.mlir_print_debuginfo else []
     return CommandWriter(Input(part.buffer.text, None if arguments.file == STDIN else arguments.file), flags=flags)
 
 

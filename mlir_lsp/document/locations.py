@@ -27,7 +27,9 @@ def origin_notes(op: Operation, places: Places) -> tuple[Note, ...]:
 
 
 def written_location(op: Operation, places: Places) -> LocationAttr | None:
-    """The one that ends its text. A broken op has no other, and ops that share a `source` differ in it."""
+    """The op's location. For an op that could not be parsed, this is the `loc(...)` that ends its text."""
+    if op.source.is_parsed:
+        return op.location
     start, end = places.span(op)
     if not op.length or places.text(Span(end - 1, end)) != ")":
         return None

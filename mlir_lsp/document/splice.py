@@ -98,6 +98,8 @@ class Splice:
         counts = Counter(value.name for value in (*entry.arguments, *arguments))
         old = {(value.name, value.type): value for value in entry.arguments if counts[value.name] == 2}
         before, entry.arguments = entry.arguments, [old.pop((value.name, value.type), value) for value in arguments]
+        for value, written in zip(entry.arguments, arguments, strict=True):
+            value.location = written.location
         for value in set(before).symmetric_difference(entry.arguments):
             if value.owner is entry:
                 self._remove_value(value)

@@ -105,6 +105,13 @@ class LocationAttr(Attribute):
     kind: str
     parts: tuple[Any, ...] = ()
 
+    @staticmethod
+    def at(file: str, line: int, column: int) -> "LocationAttr":
+        return LocationAttr("file", (file, line, column, line, column))
+
+
+UNKNOWN_LOCATION = LocationAttr("unknown")
+
 
 class DialectAttr(Attribute, Parametric):
     """An attribute whose syntax we know, such as `#arith.fastmath<fast>`. An enum's `value` is its integer."""

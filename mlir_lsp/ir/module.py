@@ -26,3 +26,5 @@ class Module:
     directives: dict[Span, Alias | None] = field(default_factory=dict)
     #: The text of each op that was not read.
     unread: dict[Operation, str] = field(default_factory=dict)
+    #: Ops and arguments that had no location were given one, so locations are printed.
+    has_all_locations: bool = False

@@ -36,7 +36,7 @@ class Source:
     """What the text says of an op, other than its values' names. Ops that are written alike share one."""
 
     __slots__ = (
-        *("flaws", "is_parsed", "is_settled", "labels", "location", "loose", "misfit", "operand_types", "reach"),
+        *("flaws", "is_parsed", "is_settled", "labels", "loose", "misfit", "operand_types", "reach"),
         *("status", "symbol", "verdict"),
     )
 
@@ -47,8 +47,6 @@ class Source:
         self.operand_types = operand_types
         #: The successors' labels.
         self.labels: Sequence[str] = ()
-        #: Says only whether there is one: ops that share a Source may each have another.
-        self.location: Attribute | None = None
         self.flaws: Sequence[Problem] = ()
         #: For an op that was not read: the names in it, any of which it may bind for its regions.
         self.loose: dict[str, Value] | None = None
@@ -70,12 +68,20 @@ IMPLICIT = Source()
 class Value:
     """A result or a block argument. `name` has its `%`; a group's later results are `%name#1` and so on."""
 
-    __slots__ = ("name", "owner", "type", "users")
+    __slots__ = ("location", "name", "owner", "type", "users")
 
-    def __init__(self, type_: Type, owner: "Operation | Block | None" = None, name: str | None = None) -> None:
+    def __init__(
+        self,
+        type_: Type,
+        owner: "Operation | Block | None" = None,
+        name: str | None = None,
+        location: LocationAttr | None = None,
+    ) -> None:
         self.type = type_
         self.owner = owner
         self.name = name
+        #: A block argument's `loc(...)`, if it has one. A result has its op's.
+        self.location = location
         #: One entry for each use.
         self.users: list[Operation] = []
 
@@ -154,7 +160,7 @@ class Node:
 
 class Operation(Node):
     __slots__ = (
-        *("attributes", "definition", "location", "operand_names", "operands", "origin"),
+        *("_location", "attributes", "definition", "operand_names", "operands", "origin"),
         *("regions", "results", "source", "successors"),
     )
     parent: "Block | None"
@@ -173,13 +179,31 @@ class Operation(Node):
         self.offset = self.length = 0
         #: In a copy made for passes: the text of the op that this one is, or was made from.
         self.origin: Span | None = None
-        #: The op's `loc(...)`, or None if it has none.
-        self.location: LocationAttr | None = None
+        self._location: LocationAttr | str | None = None
+
+    @property
+    def location(self) -> LocationAttr | None:
+        """The op's `loc(...)`, if it has one.
+
+        The parser may set it to the text `#alias` or `"file":line:column`, which is read only when asked for. A dump
+        has a different location on every op, and an attribute for each would cost time and memory in the editor.
+        """
+        held = self._location
+        if not isinstance(held, str):
+            return held
+        if held.startswith("#"):
+            return LocationAttr("alias", (held,))
+        file, line, column = held.rsplit(":", 2)
+        return LocationAttr.at(file[1:-1], int(line), int(column))
+
+    @location.setter
+    def location(self, location: LocationAttr | str | None) -> None:
+        self._location = location
 
     def take_place_of(self, other: "Operation") -> None:
         """Takes over the origin and the location of the op that this one stands for."""
         self.origin = other.origin
-        self.location = other.location
+        self._location = other._location
 
     @staticmethod
     def create(
@@ -257,6 +281,10 @@ class Operation(Node):
     @property
     def body(self) -> "Block":
         return self.regions[0].blocks[0]
+
+    def block_arguments(self) -> list[Value]:
+        """The arguments of all blocks directly in the op's regions."""
+        return [argument for region in self.regions for block in region.blocks for argument in block.arguments]
 
     @property
     def parent_op(self) -> "Operation | None":

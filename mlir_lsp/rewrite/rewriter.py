@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 from mlir_lsp.ir.attributes import Attribute
-from mlir_lsp.ir.operation import Block, Operation, Region, Source, Value
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import Type
 from mlir_lsp.rewrite.builder import Builder, Operands
@@ -132,10 +132,7 @@ class Rewriter(Builder):
         for original in op.walk():
             regions = [Region(Block(block.argument_types) for block in region.blocks) for region in original.regions]
             copy = Operation.create(original.definition, (), original.result_types, original.attributes, regions)
-            copy.origin = original.origin
-            if original.source.location is not None:
-                copy.source = Source()
-                copy.source.location = original.source.location
+            copy.take_place_of(original)
             copy_values(original.results, copy.results)
             for old_region, new_region in zip(original.regions, regions, strict=True):
                 for old, new in zip(old_region.blocks, new_region.blocks, strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, LocationAttr
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Region
 from mlir_lsp.ir.problems import Problem
@@ -23,10 +23,12 @@ class Use:
 class Argument:
     """A region's argument, named in its op's syntax."""
 
-    __slots__ = ("attributes", "type", "use")
+    __slots__ = ("attributes", "location", "type", "use")
 
-    def __init__(self, use: Use, type_: Type = UNKNOWN) -> None:
-        self.use, self.type = use, type_
+    def __init__(self, use: Use, type_: Type = UNKNOWN, location: LocationAttr | None = None) -> None:
+        self.use = use
+        self.type = type_
+        self.location = location
         self.attributes: dict[str, Attribute] = {}
 
 
@@ -40,7 +42,6 @@ class Draft:
         "definition",
         "flaws",
         "is_untyped",
-        "location",
         "name_end",
         "name_start",
         "operand_types",
@@ -66,7 +67,6 @@ class Draft:
         self.attributes: dict[str, Attribute] = {}
         self.regions: list[Region] = []
         self.successors: list[Use] = []
-        self.location: Attribute | None = None
         self.flaws: list[Problem] = []
         #: For the op's regions.
         self.default_dialect = default_dialect

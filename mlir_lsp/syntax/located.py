@@ -1,7 +1,7 @@
 """Lets ops that differ in their trailing `loc(...)` share a template, as those of a dump with debug information do.
 
-They then share a Source too, whose `location` is the first one's. Aliases of locations are mostly defined at the end
-of the file, so a stamped op is taken on trust, and gets its flaw afterwards if the alias never came.
+Aliases of locations are mostly defined at the end of the file. So a stamped op's alias is taken on trust, and the op
+gets its flaw afterwards if the definition never came.
 """
 
 import re
@@ -12,7 +12,9 @@ from mlir_lsp.ir.operation import Operation, Source
 from mlir_lsp.ir.problems import At, Problem, Undefined
 from mlir_lsp.syntax.directives import Aliases
 
-_trailing = re.compile(r' loc\((?:(?P<alias>#[A-Za-z_]\w*)|"[\w./ <>-]*":[0-9]{1,9}:[0-9]{1,9})\)', re.ASCII).fullmatch
+_trailing = re.compile(
+    r' loc\((?P<text>(?P<alias>#[A-Za-z_]\w*)|"[\w./ <>-]*":[0-9]{1,9}:[0-9]{1,9})\)', re.ASCII
+).fullmatch
 
 
 def undefined_location(name: str) -> Problem:
@@ -33,9 +35,15 @@ class Located:
         is_wrong = found and found["alias"] and not isinstance(self._aliases.find(found["alias"]), LocationAttr | None)
         return None if is_wrong else found
 
-    def trust(self, op: Operation, location: re.Match[str]) -> None:
-        if location["alias"] and op.source.location:
-            self._trusted.append((op, location["alias"]))
+    def give(self, op: Operation, location: re.Match[str]) -> None:
+        """Sets a stamped op's location to the one on its own line. An op that we cannot parse has none."""
+        if not op.source.is_parsed:
+            return
+        text = location["text"]
+        defined = self._aliases.find(text)
+        op.location = defined if isinstance(defined, LocationAttr) else text
+        if location["alias"] and defined is None:
+            self._trusted.append((op, text))
 
     def settle(self) -> None:
         for op, name in self._trusted:
@@ -44,9 +52,10 @@ class Located:
                 op.source.flaws = [*op.source.flaws, undefined_location(name)]
 
 
-def shared_source(source: Source, location: re.Match[str]) -> Source:
-    """Without the flaw of that location."""
+def shared_source(op: Operation, location: re.Match[str]) -> Source:
+    """A copy of the op's Source for its template, without the flaw that the op's own location caused."""
+    source = op.source
     shared = copy(source)
-    if source.location and source.flaws and source.flaws[-1].reason == Undefined(location["alias"]):
+    if op.location and source.flaws and source.flaws[-1].reason == Undefined(location["alias"]):
         shared.flaws = source.flaws[:-1]
     return shared

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NoReturn
 
-from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr
+from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr, LocationAttr
 from mlir_lsp.ir.operation import PROPERTIES, Region
 from mlir_lsp.ir.problems import At, Problem, Reason, Why
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
@@ -60,9 +60,7 @@ class OpParser(LiteralParser):
 
     def argument(self, type_: Type = UNKNOWN) -> Argument:
         """`%name`, with its type known or still to come."""
-        argument = Argument(self.new_name(), type_)
-        self.optional_location()
-        return argument
+        return Argument(self.new_name(), type_, self.optional_location())
 
     def typed_argument(self, with_attributes: bool = False) -> Argument:
         """`%name: type`"""
@@ -75,7 +73,7 @@ class OpParser(LiteralParser):
         if not self.text.startswith((",", ")"), self.pos):
             if with_attributes and self.at("{"):
                 argument.attributes = self.dictionary()
-            self.optional_location()
+            argument.location = self.optional_location()
         return argument
 
     def assignments(self) -> tuple[list[Argument], list[Use]]:
@@ -104,7 +102,7 @@ class OpParser(LiteralParser):
     def optional_arrow_types(self) -> list[Type]:
         return list(self.result_types()) if self.accept("->") else []
 
-    def optional_location(self) -> Attribute | None:
+    def optional_location(self) -> LocationAttr | None:
         if not self.text.startswith("loc", self.pos) or self.peek_keyword() != "loc":
             return None
         return self.location()

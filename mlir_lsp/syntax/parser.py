@@ -147,7 +147,7 @@ class Parser(OpParser):
             return self._directive(draft)
         else:
             self._unusual_op(draft)
-        draft.location = self.optional_location()
+        location = self.optional_location()
         if self.text[self.end : self.end + 1] != "\n":
             self._check_end()
         source = Source(Status.OPAQUE if draft.is_untyped else READ, draft.operand_types)
@@ -159,7 +159,8 @@ class Parser(OpParser):
             op.regions = draft.regions
         if draft.successors:
             source.labels = [use.name for use in draft.successors]
-        source.location = draft.location
+        if location:
+            op.location = location
         return op
 
     def _unusual_op(self, draft: Draft) -> None:
@@ -336,7 +337,7 @@ class Parser(OpParser):
         block = Block()
         block.parent, block.offset, region.blocks = region, 1, [block]
         if arguments:
-            block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
+            block.arguments = [Value(each.type, block, each.use.name, each.location) for each in arguments]
         return block
 
     def _blocks(self, region: Region, region_start: int, arguments: Sequence[Argument]) -> None:
@@ -374,7 +375,7 @@ class Parser(OpParser):
             return block
         block = Block()
         block.label, block.label_length = model.label, model.label_length
-        block.arguments = [Value(value.type, block, value.name) for value in model.arguments]
+        block.arguments = [Value(value.type, block, value.name, value.location) for value in model.arguments]
         self.end, self.pos = line.end(1), line.end()
         return block
 
@@ -394,6 +395,6 @@ class Parser(OpParser):
             if isinstance(error, ParseError):
                 first = min(error.start, end - 1) - start
                 draft.flaws.append(error.problem(first, max(first + 1, min(error.end, end) - start)))
-        block.arguments = [Value(argument.type, block, argument.use.name) for argument in arguments]
+        block.arguments = [Value(each.type, block, each.use.name, each.location) for each in arguments]
         block.label_length, block.flaws = self.end - start, draft.flaws
         return block

@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from mlir_lsp.ir.attributes import LocationAttr
+from mlir_lsp.ir.attributes import UNKNOWN_LOCATION, LocationAttr
 from mlir_lsp.ir.definitions import OpDef
-from mlir_lsp.ir.module import Module
+from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import PROPERTIES, Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import FunctionType, Type
@@ -25,12 +25,14 @@ _PLAIN_LENGTH = 12
 
 def print_module(module: Module, registry: Registry, generic: bool = False, printer: "Printer | None" = None) -> str:
     printer = printer or Printer(registry, Namer(module.op), generic)
+    printer.prints_locations = module.has_all_locations
     printer.unread = module.unread
-    printer.use_aliases(module)
+    without_locations = [alias for alias in module.aliases if not isinstance(alias.value, LocationAttr)]
+    printer.use_aliases(module.aliases if printer.prints_locations else without_locations)
     body = printer.text_of(module.op)
-    # Locations are not printed, so their aliases are of use only to text that is passed through.
+    # Aliases of locations are left out unless some printed text may name them.
     passed_through = module.unread or "loc(" in body or any(_holds_location(*alias[1:]) for alias in module.aliases)
-    aliases = [alias.text for alias in module.aliases if passed_through or not isinstance(alias.value, LocationAttr)]
+    aliases = [alias.text for alias in (module.aliases if passed_through else without_locations)]
     return "\n".join([*aliases, body, *module.metadata, ""])
 
 
@@ -47,7 +49,9 @@ def _holds_location(value: object, text: str) -> bool:
 class Printer(LiteralPrinter):
     def __init__(self, registry: Registry, namer: Namer | None = None, generic: bool = False) -> None:
         super().__init__(registry)
-        self.namer, self.generic = namer or Namer(), generic
+        self.namer = namer or Namer()
+        self.generic = generic
+        self.prints_locations = False
         self.unread: Mapping[Operation, str] = {}
         self.indent = ""
         self.default_dialect = "builtin"
@@ -55,10 +59,11 @@ class Printer(LiteralPrinter):
         self._inner_dialect = ""
         self._open_operand_at = -1
 
-    def use_aliases(self, module: Module) -> None:
-        for name, value, text in module.aliases:
-            worthwhile = len(text.partition("=")[2].strip()) > _PLAIN_LENGTH
-            if value is not None and worthwhile and not isinstance(value, LocationAttr):
+    def use_aliases(self, aliases: Iterable[Alias]) -> None:
+        """From now on, writes the name of each of these aliases in place of its value."""
+        for name, value, text in aliases:
+            is_worthwhile = len(text.partition("=")[2].strip()) > _PLAIN_LENGTH
+            if value is not None and is_worthwhile:
                 self.aliases.setdefault(value, name)
 
     def text_of(self, op: Operation, before_result: bool = False) -> str:
@@ -109,8 +114,15 @@ class Printer(LiteralPrinter):
     def reference(self, item: Value | Block) -> str:
         return self.namer.value(item) if isinstance(item, Value) else self.namer.label(item)
 
-    def argument(self, value: Value) -> str:
-        return f"{self.value(value)}: {self.type(value.type)}"
+    def argument(self, value: Value, attributes: str = "") -> str:
+        """`%name: type {attributes} loc(...)`"""
+        return f"{self.value(value)}: {self.type(value.type)}{attributes}{self.argument_location(value)}"
+
+    def argument_location(self, argument: Value) -> str:
+        """` loc(...)`, or nothing if locations are not printed."""
+        if not self.prints_locations:
+            return ""
+        return f" {self.location(argument.location or _block_location(argument.block))}"
 
     def assignments(self, arguments: Sequence[Value], operands: Sequence[Value]) -> str:
         pairs = (f"{self.value(a)} = {self.value(b)}" for a, b in zip(arguments, operands, strict=True))
@@ -189,6 +201,8 @@ class Printer(LiteralPrinter):
             self._generic_form(op)
         for region in op.regions:
             self.namer.leave(region)
+        if self.prints_locations:
+            self.write(" ", self.location(op.location or UNKNOWN_LOCATION))
         # Named last: an op's results are not in scope in its regions, which may use the same names.
         if op.results:
             self._out[slot] = f"{self.namer.results(op)} = "
@@ -227,6 +241,14 @@ class Printer(LiteralPrinter):
         if rest := {name: value for name, value in op.attributes.items() if not _is_property(op, name)}:
             self.write(" ", self.dictionary(rest))
         self.write(" : ", self.functional_type(op.operand_types, op.result_types))
+
+
+def _block_location(block: Block | None) -> LocationAttr:
+    """The location for the arguments of a block that a pass made: that of the op which the block was made for."""
+    if block is None or block.parent is None:
+        return UNKNOWN_LOCATION
+    op = block.parent_op if block is block.parent.blocks[0] or not block.ops else block.ops[0]
+    return (op and op.location) or UNKNOWN_LOCATION
 
 
 def _is_property(op: Operation, name: str) -> bool:

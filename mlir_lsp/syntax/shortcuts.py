@@ -52,7 +52,6 @@ def location_alias(parser: "Parser") -> Operation | None:
     found = _location_alias(parser.text, parser.pos)
     if not found or found[1][1].isdigit() or parser.defined_aliases.find(found[1]) is not None:
         return None
-    line, column = int(found[3]), int(found[4])
-    value = parser.defined_aliases[found[1]] = LocationAttr("file", (found[2], line, column, line, column))
+    value = parser.defined_aliases[found[1]] = LocationAttr.at(found[2], int(found[3]), int(found[4]))
     parser.end, parser.pos = found.end(5), found.end()
     return Operation(ALIAS, {"name": StringAttr(found[1], None), "value": value}, _DIRECTIVE)

@@ -63,7 +63,7 @@ class Resizer:
         if isinstance(model, Template):
             return _resized(model, types)
         opening, spellings = _copy(model), dict(zip(old.spellings, line.spellings, strict=True))
-        opening.arguments = [(slot, types.get(type_, type_)) for slot, type_ in model.arguments]
+        opening.arguments = [(slot, types.get(type_, type_), location) for slot, type_, location in model.arguments]
         opening.then = {
             (_respelt(rest or "", spellings), following): _resized(closing, types)
             for (rest, following), closing in model.then.items()
@@ -115,6 +115,8 @@ def _all_but_written_types(op: Operation, line: Sized) -> Iterator[object]:
             types += *value.value.inputs, *value.value.results
         else:
             yield name, value
+    yield op.location
+    yield from (argument.location for entry in entries for argument in entry.arguments)
     yield from (type_ for type_ in types if type_ not in line.types)
 
 
@@ -150,7 +152,7 @@ def _resized(model: Template, types: Mapping[Type, Type]) -> Template:
         return model
     template = _copy(model)
     source = template.source = Source(old.status, [swap(type_, type_) for type_ in old.operand_types])
-    source.location, source.flaws = old.location, old.flaws
+    source.flaws = old.flaws
     template.results = [(slot, suffix, swap(type_, type_)) for slot, suffix, type_ in model.results]
     if isinstance(stated := model.attributes.get(_SIGNATURE), TypeAttr) and isinstance(stated.value, FunctionType):
         inputs, results = (tuple([swap(t, t) for t in side]) for side in (stated.value.inputs, stated.value.results))

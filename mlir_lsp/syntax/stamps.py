@@ -35,6 +35,7 @@ class Template:
 
     def __init__(self, op: Operation, draft: Draft, slots: dict[int, int], tail: int) -> None:
         self.definition, self.attributes, self.source = op.definition, op.attributes, op.source
+        self.location = op.location
         #: How much of the line, such as a comment, comes after the op.
         self.tail = tail
         #: It holds only while no two operands have one name.
@@ -65,6 +66,8 @@ def make_op(stamp: Stamp) -> Operation:
     template, operand_names, results = stamp
     op = Operation(template.definition, template.attributes, template.source)
     op.operand_names = operand_names
+    if template.location:
+        op.location = template.location
     if len(results) == 1:
         op.results = (Value(results[0][0], op, results[0][1]),)
     elif results:
@@ -75,7 +78,7 @@ def make_op(stamp: Stamp) -> Operation:
 class Opening:
     def __init__(self, draft: Draft, arguments: Sequence[Argument], slots: dict[int, int]) -> None:
         self.definition, self.default_dialect = draft.definition, draft.default_dialect
-        self.arguments = [(slots[argument.use.start], argument.type) for argument in arguments]
+        self.arguments = [(slots[each.use.start], each.type, each.location) for each in arguments]
         self.symbol = slots.get(SYMBOL)
         self.then: Table = {}
 
@@ -90,7 +93,9 @@ class Entrance:
 
     def __init__(self, opening: Opening, pieces: list[str]) -> None:
         self.opening, self.pieces = opening, pieces
-        self.arguments = [Argument(Use(pieces[slot], 0, 0), type_) for slot, type_ in opening.arguments]
+        self.arguments = [
+            Argument(Use(pieces[slot], 0, 0), type_, location) for slot, type_, location in opening.arguments
+        ]
         self.then: dict[Key, Stamp | Entrance | None] = {}
 
     def enter(self, parser: "Parser", line: re.Match[str]) -> Operation | None:

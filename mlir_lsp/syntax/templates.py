@@ -93,15 +93,15 @@ class Templates:
         template = self.table.get(key)
         if isinstance(template, Template) and (stamp := template.bind(pieces)):
             op, parser.end, parser.pos = make_op(stamp), line.end(1), line.end()
-            parser.located.trust(op, location)
+            parser.located.give(op, location)
             return op
         op = parser.statement()
         # An op's own syntax may have read the location, as an attribute.
-        is_trailing = parser.end == line.end(1) and not op.regions and (op.source.location or not op.source.is_parsed)
+        is_trailing = parser.end == line.end(1) and not op.regions and (op.location or not op.source.is_parsed)
         if is_trailing and self._is_worth_learning(key, op) and _can_be_learnt(op, parser):
             _learn(self.table, key, parser, op, line, pieces)
             if isinstance(learnt := self.table.get(key), Template) and learnt.source is op.source:
-                learnt.source = shared_source(op.source, location)
+                learnt.source = shared_source(op, location)
         return op
 
     def _is_worth_learning(self, key: Key, op: Operation) -> bool:

@@ -26,6 +26,7 @@ def state(document):
         for op in part.root.walk():
             definitions = [value.target and places.definition(value.target) for value in op.operands]
             found.append((op.name, places.name(op), op.length, definitions, [len(v.users) for v in op.results]))
+            found.append([holder.location for holder in (op, *op.block_arguments())])
     return found
 
 
@@ -54,6 +55,32 @@ def test_edits_give_what_a_fresh_parse_gives(rng):
             document.edit(start, end, new)
             text = text[:start] + new + text[end:]
         assert state(document.analyse()) == state(analysed(text))
+
+
+THREE_KINDS = ["#late", "#early", '"f":3:4']
+LOCATED = (
+    '#early = loc("e.py":1:2)\nfunc.func @f(%a: i32 loc("a"), %b: i32 loc(#late)) {\n'
+    + "".join(f"  %v{n} = arith.addi %a, %b : i32 loc({at})\n" for n, at in enumerate(THREE_KINDS * 3))
+    + '  return\n} loc("f")\n#late = loc("l.py":5:6)\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"a"', '"b"'),
+        (' loc("a")', ""),
+        ("e.py", "x.py"),
+        ("l.py", "x.py"),
+        ("%v6", "%w"),
+        ("%v7", "%w"),
+        ("%v8", "%w"),
+    ],
+)
+def test_locations_follow_an_edit(old, new):
+    document = analysed(LOCATED)
+    document.replace_all(LOCATED.replace(old, new))
+    assert state(document.analyse()) == state(analysed(LOCATED.replace(old, new)))
 
 
 def test_an_edit_before_a_statement_moves_it():

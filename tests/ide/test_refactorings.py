@@ -4,6 +4,12 @@ from support.marked import at_cursor, edited
 from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
 from mlir_lsp.source.diagnostics import Span
 
+#: The custom form of this loop has no place for the location.
+GENERIC_LOOP = """$0"scf.for"(%n, %n, %n) ({
+^bb0(%i: index loc("x")):
+  scf.yield
+}) : (index, index, index) -> ()"""
+
 
 def titles(marked):
     document, cursor = at_cursor(marked)
@@ -47,7 +53,7 @@ def test_a_return_gets_its_dialect_in_a_generic_function():
     ("marked", "words", "reason"),
     [
         ('%0 = $0"arith.addi"() : () -> i32', "custom", "first fix the error"),
-        ('func.func $0@f(%a: i1 loc("x")) {\n  return\n}', "func.func in generic", "locations"),
+        (f"%n = index.constant 1\n{GENERIC_LOOP}", "scf.for in custom", "locations"),
         ("#a = 1\nmy.op $0#a", "everywhere", "syntax is not known"),
         ('#a = 1\n"my.op"() {b = #my.b<$0#a>} : () -> ()', "#a here", "syntax is not known"),
         ("!f = () -> ()\nfunc.func private @f() -> $0!f", " here", "would"),
@@ -116,3 +122,10 @@ def test_renumbering():
 def test_forms_within_an_op_whose_syntax_is_unknown():
     text = "my.func @f(%a: i1) {\n  %b = $0arith.andi %a, %a : i1\n}\n"
     assert '%b = "arith.andi"(%a, %a) : (i1, i1) -> i1' in after(text, "generic")
+
+
+def test_arguments_keep_their_written_locations_and_get_no_others():
+    text = 'func.func @f(%a: i1 loc("x"), %b: i1, %c: i1 loc(#late)) {\n  return\n}\n#late = loc("a.py":1:2)\n'
+    generic = after(text.replace("@f", "$0@f"), "all in it in generic")
+    assert '^bb0(%a: i1 loc("x"), %b: i1, %c: i1 loc(#late)):\n  "func.return"() : () -> ()\n' in generic
+    assert after(generic.replace('"func.func', '$0"func.func'), "all in it in custom") == text

@@ -135,7 +135,9 @@ def _print_for(p: Printer, op: Operation) -> None:
     step = op.attribute("step", IntegerAttr).value
     if step < 0:
         raise Unreadable
-    p.write(f" {p.value(op.body.arguments[0])} = {_bound_text(p, op, 'lower')} to {_bound_text(p, op, 'upper')}")
+    variable = op.body.arguments[0]
+    p.write(" ", p.value(variable), p.argument_location(variable))
+    p.write(f" = {_bound_text(p, op, 'lower')} to {_bound_text(p, op, 'upper')}")
     p.write(f" step {step}" if step != 1 else "")
     structured.print_iter_args(p, op, op.operand_group("inits"))
     structured.print_body(p, op.regions[0])

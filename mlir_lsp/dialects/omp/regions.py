@@ -109,7 +109,7 @@ def _parse_loop_nest(p: OpParser, draft: Draft) -> None:
         p.expect(")")
     if p.accept_keyword("tiles"):
         draft.attributes["tile_sizes"] = DenseArrayAttr(I64, tuple(p.delimited("()", p.integer)))
-    draft.regions.append(p.region([Argument(counter.use, type_) for counter in counters]))
+    draft.regions.append(p.region([Argument(counter.use, type_, counter.location) for counter in counters]))
     p.attr_dict()
 
 

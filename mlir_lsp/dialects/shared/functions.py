@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
-from mlir_lsp.ir.operation import Operation, Region
+from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.problems import At, Problem, Why, at_op
 from mlir_lsp.ir.types import FunctionType, Type, may_be_equal
 from mlir_lsp.syntax.cursor import Unreadable
@@ -102,19 +102,22 @@ def print_symbol_header(p: Printer, op: Operation) -> None:
 def print_signature(
     p: Printer, op: Operation, inputs: Sequence[Type], results: Sequence[Type], is_variadic: bool = False
 ) -> None:
-    def with_attributes(texts: Sequence[str], name: str) -> list[str]:
+    def with_attributes(items: Sequence[Value | Type], name: str) -> list[str]:
         lists = op.optional_attribute(name, ArrayAttr)
-        extras = [p.attribute(item) for item in lists.items] if lists else ["{}"] * len(texts)
-        if lists and (len(extras) != len(texts) or set(extras) <= {"{}"}):
+        extras = [p.attribute(item) for item in lists.items] if lists else ["{}"] * len(items)
+        if lists and (len(extras) != len(items) or set(extras) <= {"{}"}):
             # The signature would read back without this list.
             raise Unreadable
-        return [text if extra == "{}" else f"{text} {extra}" for text, extra in zip(texts, extras, strict=True)]
+        return [text_of(item, "" if extra == "{}" else f" {extra}") for item, extra in zip(items, extras, strict=True)]
+
+    def text_of(item: Value | Type, attributes: str) -> str:
+        return p.argument(item, attributes) if isinstance(item, Value) else p.type(item) + attributes
 
     body = op.regions[0].blocks if op.regions else ()
-    written = [p.argument(value) for value in body[0].arguments[: len(inputs)]] if body else [*map(p.type, inputs)]
+    written = body[0].arguments[: len(inputs)] if body else inputs
     p.write("(", ", ".join(with_attributes(written, "arg_attrs") + ["..."] * is_variadic), ")")
     if "res_attrs" in op.attributes:
-        p.write(" -> (", ", ".join(with_attributes([*map(p.type, results)], "res_attrs")), ")")
+        p.write(" -> (", ", ".join(with_attributes(results, "res_attrs")), ")")
     elif results:
         p.write(" ", p.arrow_types(results))
 

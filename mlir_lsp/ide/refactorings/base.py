@@ -72,5 +72,5 @@ def _facts(reading: Reading) -> Iterator[tuple[object, ...]]:
     for op in reading.module.op.walk():
         blocks = [[(numbered([b, *b.arguments]), b.argument_types, len(b.ops)) for b in r.blocks] for r in op.regions]
         uses = numbered([value.target or value for value in op.operands]), numbered(op.successors), op.operand_types
-        has_location = op.source.location is not None
+        has_location = op.location is not None
         yield op.name, op.source.status, stated(op), uses, numbered(op.results), op.result_types, blocks, has_location

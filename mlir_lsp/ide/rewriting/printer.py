@@ -7,8 +7,8 @@ from itertools import zip_longest
 from mlir_lsp.ide.rewriting.changes import Changes, plain_name
 from mlir_lsp.ide.rewriting.gaps import Seam, fill_seams
 from mlir_lsp.ide.rewriting.snapshot import TOKEN, Item
-from mlir_lsp.ir.module import Alias, Module
-from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region
+from mlir_lsp.ir.module import Alias
+from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region, Value
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
@@ -27,6 +27,7 @@ class KeepingPrinter(Printer):
         self.changes, self.before = changes, changes.before
         self._directives = directives
         self._waiting_aliases = [(span.start, alias) for span, alias in directives.items() if alias][::-1]
+        self._alias_names = {alias.value: alias.name for _, alias in self._waiting_aliases}
         self.checkpoint: Checkpoint | None = None
         self._reprinted: set[Operation] = set()
         self._by_span = {old.span: op for op, old in self.before.ops.items()}
@@ -54,7 +55,7 @@ class KeepingPrinter(Printer):
 
     def _allow_aliases(self, offset: int) -> None:
         while self._waiting_aliases and self._waiting_aliases[-1][0] < offset:
-            self.use_aliases(Module(self.before.root, [self._waiting_aliases.pop()[1]]))
+            self.use_aliases([self._waiting_aliases.pop()[1]])
 
     def _op(self, op: Operation, before_result: bool) -> None:
         if self.checkpoint and op.origin:
@@ -74,9 +75,15 @@ class KeepingPrinter(Printer):
             return
         self._reprinted.add(op)
         super()._op(op, before_result)
-        if source and source.source.location is not None and self.before.ops[source].span:
+        if source and source.location and self.before.ops[source].span:
             tail = self.before.own_text(source)[-1]
             self.write(" ", tail[max(token.start() for token in TOKEN.finditer(tail) if token["location"]) :])
+
+    def argument_location(self, argument: Value) -> str:
+        """Only a location that the user wrote. As a whole location, an alias may be used above its definition."""
+        if argument.location is None:
+            return ""
+        return f" loc({self._alias_names.get(argument.location) or self.inner_location(argument.location)})"
 
     def _may_keep(self, op: Operation) -> bool:
         region = self.before.ops[op].region

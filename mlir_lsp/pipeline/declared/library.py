@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from mlir_lsp.ir.attributes import StringAttr
-from mlir_lsp.ir.operation import BUILT, Operation
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.source.similarity import closest, either
@@ -82,7 +82,9 @@ class Importer:
         """Their places and locations in the library mean nothing here, so they take those of `user`."""
         names = self._names.get(_table_of(user), {})
         for op in (inner for copy in copies for inner in copy.walk()):
-            op.origin, op.source = user.origin, BUILT
+            op.take_place_of(user)
+            for argument in op.block_arguments():
+                argument.location = None
             rename_references(op, names)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr, OpaqueAttr
+from mlir_lsp.ir.attributes import UNKNOWN_ATTR, UNKNOWN_LOCATION, LocationAttr, OpaqueAttr
 from mlir_lsp.syntax.cursor import SUFFIX, token
 from mlir_lsp.syntax.literals.numbers import natural
 
@@ -12,16 +12,13 @@ if TYPE_CHECKING:
     from mlir_lsp.syntax.literals.parser import LiteralParser
     from mlir_lsp.syntax.literals.printer import LiteralPrinter
 
-UNKNOWN_LOCATION = LocationAttr("unknown")
-
 _plain_file = token(r'loc\("([^"\\\n]*)":([0-9]{1,9}):([0-9]{1,9})\)')
 _alias = token(f"#{SUFFIX}")
 
 
 def read(p: LiteralParser, allow_forward: bool) -> LocationAttr:
     if plain := p.match(_plain_file):
-        line, column = int(plain[3]), int(plain[4])
-        return LocationAttr("file", (plain[2], line, column, line, column))
+        return LocationAttr.at(plain[2], int(plain[3]), int(plain[4]))
     p.expect_keyword("loc")
     p.expect("(", "in location")
     alias = _alias(p.text, p.pos) if allow_forward else None
