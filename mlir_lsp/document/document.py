@@ -16,7 +16,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.project.config import Config
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
+from mlir_lsp.source.buffer import TextBuffer, common_length, normalise_line_ends
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
@@ -91,8 +91,8 @@ class Document:
     def replace_all(self, text: str) -> None:
         """Costs only what differs, for clients that send the whole text."""
         old, new = self.buffer.text, normalise_line_ends(text)
-        head = _common_length(old, new)
-        tail = _common_length(old[head:][::-1], new[head:][::-1])
+        head = common_length(old, new)
+        tail = common_length(old[head:][::-1], new[head:][::-1])
         self.edit(head, len(old) - tail, new[head : len(new) - tail])
 
     def analyse(self, checkpoint: Checkpoint | None = None) -> "Document":
@@ -187,12 +187,3 @@ def misspelling(
         return None
     found = to_diagnostic(problem, node, Places(part))
     return replace(found, code=CODE, severity=CODES[CODE].severity, message=f"there is no dialect '{dialect}'")
-
-
-def _common_length(a: str, b: str) -> int:
-    """Of the prefix that they share."""
-    low, high = 0, min(len(a), len(b))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if a[low:middle] == b[low:middle] else (low, middle - 1)
-    return low

@@ -115,3 +115,16 @@ class TextBuffer:
                 found.append(start + at)
                 at = chunk.text.find(needle, at + 1)
         return found
+
+
+def common_length(a: str, b: str) -> int:
+    """Returns the length of the prefix that the texts share."""
+    low = 0
+    high = min(len(a), len(b))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if a[low:middle] == b[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low

@@ -111,7 +111,9 @@ def test_a_folder_is_checked_in_order(tmp_path):
 def test_check_reads_stdin_and_imports_nothing_heavy(tmp_path):
     done = python("-X", "importtime", "-m", "mlir_lsp", "check", "-", input=WRONG, cwd=tmp_path)
     assert done.stdout.startswith("<stdin>:2:22")
-    assert [name for name in ("pygls", "lsprotocol", "llvmlite", "lark", "numpy", "islpy") if name in done.stderr] == []
+    assert [
+        name for name in ("pygls", "lsprotocol", "llvmlite", "lark", "numpy", "islpy", "tomlkit") if name in done.stderr
+    ] == []
 
 
 def test_wrong_usage_exits_with_2():
