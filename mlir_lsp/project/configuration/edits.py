@@ -36,8 +36,8 @@ def add_to_list(text: str, path: Sequence[str], names: Sequence[str]) -> list[Te
 
 
 def _difference(old: str, new: str) -> TextEdit:
-    """Returns one edit, from the start of a line, that turns the old text into the new."""
-    start = old.rfind("\n", 0, common_length(old, new)) + 1
+    """Returns the smallest single edit that turns the old text into the new."""
+    start = common_length(old, new)
     tail = common_length(old[start:][::-1], new[start:][::-1])
     return TextEdit(Span(start, len(old) - tail), new[start : len(new) - tail])
 
@@ -45,7 +45,7 @@ def _difference(old: str, new: str) -> TextEdit:
 def _above_comments(text: str, edit: TextEdit) -> TextEdit:
     """Moves a new key above the comments that end its table, as those belong to the next table."""
     start, end = edit.span
-    if start < end or start == len(text):
+    if start < end or start == len(text) or not text.endswith("\n", 0, start):
         return edit
     for line in reversed(text[:start].split("\n")[:-1]):
         ends_string = '"""' in line or "'''" in line
