@@ -64,7 +64,8 @@ class AffineExpr(Interned):
 
     def walk(self) -> Iterator["AffineExpr"]:
         """Every subexpression, left to right, operands before their operator."""
-        reversed_order, pending = [], [self]
+        reversed_order = []
+        pending = [self]
         while pending:
             expr = pending.pop()
             reversed_order.append(expr)
@@ -181,7 +182,9 @@ class IntegerSet(Attribute):
     constraints: tuple[tuple[AffineExpr, bool], ...]
 
 
-ZERO, ONE, MINUS_ONE = Const(0), Const(1), Const(-1)
+ZERO = Const(0)
+ONE = Const(1)
+MINUS_ONE = Const(-1)
 
 _ARITHMETIC: dict[Kind, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -204,7 +207,8 @@ class _Facts(NamedTuple):
     divisor: int
 
 
-_DIM_FACTS, _SYMBOL_FACTS = _Facts(False, True, 1), _Facts(True, True, 1)
+_DIM_FACTS = _Facts(False, True, 1)
+_SYMBOL_FACTS = _Facts(True, True, 1)
 
 
 def _facts(expr: AffineExpr) -> _Facts:
@@ -214,7 +218,8 @@ def _facts(expr: AffineExpr) -> _Facts:
         return _DIM_FACTS if isinstance(expr, Dim) else _SYMBOL_FACTS
     facts: _Facts | None = getattr(expr, "_facts", None)
     if facts is None:
-        left, right = _facts(expr.left), _facts(expr.right)
+        left = _facts(expr.left)
+        right = _facts(expr.right)
         constant = expr.right.value if isinstance(expr.right, Const) else None
         if expr.kind == "*":
             divisor = abs(_wrapped(left.divisor * right.divisor))

@@ -136,7 +136,8 @@ class OpaqueAttr(Attribute, Opaque):
 
 UNKNOWN_ATTR = UnknownAttr()
 UNIT = UnitAttr()
-TRUE, FALSE = IntegerAttr(1, I1), IntegerAttr(0, I1)
+TRUE = IntegerAttr(1, I1)
+FALSE = IntegerAttr(0, I1)
 
 #: How a `?` is stored in arrays of static sizes and offsets.
 DYNAMIC = -(2**63)

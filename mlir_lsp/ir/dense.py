@@ -45,19 +45,22 @@ def from_memory(type_: RankedType, data: bytes) -> DenseElementsAttr:
 
 
 def fits_hex(type_: RankedType, text: str) -> bool:
-    size, count = len(text) // 2 - 1, type_.count or 0
+    size = len(text) // 2 - 1
+    count = type_.count or 0
     if _is_packed(type_.element):
         return size == (count + 7) // 8 or (size == 1 and text[2:].upper() in ("00", "FF"))
     return size in (byte_size(type_.element), byte_size(type_.element) * count)
 
 
 def is_splat(attribute: DenseElementsAttr) -> bool:
-    data, element = attribute.data, attribute.type.element
+    data = attribute.data
+    element = attribute.type.element
     if not isinstance(data, str):
         return len(data) == 1
     if _is_packed(element):
         return len(set(stored_elements(attribute))) == 1
-    raw, size = to_bytes(attribute), byte_size(element)
+    raw = to_bytes(attribute)
+    size = byte_size(element)
     return raw[size:] == raw[:-size]
 
 
@@ -65,7 +68,9 @@ def stored_elements(attribute: DenseElementsAttr) -> tuple[Any, ...]:
     """All the stored elements; a splat may give just one."""
     if not isinstance(attribute.data, str):
         return attribute.data
-    raw, element, count = to_bytes(attribute), attribute.type.element, attribute.type.count or 0
+    raw = to_bytes(attribute)
+    element = attribute.type.element
+    count = attribute.type.count or 0
     if _is_packed(element):
         count = count if count <= 8 * len(raw) else 1
         return tuple(wrap_integer(raw[i >> 3] >> (i & 7) & 1, element) for i in range(count))
@@ -84,7 +89,9 @@ def first_stored(attribute: DenseElementsAttr) -> Any:
 
 def sparse_entries(attribute: SparseElementsAttr) -> dict[int, Any]:
     """The stored elements that are given, by their row-major place. Of two for one place, MLIR takes the first."""
-    shape, given, indices = attribute.type.shape, stored_elements(attribute.values), iter(elements(attribute.indices))
+    shape = attribute.type.shape
+    given = stored_elements(attribute.values)
+    indices = iter(elements(attribute.indices))
     entries: dict[int, Any] = {}
     for number in range(attribute.values.type.count or 0):
         place = 0
@@ -111,7 +118,8 @@ def byte_size(element: Type) -> int:
 
 def to_bytes(attribute: DenseElementsAttr) -> bytes:
     """The bytes of the hex form: little-endian, with one-bit elements packed. A splat may give just one element."""
-    data, element = attribute.data, attribute.type.element
+    data = attribute.data
+    element = attribute.type.element
     if isinstance(data, str):
         return bytes.fromhex(data[2:])
     if _is_packed(element):
@@ -120,8 +128,10 @@ def to_bytes(attribute: DenseElementsAttr) -> bytes:
         digits = "".join("1" if bit else "0" for bit in reversed(data))
         return int(digits or "0", 2).to_bytes((len(data) + 7) // 8, "little")
     if isinstance(element, ComplexType):
-        data, element = tuple(part for pair in data for part in pair), element.element
-    size, mask = byte_size(element), (1 << (bit_width(element) or 0)) - 1
+        data = tuple(part for pair in data for part in pair)
+        element = element.element
+    size = byte_size(element)
+    mask = (1 << (bit_width(element) or 0)) - 1
     return b"".join([(value & mask).to_bytes(size, "little") for value in data])
 
 
@@ -130,7 +140,8 @@ def _is_packed(element: Type) -> bool:
 
 
 def _unpack(raw: bytes, element: Type) -> tuple[int, ...]:
-    size, width = byte_size(element), bit_width(element) or 0
+    size = byte_size(element)
+    width = bit_width(element) or 0
     if not size:
         return (0,)
     is_unsigned = isinstance(element, FloatType) or (isinstance(element, IntegerType) and element.signedness == "u")

@@ -122,7 +122,8 @@ def _rounded(value: float, form: Format) -> int:
 
 
 def _decode(bits: int, form: Format) -> float:
-    sign, magnitude = -1.0 if bits & form.sign else 1.0, bits % form.sign
+    sign = -1.0 if bits & form.sign else 1.0
+    magnitude = bits % form.sign
     if magnitude > form.largest or (form.special == "minus-zero" and bits == form.sign):
         return math.copysign(math.inf if form.special == "ieee" and magnitude == form.infinity else math.nan, sign)
     exponent, significand = divmod(magnitude, 1 << form.mantissa)

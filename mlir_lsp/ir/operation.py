@@ -135,7 +135,8 @@ class Node:
 
     @property
     def start(self) -> int:
-        total, node = 0, self
+        total = 0
+        node = self
         while (parent := node.parent) is not None:
             total += node.offset if node.offset >= 0 else parent.length + node.offset
             node = parent
@@ -215,7 +216,9 @@ class Operation(Node):
         successors: Iterable["Block"] = (),
     ) -> "Operation":
         op = Operation(definition, dict(attributes or {}))
-        op.operands, op.regions, op.successors = list(operands), list(regions), list(successors)
+        op.operands = list(operands)
+        op.regions = list(regions)
+        op.successors = list(successors)
         op.results = [Value(type_, op) for type_ in result_types]
         for value in op.operands:
             value.users.append(op)

@@ -80,14 +80,19 @@ def _indent(text: str, line_start: int) -> int:
 def _unpaired_in(chunk: Chunk, next_indent: int) -> list[_Brace]:
     notes: _Notes = chunk.notes
     if notes.next_indent != next_indent:
-        notes.next_indent, notes.unpaired = next_indent, []
-        text, line_start, line_end, indent = chunk.text, 0, -1, 0
+        notes.next_indent = next_indent
+        notes.unpaired = []
+        text = chunk.text
+        line_start = 0
+        line_end = -1
+        indent = 0
         for found in _BRACE_OR_HIDDEN.finditer(text):
             at = found.start()
             if text[at] not in "{}":
                 continue
             if at > line_end:
-                line_start, line_end = text.rfind("\n", 0, at) + 1, text.find("\n", at) % (len(text) + 1)
+                line_start = text.rfind("\n", 0, at) + 1
+                line_end = text.find("\n", at) % (len(text) + 1)
                 indent = _indent(text, line_start)
             if text[at] == "{":
                 continues = not _STARTS_STATEMENT(text, line_start + indent, line_start + _LOOK_AROUND)

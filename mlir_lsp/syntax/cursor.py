@@ -77,7 +77,8 @@ class Cursor:
     def match(self, matcher: Callable[[str, int], re.Match[str] | None]) -> re.Match[str] | None:
         found = matcher(self.text, self.pos)
         if found:
-            self.end, self.pos = found.end(1), found.end()
+            self.end = found.end(1)
+            self.pos = found.end()
         return found
 
     def peek(self) -> str:

@@ -17,7 +17,9 @@ class Use:
     __slots__ = ("end", "name", "start")
 
     def __init__(self, name: str, start: int, end: int) -> None:
-        self.name, self.start, self.end = name, start, end
+        self.name = name
+        self.start = start
+        self.end = end
 
 
 class Argument:

@@ -38,7 +38,8 @@ def layout_of(node: Operation | Block, text: str, registry: Registry, aliases: A
     """`text` is the op's, or the label's, and `repair` counts from its start."""
     parser = _Recorder(text, registry, aliases)
     layout = parser.layout = Layout()
-    parser.memoise, parser.repair = False, repair
+    parser.memoise = False
+    parser.repair = repair
     if isinstance(node, Block):
         parser.block_label()
         layout.name = Span(0, len(node.label or ""))
@@ -54,7 +55,8 @@ def layout_of(node: Operation | Block, text: str, registry: Registry, aliases: A
     quoted = text.startswith('"', draft.name_start) and draft.name_end - draft.name_start > 2
     layout.name = Span(draft.name_start + quoted, max(draft.name_start + 1, draft.name_end - quoted))
     layout.results = [_span(use) for use, count in draft.result_names for _ in range(count)]
-    layout.operands, layout.successors = list(map(_span, draft.uses)), list(map(_span, draft.successors))
+    layout.operands = list(map(_span, draft.uses))
+    layout.successors = list(map(_span, draft.successors))
     if not node.is_read:
         layout.uses = [(use.name, _span(use)) for use in draft.uses]
     return layout
@@ -89,11 +91,13 @@ class _Recorder(Parser):
             self.layout.arguments.append(entry)
 
     def type(self) -> Type:
-        start, found = self.pos, super().type()
+        start = self.pos
+        found = super().type()
         self.layout.types.append((found, Span(start, self.end)))
         return found
 
     def attribute(self, type: Type | None = None) -> Attribute:
-        start, found = self.pos, super().attribute(type)
+        start = self.pos
+        found = super().attribute(type)
         self.layout.attributes.append((found, Span(start, self.end)))
         return found

@@ -38,7 +38,8 @@ class OpParser(LiteralParser):
         if not found:
             return None
         start = self.pos
-        self.end, self.pos = found.end(1), found.end()
+        self.end = found.end(1)
+        self.pos = found.end()
         return Use(value_name(found[2], found[3]) if found[3] else found[2], start, self.end)
 
     def operand(self) -> Use:
@@ -128,7 +129,8 @@ class OpParser(LiteralParser):
 
     def properties(self) -> None:
         """An optional `<{...}>`."""
-        start, draft = self.pos, self.draft
+        start = self.pos
+        draft = self.draft
         if not self.accept("<"):
             return
         found = self.attribute()

@@ -25,7 +25,8 @@ class _Tracer(Printer):
     """Marks the pieces themselves, as the printer may take back what it has written."""
 
     def text_of(self, op: Operation, before_result: bool = False) -> str:
-        self._current, self.owners = op, [op]
+        self._current = op
+        self.owners = [op]
         self.body = super().text_of(op, before_result)
         for piece in self._out:
             self.owners += [piece.owner if isinstance(piece, _LineBreak) else self.owners[-1]] * piece.count("\n")
@@ -39,6 +40,7 @@ class _Tracer(Printer):
     def _op(self, op: Operation, before_result: bool) -> None:
         if self._out and isinstance(self._out[-1], _LineBreak):
             self._out[-1].owner = op
-        outer, self._current = self._current, op
+        outer = self._current
+        self._current = op
         super()._op(op, before_result)
         self._current = outer

@@ -69,8 +69,11 @@ class Parser(OpParser):
     def file(self) -> Operation:
         """A module around everything in the text."""
         module = Operation(self.registry.op("builtin.module") or NOT_AN_OP, {})
-        region, block = Region(), Block()
-        module.regions, region.parent, region.default_dialect = [region], module, "builtin"
+        region = Region()
+        block = Block()
+        module.regions = [region]
+        region.parent = module
+        region.default_dialect = "builtin"
         module.length = region.length = region.append(block).length = len(self.text) + 1
         self.located = Located(self.defined_aliases)
         block.ops = self.statements(block, 0)
@@ -85,7 +88,9 @@ class Parser(OpParser):
         self, block: Block, block_start: int, dedent: int | None = None, stop: Callable[[int], bool] | None = None
     ) -> list[Operation]:
         """The ops up to the end of the block, or to the first offset that `stop` accepts."""
-        text, ops, watchful = self.text, [], stop is not None or dedent is not None
+        text = self.text
+        ops = []
+        watchful = stop is not None or dedent is not None
         templates = self._templates[self.default_dialect]
         while True:
             start = self.pos
@@ -97,7 +102,9 @@ class Parser(OpParser):
             if line and self.memoise:
                 ready = templates.ready.get(line.groups())
                 if type(ready) is tuple:
-                    op, self.end, self.pos = make_op(ready), line.end(1) - ready[0].tail, line.end()
+                    op = make_op(ready)
+                    self.end = line.end(1) - ready[0].tail
+                    self.pos = line.end()
                 else:
                     entered = ready.enter(self, line) if type(ready) is Entrance else None
                     op = entered or templates.parse(self, line, ready is not None)
@@ -107,7 +114,9 @@ class Parser(OpParser):
                 break
             else:
                 op = (not self.depth and self.memoise and shortcuts.location_alias(self)) or self.statement()
-            op.parent, op.offset, op.length = block, start - block_start, self.end - start
+            op.parent = block
+            op.offset = start - block_start
+            op.length = self.end - start
             ops.append(op)
             if start > self._next_checkpoint and self.checkpoint:
                 self._next_checkpoint = start + _CHECKPOINT_EVERY
@@ -141,7 +150,8 @@ class Parser(OpParser):
             if head[2]:
                 draft.result_names.append((Use(head[2], draft.start, head.end(2)), 1))
             draft.name_start, draft.name_end = head.span(3)
-            self.end, self.pos = draft.name_end, head.end()
+            self.end = draft.name_end
+            self.pos = head.end()
             self._custom_form(draft, head[3])
         elif not self.depth and (self.at("{-#") or self.peek() in "#!"):
             return self._directive(draft)
@@ -177,7 +187,8 @@ class Parser(OpParser):
             self._custom_form(draft, name)
             return
         name = self.string()
-        draft.name_end, draft.default_dialect = self.end, self.default_dialect
+        draft.name_end = self.end
+        draft.default_dialect = self.default_dialect
         if not name or "\0" in name:
             self.fail("an operation's name cannot be empty or hold a null character", draft.name_start)
         draft.definition = self.registry.op(name) or self._unknown(draft, name, generic=True)
@@ -254,7 +265,9 @@ class Parser(OpParser):
 
     def _skim(self, draft: Draft, error: ParseError | None) -> Operation:
         reach = max(self.pos, error.end if error else 0, self.gave_up_at)
-        self.reach, self.gave_up_at, self.draft = max(self.reach, reach), 0, draft
+        self.reach = max(self.reach, reach)
+        self.gave_up_at = 0
+        self.draft = draft
         skimmer = Skimmer(self)
         if error and error.code == "unmatched-brace":
             op = Operation(NOT_AN_OP, {}, Source(Status.BROKEN))
@@ -284,7 +297,8 @@ class Parser(OpParser):
         return found
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
-        start, draft = self.pos, self.draft
+        start = self.pos
+        draft = self.draft
         if self.parsed_ahead and (region := self.parsed_ahead.pop(start, None)):
             draft.parsed_regions.append(region)
             self.seek(start + region.length)
@@ -312,7 +326,8 @@ class Parser(OpParser):
 
     def _fill(self, region: Region, start: int, arguments: Sequence[Argument]) -> Region:
         draft = self.draft
-        region.offset, region.default_dialect = start - draft.start, draft.default_dialect
+        region.offset = start - draft.start
+        region.default_dialect = draft.default_dialect
         known = self.reusable.get(start) if self.reusable else None
         if known and self._can_reuse(known, draft):
             self.stubs[region] = known
@@ -320,11 +335,13 @@ class Parser(OpParser):
             self.seek(start + known.length)
         else:
             outer = self.default_dialect, self.reusable
-            self.default_dialect, self.reusable = draft.default_dialect, None
+            self.default_dialect = draft.default_dialect
+            self.reusable = None
             self.depth += 1
             self._blocks(region, start, arguments)
             self.depth -= 1
-            (self.default_dialect, self.reusable), self.draft = outer, draft
+            (self.default_dialect, self.reusable) = outer
+            self.draft = draft
         region.length = self.end - start
         draft.parsed_regions.append(region)
         return region
@@ -335,16 +352,20 @@ class Parser(OpParser):
 
     def _entry_block(self, region: Region, arguments: Sequence[Argument]) -> Block:
         block = Block()
-        block.parent, block.offset, region.blocks = region, 1, [block]
+        block.parent = region
+        block.offset = 1
+        region.blocks = [block]
         if arguments:
             block.arguments = [Value(each.type, block, each.use.name, each.location) for each in arguments]
         return block
 
     def _blocks(self, region: Region, region_start: int, arguments: Sequence[Argument]) -> None:
-        text, dedent = self.text, None
+        text = self.text
+        dedent = None
         if region.is_unopened or region_start in self.repair.unclosed:
             dedent = region.dedent = max(0, indentation(text, self.draft.start))
-        block, block_start = None, region_start + 1
+        block = None
+        block_start = region_start + 1
         if arguments or text[self.pos : self.pos + 1] not in _BLOCK_ENDS or self.pos in self.repair.strays:
             block = self._entry_block(region, arguments)
             block.ops = self.statements(block, block_start, dedent)
@@ -374,27 +395,33 @@ class Parser(OpParser):
                 self._labels[line[1]] = block
             return block
         block = Block()
-        block.label, block.label_length = model.label, model.label_length
+        block.label = model.label
+        block.label_length = model.label_length
         block.arguments = [Value(value.type, block, value.name, value.location) for value in model.arguments]
-        self.end, self.pos = line.end(1), line.end()
+        self.end = line.end(1)
+        self.pos = line.end()
         return block
 
     def block_label(self) -> Block:
-        start, block = self.pos, Block()
+        start = self.pos
+        block = Block()
         draft = self.draft = Draft(start, NOT_AN_OP, None)
         try:
             block.label = self.successor().name
             arguments = self.optional_delimited("()", self.typed_argument)
             self.expect(":", "after the block's name")
         except (ParseError, Unreadable) as error:
-            self.reach, self.gave_up_at = max(self.reach, self.pos, self.gave_up_at), 0
+            self.reach = max(self.reach, self.pos, self.gave_up_at)
+            self.gave_up_at = 0
             end = start + len(_rest_of_label(self.text, start)[0].rstrip())  # type: ignore[index]
             self.seek(end)
             arguments = [Argument(Use(name[0], *name.span())) for name in _names_in(self.text, start, end)]
-            block.label, block.is_broken = block.label or "^", True
+            block.label = block.label or "^"
+            block.is_broken = True
             if isinstance(error, ParseError):
                 first = min(error.start, end - 1) - start
                 draft.flaws.append(error.problem(first, max(first + 1, min(error.end, end) - start)))
         block.arguments = [Value(each.type, block, each.use.name, each.location) for each in arguments]
-        block.label_length, block.flaws = self.end - start, draft.flaws
+        block.label_length = self.end - start
+        block.flaws = draft.flaws
         return block

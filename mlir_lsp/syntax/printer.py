@@ -208,12 +208,14 @@ class Printer(LiteralPrinter):
             self._out[slot] = f"{self.namer.results(op)} = "
 
     def _custom_form(self, op: Operation, before_result: bool) -> bool:
-        definition, hook = op.definition, hooks.PRINTERS.get(op.definition.hook_key)
+        definition = op.definition
+        hook = hooks.PRINTERS.get(op.definition.hook_key)
         if not has_custom_form(definition):
             return False
         dialect, _, short = op.name.partition(".")
         self.write(short if dialect == self.default_dialect and "." not in short else op.name)
-        self._inner_dialect, self._open_operand_at = definition.default_dialect or "", -1
+        self._inner_dialect = definition.default_dialect or ""
+        self._open_operand_at = -1
         outer = self.indent, self.default_dialect
         try:
             if hook:

@@ -57,7 +57,9 @@ class Skimmer:
     """Reads on from the parser's draft's name. The op ends where a line looks like the start of something else."""
 
     def __init__(self, parser: "Parser") -> None:
-        self.parser, self.draft, self.text = parser, parser.draft, parser.text
+        self.parser = parser
+        self.draft = parser.draft
+        self.text = parser.text
         self.indent = max(0, indentation(parser.text, self.draft.start))
         self.uses: list[Use] = []
         self.labels: list[Use] = []
@@ -73,10 +75,12 @@ class Skimmer:
         self.is_broken = status is Status.BROKEN
         self.parser.seek(self._find_end())
         draft = self.draft
-        draft.uses, draft.successors = self.uses, self.labels
+        draft.uses = self.uses
+        draft.successors = self.labels
         source = Source(status, [UNKNOWN] * len(self.uses))
         source.is_parsed = False
-        source.labels, source.symbol = [label.name for label in self.labels], self.symbol
+        source.labels = [label.name for label in self.labels]
+        source.symbol = self.symbol
         op = Operation(draft.definition, {}, source)
         op.operand_names = [use.name for use in self.uses]
         if self.regions:
@@ -94,7 +98,8 @@ class Skimmer:
                 end = pos + skipped
             if not piece:
                 return end
-            kind, pos = piece.lastgroup, piece.end()
+            kind = piece.lastgroup
+            pos = piece.end()
             if kind == "line":
                 pos = _trivia(text, stop).end()  # type: ignore[union-attr]
                 if self._starts_something_else(pos, end):
@@ -123,7 +128,8 @@ class Skimmer:
 
     def _brace(self, at: int) -> int | None:
         """Where to carry on; None at the brace that closes the region around the op."""
-        parser, text = self.parser, self.text
+        parser = self.parser
+        text = self.text
         self.ends_plainly &= parser.repair == Repair()
         if text[at] == "}":
             if at in parser.repair.strays:

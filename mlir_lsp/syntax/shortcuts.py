@@ -44,7 +44,8 @@ def constant(parser: "Parser", line: re.Match[str], sources: dict[Hashable, Sour
     key = container, element
     op = Operation(definition, {"value": value}, sources.get(key) or sources.setdefault(key, Source()))
     op.results = (Value(type_, op, name),)
-    parser.end, parser.pos = line.end(1), line.end()
+    parser.end = line.end(1)
+    parser.pos = line.end()
     return op
 
 
@@ -53,5 +54,6 @@ def location_alias(parser: "Parser") -> Operation | None:
     if not found or found[1][1].isdigit() or parser.defined_aliases.find(found[1]) is not None:
         return None
     value = parser.defined_aliases[found[1]] = LocationAttr.at(found[2], int(found[3]), int(found[4]))
-    parser.end, parser.pos = found.end(5), found.end()
+    parser.end = found.end(5)
+    parser.pos = found.end()
     return Operation(ALIAS, {"name": StringAttr(found[1], None), "value": value}, _DIRECTIVE)

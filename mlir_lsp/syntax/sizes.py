@@ -44,7 +44,9 @@ class Resizer:
 
     def read(self, parser: "Parser", key: Key) -> Sized | None:
         pieces = _split_types("\n".join([piece or "" for piece in key]))
-        spellings, types, kinds = pieces[1::2], [], []
+        spellings = pieces[1::2]
+        types = []
+        kinds = []
         for spelling in spellings:
             if (known := self._kinds.get(spelling)) is None:
                 if not isinstance(type_ := parser.plain_type(spelling), RankedType):
@@ -62,7 +64,8 @@ class Resizer:
         types = dict(zip(old.types, line.types, strict=True))
         if isinstance(model, Template):
             return _resized(model, types)
-        opening, spellings = _copy(model), dict(zip(old.spellings, line.spellings, strict=True))
+        opening = _copy(model)
+        spellings = dict(zip(old.spellings, line.spellings, strict=True))
         opening.arguments = [(slot, types.get(type_, type_), location) for slot, type_, location in model.arguments]
         opening.then = {
             (_respelt(rest or "", spellings), following): _resized(closing, types)
@@ -147,7 +150,8 @@ def _respelt(text: str, spellings: Mapping[str, str]) -> str:
 
 
 def _resized(model: Template, types: Mapping[Type, Type]) -> Template:
-    old, swap = model.source, types.get
+    old = model.source
+    swap = types.get
     if not old.is_parsed:
         return model
     template = _copy(model)

@@ -34,7 +34,9 @@ class Template:
     """A line is split so that text and names alternate. A name's slot is its index there."""
 
     def __init__(self, op: Operation, draft: Draft, slots: dict[int, int], tail: int) -> None:
-        self.definition, self.attributes, self.source = op.definition, op.attributes, op.source
+        self.definition = op.definition
+        self.attributes = op.attributes
+        self.source = op.source
         self.location = op.location
         #: How much of the line, such as a comment, comes after the op.
         self.tail = tail
@@ -56,9 +58,11 @@ class Template:
             operands = [pieces[slot] + suffix for slot, suffix in self.operands]
             results = [(type_, pieces[slot] + suffix) for slot, suffix, type_ in self.results]
         elif self.results:
-            operands, results = pieces[3::2], ((self.results[0][2], pieces[1]),)
+            operands = pieces[3::2]
+            results = ((self.results[0][2], pieces[1]),)
         else:
-            operands, results = pieces[1::2], ()
+            operands = pieces[1::2]
+            results = ()
         return None if self.distinct and len(set(operands)) < len(operands) else (self, operands, results)
 
 
@@ -77,7 +81,8 @@ def make_op(stamp: Stamp) -> Operation:
 
 class Opening:
     def __init__(self, draft: Draft, arguments: Sequence[Argument], slots: dict[int, int]) -> None:
-        self.definition, self.default_dialect = draft.definition, draft.default_dialect
+        self.definition = draft.definition
+        self.default_dialect = draft.default_dialect
         self.arguments = [(slots[each.use.start], each.type, each.location) for each in arguments]
         self.symbol = slots.get(SYMBOL)
         self.then: Table = {}
@@ -92,7 +97,8 @@ class Entrance:
     __slots__ = ("arguments", "opening", "pieces", "then")
 
     def __init__(self, opening: Opening, pieces: list[str]) -> None:
-        self.opening, self.pieces = opening, pieces
+        self.opening = opening
+        self.pieces = pieces
         self.arguments = [
             Argument(Use(pieces[slot], 0, 0), type_, location) for slot, type_, location in opening.arguments
         ]
@@ -104,18 +110,21 @@ class Entrance:
         draft = parser.draft = Draft(start, self.opening.definition, self.opening.default_dialect)
         step: Stamp | Entrance | None = self
         while type(step) is Entrance:
-            parser.end, parser.pos = line.end(1), line.end()
+            parser.end = line.end(1)
+            parser.pos = line.end()
             region = parser.opened_region(step.arguments)
             following = match_rest(parser.text, parser.end) if region and is_ordinary(region) else None
             if following is None:
                 break
-            line, key = following, following.groups()
+            line = following
+            key = following.groups()
             step = step.then.get(key) or step._bind_next(key)
         if type(step) is not tuple:
             parser.parsed_ahead = {start + region.offset: region for region in draft.parsed_regions}
             parser.pos = start
             return None
-        op, regions = make_op(step), []
+        op = make_op(step)
+        regions = []
         if symbol := self.opening.symbol:
             op.attributes = {**op.attributes, "sym_name": StringAttr(self.pieces[symbol][1:], None)}
         for index, terminator in step[0].regions:
@@ -123,7 +132,9 @@ class Entrance:
             region.parent = op
             if terminator:
                 region.ensure_terminator(terminator)
-        op.regions, parser.end, parser.pos = regions, line.end(1) - step[0].tail, line.end()
+        op.regions = regions
+        parser.end = line.end(1) - step[0].tail
+        parser.pos = line.end()
         return op
 
     def _bind_next(self, key: Key) -> "Stamp | Entrance | None":

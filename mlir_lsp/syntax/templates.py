@@ -74,7 +74,8 @@ class Templates:
                     self.ready.clear()
                 self.ready[line.groups()] = bound
             if not isinstance(bound, Entrance):
-                parser.end, parser.pos = line.end(1) - bound[0].tail, line.end()
+                parser.end = line.end(1) - bound[0].tail
+                parser.pos = line.end()
                 return make_op(bound)
             if op := bound.enter(parser, line):
                 return op
@@ -92,7 +93,9 @@ class Templates:
         key = (line[2], *pieces[::2], None)
         template = self.table.get(key)
         if isinstance(template, Template) and (stamp := template.bind(pieces)):
-            op, parser.end, parser.pos = make_op(stamp), line.end(1), line.end()
+            op = make_op(stamp)
+            parser.end = line.end(1)
+            parser.pos = line.end()
             parser.located.give(op, location)
             return op
         op = parser.statement()
@@ -126,7 +129,8 @@ def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Mat
     if op.regions and not draft.parsed_regions:
         return
     for region, arguments in zip(draft.parsed_regions, draft.region_arguments, strict=False):
-        start, entry = draft.start + region.offset, region.blocks[0] if is_ordinary(region) else None
+        start = draft.start + region.offset
+        entry = region.blocks[0] if is_ordinary(region) else None
         following = match_rest(parser.text, start + region.length)
         if not (op.is_read and entry and following) or start != line.end(1) - 1 or "%" in following[1]:
             return
@@ -135,7 +139,9 @@ def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Mat
         opening = table.get(key)
         if not isinstance(opening, Opening):
             opening = table[key] = Opening(draft, arguments, slots)
-        table, key, line = opening.then, following.groups(), following
+        table = opening.then
+        key = following.groups()
+        line = following
     if parser.pos == line.end() and line.end(1) >= parser.end and not line[1].endswith("{"):
         table[key] = Template(op, draft, slots, line.end(1) - parser.end)
 
@@ -147,7 +153,8 @@ def _slots(op: Operation, draft: Draft, pieces: list[str]) -> dict[int, int] | N
     operands = pieces[1 + 2 * len(draft.result_names) :: 2]
     if draft.compares_names and len(set(operands)) < len(operands):
         return None
-    slots, at = {}, draft.start
+    slots = {}
+    at = draft.start
     for index in range(1, len(pieces), 2):
         at += len(pieces[index - 1])
         is_symbol = pieces[index][0] == "@"

@@ -83,7 +83,8 @@ def _value_type(field: AttrField, registry: Registry) -> Type | None:
 
 def _dense_array(p: OpParser, element: Type) -> Attribute:
     def item() -> int:
-        start, found = p.pos, p.attribute(element)
+        start = p.pos
+        found = p.attribute(element)
         if not isinstance(found, IntegerAttr | FloatAttr):
             p.fail("expected a number", start)
         return found.value if isinstance(found, IntegerAttr) else found.bits

@@ -51,7 +51,8 @@ def _constant(type_: Type) -> Resolver:
 
 
 def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Resolver:
-    source, derive = derivation.source, None if derivation.same else derivation.derive
+    source = derivation.source
+    derive = None if derivation.same else derivation.derive
 
     def resolve(p: OpParser, types: Types) -> Sequence[Type]:
         given = types.get(source, ()) if group else _attribute_type(p, source)

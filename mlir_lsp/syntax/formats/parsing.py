@@ -55,7 +55,8 @@ def _no_custom_form(p: OpParser, draft: Draft) -> None:
 
 class _Format:
     def __init__(self, definition: OpDef, format_: Sequence[FormatElement], registry: Registry) -> None:
-        self.definition, self.registry = definition, registry
+        self.definition = definition
+        self.registry = registry
         self.steps = self._steps(format_)
         written = {subject(element) for element in elements.nested(format_) if element[0] == "type"}
         for whole, groups in (("operands", definition.operands), ("results", definition.results)):
@@ -102,7 +103,8 @@ class _Format:
         rest = list(types.get("*operands", ()))
         for group in self.definition.operands if rest else ():
             count = len(parts.get(group.name, ())) if "*operands" not in parts else 1
-            types[group.name], rest = rest[:count], rest[count:]
+            types[group.name] = rest[:count]
+            rest = rest[count:]
         for index, group in enumerate(self.definition.results if "*results" in types else ()):
             types[group.name] = types["*results"][index : None if is_list(group) else index + 1]
 
@@ -309,14 +311,16 @@ class _Format:
     def _load(self, argument: FormatElement, p: OpParser, parts: Parts, types: Types) -> Any:
         if argument[0] == "code":
             return argument[1]
-        key, referred = self._key(argument), unqualified(argument[1])[0]
+        key = self._key(argument)
+        referred = unqualified(argument[1])[0]
         if key in self.definition.attributes or key.endswith("-dict"):
             return p.draft.attributes if key[0] == "*" else p.draft.attributes.get(key)
         found = (types if referred[0] == "type" else parts).get(key, [])
         return found if key[0] == "*" or is_list(find_part(self.definition, key)[1]) else next(iter(found), None)
 
     def _store(self, argument: FormatElement) -> Callable[[OpParser, Parts, Types, Any], bool]:
-        key, is_type = self._key(argument), unqualified(argument)[0][0] == "type"
+        key = self._key(argument)
+        is_type = unqualified(argument)[0][0] == "type"
         part = None if key[0] == "*" else find_part(self.definition, key)[1]
 
         def store(p: OpParser, parts: Parts, types: Types, value: Any) -> bool:
@@ -377,9 +381,11 @@ def _values(key: str, kind: str, many: bool, optional: bool) -> Step:
 
 def _functional_type(inputs: str, results: str) -> Step:
     def functional_type(p: OpParser, parts: Parts, types: Types) -> None:
-        start, found = p.pos, p.type()
+        start = p.pos
+        found = p.type()
         if not isinstance(found, FunctionType):
             p.fail("expected a function type such as (i32) -> i32", start)
-        types[inputs], types[results] = found.inputs, found.results
+        types[inputs] = found.inputs
+        types[results] = found.results
 
     return functional_type

@@ -25,14 +25,17 @@ _NO_STRING = ["no-string"]
 
 class FormatPrinter:
     def __init__(self, p: "Printer", op: Operation, format_: Sequence[FormatElement]) -> None:
-        self.p, self.op, self.definition = p, op, op.definition
+        self.p = p
+        self.op = op
+        self.definition = op.definition
         #: The attributes that the syntax shows, which the attribute dictionary then leaves out.
         self.shown = {group.segments for group in op.definition.operands if group.segments}
         self.sequence = list(self._present(format_))
         self.shown.update(element[1] for element in elements.nested(self.sequence) if element[0] == "var")
         if ["operands"] in self.sequence and OPERAND_SEGMENTS in op.attributes:
             raise Unreadable
-        self.wants_space, self.after_punctuation = True, False
+        self.wants_space = True
+        self.after_punctuation = False
 
     def print(self) -> None:
         for element in self.sequence:
@@ -110,10 +113,12 @@ class FormatPrinter:
     def _space(self) -> None:
         if self.wants_space or not self.after_punctuation:
             self.p.space()
-        self.wants_space, self.after_punctuation = True, False
+        self.wants_space = True
+        self.after_punctuation = False
 
     def _print(self, element: FormatElement, qualified: bool) -> None:
-        p, op = self.p, self.op
+        p = self.p
+        op = self.op
         match element:
             case ["literal", text]:
                 self._literal(text)
@@ -158,12 +163,14 @@ class FormatPrinter:
             if spelt[:1].isalpha():
                 self.p.end_word()
             self.p.write(spelt)
-            self.wants_space, self.after_punctuation = True, False
+            self.wants_space = True
+            self.after_punctuation = False
         elif field.has_default:
             raise Unreadable
 
     def _list(self, element: FormatElement, qualified: bool) -> None:
-        p, found = self.p, self._argument(element)
+        p = self.p
+        found = self._argument(element)
         self._space()
         if element[0] == "type" and isinstance(found, list) and not found:
             # MLIR reads no empty list of types.
@@ -191,7 +198,8 @@ class FormatPrinter:
             self.p.newline()
         elif text in SPACING:
             self.p.write(text)
-            self.wants_space, self.after_punctuation = False, True
+            self.wants_space = False
+            self.after_punctuation = True
         else:
             clings = ">)}]," if self.after_punctuation else "<>(){}[],"
             if self.wants_space and (len(text) > 1 or text not in clings):

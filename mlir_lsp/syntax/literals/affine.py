@@ -41,7 +41,8 @@ def _sum(p: LiteralParser, leaf: Leaf) -> AffineExpr:
 
 
 def _product(p: LiteralParser, leaf: Leaf, what: str) -> AffineExpr:
-    start, left = p.pos, _operand(p, leaf, what)
+    start = p.pos
+    left = _operand(p, leaf, what)
     while found := p.match(_multiplicative):
         kind: Any = found[1]
         if found["foreign"]:
@@ -87,7 +88,8 @@ def _identifiers(p: LiteralParser) -> tuple[int, int, Leaf]:
     names: dict[str, AffineExpr] = {}
 
     def define(make: Callable[[int], AffineExpr], before: int) -> None:
-        start, name = p.pos, p.optional_keyword() or p.expected("a bare identifier such as d0")
+        start = p.pos
+        name = p.optional_keyword() or p.expected("a bare identifier such as d0")
         if name in names:
             p.fail(f"redefinition of identifier '{shortened(name)}'", start, code="invalid-attribute")
         names[name] = make(len(names) - before)
@@ -98,7 +100,8 @@ def _identifiers(p: LiteralParser) -> tuple[int, int, Leaf]:
             advice = "declare a symbol, as in (d0)[s0], and pass the value in square brackets where the map is used"
             message = f"a map or a set is a compile-time attribute, so it cannot name the value {shortened(value)}"
             p.fail(f"unexpected ssa identifier: {message}; {advice}", code="value-in-map")
-        start, name = p.pos, p.optional_keyword()
+        start = p.pos
+        name = p.optional_keyword()
         if name is not None and name not in names:
             p.fail(f"use of undeclared identifier '{shortened(name)}'", start, code="invalid-attribute")
         return None if name is None else names[name]

@@ -74,7 +74,8 @@ def dictionary(p: LiteralParser) -> dict[str, Attribute]:
     if p.accept("}"):
         return entries
     while True:
-        start, bare = p.pos, p.match(_key)
+        start = p.pos
+        bare = p.match(_key)
         name = bare[1] if bare else p.optional_string()
         if name is None:
             p.expected("an attribute name")
@@ -110,7 +111,8 @@ def plain(text: str, type_: Type, is_dense: bool) -> Attribute | None:
 
 
 def _number(p: LiteralParser, type_: Type | None) -> Attribute:
-    start, text = p.pos, numbers.optional_number(p)
+    start = p.pos
+    text = numbers.optional_number(p)
     if text is None:
         p.accept("-")
         p.expected("a constant integer or floating point value")

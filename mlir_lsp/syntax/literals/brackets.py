@@ -13,14 +13,17 @@ _MAX_OPEN = 1024
 
 def skip(cursor: Cursor) -> int:
     """Steps over the group that opens at the cursor, and gives its end. Skips strings, and `->` closes nothing."""
-    text, opened, at = cursor.text, [cursor.pos], cursor.pos + 1
+    text = cursor.text
+    opened = [cursor.pos]
+    at = cursor.pos + 1
     try:
         while opened:
             found = _next_mark(text, at)
             if not found:
                 at = len(text)
                 raise _unbalanced(text, opened[-1], "is never closed")
-            mark, at = found[0], found.end()
+            mark = found[0]
+            at = found.end()
             if mark == '"':
                 cursor.pos = at - 1
                 cursor.string()

@@ -146,10 +146,8 @@ def _may_be_unlisted(registry: Registry, sigil: str, name: str) -> bool:
 
 def _unknown_mnemonic(p: LiteralParser, sigil: str, head: Head, end: int) -> None:
     dialect, _, mnemonic = head.name.partition(".")
-    code, message = (
-        f"unknown-{_NOUNS[sigil]}",
-        f"unknown {_NOUNS[sigil]} '{shortened(mnemonic)}' in dialect '{dialect}'",
-    )
+    code = f"unknown-{_NOUNS[sigil]}"
+    message = f"unknown {_NOUNS[sigil]} '{shortened(mnemonic)}' in dialect '{dialect}'"
     if dialect not in _EXTENSIBLE:
         p.fail(message, head.start, end, code)
     p.side_effects += 1
@@ -170,7 +168,8 @@ def _opaque(p: LiteralParser, sigil: str, dialect: str, body: str, type_: Type |
 
 
 def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -> Any:
-    start, before = p.pos, p.end
+    start = p.pos
+    before = p.end
     definition = definition_of(p.registry, sigil, name)
     has_no_syntax = definition and not definition.format and not definition.has_cpp_syntax
     if definition and has_no_syntax and not definition.uses_hooks and p.peek_keyword() == name.partition(".")[2]:
@@ -185,7 +184,8 @@ def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -
     with suppress(Unreadable):
         if found := p.nested(_after_mnemonic, sigil, Head(name, start, type_)):
             return found
-    p.pos, p.end = start, before
+    p.pos = start
+    p.end = before
     if not p.at("<"):
         raise Unreadable
     dialect, _, mnemonic = name.partition(".")

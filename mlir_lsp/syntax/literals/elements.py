@@ -103,14 +103,16 @@ class _Literal:
 
     def _list(self, p: LiteralParser) -> tuple[int, ...]:
         p.expect("[")
-        size, inner = 0, None
+        size = 0
+        inner = None
         while not p.at("]") if inner is None else p.accept(","):
             start = p.pos
             shape, count = (p.nested(self._list), 1) if p.at("[") else ((), self.some_elements())
             if inner is not None and shape != inner:
                 problem = f"this has shape {list(shape)}, and those before it {list(inner)}"
                 p.fail(f"ranks are not consistent between elements of a tensor literal: {problem}", start, code=_CODE)
-            size, inner = size + count, shape
+            size = size + count
+            inner = shape
         if not p.accept("]"):
             p.expected("',' or ']'", ",")
         return (size, *(inner or ()))
@@ -144,7 +146,8 @@ class _Literal:
         if self.shape and self.shape != type_.shape:
             shapes = f"({list(self.shape)}) does not match type ({list(type_.shape)})"
             self.fail(f"inferred shape of elements literal {shapes}")
-        parts, found = 1 if scalar is element else 2, len(self.texts)
+        parts = 1 if scalar is element else 2
+        found = len(self.texts)
         if found != parts or self.shape:
             wanted = parts * (type_.count or 0)
             if found != wanted:
@@ -225,7 +228,8 @@ def _shaped_type(p: LiteralParser, type_: Type | None, start: int, must_be_stati
     literal = start, p.end
     if type_ is None:
         p.expect(":", "and the type of the elements")
-        start, type_ = p.pos, p.type()
+        start = p.pos
+        type_ = p.type()
     element = element_or_self(type_)
     if element is UNKNOWN or (isinstance(element, ComplexType) and element.element is UNKNOWN):
         return UNKNOWN_ATTR
@@ -281,8 +285,10 @@ def sparse(p: LiteralParser, type_: Type | None) -> Attribute:
 
 
 def _sparse_problem(attribute: SparseElementsAttr) -> str | None:
-    shape, rank = attribute.type.shape, attribute.type.rank
-    index_shape, value_shape = attribute.indices.type.shape, attribute.values.type.shape
+    shape = attribute.type.shape
+    rank = attribute.type.rank
+    index_shape = attribute.indices.type.shape
+    value_shape = attribute.values.type.shape
     if len(value_shape) != 1:
         return "expected 1-d tensor for sparse element values"
     if (index_shape[1:] or (1,)) != (rank,) or index_shape[0] != value_shape[0]:
@@ -300,7 +306,8 @@ def _sparse_problem(attribute: SparseElementsAttr) -> str | None:
 
 def array(p: LiteralParser) -> Attribute:
     _open(p, "array")
-    start, element = p.pos, p.type()
+    start = p.pos
+    element = p.type()
     if element is not UNKNOWN:
         if not isinstance(element, IntegerType | FloatType):
             p.fail(f"expected integer or float type, got '{element}'", start, code=_CODE)

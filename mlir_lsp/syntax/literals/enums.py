@@ -30,7 +30,8 @@ def _accept_separator(cursor: Cursor, definition: EnumDef) -> bool:
         return cursor.accept("|")
     end = cursor.end
     if cursor.accept(","):
-        comma_end, spelling = cursor.end, _spelling(cursor)
+        comma_end = cursor.end
+        spelling = _spelling(cursor)
         # The comma may also lead to whatever follows the enum.
         if spelling is not None and not cursor.at("=") and (spelling in definition.cases or cursor.at(">")):
             cursor.seek(comma_end)
@@ -55,7 +56,8 @@ def _value(spelling: str, definition: EnumDef) -> int | None:
 
 
 def _case(cursor: Cursor, definition: EnumDef) -> int:
-    start, spelling = cursor.pos, _spelling(cursor)
+    start = cursor.pos
+    spelling = _spelling(cursor)
     value = None if spelling is None else _value(spelling, definition)
     return _reject(cursor, definition, spelling, start) if value is None else value
 

@@ -41,7 +41,9 @@ def _fields(definition: ParametricDef) -> dict[str, _Field]:
 
 class _Walker:
     def __init__(self, definition: ParametricDef, values: dict[str, Any]) -> None:
-        self.definition, self.fields, self.values = definition, _fields(definition), values
+        self.definition = definition
+        self.fields = _fields(definition)
+        self.values = values
 
     def members(self, elements: Sequence[FormatElement]) -> Iterator[FormatElement]:
         """The elements, with `params` spelled out."""
@@ -89,7 +91,8 @@ class _Walker:
 class _Reader(_Walker):
     def __init__(self, p: LiteralParser, definition: ParametricDef, code: str) -> None:
         super().__init__(definition, {})
-        self.p, self.code = p, code
+        self.p = p
+        self.code = code
 
     def store(self, name: str, value: Any) -> None:
         if value is not None and value != self.fields[name].default:
@@ -126,8 +129,10 @@ class _Reader(_Walker):
         return p.pos != before
 
     def parameter(self, field: _Field) -> None:
-        start, value = self.p.pos, field.codec.read(self.p)
-        name, constraint = field.parameter.name, field.parameter.constraint
+        start = self.p.pos
+        value = field.codec.read(self.p)
+        name = field.parameter.name
+        constraint = field.parameter.constraint
         if constraint and isinstance(value, Type | Attribute) and not isinstance(value, Unknown):
             applies = isinstance(value, Type) == isinstance(constraint, TypeConstraint)
             if applies and constraint.test(value) is False:  # type: ignore[arg-type]
@@ -145,12 +150,14 @@ class _Reader(_Walker):
             needs_comma = self.read(member)
 
     def struct(self, members: dict[str, FormatElement]) -> None:
-        p, left = self.p, dict(members)
+        p = self.p
+        left = dict(members)
         any_optional = any(map(self.is_optional, members.values()))
         if p.peek_keyword() is None and all(map(self.is_optional, members.values())):
             return
         while True:
-            start, key = p.pos, p.optional_keyword() or p.expected(f"a parameter name of {self.definition.name}")
+            start = p.pos
+            key = p.optional_keyword() or p.expected(f"a parameter name of {self.definition.name}")
             if key not in left:
                 problem = "is given twice" if key in members else f"is not one of {', '.join(members)}"
                 p.fail(f"duplicate or unknown struct parameter name: '{key[:60]}' {problem}", start, code=self.code)
@@ -183,8 +190,10 @@ def read(p: LiteralParser, sigil: str, definition: ParametricDef, head: hooks.He
 class _Writer(_Walker):
     def __init__(self, printer: LiteralPrinter, definition: ParametricDef, values: dict[str, Any]) -> None:
         super().__init__(definition, values)
-        self.printer, self.text = printer, ""
-        self.wants_space, self.after_punctuation = True, False
+        self.printer = printer
+        self.text = ""
+        self.wants_space = True
+        self.after_punctuation = False
 
     def write(self, element: FormatElement) -> None:
         match element:
@@ -197,12 +206,14 @@ class _Writer(_Walker):
             case _:
                 if text := self.value(element):
                     self.text += (" " if self.wants_space or not self.after_punctuation else "") + text
-                    self.wants_space, self.after_punctuation = True, False
+                    self.wants_space = True
+                    self.after_punctuation = False
 
     def literal(self, text: str) -> None:
         if text in _SPACING:
             self.text += " " if text else ""
-            self.wants_space, self.after_punctuation = False, self.after_punctuation or text != "\n"
+            self.wants_space = False
+            self.after_punctuation = self.after_punctuation or text != "\n"
             return
         is_tight = len(text) == 1 and text in (">)}]," if self.after_punctuation else "<>(){}[],")
         self.text += (" " if self.wants_space and not is_tight else "") + text

@@ -149,7 +149,8 @@ def _float(p: LiteralParser) -> attributes.Attribute:
 
 
 def _of_class(p: LiteralParser, read: Callable[[], Any], cpp: str, wanted: type) -> Any:
-    start, value = p.pos, read()
+    start = p.pos
+    value = read()
     is_type = isinstance(value, types.Type)
     # A dialect's type may implement the interface that FloatType is.
     if not isinstance(value, wanted | Unknown) and not (cpp == "FloatType" and isinstance(value, Opaque)):

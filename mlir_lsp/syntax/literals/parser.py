@@ -65,7 +65,8 @@ class LiteralParser(Cursor):
         known = self._types.get(found[1]) or self.plain_type(found[1])
         if known is None:
             return self._memoised(found, types.read)
-        self.end, self.pos = found.end(1), found.end()
+        self.end = found.end(1)
+        self.pos = found.end()
         return known
 
     def plain_type(self, text: str) -> Type | None:
@@ -113,7 +114,8 @@ class LiteralParser(Cursor):
             if known is None:
                 return attributes.read(self)
             self._constants[found[1]] = known
-        self.end, self.pos = found.end(1), found.end()
+        self.end = found.end(1)
+        self.pos = found.end()
         return known
 
     def optional_attribute(self, type: Type | None = None) -> Attribute | None:
@@ -184,9 +186,11 @@ class LiteralParser(Cursor):
                 if self.alias(key) is not was:
                     break
             else:
-                self.end, self.pos = found.end(1), found.end()
+                self.end = found.end(1)
+                self.pos = found.end()
                 return value
-        side_effects, outer = self.side_effects, self._aliases_used
+        side_effects = self.side_effects
+        outer = self._aliases_used
         used = self._aliases_used = {}
         try:
             value = read(self)

@@ -170,7 +170,8 @@ class LiteralPrinter:
         return self.joined(array.values, lambda value: _scalar(value, array.element))
 
     def _elements(self, attribute: a.DenseElementsAttr) -> str:
-        data, element = attribute.data, attribute.type.element
+        data = attribute.data
+        element = attribute.type.element
         if isinstance(data, str):
             return f'"{data[: self.limit]}"'
         if len(data) > _LONGEST_LIST and not self.limit and not isinstance(data[0], str):
@@ -240,7 +241,8 @@ class LiteralPrinter:
 
     def _qualified(self, sigil: str, value: t.DialectType | a.DialectAttr | t.OpaqueType | a.OpaqueAttr) -> str:
         if isinstance(value, t.OpaqueType | a.OpaqueAttr):
-            dialect, body = value.dialect, value.body
+            dialect = value.dialect
+            body = value.body
             self.aliases_in_text.update(dialects.aliases_in(body[: self.limit]))
         else:
             dialect, _, mnemonic = value.name.partition(".")

@@ -84,7 +84,8 @@ def starts(p: LiteralParser) -> bool:
 
 
 def read(p: LiteralParser) -> Type:
-    start, word = p.pos, p.peek_keyword()
+    start = p.pos
+    word = p.peek_keyword()
     if word in _CONTAINERS:
         return p.nested(_CONTAINERS[word])
     if p.at("("):
@@ -150,7 +151,8 @@ def _shape(p: LiteralParser) -> tuple[int | None, ...] | None:
 
 
 def _element(p: LiteralParser, container: str) -> Type:
-    start, element = p.pos, p.type()
+    start = p.pos
+    element = p.type()
     classes, words, interface = _ELEMENTS[container]
     if isinstance(element, _ANY_DIALECTS):
         is_valid = interface is None or dialects.has_trait(p.registry, element, interface) is not False
@@ -179,7 +181,8 @@ def _vector(p: LiteralParser) -> Type:
     shape: list[int] = []
     scalable = []
     while (is_scalable := p.accept("[")) or _size(p.text, p.pos):
-        start, size = p.pos, _static_size(p)
+        start = p.pos
+        size = _static_size(p)
         if not size:
             _invalid(p, "vector types must have positive constant sizes, but this one is 0", start)
         if is_scalable:
@@ -196,7 +199,8 @@ def _vector(p: LiteralParser) -> Type:
 
 def _tensor(p: LiteralParser) -> Type:
     _open(p, "tensor")
-    shape, element = _shape(p), _element(p, "tensor")
+    shape = _shape(p)
+    element = _element(p, "tensor")
     has_comma = p.accept(",")
     start = p.pos
     encoding = p.optional_attribute() if has_comma else None
@@ -211,10 +215,12 @@ def _tensor(p: LiteralParser) -> Type:
 
 def _memref(p: LiteralParser) -> Type:
     _open(p, "memref")
-    shape, element = _shape(p), _element(p, "memref")
+    shape = _shape(p)
+    element = _element(p, "memref")
     layout = space = None
     while p.accept(","):
-        start, attribute = p.pos, p.attribute()
+        start = p.pos
+        attribute = p.attribute()
         if _is_layout(p, attribute):
             if shape is None:
                 _invalid(p, "cannot have affine map or strided layout for unranked memref type", start)
