@@ -92,9 +92,10 @@ def test_the_editor_is_led_from_a_wrong_configuration_to_a_run(tmp_path):
         assert mistakes() == []
         assert "'vector' is not loaded" in action(3, "Apply mine")["disabled"]["reason"]
         take(action(3, "Add 'vector' to the dependent dialects"))
-        assert lines[:2] == [
+        assert lines == [
             'registered_dialects = ["func", "mine", "arith"]',
-            '[lowerings.mine]\r\ndependent_dialects = ["vector"]',
+            "[lowerings.mine]",
+            'rename."mine.show" = "vector.print"\r\ndependent_dialects = ["vector"]\r\n',
         ]
         resolved = client.ask("codeAction/resolve", action(3, "Apply mine"))["result"]
         assert "vector.print %y" in str(resolved["edit"])
