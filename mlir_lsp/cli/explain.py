@@ -5,7 +5,7 @@ import sys
 
 from mlir_lsp.cli.render import printable
 from mlir_lsp.source.codes import CODES, page_path
-from mlir_lsp.source.similarity import closest, either
+from mlir_lsp.source.similarity import closest, did_you_mean
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
     # It may have been copied with its severity, as in `error[syntax]:`.
     code = arguments.code.rpartition("[")[2].rstrip("]:")
     if code not in CODES:
-        near = closest(code, CODES)
-        hint = f"did you mean {either(near)}?" if near else "`mlir-lsp explain` lists them"
+        hint = did_you_mean(closest(code, CODES)) or "`mlir-lsp explain` lists them"
         print(f"mlir-lsp: error: '{printable(arguments.code)}' is not a diagnostic's code; {hint}", file=sys.stderr)
         return 2
     print(page_path(code).read_text(encoding="utf-8"), end="")

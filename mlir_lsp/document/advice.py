@@ -10,17 +10,19 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from mlir_lsp.document.part import Part
+from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem
-from mlir_lsp.source.diagnostics import Diagnostic, Note
+from mlir_lsp.source.diagnostics import Diagnostic, Note, Span
 from mlir_lsp.source.faults import survive_internal_error
-from mlir_lsp.source.similarity import either
+from mlir_lsp.source.similarity import did_you_mean
 from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 T = TypeVar("T")
 
-#: For each code.
+#: How many diagnostics of each code get advice.
 _MOST_ADVISED = 20
+LONGEST_HEAD = 2_000
 
 
 class Suggestion(NamedTuple):
@@ -54,7 +56,7 @@ def listed_under(codes: Sequence[str], table: dict[str, list[T]]) -> Callable[[T
 
 
 def advises(*codes: str) -> Callable[[Adviser], Adviser]:
-    """Registers an adviser, whose module `workspace.advisers` must import. The first with something to say wins."""
+    """Registers an adviser, whose module `document.advisers` must import. The first with something to say wins."""
     return listed_under(codes, ADVISERS)
 
 
@@ -64,9 +66,23 @@ def underlined(problem: Problem, node: Holder, part: Part) -> str:
     return places.text(places.resolve(problem.at, node))
 
 
-def did_you_mean(names: Sequence[str], notes: tuple[tuple[At, str], ...] = ()) -> Advice | None:
-    """Each name would take the place of what is underlined."""
-    return Advice(f"did you mean {either(names)}?", notes, tuple(map(Suggestion, names))) if names else None
+def culprit_of(problem: Problem, node: Holder) -> Holder:
+    """Returns the op or block that is blamed, which may not be the one that the problem was found on."""
+    return problem.at.node if isinstance(problem.at.node, Operation | Block) else node
+
+
+def head_of(node: Holder) -> Span | None:
+    """Returns the span, from the node's start, of its text before its first region. None if that is very long."""
+    if isinstance(node, Block):
+        length = node.label_length
+    else:
+        length = next((region.offset for region in node.regions if region.length), node.length)
+    return Span(0, length) if length <= LONGEST_HEAD else None
+
+
+def guessing(names: Sequence[str], notes: tuple[tuple[At, str], ...] = ()) -> Advice | None:
+    """Returns advice that offers each name in place of what is underlined."""
+    return Advice(did_you_mean(names), notes, tuple(map(Suggestion, names))) if names else None
 
 
 def advice_for(problem: Problem, node: Holder, part: Part) -> Advice | None:
@@ -85,7 +101,8 @@ def advised(diagnostics: Iterable[Diagnostic], part_at: Callable[[int], Part | N
         seen[diagnostic.code] += 1
         part = part_at(diagnostic.span.start) if seen[diagnostic.code] <= _MOST_ADVISED else None
         if part and diagnostic.cause and (advice := advice_for(*diagnostic.cause, part)) and advice.text:
-            places, node = Places(part), diagnostic.cause[1]
+            places = Places(part)
+            node = diagnostic.cause[1]
             notes = (*diagnostic.notes, *(Note(places.resolve(at, node), text) for at, text in advice.notes))
             diagnostic = replace(diagnostic, message=f"{diagnostic.message}; {advice.text}", notes=notes)
         yield diagnostic

@@ -24,7 +24,7 @@ def _opaque(found: re.Match[str]) -> str:
 
 
 def _element(text: str) -> str:
-    """A type that was inside an LLVM type, where `!llvm.` is left out."""
+    """Returns the full spelling of a type that was inside an LLVM type, where `!llvm.` is left out."""
     return _LLVM_FLOATS.get(text) or (f"!llvm.{text}" if text.startswith(("ptr", "struct", "array", "vec<")) else text)
 
 
@@ -56,7 +56,7 @@ _BUFFER = rf": *(?P<memref>memref<{_SHAPE}(?P<element>{_TYPE}).*>)$"
 _VECTOR = rf"(?P<vector>vector<{_SHAPE}(?P<element>{_TYPE})>)"
 #: A vector's constant positions had types, as in `[0 : i32, 1 : i32]`.
 _TYPED_POSITION: Rewrite = (r"(?<![%\w])(\d+) *: *i\d+(?=[^\[\]{}]*\](?![^{]*\}))", r"\1")
-#: By an op's new name: how the text after the name has changed.
+#: How the text after an op's name has changed, by the op's new name.
 _OPS: dict[str, list[Rewrite]] = {
     "llvm.load": [(rf"{_TYPED_POINTER}$", lambda m: f"!llvm.{_opaque(m)} -> {_element(m['pointee'])}")],
     "llvm.store": [(rf": *{_TYPED_POINTER}$", lambda m: f": {_element(m['pointee'])}, !llvm.{_opaque(m)}")],
@@ -100,7 +100,7 @@ _split_at_strings = re.compile(r'((?<!!llvm<)"[^"\n]*"(?!>)|//.*)').split
 
 
 def modernised(statement: str, is_known_op: bool, has_no_body: bool = False) -> Iterator[str]:
-    """`statement` ends before its first region. It may also be a block's label, or an alias's definition."""
+    """Yields today's spellings of an op up to its first region, of a block's label, or of an alias's definition."""
     if head := _head(statement):
         before, name, rest = head.groups()
         names = [name] if is_known_op else new_names(name) or [name]

@@ -5,7 +5,6 @@ import mmap
 import os
 import sys
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from mlir_lsp.dialects.llvm import types as llvm
@@ -17,6 +16,7 @@ from mlir_lsp.execution.translation.module import function_type
 from mlir_lsp.execution.translation.spelling import type_text
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.source.similarity import closest, did_you_mean
 
 
 class Imports:
@@ -80,8 +80,8 @@ def _find(library: ctypes.CDLL, name: str) -> int | None:
 
 
 def _undefined(name: str) -> str:
-    close = get_close_matches(name, [*BUILTINS, *C_FUNCTIONS], 1, 0.85)
-    cure = f"did you mean @{close[0]}?" if close else "define it, or name its library with --shared-libs"
+    close = [f"@{other}" for other in closest(name, [*BUILTINS, *C_FUNCTIONS])]
+    cure = did_you_mean(close) or "define it, or name its library with --shared-libs"
     return f"@{name} is only declared, and is not a built-in function: {cure}"
 
 

@@ -74,7 +74,7 @@ class Descent:
         try:
             return [] if level in planning.LEVELS else self._listings(level)
         except RunError as error:
-            raise PassError(error.message.replace("cannot be run", "cannot be translated"), error.span) from None
+            raise PassError(error.message, error.span) from None
 
     def _listings(self, level: str) -> list[View]:
         from mlir_lsp.execution.listing import Listing

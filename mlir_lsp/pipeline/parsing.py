@@ -1,7 +1,6 @@
 """Reads pipelines and pass options, as mlir-opt spells them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +9,7 @@ from mlir_lsp.pipeline.old_names import RENAMED, fate_of_option, fate_of_pass
 from mlir_lsp.pipeline.registry import PASSES, Option, Options, Pass
 from mlir_lsp.rewrite.errors import PipelineError
 from mlir_lsp.source.grammars import read_grammar
+from mlir_lsp.source.similarity import spelling_hint
 
 if TYPE_CHECKING:
     from lark import Lark, Tree
@@ -50,8 +50,7 @@ def find_pass(name: str, passes: Mapping[str, Pass] = PASSES) -> Pass:
         if fate := fate_of_pass(name):
             is_lacking = name in RENAMED and RENAMED[name] not in passes
             raise PipelineError(f"the pass '{name}' {fate}{', which only mlir-opt has' if is_lacking else ''}")
-        guess = "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, passes, 1, 0.8))
-        raise PipelineError(f"'{name}' does not refer to a registered pass{guess or _ONLY_SOME}")
+        raise PipelineError(f"'{name}' does not refer to a registered pass{spelling_hint(name, passes) or _ONLY_SOME}")
     return passes[name]
 
 

@@ -12,13 +12,13 @@ from mlir_lsp.project.configuration.reading import (
     REGISTERED,
     Mistake,
     dialect_list,
-    did_you_mean,
     table_at,
     unknown_keys,
 )
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
 from mlir_lsp.source.reading import decode, read_bytes
+from mlir_lsp.source.similarity import spelling_hint
 
 if TYPE_CHECKING:
     from mlir_lsp.pipeline.declared.rules import Declaration
@@ -110,7 +110,7 @@ def _severities(table: Any, mistakes: list[Mistake]) -> Iterator[tuple[str, Seve
     for code, level in table_at(table, ("diagnostics",), "codes and levels", mistakes).items():
         path = ("diagnostics", code)
         if code not in CODES:
-            mistakes.append(Mistake(f"'{code}' is not a diagnostic's code{did_you_mean(code, CODES)}", path, True))
+            mistakes.append(Mistake(f"'{code}' is not a diagnostic's code{spelling_hint(code, CODES)}", path, True))
         elif not isinstance(level, str) or level not in LEVELS:
             mistakes.append(Mistake(f"cannot set '{code}' to {level!r}; use one of {', '.join(LEVELS)}", path))
         else:

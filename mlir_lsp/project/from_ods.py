@@ -121,7 +121,7 @@ class OdsReader:
     @staticmethod
     def _hides_definitions(missing: list[MissingFileError]) -> bool:
         """A file of the project's that is missing may be one that its build generates."""
-        return any("'mlir/" not in error.message for error in missing)
+        return any(not error.included.startswith("mlir/") for error in missing)
 
     def _lost_sections(self, records: Records, conversion: Conversion) -> Iterator[str]:
         """Where definitions may have gone missing, name and all."""

@@ -1,6 +1,6 @@
-"""Which of some names a misspelt one was meant to be."""
+"""Finds the names that a misspelt one may stand for, and words the question "did you mean"."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _LONGEST = 60
 #: Real dialects with shorter names are often one letter apart: `gpu` and `gcu`, `scf` and `pcf`.
@@ -10,11 +10,12 @@ _SHORTEST_WITH_FIRST_CHANGED = 5
 
 
 def closest(word: str, names: Iterable[str], most: int = 3) -> list[str]:
-    """The names that are nearest, if any is near; ties keep their order. A name that was cut short is near."""
+    """Returns the nearest names, in their order, if any is near. A name that starts with the word counts as near."""
     if len(word) > _LONGEST:
         return []
     word_lower = word.lower()
-    limit, letters = min(3, (len(word) + 1) // 3), set(word_lower)
+    limit = min(3, (len(word) + 1) // 3)
+    letters = set(word_lower)
     scores: dict[str, int] = {}
     for name in names:
         lower = name.lower()
@@ -31,10 +32,15 @@ def closest(word: str, names: Iterable[str], most: int = 3) -> list[str]:
     return [name for name, score in scores.items() if score == best][:most]
 
 
+def _shared_length(a: str, b: str) -> int:
+    return next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+
+
 def _distance(a: str, b: str, limit: int) -> int:
-    """In insertions, deletions, changes and swaps of neighbours. Past `limit`, any greater number."""
-    same = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
-    a, b = a[same:], b[same:]
+    """Counts the insertions, deletions, changes and swaps between two words. A count over `limit` is not exact."""
+    same = _shared_length(a, b)
+    a = a[same:]
+    b = b[same:]
     if not a or not b or abs(len(a) - len(b)) > limit:
         return abs(len(a) - len(b))
     if not limit:
@@ -50,9 +56,9 @@ def is_slip(written: str, known: str) -> bool:
     family, _, member = known.rpartition("_")
     if family and written.startswith(f"{family}_"):
         return is_slip(written.removeprefix(f"{family}_"), member)
-    at = next((at for at, (a, b) in enumerate(zip(written, known, strict=False)) if a != b), None)
-    at = min(len(written), len(known)) if at is None else at
-    ours, theirs = known[at:], written[at:]
+    at = _shared_length(written, known)
+    ours = known[at:]
+    theirs = written[at:]
     if any(rest[:1].isdigit() for rest in (ours, theirs)):
         return False
     is_swapped = len(ours) > 1 and theirs == ours[1::-1] + ours[2:]
@@ -69,6 +75,16 @@ def is_slip(written: str, known: str) -> bool:
 
 
 def either(names: Iterable[str]) -> str:
-    """'a', 'b' or 'c'"""
+    """Lists alternatives: 'a', 'b' or 'c'."""
     *others, last = (f"'{name}'" for name in names)
     return f"{', '.join(others)} or {last}" if others else last
+
+
+def did_you_mean(names: Sequence[str]) -> str:
+    """Returns the question to put after a message's semicolon, or "" if there are no names."""
+    return f"did you mean {either(names)}?" if names else ""
+
+
+def spelling_hint(word: str, names: Iterable[str]) -> str:
+    """Returns what to append to a message about an unknown word, or "" if no name is near."""
+    return f"; {did_you_mean(near)}" if (near := closest(word, names)) else ""

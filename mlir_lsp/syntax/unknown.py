@@ -1,4 +1,4 @@
-"""What to say about a name that no definition answers to. Guesses at what was meant are in `workspace.advisers`."""
+"""What to say about a name that no definition answers to. Guesses at what was meant are in `document.advisers`."""
 
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.problems import At, Problem, Undefined

@@ -181,6 +181,6 @@ class Preprocessor:
     def _include(self, directive: _Directive, includer: Path) -> Unit:
         path = self.find(directive.argument, includer)
         if path is None:
-            self.report(MissingFileError(f"cannot find the included file '{directive.argument}'", directive.place))
+            self.report(MissingFileError(directive.argument, directive.place))
             return Unit()
         return self.unit(path, directive.place)

@@ -31,7 +31,9 @@ class UndefinedError(TableGenError):
 
 
 class MissingFileError(UndefinedError):
-    pass
+    def __init__(self, included: str, place: Place) -> None:
+        super().__init__(f"cannot find the included file '{included}'", place)
+        self.included = included
 
 
 class ExhaustedError(Exception):

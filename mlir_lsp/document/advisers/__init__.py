@@ -9,5 +9,4 @@ from mlir_lsp.document.advisers import (  # noqa: F401
     slips,
     terminators,
     unknown,
-    without_dialect,
 )

@@ -1,10 +1,9 @@
-"""Arithmetic that is written as in other languages: `%i-1`, `/` and `%`, and sums where an op takes a value."""
+"""Advice on arithmetic written as in other languages: `%i-1`, `/` and `%`, and sums where an op takes a value."""
 
 import re
 from typing import NamedTuple
 
-from mlir_lsp.document.advice import Advice, Suggestion, advises, underlined
-from mlir_lsp.document.advisers.heads import head_of
+from mlir_lsp.document.advice import Advice, Suggestion, advises, head_of, underlined
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, Undefined, Why
@@ -16,7 +15,7 @@ from mlir_lsp.verify.store import Holder
 VALUE = rf"%{SUFFIX}(?:#\d+)?"
 _AFFINE_SPELLINGS = {"/": "floordiv", "div": "floordiv", "%": "mod", "rem": "mod"}
 _ARITH_OPS = {"+": "addi addf", "-": "subi subf", "*": "muli mulf", "/": "divsi divf", "%": "remsi remf"}
-#: These take their arithmetic in a map or a set. The other affine ops take it in their subscripts.
+#: The ops that take their arithmetic in a map or a set. The other affine ops take it in their subscripts.
 _WITH_MAPS = ("affine.for", "affine.if", "affine.apply", "affine.min", "affine.max")
 _values = re.compile(VALUE)
 _difference = re.compile(r"(%[\w$.]+)((?:-\d+)*-?)").fullmatch
@@ -41,7 +40,7 @@ class Statement(NamedTuple):
         return self.op.definition.dialect == "affine" and self.op.name not in _WITH_MAPS
 
     def as_difference(self, name: str) -> str | None:
-        """`%i - 1` for `%i-1`, if only the shorter name is defined."""
+        """Returns `%i - 1` for the name `%i-1`, if only `%i` is defined."""
         found = _difference(name)
         if not found or self.part.names.find(name, self.op)[0] or not self.part.names.find(found[1], self.op)[0]:
             return None
@@ -57,9 +56,11 @@ class Statement(NamedTuple):
         return _values.sub(lambda name: self.as_difference(name[0]) or name[0], text)
 
     def rewritten(self, text: str, is_safe: bool) -> tuple[Suggestion, ...]:
-        """Replaces no more than what differs, from the blank before it to the one after."""
-        old, new = self.text.split(" "), text.split(" ")
-        start, end = 0, len(self.text)
+        """Returns a suggestion that turns the statement into `text`, and replaces only the words that differ."""
+        old = self.text.split(" ")
+        new = text.split(" ")
+        start = 0
+        end = len(self.text)
         while min(len(old), len(new)) > 1 and old[0] == new[0]:
             start += len(old.pop(0)) + 1
             del new[0]
@@ -69,7 +70,7 @@ class Statement(NamedTuple):
         return (Suggestion(" ".join(new), At("range", (start, end)), is_safe),)
 
     def computed_subscripts(self) -> list[re.Match[str]]:
-        """The `[...]` of an op that takes only values there, if the problem is arithmetic in one of them."""
+        """Returns each `[...]` of an op that takes only values there, if the problem is arithmetic in one of them."""
         groups = list(_brackets(self.text)) if self.op.definition.dialect != "affine" else []
         culprit = next((group for group in groups if group.start(1) <= self.at <= group.end(1)), None)
         return groups if culprit and "%" in culprit[1] and _has_operator(_values.sub(self._plain, culprit[1])) else []
@@ -105,7 +106,7 @@ def _foreign_operator(problem: Problem, node: Holder, part: Part) -> Advice | No
     statement = statement_of(problem, node, part)
     if statement is None:
         return Advice(advice)
-    # Only from the operand before the first one on, as an op's own syntax may have such words.
+    # Earlier text is left alone, as the op's own syntax may have words such as `rem`.
     first = max(0, len(statement.text[: statement.at].rstrip()) - 1)
     text = statement.text[:first] + _foreign_operators.sub(_affine_operator, statement.text[first:])
     # Other languages round towards zero, so the two differ below zero.

@@ -1,4 +1,4 @@
-"""How to get an index from a value of another type."""
+"""Advice on getting an index from a value of another type."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 
 def steps_to_index(type_: Type, unsigned: bool = False) -> list[Step]:
-    """Empty if there is no one way."""
+    """Returns the ops that convert the type to an index, or none if there is no single way."""
     if isinstance(type_, TensorType) and all(size == 1 for size in type_.shape):
         rest = steps_to_index(type_.element, unsigned)
         return [Step("tensor.extract", type_, type_.element), *rest] if rest or type_.element is INDEX else []
@@ -32,7 +32,7 @@ def steps_to_index(type_: Type, unsigned: bool = False) -> list[Step]:
 
 
 def wanted_as_index(problem: Problem, op: Operation) -> Value | None:
-    """None in a cast, where it is the written type that is wrong, not the value."""
+    """Returns the value that the op needs as an index. None in a cast, where it is the written type that is wrong."""
     operand = op.operands[problem.at.key]
     return operand.target if operand.type is INDEX and not op.has_trait("CastOpInterface") else None
 

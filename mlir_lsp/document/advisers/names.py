@@ -1,4 +1,4 @@
-"""Values, blocks, symbols and aliases that are misspelt, or defined out of reach."""
+"""Advice on values, blocks, symbols and aliases that are misspelt, or defined out of reach."""
 
 import re
 from bisect import bisect_left
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from mlir_lsp.document.advice import Advice, advises, did_you_mean, underlined
+from mlir_lsp.document.advice import Advice, advises, guessing, underlined
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Node, Operation, Value
 from mlir_lsp.ir.problems import At, Problem, Undefined, at_op, at_value
@@ -26,7 +26,7 @@ _numbers = re.compile(r"[0-9]+").findall
 
 
 def _nearby(siblings: Sequence[N], node: Node, below: bool = False) -> list[N]:
-    """Nearest first, and then the first few, where constants, aliases and declarations gather."""
+    """Returns the siblings nearest to the node, and then the first few, where constants and declarations gather."""
     index = bisect_left(siblings, node.local_start, key=lambda sibling: sibling.local_start)
     first = max(0, index - _NEARBY)
     after = siblings[index : index + _NEARBY] if below else ()
@@ -34,7 +34,7 @@ def _nearby(siblings: Sequence[N], node: Node, below: bool = False) -> list[N]:
 
 
 def values_in_reach(op: Operation) -> Iterator[Value]:
-    """Some of those that the op may use, nearest first."""
+    """Yields a bounded number of the values that the op may use, nearest first."""
     for region, inner in enclosing(op):
         assert inner.parent is not None and region.parent is not None
         for earlier in _nearby(inner.parent.ops, inner):
@@ -48,7 +48,7 @@ def values_in_reach(op: Operation) -> Iterator[Value]:
 
 
 def _like(name: str, names: Sequence[str]) -> list[str]:
-    """Numbered names are all much alike, so one with another number is no good guess."""
+    """Returns the names closest to this one. Numbered names are all much alike, so other numbers are left out."""
     numbers: tuple[list[str], list[str]] = ([], _numbers(name))
     others = [other[1:] for other in names if other[0] == name[0] and (not numbers[1] or _numbers(other) in numbers)]
     return [name[0] + other for other in closest(name[1:], others)]
@@ -79,7 +79,7 @@ def _misspelt_value(problem: Problem, node: Holder, part: Part) -> Advice | None
     values = islice(values_in_reach(node), _MOST_VALUES)
     fitting = {value.name: value for value in values if value.name and may_be_equal(value.type, wanted)}
     names = _like(problem.reason_as(Undefined).name, list(fitting))
-    return did_you_mean(names, tuple((at_value(fitting[name]), f"{name} is defined here") for name in names))
+    return guessing(names, tuple((at_value(fitting[name]), f"{name} is defined here") for name in names))
 
 
 @advises("redefined-value")
@@ -104,7 +104,7 @@ def _misspelt_block(problem: Problem, node: Holder, part: Part) -> Advice | None
     assert isinstance(node, Operation) and node.parent is not None and node.parent.parent is not None
     blocks = _nearby(node.parent.parent.blocks, node.parent, below=True)
     labels = [block.label for block in blocks if block.label]
-    return did_you_mean(_like(problem.reason_as(Undefined).name, labels))
+    return guessing(_like(problem.reason_as(Undefined).name, labels))
 
 
 @advises("undefined-symbol")
@@ -115,7 +115,7 @@ def _misspelt_symbol(problem: Problem, node: Holder, part: Part) -> Advice | Non
     for region, inner in enclosing(node):
         if region.parent and inner.parent and region.parent.has_trait("SymbolTable"):
             symbols = map(defined_symbol, _nearby(inner.parent.ops, inner, below=True))
-            guess = did_you_mean(_like(written, [f"@{symbol}" for symbol in symbols if symbol]))
+            guess = guessing(_like(written, [f"@{symbol}" for symbol in symbols if symbol]))
             if guess or node.name != "func.call":
                 return guess
             signature = FunctionType(node.operand_types, node.result_types)
@@ -134,4 +134,4 @@ def _misspelt_alias(problem: Problem, node: Holder, part: Part) -> Advice | None
         top = top.parent
     aliases = {name: op for op in _nearby(part.root.body.ops, top) if (name := alias_name(op))}
     names = _like(written, list(aliases))
-    return did_you_mean(names, tuple((at_op(aliases[name]), f"{name} is defined here") for name in names))
+    return guessing(names, tuple((at_op(aliases[name]), f"{name} is defined here") for name in names))

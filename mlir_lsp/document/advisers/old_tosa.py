@@ -1,4 +1,4 @@
-"""TOSA ops as they were before TOSA 1.0 (MLIR 21), which turned many attributes into operands."""
+"""Advice on TOSA ops written as before TOSA 1.0 (MLIR 21), which turned many attributes into operands."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from mlir_lsp.verify.store import Holder
 class OldForm(NamedTuple):
     operand_count: int
     change: str
-    #: Where the number of operands has not changed: one of these tells the old form.
+    #: Attributes that only the old form has, for an op whose number of operands has not changed.
     attributes: tuple[str, ...] = ()
 
 

@@ -1,4 +1,4 @@
-"""An op used on the wrong kind of type, where another op does what was meant."""
+"""Advice on an op used on the wrong kind of type, where another op does what was meant."""
 
 from mlir_lsp.document.advice import Advice, Suggestion, advises
 from mlir_lsp.document.part import Part
@@ -28,7 +28,7 @@ _UNSIGNED = {
 CASTS = frozenset({*_UNSIGNED, *_UNSIGNED.values(), "arith.trunci", "arith.extf", "arith.truncf"})
 #: The steps that give an `i1`, each a test against zero, with their predicates.
 TESTS = {"arith.cmpi": "ne", "arith.cmpf": "une"}
-#: For ops that read or make integers as unsigned or as signed, whether they are unsigned.
+#: Whether an op treats integers as unsigned. Ops that do not care are not listed.
 _IS_UNSIGNED = {
     f"{dialect}.{name}": is_unsigned
     for dialect, is_unsigned, names in [
@@ -81,19 +81,21 @@ def _signedness(op: Operation | None) -> bool | None:
 
 
 def is_unsigned(value: Value, user: Operation) -> bool:
-    """How to convert the value for an op: as that op reads integers or, if it does not care, as the value was made."""
+    """Whether to convert the value as unsigned. The user decides or, if it does not care, the defining op."""
     by_user = _signedness(user)
     return bool(_signedness(value.defining_op)) if by_user is None else by_user
 
 
 def cast_steps(source: Type, target: Type, unsigned: bool = False) -> list[tuple[str, Type]]:
-    """The ops that convert a number, or a vector or tensor of them, each with the type that it gives."""
-    before, after = element_or_self(source), element_or_self(target)
+    """Returns the ops that convert a number, or a vector or tensor of them, each with its result type."""
+    before = element_or_self(source)
+    after = element_or_self(target)
     shaped = source if isinstance(source, VectorType | TensorType) else None
     is_same_shape = target is (shaped.with_element(after) if shaped else after)
     if before is after or not is_same_shape or not (_is_number(before) and _is_number(after)):
         return []
-    from_float, to_float = isinstance(before, FloatType), isinstance(after, FloatType)
+    from_float = isinstance(before, FloatType)
+    to_float = isinstance(after, FloatType)
     if after is I1:
         # Truncation would keep only the lowest bit, and make 2 false.
         return [("arith.cmpf" if from_float else "arith.cmpi", target)]
@@ -133,7 +135,7 @@ def described(steps: list[tuple[str, Type]]) -> str:
 
 
 def signless(type_: Type) -> Type | None:
-    """The same type without `si` or `ui`, if it has one of them."""
+    """Returns the same type without `si` or `ui`, if it has one of them."""
     element = element_or_self(type_)
     if not isinstance(element, IntegerType) or not element.signedness:
         return None

@@ -1,15 +1,23 @@
-"""Habits from other languages and from older MLIR, told by the text around a syntax error."""
+"""Advice on slips: habits from other languages or an older MLIR, recognised by the text around an error."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean, underlined
-from mlir_lsp.document.advisers.heads import LONGEST_HEAD, head_of
+from mlir_lsp.document.advice import (
+    LONGEST_HEAD,
+    Advice,
+    Suggestion,
+    advises,
+    culprit_of,
+    guessing,
+    head_of,
+    underlined,
+)
 from mlir_lsp.document.old_syntax import modernised
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.floats import to_bits
-from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, ExpectedOneOf, ExpectedToken, Problem, Reason, Unsatisfied, Why
 from mlir_lsp.ir.types import FloatType
 from mlir_lsp.source.similarity import closest
@@ -26,11 +34,11 @@ _LONGEST_QUOTED = 120
 class Slip(NamedTuple):
     """A mistake that a pattern finds in the user's text, with its advice and its fix."""
 
-    #: Found in the statement, with `‸` where the error starts.
+    #: Searched for in the statement, with `‸` where the error starts.
     pattern: str
     #: `{}` stands for the replacement. Empty where the message says enough.
     advice: str
-    #: For all that the pattern matched, with the `‸` left out.
+    #: Replaces all that the pattern matched. Any `‸` is left out.
     replacement: str | Callable[[re.Match[str]], str] | None = None
     is_safe: bool = False
 
@@ -78,6 +86,12 @@ _LITERAL_OPERAND = Slip(
 _LINALG_OPERANDS = Slip(
     r"linalg\.\w+ *‸[%(]|^‸%[^=]*= *linalg\.\w+ *\(",
     "its operands are written 'ins(%a, %b : types) outs(%c : type)', and on tensors '-> type' follows",
+)
+_INF_OR_NAN = Slip(
+    r"(-?‸-?)(inf|nan)\b(?=[^:]*: *(?:\w+<[\dx]*)?(bf16|f16|f32|f64)\b)",
+    "MLIR has no word for this number, so write its bits: {}",
+    _as_bits,
+    True,
 )
 #: The slips to look for, by a problem's reason and then by its code. The first that matches wins.
 _SLIPS: dict[Reason | str | None, list[Slip]] = {
@@ -179,26 +193,16 @@ _SLIPS: dict[Reason | str | None, list[Slip]] = {
         Slip(r"(%[\w.$-]+)‸\[(\d+)\]", "one of several results is written {}", r"\1#\2"),
     ],
 }
-#: Slips in how a float is spelt, which cause all kinds of errors. They are looked for before and after the others.
+#: Slips in how a float is spelt, which cause all kinds of errors. They are looked for first.
 _FLOAT_SPELLINGS = [
     Slip(r"(?<![\w.])(\d+)‸([eE][-+]?\d+)", "a float needs a point: {}", r"\1.0\2", True),
     Slip(r"(\d+\.\d*)‸[fF]\b", "a float takes no suffix: {}", r"\1", True),
 ]
-_NOT_A_NUMBER = Slip(
-    r"(-?‸-?)(inf|nan)\b(?=[^:]*: *(?:\w+<[\dx]*)?(bf16|f16|f32|f64)\b)",
-    "MLIR has no word for this number, so write its bits: {}",
-    _as_bits,
-    True,
-)
-
-
-def _culprit(problem: Problem, node: Holder) -> Holder:
-    return problem.at.node if isinstance(problem.at.node, Operation | Block) else node
 
 
 def old_syntax(problem: Problem, node: Holder, part: Part) -> list[Suggestion]:
-    """The statement as MLIR has it now."""
-    node = _culprit(problem, node)
+    """Returns the ways to write a statement of an older MLIR in today's syntax."""
+    node = culprit_of(problem, node)
     if (head := head_of(node)) is None or (isinstance(node, Operation) and node.is_read):
         return []
     text = part.buffer.slice(*head.shifted(node.start)).rstrip()
@@ -230,25 +234,27 @@ def _old_syntax(problem: Problem, node: Holder, part: Part) -> Advice | None:
     if not found or problem.reason is Why.TYPED_POINTER:
         return None
     text = found[0].text
-    is_quoted = len(text) <= _LONGEST_QUOTED and "\n" not in text and _parses(text, _culprit(problem, node), part)
+    is_quoted = len(text) <= _LONGEST_QUOTED and "\n" not in text and _parses(text, culprit_of(problem, node), part)
     return Advice("this is the syntax of an older MLIR" + f", and is now written: {text}" * is_quoted)
 
 
 @advises("syntax", "invalid-attribute", "attribute-constraint", "unknown-op", "invalid-op", "operand-type")
 def _slip(problem: Problem, node: Holder, part: Part) -> Advice | None:
-    places, holder = Places(part), _culprit(problem, node)
+    places = Places(part)
+    holder = culprit_of(problem, node)
     start = places.start(holder)
     at = places.resolve(problem.at, node).start - start
     head = head_of(holder)
     text = places.text(head.shifted(start)) if head else "‸"
     if "‸" in text or not 0 <= at <= len(text):
         return None
-    for slip in (*_FLOAT_SPELLINGS, *_SLIPS.get(problem.reason, ()), *_SLIPS.get(problem.code, ()), _NOT_A_NUMBER):
+    for slip in (*_FLOAT_SPELLINGS, *_SLIPS.get(problem.reason, ()), *_SLIPS.get(problem.code, ()), _INF_OR_NAN):
         if found := re.search(slip.pattern, f"{text[:at]}‸{text[at:]}"):
             if slip.replacement is None:
                 return Advice(slip.advice)
             new = found.expand(slip.replacement) if isinstance(slip.replacement, str) else slip.replacement(found)
-            new, where = new.replace("‸", ""), At("range", (found.start(), found.end() - 1), holder)
+            new = new.replace("‸", "")
+            where = At("range", (found.start(), found.end() - 1), holder)
             return Advice(slip.advice.replace("{}", new), (), (Suggestion(new, where, slip.is_safe),))
     return None
 
@@ -258,5 +264,5 @@ def _misspelt_keyword(problem: Problem, node: Holder, part: Part) -> Advice | No
     word = underlined(problem, node, part)
     if isinstance(problem.reason, ExpectedOneOf):
         words = problem.reason.keywords
-        return did_you_mean([other for other in words if other[1:] == word] or closest(word, words))
-    return did_you_mean(closest(word, _TYPE_WORDS)) if problem.reason is Why.EXPECTED_TYPE else None
+        return guessing([other for other in words if other[1:] == word] or closest(word, words))
+    return guessing(closest(word, _TYPE_WORDS)) if problem.reason is Why.EXPECTED_TYPE else None

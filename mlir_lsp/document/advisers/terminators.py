@@ -1,6 +1,6 @@
-"""Blocks that end in nothing, or in another op's terminator, or that do not take what a terminator passes."""
+"""Advice on a terminator that is missing, belongs to another op, or passes values that no block takes."""
 
-from mlir_lsp.document.advice import Advice, advises
+from mlir_lsp.document.advice import Advice, advises, culprit_of
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import ExpectedTypes, NoTerminator, Problem
@@ -11,7 +11,7 @@ RETURNS = ("return", "func.return")
 
 
 def terminator_for(holder: Operation, registry: Registry) -> str | None:
-    """The op that usually ends the holder's blocks."""
+    """Returns the name of the op that usually ends the holder's blocks."""
     if implicit := holder.definition.traits.get("SingleBlockImplicitTerminator"):
         return str(implicit[0])
     dialect = holder.name.partition(".")[0]
@@ -20,15 +20,10 @@ def terminator_for(holder: Operation, registry: Registry) -> str | None:
     return next((name for name in names if registry.op(name)), None)
 
 
-def culprit_of(problem: Problem, node: Holder) -> Operation | None:
-    culprit = problem.at.node or node
-    return culprit if isinstance(culprit, Operation) else None
-
-
 @advises("terminator", "wrong-parent", "unknown-op")
 def _return_in_region(problem: Problem, node: Holder, part: Part) -> Advice | None:
     op = culprit_of(problem, node)
-    holder = op.parent_op if op and op.name in RETURNS else None
+    holder = op.parent_op if isinstance(op, Operation) and op.name in RETURNS else None
     if holder is None or holder.name == "func.func":
         return None
     if holder.name == "builtin.module":
@@ -52,10 +47,11 @@ def _missing(problem: Problem, node: Holder, part: Part) -> Advice | None:
 
 @advises("signature-mismatch")
 def _unnamed_arguments(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    """Advises on an `scf.while` whose `do` region has no arguments for the values of its `scf.condition`."""
     passer = culprit_of(problem, node)
-    if not isinstance(node, Operation) or node.name != "scf.while" or not passer or passer.name != "scf.condition":
+    if not isinstance(node, Operation) or node.name != "scf.while" or not node.results:
         return None
-    if problem.reason != ExpectedTypes(()) or not node.results:
+    if not isinstance(passer, Operation) or passer.name != "scf.condition" or problem.reason != ExpectedTypes(()):
         return None
     arguments = ", ".join(f"%arg{n}: {type_}" for n, type_ in enumerate(node.result_types))
     return Advice(f"the 'do' region receives them in a label, so start it with '^bb0({arguments}):'")

@@ -1,11 +1,12 @@
-"""What an unknown op, type, attribute or dialect may have been meant to be."""
+"""Advice on an unknown op, type, attribute or dialect: the known ones that may have been meant."""
 
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
-from mlir_lsp.document.advice import Advice, Suggestion, advises, did_you_mean, underlined
+from mlir_lsp.document.advice import Advice, Suggestion, advises, guessing, underlined
 from mlir_lsp.document.part import Part
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import closest, either, is_slip
@@ -38,11 +39,12 @@ _DIALECTS_OF = {
 PROJECTS = {dialect: project for project, dialects in _DIALECTS_OF.items() for dialect in dialects.split()}
 #: Where an op is looked for when its own dialect lacks it. Searching all would load all.
 _EVERYDAY = ("arith", "math", "func", "scf", "cf", "memref", "tensor", "affine", "vector", "linalg")
+_MOST_GUESSES = 4
 _dotted_name = re.compile(r"([!#]?)([\w$.]+)").match
 
 
 def underlined_name(problem: Problem, node: Holder, part: Part) -> tuple[str, str] | None:
-    """Its `!` or `#`, if any, and the rest."""
+    """Returns the underlined name in two pieces: its `!` or `#`, if any, and the rest."""
     found = _dotted_name(underlined(problem, node, part))
     return (found[1], found[2]) if found else None
 
@@ -57,11 +59,9 @@ def members(registry: Registry, dialect: str, sigil: str) -> Collection[str]:
 
 @lru_cache(maxsize=256)
 def _guesses(registry: Registry, sigil: str, name: str) -> Sequence[str]:
-    dialect, dot, short = name.partition(".")
-    if not dot:
-        dialect, short = "", name
+    dialect, dot, short = name.partition(".") if "." in name else ("", "", name)
     own = [member.partition(".")[2] for member in members(registry, dialect, sigil)]
-    near = closest(short, own, most=4)
+    near = closest(short, own, _MOST_GUESSES)
     elsewhere = [] if sigil else [f"{other}.{short}" for other in _EVERYDAY if registry.op(f"{other}.{short}")]
     if not dot and not elsewhere and not sigil:
         # The dot itself may be what is mistyped.
@@ -70,7 +70,7 @@ def _guesses(registry: Registry, sigil: str, name: str) -> Sequence[str]:
     # linalg has an op for tensors under most of the names that others have for numbers.
     if near or len(elsewhere) > 1:
         elsewhere = [other for other in elsewhere if not other.startswith("linalg.")]
-    return [*elsewhere, *(f"{sigil}{dialect}.{other}" for other in near)][:4]
+    return [*elsewhere, *(f"{sigil}{dialect}.{other}" for other in near)][:_MOST_GUESSES]
 
 
 @advises("unknown-op", "unknown-type", "unknown-attribute", "unknown-extension")
@@ -79,7 +79,30 @@ def _misspelt_member(problem: Problem, node: Holder, part: Part) -> Advice | Non
     names = _guesses(part.registry, *written) if written else ()
     if written and written[1] in ("call", "call_indirect"):
         return Advice(f"write '{names[0]}'", (), (Suggestion(names[0], is_safe=True),)) if names else None
-    return did_you_mean(names)
+    return guessing(names)
+
+
+@advises("unknown-op")
+def _misspelt_bare_op(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    """Advises on an op that is both misspelt and written without its dialect, such as `retrun`."""
+    region = node.parent.parent if isinstance(node, Operation) and node.parent else None
+    if not isinstance(node, Operation) or region is None or "." in node.name:
+        return None
+    default = region.default_dialect or ""
+    spellings: dict[str, list[str]] = {}
+    for name in dict.fromkeys((default, "builtin", "func", *_EVERYDAY)):
+        dialect = part.registry.dialect(name) if name else None
+        for op in dialect.ops if dialect else ():
+            short = op.partition(".")[2]
+            # A function's `constant` is not the one that most people mean.
+            is_bare = name == default and short != "constant"
+            spellings.setdefault(short, []).append(short if is_bare else op)
+    guesses = [spelling for short in closest(node.name, spellings) for spelling in spellings[short]]
+    guesses = [guess for guess in guesses if "." not in guess] or guesses
+    # The ops around it tell which `yield` is meant.
+    around = region.parent.definition.dialect if region.parent else ""
+    guesses.sort(key=lambda guess: around == "func" or not guess.startswith(f"{around}."))
+    return guessing(guesses[:_MOST_GUESSES])
 
 
 @lru_cache(maxsize=256)
@@ -99,7 +122,7 @@ def _whose_dialect(problem: Problem, node: Holder, part: Part) -> Advice:
     if renamed := [new for new in new_names(name) if new in members(part.registry, new.partition(".")[0], sigil)]:
         names = [sigil + new for new in renamed]
         return Advice(f"this is an old spelling of {either(names)}", (), tuple(map(Suggestion, names)))
-    if dialect not in PROJECTS and (guess := did_you_mean(_in_similar_dialects(part.registry, sigil, name))):
+    if dialect not in PROJECTS and (guess := guessing(_in_similar_dialects(part.registry, sigil, name))):
         return guess
     origin = f"it comes from {PROJECTS[dialect]}, and is no part of mlir-opt. " if dialect in PROJECTS else ""
     return Advice(

@@ -71,13 +71,13 @@ class Translation:
         self.uses.setdefault(name, op)
         return symbol_text(name)
 
-
-@contextmanager
-def blaming(op: Operation) -> Iterator[None]:
-    try:
-        yield
-    except Untranslatable as reason:
-        raise RunError(f"'{op.name}' cannot be run: {reason}", op.origin) from None
+    @contextmanager
+    def blaming(self, op: Operation) -> Iterator[None]:
+        try:
+            yield
+        except Untranslatable as reason:
+            verb = "run" if self.is_run else "translated"
+            raise RunError(f"'{op.name}' cannot be {verb}: {reason}", op.origin) from None
 
 
 #: Ops that are written where they are used.
@@ -128,7 +128,7 @@ class Body:
         if value not in self._names:
             op = value.defining_op
             if op and op.name in CONSTANTS:
-                with blaming(op):
+                with self.unit.blaming(op):
                     self._names[value] = CONSTANTS[op.name](self.unit, op)
             else:
                 self._names[value] = self.fresh("%v")
@@ -194,7 +194,7 @@ class Body:
                 self._location = self._debug_lines.location(op)
             for address, constant in self.unit.constant_writes.get(op, ()):
                 self._protect(constant, op, address)
-            with blaming(op):
+            with self.unit.blaming(op):
                 if self.unit.is_run and op.results and (lanes := lanes_in(op.result.type)) > _MOST_RUN_LANES:
                     message = f"a vector of {lanes:,} elements is too large to compile: the most is {_MOST_RUN_LANES:,}"
                     raise RunError(f"{message}. Work on smaller vectors in a loop", op.origin)

@@ -3,7 +3,7 @@
 import mlir_lsp.execution.translation.intrinsics  # registers its instructions
 import mlir_lsp.execution.translation.stack  # noqa: F401 - registers its instructions
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.execution.translation.body import NOTE_VALUE, STOP_AT_FAULT, Body, Translation, blaming
+from mlir_lsp.execution.translation.body import NOTE_VALUE, STOP_AT_FAULT, Body, Translation
 from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.globals import global_text
 from mlir_lsp.execution.translation.instructions import INSTRUCTIONS
@@ -39,7 +39,7 @@ def function_type(function: Operation) -> DialectType:
 def translate(module: Module, entry: str | None, debug_lines: DebugLines | None = None) -> Translation:
     """With an entry, the code is to be run, and all else is internal, so LLVM may inline it and drop it."""
     unit, ops = Translation(is_run=entry is not None), module.op.body.ops
-    inline_resources(module)
+    inline_resources(module, unit)
     for op in ops:
         if op.name in ("llvm.func", "llvm.mlir.global") and (name := op.symbol_name) is not None:
             unit.symbols[name] = op
@@ -51,7 +51,7 @@ def translate(module: Module, entry: str | None, debug_lines: DebugLines | None 
         located.append(f"define void @{CODE_START}() {debug_lines.start_function(None)} {{")
         located.append(f"ret void{debug_lines.location(None)}\n}}")
     for op in ops:
-        with blaming(op):
+        with unit.blaming(op):
             if op.name == "llvm.func":
                 # A helper serves many ops, so a crash in it is put down to its caller.
                 is_shared = unit.is_run and is_helper(op)

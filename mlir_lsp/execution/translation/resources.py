@@ -1,7 +1,7 @@
 """Puts the data of each `dense_resource` in its place."""
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.execution.translation.body import blaming
+from mlir_lsp.execution.translation.body import Translation
 from mlir_lsp.execution.translation.spelling import Untranslatable
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseElementsAttr, DenseResourceAttr
@@ -13,13 +13,13 @@ from mlir_lsp.syntax.parser import Parser
 _HEADER = 10
 
 
-def inline_resources(module: Module) -> None:
+def inline_resources(module: Module, unit: Translation) -> None:
     users = [op for op in module.op.walk() if isinstance(op.attributes.get("value"), DenseResourceAttr)]
     blobs: dict[str, str] = {}
     for text in module.metadata if users else ():
         blobs |= parse_metadata(Parser(text, bundled_registry()))
     for op in users:
-        with blaming(op):
+        with unit.blaming(op):
             op.attributes["value"] = _contents(op.attribute("value", DenseResourceAttr), blobs)
 
 

@@ -140,8 +140,11 @@ def _affected(site: Site, root: Reading) -> list[Reading] | None:
     return readings
 
 
-def fall_back(site: Site, names: Mapping[Value, str], first: Sequence[str] = ()) -> Fix | None:
-    """`first` goes above the op, and `names` says what to use in the place of some values."""
+def fall_back(site: Site, names: Mapping[Value, str], first: Sequence[str] = (), verb: str = "Use") -> Fix | None:
+    """Returns a fix that replaces an affine op with its scf, memref or arith counterpart.
+
+    `first` goes above the op, `names` says what to use in the place of some values, and `verb` starts the title.
+    """
     op: Operation = site.op
     root = read(site, op) if op.name in _REPLACEMENTS or (op.name in _COMPUTATIONS and not op.is_read) else None
     if root is None or not root.parts:
@@ -153,7 +156,7 @@ def fall_back(site: Site, names: Mapping[Value, str], first: Sequence[str] = ())
     edits = _replace(site, root, names, first)
     edits += [edit for reading in readings[1:] for edit in _replace(site, reading, {}, ())]
     noun = "loop" if op.name == "affine.for" else "condition" if op.name == "affine.if" else "access"
-    title = f"Use {_REPLACEMENTS.get(op.name, 'arith ops')} (affine analyses lose sight of this "
+    title = f"{verb} {_REPLACEMENTS.get(op.name, 'arith ops')} (affine analyses lose sight of this "
     return Fix(f"{title}{'value' if op.name in _COMPUTATIONS else noun})", edits, is_last_resort=True)
 
 

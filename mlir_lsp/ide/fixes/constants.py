@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mlir_lsp.document.advisers.heads import head_of
+from mlir_lsp.document.advice import head_of
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.user_text import code_of
 from mlir_lsp.source.diagnostics import Span, TextEdit

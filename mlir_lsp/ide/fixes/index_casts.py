@@ -61,7 +61,7 @@ def _cast_to_index(site: Site) -> Iterator[Fix]:
         yield Fix(title, [*hoisting.edits(*statements, leave=uses), *replacements(names)])
         return
     names, statements = _convert(site, values, lambda value: str(value.name))
-    if fix := fall_back(site, names, statements):
-        yield fix._replace(title=f"{title}, and u{fix.title[1:]}")
+    if fix := fall_back(site, names, statements, f"{title}, and use"):
+        yield fix
     else:
         yield Fix(title, [site.insert_before(op, *statements), *replacements(names)])

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from mlir_lsp.dialects.shared.functions import function_type
+from mlir_lsp.document.advice import culprit_of
 from mlir_lsp.document.advisers.names import values_in_reach
-from mlir_lsp.document.advisers.terminators import RETURNS, culprit_of, terminator_for
+from mlir_lsp.document.advisers.terminators import RETURNS, terminator_for
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation
 from mlir_lsp.ir.problems import NoTerminator
@@ -25,7 +26,7 @@ def _types_to_pass(holder: Operation) -> Sequence[Type]:
 
 
 def _statement(site: Site, holder: Operation, block: Block, last: Operation | None) -> str | None:
-    """It passes the latest values of the types that are wanted."""
+    """Returns a terminator that passes the latest values of the wanted types."""
     if (name := terminator_for(holder, site.part.registry)) is None:
         return None
     name = "return" if holder.name == "func.func" else name
@@ -69,8 +70,9 @@ def _fill_empty_function(site: Site) -> Iterator[Fix]:
 @fixes("terminator", "wrong-parent", "unknown-op")
 def _replace(site: Site) -> Iterator[Fix]:
     op = culprit_of(site.problem, site.node)
-    holder = op.parent_op if op and (op.name in RETURNS or op.has_trait("IsTerminator")) else None
-    if op is None or holder is None or (name := terminator_for(holder, site.part.registry)) is None:
+    if not isinstance(op, Operation) or not (op.name in RETURNS or op.has_trait("IsTerminator")):
+        return
+    if (holder := op.parent_op) is None or (name := terminator_for(holder, site.part.registry)) is None:
         return
     # Without values it was an early exit, and a yield would run on into the code that it meant to skip.
     if op.name in RETURNS and not op.operand_names and not holder.has_trait("FunctionOpInterface"):

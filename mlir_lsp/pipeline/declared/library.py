@@ -8,7 +8,7 @@ from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.source.similarity import closest, either
+from mlir_lsp.source.similarity import spelling_hint
 from mlir_lsp.transforms.reachability import rename_references, symbols_used
 
 
@@ -27,8 +27,8 @@ class Library:
         if self.failure:
             return self.failure
         if function is None or function.name != "func.func":
-            near = closest(f"@{name}", [f"@{other}" for other in self.symbols])
-            return f"{self.name} has no func.func @{name}" + (f"; did you mean {either(near)}?" if near else "")
+            hint = spelling_hint(f"@{name}", [f"@{other}" for other in self.symbols])
+            return f"{self.name} has no func.func @{name}{hint}"
         if not function.regions[0].blocks:
             return f"@{name} in {self.name} has no body"
         if len(function.regions[0].blocks) > 1 or function.body.ops[-1].name != "func.return":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from mlir_lsp.source.similarity import closest, either
+from mlir_lsp.source.similarity import spelling_hint
 
 #: The keys and list indices that lead to a value.
 KeyPath = tuple[str | int, ...]
@@ -24,10 +24,6 @@ class Mistake(NamedTuple):
     position: tuple[int, int] | None = None
 
 
-def did_you_mean(word: str, names: Collection[str]) -> str:
-    return f"; did you mean {either(near)}?" if (near := closest(word, names)) else ""
-
-
 def table_at(value: Any, path: KeyPath, holding: str, mistakes: list[Mistake]) -> dict[str, Any]:
     if isinstance(value, dict):
         return value
@@ -38,7 +34,7 @@ def table_at(value: Any, path: KeyPath, holding: str, mistakes: list[Mistake]) -
 def unknown_keys(table: Collection[str], path: KeyPath, known: Collection[str]) -> Iterator[Mistake]:
     for key in table:
         if key not in known:
-            hint = did_you_mean(key, known) or f"; the keys here are {', '.join(known)}"
+            hint = spelling_hint(key, known) or f"; the keys here are {', '.join(known)}"
             yield Mistake(f"unknown key '{key}'{hint}", (*path, key), in_key=True)
 
 

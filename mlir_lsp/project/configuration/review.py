@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from mlir_lsp.project.config import Config
-from mlir_lsp.project.configuration.reading import DEPENDENT, LOWERINGS, REGISTERED, KeyPath, Mistake, did_you_mean
+from mlir_lsp.project.configuration.reading import DEPENDENT, LOWERINGS, REGISTERED, KeyPath, Mistake
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
+from mlir_lsp.source.similarity import spelling_hint
 
 if TYPE_CHECKING:
     from mlir_lsp.pipeline.declared.rules import Declaration
@@ -50,7 +51,7 @@ def _misspelt_dialects(names: Sequence[str], path: KeyPath, config: Config, regi
     if any(mistake.path[:-1] == path for mistake in config.mistakes):
         return  # Items were left out, so the indices are not the file's.
     for index, name in enumerate(names):
-        if not registry.knows(name) and (guess := did_you_mean(name, registry.dialect_names())):
+        if not registry.knows(name) and (guess := spelling_hint(name, registry.dialect_names())):
             yield Mistake(f"no dialect '{name}' is known{guess}", (*path, index))
 
 
@@ -62,7 +63,7 @@ def _unknown_ops(lowering: "Declaration", registry: Registry) -> Iterator[Mistak
                 yield Mistake(message, (*path, key, op), in_key=True)
     for op, target in lowering.renames.items():
         if not registry.knows(dialect := target.partition(".")[0]):
-            guess = did_you_mean(dialect, registry.dialect_names())
+            guess = spelling_hint(dialect, registry.dialect_names())
             message = f"'{target}' cannot be built, as no dialect '{dialect}' is known{guess}"
             yield Mistake(message, (*path, "rename", op))
         elif message := _lacking(target, registry):
@@ -73,7 +74,7 @@ def _lacking(op: str, registry: Registry) -> str | None:
     dialect = registry.dialect(op.partition(".")[0])
     if dialect is None or dialect.is_open or registry.op(op):
         return None
-    return f"the dialect '{dialect.name}' has no op '{op}'{did_you_mean(op, list(dialect.ops))}"
+    return f"the dialect '{dialect.name}' has no op '{op}'{spelling_hint(op, list(dialect.ops))}"
 
 
 def _unusable_functions(lowering: "Declaration", registry: Registry) -> Iterator[Mistake]:

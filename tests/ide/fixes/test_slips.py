@@ -1,8 +1,14 @@
 """Everyday slips: what is said, and what the best fix writes. mlir-opt must accept every fix."""
 
+import re
+
 import pytest
 from support import analysed, errors
 from support.fixing import assert_valid, offered
+
+from mlir_lsp.document.advice import advice_for
+from mlir_lsp.ide.fixes import fixes_for
+from mlir_lsp.ir.problems import Problem
 
 FUNCTION = """#same = affine_map<(d0) -> (d0)>
 func.func private @twice(i32) -> i32
@@ -11,6 +17,7 @@ func.func @f(%a: i32, %long: i64, %x: f32, %i: index, %c: i1, %m: memref<4x4xf32
   return
 }}
 """
+RECURSIVE = "func.func @f() {{\n  call @f{}\n  return\n}}"
 LOOP = "%r = scf.for %k = %i to %i step %i iter_args(%s = %a) -> i32 {\n    %n = arith.addi %s, %s : i32"
 VIEW = "%w = memref.subview %m[1, 1] [2, 2] [1, 1] : memref<4x4xf32> to T\n  %r = memref.load %w[%i, %i] : T"
 ADD = "%r = arith.addi %a, %a : i32"
@@ -47,6 +54,20 @@ SLIPS = [
     ("%r = arith.constant 1 : f32", "1.0", "%r = arith.constant 1.0 : f32"),
     ("%r = arith.constant 2.0 : i32", "write 2", "%r = arith.constant 2 : i32"),
     ("%r = arith.constant 1e-3 : f32", "point", "%r = arith.constant 1.0e-3 : f32"),
+    ("%r = arith.constant .5 : f32", "starts with a digit", "%r = arith.constant 0.5 : f32"),
+    ("%r = arith.constant 0.5f : f32", "no suffix", "%r = arith.constant 0.5 : f32"),
+    ("%r = arith.constant 1.5 : vector<2xf32>", "fill", "%r = arith.constant dense<1.5> : vector<2xf32>"),
+    (
+        "scf.for %k = %i to %i {\n  }",
+        "needs its step",
+        "%c1 = arith.constant 1 : index\n  scf.for %k = %i to %i step %c1 {\n  }",
+    ),
+    ("# a comment", "starts with //", "// a comment"),
+    (ADD[1:], "result's name", ADD),
+    ("%r = arith.addi a, %a : i32", "value's name", ADD),
+    ("%r = vector.print %a : i32", "leave out the name", "vector.print %a : i32"),
+    ("%r = call twice(%a) : (i32) -> i32", "'@'", "%r = call @twice(%a) : (i32) -> i32"),
+    ("%r = memref.load %m[%i][%i] : memref<4x4xf32>", "one pair", "%r = memref.load %m[%i, %i] : memref<4x4xf32>"),
     ("%r = arith.constant true : i1", "takes no type", "%r = arith.constant true"),
     ("%r = arith.constant 0 : vector<2xf32>", "dense", "%r = arith.constant dense<0.0> : vector<2xf32>"),
     ("%r = arith.constant [1, 2] : vector<2xi8>", "dense", "%r = arith.constant dense<[1, 2]> : vector<2xi8>"),
@@ -120,6 +141,34 @@ SLIPS = [
     (f"{LOOP}\n  }}", "scf.yield", f"{LOOP}\n    scf.yield %n : i32\n  }}"),
     (f"{LOOP}\n    return %n : i32\n  }}", "inside 'scf.for'", f"{LOOP}\n    scf.yield %n : i32\n  }}"),
 ]
+#: The statement and words of its message.
+ONLY_ADVICE = [
+    ("scf.if %c {\n    %z = arith.addi %a, %a : i32\n  }\n  %r = arith.addi %z, %z : i32", "yield it"),
+    ("scf.if %c {\n    func.return\n  }", "cannot return from inside 'scf.if'"),
+    ("scf.if %c {\n    return\n  }", "cannot return from inside 'scf.if'"),
+    ("%r = arith.addi %q, %q : i32\n  %q = arith.addi %a, %a : i32", "move its definition above"),
+    ("call @missing(%a) : (i32) -> ()", "func.func private @missing(i32) -> ()"),
+    ("%r = memref.load %m[%i, %i] : f32", "the memref's, not its element's"),
+    ("%r = %a", "no assignment"),
+    (f"%r = linalg.matmul %t, %t : {TENSOR}", "outs(%c : type)"),
+    (f"linalg.exp %t : {TENSOR}", "outs(%c : type)"),
+    ("%r = scf.if %c {\n  }", "yield them in both branches"),
+    ("%r = scf.for %k = %i to %i step %i {\n  }", "iter_args"),
+    (f"vector.print %t : {TENSOR}", "@printMemrefF32"),
+    ("%r = scf.while : () -> i32 {\n scf.condition(%c) %a : i32\n } do {\n scf.yield\n }", "'^bb0(%arg0: i32):'"),
+    ("%r = arith.constant 1.5 : i32", "a whole number"),
+    ("/* a comment */", "ends with its line"),
+    ("%r = 1", "through 'arith.constant'"),
+    ("%r = ub.poison : tensor<4x4>", "element type comes last"),
+]
+#: The same as SLIPS, for whole files.
+IN_FILES = [
+    ("func.func @f()", "private", "func.func private @f()"),
+    ("func.func private @f() -> void", "leave out the arrow", "func.func private @f()"),
+    (RECURSIVE.format(" : () -> ()"), "even when empty", RECURSIVE.format("() : () -> ()")),
+    (RECURSIVE.format("() : ()"), "-> ()", RECURSIVE.format("() : () -> ()")),
+]
+EXAMPLES = [FUNCTION.format(row[0]) for row in SLIPS + ONLY_ADVICE] + [row[0] for row in IN_FILES]
 
 
 @pytest.mark.parametrize(("wrong", "words", "right"), SLIPS, ids=[slip[0][:50] for slip in SLIPS])
@@ -140,24 +189,7 @@ def test_a_large_function_gets_the_same_fixes():
         assert fixed == list(offered(FUNCTION.format(wrong)).values())
 
 
-@pytest.mark.parametrize(
-    ("wrong", "words"),
-    [
-        ("scf.if %c {\n    %z = arith.addi %a, %a : i32\n  }\n  %r = arith.addi %z, %z : i32", "yield it"),
-        ("scf.if %c {\n    func.return\n  }", "cannot return from inside 'scf.if'"),
-        ("scf.if %c {\n    return\n  }", "cannot return from inside 'scf.if'"),
-        ("%r = arith.addi %q, %q : i32\n  %q = arith.addi %a, %a : i32", "move its definition above"),
-        ("call @missing(%a) : (i32) -> ()", "func.func private @missing(i32) -> ()"),
-        ("%r = memref.load %m[%i, %i] : f32", "the memref's, not its element's"),
-        ("%r = %a", "no assignment"),
-        (f"%r = linalg.matmul %t, %t : {TENSOR}", "outs(%c : type)"),
-        (f"linalg.exp %t : {TENSOR}", "outs(%c : type)"),
-        ("%r = scf.if %c {\n  }", "yield them in both branches"),
-        ("%r = scf.for %k = %i to %i step %i {\n  }", "iter_args"),
-        (f"vector.print %t : {TENSOR}", "@printMemrefF32"),
-        ("%r = scf.while : () -> i32 {\n scf.condition(%c) %a : i32\n } do {\n scf.yield\n }", "'^bb0(%arg0: i32):'"),
-    ],
-)
+@pytest.mark.parametrize(("wrong", "words"), ONLY_ADVICE)
 def test_one_error_with_advice_and_no_fix(wrong, words):
     (found,) = errors(analysed(FUNCTION.format(wrong)))
     assert words in found.message
@@ -188,9 +220,32 @@ def test_an_unknown_dialect_is_told_by_its_project():
     assert all(words in found.message for words in ("StableHLO", ".td", "--allow-unregistered-dialect"))
 
 
-def test_a_call_without_results_needs_its_arrow():
-    text = "func.func @f() {\n  call @f() : ()\n  return\n}"
-    assert next(iter(offered(text).values())) == text.replace(": ()", ": () -> ()")
+@pytest.mark.parametrize(("wrong", "words", "right"), IN_FILES)
+def test_slips_in_whole_files(wrong, words, right):
+    assert words in analysed(wrong).diagnostics()[0].message
+    assert next(iter(offered(wrong).values())) == right
+
+
+def advice_and_fixes(text):
+    document = analysed(text)
+    found = []
+    for diagnostic in document.diagnostics():
+        advice = advice_for(*diagnostic.cause, document.parts[0])
+        fixes = [(fix.title, fix.edits, fix.is_safe) for fix in fixes_for(document, diagnostic)]
+        found.append((diagnostic.code, diagnostic.span, advice and advice.text, fixes))
+    return sorted(found, key=lambda each: each[:2])
+
+
+def test_rewording_every_message_changes_no_advice_and_no_fix(monkeypatch):
+    expected = [advice_and_fixes(text) for text in EXAMPLES]
+    make = Problem.__new__
+
+    def reworded(cls, code, message, *rest, **named):
+        return make(cls, code, message.encode().hex(), *rest, **named)
+
+    monkeypatch.setattr(Problem, "__new__", reworded)
+    assert all(re.match("[0-9a-f]+(;|$)", errors(analysed(text))[0].message) for text in EXAMPLES[:3])
+    assert [advice_and_fixes(text) for text in EXAMPLES] == expected
 
 
 def test_a_long_fix_is_titled_by_what_it_adds():
