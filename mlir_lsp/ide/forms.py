@@ -10,7 +10,6 @@ from mlir_lsp.ir.definitions import AttrField, EnumDef, FormatElement, OpDef, Pa
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.formats.elements import (
-    DENSE_ARRAYS,
     SPACING,
     dialect_storage,
     find_part,
@@ -19,6 +18,7 @@ from mlir_lsp.syntax.formats.elements import (
     subject,
     unqualified,
 )
+from mlir_lsp.syntax.literals.classes import DENSE_ARRAYS
 
 Kind = Literal[
     "literal", "operand", "type", "attribute", "symbol", "successor", "region", "dictionary", "binding", "custom"

@@ -17,6 +17,8 @@ Kind = Literal["+", "*", "mod", "floordiv", "ceildiv"]
 
 
 class AffineExpr(Interned):
+    """An affine expression: a Dim, a Symbol, a Const or a Binary. Python's operators build larger ones."""
+
     def __add__(self, other: "AffineExpr | int") -> "AffineExpr":
         return combine("+", self, other)
 
@@ -49,21 +51,21 @@ class AffineExpr(Interned):
 
     @property
     def is_symbolic(self) -> bool:
-        """It holds symbols and constants only."""
+        """Whether it holds only symbols and constants."""
         return _facts(self).symbolic
 
     @property
     def is_pure_affine(self) -> bool:
-        """It multiplies and divides by constants only."""
+        """Whether it multiplies and divides only by constants."""
         return _facts(self).pure
 
     @property
     def known_divisor(self) -> int:
-        """The largest number that its form shows it to be a multiple of."""
+        """The largest number that is known, from the expression's form, to divide it."""
         return _facts(self).divisor
 
     def walk(self) -> Iterator["AffineExpr"]:
-        """Every subexpression, left to right, operands before their operator."""
+        """Yields every subexpression, left to right, with operands before their operator."""
         reversed_order = []
         pending = [self]
         while pending:
@@ -92,7 +94,7 @@ class AffineExpr(Interned):
         return self.replace(_by_leaf(dims, symbols))
 
     def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> int:
-        """Raises ZeroDivisionError for a division by zero."""
+        """Returns the value for these dimensions and symbols. Raises ZeroDivisionError for a division by zero."""
         values = _by_leaf(dims, symbols)
         return self.fold(
             lambda leaf: leaf.value if isinstance(leaf, Const) else values[leaf],
@@ -109,7 +111,7 @@ class Symbol(AffineExpr):
 
 
 def input_place(leaf: Dim | Symbol, dims: int) -> int:
-    """Among a map's inputs, of which the `dims` dimensions come first."""
+    """Returns the index of a dimension or symbol among a map's inputs, where the `dims` dimensions come first."""
     return leaf.position + dims * isinstance(leaf, Symbol)
 
 
@@ -118,7 +120,7 @@ class Const(AffineExpr):
 
 
 class Binary(AffineExpr):
-    """Build these with the operators or `combine`, which simplify."""
+    """An operator with two operands. Build it with Python's operators or `combine`, which simplify."""
 
     __slots__ = ("_facts",)
 
@@ -138,7 +140,7 @@ class AffineMap(Attribute):
 
     @property
     def is_identity(self) -> bool:
-        """Unused symbols do not count against it."""
+        """Whether the results are the dimensions, in order. The map may have unused symbols."""
         return len(self.results) == self.dims and all(result is Dim(i) for i, result in enumerate(self.results))
 
     @property
@@ -146,7 +148,7 @@ class AffineMap(Attribute):
         return len(self.results) == self.dims and self.is_projected_permutation()
 
     def is_projected_permutation(self, allow_zeros: bool = False) -> bool:
-        """Its results are distinct dimensions, or with `allow_zeros` the constant 0."""
+        """Whether the results are distinct dimensions or, with `allow_zeros`, the constant 0."""
         if self.symbols or len(self.results) > self.dims:
             return False
         picked = [result for result in self.results if not (allow_zeros and result is ZERO)]
@@ -160,19 +162,6 @@ class AffineMap(Attribute):
 
     def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> tuple[int, ...]:
         return tuple(result.evaluate(dims, symbols) for result in self.results)
-
-    def compose(self, inner: "AffineMap") -> "AffineMap":
-        """This map applied to the results of `inner`. Its symbols come first, then those of `inner`."""
-        symbols = self.symbols + inner.symbols
-        shifted = inner.substitute((), [Symbol(i) for i in range(self.symbols, symbols)], inner.dims, symbols)
-        return self.substitute(shifted.results, (), inner.dims, symbols)
-
-    def inverse_permutation(self) -> "AffineMap | None":
-        """Maps results back to dimensions, each from the first result that is just it. None if one has none."""
-        try:
-            return AffineMap(len(self.results), 0, tuple(Dim(self.results.index(Dim(i))) for i in range(self.dims)))
-        except ValueError:
-            return None
 
 
 class IntegerSet(Attribute):
@@ -202,6 +191,8 @@ def _by_leaf(dims: Sequence[T], symbols: Sequence[T]) -> dict[AffineExpr, T]:
 
 
 class _Facts(NamedTuple):
+    """An expression's `is_symbolic`, `is_pure_affine` and `known_divisor`, cached on each Binary."""
+
     symbolic: bool
     pure: bool
     divisor: int
@@ -238,7 +229,7 @@ def _wrapped(value: int) -> int:
 
 
 def combine(kind: Kind, left: AffineExpr, right: AffineExpr | int) -> AffineExpr:
-    """`left kind right`, simplified."""
+    """Returns `left kind right`, simplified."""
     if isinstance(right, int):
         right = Const(_wrapped(right))
     simpler = _simplified(kind, left, right)
@@ -247,7 +238,7 @@ def combine(kind: Kind, left: AffineExpr, right: AffineExpr | int) -> AffineExpr
     if kind in ("+", "*") and _out_of_order(left, right):
         left, right = right, left
     made = Binary(kind, left, right)
-    # Noted now, while those of its operands are at hand, so that asking never recurses.
+    # Its facts are cached now, when those of its operands already are, so that asking for them never recurses.
     _facts(made)
     return made
 
@@ -275,7 +266,7 @@ def _simplified(kind: Kind, left: AffineExpr, right: AffineExpr) -> AffineExpr |
 
 
 def _with_constant(expr: AffineExpr, kind: Kind) -> tuple[AffineExpr, int] | None:
-    """The operands of `expr`, if it is `something kind constant`."""
+    """Returns the operands of `expr` if it has the form `something kind constant`."""
     if isinstance(expr, Binary) and expr.kind == kind and isinstance(expr.right, Const):
         return expr.left, expr.right.value
     return None

@@ -9,7 +9,7 @@ from mlir_lsp.ir.types import I1, I64, UNKNOWN, FloatType, IntegerType, NoneType
 
 
 class UnknownAttr(Attribute, Unknown):
-    """Stands for a broken alias. Nothing is reported about it."""
+    """The attribute that stands for a broken alias. Nothing is reported about it."""
 
 
 class UnitAttr(Attribute):
@@ -17,7 +17,7 @@ class UnitAttr(Attribute):
 
 
 class IntegerAttr(Attribute):
-    #: Signed, except that unsigned types and i1 are never negative.
+    #: The value, which is signed unless the type is unsigned or i1.
     value: int
     type: Type = I64
 
@@ -43,7 +43,7 @@ class ArrayAttr(Attribute):
 
 
 class DictionaryAttr(Attribute):
-    #: Sorted by name.
+    #: Names and values, sorted by name.
     entries: tuple[tuple[str, Attribute], ...]
 
     @staticmethod
@@ -60,17 +60,17 @@ class SymbolRefAttr(Attribute):
 
 
 class DenseArrayAttr(Attribute):
-    """`array<i64: 1, 2>`. Floats are held as their bits."""
+    """A dense array, such as `array<i64: 1, 2>`. Floats are held as their bits."""
 
     element: Type
     values: tuple[int, ...]
 
 
 class DenseElementsAttr(Attribute):
-    """`dense<...>`. Read its elements through `ir.dense`."""
+    """A `dense<...>` attribute. Read its elements through `ir.dense`."""
 
     type: RankedType
-    #: One element for a splat. Floats as bits, complex numbers as pairs; a str is the undecoded hex form.
+    #: The elements, or just one for a splat. Floats are bits and complex numbers pairs. A str is undecoded hex.
     data: tuple[Any, ...] | str
 
 
@@ -96,10 +96,10 @@ class DistinctAttr(Attribute):
 
 
 class LocationAttr(Attribute):
-    """`loc(...)`. `kind` is unknown, file, name, callsite, fused, or alias for one defined further down.
+    """A `loc(...)`. `kind` is unknown, file, name, callsite, fused, or alias for an alias defined further down.
 
-    The parts are (file, line, column, end line, end column); (name, child); (callee, caller); (metadata or None,
-    locations); and ("#alias",).
+    In that order, `parts` is (); (file, line, column, end line, end column); (name, child); (callee, caller); (metadata
+    or None, locations); and ("#alias",).
     """
 
     kind: str
@@ -144,7 +144,7 @@ DYNAMIC = -(2**63)
 
 
 def wrap_integer(value: int, type_: Type) -> int:
-    """`value` cut to the width of an integer or index type, and signed as `IntegerAttr.value` is."""
+    """Truncates `value` to the width of an integer or index type, with the sign that `IntegerAttr.value` has."""
     width, signedness = (type_.width, type_.signedness) if isinstance(type_, IntegerType) else (64, "s")
     is_unsigned = signedness == "u" or type_ is I1
     if value.bit_length() < width and (value >= 0 or not is_unsigned):
@@ -154,7 +154,7 @@ def wrap_integer(value: int, type_: Type) -> int:
 
 
 def type_of(attribute: Attribute) -> Type | None:
-    """The type of a typed attribute, UNKNOWN where we cannot tell whether it has one, and None for the rest."""
+    """Returns a typed attribute's type, None for an untyped one, and UNKNOWN if we cannot tell which it is."""
     if isinstance(attribute, IntegerAttr | FloatAttr | DenseElementsAttr | SparseElementsAttr | DenseResourceAttr):
         return attribute.type
     if isinstance(attribute, StringAttr):

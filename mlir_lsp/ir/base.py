@@ -1,14 +1,14 @@
-"""The roots of the two families of immutable things, which refer to each other."""
+"""The base classes of types and attributes. They are in a module of their own, as each kind refers to the other."""
 
 from mlir_lsp.ir.interning import Interned
 
 
 class Type(Interned):
-    pass
+    """A type. It is immutable and interned, so equal types are the same object."""
 
 
 class Attribute(Interned):
-    pass
+    """An attribute. It is immutable and interned, so equal attributes are the same object."""
 
 
 class Unknown:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 
 from mlir_lsp.ir.base import Attribute, Type
 
-#: Holds, fails, or None for unknown. Only False is ever reported.
+#: Whether a constraint holds, or None if that is unknown. Only False is ever reported.
 Verdict = bool | None
 Arity = Literal["one", "optional", "variadic", "variadic_of_variadic"]
 
@@ -16,6 +16,8 @@ FormatElement = Sequence[Any]
 
 @dataclass(frozen=True, eq=False, slots=True)
 class TypeConstraint:
+    """An ODS constraint on a type."""
+
     #: Completes "must be ...", in our words: "a signless integer or index".
     summary: str
     test: Callable[[Type], Verdict]
@@ -27,12 +29,14 @@ class TypeConstraint:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class EnumDef:
+    """The definition of an integer or bit enum."""
+
     name: str
-    #: Spelling to value, in declaration order.
+    #: The value of each case by its spelling, in declaration order.
     cases: Mapping[str, int]
     width: int = 32
     is_bits: bool = False
-    #: As it is printed, so it may hold spaces.
+    #: What is printed between the cases of a bit enum. It may hold spaces.
     separator: str = "|"
     #: A set of several bits is printed as a string where the enum stands alone.
     quoted: bool = False
@@ -42,28 +46,30 @@ class EnumDef:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class AttrConstraint:
+    """An ODS constraint on an attribute, with what assembly formats need to know about it."""
+
     summary: str
     test: Callable[[Attribute], Verdict]
     #: The dialect attribute ("arith.fastmath") or builtin C++ class ("IntegerAttr", "DenseI64ArrayAttr") it is held in.
     storage: str | None = None
-    #: As text: the type that an assembly format leaves out, as the `i32` of an I32Attr.
+    #: The text of the type that an assembly format leaves out, such as the `i32` of an I32Attr.
     value_type: str | None = None
     #: Set for an enum held in an IntegerAttr, and for one wrapped in a dialect attribute.
     enum: EnumDef | None = None
     #: The ODS classes that formats treat specially: SymbolNameAttr, TypeAttrBase, UnitAttr, and Property for the rest.
     kind: str | None = None
-    #: For an enum property that a format writes as `keyword<case>`.
+    #: The keyword of an enum property that a format writes as `keyword<case>`.
     keyword: str | None = None
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class ValueDef:
-    """An operand or a result."""
+    """The definition of an operand or a result, or of a variadic group of them."""
 
     name: str
     constraint: TypeConstraint
     arity: Arity = "one"
-    #: For variadic_of_variadic: the attribute that holds the groups' sizes.
+    #: The attribute that holds the inner sizes of a variadic_of_variadic group.
     segments: str | None = None
 
 
@@ -97,10 +103,10 @@ class SuccessorDef:
 
 
 class OpView(Protocol):
-    """What a relation may ask about an op."""
+    """The view of an op that a Relation tests."""
 
     def types(self, name: str) -> Sequence[Type]:
-        """The types of a named operand or result group; of a typed attribute, its type."""
+        """Returns the types of a named operand or result group, or the type of a named attribute."""
 
     def attribute(self, name: str) -> Attribute | None: ...
 
@@ -124,7 +130,7 @@ class Derivation:
 
     source: str
     target: str
-    #: From all of the source's types to all of the target's. It gives None when the source does not fit,
+    #: Maps all of the source's types to all of the target's. It returns None when the source does not fit,
     #: and is itself None when its C++ could not be read.
     derive: Callable[[Sequence[Type]], Sequence[Type] | None] | None
     #: The target has the source's own type, repeated as often as needed.
@@ -133,6 +139,8 @@ class Derivation:
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
 class OpDef:
+    """The definition of an op, as ODS gives it."""
+
     name: str
     operands: tuple[ValueDef, ...] = ()
     results: tuple[ValueDef, ...] = ()
@@ -151,7 +159,7 @@ class OpDef:
     default_dialect: str | None = None
     #: False for an op that we have no definition of: only its name is known.
     known: bool = True
-    #: Only from a user's own `.td` files; the catalogue holds no prose.
+    #: The summary and the description come only from a project's `.td` files. The catalogue holds no prose.
     summary: str = ""
     description: str = ""
     #: The `.td` file, as an include path for bundled ops, and its line.
@@ -160,11 +168,12 @@ class OpDef:
     uses_hooks: bool = True
     #: A project has given a bundled op another shape, so a pass that knows the name does not know the op.
     is_reshaped: bool = False
-    #: What higher layers compiled from this definition.
+    #: A cache for what higher layers compile from this definition, such as its parser.
     compiled: dict[str, Any] = field(default_factory=dict)
 
     @property
     def hook_key(self) -> str:
+        """The name that the op's hooks and rules are registered under, or "" if they do not apply to it."""
         return self.name if self.uses_hooks else ""
 
     @property
@@ -194,7 +203,7 @@ class Parameter:
 
 @dataclass(eq=False, slots=True)
 class ParametricDef:
-    """A dialect's type or attribute, named "dialect.mnemonic"."""
+    """The definition of a dialect's type or attribute, named "dialect.mnemonic"."""
 
     name: str
     parameters: tuple[Parameter, ...] = ()
@@ -210,8 +219,10 @@ class ParametricDef:
 
 @dataclass(eq=False, slots=True)
 class DialectDef:
+    """The definition of a dialect."""
+
     name: str
-    #: By full name. A mapping may build each definition when it is first asked for.
+    #: Definitions by full name. A mapping may build each definition when it is first asked for.
     ops: Mapping[str, OpDef] = field(default_factory=dict)
     types: Mapping[str, ParametricDef] = field(default_factory=dict)
     attributes: Mapping[str, ParametricDef] = field(default_factory=dict)

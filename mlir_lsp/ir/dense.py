@@ -14,13 +14,13 @@ _LONG_HEX = 4096
 
 
 def from_stored(type_: RankedType, stored: Sequence[Any]) -> DenseElementsAttr:
-    """From one stored element or all of them, in row-major order."""
+    """Builds the attribute from one stored element, or from all of them in row-major order."""
     is_uniform = len(stored) > 1 and stored[0] == stored[-1] and stored.count(stored[0]) == len(stored)
     return DenseElementsAttr(type_, tuple(stored[:1] if is_uniform else stored))
 
 
 def from_values(type_: RankedType, values: Iterable[Any]) -> DenseElementsAttr:
-    """From one Python number or string, or all of them in row-major order."""
+    """Builds the attribute from one Python number or string, or from all of them in row-major order."""
     stored = [_stored(value, type_.element) for value in values]
     if len(stored) not in (1, type_.count):
         raise ValueError(f"{type_} cannot hold {len(stored)} elements")
@@ -32,13 +32,13 @@ def splat(type_: RankedType, value: Any) -> DenseElementsAttr:
 
 
 def from_hex(type_: RankedType, text: str) -> DenseElementsAttr:
-    """From "0x...", whose size `fits_hex`."""
+    """Builds the attribute from "0x...", which must pass `fits_hex`."""
     attribute = DenseElementsAttr(type_, text)
     return attribute if len(text) > _LONG_HEX else from_stored(type_, stored_elements(attribute))
 
 
 def from_memory(type_: RankedType, data: bytes) -> DenseElementsAttr:
-    """From all the elements as a resource holds them. Unlike in the hex form, an i1 takes a whole byte."""
+    """Builds the attribute from a resource's bytes. Unlike in the hex form, an i1 takes a whole byte."""
     if _is_packed(type_.element):
         return from_stored(type_, [wrap_integer(byte & 1, type_.element) for byte in data])
     return from_hex(type_, f"0x{data.hex()}")
@@ -65,7 +65,7 @@ def is_splat(attribute: DenseElementsAttr) -> bool:
 
 
 def stored_elements(attribute: DenseElementsAttr) -> tuple[Any, ...]:
-    """All the stored elements; a splat may give just one."""
+    """Returns all the stored elements. A splat may have just one."""
     if not isinstance(attribute.data, str):
         return attribute.data
     raw = to_bytes(attribute)
@@ -81,14 +81,14 @@ def stored_elements(attribute: DenseElementsAttr) -> tuple[Any, ...]:
 
 
 def first_stored(attribute: DenseElementsAttr) -> Any:
-    """The first stored element, without decoding the others."""
+    """Returns the first stored element, without decoding the others."""
     if isinstance(attribute.data, str):
         attribute = DenseElementsAttr(attribute.type, attribute.data[: 2 + 2 * byte_size(attribute.type.element)])
     return stored_elements(attribute)[0]
 
 
 def sparse_entries(attribute: SparseElementsAttr) -> dict[int, Any]:
-    """The stored elements that are given, by their row-major place. Of two for one place, MLIR takes the first."""
+    """Returns the written elements by row-major index. As in MLIR, the first of two for one index counts."""
     shape = attribute.type.shape
     given = stored_elements(attribute.values)
     indices = iter(elements(attribute.indices))
@@ -102,13 +102,13 @@ def sparse_entries(attribute: SparseElementsAttr) -> dict[int, Any]:
 
 
 def elements(attribute: DenseElementsAttr) -> list[Any]:
-    """Every element as a Python value, in row-major order. A splat is expanded, so ask `is_splat` first."""
+    """Returns every element as a Python value, in row-major order. It expands a splat, so ask `is_splat` first."""
     values = [_value(stored, attribute.type.element) for stored in stored_elements(attribute)]
     return values * (attribute.type.count or 0) if len(values) == 1 else values
 
 
 def splat_value(attribute: DenseElementsAttr) -> Any:
-    """The Python value that every element has, or None."""
+    """Returns the Python value that every element has, or None if they differ."""
     return _value(first_stored(attribute), attribute.type.element) if is_splat(attribute) else None
 
 
@@ -117,7 +117,7 @@ def byte_size(element: Type) -> int:
 
 
 def to_bytes(attribute: DenseElementsAttr) -> bytes:
-    """The bytes of the hex form: little-endian, with one-bit elements packed. A splat may give just one element."""
+    """Returns the hex form's bytes: little-endian, with one-bit elements packed. A splat may have one element."""
     data = attribute.data
     element = attribute.type.element
     if isinstance(data, str):
@@ -161,7 +161,7 @@ def _stored(value: Any, element: Type) -> Any:
 
 
 def _value(stored: Any, element: Type) -> Any:
-    """Complex integers stay pairs, since a Python complex would round them."""
+    """Converts a stored element to a Python value. Complex integers stay pairs, as a Python complex would round."""
     if isinstance(element, ComplexType) and isinstance(element.element, FloatType):
         return complex(*(from_bits(part, element.element) for part in stored))
     return from_bits(stored, element) if isinstance(element, FloatType) else stored

@@ -1,4 +1,4 @@
-"""Between Python floats and the bits of every builtin float type. Rounding is to nearest, ties to even."""
+"""Converts between Python floats and the bits of every builtin float type. Rounding is to nearest, ties to even."""
 
 import math
 import struct
@@ -10,6 +10,8 @@ from mlir_lsp.ir.types import FloatType
 
 
 class Format(NamedTuple):
+    """The encoding of a float type. `exponent` and `mantissa` are widths in bits."""
+
     exponent: int
     mantissa: int
     bias: int
@@ -72,7 +74,7 @@ def to_bits(value: float, type_: FloatType) -> int:
 
 
 def from_bits(bits: int, type_: FloatType) -> float:
-    """Exact, except that f80 and f128 are rounded."""
+    """Returns the value of a float's bits. It is exact, except that f80 and f128 are rounded."""
     codes = _NATIVE.get(type_.name)
     if codes:
         return float(struct.unpack(codes[0], struct.pack(codes[1], bits))[0])

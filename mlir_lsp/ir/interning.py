@@ -1,4 +1,4 @@
-"""Equal types, attributes and affine expressions are one object, so `==` and `hash` cost nothing."""
+"""Interning: equal types, attributes and affine expressions are one object, so `==` and `hash` cost nothing."""
 
 import threading
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from weakref import ref
 
 
 class _Entry(ref[Any]):
-    """WeakValueDictionary does this job at three times the cost, and parsing makes a great many types."""
+    """A weak reference that knows its key. WeakValueDictionary costs three times as much, and parsing makes many."""
 
     __slots__ = ("key",)
     key: tuple[Any, ...]
@@ -26,7 +26,7 @@ def _drop(entry: _Entry) -> None:
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 class Interning(type):
-    """Makes a class's annotations its fields, as a frozen dataclass does, and shares equal instances."""
+    """A metaclass that makes a class's annotations its fields, like a frozen dataclass, and shares equal instances."""
 
     fields: tuple[str, ...]
     defaults: dict[str, Any]
@@ -78,7 +78,7 @@ def _annotations(namespace: dict[str, Any]) -> dict[str, Any]:
 
 
 class Interned(metaclass=Interning):
-    """Fields are hashable and never assigned to."""
+    """The base of interned values. Their fields must be hashable, and are never assigned to."""
 
     __slots__ = ("__weakref__",)
 

@@ -9,7 +9,7 @@ _Terms = dict[AffineExpr | None, AffineExpr]
 
 
 def contiguous_strides(shape: Shape) -> Shape:
-    """Row-major strides. As in MLIR, those outside an empty dimension are dynamic."""
+    """Returns the row-major strides of a shape. As in MLIR, those outside an empty dimension are dynamic."""
     strides: list[int | None] = []
     running: int | None = 1
     for size in reversed(shape):
@@ -19,7 +19,7 @@ def contiguous_strides(shape: Shape) -> Shape:
 
 
 def strides_and_offset(memref: MemRefType) -> tuple[Shape, int | None] | None:
-    """None when the layout is not strided, or is one that we cannot read."""
+    """Returns a memref's strides and offset, or None if its layout is not strided or is opaque."""
     layout = memref.layout
     if isinstance(layout, StridedLayoutAttr):
         return layout.strides, layout.offset
@@ -35,14 +35,8 @@ def strides_and_offset(memref: MemRefType) -> tuple[Shape, int | None] | None:
     return strides, None if terms else offset
 
 
-def strided_layout(memref: MemRefType) -> StridedLayoutAttr | None:
-    """The layout as `strided<...>`, however it is written."""
-    found = strides_and_offset(memref)
-    return StridedLayoutAttr(*found) if found else None
-
-
 def may_have_unit_last_stride(memref: MemRefType) -> bool:
-    """True, too, for a dialect's layout, whose strides we cannot know."""
+    """Whether the last stride is 1, or may be: a dialect's layout has strides that we cannot know."""
     if found := strides_and_offset(memref):
         return found[0][-1:] in ((), (1,))
     return not isinstance(memref.layout, AffineMap)
@@ -57,7 +51,7 @@ def canonical_strided(memref: MemRefType) -> MemRefType:
 
 
 def layout_map(memref: MemRefType) -> AffineMap | None:
-    """The layout as an affine map. A dynamic offset is its first symbol, and dynamic strides are the next."""
+    """Returns the layout as an affine map. A dynamic offset is its first symbol, and dynamic strides are the next."""
     layout = memref.layout
     if not isinstance(layout, StridedLayoutAttr):
         return AffineMap.identity(memref.rank) if layout is None else layout if isinstance(layout, AffineMap) else None
@@ -70,7 +64,7 @@ def layout_map(memref: MemRefType) -> AffineMap | None:
 
 
 def flattened(expr: AffineExpr) -> AffineExpr:
-    """The same sum with its like terms collected."""
+    """Returns the expression with its like terms collected."""
     return _total(expr.fold(_leaf_terms, _joined_terms)) if expr.is_pure_affine else expr
 
 
@@ -98,7 +92,7 @@ def _joined_terms(kind: Kind, left: _Terms, right: _Terms) -> _Terms:
 
 
 def _divided_terms(kind: Kind, terms: _Terms, divisor: AffineExpr) -> _Terms:
-    """A division is one indivisible term, unless it comes out even."""
+    """Returns the terms of a division or remainder. It is a single term, unless it comes out even."""
     by = _constant(divisor)
     if by and by > 0 and all(factor.known_divisor % by == 0 for factor in terms.values()):
         return {} if kind == "mod" else {term: factor.floordiv(by) for term, factor in terms.items()}

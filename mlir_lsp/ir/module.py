@@ -1,4 +1,4 @@
-"""A whole program, apart from any open document: what passes change and the printer prints."""
+"""A whole program that is independent of any open document. Passes change it, and the printer prints it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,14 +17,16 @@ class Alias(NamedTuple):
 
 @dataclass
 class Module:
-    #: A builtin.module: the file's own if that is all it holds, else one made around its ops.
+    """A top-level op, with the parts of its file that are not ops."""
+
+    #: The file's builtin.module if that is its only op, and otherwise an implicit one around its ops.
     op: Operation
     aliases: list[Alias] = field(default_factory=list)
     #: The `{-# #-}` sections, as written.
     metadata: list[str] = field(default_factory=list)
-    #: Where each alias, and each of those sections, is written in the document.
+    #: Each alias by its span in the document. The span of a `{-# #-}` section maps to None.
     directives: dict[Span, Alias | None] = field(default_factory=dict)
-    #: The text of each op that was not read.
+    #: The text of each opaque or broken op.
     unread: dict[Operation, str] = field(default_factory=dict)
     #: Ops and arguments that had no location were given one, so locations are printed.
     has_all_locations: bool = False

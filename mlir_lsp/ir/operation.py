@@ -15,15 +15,17 @@ if TYPE_CHECKING:
 
 A = TypeVar("A", bound=Attribute)
 
-#: Where an op without a definition keeps its `<...>`. No attribute can have this name.
+#: The attribute name under which an op with no definition keeps its `<...>`. No real attribute can have it.
 PROPERTIES = ""
 
 
 class Status(Enum):
+    """How much of a statement the parser understood."""
+
     READ = "read"
-    #: In a syntax that we cannot read, or with types that we cannot work out. It may well be right.
+    #: Its syntax is unknown, or its types cannot be inferred. It may well be valid.
     OPAQUE = "opaque"
-    #: Has a syntax error, or is not an op at all.
+    #: It has a syntax error, or is not an op at all.
     BROKEN = "broken"
     #: An alias definition or a `{-# #-}` section. These stand among the top-level ops.
     DIRECTIVE = "directive"
@@ -33,7 +35,10 @@ READ = Status.READ
 
 
 class Source:
-    """What the text says of an op, other than its values' names. Ops that are written alike share one."""
+    """What the parser and the verifier know about an op's text, other than its names and its location.
+
+    Ops that are written alike share one Source, and so are verified only once.
+    """
 
     __slots__ = (
         *("flaws", "is_parsed", "is_settled", "labels", "loose", "misfit", "operand_types", "reach"),
@@ -47,26 +52,31 @@ class Source:
         self.operand_types = operand_types
         #: The successors' labels.
         self.labels: Sequence[str] = ()
+        #: The problems that the parser found.
         self.flaws: Sequence[Problem] = ()
-        #: For an op that was not read: the names in it, any of which it may bind for its regions.
+        #: A value for each name in an unparsed op's text, as the op may define any of them for its regions.
         self.loose: dict[str, Value] | None = None
-        #: For an op that was not read: the symbol that it may define.
+        #: The symbol that an unparsed op may define.
         self.symbol: str | None = None
-        #: For an op that was not read: how far from its start the parser got. It may be past the op's end.
+        #: How far from an unparsed op's start the parser got. This may be past the op's end.
         self.reach = 0
-        #: The verifier's memos: how the op departs from its definition; its own problems; that it has none at all.
+        #: Cached by the verifier: the op's departures from its definition, all its own problems, and that it has none.
         self.misfit: Sequence[Problem] | None = None
         self.verdict: Sequence[Problem] | None = None
         self.is_settled = False
 
 
+#: The Source of every op that was built and not parsed.
 BUILT = Source()
-#: A terminator that the syntax leaves out.
+#: The Source of every implicit terminator.
 IMPLICIT = Source()
 
 
 class Value:
-    """A result or a block argument. `name` has its `%`; a group's later results are `%name#1` and so on."""
+    """An SSA value: an op's result or a block argument.
+
+    `name` includes the `%`. The results of `%name:2` are named `%name` and `%name#1`.
+    """
 
     __slots__ = ("location", "name", "owner", "type", "users")
 
@@ -82,7 +92,7 @@ class Value:
         self.name = name
         #: A block argument's `loc(...)`, if it has one. A result has its op's.
         self.location = location
-        #: One entry for each use.
+        #: The ops that use the value, with one entry for each use.
         self.users: list[Operation] = []
 
     @property
@@ -100,7 +110,7 @@ class Value:
 
     @property
     def target(self) -> "Value | None":
-        """The definition that an operand refers to."""
+        """The value that an operand refers to: itself, unless it is a StandIn."""
         return self
 
     def __repr__(self) -> str:
@@ -108,7 +118,10 @@ class Value:
 
 
 class StandIn(Value):
-    """An operand whose definition is missing or has another type. It has the type that the op asked for."""
+    """A placeholder for an operand whose definition is missing or has another type.
+
+    It has the type that the op asked for, so the op's own rules can still be checked.
+    """
 
     __slots__ = ("_target",)
 
@@ -122,10 +135,10 @@ class StandIn(Value):
 
 
 class Node:
-    """Something with a place in the text.
+    """An op, a block or a region, with its place in the text.
 
-    `offset` counts from the parent's start or, when negative, from its end. Siblings before the last edit use
-    the first kind and those after it the second, so an edit moves nothing but its ancestors' `length`.
+    `offset` counts from the parent's start or, when negative, from its end. Siblings before the last edit use the first
+    kind and those after it the second, so an edit changes nothing but its ancestors' `length`.
     """
 
     __slots__ = ("length", "offset", "parent")
@@ -149,7 +162,7 @@ class Node:
 
     @property
     def local_start(self) -> int:
-        """From the parent's start. Siblings are in this order."""
+        """The offset from the parent's start. Siblings are sorted by it."""
         return self.offset if self.offset >= 0 else self.offset + int(self.parent.length)
 
     def is_within(self, ancestor: "Node") -> bool:
@@ -160,6 +173,8 @@ class Node:
 
 
 class Operation(Node):
+    """An op. In an open document it may also be an opaque or broken statement, or a directive: see `Status`."""
+
     __slots__ = (
         *("_location", "attributes", "definition", "operand_names", "operands", "origin"),
         *("regions", "results", "source", "successors"),
@@ -168,7 +183,7 @@ class Operation(Node):
 
     def __init__(self, definition: "OpDef", attributes: dict[str, Attribute], source: Source = BUILT) -> None:
         self.definition = definition
-        #: Properties too. Ops in an open document share these, so only a copy's may be changed.
+        #: Attributes and properties. Ops in an open document share this dict, so only a Module's may be changed.
         self.attributes = attributes
         self.source = source
         self.operands: list[Value] = []
@@ -178,7 +193,7 @@ class Operation(Node):
         self.successors: Sequence[Block] = ()
         self.parent = None
         self.offset = self.length = 0
-        #: In a copy made for passes: the text of the op that this one is, or was made from.
+        #: The span in the document of this op, or of the op that it was made from. Set only in a Module.
         self.origin: Span | None = None
         self._location: LocationAttr | str | None = None
 
@@ -215,6 +230,7 @@ class Operation(Node):
         regions: Iterable["Region"] = (),
         successors: Iterable["Block"] = (),
     ) -> "Operation":
+        """Builds an op that is in no block, and records it as a user of its operands."""
         op = Operation(definition, dict(attributes or {}))
         op.operands = list(operands)
         op.regions = list(regions)
@@ -267,7 +283,7 @@ class Operation(Node):
         return self.results[group_slice(self.definition.results, name, len(self.results), stated)]
 
     def attribute(self, name: str, kind: type[A]) -> A:
-        """An attribute that the op's definition requires."""
+        """Returns an attribute that the op's definition requires."""
         found = self.attributes[name]
         assert isinstance(found, kind)
         return found
@@ -300,7 +316,7 @@ class Operation(Node):
             op = op.parent_op
 
     def walk(self) -> Iterator["Operation"]:
-        """This op, then all within it, in order."""
+        """Yields this op and then all ops nested in it, in pre-order."""
         pending = [self]
         while pending:
             op = pending.pop()
@@ -315,7 +331,7 @@ class Operation(Node):
 
 
 class Block(Node):
-    """Its text runs from its label to the next label, or through the region's closing brace."""
+    """A block. Its text runs from its label to the next label, or through the region's closing brace."""
 
     __slots__ = ("arguments", "flaws", "is_broken", "label", "label_length", "ops")
     parent: "Region | None"
@@ -323,9 +339,9 @@ class Block(Node):
     def __init__(self, argument_types: Iterable[Type] = ()) -> None:
         self.arguments = [Value(type_, self) for type_ in argument_types] if argument_types else []
         self.ops: list[Operation] = []
-        #: With its `^`.
+        #: The block's name, with its `^`.
         self.label: str | None = None
-        #: Through the colon.
+        #: The length of the label's text, through the colon.
         self.label_length = 0
         #: The label could not be read, so the arguments are guesses.
         self.is_broken = False
@@ -348,7 +364,7 @@ class Block(Node):
 
 
 class Region(Node):
-    """Its text runs from brace to brace. One that is not written has no length."""
+    """A region. Its text runs from brace to brace, and one that is not written has length 0."""
 
     __slots__ = ("blocks", "dedent", "default_dialect", "dominators", "implicit_terminator", "is_unopened", "names")
     parent: Operation | None
@@ -359,14 +375,14 @@ class Region(Node):
             block.parent = self
         #: The first definition of each name directly in this region.
         self.names: dict[str, Value] = {}
-        #: The dialect of ops written without one here; None where we cannot know.
+        #: The dialect of ops that are written here without one. None if that is unknown.
         self.default_dialect: str | None = ""
         #: Set when the closing brace is missing: the region ends at a line indented no more than this.
         self.dedent: int | None = None
         #: The opening brace is missing too. The last character before the region stands for it.
         self.is_unopened = False
         self.implicit_terminator: OpDef | None = None
-        #: The verifier's memo.
+        #: The dominator tree, cached by the verifier.
         self.dominators: Any = None
         self.parent = None
         self.offset = self.length = 0
@@ -377,6 +393,7 @@ class Region(Node):
         return block
 
     def ensure_terminator(self, terminator: "OpDef") -> None:
+        """Adds the implicit terminator, unless the region ends with a terminator already."""
         self.implicit_terminator = terminator
         if not self.blocks:
             self.append(Block()).length = self.length

@@ -1,4 +1,4 @@
-"""Which of an op's operands or results belong to which named group."""
+"""Segments: how an op's operands or results are divided among the named groups of its definition."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -14,7 +14,7 @@ RESULT_SEGMENTS = "resultSegmentSizes"
 
 
 def group_sizes(groups: Sequence["ValueDef"], count: int, stated: Attribute | None) -> Sequence[int] | None:
-    """Each group's size, or None when `count` values cannot be shared out."""
+    """Returns each group's size, or None if `count` values do not fit. `stated` is the segment sizes attribute."""
     if isinstance(stated, DenseArrayAttr):
         sizes = stated.values
         fits = len(sizes) == len(groups) and sum(sizes) == count and min(sizes, default=0) >= 0

@@ -74,7 +74,7 @@ class RankedType(ShapedType):
 
     @property
     def count(self) -> int | None:
-        """How many elements there are; None when a size is dynamic."""
+        """The number of elements, or None if a size is dynamic."""
         return math.prod(size for size in self.shape if size is not None) if self.is_static else None
 
 
@@ -131,17 +131,17 @@ def element_or_self(type_: Type) -> Type:
 
 
 def shaped_like(model: Type, element: Type) -> Type:
-    """`element`, in the container that `model` has, if any."""
+    """Returns `model` with this element type if `model` is shaped, and otherwise just `element`."""
     return model.with_element(element) if isinstance(model, ShapedType) else element
 
 
 def bit_width(type_: Type) -> int | None:
-    """Of an integer or a float. An index counts as the 64 bits that its constants have."""
+    """Returns the width of an integer or a float type. An index counts as the 64 bits that its constants have."""
     return type_.width if isinstance(type_, IntegerType | FloatType) else 64 if type_ is INDEX else None
 
 
 def may_be_equal(a: Type | Attribute, b: Type | Attribute) -> bool:
-    """They are equal, or differ only in unknown parts, or in unreadable ones that may have several spellings."""
+    """Whether two types or attributes are equal, or differ only in unknown parts or in the spelling of opaque ones."""
     if a is b:
         return True
     pending: list[tuple[Any, Any]] = [(a, b)]
@@ -175,7 +175,7 @@ def _may_be_respelled(left: object, right: object) -> bool:
 
 
 def dialect_name(value: object) -> str | None:
-    """The "dialect.mnemonic" of a dialect's type or attribute, whether or not we could read it."""
+    """Returns the "dialect.mnemonic" of a dialect's type or attribute, even an opaque one."""
     if isinstance(value, Opaque):
         mnemonic = _WORD.match(value.body.lstrip())
         return f"{value.dialect}.{mnemonic[0] if mnemonic else ''}"

@@ -1,4 +1,4 @@
-"""Finds the culprit when braces do not balance, by indentation, so that its effect stays local.
+"""Finds the braces that have no partner, by indentation, so that one such brace does not break the rest of the file.
 
 Balanced text is never repaired: however it is indented, it is read as MLIR reads it.
 """
@@ -21,6 +21,8 @@ _LOOK_AROUND = 2000
 
 
 class Repair(NamedTuple):
+    """The braces of a text that have no partner."""
+
     #: Offsets of `}` to ignore.
     strays: frozenset[int] = frozenset()
     #: Offsets of `{` that nothing closes.
@@ -36,11 +38,13 @@ class _Brace(NamedTuple):
     indent: int
     #: Text follows an opener on its line, or comes before a closer.
     inline: bool
-    #: An opener on a continuation line, whose indent says little; a closer that the body seems to go on after.
+    #: Its indent says little: an opener is on a continuation line, or the body seems to go on after a closer.
     doubtful: bool
 
 
 class _Notes:
+    """What is cached about the braces in one chunk of the buffer."""
+
     def __init__(self, text: str) -> None:
         visible = _HIDDEN.sub("", text) if '"' in text or "//" in text else text
         self.balance = visible.count("{") - visible.count("}")
@@ -64,7 +68,7 @@ def find_repair(buffer: TextBuffer) -> Repair:
 
 
 def open_quote(line: str) -> int:
-    """Where a string starts that the line does not finish; the line's length if there is none."""
+    """Returns the offset of a string that the line leaves open, or the line's length if there is none."""
     at = line.find('"')
     while at >= 0 and (end := string_end(line, at)) >= 0:
         at = line.find('"', end)
@@ -72,12 +76,13 @@ def open_quote(line: str) -> int:
 
 
 def _indent(text: str, line_start: int) -> int:
-    """Of a blank line, 0."""
+    """Returns the indentation of a line, or 0 if it is blank."""
     end = _INDENT(text, line_start).end()  # type: ignore[union-attr]
     return 0 if text[end : end + 1] in ("", "\n") else end - line_start
 
 
 def _unpaired_in(chunk: Chunk, next_indent: int) -> list[_Brace]:
+    """Returns the chunk's braces that do not pair up by indentation within it."""
     notes: _Notes = chunk.notes
     if notes.next_indent != next_indent:
         notes.next_indent = next_indent
@@ -107,6 +112,7 @@ def _unpaired_in(chunk: Chunk, next_indent: int) -> list[_Brace]:
 
 
 def _pair(opener: _Brace, closer: _Brace) -> bool:
+    """Whether the layout shows that two braces belong together."""
     if closer.inline:
         return opener.inline
     aligned = closer.indent == opener.indent or (
@@ -123,6 +129,7 @@ def _push(unpaired: list[_Brace], brace: _Brace) -> None:
 
 
 def _blame(braces: list[_Brace], balance: int) -> Repair:
+    """Chooses the culprits among the unpaired braces. `balance` is the count of `{` less that of `}`."""
     strays: set[int] = set()
     unclosed: set[int] = set()
     stack: list[_Brace] = []

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 #: White space and comments. The test for `/` spares most tokens the cost of starting a repeated group.
 _SKIPPED = r"[ \t\n\r\0]*(?:(?=/)(?://[^\n]*(?![^\n])[ \t\n\r\0]*)*|)"
-#: The same for the middle of a pattern: it matches all of them or fails, so what follows is never sought in a comment.
+#: White space and comments within a pattern. It never matches only part of them, so no match is found in a comment.
 TRIVIA = rf"{_SKIPPED}(?![ \t\n\r\0]|//)"
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*"
 #: What may follow `%`, `^`, `#` or `!`.
@@ -18,7 +18,7 @@ SUFFIX = r"(?:[0-9]+|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*)"
 
 
 def token(pattern: str) -> Callable[[str, int], re.Match[str] | None]:
-    """A matcher for `Cursor.match`: group 1 is the token, and the match ends on the next one."""
+    """Compiles a matcher for `Cursor.match`. Group 1 is the token, and the match ends where the next token starts."""
     return re.compile(f"({pattern}){_SKIPPED}").match
 
 
@@ -51,21 +51,27 @@ class ParseError(Exception):
 
 
 class Unreadable(Exception):
-    """The text may be fine, but we do not know its syntax. The op becomes opaque, with no error."""
+    """Raised for text that may be valid, but whose syntax we do not know. The op becomes opaque, with no error."""
 
 
 class Cursor:
+    """A position in a text, with methods that read tokens there.
+
+    `at` and `peek` only look. `accept` and `optional_*` consume what they find. The others raise ParseError if it is
+    not there.
+    """
+
     def __init__(self, text: str, pos: int = 0) -> None:
         self.text = text
         #: Where the next token starts, and where the last one ended.
         self.pos = pos
         self.end = pos
-        #: How far a scan went, which may be far beyond the place of an error: an edit up to here may change that.
+        #: The furthest offset that a scan reached. It may be far beyond an error, which an edit up to here may change.
         self.gave_up_at = 0
         self.seek(pos)
 
     def seek(self, end: int) -> None:
-        """Carries on after a token that ended at `end`."""
+        """Moves to the first token at or after `end`, which becomes the end of the last token."""
         self.end = end
         text = self.text
         try:
@@ -82,7 +88,7 @@ class Cursor:
         return found
 
     def peek(self) -> str:
-        """The next token's first character; empty at the end."""
+        """Returns the next token's first character, or "" at the end."""
         return self.text[self.pos : self.pos + 1]
 
     def at(self, punctuation: str) -> bool:
@@ -162,7 +168,7 @@ class Cursor:
         return _ESCAPE.sub(replace, body.encode(errors="surrogatepass")).decode(errors="surrogateescape")
 
     def optional_symbol_name(self) -> str | None:
-        """`@name` or `@"name"`, without the `@`."""
+        """Reads `@name` or `@"name"`, and returns the name alone."""
         if not self.at("@"):
             return None
         self.pos += 1
@@ -176,7 +182,7 @@ class Cursor:
         return self.expected("a symbol such as @name", Why.EXPECTED_SYMBOL) if name is None else name
 
     def separated(self, item: Callable[[], T]) -> list[T]:
-        """One or more items, with commas between."""
+        """Reads one or more items, with commas between."""
         items = [item()]
         while self.accept(","):
             items.append(item())
@@ -190,7 +196,7 @@ class Cursor:
         return found
 
     def delimited(self, brackets: str, item: Callable[[], T]) -> list[T]:
-        """Any number of items between a pair of brackets such as "()"."""
+        """Reads any number of items between a pair of brackets such as "()"."""
         self.expect(brackets[0])
         if self.accept(brackets[1]):
             return []
@@ -225,7 +231,7 @@ class Cursor:
         code: str = "syntax",
         reason: Reason | None = None,
     ) -> NoReturn:
-        """Blames the next token; given `start`, everything read since then."""
+        """Raises ParseError at the next token or, given `start`, at everything read since then."""
         if start is None:
             start = self.pos
         if end is None:
@@ -234,7 +240,7 @@ class Cursor:
 
 
 def string_end(text: str, start: int) -> int:
-    """The offset after the string that opens at `start`, or -1. Uses `find`: a regex crawls on 20 MB strings."""
+    """Returns the offset after the string that opens at `start`, or -1. A regex would crawl on 20 MB strings."""
     at = start
     while (at := text.find('"', at + 1)) >= 0:
         before = at - 1

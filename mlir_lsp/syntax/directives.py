@@ -18,19 +18,19 @@ _BLOB = re.compile(r"0x[0-9a-fA-F]{8}").match
 
 
 def alias_name(op: Operation) -> str | None:
-    """The name, with its sigil, that a statement defines."""
+    """Returns the alias that a statement defines, with its `#` or `!`, if it defines one."""
     name = op.attributes.get("name") if op.definition is ALIAS else None
     return name.value if isinstance(name, StringAttr) else None
 
 
 def alias_value(op: Operation) -> Type | Attribute:
-    """UNKNOWN_ATTR when the definition is broken."""
+    """Returns the value of an alias definition, or UNKNOWN_ATTR if the definition is broken."""
     value = op.attributes.get("value", UNKNOWN_ATTR)
     return value.value if isinstance(value, TypeAttr) and (alias_name(op) or "")[0] == "!" else value
 
 
 class Aliases(dict[str, Type | Attribute]):
-    """The aliases met so far, over those that `earlier` finds above the text being parsed."""
+    """The aliases defined so far in the text being parsed. `earlier` looks up those defined above that text."""
 
     def __init__(self, earlier: Callable[[str], Type | Attribute | None] = lambda _: None) -> None:
         self.earlier = earlier
@@ -39,6 +39,7 @@ class Aliases(dict[str, Type | Attribute]):
         return self.earlier(name) or super().get(name)
 
     def get(self, name: str) -> Type | Attribute | None:  # type: ignore[override]
+        """Like `find`, but raises Unreadable for a broken alias, so that its users get no errors of their own."""
         found = self.find(name)
         if found is UNKNOWN_ATTR:
             raise Unreadable
@@ -59,7 +60,7 @@ def parse_alias(parser: OpParser, aliases: Aliases) -> None:
 
 
 def parse_metadata(parser: OpParser) -> dict[str, str]:
-    """Gives the blobs of the builtin dialect by their keys. Of two with one key, the later counts."""
+    """Parses a `{-# #-}` section. Returns the builtin dialect's blobs by key; a later one replaces an earlier."""
     blobs: dict[str, str] = {}
 
     def section() -> None:

@@ -1,4 +1,4 @@
-"""An op while it is being parsed."""
+"""What the parser collects about an op before the op is built."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,10 @@ class Argument:
 
 
 class Draft:
-    """A syntax hook fills `attributes`, `result_types`, `regions` and `successors`, and calls `add_operands`."""
+    """An op while it is being parsed.
+
+    A syntax hook fills `attributes`, `result_types`, `regions` and `successors`, and calls `add_operands`.
+    """
 
     __slots__ = (
         "attributes",
@@ -69,10 +72,11 @@ class Draft:
         self.attributes: dict[str, Attribute] = {}
         self.regions: list[Region] = []
         self.successors: list[Use] = []
+        #: The problems found while parsing.
         self.flaws: list[Problem] = []
-        #: For the op's regions.
+        #: The default dialect inside the op's regions.
         self.default_dialect = default_dialect
-        #: In the order of the text, whether or not the hook got as far as keeping them.
+        #: Every region parsed so far, in the order of the text, even if the hook fails before it stores them.
         self.parsed_regions: list[Region] = []
         self.region_arguments: list[Sequence[Argument]] = []
         #: A hook sets this when what it builds depends on two uses having one name.
@@ -85,7 +89,7 @@ class Draft:
         self.operand_types.append(type_)
 
     def add_operands(self, uses: Sequence[Use], types: Type | Sequence[Type]) -> None:
-        """With a type for each, or one for all."""
+        """Adds operands, given a type for each or one type for all."""
         if isinstance(types, Type):
             types = [types] * len(uses)
         elif len(types) != len(uses):

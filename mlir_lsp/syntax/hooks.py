@@ -35,28 +35,30 @@ def _registrar(table: dict[str, Hook], names: Sequence[str]) -> Callable[[Hook],
 
 
 def parses(*op_names: str) -> Callable[[OpParse], OpParse]:
-    """Reads what follows the op's name. It wins over the op's assembly format."""
+    """Registers the parser of what follows an op's name. It wins over the op's assembly format."""
     return _registrar(PARSERS, op_names)
 
 
 def prints(*op_names: str) -> Callable[[OpPrint], OpPrint]:
-    """Writes what follows the op's name. Raising Unreadable gives the generic form."""
+    """Registers the printer of what follows an op's name. It may raise Unreadable to get the generic form."""
     return _registrar(PRINTERS, op_names)
 
 
 def parses_directive(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Reads `custom<Name>(...)`. A name such as "llvm.SwitchOpCases" applies to that dialect alone.
+    """Registers the parser of `custom<Name>(...)`. A name such as "llvm.SwitchOpCases" applies to that dialect alone.
 
-    The hook gets the parser, then the `ref(...)` and string arguments. It returns the value of each other
-    argument (as a tuple unless there is just one): a Use, Type, Attribute or Region, a list of them where
-    variadic, None where absent, and a dict for `attr-dict`. At the head of an optional group, it returns None
-    if the group is absent.
+    The hook gets the parser, then the `ref(...)` and string arguments. It returns the value of each other argument (as
+    a tuple unless there is just one): a Use, Type, Attribute or Region, a list of them where variadic, None where
+    absent, and a dict for `attr-dict`. At the head of an optional group, it returns None if the group is absent.
     """
     return _registrar(DIRECTIVE_PARSERS, names)
 
 
 def prints_directive(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """The hook gets the printer, the op, and every argument, with Values and Blocks in place of Uses."""
+    """Registers the printer of `custom<Name>(...)`.
+
+    The hook gets the printer, the op, and every argument, with Values and Blocks in place of Uses.
+    """
     return _registrar(DIRECTIVE_PRINTERS, names)
 
 
@@ -65,13 +67,16 @@ def directive(table: Mapping[str, Hook], dialect: str, name: str) -> Hook | None
 
 
 def infers(*op_names: str) -> Callable[[Infer], Infer]:
-    """Result types that a format leaves out, from operand types and attributes that are not yet verified.
+    """Registers a function that infers result types from operand types and attributes, which are not yet verified.
 
-    None means that they do not fit. The verifier holds the op's stated types to this, too.
+    It returns None if they do not fit. The verifier also checks the op's written result types against it.
     """
     return _registrar(INFERENCES, op_names)
 
 
 def implies_regions(*op_names: str) -> Callable[[Callable[[Operation], None]], Callable[[Operation], None]]:
-    """Fills in regions that the syntax leaves out. Runs on verified copies only: the editor does without."""
+    """Registers a function that builds the regions that an op's syntax leaves out.
+
+    It runs only on verified ops, when a module is taken for passes. An open document's ops lack these regions.
+    """
     return _registrar(IMPLIED_REGIONS, op_names)

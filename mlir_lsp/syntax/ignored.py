@@ -1,8 +1,8 @@
-"""Entries of an op's `{...}` that MLIR accepts, though they set nothing."""
+"""Finds the entries of an op's attribute dictionary that MLIR accepts and then drops."""
 
 from mlir_lsp.ir import attributes as a
 from mlir_lsp.ir.definitions import AttrField, OpDef
-from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS
+from mlir_lsp.syntax.literals.classes import DENSE_ARRAYS
 
 _CLASSES: dict[str | None, type] = {
     "ArrayAttr": a.ArrayAttr,
@@ -20,7 +20,10 @@ _BUILTIN = (*_CLASSES.values(), a.DenseArrayAttr)
 
 
 def without_ignored(definition: OpDef, written: dict[str, a.Attribute], checked: bool) -> dict[str, a.Attribute]:
-    """`checked` says that MLIR tests the entries before it stores them. If not, one of the wrong class is lost."""
+    """Returns the entries that MLIR keeps.
+
+    `checked` says that MLIR tests the entries before it stores them. If it does not, one of the wrong class is dropped.
+    """
     fields = definition.attributes
     return {k: v for k, v in written.items() if k not in fields or not _is_ignored(fields[k], v, checked)}
 

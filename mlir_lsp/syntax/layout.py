@@ -1,4 +1,4 @@
-"""Where each part of a statement is written. This is not stored, but found by reading the one statement again."""
+"""Finds where each part of a statement is written. Ops do not store this, so the statement is parsed again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,11 +18,14 @@ _NOWHERE = Span(0, 0)
 
 @dataclass
 class Layout:
-    """Spans count from the node's start. Types and attributes are listed as each ends, so inner ones come first."""
+    """The spans of the parts of an op or a block's label, counted from its start.
+
+    Types and attributes are listed in the order in which they end, so nested ones come first.
+    """
 
     #: An op's name, without quotes, or a block's label.
     name: Span = _NOWHERE
-    #: One for each result; those of a group share theirs.
+    #: One span for each result. The results of `%name:2` share one.
     results: list[Span] = field(default_factory=list)
     operands: list[Span] = field(default_factory=list)
     successors: list[Span] = field(default_factory=list)
@@ -35,7 +38,7 @@ class Layout:
 
 
 def layout_of(node: Operation | Block, text: str, registry: Registry, aliases: Aliases, repair: Repair) -> Layout:
-    """`text` is the op's, or the label's, and `repair` counts from its start."""
+    """Returns a node's layout. `text` is just that of the op or the label, and `repair` counts from its start."""
     parser = _Recorder(text, registry, aliases)
     layout = parser.layout = Layout()
     parser.memoise = False
@@ -67,6 +70,8 @@ def _span(use: Use) -> Span:
 
 
 class _Recorder(Parser):
+    """A parser that notes the span of each value, type and attribute that it reads."""
+
     layout: Layout
 
     def optional_operand(self) -> Use | None:

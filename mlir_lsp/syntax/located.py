@@ -22,15 +22,15 @@ def undefined_location(name: str) -> Problem:
     return Problem("undefined-alias", message, At("text", name), reason=Undefined(name))
 
 
-class Located:
-    """For one parse of a whole text."""
+class TrailingLocations:
+    """Gives stamped ops their locations, during one parse of a whole text."""
 
     def __init__(self, aliases: Aliases) -> None:
         self._aliases = aliases
         self._trusted: list[tuple[Operation, str]] = []
 
     def find(self, line: str) -> re.Match[str] | None:
-        """The location that ends the line, unless it is sure to be wrong."""
+        """Returns the location that ends the line, unless it names an alias of something else."""
         found = _trailing(line, line.rfind(" loc("))
         is_wrong = found and found["alias"] and not isinstance(self._aliases.find(found["alias"]), LocationAttr | None)
         return None if is_wrong else found
@@ -46,6 +46,7 @@ class Located:
             self._trusted.append((op, text))
 
     def settle(self) -> None:
+        """At the end of the text, gives a flaw to each op whose alias was never defined."""
         for op, name in self._trusted:
             if not isinstance(self._aliases.find(name), LocationAttr):
                 op.source = copy(op.source)

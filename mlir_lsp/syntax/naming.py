@@ -1,4 +1,4 @@
-"""Names for printing. A value or block keeps the name it has, unless that would clash."""
+"""Chooses the names that the printer writes. A value or block keeps its own name, unless that would clash."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
@@ -7,6 +7,8 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 
 
 class Namer:
+    """Names each value and block when it is first printed, and tracks which names are in scope."""
+
     def __init__(self, root: Operation | None = None) -> None:
         self.names: dict[Value, str] = {}
         self.labels: dict[Block, str] = {}
@@ -18,7 +20,7 @@ class Namer:
         self.restart_numbers()
 
     def restart_numbers(self) -> None:
-        #: By stem. A thousand loops over `%i` in one scope must not each try every suffix.
+        #: The next suffixes for each name, so that a thousand loops over `%i` do not each try every suffix.
         self._numbers: dict[str, Iterator[int]] = {}
 
     def value(self, value: Value) -> str:
@@ -34,7 +36,7 @@ class Namer:
         return self.names[value]
 
     def results(self, op: Operation) -> str:
-        """What stands before the `=`."""
+        """Returns the op's result names as they stand before the `=`."""
         names = [self.value(value).partition("#")[0] for value in op.results]
         return ", ".join(
             name if names.count(name) == 1 else f"{name}:{names.count(name)}" for name in dict.fromkeys(names)
@@ -53,6 +55,7 @@ class Namer:
         return name
 
     def leave(self, region: Region) -> None:
+        """Frees the names that were declared in a region."""
         self.taken.difference_update(self._declared.pop(region, ()))
 
     def label(self, block: Block) -> str:
@@ -66,6 +69,7 @@ class Namer:
 
 
 def result_groups(results: Sequence[Value]) -> list[list[Value]]:
+    """Groups the results that are printed under one name, as in `%name:2`."""
     groups: list[list[Value]] = []
     for value in results:
         if groups and ("#" in value.name if value.name else groups[-1][0].name is None):
@@ -77,6 +81,5 @@ def result_groups(results: Sequence[Value]) -> list[list[Value]]:
 
 def _names_in(root: Operation) -> Iterable[str]:
     for op in root.walk():
-        arguments = (value for region in op.regions for block in region.blocks for value in block.arguments)
-        yield from (value.name for value in (*op.results, *arguments) if value.name)
+        yield from (value.name for value in (*op.results, *op.block_arguments()) if value.name)
         yield from op.source.loose or ()

@@ -108,7 +108,7 @@ _RENAMED = {
 _WITH_MAPS = "write 'linalg.{}' with 'indexing_maps' that transpose the operand"
 _WITH_CAST = "write 'linalg.{}' with {{cast = #linalg.type_fn<cast_unsigned>}}"
 _ELEMENTWISE = "write 'linalg.elementwise', or a named op such as 'linalg.add' or 'linalg.exp'"
-#: Those that no one op stands in for, with what to do.
+#: Removed ops that have no single successor, with advice on what to write.
 _REMOVED = {
     "linalg.indexed_generic": "write 'linalg.generic', and get the indices from 'linalg.index'",
     "linalg.tiled_loop": "write 'scf.forall' or 'scf.for' over slices",
@@ -132,6 +132,7 @@ _RENAMED_DIALECTS = {"spv": "spirv", "mesh": "shard"}
 
 
 def new_names(name: str) -> list[str]:
+    """Returns today's names for a renamed op. Where there are several, the op's types decide."""
     dialect, _, rest = name.partition(".")
     if dialect in _RENAMED_DIALECTS:
         return [f"{_RENAMED_DIALECTS[dialect]}.{rest}"]
@@ -143,4 +144,5 @@ def is_old(name: str) -> bool:
 
 
 def instead_of(name: str) -> str | None:
+    """Returns advice on what to write in place of a removed op."""
     return _REMOVED.get(name)

@@ -1,4 +1,4 @@
-"""The pieces that ops' syntaxes are made of. This is the parser as a syntax hook sees it."""
+"""The parser as a syntax hook sees it: operands, arguments, attribute dictionaries, regions and the generic form."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, NoReturn
@@ -23,14 +23,16 @@ _OLD_SEGMENT_NAMES = {"operand_segment_sizes": OPERAND_SEGMENTS, "result_segment
 
 
 def value_name(base: str, number: str | None) -> str:
-    """`%x#0` is `%x`."""
+    """Joins a value's name and its result number. `%x#0` is the same value as `%x`."""
     digits = number[1:].lstrip("0") if number else ""
     return f"{base}#{digits}" if digits else base
 
 
 class OpParser(LiteralParser):
+    """Parses the parts of one op into `draft`."""
+
     draft: Draft
-    #: For hooks to keep what they made of a piece of text that names no alias. It lasts for one parse.
+    #: A cache for hooks, which lasts for one parse. It may hold only results of text that names no alias.
     memo: dict[Hashable, Any]
 
     def optional_operand(self) -> Use | None:
@@ -46,7 +48,7 @@ class OpParser(LiteralParser):
         return self.optional_operand() or self.expected("an SSA operand such as %x", Why.EXPECTED_OPERAND)
 
     def operands(self, brackets: str = "") -> list[Use]:
-        """Any number, between `brackets` if given."""
+        """Parses any number of operands, between `brackets` if given."""
         if brackets:
             return self.delimited(brackets, self.operand)
         return self.separated(self.operand) if self.at("%") else []
@@ -55,16 +57,16 @@ class OpParser(LiteralParser):
         return self.optional_delimited(brackets, self.operand)
 
     def new_name(self) -> Use:
-        """A value's name, where it is defined."""
+        """Parses a value's name where it is defined."""
         found = self.match(_name) or self.expected("a value's name such as %x")
         return Use(found[1], found.start(), self.end)
 
     def argument(self, type_: Type = UNKNOWN) -> Argument:
-        """`%name`, with its type known or still to come."""
+        """Parses `%name`, an argument whose type is given here or set later."""
         return Argument(self.new_name(), type_, self.optional_location())
 
     def typed_argument(self, with_attributes: bool = False) -> Argument:
-        """`%name: type`"""
+        """Parses `%name: type`."""
         if usual := self.match(_name_and_colon):
             use = Use(usual[2], usual.start(), usual.end(2))
         else:
@@ -78,7 +80,7 @@ class OpParser(LiteralParser):
         return argument
 
     def assignments(self) -> tuple[list[Argument], list[Use]]:
-        """`(%argument = %operand, ...)`"""
+        """Parses `(%argument = %operand, ...)`."""
 
         def assignment() -> tuple[Argument, Use]:
             argument = self.argument()
@@ -109,7 +111,7 @@ class OpParser(LiteralParser):
         return self.location()
 
     def attr_dict(self) -> None:
-        """An optional `{...}`, added to the op's attributes."""
+        """Parses an optional `{...}`, and adds it to the op's attributes."""
         if self.text.startswith("{", self.pos) and not self.at("{-#"):
             start = self.pos
             self.add_attributes(self.dictionary(), start)
@@ -128,7 +130,7 @@ class OpParser(LiteralParser):
         held.update(without_ignored(definition, attributes, checked=not definition.has_cpp_syntax))
 
     def properties(self) -> None:
-        """An optional `<{...}>`."""
+        """Parses an optional `<{...}>`, and adds it to the op's attributes."""
         start = self.pos
         draft = self.draft
         if not self.accept("<"):
@@ -153,7 +155,7 @@ class OpParser(LiteralParser):
                     draft.attributes[name] = value
 
     def region(self, arguments: Sequence[Argument] = ()) -> Region:
-        """`{...}`. What is in it may be left unparsed, so a hook asks only whether it has a block."""
+        """Parses `{...}`. Its contents may be skipped, so a hook may ask only whether the region has a block."""
         raise NotImplementedError
 
     def optional_region(self, arguments: Sequence[Argument] = ()) -> Region:
@@ -165,12 +167,12 @@ class OpParser(LiteralParser):
             region.ensure_terminator(terminator)
 
     def fail_op(self, message: str, code: str = "syntax", reason: Reason | None = None) -> NoReturn:
-        """Blames the op's name."""
+        """Fails with an error on the op's name."""
         draft = self.draft
         self.fail(f"custom op '{draft.definition.name}' {message}", draft.name_start, draft.name_end, code, reason)
 
     def generic_form(self) -> None:
-        """All that follows the quoted name."""
+        """Parses all that follows an op's quoted name."""
         draft = self.draft
         uses = self.operands("()")
         if self.at("["):

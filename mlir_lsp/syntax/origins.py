@@ -9,7 +9,10 @@ from mlir_lsp.syntax.printer import Printer, print_module
 
 
 def print_with_origins(module: Module, registry: Registry, generic: bool = False) -> tuple[str, list[Span | None]]:
-    """A block's label and a closing brace go with the op that holds them. The module's own lines have no origin."""
+    """Returns the module's text, and the source span of each of its lines.
+
+    A block's label and a closing brace go with the op that holds them. The module's own lines have no span.
+    """
     printer = _Tracer(registry, Namer(module.op), generic)
     text = print_module(module, registry, printer=printer)
     above = text.count("\n", 0, text.rindex(printer.body))
@@ -18,11 +21,13 @@ def print_with_origins(module: Module, registry: Registry, generic: bool = False
 
 
 class _LineBreak(str):
+    """A line break in the printer's output, marked with the op that the next line belongs to."""
+
     owner: Operation
 
 
 class _Tracer(Printer):
-    """Marks the pieces themselves, as the printer may take back what it has written."""
+    """A printer that notes the op of each line. It marks the output's pieces, as a printer may take some back."""
 
     def text_of(self, op: Operation, before_result: bool = False) -> str:
         self._current = op

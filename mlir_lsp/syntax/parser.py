@@ -1,4 +1,4 @@
-"""Statements, blocks and regions. Parsing never fails: what is wrong becomes a broken op, and the rest is read."""
+"""The parser of statements, blocks and regions. It never fails: a wrong statement becomes a broken op."""
 
 import re
 from collections import defaultdict
@@ -17,11 +17,11 @@ from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, TRIVIA, ParseError, Unread
 from mlir_lsp.syntax.directives import ALIAS, METADATA, Aliases, alias_name, alias_value, parse_alias, parse_metadata
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.formats.parsing import parser_for
-from mlir_lsp.syntax.located import Located, undefined_location
+from mlir_lsp.syntax.located import TrailingLocations, undefined_location
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.recovery import DOTTED_NAME, Skimmer, indentation
-from mlir_lsp.syntax.stamps import Entrance, make_op, match_line
-from mlir_lsp.syntax.templates import Templates
+from mlir_lsp.syntax.stamps import BoundHeader, match_line, stamp
+from mlir_lsp.syntax.templates import TemplateCache
 from mlir_lsp.syntax.unknown import NOT_AN_OP, unknown_op
 
 MAX_DEPTH = 256
@@ -29,7 +29,7 @@ _MOST_RESULTS = 100_000
 _CHECKPOINT_EVERY = 8_000
 _BLOCK_ENDS = frozenset(("}", "^", ""))
 
-#: As in `%a, %b : i32`. These are operands, not the results of the next op.
+#: Values followed by a type, as in `%a, %b : i32`. These are operands, not the results of the next op.
 _TYPED_VALUES = rf"%{SUFFIX}(?:, *%{SUFFIX})* *: *[A-Za-z!]"
 _usual_head = token(rf"(?:(%{SUFFIX}) = )?({BARE_NAME})")
 _may_follow_op = re.compile(
@@ -42,32 +42,35 @@ _names_in = re.compile(rf"%{SUFFIX}").finditer
 
 
 class Parser(OpParser):
+    """Parses a whole text, or some of its statements after an edit. Value names are bound later, by the verifier."""
+
     def __init__(self, text: str, registry: Registry, aliases: Aliases | None = None, pos: int = 0) -> None:
         self.defined_aliases = Aliases() if aliases is None else aliases
         super().__init__(text, registry, self.defined_aliases, pos)
         self.memo = {}
         self.repair = Repair()
         self.checkpoint: Checkpoint | None = None
-        #: Regions that are known already, by the offset of their brace. Each is skipped, and a stub stands for it.
+        #: Regions from an earlier parse, by the offset of their brace. Each is skipped, and an empty stub is made.
         self.reusable: dict[int, Region] | None = None
+        #: For each stub, the region that it stands for.
         self.stubs: dict[Region, Region] = {}
-        #: Regions of the current statement, by offset, that a template parsed before it turned out not to fit.
+        #: The current statement's regions, by offset, that were parsed for a template which then did not fit.
         self.parsed_ahead: dict[int, Region] = {}
-        #: The furthest that a failed attempt read.
+        #: The furthest offset that any failed parse has read.
         self.reach = 0
         self.depth = 0
         self.default_dialect: str | None = "builtin"
         self.draft = Draft(pos, NOT_AN_OP, None)
-        self._templates: dict[str | None, Templates] = defaultdict(Templates)
+        self._templates: dict[str | None, TemplateCache] = defaultdict(TemplateCache)
         self._labels: dict[str, Block] = {}
-        #: Only while a whole text is parsed.
-        self.located: Located | None = None
+        #: Set only while a whole text is parsed.
+        self.locations: TrailingLocations | None = None
         self._next_checkpoint = _CHECKPOINT_EVERY
-        #: The last op that was skimmed would end where it did, however the next line were indented.
+        #: The end of the last skimmed op did not depend on how the next line is indented.
         self.ended_plainly = False
 
     def file(self) -> Operation:
-        """A module around everything in the text."""
+        """Parses the whole text. Returns an implicit module around its statements."""
         module = Operation(self.registry.op("builtin.module") or NOT_AN_OP, {})
         region = Region()
         block = Block()
@@ -75,9 +78,9 @@ class Parser(OpParser):
         region.parent = module
         region.default_dialect = "builtin"
         module.length = region.length = region.append(block).length = len(self.text) + 1
-        self.located = Located(self.defined_aliases)
+        self.locations = TrailingLocations(self.defined_aliases)
         block.ops = self.statements(block, 0)
-        self.located.settle()
+        self.locations.settle()
         return module
 
     @property
@@ -87,27 +90,31 @@ class Parser(OpParser):
     def statements(
         self, block: Block, block_start: int, dedent: int | None = None, stop: Callable[[int], bool] | None = None
     ) -> list[Operation]:
-        """The ops up to the end of the block, or to the first offset that `stop` accepts."""
+        """Parses ops up to the end of the block, or to the first offset that `stop` accepts.
+
+        `dedent` is for a region with no closing brace, which ends at a line that is indented no more than that.
+        """
         text = self.text
         ops = []
-        watchful = stop is not None or dedent is not None
+        may_stop_early = stop is not None or dedent is not None
         templates = self._templates[self.default_dialect]
         while True:
             start = self.pos
-            if watchful and (
+            if may_stop_early and (
                 (stop and stop(start)) or (dedent is not None and 0 <= indentation(text, start) <= dedent)
             ):
                 break
             line = match_line(text, start)
             if line and self.memoise:
-                ready = templates.ready.get(line.groups())
-                if type(ready) is tuple:
-                    op = make_op(ready)
-                    self.end = line.end(1) - ready[0].tail
+                bound = templates.bound.get(line.groups())
+                if type(bound) is tuple:
+                    template = bound[0]
+                    op = stamp(bound)
+                    self.end = line.end(1) - template.trailing_length
                     self.pos = line.end()
                 else:
-                    entered = ready.enter(self, line) if type(ready) is Entrance else None
-                    op = entered or templates.parse(self, line, ready is not None)
+                    stamped = bound.parse(self, line) if type(bound) is BoundHeader else None
+                    op = stamped or templates.parse(self, line, bound is not None)
             elif text[start : start + 1] in _BLOCK_ENDS and (
                 start >= len(text) or (self.depth and start not in self.repair.strays)
             ):
@@ -124,6 +131,7 @@ class Parser(OpParser):
         return ops
 
     def statement(self) -> Operation:
+        """Parses one op, alias definition or `{-# #-}` section. One that cannot be parsed is skimmed."""
         draft = self.draft = Draft(self.pos, NOT_AN_OP, None)
         if self.distinct:
             # A statement must mean the same when it is parsed alone.
@@ -174,6 +182,7 @@ class Parser(OpParser):
         return op
 
     def _unusual_op(self, draft: Draft) -> None:
+        """Parses an op in generic form, or one whose results are more than a single `%name =`."""
         if self.accept("}") or (self.pos in self.repair.unclosed and self.accept("{")):
             draft.name_end = self.end
             self.fail(f"this '{self.text[draft.start]}' has no partner", draft.start, code="unmatched-brace")
@@ -205,7 +214,7 @@ class Parser(OpParser):
 
     def _custom_form(self, draft: Draft, name: str) -> None:
         definition = self.registry.op(name if "." in name else f"{self.default_dialect}.{name}")
-        # In a function this is `func.constant`, but before anything other than a symbol it is the old spelling.
+        # In a function, `constant` is `func.constant` if a symbol follows, and else the old name of `arith.constant`.
         if definition is None or (name == "constant" and self.default_dialect == "func" and self.peek() not in "@{"):
             draft.definition = self._unknown(draft, name, generic=False)
             raise Unreadable
@@ -218,6 +227,7 @@ class Parser(OpParser):
         parse(self, draft)
 
     def _unknown(self, draft: Draft, name: str, generic: bool) -> OpDef:
+        """Reports an op that has no definition, and returns a placeholder for one."""
         draft.definition = self.registry.placeholder(name)
         problem = unknown_op(name, self.registry, self.default_dialect, generic)
         if problem and problem.code in ("unknown-op", "old-spelling"):
@@ -230,7 +240,7 @@ class Parser(OpParser):
         return word in ("return", "module") or self.registry.op(f"{self.default_dialect}.{word}") is not None
 
     def _check_end(self) -> None:
-        """Text left on the line means that the op was misread, so nothing it seemed to say can be trusted."""
+        """Fails if text is left on the line. The op was then misread, so nothing that it seemed to say is trusted."""
         if self.text.find("\n", self.end, self.pos) < 0:
             following = _may_follow_op(self.text, self.pos)
             word = following["word"] if following else None
@@ -264,6 +274,7 @@ class Parser(OpParser):
         return Operation(draft.definition, draft.attributes, Source(Status.DIRECTIVE))
 
     def _skim(self, draft: Draft, error: ParseError | None) -> Operation:
+        """Steps over a statement that could not be parsed. It becomes a broken op or, with no error, an opaque one."""
         reach = max(self.pos, error.end if error else 0, self.gave_up_at)
         self.reach = max(self.reach, reach)
         self.gave_up_at = 0
@@ -319,12 +330,13 @@ class Parser(OpParser):
         return region
 
     def opened_region(self, arguments: Sequence[Argument]) -> Region | None:
-        """Just after its brace. None if it cannot be one."""
+        """Parses a region whose `{` has been read. Returns None if it is too deep, or names its arguments twice."""
         if self.depth > MAX_DEPTH or (arguments and self.text.startswith("^", self.pos)):
             return None
         return self._fill(Region(), self.end - 1, arguments)
 
     def _fill(self, region: Region, start: int, arguments: Sequence[Argument]) -> Region:
+        """Parses the blocks of a region that starts at `start`, or skips them if they can be reused."""
         draft = self.draft
         region.offset = start - draft.start
         region.default_dialect = draft.default_dialect
@@ -384,7 +396,7 @@ class Parser(OpParser):
             block.length = self.end - block_start
 
     def _repeated_label(self) -> Block | None:
-        """Small bodies, such as linalg's, repeat one label word for word."""
+        """Reads a block's label through a cache, as small bodies such as linalg's repeat one word for word."""
         line = _label_line(self.text, self.pos) if self.memoise else None
         if line is None:
             return None
@@ -403,6 +415,7 @@ class Parser(OpParser):
         return block
 
     def block_label(self) -> Block:
+        """Parses `^name(%a: type, ...):`. Returns a block with no ops, which is broken if the label is."""
         start = self.pos
         block = Block()
         draft = self.draft = Draft(start, NOT_AN_OP, None)

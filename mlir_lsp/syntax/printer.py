@@ -1,4 +1,4 @@
-"""Prints ops, in custom or generic form. Methods that return text write nothing."""
+"""The printer of ops, in custom or generic form."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -37,7 +37,7 @@ def print_module(module: Module, registry: Registry, generic: bool = False, prin
 
 
 def has_custom_form(definition: OpDef) -> bool:
-    """One that we can print. A format does not count where a hook reads the op in its stead."""
+    """Whether we can print the op's custom form. Its format does not count if a hook parses the op instead."""
     key = definition.hook_key
     return key in hooks.PRINTERS or (definition.format is not None and key not in hooks.PARSERS)
 
@@ -47,6 +47,8 @@ def _holds_location(value: object, text: str) -> bool:
 
 
 class Printer(LiteralPrinter):
+    """Prints ops. It is also what a print hook is given. Methods that return text do not write it."""
+
     def __init__(self, registry: Registry, namer: Namer | None = None, generic: bool = False) -> None:
         super().__init__(registry)
         self.namer = namer or Namer()
@@ -67,7 +69,7 @@ class Printer(LiteralPrinter):
                 self.aliases.setdefault(value, name)
 
     def text_of(self, op: Operation, before_result: bool = False) -> str:
-        """`before_result` says that the text will be followed by an op with results."""
+        """Returns one op's text. `before_result` says that an op with results will follow it."""
         self._out = []
         self._op(op, before_result)
         return "".join(self._out)
@@ -80,13 +82,13 @@ class Printer(LiteralPrinter):
             self._out.append(" ")
 
     def end_word(self) -> None:
-        """A space, if the next word would otherwise run into the last."""
+        """Writes a space, if the next word would otherwise run into the last."""
         if self._out[-1][-1:].isalnum():
             self._out.append(" ")
 
     @contextmanager
     def kept_apart(self) -> Iterator[None]:
-        """A word that is written first within this does not run into the word before it."""
+        """Keeps the first word that is written in this context from running into the word before it."""
         at = len(self._out)
         yield
         if at < len(self._out) and f"{self._out[at - 1][-1:]}{self._out[at][0]}".replace("_", "a").isalnum():
@@ -101,7 +103,11 @@ class Printer(LiteralPrinter):
             self._out.pop()
 
     def leave_operand_open(self) -> None:
-        """An operand could stand here. If nothing follows, the next op's result would be taken for it."""
+        """Notes that an optional operand is absent here.
+
+        If the op ends here, the next op's result would be read as that operand, so the op is then printed in generic
+        form.
+        """
         self._trim()
         self._open_operand_at = len(self._out)
 
@@ -115,11 +121,11 @@ class Printer(LiteralPrinter):
         return self.namer.value(item) if isinstance(item, Value) else self.namer.label(item)
 
     def argument(self, value: Value, attributes: str = "") -> str:
-        """`%name: type {attributes} loc(...)`"""
+        """Returns `%name: type {attributes} loc(...)`."""
         return f"{self.value(value)}: {self.type(value.type)}{attributes}{self.argument_location(value)}"
 
     def argument_location(self, argument: Value) -> str:
-        """` loc(...)`, or nothing if locations are not printed."""
+        """Returns ` loc(...)`, or "" if locations are not printed."""
         if not self.prints_locations:
             return ""
         return f" {self.location(argument.location or _block_location(argument.block))}"
@@ -139,7 +145,7 @@ class Printer(LiteralPrinter):
         return f"({self.types(inputs)}) {self.arrow_types(results)}"
 
     def attr_dict(self, op: Operation, elide: Container[str] = (), keyword: bool = False) -> None:
-        """With a space before it. Segment sizes, and attributes that the parser fills in, are left out."""
+        """Writes ` {...}`, without segment sizes and the attributes that the parser fills in."""
         shown = {
             name: value
             for name, value in op.attributes.items()
@@ -208,6 +214,7 @@ class Printer(LiteralPrinter):
             self._out[slot] = f"{self.namer.results(op)} = "
 
     def _custom_form(self, op: Operation, before_result: bool) -> bool:
+        """Writes the op's custom form. Returns False if it has none that would read back as the same op."""
         definition = op.definition
         hook = hooks.PRINTERS.get(op.definition.hook_key)
         if not has_custom_form(definition):

@@ -1,4 +1,4 @@
-"""Passes over an op that is broken, or in a syntax that we do not know, keeping its uses and regions."""
+"""Error recovery. It skims an op that is broken or in an unknown syntax, and keeps the op's uses and regions."""
 
 import re
 from typing import TYPE_CHECKING
@@ -41,12 +41,12 @@ _CONTINUES = frozenset(",:=(<[")
 
 
 def looks_like_region(text: str, brace: int) -> bool:
-    """As against a dictionary. Only the first two tokens decide."""
+    """Whether a `{` opens a region rather than a dictionary. Only the next two tokens decide."""
     return bool(_region_start(text, brace))
 
 
 def indentation(text: str, pos: int) -> int:
-    """The column of a token that is first on its line; otherwise -1."""
+    """Returns the column of a token that is first on its line, or -1 for any other token."""
     start = pos
     while start and text[start - 1] in " \t":
         start -= 1
@@ -54,7 +54,7 @@ def indentation(text: str, pos: int) -> int:
 
 
 class Skimmer:
-    """Reads on from the parser's draft's name. The op ends where a line looks like the start of something else."""
+    """Skims the parser's current op, from its name up to a line that looks like the start of something else."""
 
     def __init__(self, parser: "Parser") -> None:
         self.parser = parser
@@ -127,7 +127,7 @@ class Skimmer:
             self.brackets = max(0, self.brackets - 1)
 
     def _brace(self, at: int) -> int | None:
-        """Where to carry on; None at the brace that closes the region around the op."""
+        """Steps over a brace or a region, and returns the next offset. None at the end of the enclosing region."""
         parser = self.parser
         text = self.text
         self.ends_plainly &= parser.repair == Repair()

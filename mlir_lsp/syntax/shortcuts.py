@@ -1,6 +1,6 @@
-"""Two kinds of line that fill large files, and that never recur: constants, and the aliases of locations.
+"""Fast paths for two kinds of line that fill large files and never recur: constants, and aliases of locations.
 
-Each shortcut gives what the parser would, or None for the parser to go ahead.
+Each returns the op that the parser would, or None to leave the line to the parser.
 """
 
 import re
@@ -17,7 +17,7 @@ from mlir_lsp.syntax.literals.numbers import NUMBER
 if TYPE_CHECKING:
     from mlir_lsp.syntax.parser import Parser
 
-#: Its rules look at the kind of its type and at the element, but not at sizes or at the number.
+#: This op's rules look at the kind of its type and at the element type, but not at the sizes or the number.
 _CONSTANT = "arith.constant"
 #: Numbers of one or two digits do recur, and templates are quicker.
 _constant = re.compile(
@@ -31,7 +31,7 @@ _DIRECTIVE = Source(Status.DIRECTIVE)
 
 
 def constant(parser: "Parser", line: re.Match[str], sources: dict[Hashable, Source]) -> Operation | None:
-    """Constants that get one verdict share one of `sources`."""
+    """Reads an `arith.constant` of one number. Constants with the same verdict share a Source from `sources`."""
     found = _constant(line[1])
     definition = found and parser.registry.op(_CONSTANT)
     if not (found and definition and definition.uses_hooks) or definition.is_reshaped:
@@ -50,6 +50,7 @@ def constant(parser: "Parser", line: re.Match[str], sources: dict[Hashable, Sour
 
 
 def location_alias(parser: "Parser") -> Operation | None:
+    """Reads `#name = loc("file":line:column)`, where another alias follows it."""
     found = _location_alias(parser.text, parser.pos)
     if not found or found[1][1].isdigit() or parser.defined_aliases.find(found[1]) is not None:
         return None

@@ -13,36 +13,41 @@ from mlir_lsp.ir.operation import Operation, Source
 from mlir_lsp.ir.types import FunctionType, RankedType, Type
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.formats import elements
-from mlir_lsp.syntax.stamps import Key, Opening, Template
+from mlir_lsp.syntax.stamps import HeaderTemplate, Key, Template
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.parser import Parser
 
-Entry = TypeVar("Entry", Template, Opening)
+Entry = TypeVar("Entry", Template, HeaderTemplate)
 
 _split_types = re.compile(r"(?<=[ (])((?:tensor|memref|vector)<(?:[0-9]+x)+(?![0-9]+x)\w+>)").split
-#: An alias, or an unusual spelling, that may stand for a type of the line and yet not change with it.
+#: Finds an alias or an unusual spelling. It may equal one of the line's types, and would not be resized with it.
 _may_spell_a_type = re.compile(r"![\w$-]+(?![\w$.-])|(?:tensor|memref|vector)\s*<\s*[0-9](?![0-9x]*\?)").search
 _SIGNATURE = "function_type"
 _MOST_PARTS = 200
 
 
-class Sized(NamedTuple):
-    #: The same for lines whose types are of the same kinds, and equal in the same places.
+class SizedLine(NamedTuple):
+    """A line, split into its statically shaped types and the text around them."""
+
+    #: A key that is equal for lines whose types are of the same kinds, and repeat in the same places.
     outline: Hashable
-    #: Without those types.
+    #: The text around the types.
     text: Sequence[str]
     spellings: Sequence[str]
     types: Sequence[Type]
 
 
 class Resizer:
+    """A cache of templates by outline, from which it makes templates for other sizes."""
+
     def __init__(self) -> None:
         self._kinds: dict[str, tuple[Type, Hashable]] = {}
-        #: By outline. None for lines that each need their own parse.
-        self._models: dict[Hashable, tuple[Template | Opening, Sized] | None] = {}
+        #: For each outline, the template that is resized and its line. None if such lines must each be parsed.
+        self._models: dict[Hashable, tuple[Template | HeaderTemplate, SizedLine] | None] = {}
 
-    def read(self, parser: "Parser", key: Key) -> Sized | None:
+    def read(self, parser: "Parser", key: Key) -> SizedLine | None:
+        """Splits a line. Returns None if it has no shaped type, or one that is not plain."""
         pieces = _split_types("\n".join([piece or "" for piece in key]))
         spellings = pieces[1::2]
         types = []
@@ -55,44 +60,45 @@ class Resizer:
             types.append(known[0])
             kinds.append(known[1])
         text = pieces[::2]
-        return Sized((*text, *kinds, *map(types.index, types)), text, spellings, types) if types else None
+        return SizedLine((*text, *kinds, *map(types.index, types)), text, spellings, types) if types else None
 
-    def template(self, line: Sized) -> Template | Opening | None:
+    def template(self, line: SizedLine) -> Template | HeaderTemplate | None:
         if (found := self._models.get(line.outline)) is None:
             return None
         model, old = found
         types = dict(zip(old.types, line.types, strict=True))
         if isinstance(model, Template):
             return _resized(model, types)
-        opening = _copy(model)
+        header = _copy(model)
         spellings = dict(zip(old.spellings, line.spellings, strict=True))
-        opening.arguments = [(slot, types.get(type_, type_), location) for slot, type_, location in model.arguments]
-        opening.then = {
+        header.arguments = [(slot, types.get(type_, type_), location) for slot, type_, location in model.arguments]
+        header.endings = {
             (_respelt(rest or "", spellings), following): _resized(closing, types)
-            for (rest, following), closing in model.then.items()
+            for (rest, following), closing in model.endings.items()
             if isinstance(closing, Template)
         }
-        return opening
+        return header
 
-    def wants_model(self, line: Sized, op: Operation, is_generic: bool) -> bool:
+    def wants_model(self, line: SizedLine, op: Operation, is_generic: bool) -> bool:
         if line.outline not in self._models and not _copies_its_types(op, is_generic, line):
             self._models[line.outline] = None
         return line.outline not in self._models
 
-    def learn(self, line: Sized, model: Template | Opening) -> None:
-        """From the template of the op that `wants_model` was asked about."""
+    def learn(self, line: SizedLine, model: Template | HeaderTemplate) -> None:
+        """Keeps `model`, the template of the op that `wants_model` accepted, for lines with this outline."""
         text = [*line.text]
-        if isinstance(model, Opening):
-            text += (piece for key in model.then for piece in _split_types(key[0] or "")[::2])
+        if isinstance(model, HeaderTemplate):
+            text += (piece for key in model.endings for piece in _split_types(key[0] or "")[::2])
             # Other endings may be learnt for it later, of other ops.
             model = _copy(model)
-            model.then = dict(model.then)
-        endings = list(model.then.values()) if isinstance(model, Opening) else [model]
-        is_fit = len(endings) == 1 and isinstance(endings[0], Template) and not endings[0].tail
+            model.endings = dict(model.endings)
+        endings = list(model.endings.values()) if isinstance(model, HeaderTemplate) else [model]
+        is_fit = len(endings) == 1 and isinstance(endings[0], Template) and not endings[0].trailing_length
         self._models[line.outline] = (model, line) if is_fit and not any(map(_may_spell_a_type, text)) else None
 
 
-def _copies_its_types(op: Operation, is_generic: bool, line: Sized) -> bool:
+def _copies_its_types(op: Operation, is_generic: bool, line: SizedLine) -> bool:
+    """Whether the op's syntax puts the written types into the op unchanged, and derives nothing from their sizes."""
     definition = op.definition
     if not definition.known:
         is_copying = True
@@ -110,7 +116,7 @@ def _copies_its_types(op: Operation, is_generic: bool, line: Sized) -> bool:
     return is_copying and not any(_is_hidden_in(each, line) for each in _all_but_written_types(op, line))
 
 
-def _all_but_written_types(op: Operation, line: Sized) -> Iterator[object]:
+def _all_but_written_types(op: Operation, line: SizedLine) -> Iterator[object]:
     entries = [region.blocks[0] for region in op.regions if region.blocks and not region.blocks[0].label]
     types = [*op.source.operand_types, *op.result_types, *(t for entry in entries for t in entry.argument_types)]
     for name, value in op.attributes.items():
@@ -123,8 +129,8 @@ def _all_but_written_types(op: Operation, line: Sized) -> Iterator[object]:
     yield from (type_ for type_ in types if type_ not in line.types)
 
 
-def _is_hidden_in(thing: object, line: Sized) -> bool:
-    """Whether a type of the line may be part of this, where resizing would miss it."""
+def _is_hidden_in(thing: object, line: SizedLine) -> bool:
+    """Whether one of the line's types may be nested in `thing`, where resizing would miss it."""
     pending = [thing]
     for _ in range(_MOST_PARTS):
         if not pending:

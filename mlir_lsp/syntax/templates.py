@@ -1,7 +1,7 @@
-"""Most ops differ from an earlier one in their values' names alone. Those are stamped out, not parsed.
+"""A cache of parsed lines. Most ops differ from an earlier one only in their value names, and are not parsed again.
 
-A line without its names is a key. It leads to a Template or, if it ends in `{`, to an Opening, under which the
-text that follows the region is a key in turn.
+A line's key is its text without the names. It leads to a Template or, if the line ends in `{`, to a HeaderTemplate.
+There, the text after the region is a key in turn.
 """
 
 import re
@@ -17,67 +17,71 @@ from mlir_lsp.syntax.located import shared_source
 from mlir_lsp.syntax.sizes import Resizer
 from mlir_lsp.syntax.stamps import (
     SYMBOL,
-    Entrance,
+    BoundHeader,
+    BoundTemplate,
+    HeaderTemplate,
     Key,
-    Opening,
-    Stamp,
     Table,
     Template,
-    is_ordinary,
-    make_op,
+    is_closed_and_filled,
     match_rest,
+    stamp,
 )
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.parser import Parser
 
 _split_names = re.compile(rf"(%{SUFFIX})").split
-#: The name of a function that is defined here counts too.
+#: In a function's header, the function's name is split off too.
 _split_header = re.compile(rf"(%{SUFFIX}|@{BARE_NAME}(?=\())").split
 
 _MOST_LINES = 4_000
 
 
-class Templates:
-    """Those of one default dialect."""
+class TemplateCache:
+    """The templates for one default dialect, which decides what a bare op name means."""
 
     def __init__(self) -> None:
         self.table: Table = {}
-        #: By a line's groups, names and all.
-        self.ready: dict[Key, Stamp | Entrance] = {}
+        #: Templates with names filled in, by the whole line. A line that recurs exactly is not even split.
+        self.bound: dict[Key, BoundTemplate | BoundHeader] = {}
         self._recurrence: dict[OpDef, int] = {}
         self._resizer = Resizer()
         self._constants: dict[Hashable, Source] = {}
 
-    def parse(self, parser: "Parser", line: re.Match[str], is_ready: bool) -> Operation:
-        """For a line that is not ready, or did not go on as its Entrance knows."""
+    def parse(self, parser: "Parser", line: re.Match[str], was_bound: bool) -> Operation:
+        """Returns the op that starts on this line: stamped if a template fits, else parsed and perhaps learnt.
+
+        `was_bound` says that the line's BoundHeader has been tried already, and had no template for the op's end.
+        """
         text = line[1]
         if "constant" in text and (op := shortcuts.constant(parser, line, self._constants)):
             return op
-        if text[-1] == ")" and parser.located and (location := parser.located.find(text)):
+        if text[-1] == ")" and parser.locations and (location := parser.locations.find(text)):
             return self._parse_located(parser, line, location)
         if text[-1] == "{" and "@" in text:
             pieces = _split_header(text)
-            # A value must not pass for the symbol.
+            # The sigils are part of the key, so that a `%value` is not taken for the `@symbol`.
             key: Key = (line[2], *pieces[::2], None, *[name[0] for name in pieces[1::2]])
         else:
             pieces = _split_names(text)
             key = (line[2], *pieces[::2])
-        template = None if is_ready else self.table.get(key)
-        sized = None if template or is_ready or "<" not in text else self._resizer.read(parser, key)
+        template = None if was_bound else self.table.get(key)
+        sized = None if template or was_bound or "<" not in text else self._resizer.read(parser, key)
         if sized and (template := self._resizer.template(sized)):
             self.table[key] = template
         if template and (bound := template.bind(pieces)):
-            # A name with a long number is seldom defined twice.
+            # A line that defines a name with a long number seldom recurs, so it is not cached.
             if text[0] != "%" or not pieces[1][-3:].isdigit():
-                if len(self.ready) > _MOST_LINES:
-                    self.ready.clear()
-                self.ready[line.groups()] = bound
-            if not isinstance(bound, Entrance):
-                parser.end = line.end(1) - bound[0].tail
+                if len(self.bound) > _MOST_LINES:
+                    self.bound.clear()
+                self.bound[line.groups()] = bound
+            if not isinstance(bound, BoundHeader):
+                template = bound[0]
+                parser.end = line.end(1) - template.trailing_length
                 parser.pos = line.end()
-                return make_op(bound)
-            if op := bound.enter(parser, line):
+                return stamp(bound)
+            if op := bound.parse(parser, line):
                 return op
         op = parser.statement()
         is_model = sized and self._resizer.wants_model(sized, op, parser.text.startswith('"', parser.draft.name_start))
@@ -88,15 +92,16 @@ class Templates:
         return op
 
     def _parse_located(self, parser: "Parser", line: re.Match[str], location: re.Match[str]) -> Operation:
-        assert parser.located
+        """Like `parse`, for a line that ends in `loc(...)`. The location is left out of its key."""
+        assert parser.locations
         pieces = _split_names(line[1][: location.start()])
         key = (line[2], *pieces[::2], None)
         template = self.table.get(key)
-        if isinstance(template, Template) and (stamp := template.bind(pieces)):
-            op = make_op(stamp)
+        if isinstance(template, Template) and (bound := template.bind(pieces)):
+            op = stamp(bound)
             parser.end = line.end(1)
             parser.pos = line.end()
-            parser.located.give(op, location)
+            parser.locations.give(op, location)
             return op
         op = parser.statement()
         # An op's own syntax may have read the location, as an attribute.
@@ -108,7 +113,7 @@ class Templates:
         return op
 
     def _is_worth_learning(self, key: Key, op: Operation) -> bool:
-        """On second sight, or at once if that op's lines have tended to recur."""
+        """A line is learnt when it is seen again, or at once if lines of that op have tended to recur."""
         seen = key in self.table
         balance = self._recurrence[op.definition] = self._recurrence.get(op.definition, 0) + (4 if seen else -1)
         if not seen and balance <= 0:
@@ -121,7 +126,7 @@ def _can_be_learnt(op: Operation, parser: "Parser") -> bool:
 
 
 def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Match[str], pieces: list[str]) -> None:
-    """From the op that was just parsed, unless its shape is anything out of the ordinary."""
+    """Adds templates for the op that was just parsed, unless it is laid out in an unusual way."""
     draft = parser.draft
     slots = _slots(op, draft, pieces)
     if slots is None or [r for r in op.regions if r.length or r.blocks] != draft.parsed_regions:
@@ -130,16 +135,16 @@ def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Mat
         return
     for region, arguments in zip(draft.parsed_regions, draft.region_arguments, strict=False):
         start = draft.start + region.offset
-        entry = region.blocks[0] if is_ordinary(region) else None
+        entry = region.blocks[0] if is_closed_and_filled(region) else None
         following = match_rest(parser.text, start + region.length)
         if not (op.is_read and entry and following) or start != line.end(1) - 1 or "%" in following[1]:
             return
         if not entry.label and list(entry.argument_types) != [argument.type for argument in arguments]:
             return
-        opening = table.get(key)
-        if not isinstance(opening, Opening):
-            opening = table[key] = Opening(draft, arguments, slots)
-        table = opening.then
+        header = table.get(key)
+        if not isinstance(header, HeaderTemplate):
+            header = table[key] = HeaderTemplate(draft, arguments, slots)
+        table = header.endings
         key = following.groups()
         line = following
     if parser.pos == line.end() and line.end(1) >= parser.end and not line[1].endswith("{"):
@@ -147,7 +152,10 @@ def _learn(table: Table, key: Key, parser: "Parser", op: Operation, line: re.Mat
 
 
 def _slots(op: Operation, draft: Draft, pieces: list[str]) -> dict[int, int] | None:
-    """By offset. None unless each name in the line is just one result, operand, region argument or symbol."""
+    """Maps the offset of each name in the line to its index in `pieces`.
+
+    Returns None unless each name is exactly one result, operand, region argument or symbol.
+    """
     if op.source.labels or op.source.reach or len(op.results) != sum([count for _, count in draft.result_names]):
         return None
     operands = pieces[1 + 2 * len(draft.result_names) :: 2]

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from mlir_lsp.ir import dense, floats, layouts
-from mlir_lsp.ir.affine import AffineMap, Dim, Symbol
+from mlir_lsp.ir.affine import Dim, Symbol
 from mlir_lsp.ir.types import (
     BF16,
     F32,
@@ -99,12 +99,8 @@ def test_affine_expressions():
 def test_affine_maps():
     rotation = affine_map("(a, b, c) -> (b, c, a)")
     assert rotation.is_permutation
-    assert rotation.compose(rotation.inverse_permutation()) is AffineMap.identity(3)
-    assert affine_map("(a, b) -> (a, a)").inverse_permutation() is None
     padded = affine_map("(a, b) -> (0, b)")
     assert [padded.is_projected_permutation(), padded.is_projected_permutation(allow_zeros=True)] == [False, True]
-    composed = affine_map("(a)[s] -> (a + s)").compose(affine_map("(a)[t] -> (a * t)"))
-    assert composed is affine_map("(a)[s, t] -> (a * t + s)")
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""How a format spells one `$attribute`."""
+"""Reads and writes one `$attribute` of an op's assembly format."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -9,8 +9,8 @@ from mlir_lsp.ir.types import FloatType, IntegerType, Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
 from mlir_lsp.syntax.cursor import ParseError, Unreadable
-from mlir_lsp.syntax.formats.elements import DENSE_ARRAYS, dialect_storage
-from mlir_lsp.syntax.literals.classes import is_handwritten
+from mlir_lsp.syntax.formats.elements import dialect_storage
+from mlir_lsp.syntax.literals.classes import DENSE_ARRAYS, is_handwritten
 from mlir_lsp.syntax.literals.parser import parse_type
 from mlir_lsp.syntax.op_parser import OpParser
 

@@ -5,7 +5,6 @@ from typing import Literal
 
 from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.definitions import AttrField, FormatElement, OpDef, RegionDef, SuccessorDef, ValueDef
-from mlir_lsp.ir.types import F32, F64, I1, I8, I16, I32, I64, Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import ParseError, Unreadable
 from mlir_lsp.syntax.literals.parser import parse_attribute
@@ -14,11 +13,6 @@ Kind = Literal["operand", "result", "attribute", "region", "successor"]
 Part = ValueDef | AttrField | RegionDef | SuccessorDef
 
 SPACING = ("", " ", "\n")
-#: Formats write these as a plain `[1, 2]`.
-DENSE_ARRAYS: dict[str | None, Type] = {
-    f"Dense{name}ArrayAttr": element
-    for name, element in {"Bool": I1, "I8": I8, "I16": I16, "I32": I32, "I64": I64, "F32": F32, "F64": F64}.items()
-}
 
 
 def find_part(definition: OpDef, name: str) -> tuple[Kind, Part]:
@@ -44,7 +38,7 @@ def is_list(part: Part) -> bool:
 
 
 def unqualified(element: FormatElement) -> tuple[FormatElement, bool]:
-    """The element without `qualified(...)`, which may stand outside or inside `type(...)`."""
+    """Strips `qualified(...)`, outside or inside `type(...)`. Returns the rest, and whether there was one."""
     if element[0] == "qualified":
         return unqualified(element[1])[0], True
     if element[0] == "type" and element[1][0] == "qualified":
@@ -53,12 +47,12 @@ def unqualified(element: FormatElement) -> tuple[FormatElement, bool]:
 
 
 def subject(element: FormatElement) -> str:
-    """The name that `$x`, `type($x)` or `ref(...)` is about; "operands" and so on for those directives."""
+    """Returns the name in `$x`, `type($x)` or `ref(...)`, or a directive's own name, such as "operands"."""
     return str(element[1] if element[0] == "var" else subject(element[1]) if len(element) > 1 else element[0])
 
 
 def nested(elements: Sequence[FormatElement]) -> Iterator[FormatElement]:
-    """Every element at any depth, but for what is only referred to."""
+    """Yields every element at any depth, except those inside `ref(...)`."""
     for element in elements:
         element = unqualified(element)[0]
         yield element
@@ -82,7 +76,7 @@ def dialect_storage(storage: str | None) -> str | None:
 
 
 def implied_value(definition: OpDef, name: str, registry: Registry) -> Attribute | None:
-    """What a parser fills in for an attribute that is left out, and so a printer need not show."""
+    """Returns the default that a parser fills in for an absent attribute, which a printer need not show."""
     field = definition.attributes.get(name)
     return None if field is None or field.keeps_default else default_of(definition, name, registry)
 

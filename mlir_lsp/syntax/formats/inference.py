@@ -1,4 +1,4 @@
-"""The types that a format leaves out, worked out from those it has."""
+"""Infers the operand and result types that an assembly format leaves out, from those that it has."""
 
 from collections.abc import Callable, Sequence
 
@@ -17,7 +17,7 @@ Resolver = Callable[[OpParser, Types], Sequence[Type]]
 
 
 def plan_types(definition: OpDef, written: set[str], registry: Registry) -> list[tuple[str, Resolver]]:
-    """In the order to run them. A group that nothing determines is left out."""
+    """Returns a resolver for each group whose type is not written but can be inferred, in the order to run them."""
     groups = {group.name: group for group in (*definition.operands, *definition.results)}
     known = written | definition.attributes.keys()
     derivations = [*definition.derivations, *_from_traits(definition)]
@@ -83,7 +83,7 @@ def _attribute_type(p: OpParser, name: str) -> Sequence[Type]:
 
 
 def _underived(p: OpParser) -> Sequence[Type]:
-    """A project's op is parsed without the type. The hooks of a bundled one count on having it."""
+    """Handles a type that cannot be inferred. A project's op does without, but a bundled op's hooks need it."""
     if p.draft.definition.uses_hooks:
         raise Unreadable
     return (UNKNOWN,)

@@ -22,7 +22,7 @@ from mlir_lsp.syntax.op_parser import OpParser
 
 #: The operands, regions and successors read so far: a list under each name.
 Parts = dict[str, list[Any]]
-#: At the head of an optional group, a step tells whether it found its element.
+#: Parses one element. At the head of an optional group, it returns whether the element was there.
 Step = Callable[[OpParser, Parts, Types], object]
 
 _WHOLE_LISTS = {"operands": "operand", "regions": "region", "successors": "successor"}
@@ -34,7 +34,7 @@ _READERS: dict[str, tuple[str, Callable[[OpParser], Any]]] = {
 
 
 def parser_for(definition: OpDef, registry: Registry) -> hooks.OpParse | None:
-    """None when we cannot read the op's custom form."""
+    """Returns the parser of an op's custom form: its hook, or its compiled format. None if we have neither."""
     if "parse" not in definition.compiled:
         parse = hooks.PARSERS.get(definition.hook_key)
         if parse is None and definition.format is not None:
@@ -54,6 +54,8 @@ def _no_custom_form(p: OpParser, draft: Draft) -> None:
 
 
 class _Format:
+    """An assembly format, compiled to a list of steps that each parse one element."""
+
     def __init__(self, definition: OpDef, format_: Sequence[FormatElement], registry: Registry) -> None:
         self.definition = definition
         self.registry = registry
@@ -68,7 +70,7 @@ class _Format:
         self.infer = hooks.INFERENCES.get(definition.hook_key) if unwritten else None
         # Only a derivation can tell how many values a variadic result has.
         sized = {derivation.target for derivation in definition.derivations}
-        #: C++ that we lack works out some types. The op is parsed, and then treated as opaque.
+        #: Some result types are inferred by C++ that we lack. The op is parsed, and then treated as opaque.
         self.untyped_results = not self.infer and any(
             group.name not in typed or (group.arity != "one" and group.name not in sized) for group in unwritten
         )
@@ -99,7 +101,7 @@ class _Format:
             draft.successors = self._in_order(parts, "*successors", self.definition.successors)
 
     def _share_out(self, parts: Parts, types: Types) -> None:
-        """Lets `type(operands)` and `type(results)` serve as the source of other types."""
+        """Divides `type(operands)` and `type(results)` among the groups, so that other types can follow from them."""
         rest = list(types.get("*operands", ()))
         for group in self.definition.operands if rest else ():
             count = len(parts.get(group.name, ())) if "*operands" not in parts else 1
@@ -171,7 +173,7 @@ class _Format:
         return [self._step(element, None if in_group else False) for element in wanted]
 
     def _step(self, element: FormatElement, probing: bool | None) -> Step:
-        """`probing` is True at the head of an optional group, None in the rest of one, and False outside."""
+        """Compiles one element. `probing` is True at the head of an optional group, None in its rest, else False."""
         element, qualified = unqualified(element)
         match element:
             case ["literal", text]:
@@ -200,7 +202,7 @@ class _Format:
 
     @staticmethod
     def _key(element: FormatElement) -> str:
-        """Directives such as `operands` get a star, as a group may have that very name."""
+        """Returns an element's key in Parts and Types. `operands` and the like get a `*`: a group may be so named."""
         while element[0] in ("type", "ref", "qualified"):
             element = element[1]
         return str(element[1]) if element[0] == "var" else f"*{element[0]}"
@@ -256,7 +258,7 @@ class _Format:
         return handwritten if may_be_short and not self.definition.uses_hooks else one
 
     def _branch(self, sequence: Sequence[FormatElement], anchor: FormatElement | None) -> list[Step]:
-        """A unit attribute that anchors a group is not written: the group stands for it."""
+        """Compiles a branch of an optional group. A unit attribute as its anchor is not written, but is set."""
         if anchor is None or not elements.is_unit(self.definition, anchor):
             return self._steps(sequence, in_group=True)
         name = anchor[1]
@@ -309,6 +311,7 @@ class _Format:
         return custom
 
     def _load(self, argument: FormatElement, p: OpParser, parts: Parts, types: Types) -> Any:
+        """Returns the value of a `ref(...)` or string argument of a custom directive."""
         if argument[0] == "code":
             return argument[1]
         key = self._key(argument)
@@ -319,6 +322,7 @@ class _Format:
         return found if key[0] == "*" or is_list(find_part(self.definition, key)[1]) else next(iter(found), None)
 
     def _store(self, argument: FormatElement) -> Callable[[OpParser, Parts, Types, Any], bool]:
+        """Returns a function that stores what a custom directive parsed for one argument."""
         key = self._key(argument)
         is_type = unqualified(argument)[0][0] == "type"
         part = None if key[0] == "*" else find_part(self.definition, key)[1]

@@ -24,6 +24,8 @@ _NO_STRING = ["no-string"]
 
 
 class FormatPrinter:
+    """Prints one op by its assembly format. Raises Unreadable if the text would not read back as the same op."""
+
     def __init__(self, p: "Printer", op: Operation, format_: Sequence[FormatElement]) -> None:
         self.p = p
         self.op = op
@@ -42,6 +44,7 @@ class FormatPrinter:
             self._print(*unqualified(element))
 
     def _present(self, sequence: Sequence[FormatElement]) -> Iterator[FormatElement]:
+        """Yields the elements to print, with each optional group replaced by the branch that applies."""
         for element in sequence:
             if element[0] == "optional":
                 _, then, otherwise, anchor = element
@@ -75,7 +78,7 @@ class FormatPrinter:
         return any(not isinstance(item, Region) or item.blocks for item in self._items(element))
 
     def _items(self, element: FormatElement) -> Sequence[Any]:
-        """The values, types, regions or blocks that an element stands for."""
+        """Returns the values, types, regions or blocks that an element stands for."""
         op = self.op
         match unqualified(element)[0]:
             case ["ref", inner]:

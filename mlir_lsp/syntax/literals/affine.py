@@ -84,7 +84,7 @@ def _operand(p: LiteralParser, leaf: Leaf, what: str) -> AffineExpr:
 
 
 def _identifiers(p: LiteralParser) -> tuple[int, int, Leaf]:
-    """Reads `(d0)[s0]`. Gives the numbers of dimensions and of symbols, and what reads a use of one."""
+    """Reads `(d0, ...)[s0, ...]`. Returns the counts of dimensions and symbols, and a reader of their uses."""
     names: dict[str, AffineExpr] = {}
 
     def define(make: Callable[[int], AffineExpr], before: int) -> None:
@@ -130,7 +130,7 @@ def read_set(p: LiteralParser) -> IntegerSet:
 
 
 def expr_text(expr: AffineExpr, name_of: Callable[[AffineExpr], str] | None = None, limit: int | None = None) -> str:
-    """Stops after `limit` pieces."""
+    """Returns an expression's text, cut off after `limit` pieces."""
     pieces: list[str] = []
     pending: list[AffineExpr | str] = [expr]
     while pending and len(pieces) != limit:
@@ -167,5 +167,8 @@ def _tight(expr: AffineExpr) -> tuple[AffineExpr | str, ...]:
 
 
 def _term(expr: AffineExpr) -> tuple[AffineExpr | str, ...]:
-    """MLIR drops the parentheses of `a + (b + c)`, and so may read back another expression. We keep them."""
+    """Returns the pieces of a sum's right operand. It keeps the parentheses of `a + (b + c)`.
+
+    MLIR drops them, and so may read back another expression.
+    """
     return _tight(expr) if isinstance(expr, Binary) and expr.kind == "+" else (expr,)

@@ -99,7 +99,7 @@ def _type(p: LiteralParser, _: Type | None) -> Attribute:
 
 
 def plain(text: str, type_: Type, is_dense: bool) -> Attribute | None:
-    """A shortcut for a valid `1 : i32` or `dense<1> : tensor<4xi32>`."""
+    """A fast path for `1 : i32` and `dense<1> : tensor<4xi32>`. Returns None if the number does not suit the type."""
     try:
         if not is_dense:
             return _typed_number(text, type_)

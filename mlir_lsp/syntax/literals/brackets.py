@@ -12,7 +12,7 @@ _MAX_OPEN = 1024
 
 
 def skip(cursor: Cursor) -> int:
-    """Steps over the group that opens at the cursor, and gives its end. Skips strings, and `->` closes nothing."""
+    """Steps over the group that opens at the cursor, and returns its end. Strings and `->` close nothing."""
     text = cursor.text
     opened = [cursor.pos]
     at = cursor.pos + 1
@@ -37,7 +37,7 @@ def skip(cursor: Cursor) -> int:
                     raise _unbalanced(text, opened[-1], f"is closed by '{mark}'")
                 opened.pop()
     finally:
-        # Even if it is found, what is in the group may then fail, and be blamed far before its end.
+        # Even if the end is found, the group's contents may then fail with an error far before it.
         cursor.gave_up_at = max(cursor.gave_up_at, at)
     cursor.seek(at)
     return at

@@ -31,7 +31,7 @@ _is_namespace = re.compile(r"[a-zA-Z_][a-zA-Z_0-9$]*").fullmatch
 
 
 def definition_of(registry: Registry, sigil: str, name: str) -> ParametricDef | None:
-    """Loads the dialect, and with it its hooks."""
+    """Returns the definition of a type or an attribute. This loads its dialect, and with it the dialect's hooks."""
     found = registry.type(name) if sigil == "!" else registry.attribute(name)
     if found:
         definitions_met[sigil + name] = found
@@ -39,14 +39,14 @@ def definition_of(registry: Registry, sigil: str, name: str) -> ParametricDef | 
 
 
 def has_trait(registry: Registry, value: object, trait: str) -> bool | None:
-    """None when we have no definition of the type or attribute."""
+    """Whether a dialect's type or attribute has a trait. None if we have no definition of it."""
     name = dialect_name(value)
     definition = definition_of(registry, "!" if isinstance(value, Type) else "#", name) if name else None
     return trait in definition.traits if definition else None
 
 
 def may_gain_interfaces(registry: Registry, value: object) -> bool:
-    """A project's C++ may attach interfaces to MLIR's types, as several do to put `!llvm.ptr` in a memref."""
+    """Whether a project's C++ may attach interfaces to this MLIR type, as some do to put `!llvm.ptr` in a memref."""
     dialect = registry.dialect((dialect_name(value) or "").partition(".")[0]) if registry.has_own_dialects else None
     return dialect is not None and not dialect.is_own
 
@@ -59,6 +59,7 @@ def encoding_problem(tensor: TensorType) -> str | None:
 
 
 def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
+    """Reads an alias, or a dialect's type (`sigil` is "!") or attribute ("#")."""
     start = p.pos
     found = p.match(_identifier) or p.fail(
         f"expected the name of a dialect's {_NOUNS[sigil]} or an alias after '{sigil}'"
@@ -92,7 +93,7 @@ def read(p: LiteralParser, sigil: str, type_: Type | None) -> Any:
 
 
 def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int, type_: Type | None) -> Any:
-    """None when it has to stay opaque."""
+    """Reads what follows `dialect.`. Returns None if it has to stay opaque."""
     mnemonic = p.optional_keyword() if p.pos < end else None
     head = Head(f"{dialect}.{mnemonic or ''}", start, type_)
     mnemonic_end = p.end
@@ -116,7 +117,7 @@ def _read_body(p: LiteralParser, sigil: str, dialect: str, start: int, end: int,
 
 
 def _after_mnemonic(p: LiteralParser, sigil: str, head: Head) -> Any:
-    """None when nothing has this name."""
+    """Reads the parameters, by a hook or by the format. Returns None if the dialect has no such mnemonic."""
     definition = definition_of(p.registry, sigil, head.name)
     if definition and not definition.uses_hooks:
         if definition.has_cpp_syntax:
@@ -155,7 +156,7 @@ def _unknown_mnemonic(p: LiteralParser, sigil: str, head: Head, end: int) -> Non
 
 
 def aliases_in(body: str) -> list[str]:
-    """What may be aliases in an opaque body. Whoever prints that body must also print their definitions."""
+    """Returns the names in an opaque body that may be aliases. Printing that body needs their definitions too."""
     return _alias_uses(body) if "#" in body or "!" in body else []
 
 
@@ -168,6 +169,7 @@ def _opaque(p: LiteralParser, sigil: str, dialect: str, body: str, type_: Type |
 
 
 def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -> Any:
+    """Reads the type or attribute `name` where a format lets the text leave out its `dialect.mnemonic`."""
     start = p.pos
     before = p.end
     definition = definition_of(p.registry, sigil, name)

@@ -42,10 +42,10 @@ if TYPE_CHECKING:
 
 _CODE = "invalid-attribute"
 _BOOLEANS = ("true", "false")
-#: Bounded, as the regex engine keeps a record of each repetition.
+#: A run of numbers. Its length is bounded, as the regex engine keeps a record of each repetition.
 _numbers = token(rf"-?{NUMBER}(?:,[ \t\r\n]*-?{NUMBER}){{0,200}}")
 _each_number = re.compile(rf"-?{NUMBER}").finditer
-#: Below this, converting one by one is quicker.
+#: Fewer numbers than this are quicker to convert one by one.
 _BULK = 4
 
 
@@ -59,9 +59,9 @@ class _Literal:
         self.texts: list[str] = []
         #: For each run of texts that was read in one go: the index of its first, and its span.
         self.runs: list[tuple[int, int, int]] = []
-        #: Empty unless it is a list.
+        #: The shape of the nested lists. It is empty for a splat.
         self.shape: tuple[int, ...] = ()
-        #: Set when it is one string, which may be hex data.
+        #: The literal's value if it is one string, which may be hex data.
         self.string: str | None = None
 
     def read(self, allow_hex: bool = True) -> _Literal:
@@ -91,7 +91,7 @@ class _Literal:
         self.texts.append(text)
 
     def some_elements(self) -> int:
-        """Reads at least one, and in one go many of the numbers that come next. Gives how many."""
+        """Reads at least one element, and many at once if they are numbers. Returns how many."""
         found = self.p.match(_numbers)
         if not found:
             self.element(self.p)
@@ -190,6 +190,7 @@ def _in_bulk(texts: list[str], element: Type) -> list[int] | tuple[int, ...] | N
 
 
 def stored_value(text: str, element: Type) -> int | str:
+    """Converts one element's text to the form in which `ir.dense` stores it."""
     is_string = text[0] == '"'
     if isinstance(element, FloatType):
         if is_string or text in _BOOLEANS:
@@ -220,9 +221,9 @@ def _open(p: LiteralParser, word: str) -> None:
 
 
 def _shaped_type(p: LiteralParser, type_: Type | None, start: int, must_be_static: bool = True) -> Any:
-    """Closes the literal and reads its type, unless that is given.
+    """Reads the closing `>` and the literal's type, unless that is given, and returns the type.
 
-    Where the type is one that we cannot look into, this gives the finished attribute instead.
+    If the type is opaque or unknown, it returns the finished attribute instead.
     """
     p.expect(">", "to close the elements")
     literal = start, p.end
@@ -322,7 +323,7 @@ def array(p: LiteralParser) -> Attribute:
 
 
 def array_values(p: LiteralParser, element: Type) -> tuple[int, ...]:
-    """One or more, with commas between."""
+    """Reads one or more elements of a dense array, with commas between."""
     literal = _Literal(p)
     p.separated(lambda: p.expected("a number") if p.at("(") else literal.some_elements())
     if not isinstance(element, IntegerType):

@@ -73,7 +73,7 @@ def _reject(cursor: Cursor, definition: EnumDef, spelling: str | None, start: in
 
 
 def text(definition: EnumDef, value: int, may_quote_sets: bool = True) -> str:
-    """Some bit enums have several bits as one string, unless an attribute's own parser reads them."""
+    """Returns an enum value's spelling. Some bit enums quote a set of several bits, if `may_quote_sets` allows."""
     exact = next((spelling for spelling, case in definition.cases.items() if case == value), None)
     if not definition.is_bits or not value:
         return keyword_or_string(exact or "")

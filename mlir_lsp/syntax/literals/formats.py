@@ -22,6 +22,8 @@ _AFTER_A_VALUE = ("", ">", ",", ")", "]", "}", ":")
 
 
 class _Field(NamedTuple):
+    """A parameter, with its codecs for the stripped and the qualified form, and its default."""
+
     parameter: Parameter
     codec: parameters.Codec
     qualified: parameters.Codec
@@ -40,13 +42,15 @@ def _fields(definition: ParametricDef) -> dict[str, _Field]:
 
 
 class _Walker:
+    """What the reader and the writer of a format share. `values` holds the parameters that are not at their default."""
+
     def __init__(self, definition: ParametricDef, values: dict[str, Any]) -> None:
         self.definition = definition
         self.fields = _fields(definition)
         self.values = values
 
     def members(self, elements: Sequence[FormatElement]) -> Iterator[FormatElement]:
-        """The elements, with `params` spelled out."""
+        """Yields the elements, with `params` expanded to one element for each parameter."""
         for element in elements:
             if element[0] == "params":
                 yield from (("var", name) for name, field in self.fields.items() if not field.parameter.is_self_type)
@@ -54,7 +58,7 @@ class _Walker:
                 yield element
 
     def names(self, element: FormatElement) -> list[str]:
-        """The parameters that an element gives a value to."""
+        """Returns the names of the parameters that an element sets."""
         match element:
             case "var", name:
                 return [name]
@@ -99,7 +103,7 @@ class _Reader(_Walker):
             self.values[name] = value
 
     def read(self, element: FormatElement, may_be_absent: bool = False) -> bool:
-        """Says whether the element was there."""
+        """Reads one element, and returns whether it was there."""
         p = self.p
         before = p.pos
         match element:
@@ -236,7 +240,7 @@ class _Writer(_Walker):
 
 
 def text(printer: LiteralPrinter, definition: ParametricDef, value: DialectType | DialectAttr) -> str:
-    """What follows the mnemonic."""
+    """Returns the text that follows the mnemonic."""
     writer = _Writer(printer, definition, dict(value.parameters))
     for element in definition.format or ():
         writer.write(element)

@@ -11,7 +11,7 @@ dialect that have neither a hook of their own nor a definition that we can read.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mlir_lsp.ir.base import Attribute, Type
 from mlir_lsp.ir.types import TensorType
@@ -33,41 +33,35 @@ class Head(NamedTuple):
     type: Type | None = None
 
 
-class Table(Generic[Hook]):
-    """Hooks by name. Calling it gives the decorator that adds one."""
-
-    def __init__(self) -> None:
-        self._hooks: dict[str, Hook] = {}
+class Table(dict[str, Hook]):
+    """A table of hooks by name. Calling it returns a decorator that registers one."""
 
     def __call__(self, *names: str) -> Callable[[Hook], Hook]:
         def add(hook: Hook) -> Hook:
-            self._hooks.update(dict.fromkeys(names, hook))
+            self.update(dict.fromkeys(names, hook))
             return hook
 
         return add
 
     def names(self) -> list[str]:
-        return list(self._hooks)
-
-    def get(self, name: str) -> Hook | None:
-        return self._hooks.get(name)
+        return list(self)
 
 
-#: Reads what follows the mnemonic. A dialect's fallback gives None for a mnemonic that does not exist.
+#: Parsers of what follows the mnemonic. A dialect's fallback returns None for a mnemonic that does not exist.
 parser: Table[Callable[[LiteralParser, Head], Type | Attribute | None]] = Table()
-#: Gives what follows the mnemonic, from a DialectType or a DialectAttr.
+#: Printers of what follows the mnemonic of a DialectType or a DialectAttr.
 printer: Table[Callable[[LiteralPrinter, Any], str]] = Table()
-#: Gives what is wrong with a DialectType or a DialectAttr, if anything.
+#: Verifiers, which return what is wrong with a DialectType or a DialectAttr, if anything.
 verifier: Table[Callable[[Any], str | None]] = Table()
-#: By an attribute's name: what is wrong with a tensor that has it as its encoding.
+#: Verifiers of a tensor type, by the name of its encoding attribute.
 encoding_verifier: Table[Callable[[TensorType], str | None]] = Table()
 
-#: For `custom<Name>`, by "Name" or "dialect.Name". Takes the parser, then the values of the `ref` and C++ arguments.
-#: Gives one value for each parameter, with None for an absent one; or just None when an optional group is absent.
+#: Parsers of `custom<Name>`, by "Name" or "dialect.Name". Each takes the parser, then the `ref` and C++ arguments.
+#: It returns one value for each parameter, with None for an absent one, or just None if an optional group is absent.
 directive_parser: Table[Callable[..., tuple[Any, ...] | None]] = Table()
-#: Takes the printer, then the values of all the arguments.
+#: Printers of `custom<Name>`. Each takes the printer, then the values of all the arguments.
 directive_printer: Table[Callable[..., str]] = Table()
 
-#: For one parameter, by "dialect.mnemonic:parameter" or by its C++ type.
+#: The parser and the printer of one parameter, by "dialect.mnemonic:parameter" or by its C++ type.
 parameter_parser: Table[Callable[[LiteralParser], Any]] = Table()
 parameter_printer: Table[Callable[[LiteralPrinter, Any], str]] = Table()

@@ -93,7 +93,7 @@ def _fused(p: LiteralParser) -> LocationAttr:
 
 
 def text(printer: LiteralPrinter, location: LocationAttr) -> str:
-    """What stands between `loc(` and `)`."""
+    """Returns the text between `loc(` and `)`."""
     inner = printer.inner_location
     match location.kind, location.parts:
         case "file", (name, line, column, end_line, end_column):

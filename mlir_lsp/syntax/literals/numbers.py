@@ -1,4 +1,4 @@
-"""What a number's text means in a given type, and the text that reads back as a given float."""
+"""Converts between the text of numbers and their values in a given type."""
 
 import math
 
@@ -18,7 +18,7 @@ _MAX_DIGITS = 4000
 
 
 class BadNumber(Exception):
-    """The number does not suit the type. The caller knows where it stands."""
+    """Raised for a number that does not suit its type. The caller adds the place in the text."""
 
     def __init__(self, message: str, reason: Why | None = None) -> None:
         super().__init__(message)
@@ -26,13 +26,13 @@ class BadNumber(Exception):
 
 
 def optional_number(cursor: Cursor) -> str | None:
-    """The text of an integer or a float, with its sign."""
+    """Reads an integer or a float, and returns its text with its sign."""
     found = cursor.match(_number)
     return found and (found[3] if found[2] is None else "-" + found[3])
 
 
 def natural(cursor: Cursor, what: str, limit: int = MAX_INT64, code: str = "invalid-attribute") -> int:
-    """An integer without a sign."""
+    """Reads an integer without a sign."""
     found = cursor.match(_natural) or cursor.expected(what)
     value = _magnitude(found[1], 64)
     if value is None or value > limit:
@@ -53,7 +53,7 @@ def shortened(text: str) -> str:
 
 
 def _magnitude(digits: str, width: int) -> int | None:
-    """None when it plainly needs more than `width` bits."""
+    """Converts digits to an integer. Returns None if there are plainly too many for `width` bits."""
     if digits.startswith("0x"):
         return int(digits, 16)
     if len(digits) <= _MAX_DIGITS:
@@ -71,7 +71,7 @@ def _long_decimal(digits: str) -> int:
 
 
 def integer_value(text: str, type_: Type) -> int:
-    """A signless type takes both the signed and the unsigned spelling of its bits."""
+    """Converts an integer's text. A signless type takes both the signed and the unsigned spelling of its bits."""
     width, signedness = (type_.width, type_.signedness) if isinstance(type_, IntegerType) else (64, "s")
     is_negative = text[0] == "-"
     magnitude = _magnitude(text[is_negative:], width)
@@ -85,7 +85,7 @@ def integer_value(text: str, type_: Type) -> int:
 
 
 def float_bits(text: str, type_: FloatType) -> int:
-    """A decimal goes through a double, as it does in MLIR. A hexadecimal integer gives the bits themselves."""
+    """Converts a float's text. A decimal goes through a double, as in MLIR, and hex gives the bits themselves."""
     if "." in text:
         return to_bits(float(text), type_)
     if "x" not in text:
@@ -105,7 +105,7 @@ def integer_text(value: int) -> str:
 
 
 def float_text(bits: int, type_: FloatType) -> str:
-    """Six digits if they are enough, else as many as the type can need, else the bits."""
+    """Spells a float with six digits if they are enough, else with as many as the type can need, else in hex."""
     value = from_bits(bits, type_)
     if math.isfinite(value):
         sign = "-" if math.copysign(1, value) < 0 else ""
@@ -120,7 +120,7 @@ def float_text(bits: int, type_: FloatType) -> str:
 
 
 def _leading_digits(value: float, precision: int) -> tuple[str, int]:
-    """The digits, and the power of ten of the first. Cuts and then rounds as LLVM does, to spell floats as it does."""
+    """Returns the digits and the power of ten of the first. It cuts and then rounds, to spell floats as LLVM does."""
     numerator, denominator = value.as_integer_ratio()
     places = denominator.bit_length() - 1
     whole = numerator * 5**places

@@ -1,4 +1,4 @@
-"""How each kind of parameter of a dialect's type or attribute is read and written, going by its C++ type."""
+"""The parser and the printer for each kind of parameter of a dialect's type or attribute, chosen by its C++ type."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.ir.definitions import Parameter, ParametricDef
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.literals import elements, enums, hooks, numbers
-from mlir_lsp.syntax.literals.classes import is_handwritten
+from mlir_lsp.syntax.literals.classes import DENSE_ARRAYS, is_handwritten
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.literals.parser import LiteralParser
@@ -19,21 +19,18 @@ if TYPE_CHECKING:
 
 
 class Codec(NamedTuple):
+    """The functions that read and write one kind of parameter."""
+
     read: Callable[[LiteralParser], Any]
     write: Callable[[LiteralPrinter, Any], str]
-    #: What C++ gives a variable of this kind that nobody set.
+    #: The value that C++ gives such a parameter by default.
     zero: Any = None
 
 
 _container = re.compile(r"(ArrayRef|SmallVector|vector|optional)<(.*?)(?:, *\d+)?>").fullmatch
 _sized_integer = re.compile(r"u?int(\d+)_t").fullmatch
 _INTEGER_WIDTHS = {"unsigned": 32, "unsigned int": 32, "int": 32, "size_t": 64, "long": 64, "APInt": 0}
-_ARRAY_ELEMENTS = {
-    "DenseBoolArrayAttr": types.I1,
-    **{f"DenseI{width}ArrayAttr": types.IntegerType(width) for width in (8, 16, 32, 64)},
-    **{f"DenseF{width}ArrayAttr": types.FloatType(f"f{width}") for width in (32, 64)},
-}
-#: Builtin C++ classes, and ours that they may be.
+#: Our class for each builtin C++ class.
 _BUILTIN_TYPES: dict[str, Any] = {
     "Type": types.Type,
     "IntegerType": types.IntegerType,
@@ -73,7 +70,7 @@ def codec(owner: ParametricDef, parameter: Parameter, is_qualified: bool = False
 
 
 def default(parameter: Parameter, zero: Any) -> Any:
-    """The value of the C++ default, or None where we cannot tell."""
+    """Returns the value of a parameter's C++ default, or None if we cannot tell."""
     text = (parameter.default or "").strip()
     if not parameter.optional or parameter.cpp.startswith("optional<"):
         return None
@@ -93,8 +90,8 @@ def _by_cpp(cpp: str, owner: ParametricDef, parameter: Parameter, is_qualified: 
     if (sized := _sized_integer(cpp)) or cpp in _INTEGER_WIDTHS:
         width = int(sized[1]) if sized else _INTEGER_WIDTHS[cpp]
         return Codec(lambda p: _integer(p, width), lambda _, value: numbers.integer_text(value), 0)
-    if cpp in _ARRAY_ELEMENTS:
-        return _dense_array(_ARRAY_ELEMENTS[cpp])
+    if cpp in DENSE_ARRAYS:
+        return _dense_array(DENSE_ARRAYS[cpp])
     if cpp in _BUILTIN_TYPES:
         return Codec(lambda p: _of_class(p, p.type, cpp, _BUILTIN_TYPES[cpp]), _write_type)
     if cpp in _BUILTIN_ATTRIBUTES:
@@ -132,7 +129,7 @@ def _list_of(item: Codec) -> Codec:
 
 
 def _integer(p: LiteralParser, width: int) -> int:
-    """A width of 0 has no limit."""
+    """Reads an integer that fits in `width` bits. A width of 0 means no limit."""
     start = p.pos
     if word := p.optional_keyword(("true", "false")):
         return int(word == "true")
@@ -172,7 +169,7 @@ def _dense_array(element: types.Type) -> Codec:
 
 
 def list_of_arrays(width: int) -> Codec:
-    """`[0, 1], []`, for a class that C++ declares as a dense array of integers."""
+    """Returns the codec for `[0, 1], []`, for a class that C++ declares as a dense array of integers."""
     return _list_of(_dense_array(types.IntegerType(width)))
 
 

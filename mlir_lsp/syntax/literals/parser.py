@@ -32,6 +32,8 @@ _dictionary_text = token(r"\{[^{}\n]{0,1000}\}")
 
 
 class LiteralParser(Cursor):
+    """Parses types and attributes, which this package calls literals. It caches them by their text."""
+
     #: A subclass that must see every nested type and attribute turns this off.
     memoise = True
 
@@ -43,12 +45,12 @@ class LiteralParser(Cursor):
         self.aliases: Mapping[str, Type | Attribute] = {} if aliases is None else aliases
         #: What each `distinct[n]` met so far refers to.
         self.distinct: dict[int, Attribute] = {}
-        #: Counts what a memo could not repeat, such as warnings. Text that raised it is not memoised.
+        #: Counts effects that the cache could not repeat, such as warnings. Text that has any is not cached.
         self.side_effects = 0
         self._literal_depth = 0
         self._types: dict[str, Type] = {}
         self._constants: dict[str, Attribute] = {}
-        #: Text to its value and the aliases that it used.
+        #: For each cached text, its value and the aliases that it used.
         self._memo: dict[str, tuple[Any, dict[str, Type | Attribute | None]]] = {}
         self._aliases_used: dict[str, Type | Attribute | None] = {}
 
@@ -70,7 +72,7 @@ class LiteralParser(Cursor):
         return known
 
     def plain_type(self, text: str) -> Type | None:
-        """One that was read before, or a valid number or a shape of them."""
+        """Returns the type for a text that was parsed before, or for a number type or a shape of one."""
         known = self._types.get(text)
         if known is None and (known := types.plain(text)):
             self._types[text] = known
@@ -92,15 +94,15 @@ class LiteralParser(Cursor):
         return found
 
     def result_types(self) -> list[Type]:
-        """What follows `->`."""
+        """Parses the types that follow `->`."""
         return self.delimited("()", self.type) if self.at("(") else [self.type()]
 
     def dimensions(self, allow_dynamic: bool = True, trailing_x: bool = True) -> list[int | None]:
-        """`4x?x`, or without `trailing_x` `4x?`."""
+        """Parses a list of sizes such as `4x?x` or, without `trailing_x`, `4x?`."""
         return types.dimensions(self, allow_dynamic, trailing_x)
 
     def attribute(self, type: Type | None = None) -> Attribute:
-        """Given a type, the attribute has no `: type` of its own."""
+        """Parses an attribute. If `type` is given, the text has no `: type` of its own."""
         found = _attribute_text(self.text, self.pos) if type is None and self.memoise else None
         if found is None:
             return attributes.read(self, type)
@@ -127,7 +129,7 @@ class LiteralParser(Cursor):
         return attributes.dictionary(self)
 
     def location(self) -> LocationAttr:
-        """The `loc(...)` after an op or an argument, which may name an alias that is defined further down."""
+        """Parses the `loc(...)` after an op or an argument. It may name an alias that is defined further down."""
         return locations.read(self, allow_forward=True)
 
     def affine_map(self) -> AffineMap:
@@ -137,7 +139,7 @@ class LiteralParser(Cursor):
         return affine.read_set(self)
 
     def affine_expr(self, leaf: Callable[[], AffineExpr | None]) -> AffineExpr:
-        """`leaf` reads a dimension or a symbol, or gives None when there is none."""
+        """Parses an affine expression. `leaf` reads a dimension or a symbol, or returns None if there is none."""
         return affine.read_expr(self, leaf)
 
     def enum(self, definition: EnumDef) -> int:
@@ -147,7 +149,7 @@ class LiteralParser(Cursor):
         return enums.read(self, definition) if enums.starts(self, definition) else None
 
     def stripped_attribute(self, name: str, type: Type | None = None) -> Attribute:
-        """The dialect attribute `name`, with or without `#dialect.mnemonic`. May raise Unreadable."""
+        """Parses the dialect attribute `name`, with or without its `#dialect.mnemonic`. May raise Unreadable."""
         found: Attribute = dialects.read_stripped(self, "#", name, type)
         return found
 
@@ -156,7 +158,7 @@ class LiteralParser(Cursor):
         return found
 
     def skip_balanced(self) -> str:
-        """Steps over the bracketed group that opens here, and gives its text."""
+        """Steps over the bracketed group that opens here, and returns its text."""
         if self.peek() not in brackets.CLOSERS:
             self.expected("'<', '(', '[' or '{'")
         start = self.pos
@@ -178,6 +180,7 @@ class LiteralParser(Cursor):
             self._literal_depth -= 1
 
     def _memoised(self, found: re.Match[str], read: Callable[["LiteralParser"], T]) -> T:
+        """Calls `read`, unless the text that `found` matched is cached and its aliases have not changed."""
         value: T
         if known := self._memo.get(found[1]):
             value, used = known

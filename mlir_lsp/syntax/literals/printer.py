@@ -24,12 +24,14 @@ _LONGEST_LIST = 100
 
 
 class LiteralPrinter:
+    """Returns the text of types and attributes."""
+
     #: How many items of a list, or characters of a string, are written.
     limit: int | None = None
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        #: These are written as their alias, such as "#map".
+        #: The types and attributes to write as an alias, such as "#map".
         self.aliases: dict[Type | Attribute, str] = {}
         #: Aliases that the opaque text written so far names, and which the output must therefore define.
         self.aliases_in_text: set[str] = set()
@@ -45,20 +47,20 @@ class LiteralPrinter:
         return "@" + strings.keyword_or_string(name[: self.limit])
 
     def enum(self, definition: EnumDef, value: int) -> str:
-        """As an op's format has it: a keyword where it can be, else a string."""
+        """Returns an enum value as an op's format writes it: a keyword if it can be, else a string."""
         return enums.text(definition, value)
 
     def type(self, type_: Type) -> str:
         text = self.aliases.get(type_) or self._plain_types.get(type_)
         if text is None:
             text = self._type(type_)
-            # One with a name in it may be recursive, and so depend on what it is within.
+            # A type with a name in it may be recursive, so its text depends on the type around it.
             if '"' not in text and "#" not in text:
                 self._plain_types[type_] = text
         return text
 
     def result_types(self, results: Sequence[Type]) -> str:
-        """What follows `->`."""
+        """Returns the text that follows `->`."""
         text = self.joined(results, self.type)
         return text if len(results) == 1 and not isinstance(results[0], t.FunctionType) else f"({text})"
 
@@ -102,14 +104,14 @@ class LiteralPrinter:
         return text if type_ is None or elide_type else f"{text} : {self.type(type_)}"
 
     def _item(self, attribute: Attribute) -> str:
-        """Leaves out the type that a bare number has anyway."""
+        """Returns an attribute's text, without the type if a bare number has that type anyway."""
         is_default = isinstance(attribute, a.IntegerAttr) and attribute.type is t.I64
         if isinstance(attribute, a.FloatAttr) and attribute.type is t.F64:
             is_default = "." in numbers.float_text(attribute.bits, t.F64)
         return self.attribute(attribute, is_default)
 
     def _attribute(self, attribute: Attribute) -> tuple[str, Type | None]:
-        """The text, and the type that goes after it."""
+        """Returns an attribute's text, and the type to write after it, if any."""
         match attribute:
             case a.IntegerAttr(value, type_):
                 return (_scalar(value, type_), None) if type_ is t.I1 else (numbers.integer_text(value), type_)
@@ -159,7 +161,7 @@ class LiteralPrinter:
         return "unit" if attribute is a.UNIT else "<<unknown attribute>>"
 
     def dictionary(self, entries: Mapping[str, Attribute]) -> str:
-        """With its braces, and sorted by name."""
+        """Returns `{name = value, ...}`, sorted by name."""
         items = [
             strings.keyword_or_string(name) + ("" if value is a.UNIT else f" = {self.attribute(value)}")
             for name, value in sorted(entries.items())
@@ -180,7 +182,7 @@ class LiteralPrinter:
         return "".join(items) if len(data) <= 1 else _nested_list(items, attribute.type.shape)
 
     def _indices(self, indices: a.DenseElementsAttr) -> str:
-        """Always a full list: neither hex nor a splat would tell how many there are."""
+        """Returns a sparse attribute's indices as a full list, as neither hex nor a splat tells their count."""
         if not indices.type.count:
             return f"[{self.joined(range(indices.type.shape[0] or 0), lambda _: '[]')}]"
         return _nested_list([str(index) for index in dense.elements(indices)[: self.limit]], indices.type.shape)
@@ -208,7 +210,7 @@ class LiteralPrinter:
         return f"({self.joined(range(owner.dims), 'd{}'.format)}){symbols}"
 
     def stripped_attribute(self, attribute: Attribute) -> str:
-        """Without `#dialect.mnemonic`, where it can be read back so. A dense array is just `[1, 2]`."""
+        """Returns the text without `#dialect.mnemonic`, if it reads back so. A dense array is just `[1, 2]`."""
         if isinstance(attribute, a.DenseArrayAttr):
             return f"[{self._array_values(attribute)}]"
         if isinstance(attribute, a.OpaqueAttr) and (short := self._stripped_opaque(attribute)):
@@ -216,7 +218,7 @@ class LiteralPrinter:
         return self._stripped("#", attribute) or self.attribute(attribute)
 
     def _stripped_opaque(self, attribute: a.OpaqueAttr) -> str:
-        """The full form would take a `: type` that follows it for its own."""
+        """Returns an opaque attribute's stripped form, or "". Its full form would take a following `: type`."""
         mnemonic, opening, rest = attribute.body.partition("<")
         if attribute.type or attribute in self.aliases or not self.definition("#", f"{attribute.dialect}.{mnemonic}"):
             return ""
@@ -271,7 +273,7 @@ class LiteralPrinter:
         return f"<{self._parameter(tuple(held for _, held in value.parameters))}>" if value.parameters else ""
 
     def _parameter(self, value: Any) -> str:
-        """Of a type or attribute whose definition is not at hand."""
+        """Returns the text of a parameter of a type or attribute whose definition is not at hand."""
         if isinstance(value, tuple):
             return self.joined(value, self._parameter)
         if isinstance(value, Type | Attribute):
@@ -291,7 +293,7 @@ def _size(size: int | None) -> str:
 
 
 def _scalar(value: Any, type_: Type) -> str:
-    """A stored element."""
+    """Returns the text of one stored element."""
     if isinstance(type_, t.FloatType):
         return numbers.float_text(value, type_)
     if isinstance(value, str):
@@ -304,7 +306,7 @@ def _scalar(value: Any, type_: Type) -> str:
 
 
 class _Speller(LiteralPrinter):
-    """Writes the start of a type or attribute at a bounded cost, however large it is."""
+    """The printer behind `str(type)`. It writes only the start of a large type or attribute, at a bounded cost."""
 
     LENGTH = 200
     CUT = "\0"

@@ -46,7 +46,7 @@ _size = token(r"[0-9]+(?![0-9.])")
 
 _ANY_DIALECTS = (Parametric, Opaque, Unknown)
 _SCALARS = (IntegerType, FloatType, IndexType)
-#: For each container: the builtin elements that it takes, in classes and in words, and what a dialect's type needs.
+#: For each container: its builtin element classes, the same in words, and the interface that a dialect's type needs.
 _ELEMENTS: dict[str, tuple[tuple[type, ...], str, str | None]] = {
     "complex": ((IntegerType, FloatType), "an integer or a float", "FloatType"),
     "vector": (_SCALARS, "an integer, index or float", "VectorElementTypeInterface"),
@@ -60,7 +60,7 @@ _ELEMENTS: dict[str, tuple[tuple[type, ...], str, str | None]] = {
 
 
 def plain(text: str) -> Type | None:
-    """A shortcut for valid numbers and shapes of them, such as `tensor<4x?xf32>`."""
+    """A fast path for number types and shapes of them, such as `tensor<4x?xf32>`. Returns None for other text."""
     found = _plain_shaped(text)
     if not found:
         return _NUMBERS.get(text)
@@ -143,7 +143,7 @@ def _open(p: LiteralParser, container: str) -> None:
 
 
 def _shape(p: LiteralParser) -> tuple[int | None, ...] | None:
-    """None when it is unranked."""
+    """Reads the sizes of a tensor or a memref. Returns None if it is unranked."""
     if not p.accept("*"):
         return tuple(dimensions(p))
     p.expect("x", "in dimension list")
@@ -245,7 +245,7 @@ def _is_layout(p: LiteralParser, attribute: Attribute) -> bool:
     if not isinstance(attribute, _ANY_DIALECTS):
         return isinstance(attribute, AffineMap | StridedLayoutAttr)
     verdict = dialects.has_trait(p.registry, attribute, "MemRefLayoutAttrInterface")
-    # What we know nothing of can only be the layout when more follows.
+    # An unknown attribute is taken for the layout only if another attribute follows it.
     return p.at(",") if verdict is None else verdict
 
 
