@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from mlir_lsp.verify.context import Context
 
 #: The outcome of one check. None passes. A string completes "'scf.for' op ...", with the rule's code, at the op's name.
-#: A `problem(...)` gives its own place, code, notes and data. A list reports several problems at once.
+#: A `problem(...)` gives its own place, code, notes and reason. A list reports several problems at once.
 Finding = str | Problem | list[Problem] | None
 Findings = Iterable[Finding]
 Guard = Callable[[Operation], bool]
@@ -104,10 +104,10 @@ def first_failure(findings: Iterable[Found | None]) -> Found | None:
     return next(filter(None, findings), None)
 
 
-def run_rules(entries: Iterable[Entry], op: Operation, *context: "Context") -> list[Problem]:
+def run_rules(entries: Iterable[Entry], op: Operation, context: "Context | None" = None) -> list[Problem]:
     """Runs the rules in order, and returns the problems of the first check that fails."""
     for check, code in entries:
-        for finding in check(op, *context):
+        for finding in check(op, context) if context else check(op):
             if finding:
                 if isinstance(finding, str):
                     return [problem(op, finding, code=code)]

@@ -167,7 +167,7 @@ class Verifier:
             if not found and (op.regions or op.successors):
                 found = self._shape_problems(op, is_plain)
                 may_run_rules = not found and self._may_run_rules(op, is_plain)
-            if not found and may_run_rules:
+            if not found and may_run_rules and plan.rules:
                 found = run_rules(plan.rules, op)
             if not found and op.attributes:
                 found = check_dialect_attributes(op)
@@ -183,7 +183,8 @@ class Verifier:
         try:
             if "sym_name" in op.attributes:
                 found = check_symbol_is_unique(op, context)
-            if may_run_rules and (more := run_rules(op.definition.compiled["verify"].context_rules, op, context)):
+            rules = op.definition.compiled["verify"].context_rules
+            if rules and may_run_rules and (more := run_rules(rules, op, context)):
                 return [*found, *more]
         except Exception as error:
             survive_internal_error(f"verifying '{op.name}'", error)

@@ -14,6 +14,7 @@ from mlir_lsp.dialects.affine.operands import (
     parse_inputs,
 )
 from mlir_lsp.dialects.shared import structured
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.attributes import ArrayAttr, DenseElementsAttr, IntegerAttr
@@ -208,9 +209,7 @@ def _parse_parallel(p: OpParser, draft: Draft) -> None:
         steps = p.delimited("()", lambda: _parse_constant_step(p))
     reductions = []
     if p.accept_keyword("reduce"):
-        p.expect("(")
-        reductions = p.separated(lambda: _parse_reduction(p))
-        p.expect(")")
+        reductions = p.enclosed("()", lambda: p.separated(lambda: _parse_reduction(p)))
     draft.attributes.update(steps=ArrayAttr(tuple(steps)), reductions=ArrayAttr(tuple(reductions)))
     draft.result_types += p.optional_arrow_types()
     structured.parse_body(p, draft, variables)
@@ -223,10 +222,6 @@ def _bounds_text(p: Printer, op: Operation, side: str, values: Sequence[Value]) 
         group = ", ".join([next(texts) for _ in range(size)])
         bounds.append(group if size == 1 else f"{_KEYWORDS[side][0]}({group})")
     return f"({', '.join(bounds)})"
-
-
-def integers(op: Operation, name: str) -> list[int]:
-    return [item.value for item in op.attribute(name, ArrayAttr).items if isinstance(item, IntegerAttr)]
 
 
 @prints("affine.parallel")

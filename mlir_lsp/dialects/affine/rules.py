@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from mlir_lsp.dialects.affine.loop_syntax import integers, reduction_kinds
+from mlir_lsp.dialects.affine.loop_syntax import reduction_kinds
 from mlir_lsp.dialects.affine.operands import input_count
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.edges import check_branches, check_loop_carried, check_yield
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineMap, IntegerSet

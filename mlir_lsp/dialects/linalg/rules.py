@@ -32,11 +32,17 @@ _UNRANKED = frozenset((UnrankedTensorType, UnrankedMemRefType))
 @rule(*STRUCTURED)
 def _structured(op: Operation) -> Findings:
     kinds = {type(value.type) for value in op.operands}
-    if UnknownType not in kinds and not _has_broken_alias(op):
-        yield from _check_operand_kinds(op, kinds)
-        yield from _check_outline(op)
-        yield from check_shapes(op, nest_of(op))
-        yield from _check_body(op)
+    if UnknownType in kinds or _has_broken_alias(op):
+        return
+    if not kinds.isdisjoint(_UNRANKED):
+        index = next(index for index, type_ in enumerate(op.operand_types) if type(type_) in _UNRANKED)
+        yield blame(op, f"operand #{index} must be ranked, but got '{op.operands[index].type}'", index, "operand-type")
+    if kinds and (TensorType in kinds) == (MemRefType in kinds):
+        found = "both tensors and memrefs" if TensorType in kinds else "no tensor or memref"
+        yield problem(op, f"expected to have pure tensor or buffer semantics, but has {found}", code="operand-type")
+    yield from _check_outline(op)
+    yield from check_shapes(op, nest_of(op))
+    yield from _check_body(op)
 
 
 def _has_broken_alias(op: Operation) -> bool:
@@ -44,15 +50,6 @@ def _has_broken_alias(op: Operation) -> bool:
         if value is UNKNOWN_ATTR or (type(value) is ArrayAttr and UNKNOWN_ATTR in value.items):
             return True
     return False
-
-
-def _check_operand_kinds(op: Operation, kinds: set[type]) -> Findings:
-    if not kinds.isdisjoint(_UNRANKED):
-        index = next(index for index, type_ in enumerate(op.operand_types) if type(type_) in _UNRANKED)
-        yield blame(op, f"operand #{index} must be ranked, but got '{op.operands[index].type}'", index, "operand-type")
-    if kinds and (TensorType in kinds) == (MemRefType in kinds):
-        found = "both tensors and memrefs" if TensorType in kinds else "no tensor or memref"
-        yield problem(op, f"expected to have pure tensor or buffer semantics, but has {found}", code="operand-type")
 
 
 def _check_outline(op: Operation) -> Findings:

@@ -23,8 +23,10 @@ def init_positions(op: Operation) -> range | None:
     """Returns where the inits are among the operands, or None if the op has no such group that we know."""
     definition = op.definition
     names = _INIT_GROUPS.get(definition.name) or _INIT_GROUPS.get(definition.dialect, ())
-    group = next((group.name for group in definition.operands if group.name in names), None)
-    return range(len(op.operands))[op.operand_slice(group)] if group else None
+    for group in definition.operands:
+        if group.name in names:
+            return range(len(op.operands))[op.operand_slice(group.name)]
+    return None
 
 
 @rule("DestinationStyleOpInterface")
@@ -32,25 +34,25 @@ def _results_match_inits(op: Operation) -> Findings:
     positions = init_positions(op)
     if positions is None:
         return
-    tensors = []
+    inits = {}
     for position in positions:
         type_ = op.operands[position].type
         if isinstance(type_, TENSORS):
-            tensors.append(position)
+            inits[position] = type_
         elif not isinstance(type_, MEMREFS):
             message = f"expected that operand #{position} is a tensor or a memref, but it has type '{type_}'"
             yield problem(op, message, At("operand", position), "operand-type")
-    inits = tuple([op.operands[position].type for position in tensors])
     count = sum([isinstance(result.type, TENSORS) for result in op.results])
     if count != len(inits):
         message = (
             f"expected the number of tensor results ({count}) "
             f"to be equal to the number of output tensors ({len(inits)})"
         )
-        yield problem(op, message, code="arity", wanted=inits)
-    for position, init, result in zip(tensors, inits, op.result_types, strict=False):
-        if not may_be_equal(init, result):
+        yield problem(op, message, code="arity", wanted=[*inits.values()])
+    for (position, init), result in zip(inits.items(), op.result_types, strict=False):
+        if init is not result and not may_be_equal(init, result):
             message = (
                 f"expected type of operand #{position} ('{init}') to match type of corresponding result ('{result}')"
             )
-            yield problem(op, message, At("type", result), "result-type", [(At(), f"in this '{op.name}'")], inits)
+            notes = [(At(), f"in this '{op.name}'")]
+            yield problem(op, message, At("type", result), "result-type", notes, [*inits.values()])

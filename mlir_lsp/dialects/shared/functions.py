@@ -1,4 +1,4 @@
-"""Ops that are like functions, calls and returns."""
+"""Syntax and rules for ops that are like functions, calls and returns."""
 
 from collections.abc import Generator, Mapping, Sequence
 from operator import itemgetter
@@ -33,14 +33,14 @@ class Signature(NamedTuple):
 
 
 def parse_symbol_header(p: OpParser, draft: Draft) -> None:
-    """`private @name`"""
+    """Parses `private @name`."""
     if visibility := p.optional_keyword(VISIBILITIES):
         draft.attributes["sym_visibility"] = StringAttr(visibility)
     draft.attributes["sym_name"] = StringAttr(p.symbol_name())
 
 
 def parse_signature(p: OpParser, draft: Draft, allow_variadic: bool = False) -> Signature:
-    """`(%a: i32 {attributes}, ...) -> (i32 {attributes})`. Sets `arg_attrs` and `res_attrs`."""
+    """Parses `(%a: i32 {attributes}, ...) -> (i32 {attributes})`, and sets `arg_attrs` and `res_attrs`."""
     arguments: list[Argument] = []
     inputs: list[_Typed] = []
     is_variadic = False
@@ -73,9 +73,10 @@ def _type_with_attributes(p: OpParser) -> _Typed:
 
 
 def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None:
-    """`attributes {...} {body}`, both optional."""
+    """Parses `attributes {...} {body}`. Both are optional."""
     if p.accept_keyword("attributes"):
-        start, written = p.pos, p.dictionary()
+        start = p.pos
+        written = p.dictionary()
         if name := next((name for name in ("sym_name", "sym_visibility", "function_type") if name in written), None):
             p.fail(f"'{name}' is an inferred attribute and should not be in the attribute dictionary", start)
         p.add_attributes(written, start)
@@ -186,7 +187,7 @@ def check_passed(
     declared: Operation,
     part: str = "operand",
 ) -> Problem | None:
-    """The op's operands, or results, against the types that `receiver` ("@f takes", "@f returns") declares."""
+    """Checks the op's operands or results against the types that `receiver` ("@f takes", "@f returns") declares."""
     notes = [(at_op(declared), "declared here")]
     if len(passed) != len(wanted):
         message = f"has {counted(len(passed), part)}, but {receiver} {len(wanted)}"
