@@ -1,23 +1,22 @@
-"""Writes the table of passes in docs/lowering.md from the registry."""
+"""Writes the table of passes in docs/lowering.md."""
 
 import re
 from pathlib import Path
 
-from mlir_lsp.pipeline.registry import PASSES
-from mlir_lsp.pipeline.upstream import OUR_OPTIONS, OURS_ALONE
+from mlir_lsp.pipeline.passes import PASSES
 
 TARGET = Path(__file__).parents[1] / "docs" / "lowering.md"
 _HEAD = "| Pass | What it does | Options |\n|---|---|---|\n"
 
 
 def with_table(page: str) -> str:
-    def marked(name: str) -> str:
-        return f"`{name}`" + "†" * (name in OURS_ALONE | OUR_OPTIONS)
+    def marked(name: str, is_ours: bool) -> str:
+        return f"`{name}`" + "†" * is_ours
 
-    rows = (
-        f"| {marked(name)} | {pass_.summary} | {', '.join(marked(option.name) for option in pass_.options)} |\n"
-        for name, pass_ in PASSES.items()
-    )
+    rows = []
+    for name, pass_ in PASSES.items():
+        options = ", ".join(marked(option.name, option.upstream == "never") for option in pass_.options)
+        rows.append(f"| {marked(name, pass_.upstream is None)} | {pass_.summary} | {options} |\n")
     start = page.index(_HEAD) + len(_HEAD)
     return page[:start] + "".join(rows) + re.sub(r"\A(\|.*\n)*", "", page[start:])
 

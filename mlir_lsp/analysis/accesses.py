@@ -1,10 +1,9 @@
 """What an op reads and writes. Whatever is not known is taken to be read and written."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied
-from mlir_lsp.dialects.shared.destinations import init_positions
+from mlir_lsp.interfaces.effects import ANYTHING, effects_of
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, VectorType
@@ -34,36 +33,22 @@ def is_memref(value: Value) -> bool:
 
 
 def accesses_of(op: Operation) -> list[Access]:
-    """Not counting the ops within it."""
-    traits = op.definition.traits
-    if not op.is_read:
-        return [Access(op, True)]
-    if "NoMemoryEffect" in traits or op.name in _HINTS:
-        return []
-    if op.name in _INDEXED:
+    """The op's effects, with the indices of those that have any. The ops within it do not count."""
+    if op.is_read and op.name in _INDEXED:
         return _indexed(op)
-    if "LinalgOp" in traits:
-        inits = init_positions(op) or range(len(op.operands))
-        return [Access(op, at in inits, value) for at, value in enumerate(op.operands) if is_memref(value)]
-    if "MemoryEffects" in traits:
-        return [access for effect in traits["MemoryEffects"] for access in _declared(op, *effect.partition(":")[::2])]
-    return [] if "RecursiveMemoryEffects" in traits else [Access(op, True)]
+    effects = () if op.is_read and op.name in _HINTS else effects_of(op)
+    if effects is ANYTHING:
+        return [Access(op, True)]
+    return [
+        Access(op, kind != "read", value if value and is_memref(value) else None)
+        for kind, value in effects
+        if kind != "alloc" and not (value and isinstance(value.type, TensorType))
+    ]
 
 
 def accesses_within(root: Operation) -> list[Access]:
     """In the order of the text."""
     return [access for op in root.walk() for access in accesses_of(op)]
-
-
-def _declared(op: Operation, kind: str, subject: str) -> Iterator[Access]:
-    if kind == "alloc":
-        return
-    if all(group.name != subject for group in op.definition.operands):
-        yield Access(op, kind != "read")
-        return
-    for value in op.operand_group(subject):
-        if not isinstance(value.type, TensorType):
-            yield Access(op, kind != "read", value if is_memref(value) else None)
 
 
 def _indexed(op: Operation) -> list[Access]:

@@ -5,13 +5,14 @@ given anything, unless the user of this analysis chooses to assume that such cal
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Generic, NamedTuple, TypeVar
 
 from mlir_lsp.analysis.accesses import is_memref
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
+from mlir_lsp.interfaces.calls import symbol_references
+from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import FunctionType, MemRefType
@@ -252,12 +253,3 @@ class Aliases:
         for name in taken:
             calls[name] += indirect
         return calls
-
-
-def symbol_references(attributes: Iterable[Attribute]) -> Iterator[SymbolRefAttr]:
-    """Also those in arrays and dictionaries."""
-    for value in attributes:
-        if isinstance(value, SymbolRefAttr):
-            yield value
-        elif isinstance(value, ArrayAttr | DictionaryAttr):
-            yield from symbol_references(value.items if isinstance(value, ArrayAttr) else dict(value.entries).values())

@@ -15,6 +15,7 @@ import islpy
 
 from mlir_lsp.analysis.accesses import Access
 from mlir_lsp.analysis.loops import Applied, counters_of, is_defined_within
+from mlir_lsp.interfaces.constants import constant_integer, is_constant
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Kind, Symbol, input_place
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Region, Value
@@ -211,9 +212,8 @@ class Model:
         return op if op and self._depth < _LONGEST_CHAIN and self._is_sound(op) else None
 
     def _computed(self, op: Operation) -> Term | None:
-        if op.has_trait("ConstantLike"):
-            found = op.optional_attribute("value", IntegerAttr)
-            return number(found.value) if found else None
+        if is_constant(op):
+            return None if (known := constant_integer(op.result)) is None else number(known)
         if op.name in ("affine.apply", "affine.min", "affine.max"):
             terms = self.terms(Applied(op.attribute("map", AffineMap), op.operands))
             return reduce(getattr(isl.PwAff, _EXTREMES.get(op.name, "min")), terms) if terms else None

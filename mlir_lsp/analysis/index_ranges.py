@@ -4,9 +4,10 @@ from collections.abc import Callable
 from operator import add, mul, sub
 from typing import NamedTuple
 
+from mlir_lsp.interfaces.constants import Index, constant_integer
+from mlir_lsp.interfaces.loops import loop_bounds
 from mlir_lsp.ir.operation import Block, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.transforms.index_math import Index, constant_index
 
 #: These take their extremes at the extremes of their operands.
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
@@ -39,7 +40,7 @@ class IndexRanges:
         return self._known[index]
 
     def _find(self, value: Value, depth: int) -> Range | None:
-        if (known := constant_index(value)) is not None:
+        if (known := constant_integer(value)) is not None:
             return Range(known, known)
         if isinstance(value.owner, Block):
             return self._counter(value, value.owner, depth)
@@ -52,9 +53,10 @@ class IndexRanges:
 
     def _counter(self, value: Value, body: Block, depth: int) -> Range | None:
         loop = body.parent_op
-        if loop is None or loop.name != "scf.for" or value is not body.arguments[0] or "unsignedCmp" in loop.attributes:
+        bounds = next((each for each in loop_bounds(loop) if each.counter is value), None) if loop else None
+        if bounds is None or bounds.is_unsigned:
             return None
-        start, end, step = (self.of(operand, depth) for operand in loop.operands[:3])
+        start, end, step = (self.of(index, depth) for index in (bounds.lower, bounds.upper, bounds.step))
         if not (start and end and step) or step.least < 1 or end.greatest <= start.least:
             return None
         is_regular = start.least == start.greatest and step.least == step.greatest

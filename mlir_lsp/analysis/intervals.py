@@ -5,8 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied, counters_of
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
-from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import INDEX, RankedType
 
@@ -117,8 +117,8 @@ class Intervals:
             self._bounded(counter.value, self.results(counter.lower), last)
 
     def _computed(self, value: Value, op: Operation) -> Linear:
-        if op.has_trait("ConstantLike") and (found := op.optional_attribute("value", IntegerAttr)):
-            return number(found.value)
+        if (known := constant_integer(value)) is not None:
+            return number(known)
         match op.name, op.operands:
             case "affine.apply", operands:
                 return self.results(Applied(op.attribute("map", AffineMap), operands))[0]

@@ -22,10 +22,11 @@ from mlir_lsp.execution.protocol import LEVELS
 from mlir_lsp.execution.steps import Descent, View
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.problems import Undefined
+from mlir_lsp.pipeline.base import Pass
 from mlir_lsp.pipeline.manager import Step
 from mlir_lsp.pipeline.old_names import fate_of_pass
 from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
-from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.pipeline.shell import LENIENT, Input
 from mlir_lsp.pipeline.upstream import CommandWriter
 from mlir_lsp.project.config import Config, find_config

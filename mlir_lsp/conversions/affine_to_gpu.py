@@ -1,10 +1,9 @@
-"""convert-affine-for-to-gpu: the outer loops of a nest become the blocks and threads of a gpu.launch.
+"""The outer loops of a nest become the blocks and threads of a gpu.launch.
 
 A launch is an affine scope, and the counters are computed at its top, so every affine op in the body stays valid.
 """
 
 from collections.abc import Sequence
-from functools import partial
 
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.loops import Applied, Counter, counter_of, is_defined_within, perfect_nest
@@ -12,34 +11,28 @@ from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.loops.building import Inputs, create_guard, evaluate
-from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, require_range, top_level_loops
 from mlir_lsp.transforms.loops.refusals import cannot, require_independent, require_nothing_carried, warn_of_attributes
 
 _ACTION = "map {} to the GPU"
 _ARGUMENT_NAMES = [f"%{stem}{axis}" for stem in ("b", "t", "grid_", "block_") for axis in "xyz"]
 
 
-def _validate(options: Options) -> None:
-    require_range(options, "gpu-block-dims", 0, 3)
-    require_range(options, "gpu-thread-dims", 0, 3)
-    if not options["gpu-block-dims"] + options["gpu-thread-dims"]:
-        raise PassError("the options 'gpu-block-dims' and 'gpu-thread-dims' cannot both be 0")
-
-
-def _is_on_device(loop: Operation) -> bool:
+def is_on_device(loop: Operation) -> bool:
     return any(op.name in ("gpu.launch", "gpu.module") for op in loop.ancestors())
 
 
-def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
-    if _is_on_device(loop) or any(op.name in ("gpu.launch", "gpu.launch_func") for op in loop.walk()):
+def mappable_nest(
+    loop: Operation, depth: int, aliases: Aliases
+) -> tuple[list[Operation], tuple[Operation, str] | None]:
+    """Returns up to `depth` loops that can be mapped, and the first that cannot, with why. Raises if that is `loop`."""
+    if is_on_device(loop) or any(op.name in ("gpu.launch", "gpu.launch_func") for op in loop.walk()):
         raise PassError(f"{cannot(_ACTION, loop)}: a kernel cannot launch another", loop.origin)
     nest: list[Operation] = []
     obstacle = None
-    for inner in perfect_nest(loop)[: options["gpu-block-dims"] + options["gpu-thread-dims"]]:
+    for inner in perfect_nest(loop)[:depth]:
         try:
             _require_mappable(inner, loop, aliases)
         except PassError as error:
@@ -48,7 +41,7 @@ def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
             obstacle = inner, f"{error.message}; it stays a loop in the kernel"
             break
         nest.append(inner)
-    return partial(_launch, nest=nest, block_dims=options["gpu-block-dims"], obstacle=obstacle)
+    return nest, obstacle
 
 
 def _require_mappable(loop: Operation, outermost: Operation, aliases: Aliases) -> None:
@@ -58,9 +51,12 @@ def _require_mappable(loop: Operation, outermost: Operation, aliases: Aliases) -
     require_independent(_ACTION, loop, aliases)
 
 
-def _launch(
-    rewriter: Rewriter, nest: Sequence[Operation], block_dims: int, obstacle: tuple[Operation, str] | None
-) -> None:
+def map_to_gpu(
+    rewriter: Rewriter, outermost: Operation, block_dims: int, thread_dims: int, aliases: Aliases
+) -> Operation:
+    """Replaces the outer loops of the nest, and returns the gpu.launch."""
+    nest, obstacle = mappable_nest(outermost, block_dims + thread_dims, aliases)
+    rewriter.at(outermost)
     if obstacle:
         rewriter.warn("loop-skipped", obstacle[1], obstacle[0])
     counters = [counter_of(loop) for loop in nest]
@@ -78,11 +74,12 @@ def _launch(
     rewriter.at_end(body)
     for loop, counter, place in zip(nest, counters, places, strict=True):
         warn_of_attributes(rewriter, loop, "becomes part of a gpu.launch", "moves to the launch")
-        launch.attributes = {**rewriter.carried_attributes(loop, launch.name), **launch.attributes}
+        rewriter.set_attributes(launch, {**rewriter.carried_attributes(loop, launch.name), **launch.attributes})
         rewriter.replace_uses(counter.value, _counter_value(rewriter, counter, body.arguments[place]))
     rewriter.inline_body(nest[-1].body, nest[-1].body.arguments)
     rewriter.create("gpu.terminator")
     rewriter.erase(nest[0])
+    return launch
 
 
 def _trips(counter: Counter) -> Applied:
@@ -107,7 +104,3 @@ def _counter_value(rewriter: Rewriter, counter: Counter, identifier: Value) -> V
     value = evaluate(rewriter, inputs.applied(start + offset for start in inputs.expressions(counter.lower)))
     value.name = counter.value.name or value.name
     return value
-
-
-_PASS = LoopPass(_plan, lambda root, _: [loop for loop in top_level_loops(root) if not _is_on_device(loop)], _validate)
-check, run_together = _PASS.check, _PASS.run_together

@@ -1,4 +1,4 @@
-"""convert-complex-to-standard: complex arithmetic becomes arith and math ops on the two parts."""
+"""Complex arithmetic becomes arith and math ops on the two parts."""
 
 from collections.abc import Sequence
 from itertools import filterfalse
@@ -6,15 +6,15 @@ from itertools import filterfalse
 from mlir_lsp.conversions.complex_math import FUNCTIONS, Complex, Real
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import F32, ComplexType, FloatType, Type
-from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.tensor_ops import is_implied
 
 EXPANDED = tuple(f"complex.{name}" for name in FUNCTIONS)
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    rewriter.apply(dict.fromkeys(EXPANDED, expand), filterfalse(is_implied, root.walk()))
+def convert_complex_to_standard(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns(dict.fromkeys(EXPANDED, expand)).apply_once(rewriter, filterfalse(is_implied, root.walk()))
 
 
 def expand(b: Rewriter, op: Operation) -> Sequence[Value]:

@@ -1,4 +1,4 @@
-"""convert-elementwise-to-linalg: an op that maps over tensors becomes a linalg.generic around its scalar form."""
+"""An op that maps over tensors becomes a linalg.generic around its scalar form."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,15 +7,14 @@ from mlir_lsp.dialects.linalg.indexing import scalar_of
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import TensorType
-from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg.building import generic, nest, payload, size_of, uninitialised
 from mlir_lsp.transforms.tensor_ops import maps_over_tensors
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    for op in filter(maps_over_tensors, payload(root)):
-        rewriter.replace(op, _as_generic(rewriter.at(op), op))
+def convert_elementwise_to_linalg(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({"Elementwise": _as_generic}).apply_once(rewriter, filter(maps_over_tensors, payload(root)))
 
 
 def _as_generic(b: Rewriter, op: Operation) -> Sequence[Value]:

@@ -1,20 +1,21 @@
-"""lower-affine: affine ops become scf, memref, vector and arith ops."""
+"""Affine ops become scf, memref, vector and arith ops."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
 
+from mlir_lsp.dialects.arith import reductions
 from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
 from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DenseArrayAttr, DenseElementsAttr, FloatAttr, IntegerAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, FloatType, Type
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms import reductions
-from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.vector.building import signless
 
 #: Each access, with the op that it becomes. In both, the indices come last.
@@ -28,8 +29,8 @@ _ACCESSES = {
 _NEED_AFFINE_INDICES = (*_ACCESSES, "affine.for", "affine.if", "affine.parallel", "affine.dma_start", "affine.dma_wait")
 
 
-def check(root: Operation, options: Options) -> None:
-    """An affine op that stays must not be left with an index that arith computes."""
+def check_lowering(root: Operation) -> None:
+    """Raises PassError if an affine op that stays would be left with an index that arith computes."""
     if root.name != "affine.apply" or not root.parent_op or root.parent_op.has_trait("AffineScope"):
         return
     for user in root.result.users:
@@ -38,10 +39,10 @@ def check(root: Operation, options: Options) -> None:
             raise PassError(message, root.origin)
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    check(root, options)
+def lower_affine(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    check_lowering(root)
     lowering = _Lowering(rewriter, root)
-    patterns: dict[str, Callable[[Operation], Sequence[Value] | None]] = {
+    methods = {
         **dict.fromkeys(_ACCESSES, lowering.access),
         "affine.apply": lowering.apply,
         "affine.min": lowering.extreme,
@@ -53,9 +54,9 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
         "affine.dma_wait": lowering.dma_wait,
         "affine.linearize_index": lowering.linearize,
         "affine.delinearize_index": lowering.delinearize,
-        "arith.constant": lowering.math.note,
     }
-    rewriter.apply(dict.fromkeys(patterns, lambda _, op: patterns[op.name](op)), root.walk())
+    patterns = Patterns[Rewriter](dict.fromkeys(methods, lambda _, op: methods[op.name](op)))
+    return lowering.math.rewrite_in_order(patterns, root.walk())
 
 
 def release(rewriter: Rewriter, values: Iterable[Value]) -> None:
@@ -68,10 +69,10 @@ def release(rewriter: Rewriter, values: Iterable[Value]) -> None:
                 users[user] = None
                 derived.update(user.results)
                 pending += user.results
-    with rewriter.excursion():
+    with rewriter.insertion_guard():
         for user in users:
             if user.name in _NEED_AFFINE_INDICES and user.parent and not derived.isdisjoint(_indices_of(user)):
-                run(user, rewriter, {})
+                lower_affine(rewriter, user)
 
 
 def _indices_of(op: Operation) -> list[Value]:
@@ -186,7 +187,7 @@ class _Lowering:
 
     def _combining_region(self, kind: str, type_: Type) -> Region:
         block = Block([type_, type_])
-        with self.rewriter.excursion() as rewriter:
+        with self.rewriter.insertion_guard() as rewriter:
             combined = rewriter.at_end(block).value(reductions.combiner(kind), block.arguments, type_)
             rewriter.create("scf.reduce.return", [combined])
         return Region([block])

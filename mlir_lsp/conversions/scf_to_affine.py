@@ -1,21 +1,19 @@
-"""raise-scf-to-affine and affine-raise-from-memref: loops and accesses become affine where their indices allow."""
+"""Raising: loops and accesses become affine where their indices allow."""
 
 from collections.abc import Collection
 
 from mlir_lsp.analysis.loops import Applied, Counter
 from mlir_lsp.dialects.affine.validity import Validity
+from mlir_lsp.interfaces.constants import constant_integer, is_constant
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Kind, combine
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import constant_index
 from mlir_lsp.transforms.loops.building import Inputs, correct_roles, create_loop
 from mlir_lsp.transforms.loops.refusals import name_of
 
-ACCESSES = {"memref.load": "affine.load", "memref.store": "affine.store"}
-_RAISED = ("scf.for", *ACCESSES)
+_ACCESSES = {"memref.load": "affine.load", "memref.store": "affine.store"}
 _OPERATORS: dict[str, Kind] = {
     "arith.addi": "+",
     "arith.subi": "+",
@@ -27,8 +25,8 @@ _EXTREMES = {"arith.maxsi": "max", "arith.minsi": "min", "affine.max": "max", "a
 _MOST_TERMS = 64
 
 
-def check(root: Operation, options: Options, names: Collection[str] = _RAISED) -> None:
-    """The op itself must be raised, if it is of a kind to be. Otherwise at least one within it must."""
+def check_raising(root: Operation, names: Collection[str]) -> None:
+    """Raises PassError unless `root` can be raised or, if it is none of the named ops, one within it can."""
     errors, validity = [], Validity()
     for op in [root] if root.name in names else (op for op in root.walk() if op.name in names):
         try:
@@ -41,42 +39,47 @@ def check(root: Operation, options: Options, names: Collection[str] = _RAISED) -
         raise errors[0]
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options, names: Collection[str] = _RAISED) -> None:
+def raise_to_affine(rewriter: Rewriter, root: Operation, names: Collection[str]) -> list[Operation]:
+    """Raises the ops with these names that can be, and warns of each loop that cannot."""
     if root.name in names:
-        check(root, options, names)
+        check_raising(root, names)
+    made = []
     for op in [op for op in root.walk() if op.name in names]:
         operands = list(op.operands)
         try:
-            (_raise_loop if op.name == "scf.for" else _raise_access)(rewriter.at(op), op)
+            made.append((_raise_loop if op.name == "scf.for" else _raise_access)(rewriter.at(op), op))
         except PassError as error:
             if op.name == "scf.for":
                 rewriter.warn("loop-skipped", error.message, op)
         _erase_unused(rewriter, operands)
+    return made
 
 
-def _raise_loop(rewriter: Rewriter, op: Operation) -> None:
+def _raise_loop(rewriter: Rewriter, op: Operation) -> Operation:
     counter = _counter(op, Validity())
     loop = create_loop(rewriter, counter, rewriter.take_region(op), op.operand_group("initArgs"))
-    loop.attributes.update(rewriter.carried_attributes(op, loop.name))
+    rewriter.set_attributes(loop, rewriter.carried_attributes(op, loop.name))
     rewriter.replace(op, loop.results)
     end = loop.body.ops[-1]
     rewriter.at(end).create_in_place_of(end, "affine.yield", end.operands)
     rewriter.erase(end)
     correct_roles(rewriter, loop.walk())
+    return loop
 
 
-def _raise_access(rewriter: Rewriter, op: Operation) -> None:
+def _raise_access(rewriter: Rewriter, op: Operation) -> Operation:
     map_, indices = _indices(op, Validity())
     operands = [*op.operands[: op.operand_slice("indices").start], *indices]
-    made = rewriter.create_in_place_of(op, ACCESSES[op.name], operands, op.result_types, {"map": map_})
+    made = rewriter.create_in_place_of(op, _ACCESSES[op.name], operands, op.result_types, {"map": map_})
     rewriter.replace(op, made.results)
+    return made
 
 
 def _erase_unused(rewriter: Rewriter, values: list[Value]) -> None:
-    """The arithmetic that has gone into a map."""
+    """Erases the arithmetic that has gone into a map."""
     while values:
         op = values.pop().defining_op
-        is_arithmetic = op and op.name in (*_OPERATORS, *_EXTREMES, "arith.constant")
+        is_arithmetic = op and (op.name in (*_OPERATORS, *_EXTREMES) or is_constant(op))
         if op and op.parent and is_arithmetic and not op.result.users:
             values += op.operands
             rewriter.erase(op)
@@ -86,7 +89,7 @@ def _counter(loop: Operation, validity: Validity) -> Counter:
     (lower, upper, step), reader = loop.operands[:3], _Reader(loop, validity)
     if lower.type is not INDEX or "unsignedCmp" in loop.attributes:
         raise reader.error("an affine loop counts in signed index values")
-    if (stride := constant_index(step) or 0) <= 0:
+    if (stride := constant_integer(step) or 0) <= 0:
         raise reader.error(f"its step, {name_of(step)}, is not a positive constant")
     bounds = (reader.inputs.applied(reader.bound(*side)) for side in ((lower, "max"), (upper, "min")))
     return Counter(loop.body.arguments[0], next(bounds), next(bounds), stride)
@@ -126,7 +129,7 @@ class _Reader:
     def expression(self, value: Value) -> AffineExpr:
         op = value.defining_op
         self._terms += 1
-        if (constant := constant_index(value)) is not None:
+        if (constant := constant_integer(value)) is not None:
             return Const(constant)
         if self._is_symbol(value):
             return self.inputs.symbol(value)

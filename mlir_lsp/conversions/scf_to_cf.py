@@ -1,30 +1,32 @@
-"""convert-scf-to-cf: structured control flow becomes blocks and branches.
+"""Structured control flow becomes blocks and branches.
 
 An op's results become the arguments of the block after it, so the code that uses them keeps their names.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.interfaces.loops import loop_bounds
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I32, I64, INDEX, VectorType, dialect_name
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.rewrite.rewriter import Pattern, Rewriter, discardable_attributes
+from mlir_lsp.rewrite.patterns import Patterns
+from mlir_lsp.rewrite.rewriter import Rewriter, discardable_attributes
 
 _PARALLEL = ("scf.parallel", "scf.forall")
+_PATTERNS = Patterns[Rewriter]()
 _ONE_BLOCK = ("SingleBlock", "SingleBlockImplicitTerminator", "HasOnlyGraphRegion")
 #: By the dialect of an op that has room for one block only: the pass that removes it.
 _REMOVED_BY = {"affine": "lower-affine", "linalg": "convert-linalg-to-loops"}
 
 
-def check(root: Operation, options: Options) -> None:
+def check_lowering(root: Operation) -> None:
+    """Raises PassError if the new blocks would have nowhere to go."""
     for op in root.walk():
         if op.name == "scf.forall" and op.results:
             raise PassError("'scf.forall' with shared_outs cannot be lowered: bufferize it first", op.origin)
-        if (op.name in _PATTERNS or op.name in _PARALLEL) and (holder := op.parent_op):
+        if (_PATTERNS.for_op(op) or op.name in _PARALLEL) and (holder := op.parent_op):
             goes_too = holder.definition.dialect == "scf" and op is not root
             if not goes_too and _holds_one_block(holder, op):
                 remover = _REMOVED_BY.get(holder.definition.dialect)
@@ -43,33 +45,23 @@ def _holds_one_block(holder: Operation, op: Operation) -> bool:
     )
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    check(root, options)
-    lower_within(root, rewriter)
-
-
-def lower_within(root: Operation, rewriter: Rewriter) -> None:
-    """The region around `root` must have room for more blocks."""
+def convert_scf_to_cf(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    """The region around `root` must have room for more blocks: see `check_lowering`."""
     ops: list[Operation] = []
     for op in list(root.walk()):
         ops += _as_nest(rewriter.at(op), op) if op.name in _PARALLEL else [op]
     # From the end backwards, so that each split moves only the ops up to the split before.
-    rewriter.apply(_PATTERNS, reversed(ops))
+    return _PATTERNS.apply_once(rewriter, reversed(ops))
 
 
-def _dimensions(rewriter: Rewriter, op: Operation) -> Iterator[tuple[Value, ...]]:
-    """The lower bound, upper bound and step of each."""
-    if op.name == "scf.parallel":
-        return zip(*map(op.operand_group, ("lowerBound", "upperBound", "step")), strict=True)
-    lists = [
-        mixed(op.operand_group(f"dynamic{part}"), op.attribute(f"static{part}", DenseArrayAttr))
-        for part in ("LowerBound", "UpperBound", "Step")
-    ]
-    if not lists[0]:
-        lists = [[0], [1], [1]]
+def _dimensions(rewriter: Rewriter, op: Operation) -> list[list[Value]]:
+    """The lower bound, upper bound and step of each dimension. A loop with none gets one of a single trip."""
+    rows = [(bounds.lower, bounds.upper, bounds.step) for bounds in loop_bounds(op)]
+    if not rows:
+        rows = [(0, 1, 1)]
         rewriter.add_argument(op.body, INDEX)
-    constants = {n: rewriter.index(n) for n in sorted({n for row in lists for n in row if isinstance(n, int)})}
-    return zip(*([constants[n] if isinstance(n, int) else n for n in row] for row in lists), strict=True)
+    constants = {n: rewriter.index(n) for n in sorted({n for row in rows for n in row if isinstance(n, int)})}
+    return [[constants[n] if isinstance(n, int) else n for n in row] for row in rows]
 
 
 def _as_nest(rewriter: Rewriter, op: Operation) -> list[Operation]:
@@ -83,16 +75,13 @@ def _as_nest(rewriter: Rewriter, op: Operation) -> list[Operation]:
             rewriter.create("scf.yield", loops[-1].results)
         carried = body.arguments[1:]
         rewriter.at_end(body)
-    loops[0].attributes.update(rewriter.carried_attributes(op, "scf.for"))
+    rewriter.set_attributes(loops[0], rewriter.carried_attributes(op, "scf.for"))
     end = op.body.ops[-1]
     rewriter.inline_block(op.body, [loop.body.arguments[0] for loop in loops])
     rewriter.at(end)
     totals = []
     for total, value, region in zip(carried, end.operands, end.regions, strict=False):
-        returned = region.blocks[0].ops[-1]
-        rewriter.inline_block(region.blocks[0], [total, value])
-        totals += returned.operands
-        rewriter.erase(returned)
+        totals += rewriter.inline_body(region.blocks[0], [total, value])
     rewriter.create("scf.yield", totals)
     rewriter.erase(end)
     rewriter.replace(op, loops[0].results)
@@ -129,14 +118,15 @@ def _loop_attributes(rewriter: Rewriter, loop: Operation) -> dict[str, Attribute
     return rewriter.carried_attributes(loop, "cf.br")
 
 
+@_PATTERNS.on("scf.for")
 def _for(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     lower, upper, step, *inits = op.operands
     body, end = op.body, op.regions[0].blocks[-1].ops[-1]
     following = _open_up(rewriter, op, op.regions[0])
-    header = rewriter.new_block(rewriter.block)
-    header.arguments, body.arguments = body.arguments, []
-    for argument in header.arguments:
-        argument.owner = header
+    header = rewriter.new_block(rewriter.block, body.argument_types)
+    for old, new in zip(body.arguments, header.arguments, strict=True):
+        rewriter.replace_value(old, new)
+    rewriter.erase_arguments(body, body.arguments)
     counter, *carried = header.arguments
     _branch(rewriter, header, [lower, *inits])
     goes_on = rewriter.at_end(header).compare("ult" if "unsignedCmp" in op.attributes else "slt", counter, upper)
@@ -147,6 +137,7 @@ def _for(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     return following.arguments
 
 
+@_PATTERNS.on("scf.while")
 def _while(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     before, after = (region.blocks[0] for region in op.regions)
     test, end = (region.blocks[-1].ops[-1] for region in op.regions)
@@ -154,8 +145,7 @@ def _while(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     _branch(rewriter, before, op.operands)
     _branch_if(rewriter.at(test), test.operands[0], (after, test.operands[1:]), (following, test.operands[1:]))
     _branch(rewriter.at(end), before, end.operands, _loop_attributes(rewriter, op))
-    rewriter.erase(test)
-    rewriter.erase(end)
+    rewriter.erase(test, end)
     return following.arguments
 
 
@@ -171,18 +161,21 @@ def _alternatives(rewriter: Rewriter, op: Operation, regions: Sequence[Region]) 
     return [entry or following for entry in entries], following
 
 
+@_PATTERNS.on("scf.if")
 def _if(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     (then, otherwise), following = _alternatives(rewriter, op, op.regions)
     _branch_if(rewriter, op.operands[0], (then, ()), (otherwise, ()))
     return following.arguments
 
 
+@_PATTERNS.on("scf.execute_region")
 def _execute_region(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     (entry,), following = _alternatives(rewriter, op, op.regions)
     _branch(rewriter, entry)
     return following.arguments
 
 
+@_PATTERNS.on("scf.index_switch")
 def _index_switch(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     (*cases, default), following = _alternatives(rewriter, op, [*op.regions[1:], op.regions[0]])
     numbers = op.attribute("cases", DenseArrayAttr).values
@@ -192,12 +185,3 @@ def _index_switch(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     flag = rewriter.value("arith.index_cast", op.operands, I64)
     rewriter.create("cf.switch", {"flag": flag}, attributes=attributes, successors=[default, *cases])
     return following.arguments
-
-
-_PATTERNS: dict[str, Pattern] = {
-    "scf.for": _for,
-    "scf.while": _while,
-    "scf.if": _if,
-    "scf.execute_region": _execute_region,
-    "scf.index_switch": _index_switch,
-}

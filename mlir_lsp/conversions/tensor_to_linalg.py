@@ -1,17 +1,17 @@
-"""convert-tensor-to-linalg, which rewrites tensor.pad; and the other tensor ops that bufferization rewrites first."""
+"""Patterns that rewrite tensor ops as linalg ops and slices, which bufferization knows."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, TensorType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.rewrite.rewriter import Pattern, Rewriter
-from mlir_lsp.transforms.index_math import Index
+from mlir_lsp.rewrite.patterns import NoMatch, Pattern, Patterns
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg.building import (
     added,
     as_value,
@@ -29,8 +29,8 @@ from mlir_lsp.transforms.vector.building import signless
 _SIDES = ("low", "high")
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    rewriter.apply({"tensor.pad": _pad}, payload(root))
+def convert_pads_to_linalg(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({"tensor.pad": _pad}).apply_once(rewriter, payload(root))
 
 
 def _from_region(b: Rewriter, op: Operation, output: Value) -> Value:
@@ -69,9 +69,11 @@ def _splat(b: Rewriter, op: Operation) -> Sequence[Value]:
     return [tabulated(b, output, lambda _: op.operands[0])]
 
 
-def _poison(b: Rewriter, op: Operation) -> Sequence[Value] | None:
+def _poison(b: Rewriter, op: Operation) -> Sequence[Value]:
     type_ = op.result.type
-    return [b.value("tensor.empty", (), type_)] if isinstance(type_, TensorType) and type_.is_static else None
+    if not (isinstance(type_, TensorType) and type_.is_static):
+        raise NoMatch("it is not a tensor of a static shape")
+    return [b.value("tensor.empty", (), type_)]
 
 
 def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
@@ -143,14 +145,14 @@ def _scatter(b: Rewriter, op: Operation) -> Sequence[Value]:
         body = Block([INDEX, whole.type])
         bounds = [as_value(b, bound) for bound in (0, sizes[len(indices)], 1)]
         loop = b.create("scf.for", [*bounds, whole], [whole.type], regions=[Region([body])])
-        with b.excursion():
+        with b.insertion_guard():
             b.at_end(body).create("scf.yield", [written(body.arguments[1], [*indices, body.arguments[0]])])
         return loop.result
 
     return [written(dest, [])]
 
 
-PATTERNS: dict[str, Pattern] = {
+PATTERNS: dict[str, Pattern[Rewriter]] = {
     "tensor.bitcast": _bitcast,
     "tensor.concat": _concat,
     "tensor.gather": _gather,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from mlir_lsp.dialects.shared.destinations import MEMREFS, TENSORS
-from mlir_lsp.dialects.shared.effects import declared_effects
 from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, shapes_agree, wrong_result
+from mlir_lsp.interfaces.effects import has_effect
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import FALSE, TRUE, Attribute, DenseArrayAttr, StridedLayoutAttr, StringAttr
 from mlir_lsp.ir.base import Opaque, Parametric
@@ -115,8 +115,7 @@ def _conversion(op: Operation) -> Findings:
 def _op_attribute(op: Operation, name: str, value: Attribute) -> str | None:
     if name != "bufferization.manual_deallocation":
         return f"attribute '{name}' not supported as an op attribute by the bufferization dialect"
-    effects = declared_effects(op.definition)
-    if op.definition.known and effects is not None and effects.isdisjoint(("alloc", "free")):
+    if has_effect(op, "alloc", "free") is False:
         return f"attribute '{name}' can be used only on ops that have an allocation and/or free side effect"
     return None
 

@@ -46,10 +46,12 @@ class Program:
             raise RunError(no_such_function(request.entry, functions))
         self._module = replace(module, op=function.parent_op)
         self._module.op.parent = None
-        keep_reachable(self._module.op, function)
+        self._manager = PassManager(self._module, self._registry)
+        rewriter = self._manager.rewriter("run")
+        keep_reachable(rewriter, self._module.op, function)
         self._reason, self._origin = why_not_runnable(function), function.origin
         self._signature = signature_of(function)
-        rename_symbols(self._module.op, {name: f"{name}.own" for name in _clashes(self._module.op)})
+        rename_symbols(rewriter, self._module.op, {name: f"{name}.own" for name in _clashes(self._module.op)})
         #: The entry's name in the lowered module.
         self.entry = function.symbol_name or ""
 
@@ -62,8 +64,7 @@ class Program:
     def lowered(self, checks: bool) -> Module:
         declared = declared_passes(self._config, self._registry)
         try:
-            manager = PassManager(self._module, self._registry)
-            for _ in planning.lower(manager, "llvm", checks, declared, is_whole_program=True):
+            for _ in planning.lower(self._manager, "llvm", checks, declared, is_whole_program=True):
                 pass
         except PassError as error:
             raise RunError(error.message, error.origin) from None

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.ir.module import Module
 from mlir_lsp.pipeline import planning
+from mlir_lsp.pipeline.base import Pass
 from mlir_lsp.pipeline.leftovers import missing_passes
 from mlir_lsp.pipeline.manager import PassManager, Step
-from mlir_lsp.pipeline.registry import Pass
 from mlir_lsp.pipeline.upstream import CommandWriter
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
@@ -64,11 +64,10 @@ class Descent:
 
     def to_level(self, level: str, checks: bool = False) -> list[View]:
         """Gives the views below the llvm dialect, if the level is there."""
-        body = self._module.op.body
-        kept = [op for op in body.ops if not planning.is_transform_script(op)]
+        scripts = list(filter(planning.is_transform_script, self._module.op.body.ops))
         if self._writer:
-            self._writer.start_planning(level, drops_scripts=len(kept) < len(body.ops))
-        body.ops = kept
+            self._writer.start_planning(level, drops_scripts=bool(scripts))
+        self._manager.rewriter("lower-to").erase(*scripts)
         for _ in planning.lower(self._manager, level if level in planning.LEVELS else "llvm", checks, self._declared):
             pass
         try:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied, counters_of
 from mlir_lsp.ide.markdown import code, code_block
+from mlir_lsp.interfaces.constants import Index, constant_integer
+from mlir_lsp.interfaces.loops import loop_bounds
 from mlir_lsp.ir.affine import AffineExpr, Const, IntegerSet, Symbol
-from mlir_lsp.ir.attributes import DYNAMIC, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.syntax.literals.affine import expr_text
@@ -55,12 +56,13 @@ class _Reader:
         self._is_sound = part.verifier.is_sound
         self._values: list[Value] = []
 
-    def _term(self, value: Value) -> AffineExpr:
-        value = value.target or value
+    def _term(self, index: Index) -> AffineExpr:
+        if isinstance(index, int):
+            return Const(index)
+        value = index.target or index
         op = value.defining_op
-        is_constant = op and op.has_trait("ConstantLike") and self._is_sound(op)
-        if op and is_constant and (number := op.optional_attribute("value", IntegerAttr)):
-            return Const(number.value)
+        if op and self._is_sound(op) and (number := constant_integer(value)) is not None:
+            return Const(number)
         if value not in self._values:
             self._values.append(value)
         return Symbol(self._values.index(value))
@@ -72,31 +74,22 @@ class _Reader:
     def _bound(self, bound: Applied) -> list[AffineExpr]:
         return self._applied(bound.map.results, bound.map.dims, bound.operands)
 
-    def _mixed(self, op: Operation, name: str) -> list[AffineExpr]:
-        dynamic = [*map(self._term, op.operand_group(f"dynamic{name}"))]
-        static = op.attribute(f"static{name}", DenseArrayAttr).values
-        return [dynamic.pop(0) if number == DYNAMIC else Const(number) for number in static]
-
     def ranges(self, op: Operation) -> list[_Range]:
         if not (op.regions and op.definition.uses_hooks and self._is_sound(op)):
             return []
         try:
             return self._ranges(op)
-        except (IndexError, ValueError):
+        except (IndexError, ValueError, StopIteration):
             # In generic form, a loop can fit its definition and still lack a counter or a bound.
             return []
 
     def _ranges(self, op: Operation) -> list[_Range]:
-        if op.name == "scf.forall":
-            columns = [self._mixed(op, name) for name in ("LowerBound", "UpperBound", "Step")]
-        elif op.name in ("scf.for", "scf.parallel"):
-            columns = [[*map(self._term, op.operand_group(name))] for name in ("lowerBound", "upperBound", "step")]
-            if "unsignedCmp" in op.attributes and any(isinstance(c[0], Const) and c[0].value < 0 for c in columns):
-                return []
-        else:
-            return [_Range(c.value, self._bound(c.lower), self._bound(c.upper), Const(c.step)) for c in counters_of(op)]
-        rows = zip(op.body.arguments, *columns, strict=False)
-        return [_Range(counter, [lower], [upper], step) for counter, lower, upper, step in rows]
+        found = [_Range(c.value, self._bound(c.lower), self._bound(c.upper), Const(c.step)) for c in counters_of(op)]
+        for bounds in loop_bounds(op):
+            lower, upper, step = terms = [*map(self._term, (bounds.lower, bounds.upper, bounds.step))]
+            if not (bounds.is_unsigned and any(isinstance(term, Const) and term.value < 0 for term in terms)):
+                found.append(_Range(bounds.counter, [lower], [upper], step))
+        return found
 
     def condition(self, op: Operation, inner: Operation) -> Iterator[str]:
         if op.name == "affine.if" and op.definition.uses_hooks and self._is_sound(op):

@@ -11,9 +11,11 @@ from mlir_lsp.document.part import Part
 from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
 from mlir_lsp.ide.rewriting.edits import edits_for
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
+from mlir_lsp.interfaces.calls import is_function
+from mlir_lsp.interfaces.loops import is_loop
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.pipeline.manager import PassManager, Step, is_function, refuse_unread, unit_of
-from mlir_lsp.pipeline.registry import Pass
+from mlir_lsp.pipeline.base import Pass
+from mlir_lsp.pipeline.manager import PassManager, Step, refuse_unread, unit_of
 from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
@@ -61,12 +63,10 @@ def unloaded_at(document: Document, offset: int) -> dict[str, Sequence[str]]:
         return found
     op = _op_at(document, Places(part), offset)
     for target, pass_ in _candidates(part, op, declared_passes(document.config, part.registry)):
-        try:
-            if not _obstacle(document, part, unit_of(target), op):
-                pass_.check(target, {})
-        except PassError as error:
-            if isinstance(error, NotLoaded):
-                found[pass_.name] = error.dialects
+        if not _obstacle(document, part, unit_of(target), op) and isinstance(
+            error := pass_.objection(target), NotLoaded
+        ):
+            found[pass_.name] = error.dialects
     return found
 
 
@@ -78,10 +78,6 @@ def _op_at(document: Document, places: Places, offset: int) -> Operation:
     op = node.parent_op if isinstance(node, Block) else node
     assert op is not None
     return op
-
-
-def _is_loop(op: Operation) -> bool:
-    return op.has_trait("LoopLikeOpInterface")
 
 
 def _seen(root: Operation, at_cursor: Operation) -> Iterator[Operation]:
@@ -106,7 +102,7 @@ def _candidates(part: Part, at_cursor: Operation, passes: Collection[Pass]) -> I
         return any(map(pass_.applies, kinds_in(root)))
 
     around, unit = [at_cursor, *at_cursor.ancestors()], unit_of(at_cursor)
-    innermost_loop = next(filter(_is_loop, around), None)
+    innermost_loop = next(filter(is_loop, around), None)
     for op in around[: around.index(unit)]:
         if not op.has_trait("IsTerminator"):
             for pass_ in passes:
@@ -122,7 +118,7 @@ def _describe(op: Operation) -> str:
         return "the whole module"
     if is_function(op):
         return f"the function @{op.symbol_name}"
-    entry = op.regions[0].blocks[0] if _is_loop(op) and op.regions and op.regions[0].blocks else None
+    entry = op.regions[0].blocks[0] if is_loop(op) and op.regions and op.regions[0].blocks else None
     counter = entry.arguments[0].name if entry and entry.arguments else None
     return f"the {op.name} over {counter}" if counter else f"this {op.name}"
 
@@ -144,11 +140,8 @@ def _obstacle(document: Document, part: Part, unit: Operation, at_cursor: Operat
 
 
 def _objection(pass_: Pass, target: Operation) -> str | None:
-    try:
-        pass_.check(target, {})
-    except PassError as error:
-        return error.message
-    return None
+    refusal = pass_.objection(target)
+    return refusal.message if refusal else None
 
 
 def resolve_lowering(
@@ -196,7 +189,9 @@ def _lower(
     before, unit = Snapshot(module, excerpt.text), unit_of(copy)
     share_of(checkpoint, 0.3, 0.5)(0)
     manager = PassManager(module, part.registry)
-    manager.run([Step(pass_)], copy)
+    manager.listeners.append(before)
+    if not manager.run([Step(pass_)], copy):
+        return [], manager.warnings
     changed, printing = unit if unit.parent else module.op, share_of(checkpoint, 0.5, 0.7)
     edits = edits_for(part.registry, before, module, changed, excerpt.may_clash, printing)
     # The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out.

@@ -5,6 +5,7 @@ import math
 from mlir_lsp.dialects.affine.reasons import NotAffine
 from mlir_lsp.dialects.affine.validity import Validity, is_induction_variable
 from mlir_lsp.ide.markdown import clipped, code, escaped
+from mlir_lsp.interfaces.constants import is_constant
 from mlir_lsp.ir.layouts import contiguous_strides, strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, ComplexType, MemRefType, TensorType, Type, VectorType, bit_width
@@ -47,7 +48,7 @@ def affine_role(value: Value, user: Operation, part: CheckedText) -> str:
 def _why_symbol(value: Value, user: Operation, validity: Validity) -> str:
     op, scope = value.defining_op, validity.scope(user)
     region = value.block.parent if value.block else None
-    if op and op.has_trait("ConstantLike"):
+    if op and is_constant(op):
         return "it is a constant"
     if op is None or (scope and region and scope.is_within(region)):
         holder = code(scope.parent.name) if scope and scope.parent else "op"

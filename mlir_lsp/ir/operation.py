@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from mlir_lsp.ir.attributes import Attribute, LocationAttr, StringAttr
+from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_slice
 from mlir_lsp.ir.types import Type
 from mlir_lsp.source.diagnostics import Span
-
-if TYPE_CHECKING:
-    from mlir_lsp.ir.definitions import OpDef
 
 A = TypeVar("A", bound=Attribute)
 
@@ -181,7 +179,7 @@ class Operation(Node):
     )
     parent: "Block | None"
 
-    def __init__(self, definition: "OpDef", attributes: dict[str, Attribute], source: Source = BUILT) -> None:
+    def __init__(self, definition: OpDef, attributes: dict[str, Attribute], source: Source = BUILT) -> None:
         self.definition = definition
         #: Attributes and properties. Ops in an open document share this dict, so only a Module's may be changed.
         self.attributes = attributes
@@ -223,7 +221,7 @@ class Operation(Node):
 
     @staticmethod
     def create(
-        definition: "OpDef",
+        definition: OpDef,
         operands: Iterable[Value] = (),
         result_types: Iterable[Type] = (),
         attributes: dict[str, Attribute] | None = None,
@@ -392,7 +390,7 @@ class Region(Node):
         self.blocks.append(block)
         return block
 
-    def ensure_terminator(self, terminator: "OpDef") -> None:
+    def ensure_terminator(self, terminator: OpDef) -> None:
         """Adds the implicit terminator, unless the region ends with a terminator already."""
         self.implicit_terminator = terminator
         if not self.blocks:

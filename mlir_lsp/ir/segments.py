@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr
-
-if TYPE_CHECKING:
-    from mlir_lsp.ir.definitions import ValueDef
+from mlir_lsp.ir.definitions import ValueDef
 
 OPERAND_SEGMENTS = "operandSegmentSizes"
 RESULT_SEGMENTS = "resultSegmentSizes"
 
 
-def group_sizes(groups: Sequence["ValueDef"], count: int, stated: Attribute | None) -> Sequence[int] | None:
+def group_sizes(groups: Sequence[ValueDef], count: int, stated: Attribute | None) -> Sequence[int] | None:
     """Returns each group's size, or None if `count` values do not fit. `stated` is the segment sizes attribute."""
     if isinstance(stated, DenseArrayAttr):
         sizes = stated.values
@@ -30,7 +27,7 @@ def group_sizes(groups: Sequence["ValueDef"], count: int, stated: Attribute | No
 
 
 @lru_cache(maxsize=2048)
-def group_slice(groups: tuple["ValueDef", ...], name: str, count: int, stated: Attribute | None) -> slice:
+def group_slice(groups: tuple[ValueDef, ...], name: str, count: int, stated: Attribute | None) -> slice:
     start = 0
     for group, size in zip(groups, group_sizes(groups, count, stated) or (), strict=False):
         if group.name == name:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.pipeline.base import Pass
 from mlir_lsp.pipeline.manager import Step
-from mlir_lsp.pipeline.planning import CHECKS, STAGES, is_transform_script
-from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.pipeline.planning import STAGES, is_transform_script
 from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
@@ -39,8 +39,7 @@ def missing_passes(root: Operation, steps: Sequence[Step], declared: Sequence[Pa
 
 def _pass_for(op: Operation, declared: Sequence[Pass]) -> str | None:
     own = (pass_.name for pass_ in declared if pass_.applies(op))
-    stages = (stage for stage in STAGES if stage.pass_name not in CHECKS)
-    planned = (stage.pass_name for stage in stages if (stage.wanted_by or PASSES[stage.pass_name].applies)(op))
+    planned = (pass_.name for stage, pass_ in STAGES if not stage.is_check and (stage.wanted_by or pass_.applies)(op))
     return next(own, None) or next(planned, None)
 
 
@@ -56,5 +55,5 @@ def _advice(cure: str | None, ran: list[str]) -> str:
 
 
 def _needed_after(name: str) -> list[str]:
-    order = [stage.pass_name for stage in STAGES]
+    order = [pass_.name for _, pass_ in STAGES]
     return order[order.index(name) + 1 :] if name in order else order

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from types import MappingProxyType
 from typing import NamedTuple
 
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation, Status
 from mlir_lsp.ir.problems import At
-from mlir_lsp.pipeline.registry import LOOP, PASSES, Options, Pass
+from mlir_lsp.pipeline.base import Outcome, Pass
+from mlir_lsp.rewrite.context import Listener, RewriteContext
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.schema.registry import Registry
@@ -23,17 +24,12 @@ class Step(NamedTuple):
     """One pass of a pipeline."""
 
     pass_: Pass
-    options: Options = MappingProxyType({})
     #: The ops that it is nested in, outermost first, not counting the module. "any" is any isolated op.
     nesting: tuple[str, ...] = ()
 
 
-def steps_named(*names: str) -> list[Step]:
-    return [Step(PASSES[name]) for name in names]
-
-
 class PassManager:
-    """Raises PassError, after which the module may be half rewritten. The module must be valid to begin with."""
+    """Runs passes on a valid module. A refusal is raised as PassError, after which the module may be half rewritten."""
 
     def __init__(
         self,
@@ -42,37 +38,48 @@ class PassManager:
         after_each: Callable[[Step, Module], None] | None = None,
         before_each: Callable[[Step, Operation], None] | None = None,
     ) -> None:
-        self.module, self.registry, self.after_each = module, registry, after_each
+        self.module = module
+        self.registry = registry
+        self.after_each = after_each
         self.before_each = before_each
+        self.listeners: list[Listener] = []
         self.warnings: list[Diagnostic] = []
-        self._met: set[str] = set()
+        #: As in MLIR, a dialect stays loaded once the module has used it.
+        self._loaded = {"builtin"}
 
-    def run(self, steps: Iterable[Step], target: Operation | None = None) -> None:
-        """On the module, or on one op within it. Then only `unit_of(target)` need be readable and valid."""
+    def run(self, steps: Iterable[Step], target: Operation | None = None) -> bool:
+        """Runs on the module or on one op in it, and returns whether anything changed.
+
+        With a target, only `unit_of(target)` need be readable and valid.
+        """
         unit = unit_of(target or self.module.op)
+        has_changed = False
         for step in steps:
             refuse_unread(unit, f"'{step.pass_.name}' cannot run")
-            self._met |= {op.definition.dialect for op in self.module.op.walk()}
+            self._loaded |= {op.definition.dialect for op in self.module.op.walk()}
             if self.before_each:
                 self.before_each(step, self.module.op)
-            if roots := _roots(target or self.module.op, step):
-                self._run_on(roots, step)
-            self._verify(unit if unit.parent else self.module.op, step.pass_)
+            if (roots := _roots(target or self.module.op, step)) and self._apply(step.pass_, roots):
+                has_changed = True
+                self._verify(unit if unit.parent else self.module.op, step.pass_)
             if self.after_each:
                 self.after_each(step, self.module)
+        return has_changed
 
-    def _run_on(self, roots: list[Operation], step: Step) -> None:
-        pass_ = step.pass_
-        rewriter = Rewriter(self.registry, {"builtin", *self._met, *pass_.dependent_dialects}, pass_.name)
-        rewriter.origin = roots[0].origin
+    def rewriter(self, pass_name: str, dependent_dialects: Iterable[str] = ()) -> Rewriter:
+        loaded = {*self._loaded, *dependent_dialects}
+        return Rewriter(RewriteContext(self.registry, loaded, pass_name, list(self.listeners), self.warnings))
+
+    def _apply(self, pass_: Pass, roots: list[Operation]) -> bool:
+        rewriter = self.rewriter(pass_.name, pass_.dependent_dialects).standing_for(roots[0])
         try:
-            pass_.run_on_all(roots, rewriter, step.options)
-        except PassError:
-            raise
+            outcome, reason = pass_.apply(rewriter, roots)
         except Exception as error:
             survive_internal_error(f"running '{pass_.name}'", error)
             raise PassError(f"'{pass_.name}' failed on this op: internal error {error!r}", rewriter.origin) from error
-        self.warnings += rewriter.warnings
+        if reason:
+            raise reason
+        return outcome is Outcome.CHANGED
 
     def _verify(self, root: Operation, pass_: Pass) -> None:
         for node, problem in verify_copy(root):
@@ -96,10 +103,6 @@ def _why_unread(op: Operation) -> str:
     return f"'{op.name}' has a syntax error" if op.name else "there is a syntax error"
 
 
-def is_function(op: Operation) -> bool:
-    return op.has_trait("FunctionOpInterface")
-
-
 def unit_of(op: Operation) -> Operation:
     """All that a pass on the op can affect: the function around it, or else the whole module."""
     around = [op, *op.ancestors()]
@@ -110,40 +113,12 @@ def _children(op: Operation) -> Iterator[Operation]:
     return (inner for region in op.regions for block in region.blocks for inner in block.ops)
 
 
-def _functions(op: Operation) -> Iterator[Operation]:
-    if is_function(op):
-        yield op
-    else:
-        for inner in _children(op):
-            yield from _functions(inner)
-
-
 def _roots(target: Operation, step: Step) -> list[Operation]:
     roots = [target]
     for name in step.nesting:
         inner = (op for root in roots for op in _children(root))
         roots = [op for op in inner if op.name == name or (name == "any" and op.has_trait("IsIsolatedFromAbove"))]
-    if choice := step.options.get(LOOP.name):
-        return _chosen_loops(roots, step.pass_, choice)
-    if step.pass_.scope == "function":
-        return [function for root in roots for function in _functions(root)]
     return roots
-
-
-def _chosen_loops(roots: list[Operation], pass_: Pass, choice: str) -> list[Operation]:
-    name, has_value, wanted = choice.partition("=")
-
-    def is_chosen(op: Operation) -> bool:
-        found = op.attributes.get(name) if op.has_trait("LoopLikeOpInterface") else None
-        return found is not None and (not has_value or wanted in (str(found), str(getattr(found, "value", found))))
-
-    loops = [op for root in roots for op in root.walk() if is_chosen(op)]
-    if not loops:
-        raise PassError(f"'{pass_.name}' finds no loop that has the attribute '{choice}'")
-    for loop in loops:
-        if not any(map(pass_.applies, loop.walk())):
-            raise PassError(f"'{pass_.name}' does not apply to the '{loop.name}' that has '{choice}'", loop.origin)
-    return loops[::-1] if pass_.copies_bodies else loops
 
 
 def _origin(at: At, found_on: Holder) -> Span | None:

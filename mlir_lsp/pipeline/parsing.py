@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from mlir_lsp.pipeline.base import Option, Pass
 from mlir_lsp.pipeline.manager import Step
 from mlir_lsp.pipeline.old_names import RENAMED, fate_of_option, fate_of_pass
-from mlir_lsp.pipeline.registry import PASSES, Option, Options, Pass
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.rewrite.errors import PipelineError
 from mlir_lsp.source.grammars import read_grammar
 from mlir_lsp.source.similarity import spelling_hint
@@ -20,7 +21,7 @@ _WANTED = {bool: "true or false", int: "an integer", tuple: "integers with comma
 
 
 def parse_pipeline(text: str, passes: Mapping[str, Pass] = PASSES) -> list[Step]:
-    """Of `builtin.module(func.func(lower-affine),cse{opt=1})`."""
+    """Reads `builtin.module(func.func(lower-affine),cse{opt=1})`."""
     outer: list[Any] = _parse(text, "pipeline").children[0].children
     if len(outer) != 1 or outer[0].data != "nest" or outer[0].children[0] not in ("builtin.module", "any"):
         raise PipelineError(f"a pipeline must be wrapped in the op that it runs on: 'builtin.module({text.strip()})'")
@@ -28,9 +29,9 @@ def parse_pipeline(text: str, passes: Mapping[str, Pass] = PASSES) -> list[Step]
 
 
 def parse_step(name: str, options: str = "", *, passes: Mapping[str, Pass] = PASSES) -> Step:
-    """Of `--name=opt=1 opt2=2`."""
+    """Reads `--name=opt=1 opt2=2`."""
     pass_ = find_pass(name, passes)
-    return Step(pass_, _options(pass_, _parse(options, "options"))) if options else Step(pass_)
+    return Step(_configured(pass_, _parse(options, "options")) if options else pass_)
 
 
 def parse_passes(words: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> list[Step]:
@@ -85,11 +86,12 @@ def _steps(elements: "Tree[Any]", nesting: tuple[str, ...], passes: Mapping[str,
             yield from _steps(rest[0], (*nesting, str(name)), passes)
         else:
             pass_ = find_pass(str(name), passes)
-            yield Step(pass_, _options(pass_, rest[0]) if rest else {}, nesting)
+            yield Step(_configured(pass_, rest[0]) if rest else pass_, nesting)
 
 
-def _options(pass_: Pass, tree: "Tree[Any]") -> Options:
-    known, found = {option.name: option for option in pass_.options}, {}
+def _configured(pass_: Pass, tree: "Tree[Any]") -> Pass:
+    known = {option.name: option for option in pass_.options}
+    found = {}
     pairs: list[Any] = [option.children for option in tree.children]
     for name, value in pairs:
         if name not in known:
@@ -99,10 +101,10 @@ def _options(pass_: Pass, tree: "Tree[Any]") -> Options:
             raise PipelineError(f"no such option '{name}' of '{pass_.name}': {has}")
         text = (value or "")[1:]
         found[str(name)] = _converted(known[name], text[1:-1] if text.startswith(("'", '"', "{")) else text)
-    return found
+    return pass_.with_options(found)
 
 
-def _converted(option: Option, text: str) -> object:
+def _converted(option: Option[Any], text: str) -> object:
     kind = type(option.default)
     try:
         if kind is tuple:

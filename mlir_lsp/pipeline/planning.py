@@ -1,67 +1,21 @@
 """Chooses the passes that take a module down to a level, from the ops that are in it at each point."""
 
-from collections.abc import Callable, Iterator, Sequence
-from types import MappingProxyType
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
-from mlir_lsp.conversions.vector_to_scf.to_scf import is_ready_for_loops
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.pipeline.base import Pass, Stage
 from mlir_lsp.pipeline.declared.lowering import run_declared
 from mlir_lsp.pipeline.manager import PassManager, Step, refuse_unread
-from mlir_lsp.pipeline.registry import PASSES, Options, Pass
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.rewrite.casts import CAST
-from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.errors import NotLowered, PassError
 from mlir_lsp.rewrite.unconverted import unconverted_by
-from mlir_lsp.transforms.alloca_scopes import holds_control_flow
-from mlir_lsp.transforms.tensor_ops import has_dynamic_loops
-from mlir_lsp.transforms.vector.masks import can_unmask
-from mlir_lsp.transforms.vector.vscale import depends_on_vscale
 
-#: From the highest down.
+#: The levels, from the highest down.
 LEVELS = ("affine", "scf", "cf", "llvm")
-#: Planned only on request, and once.
-CHECKS = ("insert-size-checks", "insert-runtime-checks")
-
-
-class Stage(NamedTuple):
-    pass_name: str
-    #: The highest level that needs it.
-    level: str
-    #: The ops that call for it. By default, those that the pass applies to.
-    wanted_by: Callable[[Operation], bool] | None = None
-    options: Options = MappingProxyType({})
-    #: Added where every call is known.
-    whole_program_options: Options = MappingProxyType({})
-
-
-#: The first stage that some op calls for runs next, so a stage may leave ops for one above it.
-STAGES = (
-    Stage("convert-elementwise-to-linalg", "affine"),
-    Stage("insert-size-checks", "llvm", claims_tensor_sizes),
-    Stage("one-shot-bufferize", "affine", options={"bufferize-function-boundaries": True, "free-buffers": True}),
-    Stage("convert-bufferization-to-memref", "affine"),
-    Stage("insert-size-checks", "llvm", has_dynamic_loops),
-    Stage(
-        "convert-linalg-to-loops",
-        "scf",
-        options={"rows-innermost": True},
-        whole_program_options={"distinct-arguments": True},
-    ),
-    Stage("convert-linalg-to-affine-loops", "affine"),
-    Stage("fix-vscale", "llvm", depends_on_vscale),
-    Stage("lower-vector-mask", "scf", can_unmask),
-    Stage("lower-affine", "scf"),
-    Stage("convert-gpu-to-cpu", "llvm", lambda op: op.definition.dialect == "gpu" and op.name != "gpu.printf"),
-    Stage("convert-vector-to-scf", "scf", is_ready_for_loops),
-    Stage("insert-runtime-checks", "llvm", lambda op: True),
-    Stage("expand-strided-metadata", "llvm"),
-    Stage("inline-alloca-scopes", "cf", holds_control_flow),
-    Stage("convert-scf-to-cf", "cf"),
-    Stage("convert-to-llvm", "llvm", options={"strict": True}),
-    Stage("reconcile-unrealized-casts", "llvm"),
-)
+#: Every pass's stages. The first that some op calls for runs next, so a stage may leave ops for one above it.
+STAGES = sorted(((stage, pass_) for pass_ in PASSES.values() for stage in pass_.stages), key=lambda each: each[0].order)
 
 #: The dialects that must be gone at each level. At the llvm level, all others must be.
 _ABOVE = {
@@ -88,10 +42,9 @@ def lower(
     yield from run_declared(manager, declared)
     try:
         yield from _run_stages(manager, level, checks, is_whole_program)
-    except PassError as error:
-        blamed = (op for op in root.walk() if op.origin == error.origin and f"'{op.name}'" in error.message)
-        if (op := next(blamed, None)) and (name := _lowering_of_its_dialect(op, declared)):
-            raise PassError(f"{error.message}: give '{name}' a rule for it in mlir-lsp.toml", op.origin) from None
+    except NotLowered as error:
+        if name := _lowering_of_its_dialect(error.op, declared):
+            raise PassError(f"{error.message}: give '{name}' a rule for it in mlir-lsp.toml", error.origin) from None
         raise
 
 
@@ -104,20 +57,23 @@ def _lowering_of_its_dialect(op: Operation, declared: Sequence[Pass]) -> str | N
 
 def _run_stages(manager: PassManager, level: str, checks: bool, is_whole_program: bool) -> Iterator[Step]:
     root = manager.module.op
-    stages = [stage for stage in STAGES if LEVELS.index(stage.level) <= LEVELS.index(level)]
-    stages = [stage for stage in stages if checks or stage.pass_name not in CHECKS]
-    #: For each stage that has run, the ops that it left.
+    stages = [
+        (stage, pass_)
+        for stage, pass_ in STAGES
+        if LEVELS.index(stage.level) <= LEVELS.index(level) and (checks or not stage.is_check)
+    ]
+    #: By order, for each stage that has run: the ops that it left.
     declined: dict[int, set[Operation]] = {}
     for _ in range(_MOST_STEPS):
         ops = list(root.walk())
-        chosen = next((stage for stage in stages if _callers(stage, ops) - declined.get(id(stage), set())), None)
+        chosen = next((each for each in stages if _callers(*each, ops) - declined.get(each[0].order, set())), None)
         if chosen is None:
             break
-        options = {**chosen.options, **chosen.whole_program_options} if is_whole_program else chosen.options
-        step = Step(PASSES[chosen.pass_name], options)
+        stage, pass_ = chosen
+        step = Step(pass_.with_options({**stage.options, **(stage.whole_program_options if is_whole_program else {})}))
         manager.run([step])
-        declined[id(chosen)] = _callers(chosen, list(root.walk()))
-        if chosen.pass_name in CHECKS:
+        declined[stage.order] = _callers(stage, pass_, list(root.walk()))
+        if stage.is_check:
             stages.remove(chosen)
         yield step
     _refuse_leftovers(root, level)
@@ -129,8 +85,8 @@ def is_transform_script(op: Operation) -> bool:
     )
 
 
-def _callers(stage: Stage, ops: list[Operation]) -> set[Operation]:
-    return set(filter(stage.wanted_by or PASSES[stage.pass_name].applies, ops))
+def _callers(stage: Stage, pass_: Pass, ops: list[Operation]) -> set[Operation]:
+    return set(filter(stage.wanted_by or pass_.applies, ops))
 
 
 def _refuse_leftovers(root: Operation, level: str) -> None:
@@ -151,4 +107,4 @@ def _refuse_leftovers(root: Operation, level: str) -> None:
         )
         raise PassError("nothing lowers the cast from {} to {}".format(*types), left.origin)
     if left:
-        raise PassError(f"nothing lowers '{left.name}' to the {level} level", left.origin)
+        raise NotLowered(f"nothing lowers '{left.name}' to the {level} level", left)

@@ -5,68 +5,16 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mlir_lsp.dialects import bundled_registry
+from mlir_lsp.interfaces.calls import defines_function
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.pipeline.manager import Step, is_function
-from mlir_lsp.pipeline.registry import DEFAULT_TILE_SIZE, LOOP, PASSES
+from mlir_lsp.pipeline.base import Pass
+from mlir_lsp.pipeline.manager import Step
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.pipeline.shell import LENIENT, Command, Input, piped
-from mlir_lsp.pipeline.upstream_gaps import gaps_of
 
 MLIR_OPT = "mlir-opt"
-#: MLIR 22 has no such passes.
-OURS_ALONE = frozenset(
-    (
-        *("convert-gpu-to-cpu", "fix-vscale", "inline-alloca-scopes", "raise-scf-to-affine"),
-        *("insert-runtime-checks", "insert-size-checks"),
-    )
-)
-OUR_OPTIONS = frozenset(("strict", "rows-innermost", "distinct-arguments", "free-buffers", LOOP.name))
-#: The defaults of ours that are not mlir-opt's. The command spells them out.
-_OUR_DEFAULTS = {
-    "one-shot-bufferize": "allow-return-allocs-from-loops",
-    "affine-super-vectorize": "virtual-vector-size",
-    "convert-vector-to-scf": "lower-tensors",
-}
-#: Our ways to say "not given", which mlir-opt cannot read or reads otherwise.
-_NOT_GIVEN = (("max-nested", -1), ("unroll-full-threshold", -1), ("tile-size", 0), ("tile-sizes", ()))
-#: mlir-opt takes these only when they are nested in a function.
-_ON_FUNCTIONS = frozenset(
-    (
-        *("affine-loop-tile", "affine-loop-unroll", "affine-parallelize", "affine-super-vectorize"),
-        *("affine-raise-from-memref", "convert-affine-for-to-gpu", "lower-vector-mask", "lower-vector-multi-reduction"),
-    )
-)
-#: It takes these only when they are not.
-_ON_MODULES = frozenset(
-    (
-        *("convert-tensor-to-linalg", "one-shot-bufferize", "gpu-kernel-outlining", "convert-cf-to-llvm"),
-        *("convert-func-to-llvm", "finalize-memref-to-llvm", "convert-math-to-funcs", "convert-math-to-libm"),
-    )
-)
-#: What mlir-opt needs, in this order, to get as far as one of ours does when it lowers to a level.
-_SPELLED_OUT = {
-    "one-shot-bufferize": ("convert-tensor-to-linalg", "one-shot-bufferize"),
-    "convert-linalg-to-loops": ("convert-linalg-to-loops", "lower-affine"),
-    "lower-vector-mask": ("lower-vector-mask", "lower-vector-multi-reduction"),
-    "convert-vector-to-scf": ("convert-vector-to-scf", "lower-affine"),
-    "expand-strided-metadata": ("expand-strided-metadata", "lower-affine"),
-    "convert-to-llvm": ("convert-to-llvm", "reconcile-unrealized-casts"),
-}
-_NEED_LOOPS = {"vector.print", "vector.transfer_read", "vector.transfer_write"}
-#: In order, the passes for ops that our convert-to-llvm takes and mlir-opt's leaves, by name or dialect.
-_BEFORE_LLVM = {
-    "lower-vector-multi-reduction": {"vector.multi_reduction"},
-    "convert-vector-to-scf": _NEED_LOOPS,
-    "memref-expand": {"memref.reshape"},
-    "expand-realloc": {"memref.realloc"},
-    "expand-strided-metadata": {"memref.realloc", "memref.extract_strided_metadata"},
-    "convert-math-to-funcs": {"math.ipowi"},
-    "lower-affine": {*_NEED_LOOPS, "memref.realloc"},
-    "convert-scf-to-cf": {*_NEED_LOOPS, "memref.realloc"},
-    "convert-complex-to-standard": {"complex"},
-    "convert-vector-to-llvm": {"vector"},
-    "arith-expand": {"arith.ceildivsi", "arith.ceildivui", "arith.floordivsi"},
-    "convert-math-to-libm": {"math.erf", "math.erfc", "math.cbrt", "math.acosh", "math.asinh", "math.atanh"},
-}
+#: The passes of mlir-opt that we lack, and that it takes only on a module.
+_ON_MODULES = ("convert-math-to-funcs", "convert-math-to-libm")
 _ERASE_SCRIPTS = "test-transform-dialect-erase-schedule"
 _AFTER_MLIR_OPT = {
     "llvm-ir": [["mlir-translate", "--mlir-to-llvmir"]],
@@ -113,25 +61,18 @@ class CommandWriter:
             self._elements.append(_Element((), _ERASE_SCRIPTS))
 
     def before(self, step: Step, root: Operation) -> None:
-        name = step.pass_.name
-        if name in OURS_ALONE or PASSES.get(name) is not step.pass_:
-            self._pending = [], [f"the pass '{name}'"]
+        pass_ = step.pass_
+        if pass_.upstream is None:
+            self._pending = [], [f"the pass '{pass_.name}'"]
             return
         present = {each for op in root.walk() for each in (op.name, op.definition.dialect)}
         self._met = self._met | present if self._level else present
-        names = [*_SPELLED_OUT.get(name, [name])] if self._level else [name]
-        if name == "convert-to-llvm":
-            names[:0] = [needed for needed, ops in _BEFORE_LLVM.items() if ops & self._met]
-        if name == "one-shot-bufferize" and "tensor.concat" in present and self._level not in (None, "affine"):
-            # mlir-opt adds up dynamic sizes with affine.apply.
-            names.append("lower-affine")
         elements = []
-        gaps = list(gaps_of(step, root))
-        for each in names:
-            options = " ".join(_options(step)) if each == name else ""
+        for each in pass_.upstream_passes(self._level, self._met):
+            options = " ".join(_options(pass_)) if each == pass_.name else ""
             text = f"{each}{{{options}}}" if options else each
             elements += [_Element(nesting, text) for nesting in _nestings(each, step.nesting, root)]
-        self._pending = elements, gaps
+        self._pending = elements, list(pass_.upstream_gaps(root))
 
     def after(self) -> None:
         elements, omitted = self._pending
@@ -153,27 +94,20 @@ class CommandWriter:
 
 def _nestings(name: str, nesting: tuple[str, ...], root: Operation) -> list[tuple[str, ...]]:
     """Where mlir-opt must run a pass. Ours run on any op, and reach into nested modules."""
-    if name in _ON_MODULES:
+    upstream = PASSES[name].upstream if name in PASSES else None
+    anchor = upstream.anchor if upstream else "module" if name in _ON_MODULES else "any"
+    if anchor == "module":
         return [tuple(op for op in nesting if op == "builtin.module")]
-    if name not in _ON_FUNCTIONS:
+    if anchor == "any":
         return [nesting]
     paths = (
-        tuple(outer.name for outer in reversed([op, *op.ancestors()]))[1:]
-        for op in root.walk()
-        if is_function(op) and op.regions[0].blocks
+        tuple(outer.name for outer in reversed([op, *op.ancestors()]))[1:] for op in root.walk() if defines_function(op)
     )
     reached = (path for path in paths if all(want in (op, "any") for want, op in zip(nesting, path, strict=False)))
     return list(dict.fromkeys(reached))
 
 
-def _options(step: Step) -> Iterator[str]:
-    options = {name: value for name, value in step.options.items() if (name, value) not in _NOT_GIVEN}
-    if name := _OUR_DEFAULTS.get(step.pass_.name):
-        options[name] = step.pass_.with_defaults(options)[name]
-    if step.pass_.name == "affine-loop-tile" and not {"tile-size", "tile-sizes"} & set(options):
-        # mlir-opt would choose sizes to fit a cache.
-        options["tile-size"] = DEFAULT_TILE_SIZE
-    for name, value in options.items():
-        if name not in OUR_OPTIONS:
-            text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            yield f"{name}={text.lower() if isinstance(value, bool) else text}"
+def _options(pass_: Pass) -> Iterator[str]:
+    for name, value in pass_.upstream_options().items():
+        text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        yield f"{name}={text.lower() if isinstance(value, bool) else text}"

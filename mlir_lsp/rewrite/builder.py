@@ -1,71 +1,113 @@
-"""Creates ops at an insertion point."""
+"""The builder: creates ops at an insertion point."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self, TypeVar
 
+from mlir_lsp.interfaces.result_types import infer_result_types
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, type_of, wrap_integer
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
-from mlir_lsp.ir.types import I1, I32, INDEX, IntegerType, Type, shaped_like
+from mlir_lsp.ir.types import I32, INDEX, IntegerType, Type
+from mlir_lsp.rewrite.context import Listener, RewriteContext
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
-from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
 
 T = TypeVar("T")
-#: All in a row, or by the names of the definition's groups. A group that is left out is empty.
+#: An op's operands: all in a row, or by the names of the definition's groups. A group that is left out is empty.
 Operands = Iterable[Value] | Mapping[str, Value | Sequence[Value] | None]
 _SHORT_LIST = 32
 
 
+class _Recorder(Listener):
+    def __init__(self) -> None:
+        self.ops: list[Operation] = []
+
+    def inserted(self, op: Operation) -> None:
+        self.ops.append(op)
+
+
 class Builder:
-    def __init__(self, registry: Registry, loaded: Collection[str], pass_name: str) -> None:
-        self.registry, self.loaded, self.pass_name = registry, loaded, pass_name
-        #: New ops go in this block, before `anchor`, or at its end when that is None.
+    def __init__(self, context: RewriteContext) -> None:
+        self.context = context
+        self.registry = context.registry
+        #: The insertion point: new ops go in this block, before `anchor`, or at its end when that is None.
         self.block = Block()
         self.anchor: Operation | None = None
-        #: Given to each new op.
-        self.origin: Span | None = None
         self._last_found: dict[int, int] = {}
 
+    @property
+    def origin(self) -> Span | None:
+        """The source text of the op being rewritten."""
+        return self.context.subject.origin if self.context.subject else None
+
+    def standing_for(self, op: Operation) -> Self:
+        """From now on, new ops take the location and origin of `op`."""
+        self.context.subject = op
+        return self
+
     def at(self, op: Operation) -> Self:
-        """Builds before `op`, and in its name: new ops take its origin."""
-        self.origin = op.origin
-        return self.before(op)
+        """Builds before `op`, and standing for it."""
+        return self.standing_for(op).before(op)
 
     def before(self, op: Operation) -> Self:
         assert op.parent is not None
-        self.block, self.anchor = op.parent, op
-        return self
+        return self._point_at(op.parent, op)
 
     def after(self, op: Operation) -> Self:
         assert op.parent is not None
-        self.block, self.anchor = op.parent, self.next_op(op)
-        return self
+        return self._point_at(op.parent, self.next_op(op))
 
     def at_start(self, block: Block) -> Self:
-        self.block, self.anchor = block, block.ops[0] if block.ops else None
-        return self
+        return self._point_at(block, block.ops[0] if block.ops else None)
 
     def at_end(self, block: Block) -> Self:
-        self.block, self.anchor = block, None
+        return self._point_at(block, None)
+
+    def _point_at(self, block: Block, anchor: Operation | None) -> Self:
+        self.block = block
+        self.anchor = anchor
         return self
 
+    @property
+    def insertion_block(self) -> Block:
+        """The block that new ops go in. It follows the anchor when a block is split."""
+        return (self.anchor and self.anchor.parent) or self.block
+
     @contextmanager
-    def excursion(self) -> Iterator[Self]:
-        """Comes back to the present insertion point and origin."""
-        block, anchor, origin = self.block, self.anchor, self.origin
+    def insertion_guard(self) -> Iterator[Self]:
+        """Restores the insertion point, and the op being stood for, on exit."""
+        block = self.block
+        anchor = self.anchor
+        subject = self.context.subject
         try:
             yield self
         finally:
-            self.block, self.anchor, self.origin = (anchor and anchor.parent) or block, anchor, origin
+            self._point_at((anchor and anchor.parent) or block, anchor)
+            self.context.subject = subject
+
+    @contextmanager
+    def listening(self, listener: Listener) -> Iterator[None]:
+        self.context.listeners.append(listener)
+        try:
+            yield
+        finally:
+            self.context.listeners.remove(listener)
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Operation]]:
+        """Yields a list that collects the ops that are created meanwhile."""
+        recorder = _Recorder()
+        with self.listening(recorder):
+            yield recorder.ops
 
     def position(self, items: list[T], item: T) -> int:
         """`items.index(item)`, searching outwards from the last find: passes work their way along a block."""
         if len(items) <= _SHORT_LIST:
             return items.index(item)
-        near, reach = self._last_found.get(id(items), 0), _SHORT_LIST
+        near = self._last_found.get(id(items), 0)
+        reach = _SHORT_LIST
         while True:
             try:
                 found = self._last_found[id(items)] = items.index(item, max(0, near - reach), near + reach)
@@ -82,47 +124,58 @@ class Builder:
         return ops[index] if index < len(ops) else None
 
     def insert(self, op: Operation) -> Operation:
-        """For an op that is in no block."""
-        self.insert_all([op])
+        """Inserts a new op, which must be in no block."""
+        self._place([op])
+        for listener in self.context.listeners:
+            listener.inserted(op)
         return op
 
-    def insert_all(self, ops: Sequence[Operation]) -> None:
-        block = self.block = (self.anchor and self.anchor.parent) or self.block
+    def _place(self, ops: Sequence[Operation]) -> None:
+        block = self.block = self.insertion_block
         index = self.position(block.ops, self.anchor) if self.anchor else len(block.ops)
         block.ops[index:index] = ops
         for op in ops:
             op.parent = block
 
     def definition(self, op_name: str) -> OpDef:
-        dialect, found = op_name.partition(".")[0], self.registry.op(op_name)
-        building = f"'{self.pass_name}' builds '{op_name}', but"
+        """The definition of an op that this pass may build. Raises PassError for any other."""
+        dialect = op_name.partition(".")[0]
+        found = self.registry.op(op_name)
+        building = f"'{self.context.pass_name}' builds '{op_name}', but"
         if not self.registry.knows(dialect):
             cause = "no .td or IRDL file of the project defines it"
             raise PassError(f"{building} the dialect '{dialect}' is not known: {cause}", self.origin)
         if found is None:
             raise PassError(f"{building} the dialect '{dialect}' has no such op", self.origin)
-        if dialect not in self.loaded:
-            raise NotLoaded(self.pass_name, op_name, [dialect], self.origin)
+        if dialect not in self.context.loaded:
+            raise NotLoaded(self.context.pass_name, op_name, [dialect], self.origin)
         return found
 
     def create(
         self,
         op_name: str,
         operands: Operands = (),
-        result_types: Iterable[Type] = (),
+        result_types: Iterable[Type] | None = None,
         attributes: Mapping[str, Attribute] | None = None,
         regions: Iterable[Region] = (),
         successors: Iterable[Block] = (),
         name: str | None = None,
     ) -> Operation:
-        """`name`, with its `%`, is a wish for the first result's. An op with segment sizes needs operands by group."""
+        """Creates and inserts an op. Without `result_types`, they are inferred.
+
+        `name`, with its `%`, is a hint for the first result. An op with segment sizes needs its operands by group.
+        """
         definition = self.definition(op_name)
-        op = Operation.create(definition, _flat(definition, operands), result_types, None, regions, successors)
+        op = Operation.create(definition, _flat(definition, operands), (), None, regions, successors)
         op.attributes.update(attributes or {})
         if isinstance(operands, Mapping) and "AttrSizedOperandSegments" in definition.traits:
             sizes = tuple(len(_group(operands.get(group.name))) for group in definition.operands)
             op.attributes[OPERAND_SEGMENTS] = DenseArrayAttr(I32, sizes)
-        op.origin = self.origin
+        if result_types is None:
+            result_types = infer_result_types(op, self.registry)
+        op.results = [Value(type_, op) for type_ in result_types]
+        if self.context.subject:
+            op.take_place_of(self.context.subject)
         if name:
             op.result.name = name
         return self.insert(op)
@@ -131,20 +184,18 @@ class Builder:
         self,
         op_name: str,
         operands: Operands,
-        type_: Type,
+        type_: Type | None = None,
         attributes: Mapping[str, Attribute] | None = None,
         name: str | None = None,
     ) -> Value:
-        """Creates an op with one result."""
-        return self.create(op_name, operands, [type_], attributes, name=name).result
+        """Creates an op with one result, and returns that. Without `type_`, it is inferred."""
+        return self.create(op_name, operands, [type_] if type_ else None, attributes, name=name).result
 
     def binary(self, op_name: str, left: Value, right: Value, name: str | None = None) -> Value:
         return self.value(op_name, [left, right], left.type, name=name)
 
     def constant(self, value: Attribute, name: str | None = None) -> Value:
-        type_ = type_of(value)
-        assert type_ is not None
-        return self.value("arith.constant", (), type_, {"value": value}, name)
+        return self.value("arith.constant", (), type_of(value), {"value": value}, name)
 
     def integer(self, value: int, type_: Type) -> Value:
         name = f"%c{value}" if type_ is INDEX else f"%c{value}_{type_}"
@@ -154,18 +205,18 @@ class Builder:
         return self.integer(value, INDEX)
 
     def enum_case(self, op_name: str, attribute: str, case: str) -> IntegerAttr:
-        """For an enum that is held in an integer, such as a comparison's predicate."""
+        """The attribute for a case of an enum that is held in an integer, such as a comparison's predicate."""
         enum = self.definition(op_name).attributes[attribute].constraint.enum
         assert enum is not None
         return IntegerAttr(enum.cases[case], IntegerType(enum.width))
 
     def compare(self, predicate: str, left: Value, right: Value) -> Value:
-        """An arith.cmpi."""
+        """Creates an arith.cmpi."""
         attributes = {"predicate": self.enum_case("arith.cmpi", "predicate", predicate)}
-        return self.value("arith.cmpi", [left, right], shaped_like(left.type, I1), attributes)
+        return self.value("arith.cmpi", [left, right], attributes=attributes)
 
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Value:
-        return self.value("arith.select", [condition, if_true, if_false], if_true.type)
+        return self.value("arith.select", [condition, if_true, if_false])
 
 
 def _group(values: Value | Sequence[Value] | None) -> Sequence[Value]:

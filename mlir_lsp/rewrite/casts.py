@@ -1,24 +1,21 @@
-"""reconcile-unrealized-casts: removes the casts that undo one another, and those that nothing uses."""
+"""Unrealized casts: the glue between code that has been converted and code that has not."""
 
 from collections.abc import Sequence
 
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.rewriter import Rewriter
 
 CAST = "builtin.unrealized_conversion_cast"
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    reconcile(rewriter, [op for op in root.walk() if op.name == CAST])
-
-
 def reconcile(rewriter: Rewriter, casts: Sequence[Operation]) -> None:
+    """Removes those of the casts that undo one another, and those that nothing uses."""
     for cast in casts:
         if any(result.users for result in cast.results):
             for result, original in zip(cast.results, _originals(cast), strict=False):
                 rewriter.replace_uses(result, original)
-    pending, own = list(casts), set(casts)
+    pending = list(casts)
+    own = set(casts)
     while pending:
         cast = pending.pop()
         if cast.parent and not any(result.users for result in cast.results):
@@ -28,7 +25,8 @@ def reconcile(rewriter: Rewriter, casts: Sequence[Operation]) -> None:
 
 def _originals(cast: Operation) -> Sequence[Value]:
     """The values further up a chain of casts that have the types that `cast` gives, if any do."""
-    link, seen = cast, {cast}
+    link = cast
+    seen = {cast}
     while link.operand_types != cast.result_types:
         maker = link.operands[0].defining_op if link.operands else None
         if maker is None or maker.name != CAST or maker in seen or list(maker.results) != link.operands:

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span
 
 
 class PassError(Exception):
-    """`origin` is the source text to blame, as `Operation.origin` gives it."""
+    """A pass cannot do its work. `origin` is the source text to blame, as `Operation.origin` gives it."""
 
     code = "pass-failed"
 
     def __init__(self, message: str, origin: Span | None = None, notes: Iterable[Note] = ()) -> None:
         super().__init__(message)
-        self.message, self.origin, self.notes = message, origin, tuple(notes)
+        self.message = message
+        self.origin = origin
+        self.notes = tuple(notes)
 
     def diagnostic(self, fallback: Span | None = None) -> Diagnostic:
         return Diagnostic(self.code, Severity.ERROR, self.message, self.origin or fallback or Span(0, 0), self.notes)
@@ -22,6 +25,14 @@ class Refusal(PassError):
     """The pass would change the program's meaning."""
 
     code = "pass-refused"
+
+
+class NotLowered(PassError):
+    """The pass, or a whole plan, has no way to deal with an op."""
+
+    def __init__(self, message: str, op: Operation) -> None:
+        super().__init__(message, op.origin)
+        self.op = op
 
 
 class NotLoaded(PassError):
@@ -43,7 +54,8 @@ class NotLoaded(PassError):
             f"in C++): add {names} to {where}",
             origin,
         )
-        self.pass_name, self.dialects = pass_name, tuple(dialects)
+        self.pass_name = pass_name
+        self.dialects = tuple(dialects)
 
 
 class PipelineError(Exception):

@@ -1,12 +1,11 @@
-"""cse: replaces an op with an equal one that has run before it, and removes dead code."""
+"""Common subexpression elimination: replaces an op with an equal one that has run before it, and removes dead code."""
 
 from collections.abc import Hashable
 
+from mlir_lsp.interfaces.effects import effects_of, may_write
 from mlir_lsp.ir.operation import Block, Operation, Region
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.canonicalize import remove_dead
-from mlir_lsp.transforms.dead_code import effects_of, holds_plain_code, may_write
+from mlir_lsp.transforms.dead_code import has_only, holds_plain_code, remove_dead_code
 from mlir_lsp.verify.dominance import Dominators
 
 Known = dict[Hashable, Operation]
@@ -15,9 +14,9 @@ Known = dict[Hashable, Operation]
 _TRANSPARENT = ("affine", "scf")
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+def eliminate_common_subexpressions(rewriter: Rewriter, root: Operation) -> None:
     _share_within(rewriter, root, {})
-    remove_dead(rewriter, root)
+    remove_dead_code(rewriter, root)
 
 
 def _share_within(rewriter: Rewriter, op: Operation, known: Known) -> None:
@@ -45,15 +44,14 @@ def _share_in_region(rewriter: Rewriter, region: Region, known: Known) -> None:
 
 
 def _share_in_block(rewriter: Rewriter, block: Block, known: Known) -> None:
-    #: Since the last op of this block that may write.
+    #: The loads since the last op of this block that may write.
     loads: Known = {}
     for op in list(block.ops):
-        effects = effects_of(op)
-        if effects is None or effects - {"read"} or not _is_expression(op):
+        if not has_only(op, "read") or not _is_expression(op):
             _share_within(rewriter, op, known)
             if loads and may_write(op):
                 loads.clear()
-        elif (earlier := (loads if effects else known).setdefault(_key(op), op)) is not op:
+        elif (earlier := (loads if effects_of(op) else known).setdefault(_key(op), op)) is not op:
             rewriter.replace(op, earlier.results)
 
 

@@ -1,44 +1,35 @@
-"""Which ops can be removed or shared. Whatever is not known to be harmless is left alone."""
+"""Which ops clean-up may remove or merge. Whatever is not known to be harmless is left alone."""
 
-from collections.abc import Iterator
-
-from mlir_lsp.dialects.shared.effects import declared_effects, is_silent
+from mlir_lsp.interfaces.calls import is_function
+from mlir_lsp.interfaces.effects import effects_of
+from mlir_lsp.interfaces.loops import is_loop
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import MemRefType, UnrankedMemRefType
-from mlir_lsp.rewrite.rewriter import discardable_attributes
+from mlir_lsp.rewrite.greedy import ops_within
+from mlir_lsp.rewrite.rewriter import Rewriter, discardable_attributes
 
 #: The dialects whose regions hold free-standing code. Others may prescribe what is in theirs, as `vector.mask` does.
 _PLAIN_REGIONS = ("affine", "builtin", "func", "gpu", "scf", "tensor")
-_READING = ("affine", "memref", "vector")
-#: C++ works out their effects, which are on their memref operands alone.
-_ON_OPERANDS = ("vector.transfer_read", "vector.transfer_write")
+#: The dialects whose reads and allocations do nothing else. Elsewhere a "read" may be a prefetch or a device's clause.
+_PLAIN_MEMORY = ("affine", "memref", "vector")
 
 
-def effects_of(op: Operation) -> frozenset[str] | None:
-    """Without those of the ops within it. None if they are not known."""
-    if op.has_trait("NoMemoryEffect"):
-        return frozenset()
-    if op.has_trait("LinalgOp") or op.name in _ON_OPERANDS:
-        if not any(isinstance(type_, MemRefType | UnrankedMemRefType) for type_ in op.operand_types):
-            return frozenset()
-        return frozenset(["read" if op.name == "vector.transfer_read" else "write"])
-    effects = None if is_silent(op.definition) else declared_effects(op.definition)
-    return None if effects and op.definition.dialect not in _READING else effects
-
-
-def may_write(op: Operation) -> bool:
-    return any((effects := effects_of(inner)) is None or effects - {"read", "alloc"} for inner in op.walk())
+def has_only(op: Operation, *kinds: str) -> bool:
+    """Whether the op itself has no effects but plain ones of these kinds."""
+    return all(effect.kind in kinds and op.definition.dialect in _PLAIN_MEMORY for effect in effects_of(op))
 
 
 def is_marked_loop(op: Operation) -> bool:
-    """It has an attribute of the user's, which would go with it."""
-    return op.has_trait("LoopLikeOpInterface") and bool(discardable_attributes(op))
+    """Whether it is a loop with an attribute of the user's, which would be lost with it."""
+    return is_loop(op) and bool(discardable_attributes(op))
 
 
 def is_dead(op: Operation) -> bool:
     if any(result.users for result in op.results) or op.has_trait("IsTerminator") or op.symbol_name is not None:
         return False
-    return not may_write(op) and not any(_may_never_end(inner) or is_marked_loop(inner) for inner in op.walk())
+    return all(
+        has_only(inner, "read", "alloc") and not _may_never_end(inner) and not is_marked_loop(inner)
+        for inner in op.walk()
+    )
 
 
 def _may_never_end(op: Operation) -> bool:
@@ -46,18 +37,15 @@ def _may_never_end(op: Operation) -> bool:
 
 
 def holds_plain_code(op: Operation) -> bool:
+    """Whether the ops in its regions may be rewritten freely."""
     return (
         op.definition.dialect in _PLAIN_REGIONS
         or op.name in ("linalg.generic", "memref.alloca_scope")
-        or op.has_trait("FunctionOpInterface")
+        or is_function(op)
     )
 
 
-def plain_ops(root: Operation) -> Iterator[Operation]:
-    """Those within `root` that may be rewritten, each before the ops that it holds."""
-    pending = [root]
-    while pending:
-        if (op := pending.pop()) is not root:
-            yield op
-        if op.regions and holds_plain_code(op):
-            pending += reversed([inner for region in op.regions for block in region.blocks for inner in block.ops])
+def remove_dead_code(rewriter: Rewriter, root: Operation) -> None:
+    for op in reversed(list(ops_within(root, holds_plain_code))):
+        if op.parent is not None and is_dead(op):
+            rewriter.erase(op)

@@ -5,15 +5,14 @@ from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple
 
+from mlir_lsp.interfaces.constants import Index, constant_integer
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
-from mlir_lsp.ir.attributes import IntegerAttr, wrap_integer
+from mlir_lsp.ir.attributes import wrap_integer
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.rewrite.builder import Builder
 from mlir_lsp.rewrite.errors import PassError
-
-#: An index that is computed, or known now.
-Index = Value | int
+from mlir_lsp.rewrite.patterns import Patterns
+from mlir_lsp.rewrite.rewriter import Rewriter
 
 
 class _Negated(NamedTuple):
@@ -22,21 +21,18 @@ class _Negated(NamedTuple):
     value: Value
 
 
-def constant_index(value: Value) -> int | None:
-    op = value.defining_op
-    is_constant = op is not None and op.name == "arith.constant" and value.type is INDEX
-    return op.attribute("value", IntegerAttr).value if op and is_constant else None
-
-
 def _is_transparent(op: Operation) -> bool:
     """Constants above it are of use within it. Other ops may be isolated, or about to be outlined."""
     return op.definition.dialect in ("affine", "scf")
 
 
 class IndexMath:
-    """Shares constants with the code above, so the builder must work through `root` in the order of the text."""
+    """Builds index arithmetic, folding what is known.
 
-    def __init__(self, builder: Builder, root: Operation) -> None:
+    It reuses the constants that stand above the insertion point, so `root` must be worked through in text order.
+    """
+
+    def __init__(self, builder: Rewriter, root: Operation) -> None:
         self.builder = builder
         self._constants: dict[tuple[Block, int], Value] = {}
         for op in takewhile(lambda op: op is root or _is_transparent(op), (root, *root.ancestors())):
@@ -47,8 +43,18 @@ class IndexMath:
 
     def note(self, op: Operation) -> None:
         """Offers a constant of the input to the code after it."""
-        if op.parent and op.results and (known := constant_index(op.result)) is not None:
+        if op.parent and op.result_types == (INDEX,) and (known := constant_integer(op.result)) is not None:
             self._constants.setdefault((op.parent, known), op.result)
+
+    def rewrite_in_order(self, patterns: Patterns[Rewriter], ops: Iterable[Operation]) -> list[Operation]:
+        """Like `patterns.apply_once`, and notes the constants among the ops as it passes them."""
+        made = []
+        for op in list(ops):
+            if patterns.for_op(op):
+                made += patterns.apply_once(self.builder, [op])
+            elif not op.operands:
+                self.note(op)
+        return made
 
     def value(self, index: Index) -> Value:
         if isinstance(index, Value):

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
-from mlir_lsp.analysis.aliases import symbol_references
+from mlir_lsp.interfaces.calls import symbol_references, symbols_in
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.rewrite.rewriter import Rewriter
 
 #: These have no name, and take effect by being there.
 ROOTS = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
 
 
-def keep_reachable(table: Operation, entry: Operation) -> None:
-    """`table` is the module that holds `entry`. Whatever else stands in it, such as a transform script, goes."""
+def keep_reachable(rewriter: Rewriter, table: Operation, entry: Operation) -> None:
+    """Erases every op of the module `table` that `entry` does not need, transform scripts included."""
     ops = table.body.ops
-    symbols = {op.symbol_name: op for op in ops}
+    symbols = symbols_in(table)
     kept = {entry, *(op for op in ops if op.name in ROOTS)}
     pending = list(kept)
     while pending:
@@ -24,25 +25,25 @@ def keep_reachable(table: Operation, entry: Operation) -> None:
         found = {symbols[name] for name in names if name in symbols} - kept
         kept |= found
         pending += found
-    table.body.ops = [op for op in ops if op in kept]
+    rewriter.erase(*(op for op in reversed(ops) if op not in kept))
 
 
 def symbols_used(op: Operation) -> Iterator[str]:
-    """By the op itself, not by those within it."""
+    """The symbols that the op itself refers to. The ops within it do not count."""
     return (reference.path[0] for reference in symbol_references(op.attributes.values()))
 
 
-def rename_symbols(table: Operation, names: Mapping[str, str]) -> None:
-    """Those directly in `table`, with the references to them from outside any inner table."""
+def rename_symbols(rewriter: Rewriter, table: Operation, names: Mapping[str, str]) -> None:
+    """Renames symbols that stand directly in `table`, with the references to them from outside any inner table."""
     for symbol in table.body.ops if names else ():
         if (name := symbol.symbol_name or "") in names:
-            symbol.attributes["sym_name"] = StringAttr(names[name])
+            rewriter.set_attributes(symbol, {"sym_name": StringAttr(names[name])})
         for op in () if symbol.has_trait("SymbolTable") else symbol.walk():
-            rename_references(op, names)
+            rename_references(rewriter, op, names)
 
 
-def rename_references(op: Operation, names: Mapping[str, str]) -> None:
-    """Those of the op itself, also in arrays and dictionaries."""
+def rename_references(rewriter: Rewriter, op: Operation, names: Mapping[str, str]) -> None:
+    """Renames the op's own references, including those in arrays and dictionaries."""
 
     def renamed(value: Attribute) -> Attribute:
         if isinstance(value, SymbolRefAttr):
@@ -51,4 +52,4 @@ def rename_references(op: Operation, names: Mapping[str, str]) -> None:
             return DictionaryAttr.of({key: renamed(item) for key, item in value.entries})
         return ArrayAttr(tuple(map(renamed, value.items))) if isinstance(value, ArrayAttr) else value
 
-    op.attributes = {key: renamed(value) for key, value in op.attributes.items()}
+    rewriter.set_attributes(op, {key: renamed(value) for key, value in op.attributes.items()})

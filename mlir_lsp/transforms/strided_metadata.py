@@ -1,19 +1,20 @@
-"""expand-strided-metadata: a view becomes a memref.reinterpret_cast of its buffer, and arith computes its layout."""
+"""Expands views: each becomes a memref.reinterpret_cast of its buffer, and arith computes its layout."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lsp.dialects.shared.index_lists import mixed, split, static_entries
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.interfaces.constants import Index, constant_integer
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, Shape
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import IN_PLACE, NoMatch, Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index, IndexMath, constant_index
+from mlir_lsp.transforms.index_math import IndexMath
 
 _LISTS = ("offsets", "sizes", "strides")
 
@@ -25,23 +26,31 @@ class _Metadata(NamedTuple):
     strides: Sequence[Index]
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    expansion, block = _Expansion(rewriter, root), root.parent
-    patterns: dict[str, Callable[[Operation], Sequence[Value] | None]] = {
-        "memref.subview": expansion.subview,
-        "memref.expand_shape": expansion.expand_shape,
-        "memref.collapse_shape": expansion.collapse_shape,
-        "memref.extract_strided_metadata": expansion.extract_metadata,
-        "memref.extract_aligned_pointer_as_index": expansion.extract_pointer,
-        "arith.constant": expansion.math.note,
-    }
-    holders = [inner for region in root.regions for inner in region.blocks] or ([block] if block else [])
-    old = {op for holder in holders for top in holder.ops for op in top.walk()}
-    rewriter.apply(dict.fromkeys(patterns, lambda _, op: patterns[op.name](op)), root.walk())
+def expand_strided_metadata(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    expansion = _Expansion(rewriter, root)
+    patterns = Patterns[Rewriter](
+        {
+            "memref.subview": lambda _, op: expansion.subview(op),
+            "memref.expand_shape": lambda _, op: expansion.expand_shape(op),
+            "memref.collapse_shape": lambda _, op: expansion.collapse_shape(op),
+            "memref.extract_strided_metadata": lambda _, op: expansion.extract_metadata(op),
+            "memref.extract_aligned_pointer_as_index": _extract_pointer,
+        }
+    )
+    made = expansion.math.rewrite_in_order(patterns, root.walk())
     # A part of a layout that the type already gives was computed for nothing, as was a view that only fed another.
-    for op in reversed([op for holder in holders for top in holder.ops for op in top.walk() if op not in old]):
+    for op in reversed(made):
         if op not in expansion.unused_views and not any(result.users for result in op.results):
             rewriter.erase(op)
+    return [op for op in made if op.parent]
+
+
+def _extract_pointer(rewriter: Rewriter, op: Operation) -> Replacement:
+    cast = op.operands[0].defining_op
+    if not cast or cast.name != "memref.reinterpret_cast":
+        raise NoMatch("its operand is not an expanded view")
+    rewriter.set_operand(op, 0, cast.operands[0])
+    return IN_PLACE
 
 
 class _Expansion:
@@ -104,7 +113,7 @@ class _Expansion:
     def _fold_affine_sizes(self, view: Value, sizes: Sequence[Index]) -> None:
         """The memref.dim of a subview can be an affine symbol where that of a cast cannot."""
         for dim in [user for user in view.users if user.name == "memref.dim"]:
-            axis = constant_index(dim.operands[1])
+            axis = constant_integer(dim.operands[1])
             is_symbol = any(user.definition.dialect == "affine" for user in dim.result.users)
             if is_symbol and axis is not None and 0 <= axis < len(sizes):
                 self.rewriter.replace(dim, [self.math.value(sizes[axis])])
@@ -163,16 +172,12 @@ class _Expansion:
                 stride = self.rewriter.select(is_unit, *self.math.values([stride, source.strides[axis]]))
         return stride
 
-    def extract_metadata(self, op: Operation) -> Sequence[Value] | None:
+    def extract_metadata(self, op: Operation) -> Sequence[Value]:
         cast = op.operands[0].defining_op
         if not (cast and cast.name == "memref.reinterpret_cast" and _is_strided(cast.operands[0])):
-            return None
+            raise NoMatch("its operand is not an expanded view")
         base, offset, sizes, strides = self._metadata(cast.result)
         return [base, *self.math.values([offset, *sizes, *strides])]
-
-    def extract_pointer(self, op: Operation) -> None:
-        if (cast := op.operands[0].defining_op) and cast.name == "memref.reinterpret_cast":
-            self.rewriter.set_operand(op, 0, cast.operands[0])
 
 
 def _is_strided(memref: Value) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from mlir_lsp.ir.attributes import Attribute, IntegerAttr, SymbolRefAttr
+from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.verify.names import enclosing
 from mlir_lsp.verify.symbols import Lookup, SymbolTables
@@ -68,14 +68,6 @@ class Context:
     def definer(self, value: Value) -> Operation | None:
         owner = self.owner(value)
         return owner if isinstance(owner, Operation) and self.is_sound(owner) else None
-
-    def constant(self, value: Value) -> Attribute | None:
-        op = self.definer(value)
-        return op.attributes.get("value") if op and op.has_trait("ConstantLike") else None
-
-    def constant_integer(self, value: Value) -> int | None:
-        found = self.constant(value)
-        return found.value if isinstance(found, IntegerAttr) else None
 
     def parent(self, node: Operation | Block | None = None) -> Operation | None:
         """Returns the parent op of `node`, or of the op being checked. Its name and traits need no Context."""

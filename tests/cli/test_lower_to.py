@@ -39,11 +39,11 @@ def test_lines_name_their_source(command, level, product):
 
 
 def test_a_pass_that_leaves_invalid_ir_is_named_at_the_source(command, monkeypatch):
-    def spoil(root, rewriter, options):
+    def spoil(rewriter, root):
         product = next(op for op in root.walk() if op.name == "arith.mulf")
         rewriter.set_operands(product, product.operands[:1])
 
-    monkeypatch.setattr(cse, "run", spoil)
+    monkeypatch.setattr(cse, "eliminate_common_subexpressions", spoil)
     flags = "--convert-elementwise-to-linalg --one-shot-bufferize --convert-linalg-to-loops --cse --lower-to=llvm"
     status, _, err = command("opt", MATMUL, *flags.split())
     assert status == 1 and ".mlir:4:3:" in err and "'cse' left invalid IR" in err

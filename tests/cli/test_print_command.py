@@ -13,7 +13,7 @@ from support.running import output_of
 from mlir_lsp.cli.main import main
 from mlir_lsp.pipeline.manager import Step
 from mlir_lsp.pipeline.old_names import REMOVED, RENAMED
-from mlir_lsp.pipeline.registry import PASSES
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.pipeline.shell import Input, piped
 from mlir_lsp.pipeline.upstream import OURS_ALONE, CommandWriter
 
@@ -143,7 +143,9 @@ def test_mlir_opt_takes_every_pass_and_option_that_we_hand_it():
     root = module_of("func.func @f() { return }").op
     writer = CommandWriter(Input("func.func @f() { return }", None))
     for pass_ in PASSES.values():
-        writer.before(Step(pass_, pass_.with_defaults({}), ("func.func",)), root)
+        writer.before(
+            Step(pass_.with_options({option.name: option.default for option in pass_.options}), ("func.func",)), root
+        )
         writer.after()
     text, omitted = writer.command()
     assert "llvm.func @f" in paste(text)

@@ -9,12 +9,12 @@ import re
 from itertools import count
 
 import pytest
-from support import module_of
+from support import module_of, steps_named
 from support.mlir_running import printed_under_mlir
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.pipeline.manager import PassManager, Step, steps_named
-from mlir_lsp.pipeline.registry import PASSES
+from mlir_lsp.pipeline.manager import PassManager, Step
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.syntax.printer import print_module
 
 SIZES = (2, 4)
@@ -301,7 +301,9 @@ def output_of(text, options):
     """Each allocation prints MADE, and each deallocation FREED."""
     module = module_of(text)
     bufferize = Step(
-        PASSES["one-shot-bufferize"], {"bufferize-function-boundaries": True, "free-buffers": True, **options}
+        PASSES["one-shot-bufferize"].with_options(
+            {"bufferize-function-boundaries": True, "free-buffers": True, **options}
+        )
     )
     steps = [*steps_named("convert-elementwise-to-linalg"), bufferize, *steps_named("convert-linalg-to-loops")]
     PassManager(module, bundled_registry()).run(steps)

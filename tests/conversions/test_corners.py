@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from support import mlir_reads, module_of
+from support import mlir_reads, module_of, steps_named
 from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.leftovers import missing_passes
-from mlir_lsp.pipeline.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.pipeline.parsing import parse_pipeline
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.syntax.printer import print_module

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
-from support import mlir_reads, module_of
+from support import mlir_reads, module_of, steps_named
 from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.pipeline.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.syntax.printer import print_module
 
 PROGRAMS = Path(__file__).parent.parent / "execution" / "programs"

@@ -1,10 +1,10 @@
 """Lowered programs compute what Python says they should. MLIR's own tools take them the rest of the way."""
 
-from support import module_of
+from support import module_of, steps_named
 from support.mlir_running import printed_under_mlir
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.pipeline.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.syntax.printer import print_module
 
 PASSES = ("expand-strided-metadata", "lower-affine", "convert-scf-to-cf")

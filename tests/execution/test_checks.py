@@ -1,9 +1,9 @@
 import pytest
-from support import module_of
+from support import module_of, steps_named
 from support.running import output_of, run
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.pipeline.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager
 
 
 def function(line):

@@ -4,14 +4,13 @@ import subprocess
 
 import numpy
 import pytest
-from support import mlir_tool, module_of
+from support import mlir_tool, module_of, steps_named
 from support import vector_cases as cases
 from support.hiding import with_hidden_constants
 from support.running import output_of, run
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.pipeline.manager import PassManager, Step
-from mlir_lsp.pipeline.registry import PASSES
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.syntax.printer import print_module
 
 MOVES = (cases.transpose, cases.shape_cast, cases.broadcast, cases.shuffle, cases.interleave, cases.positions)
@@ -29,8 +28,8 @@ def program(writers, elements, seed=0):
 
 
 def after(text, *names, **options):
-    module, settings = module_of(text), {name.replace("_", "-"): value for name, value in options.items()}
-    PassManager(module, bundled_registry()).run(Step(PASSES[name], settings) for name in names)
+    module = module_of(text)
+    PassManager(module, bundled_registry()).run(steps_named(*names, **options))
     return print_module(module, bundled_registry())
 
 

@@ -7,7 +7,8 @@ from support import analysed, errors
 
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
 from mlir_lsp.ir.attributes import UNIT
-from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.pipeline.base import Pass
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.faults import Cancelled
 
@@ -185,10 +186,14 @@ def test_an_op_that_vanishes_leaves_its_comments():
 def module_pass(monkeypatch):
     def install(action):
         class Custom(Pass):
-            def run(self, root, rewriter, options):
+            name = "my-pass"
+            applies_to = ("func",)
+            scope = "module"
+
+            def run(self, rewriter, root):
                 action(root, rewriter)
 
-        monkeypatch.setitem(PASSES, "my-pass", Custom("my-pass", "", "", ("func",), scope="module"))
+        monkeypatch.setitem(PASSES, "my-pass", Custom())
 
     return install
 
@@ -208,7 +213,7 @@ TWO_FUNCTIONS = """
 def test_any_pass_gets_its_edits(module_pass):
     def action(root, rewriter):
         f, g = root.body.ops
-        g.attributes["marked"] = UNIT
+        rewriter.set_attributes(g, {"marked": UNIT})
         rewriter.before(f).move(g)
 
     module_pass(action)
@@ -226,7 +231,7 @@ def test_any_pass_gets_its_edits(module_pass):
 
 
 def test_a_module_that_gains_an_attribute_is_written_out(module_pass):
-    module_pass(lambda root, rewriter: root.attributes.update({"my.mark": UNIT}))
+    module_pass(lambda root, rewriter: rewriter.set_attributes(root, {"my.mark": UNIT}))
     after = """
         // A header.
 

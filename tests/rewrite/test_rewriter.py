@@ -1,15 +1,14 @@
 from collections import Counter
 
 import pytest
-from support import module_of
+from support import module_of, rewriter_for, steps_named
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
-from mlir_lsp.pipeline.manager import PassManager, Step, steps_named
-from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
-from mlir_lsp.pipeline.registry import PASSES, Option, Pass
-from mlir_lsp.rewrite.errors import PassError, PipelineError
-from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.pipeline.manager import PassManager
+from mlir_lsp.rewrite.cloning import clone_module
+from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import StillInUse
 from mlir_lsp.syntax.printer import print_module
 
 TEXT = """func.func @f(%a: memref<8xindex>, %n: index) -> index {
@@ -27,10 +26,6 @@ def find(module, name):
     return next(op for op in module.op.walk() if op.name == name)
 
 
-def rewriter(*loaded):
-    return Rewriter(bundled_registry(), loaded, "my-pass")
-
-
 def assert_consistent(module):
     ops = list(module.op.walk())
     blocks = [block for op in ops for region in op.regions for block in region.blocks]
@@ -43,7 +38,7 @@ def assert_consistent(module):
 
 def test_a_replacement_takes_the_name_and_the_origin():
     module = module_of(TEXT)
-    old, b = find(module, "arith.addi"), rewriter("arith")
+    old, b = find(module, "arith.addi"), rewriter_for("arith")
     b.replace(old, [b.at(old).binary("arith.muli", old.operands[0], b.index(2))])
     assert "%sum = arith.muli %n, %c2" in print_module(module, bundled_registry())
     assert TEXT[slice(*find(module, "arith.muli").origin)] == "%sum = arith.addi %n, %n : index"
@@ -53,7 +48,7 @@ def test_a_replacement_takes_the_name_and_the_origin():
 def test_a_clone_uses_its_own_values():
     module = module_of(TEXT)
     loop, n = find(module, "affine.for"), find(module, "func.func").body.arguments[1]
-    copy = rewriter().after(loop).clone(loop, {loop.operands[1]: n})
+    copy = rewriter_for().after(loop).clone(loop, {loop.operands[1]: n})
     assert copy.operands == [n, n]
     assert copy.body.ops[0].operands[1] is copy.body.arguments[0] is not loop.body.arguments[0]
     assert_consistent(module)
@@ -61,15 +56,15 @@ def test_a_clone_uses_its_own_values():
 
 def test_operands_by_group_set_segment_sizes():
     n = find(module_of(TEXT), "func.func").body.arguments[1]
-    op = rewriter("cf").create("cf.cond_br", {"falseDestOperands": [n, n], "condition": n})
+    op = rewriter_for("cf").create("cf.cond_br", {"falseDestOperands": [n, n], "condition": n})
     assert op.attributes[OPERAND_SEGMENTS].values == (1, 0, 2)
 
 
 def test_a_dialect_that_is_not_loaded_is_explained():
     with pytest.raises(PassError, match=r"'my-pass' builds 'cf.br'.*not loaded.*registered.*dependent dialects"):
-        rewriter("arith").create("cf.br")
+        rewriter_for("arith").create("cf.br")
     with pytest.raises(PassError, match="'mine' is not known"):
-        rewriter("mine").create("mine.op")
+        rewriter_for("mine").create("mine.op")
 
 
 def test_passes_keep_users_right_in_long_blocks():
@@ -87,65 +82,32 @@ def test_passes_keep_users_right_in_long_blocks():
     assert seen == ["lower-affine", "convert-scf-to-cf"]
 
 
-def custom_pass(action, **fields):
-    class Custom(Pass):
-        def run(self, root, rewriter, options):
-            action(root, rewriter)
-
-    return Step(Custom("my-pass", "", "", (), **fields))
-
-
-def test_invalid_ir_is_blamed_on_the_pass_at_the_source():
+def test_an_op_with_uses_is_not_erased():
     module = module_of(TEXT)
-    load = find(module, "affine.load")
-    step = custom_pass(lambda root, b: b.after(find(module, "affine.for")).move(load))
-    with pytest.raises(PassError, match="'my-pass' left invalid IR") as caught:
-        PassManager(module, bundled_registry()).run([step])
-    assert TEXT[slice(*caught.value.origin)].startswith(("%x = affine.load", "affine.yield"))
+    before = print_module(module, bundled_registry())
+    with pytest.raises(StillInUse, match=r"'affine.for' still uses %sum"):
+        rewriter_for().erase(find(module, "arith.addi"))
+    assert print_module(module, bundled_registry()) == before
+    rewriter_for().erase(*find(module, "func.func").body.ops)
+    assert_consistent(module)
 
 
-def test_function_passes_are_nested():
-    module, seen = module_of(TEXT + f"module @inner {{ {TEXT.replace('@f', '@g')} }}"), []
-    step = custom_pass(lambda root, b: seen.append(root.symbol_name), scope="function")
-    PassManager(module, bundled_registry()).run([step, step._replace(nesting=("builtin.module", "func.func"))])
-    assert seen == ["f", "g", "g"]
+def test_result_types_are_inferred():
+    module = module_of(TEXT)
+    memref, n = find(module, "func.func").body.arguments
+    b = rewriter_for("arith", "memref").at(find(module, "arith.addi"))
+    made = [b.compare("eq", n, n), b.value("memref.load", [memref, n]), b.value("memref.rank", [memref])]
+    assert [str(value.type) for value in made] == ["i1", "index", "index"]
+    with pytest.raises(KeyError, match="out"):
+        b.value("arith.index_cast", [n])
 
 
-def test_an_opaque_op_is_named():
-    module = module_of(TEXT.replace("  return", "  mine.op %n\n  return"))
-    with pytest.raises(PassError, match=r"'lower-affine' cannot run: 'mine.op' is in a custom syntax"):
-        PassManager(module, bundled_registry()).run(steps_named("lower-affine"))
-
-
-@pytest.fixture
-def tile(monkeypatch):
-    options = (Option("size", 1, ""), Option("sizes", (), ""), Option("full", False, ""), Option("tag", "", ""))
-    monkeypatch.setitem(PASSES, "tile", Pass("tile", "", "", (), options=options))
-
-
-def test_pipelines_and_options(tile):
-    steps = parse_pipeline("builtin.module( func.func(lower-affine, tile{size=4 full}), tile{ tag='a b' sizes=2,3 })")
-    assert [(step.pass_.name, step.nesting, dict(step.options)) for step in steps] == [
-        ("lower-affine", ("func.func",), {}),
-        ("tile", ("func.func",), {"size": 4, "full": True}),
-        ("tile", (), {"tag": "a b", "sizes": (2, 3)}),
-    ]
-    assert parse_step("tile", "tag= full=false sizes={8}").options == {"tag": "", "full": False, "sizes": (8,)}
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("lower-affine", r"must be wrapped.*builtin.module\(lower-affine\)"),
-        ("", "must be wrapped"),
-        ("builtin.module(lower-afine)", "did you mean 'lower-affine'"),
-        ("builtin.module(tile", "ends too soon"),
-        ("builtin.module(tile;)", "unexpected ';"),
-        ("builtin.module(tile(size))", "options in braces"),
-        ("builtin.module(tile{width=1})", "no such option 'width' of 'tile': it has size, sizes"),
-        ("builtin.module(tile{size=big})", "takes an integer, not 'big'"),
-    ],
-)
-def test_a_wrong_pipeline_says_why(tile, text, message):
-    with pytest.raises(PipelineError, match=message):
-        parse_pipeline(text)
+def test_a_cloned_module_is_independent():
+    module = module_of(TEXT + "mine.opaque <what ever>\n")
+    before = print_module(module, bundled_registry())
+    copy = clone_module(module)
+    assert print_module(copy, bundled_registry()) == before
+    PassManager(copy, bundled_registry()).run(steps_named("lower-affine"), find(copy, "func.func"))
+    assert "scf.for" in print_module(copy, bundled_registry())
+    assert print_module(module, bundled_registry()) == before
+    assert_consistent(module)

@@ -11,6 +11,10 @@ import pytest
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.splitting import MARKER
+from mlir_lsp.pipeline.manager import Step
+from mlir_lsp.pipeline.passes import PASSES
+from mlir_lsp.rewrite.context import RewriteContext
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.source.diagnostics import Severity
 from mlir_lsp.syntax.printer import print_module
 from mlir_lsp.verify.copies import take_module
@@ -55,6 +59,17 @@ def module_of(text):
     document = analysed(text)
     assert not errors(document)
     return take_module(document.parts[0])
+
+
+def steps_named(*names, **options):
+    """Each pass takes those of the options, spelled as in Python, that it has."""
+    given = {name.replace("_", "-"): value for name, value in options.items()}
+    passes = [PASSES[name] for name in names]
+    return [Step(p.with_options({o.name: given[o.name] for o in p.options if o.name in given})) for p in passes]
+
+
+def rewriter_for(*dialects):
+    return Rewriter(RewriteContext(bundled_registry(), {"builtin", *dialects}, "my-pass"))
 
 
 def reprinted(text, generic=False):

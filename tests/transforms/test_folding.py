@@ -4,11 +4,11 @@ import re
 from itertools import product
 
 import pytest
-from support import module_of
+from support import module_of, steps_named
 from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.pipeline.manager import PassManager, steps_named
+from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.syntax.printer import print_module
 
 TOTAL = ("addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui")

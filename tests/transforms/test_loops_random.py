@@ -6,7 +6,7 @@ MLIR_LSP_PROGRAMS=300 makes it a long search, with other programs each time.
 import os
 
 from hypothesis import Phase, event, given, settings
-from support import module_of
+from support import module_of, rewriter_for
 from support.affine_programs import kernels, program
 from support.mlir_running import printed_under_mlir, tool_output
 from support.running import output_of
@@ -16,7 +16,6 @@ from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.pipeline.parsing import parse_pipeline
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.syntax.printer import print_module
 
 PROGRAMS = int(os.environ.get("MLIR_LSP_PROGRAMS", 0))
@@ -44,7 +43,7 @@ TO_LLVM = (
 
 def reverse_parallel_work(module):
     """In their usual order, iterations that were wrongly called independent would still give the right result."""
-    rewriter = Rewriter(bundled_registry(), {"affine", "arith"}, "reverse")
+    rewriter = rewriter_for("affine", "arith")
     for op in list(module.op.walk()):
         if op.name == "scf.parallel":
             ranges = zip(op.body.arguments, *map(op.operand_group, ("lowerBound", "upperBound", "step")), strict=True)

@@ -12,13 +12,13 @@ from mlir_lsp.conversions.bufferize.buffers import (
 )
 from mlir_lsp.conversions.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order, may_run_late, path_to
 from mlir_lsp.conversions.bufferize.local_views import local_views
+from mlir_lsp.conversions.bufferize.options import BufferizationOptions
 from mlir_lsp.conversions.bufferize.sharing import Sharing
 from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import MemRefType, Type
-from mlir_lsp.pipeline.registry import Options
-from mlir_lsp.rewrite.errors import PassError, Refusal
+from mlir_lsp.rewrite.errors import NotLowered, PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.tensor_ops import is_structured, is_tensor, maps_over_tensors, touches_tensors
 
@@ -35,11 +35,15 @@ def tensor_positions(values: Sequence[Value]) -> list[int]:
 
 class Analysis(Sharing):
     def __init__(
-        self, rewriter: Rewriter, root: Operation, callees: Mapping[Operation, Convention], options: Options
+        self,
+        rewriter: Rewriter,
+        root: Operation,
+        callees: Mapping[Operation, Convention],
+        options: BufferizationOptions,
     ) -> None:
-        super().__init__(rewriter, root, options["copy-before-write"])
-        self.callees, self.allows_unknown = callees, options["allow-unknown-ops"]
-        self.allows_new_buffers_from_loops = options["allow-return-allocs-from-loops"]
+        super().__init__(rewriter, root, options.copy_before_write)
+        self.callees, self.allows_unknown = callees, options.allow_unknown_ops
+        self.allows_new_buffers_from_loops = options.allow_return_allocs_from_loops
         #: Ops that stay on tensors.
         self.foreign: set[Operation] = set()
         #: Reshapes that copy their source if its layout turns out not to allow a view.
@@ -114,7 +118,7 @@ class Analysis(Sharing):
         is_branch = any(is_tensor(argument) for block in op.successors for argument in block.arguments)
         if is_branch or not (self.allows_unknown or op.name in _BOUNDARY):
             cure = ": run convert-elementwise-to-linalg first" if maps_over_tensors(op) else ""
-            raise PassError(f"'{op.name}' on tensors cannot be bufferized{cure}", op.origin)
+            raise NotLowered(f"'{op.name}' on tensors cannot be bufferized{cure}", op)
         self.foreign.add(op)
         for operand in filter(is_tensor, op.operands):
             self.escape(operand)

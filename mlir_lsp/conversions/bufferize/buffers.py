@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.interfaces.constants import Index, folded_index
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import FunctionType
-from mlir_lsp.transforms.index_math import Index, constant_index
 
 #: The offsets, sizes and strides of a slice. Equal keys name the same elements.
 SliceKey = tuple[Index, ...]
@@ -79,11 +79,7 @@ def one_of(buffers: Iterable[Buffer]) -> Buffer:
 
 
 def slice_key(op: Operation) -> SliceKey:
-    def folded(entry: Index) -> Index:
-        known = constant_index(entry) if isinstance(entry, Value) else None
-        return entry if known is None else known
-
-    return tuple(folded(entry) for entries in mixed_slice(op) for entry in entries)
+    return tuple(folded_index(entry) for entries in mixed_slice(op) for entry in entries)
 
 
 def may_repeat_elements(slice_: Operation) -> bool:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 
-from mlir_lsp.conversions.bufferize.memrefs import dense_type
+from mlir_lsp.dialects.memref.view_types import dense_type
 from mlir_lsp.dialects.shared.sizes import ranked, spelled
+from mlir_lsp.interfaces.calls import nearest_symbol_table
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.rewrite.rewriter import Rewriter
@@ -19,7 +20,7 @@ class Constants:
         self._numbers: dict[tuple[Operation, str], Iterator[int]] = defaultdict(count)
 
     def buffer_of(self, constant: Operation) -> Value:
-        table = next(op for op in constant.ancestors() if op.has_trait("SymbolTable"))
+        table = nearest_symbol_table(constant)
         key = table, constant.attributes["value"]
         if key not in self._names:
             self._names[key] = self._define(table, constant)
@@ -43,6 +44,6 @@ class Constants:
             "constant": UNIT,
             **({"alignment": IntegerAttr(self.alignment)} if self.alignment else {}),
         }
-        with self.rewriter.excursion() as b:
+        with self.rewriter.insertion_guard() as b:
             b.at_start(table.body).create("memref.global", attributes=attributes)
         return name

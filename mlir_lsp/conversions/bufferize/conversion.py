@@ -14,10 +14,8 @@ from mlir_lsp.conversions.bufferize.constants import Constants
 from mlir_lsp.conversions.bufferize.freeing import FREE
 from mlir_lsp.conversions.bufferize.liveness import CHOICES, LOOPS, exits, in_flow_order
 from mlir_lsp.conversions.bufferize.memrefs import (
-    any_layout_type,
     cast,
     common_type,
-    dense_type,
     duplicate,
     duplicate_as,
     surely_collapses,
@@ -26,7 +24,7 @@ from mlir_lsp.conversions.bufferize.memrefs import (
 )
 from mlir_lsp.conversions.bufferize.sharing import INSERTS
 from mlir_lsp.dialects.memref import view_types
-from mlir_lsp.dialects.memref.view_types import any_memref, memref
+from mlir_lsp.dialects.memref.view_types import any_layout_type, any_memref, dense_type, memref
 from mlir_lsp.dialects.shared.destinations import init_positions
 from mlir_lsp.dialects.shared.index_lists import mixed, split
 from mlir_lsp.dialects.shared.reshapes import reassociation
@@ -37,13 +35,13 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32, MemRefType, RankedType, Type
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import IN_PLACE, Patterns, Replacement
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg.building import as_value
 from mlir_lsp.transforms.tensor_ops import is_structured, is_tensor, touches_tensors
 
 _RENAMED = {"tensor.dim": "memref.dim", "tensor.rank": "memref.rank", "tensor.extract": "memref.load"}
 _SLICE_LISTS = ("offsets", "sizes", "strides")
-#: Gives the values that replace the op's results, or None if the op stays.
-_Rule = Callable[[Operation], Sequence[Value] | None]
 
 
 class Conversion:
@@ -55,24 +53,17 @@ class Conversion:
         self._idle = {user for user in users if user.name in INSERTS and analysis.is_in_position(user)}
         #: Deallocations of copies that turned out not to be needed.
         self._needless_frees: set[Operation] = set()
-        self._rules: dict[str, _Rule] = {
+        #: The ops that other ops replace.
+        replaced: dict[str, Callable[[Operation], Sequence[Value]]] = {
             **dict.fromkeys(
                 _RENAMED, lambda op: self.b.create(_RENAMED[op.name], op.operands, op.result_types).results
             ),
-            **dict.fromkeys(WRITERS, lambda op: self._drop_results(op, [op.operands[WRITERS[op.name]]])),
-            **dict.fromkeys(CHOICES, self._choice),
-            **dict.fromkeys(LOOPS, self._loop),
             **dict.fromkeys(INSERTS, self._insert_slice),
             "arith.constant": lambda op: [constants.buffer_of(op)],
-            "arith.select": self._select,
             "bufferization.alloc_tensor": self._alloc_tensor,
             "bufferization.materialize_in_destination": self._materialize,
             "bufferization.to_buffer": self._to_buffer,
             "bufferization.to_tensor": self._to_tensor,
-            "cf.br": lambda op: self._enter(op, op.successors[0].arguments),
-            "func.call": self._call,
-            "scf.forall": self._forall,
-            "scf.while": self._while,
             "tensor.cast": self._cast,
             "tensor.collapse_shape": self._reshape,
             "tensor.empty": lambda op: [self._alloc(op.operands, dense_type(op.result.type))],
@@ -81,8 +72,27 @@ class Conversion:
             "tensor.from_elements": self._from_elements,
             "tensor.insert": self._insert,
             "tensor.reshape": self._reshape,
+        }
+        #: The ops that stay, and get memref types.
+        retyped: dict[str, Callable[[Operation], None]] = {
+            **dict.fromkeys(WRITERS, lambda op: self._drop_results(op, [op.operands[WRITERS[op.name]]])),
+            **dict.fromkeys(CHOICES, self._choice),
+            **dict.fromkeys(LOOPS, self._loop),
+            "arith.select": self._select,
+            "cf.br": lambda op: self._enter(op, op.successors[0].arguments),
+            "func.call": self._call,
+            "scf.forall": self._forall,
+            "scf.while": self._while,
             "vector.mask": self._mask,
         }
+
+        def bufferize(rewriter: Rewriter, op: Operation) -> Replacement:
+            if op.name in replaced:
+                return replaced[op.name](op)
+            retyped[op.name](op)
+            return IN_PLACE
+
+        self._patterns = Patterns(dict.fromkeys((*replaced, *retyped), bufferize))
 
     def convert_regions(self, op: Operation) -> None:
         for region in op.regions:
@@ -100,9 +110,8 @@ class Conversion:
         elif is_structured(op) and op.results:
             self._drop_results(op, [op.operands[index] for index in init_positions(op) or ()])
             self.convert_regions(op)
-        elif op.name in self._rules and (op in self._tensor_types or touches_tensors(op)):
-            if (values := self._rules[op.name](op)) is not None:
-                self.b.replace(op, values)
+        elif self._patterns.for_op(op) and (op in self._tensor_types or touches_tensors(op)):
+            self._patterns.rewrite(self.b, op)
         else:
             self.convert_regions(op)
 
@@ -115,7 +124,7 @@ class Conversion:
     def _drop_results(self, op: Operation, buffers: Sequence[Value]) -> None:
         for result, buffer in zip(op.results, buffers, strict=False):
             self.b.replace_value(result, buffer)
-        op.results = []
+        self.b.erase_results(op)
 
     def _foreign(self, op: Operation) -> None:
         b = self.b
@@ -129,7 +138,7 @@ class Conversion:
         tensors = [value for value in (*entry_arguments(op.regions), *op.results) if is_tensor(value) and value.users]
         for tensor in tensors:
             assert tensor.block is not None
-            (b.after(op) if tensor.defining_op else b.at_start(tensor.block)).origin = op.origin
+            (b.after(op) if tensor.defining_op else b.at_start(tensor.block)).standing_for(op)
             made = b.create("bufferization.to_buffer", (), [self.foreign_type(tensor.type)], {"read_only": UNIT})
             b.replace_uses(tensor, made.result)
             b.set_operands(made, [tensor])
@@ -225,7 +234,7 @@ class Conversion:
         return [made]
 
     def _select(self, op: Operation) -> None:
-        op.result.type = common_type(op.result.type, op.operands[1:])
+        self.b.set_type(op.result, common_type(op.result.type, op.operands[1:]))
         self.pass_as(op, [op.result.type] * 2)
 
     def _to_tensor(self, op: Operation) -> Sequence[Value]:
@@ -248,13 +257,14 @@ class Conversion:
         signature = self.analysis.callees[op].signature
         self.pass_as(op, signature.inputs)
         for result, type_ in zip(op.results, signature.results, strict=True):
-            result.type = type_
+            self.b.set_type(result, type_)
 
     def _choice(self, op: Operation) -> None:
         self.convert_regions(op)
         ends = exits(op)
         for index in tensor_positions(op.results):
-            op.results[index].type = common_type(op.results[index].type, [end.operands[index] for end in ends])
+            result = op.results[index]
+            self.b.set_type(result, common_type(result.type, [end.operands[index] for end in ends]))
         for end in ends:
             self.pass_as(end, op.result_types)
 
@@ -267,7 +277,8 @@ class Conversion:
     def _loop(self, op: Operation) -> None:
         inits = op.operands[len(op.operands) - len(op.results) :]
         for init, argument, result in zip(inits, op.body.arguments[1:], op.results, strict=True):
-            argument.type = result.type = init.type
+            self.b.set_type(argument, init.type)
+            self.b.set_type(result, init.type)
         self.convert_regions(op)
         self.pass_as(op.body.ops[-1], op.result_types)
 
@@ -279,23 +290,25 @@ class Conversion:
                 self.convert(inner)
             self._enter(block.ops[-1], following.arguments)
         for result, type_ in zip(op.results, after.argument_types, strict=True):
-            result.type = type_
+            self.b.set_type(result, type_)
 
     def _enter(self, op: Operation, arguments: Sequence[Value]) -> None:
         """The op passes its last operands to a block. The first op to do so settles their memory spaces."""
         for argument, operand in zip(arguments, op.operands[len(op.operands) - len(arguments) :], strict=True):
             if is_tensor(argument):
-                argument.type = dense_type(argument.type, any_memref(operand.type).space)
+                self.b.set_type(argument, dense_type(argument.type, any_memref(operand.type).space))
         self.pass_as(op, [argument.type for argument in arguments])
 
     def _forall(self, op: Operation) -> None:
         b, body, outputs = self.b, op.body, op.operand_group("outputs")
-        for output in reversed(outputs):
-            b.replace_uses(body.arguments.pop(), output)
+        shared = body.arguments[len(body.arguments) - len(outputs) :]
+        for argument, output in zip(shared, outputs, strict=True):
+            b.replace_uses(argument, output)
+        b.erase_arguments(body, shared)
         self._drop_results(op, outputs)
         b.set_operands(op, op.operands[: len(op.operands) - len(outputs)])
         *bounds, _ = op.attribute(OPERAND_SEGMENTS, DenseArrayAttr).values
-        op.attributes[OPERAND_SEGMENTS] = DenseArrayAttr(I32, (*bounds, 0))
+        b.set_attributes(op, {OPERAND_SEGMENTS: DenseArrayAttr(I32, (*bounds, 0))})
         for insert in list(body.ops[-1].body.ops):
             b.before(body.ops[-1]).move(insert)
         self.convert_regions(op)

@@ -1,4 +1,4 @@
-"""one-shot-bufferize: tensors become memrefs. A write is in place unless the old elements may still be needed."""
+"""Bufferization: tensors become memrefs. A write is in place unless the old elements may still be needed."""
 
 from mlir_lsp.conversions import tensor_to_linalg as from_tensor
 from mlir_lsp.conversions.bufferize import functions
@@ -8,51 +8,47 @@ from mlir_lsp.conversions.bufferize.constants import Constants
 from mlir_lsp.conversions.bufferize.conversion import Conversion
 from mlir_lsp.conversions.bufferize.freeing import FREE, free_buffers, prepare_branches
 from mlir_lsp.conversions.bufferize.liveness import exits
-from mlir_lsp.conversions.bufferize.memrefs import any_layout_type, common_type, dense_type, why_no_memref
+from mlir_lsp.conversions.bufferize.memrefs import common_type, why_no_memref
+from mlir_lsp.conversions.bufferize.options import IDENTITY, INFERRED, BufferizationOptions
+from mlir_lsp.dialects.memref.view_types import any_layout_type, dense_type
 from mlir_lsp.ir.attributes import IntegerAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.rewrite.rewriter import Pattern, Rewriter
+from mlir_lsp.rewrite.patterns import Patterns
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg import packing, winograd
 from mlir_lsp.transforms.linalg.building import payload
 from mlir_lsp.transforms.tensor_ops import is_tensor, touches_tensors
 
-_REWRITTEN_FIRST: dict[str, Pattern] = {
-    **from_tensor.PATTERNS,
-    **packing.PATTERNS,
-    **winograd.PATTERNS,
-}
-_BOUNDARY_LAYOUT, _FOREIGN_LAYOUT = "function-boundary-type-conversion", "unknown-type-conversion"
-_LAYOUT_CHOICES = {_BOUNDARY_LAYOUT: functions.LAYOUTS, _FOREIGN_LAYOUT: (functions.IDENTITY, functions.DYNAMIC)}
+_REWRITTEN_FIRST = Patterns({**from_tensor.PATTERNS, **packing.PATTERNS, **winograd.PATTERNS})
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    _check(root, options)
-    original = set(root.walk())
-    rewriter.apply(_REWRITTEN_FIRST, payload(root))
-    if options["free-buffers"]:
+def bufferize(rewriter: Rewriter, root: Operation, options: BufferizationOptions) -> list[Operation]:
+    _check_types(root)
+    with rewriter.recording() as made:
+        _bufferize(rewriter, root, options)
+    for op in made if options.buffer_alignment else ():
+        if op.name == "memref.alloc":
+            rewriter.set_attributes(op, {"alignment": IntegerAttr(options.buffer_alignment)})
+    return [op for op in made if op.parent]
+
+
+def _bufferize(rewriter: Rewriter, root: Operation, options: BufferizationOptions) -> None:
+    _REWRITTEN_FIRST.apply_once(rewriter, payload(root))
+    if options.free_buffers:
         # The program's own deallocations would free these buffers a second time.
-        rewriter.apply({FREE: lambda rewriter, op: []}, payload(root))
+        rewriter.erase(*(op for op in payload(root) if op.name == FREE))
     for region in [region for op in payload(root) for region in op.regions if len(region.blocks) > 1]:
         if region.parent and any(map(touches_tensors, region.parent.walk())):
             prepare_branches(rewriter, region)
     bufferizer = _Bufferizer(rewriter, options)
-    if options["bufferize-function-boundaries"]:
+    if options.bufferize_function_boundaries:
         bufferizer.functions(payload(root))
     bufferizer.within(root)
-    for op in payload(root) if options["buffer-alignment"] else ():
-        if op.name == "memref.alloc" and op not in original:
-            op.attributes["alignment"] = IntegerAttr(options["buffer-alignment"])
 
 
-def _check(root: Operation, options: Options) -> None:
-    for name, layouts in _LAYOUT_CHOICES.items():
-        if options[name] not in layouts:
-            raise PassError(f"'{name}' must be one of {', '.join(layouts)}, not '{options[name]}'")
-    if (alignment := options["buffer-alignment"]) & (alignment - 1):
-        raise PassError(f"'buffer-alignment' must be a power of two, not {alignment}")
+def _check_types(root: Operation) -> None:
     for op in payload(root):
         arguments = [value for region in op.regions for block in region.blocks for value in block.arguments]
         for tensor in filter(is_tensor, (*op.results, *arguments)):
@@ -61,13 +57,13 @@ def _check(root: Operation, options: Options) -> None:
 
 
 class _Bufferizer:
-    def __init__(self, rewriter: Rewriter, options: Options) -> None:
+    def __init__(self, rewriter: Rewriter, options: BufferizationOptions) -> None:
         self.rewriter, self.options = rewriter, options
-        self.constants = Constants(rewriter, options["buffer-alignment"])
+        self.constants = Constants(rewriter, options.buffer_alignment)
         self.callees: dict[Operation, Convention] = {}
 
     def functions(self, ops: list[Operation]) -> None:
-        layout, callees = self.options[_BOUNDARY_LAYOUT], functions.callees_of(ops)
+        layout, callees = self.options.function_boundary_type_conversion, functions.callees_of(ops)
         on_tensors = [op for op in ops if op.name == "func.func" and touches_tensors(op)]
         conventions = {function: functions.declared_convention(function, layout) for function in on_tensors}
         self.callees = {call: conventions[function] for call, function in callees.items()}
@@ -75,18 +71,21 @@ class _Bufferizer:
         for function in ordered:
             if function.regions[0].blocks:
                 self._function(function, conventions[function], function in recursive)
-            function.attributes["function_type"] = TypeAttr(conventions[function].signature)
+            self.rewriter.set_attributes(function, {"function_type": TypeAttr(conventions[function].signature)})
 
     def _function(self, function: Operation, convention: Convention, is_recursive: bool) -> None:
-        analysis, layout = Analysis(self.rewriter, function, self.callees, self.options), self.options[_BOUNDARY_LAYOUT]
+        analysis, layout = (
+            Analysis(self.rewriter, function, self.callees, self.options),
+            self.options.function_boundary_type_conversion,
+        )
         functions.analyse_function(analysis, function, convention, layout, is_recursive)
         conversion = self._conversion(analysis)
         inputs, results = convention.signature.inputs, convention.signature.results
         for argument, type_ in zip(function.body.arguments, inputs, strict=True):
-            argument.type = type_
+            self.rewriter.set_type(argument, type_)
         conversion.convert_regions(function)
         ends = exits(function)
-        if layout == functions.INFERRED and not is_recursive:
+        if layout == INFERRED and not is_recursive:
             results = tuple(
                 common_type(type_, [end.operands[index] for end in ends]) if index in convention.results else type_
                 for index, type_ in enumerate(results)
@@ -101,7 +100,7 @@ class _Bufferizer:
         self._conversion(analysis).convert_regions(root)
 
     def _conversion(self, analysis: Analysis) -> Conversion:
-        if self.options["free-buffers"]:
+        if self.options.free_buffers:
             free_buffers(analysis)
-        is_dense = self.options[_FOREIGN_LAYOUT] == functions.IDENTITY
+        is_dense = self.options.unknown_type_conversion == IDENTITY
         return Conversion(analysis, self.constants, dense_type if is_dense else any_layout_type)

@@ -18,9 +18,7 @@ FREE = "bufferization.dealloc_tensor"
 def prepare_branches(b: Rewriter, region: Region) -> None:
     """Drops the blocks that cannot be reached, and gives each edge of a choice a block, to copy and free in."""
     reached = set(in_flow_order(region))
-    for op in [op for block in region.blocks if block not in reached for op in block.ops]:
-        b.erase(op)
-    region.blocks = [block for block in region.blocks if block in reached]
+    b.erase_blocks(region, [block for block in region.blocks if block not in reached])
     arrivals = Counter(successor for block in region.blocks for successor in successors(block))
     for block in list(region.blocks):
         is_shared = any(target.arguments or arrivals[target] > 1 for target in successors(block))
@@ -35,9 +33,10 @@ def _split_edges(b: Rewriter, block: Block, branch: Operation) -> None:
         edges.append(b.new_block(edges[-1] if edges else block))
         b.at_end(edges[-1]).create("cf.br", branch.operands[passed], successors=[target])
     b.set_operands(branch, branch.operands[:1])
-    branch.successors, branch.attributes[OPERAND_SEGMENTS] = edges, DenseArrayAttr(I32, (1, 0, 0))
+    b.set_successors(branch, edges)
+    b.set_attributes(branch, {OPERAND_SEGMENTS: DenseArrayAttr(I32, (1, 0, 0))})
     if branch.name == "cf.switch":
-        branch.attributes["case_operand_segments"] = DenseArrayAttr(I32, (0,) * (len(edges) - 1))
+        b.set_attributes(branch, {"case_operand_segments": DenseArrayAttr(I32, (0,) * (len(edges) - 1))})
 
 
 def free_buffers(sharing: Sharing) -> None:

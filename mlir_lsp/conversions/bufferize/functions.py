@@ -6,16 +6,16 @@ from graphlib import CycleError, TopologicalSorter
 from mlir_lsp.conversions.bufferize.analysis import Analysis, has_fixed_layout, tensor_positions
 from mlir_lsp.conversions.bufferize.buffers import Convention, Returned, one_of
 from mlir_lsp.conversions.bufferize.liveness import exits
-from mlir_lsp.conversions.bufferize.memrefs import any_layout_type, dense_type
+from mlir_lsp.conversions.bufferize.options import DYNAMIC, IDENTITY
+from mlir_lsp.dialects.memref.view_types import any_layout_type, dense_type
 from mlir_lsp.dialects.shared.functions import function_type
+from mlir_lsp.interfaces.calls import nearest_symbol_table
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import FALSE, ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType, Type
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.transforms.tensor_ops import TENSORS, touches_tensors
-
-INFERRED, IDENTITY, DYNAMIC = LAYOUTS = ("infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map")
 
 
 def callees_of(ops: Sequence[Operation]) -> dict[Operation, Operation]:
@@ -24,8 +24,7 @@ def callees_of(ops: Sequence[Operation]) -> dict[Operation, Operation]:
     found = {}
     for op in ops:
         reference = op.optional_attribute("value" if op.name == "func.constant" else "callee", SymbolRefAttr)
-        tables = (outer for outer in op.ancestors() if outer.has_trait("SymbolTable"))
-        if reference and (function := functions.get((next(tables, None), reference.path[0]))):
+        if reference and (function := functions.get((nearest_symbol_table(op), reference.path[0]))):
             if op.name != "func.call":
                 raise PassError(f"'{op.name}' of a function on tensors cannot be bufferized", op.origin)
             found[op] = function

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlir_lsp.analysis.accesses import is_memref
 from mlir_lsp.conversions.bufferize.liveness import CHOICES, LOOPS, may_run_late, path_to
 from mlir_lsp.dialects.memref.view_types import AnyMemRef
-from mlir_lsp.ir.attributes import SymbolRefAttr
+from mlir_lsp.interfaces.calls import callee_of
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import element_or_self
 from mlir_lsp.transforms.tensor_ops import is_structured
@@ -80,11 +80,9 @@ class _Follower:
         raise _Escapes
 
     def _may_return(self, call: Operation, view: Value) -> bool:
-        name = call.attribute("callee", SymbolRefAttr).path[0]
-        table = next(outer for outer in call.ancestors() if outer.has_trait("SymbolTable"))
-        callee = next(op for op in table.body.ops if op.symbol_name == name)
+        callee = callee_of(call)
         if not callee.regions[0].blocks:
-            if name.removeprefix("_mlir_ciface_").startswith(_RUNTIME_FUNCTIONS):
+            if (callee.symbol_name or "").removeprefix("_mlir_ciface_").startswith(_RUNTIME_FUNCTIONS):
                 return False
             raise _Escapes
         passed = zip(call.operands, callee.body.arguments, strict=True)

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.casts import cast_obstacle
-from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_memref, collapsed_type
+from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_layout_type, any_memref, collapsed_type, dense_type
 from mlir_lsp.dialects.shared.reshapes import Groups, reassociation_attribute
-from mlir_lsp.ir.attributes import Attribute, StridedLayoutAttr
+from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Region, Value
 from mlir_lsp.ir.types import (
@@ -18,7 +18,6 @@ from mlir_lsp.ir.types import (
     IndexType,
     IntegerType,
     MemRefType,
-    RankedType,
     ShapedType,
     TensorType,
     Type,
@@ -38,19 +37,6 @@ def why_no_memref(tensor: Type) -> str | None:
         return "it is sparse"
     is_storable = isinstance(tensor, ShapedType) and isinstance(tensor.element, _ELEMENTS)
     return None if is_storable else "a memref cannot hold its elements"
-
-
-def dense_type(shaped: Type, space: Attribute | None = None) -> AnyMemRef:
-    assert isinstance(shaped, ShapedType)
-    if isinstance(shaped, RankedType):
-        return MemRefType(shaped.element, shaped.shape, None, space)
-    return UnrankedMemRefType(shaped.element, space)
-
-
-def any_layout_type(shaped: Type, space: Attribute | None = None) -> AnyMemRef:
-    if not isinstance(shaped, RankedType):
-        return dense_type(shaped, space)
-    return MemRefType(shaped.element, shaped.shape, StridedLayoutAttr((None,) * shaped.rank, None), space)
 
 
 def common_type(tensor: Type, memrefs: Sequence[Value]) -> Type:
@@ -139,7 +125,7 @@ def _allocate_unranked(b: Builder, model: Value, type_: UnrankedMemRefType) -> V
     rank, zero, one = b.value("memref.rank", [model], INDEX), b.index(0), b.index(1)
     sizes, body = uninitialised(b, MemRefType(INDEX, (None,)), lambda _: rank), Block([INDEX, INDEX])
     count = b.create("scf.for", [zero, rank, one, one], [INDEX], regions=[Region([body])]).result
-    with b.excursion():
+    with b.insertion_guard():
         dimension, product = body.arguments
         size = b.at_end(body).value("memref.dim", [model, dimension], INDEX)
         b.create("memref.store", [size, sizes, dimension])

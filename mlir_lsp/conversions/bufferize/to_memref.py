@@ -1,4 +1,4 @@
-"""convert-bufferization-to-memref: bufferization.clone and bufferization.dealloc become memref ops."""
+"""bufferization.clone and bufferization.dealloc become memref ops."""
 
 from collections.abc import Sequence
 from functools import partial, reduce
@@ -8,12 +8,14 @@ from mlir_lsp.dialects.memref.view_types import any_memref
 from mlir_lsp.ir.attributes import FALSE, TRUE
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    rewriter.apply({"bufferization.clone": _clone, "bufferization.dealloc": _dealloc}, root.walk())
+def convert_bufferization_to_memref(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({"bufferization.clone": _clone, "bufferization.dealloc": _dealloc}).apply_once(
+        rewriter, root.walk()
+    )
 
 
 def _clone(b: Rewriter, op: Operation) -> Sequence[Value]:
@@ -41,7 +43,7 @@ def _dealloc(b: Rewriter, op: Operation) -> Sequence[Value]:
             condition = b.binary("arith.andi", condition, b.binary("arith.xori", any_of(reasons), b.constant(TRUE)))
         body = Block()
         b.create("scf.if", [condition], regions=[Region([body]), Region()])
-        with b.excursion():
+        with b.insertion_guard():
             b.at_end(body).create("memref.dealloc", [memref])
             b.create("scf.yield")
     return [any_of(claims(address, len(freed))) for address in retained]

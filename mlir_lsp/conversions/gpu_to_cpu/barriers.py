@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lsp.conversions import scf_to_cf
 from mlir_lsp.dialects.shared.enums import enum_case
+from mlir_lsp.interfaces.constants import is_constant
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import FALSE, TRUE, DenseArrayAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -25,6 +26,7 @@ from mlir_lsp.ir.types import (
     VectorType,
 )
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.gpu.kernels import bind_arguments, replace_exits
 
@@ -43,7 +45,7 @@ class Memory:
         self.first_user = launch
 
     def allocate(self, type_: Type, *sizes: Value) -> Value:
-        with self._rewriter.excursion() as rewriter:
+        with self._rewriter.insertion_guard() as rewriter:
             self._buffers.append(rewriter.before(self.first_user).value("memref.alloc", {"dynamicSizes": sizes}, type_))
         return self._buffers[-1]
 
@@ -73,11 +75,13 @@ class Rounds:
     def make_resumable(self, kernel: Operation, thread: Value) -> None:
         """`kernel` is the scf.execute_region with the work of one thread."""
         rewriter, region = self.rewriter, kernel.regions[0]
-        rewriter.apply({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)}, kernel.walk())
+        Patterns[Rewriter]({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)}).apply_once(
+            rewriter, kernel.walk()
+        )
         barriers = [op for op in kernel.walk() if op.name == BARRIER]
         for op in dict.fromkeys(_outermost_within(kernel, barrier) for barrier in barriers):
             if op.definition.dialect == "scf":
-                scf_to_cf.lower_within(op, rewriter)
+                scf_to_cf.convert_scf_to_cf(rewriter, op)
         ends = [block.ops[-1] for block in region.blocks if block.ops[-1].name == "scf.yield"]
         resumptions = [region.blocks[0], *(self._suspend(op, at + 1, kernel, thread) for at, op in enumerate(barriers))]
         self._move_stack_to_heap(kernel, ends)
@@ -129,7 +133,7 @@ class Rounds:
         users.pop(home, None)
         if not users or home is None:
             return
-        if op and op.has_trait("ConstantLike"):
+        if op and is_constant(op):
             rewriter.before(kernel).move(op)
             return
         if value.type is not INDEX and not isinstance(value.type, _STORABLE):
@@ -144,9 +148,9 @@ class Rounds:
 
     def _dispatch(self, region: Region, resumptions: Sequence[Block], thread: Value) -> None:
         """A new entry block, which goes to where the thread stopped."""
-        rewriter, entry, ended = self.rewriter, Block(), region.append(Block())
-        region.blocks.insert(0, entry)
-        entry.parent = region
+        rewriter = self.rewriter
+        ended = rewriter.new_block(region.blocks[-1])
+        entry = rewriter.new_entry_block(region)
         rewriter.at_end(ended).create("scf.yield")
         stored = rewriter.at_end(entry).value("memref.load", [self._states, thread], I32)
         state = rewriter.select(self._is_first, rewriter.integer(0, I32), stored)

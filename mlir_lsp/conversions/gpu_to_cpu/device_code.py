@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.conversions import lower_affine
+from mlir_lsp.conversions.lower_affine import lower_affine
 from mlir_lsp.dialects.gpu import layout
+from mlir_lsp.interfaces.calls import callee_name, defines_function, is_function, symbols_in
 from mlir_lsp.ir.attributes import IntegerAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, bind_arguments, free_name, replace_exits, symbols_in
+from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, bind_arguments, free_name, replace_exits
 from mlir_lsp.transforms.reachability import rename_symbols, symbols_used
 
 NEEDS_A_THREAD = {
@@ -19,25 +21,24 @@ NEEDS_A_THREAD = {
 }
 
 
-def bring_to_host(root: Operation, rewriter: Rewriter) -> None:
+def bring_to_host(rewriter: Rewriter, root: Operation) -> None:
     for module in [op for op in root.walk() if op.name == "builtin.module"]:
         devices = [op for op in module.body.ops if op.name == "gpu.module"]
         taken = symbols_in(module)
         # Outlining copies what a kernel calls, and leaves the original behind.
         originals = [taken[name] for device in devices for name in symbols_in(device) if name in taken]
-        shared = [op for device in devices for op in _make_names_unique(device, taken)]
+        shared = [op for device in devices for op in _make_names_unique(rewriter, device, taken)]
         calls = [op for op in module.walk() if op.name == "gpu.launch_func" and _module_of(op) is module]
         launched = {name for call in calls for name in symbols_used(call)}
         if idle := next((device for device in devices if device.symbol_name not in launched), None):
             raise PassError(
                 f"nothing launches a kernel of @{idle.symbol_name}, so it has no form on the CPU", idle.origin
             )
-        rewriter.apply({"gpu.launch_func": _as_launch}, calls)
+        Patterns({"gpu.launch_func": _as_launch}).apply_once(rewriter, calls)
         for op in shared:
             rewriter.at_end(module.body).move(op)
-        for device in devices:
-            rewriter.erase(device)
-        module.attributes.pop(layout.CONTAINER_MODULE, None)
+        rewriter.erase(*devices)
+        rewriter.set_attributes(module, {layout.CONTAINER_MODULE: None})
         _inline_thread_aware_calls(rewriter, module, [*shared, *originals])
 
 
@@ -45,20 +46,20 @@ def _module_of(op: Operation) -> Operation | None:
     return next((outer for outer in op.ancestors() if outer.name == "builtin.module"), None)
 
 
-def _is_declaration(op: Operation) -> bool:
-    return op.has_trait("FunctionOpInterface") and not op.regions[0].blocks
-
-
-def _make_names_unique(device: Operation, taken: dict[str, Operation]) -> list[Operation]:
+def _make_names_unique(rewriter: Rewriter, device: Operation, taken: dict[str, Operation]) -> list[Operation]:
     """Gives the symbols that go to the host's module. A declaration that it has already is not among them."""
     own, names, moving = symbols_in(device), {}, []
     for name, op in own.items():
-        if op.name == "gpu.func" or layout.is_kernel(op) or (name in taken and _is_declaration(op)):
+        if (
+            op.name == "gpu.func"
+            or layout.is_kernel(op)
+            or (name in taken and is_function(op) and not defines_function(op))
+        ):
             continue
         names[name] = free_name(name, {*taken, *own} - ({name} - taken.keys()))
         taken[names[name]] = op
         moving.append(op)
-    rename_symbols(device, names)
+    rename_symbols(rewriter, device, names)
     return moving
 
 
@@ -74,7 +75,8 @@ def _as_launch(rewriter: Rewriter, call: Operation) -> Sequence[Value]:
     region = _copy_of_body(rewriter, kernel, "gpu.terminator")
     entry = region.blocks[0]
     bind_arguments(rewriter, region, passed)
-    entry.arguments[:0] = [Value(INDEX, entry) for _ in range(layout.leading_argument_count(call))]
+    for index in range(layout.leading_argument_count(call)):
+        rewriter.add_argument(entry, INDEX, index=index)
     groups = {group.name: call.operand_group(group.name) for group in rewriter.definition("gpu.launch").operands}
     operands = {name: [_as_index(rewriter, v) if name[-1] in "XYZ" else v for v in vs] for name, vs in groups.items()}
     attributes = {layout.WORKGROUP_COUNT: IntegerAttr(layout.workgroup_count(kernel))}
@@ -87,9 +89,9 @@ def _as_index(rewriter: Rewriter, size: Value) -> Value:
 
 def _copy_of_body(rewriter: Rewriter, function: Operation, terminator: str) -> Region:
     """With the terminator in the place of each return, and no affine ops: they need the function for a scope."""
-    with rewriter.excursion():
+    with rewriter.insertion_guard():
         copy = rewriter.at_end(Block()).clone(function)
-        lower_affine.run(copy, rewriter, {})
+        lower_affine(rewriter, copy)
         replace_exits(rewriter, copy.regions[0], terminator)
     return rewriter.take_region(copy)
 
@@ -101,7 +103,7 @@ def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, for_kernel
     spent = {op for op in for_kernels if op.symbol_name in aware}
     while pending:
         call, callers = pending.pop()
-        if call.name != "func.call" or (name := call.attribute("callee", SymbolRefAttr).path[0]) not in aware:
+        if call.name != "func.call" or (name := callee_name(call)) not in aware:
             continue
         if name in callers:
             raise PassError(f"@{name} cannot run on the CPU: it is recursive, and uses its thread", call.origin)
@@ -114,8 +116,7 @@ def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, for_kernel
     used = {name for top in module.body.ops if top not in spent for op in top.walk() for name in symbols_used(op)}
     # If the host calls one, all stay, and the op that needs a thread is then refused.
     if used.isdisjoint(function.symbol_name for function in spent):
-        for function in spent:
-            rewriter.erase(function)
+        rewriter.erase(*spent)
 
 
 def _thread_aware_functions(module: Operation) -> dict[str, Operation]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 
-from mlir_lsp.conversions import lower_affine
 from mlir_lsp.conversions.gpu_to_cpu import barriers
+from mlir_lsp.conversions.lower_affine import lower_affine
 from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.dialects.shared.enums import enum_case
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -34,7 +34,7 @@ def run_launch(rewriter: Rewriter, launch: Operation) -> None:
         if op is not launch and op.name in ("gpu.launch", "gpu.launch_func"):
             raise PassError(f"'{op.name}' cannot run on the CPU within a kernel", op.origin)
     # The loops are no affine scope, as the launch is.
-    lower_affine.run(launch, rewriter, {})
+    lower_affine(rewriter, launch)
     memory = barriers.Memory(rewriter.at(launch), launch)
     grid, block = layout.size_operands(launch, layout.BLOCKS), layout.size_operands(launch, layout.THREADS)
     threads = reduce(lambda total, size: rewriter.binary("arith.muli", total, size), block)
@@ -105,7 +105,7 @@ def _place_body(rewriter: Rewriter, launch: Operation, coordinates: _Coordinates
     entry, count = launch.body, layout.leading_argument_count(launch)
     for argument, (name, axis) in zip(entry.arguments, ARGUMENT_OPS[:count], strict=False):
         rewriter.replace_value(argument, coordinates[name]["xyz".index(axis)])
-    entry.arguments = []
+    rewriter.erase_arguments(entry, entry.arguments)
     kernel = rewriter.create("scf.execute_region", regions=[rewriter.take_region(launch)])
     for op in list(kernel.walk()):
         if op.name in coordinates:

@@ -1,28 +1,22 @@
-"""convert-linalg-to-affine-loops: a structured op on memrefs becomes a nest of affine.for.
+"""A structured op on memrefs becomes a nest of affine.for.
 
 Where a dynamic size is no valid affine bound, the nest is of scf.for.
 """
 
 from collections.abc import Sequence
 
-from mlir_lsp.conversions.linalg_to_loops.loops import Loops, Place, lower_to
+from mlir_lsp.conversions.linalg_to_loops.loops import Loops, Place
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import ZERO, AffineMap, Const, Symbol
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.pipeline.registry import Options
-from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index
 from mlir_lsp.transforms.loops.building import correct_roles
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    lower_to(_AffineLoops, root, rewriter)
-
-
-class _AffineLoops(Loops):
+class AffineLoops(Loops):
     access_dialect = "affine"
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""convert-linalg-to-loops: a structured op on memrefs becomes a nest of scf.for."""
+"""A structured op on memrefs becomes a nest of scf.for."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,14 @@ from mlir_lsp.conversions import lower_affine
 from mlir_lsp.conversions.linalg_to_loops.ordering import loop_order
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import IntegerAttr
-from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType
-from mlir_lsp.pipeline.registry import Options
+from mlir_lsp.rewrite.patterns import IN_PLACE, NoMatch, Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.linalg.building import payload
 from mlir_lsp.transforms.linalg.softmax import decompose_softmax
 from mlir_lsp.transforms.tensor_ops import stands_for_loops
@@ -22,29 +23,28 @@ from mlir_lsp.transforms.tensor_ops import stands_for_loops
 Place = tuple[list[Value], dict[str, AffineMap]]
 
 
-def run_together(roots: Sequence[Operation], rewriter: Rewriter, options: Options) -> None:
-    aliases = Aliases(roots[0], options["distinct-arguments"]) if options["rows-innermost"] else None
-    for root in rewriter.each_root(roots):
-        lower_to(Loops, root, rewriter, aliases)
+def convert_linalg_to_loops(
+    rewriter: Rewriter, root: Operation, style: "type[Loops]", aliases: Aliases | None = None
+) -> list[Operation]:
+    """`style` is the kind of loop to build. With `aliases`, loops are reordered where that is safe and quicker."""
+    math = IndexMath(rewriter, root)
 
+    def lower(rewriter: Rewriter, op: Operation) -> Replacement:
+        if not stands_for_loops(op):
+            raise NoMatch("it has a tensor among its operands")
+        for step in decompose_softmax(rewriter, op) if op.name == "linalg.softmax" else [op]:
+            if stands_for_loops(step):
+                loops = (style if style.suits(step) else Loops)(rewriter.at(step), math)
+                loops.lower(step, loop_order(step, aliases) if aliases else ())
+            else:
+                math.note(step)
+        return IN_PLACE
 
-def lower_to(style: "type[Loops]", root: Operation, rewriter: Rewriter, aliases: Aliases | None = None) -> None:
-    """With `aliases`, loops are reordered where that is safe and quicker."""
-    math, ops = IndexMath(rewriter, root), payload(root)[::-1]
-    while ops:
-        op = ops.pop()
-        if op.name == "linalg.softmax" and stands_for_loops(op):
-            ops += reversed(decompose_softmax(rewriter.at(op), op))
-        elif stands_for_loops(op):
-            (style if style.suits(op) else Loops)(rewriter.at(op), math).lower(
-                op, loop_order(op, aliases) if aliases else ()
-            )
-        elif op.name == "arith.constant":
-            math.note(op)
+    return math.rewrite_in_order(Patterns({"LinalgOp": lower, "linalg.softmax": lower}), payload(root))
 
 
 class Loops:
-    """Subclasses build other kinds of loop."""
+    """Builds a nest of scf.for for one op. Subclasses build other kinds of loop."""
 
     access_dialect = "memref"
 
@@ -96,7 +96,7 @@ class Loops:
         return self.enter(self.rewriter.create("scf.for", operands, regions=[Region()]), 1, "scf.yield")[0]
 
     def enter(self, loop: Operation, counters: int, terminator: str) -> list[Value]:
-        body = loop.regions[0].append(Block([INDEX] * counters))
+        body = self.rewriter.new_entry_block(loop.regions[0], [INDEX] * counters)
         self.rewriter.before(self.rewriter.at_end(body).create(terminator))
         return body.arguments
 

@@ -1,22 +1,16 @@
-"""convert-linalg-to-parallel-loops: each run of parallel iterators becomes an scf.parallel, and the rest scf.for."""
+"""Each run of parallel iterators becomes an scf.parallel, and the rest scf.for."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from mlir_lsp.conversions.linalg_to_loops.loops import Loops, lower_to
+from mlir_lsp.conversions.linalg_to_loops.loops import Loops
 from mlir_lsp.dialects.linalg import indexing
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import Dim
 from mlir_lsp.ir.operation import Operation, Region, Value
-from mlir_lsp.pipeline.registry import Options
-from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    lower_to(_ParallelLoops, root, rewriter)
-
-
-class _ParallelLoops(Loops):
+class ParallelLoops(Loops):
     @staticmethod
     def suits(op: Operation) -> bool:
         """A loop may be called parallel although its trips write to one element."""

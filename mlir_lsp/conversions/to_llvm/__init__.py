@@ -1,1 +1,1 @@
-"""convert-to-llvm. To lower more ops, write a module of `@lowers` patterns here, and name it in `driver.MODULES`."""
+"""The lowering to the llvm dialect. To lower one more op, add a `@lowers` pattern to its dialect's module here."""

@@ -7,12 +7,13 @@ from typing import NamedTuple, cast
 from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, is_small_float, lowered_type
+from mlir_lsp.conversions.to_llvm.types import is_small_float, lowered_type
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.shared.enum_cases import case_of
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, IntegerType, MemRefType, Type, VectorType, bit_width, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 
 _ATOMICS = {
     "addf": "fadd",
@@ -51,7 +52,7 @@ def _load(b: Lowering, op: Operation) -> Value:
 
 @lowers("memref.store")
 def _store(b: Lowering, op: Operation) -> None:
-    b.emit("store", [b.lowered(op.operands[0]), _address(b, op)], **_access_attributes(op))
+    b.emit("store", [b.converted(op.operands[0]), _address(b, op)], **_access_attributes(op))
 
 
 @lowers("memref.prefetch")
@@ -64,14 +65,14 @@ def _prefetch(b: Lowering, op: Operation) -> None:
 def _atomic_width(op: Operation) -> int:
     width = bit_width(op.result.type) or 0
     if width < 8 or width & (width - 1) or is_small_float(op.result.type):
-        raise Unsupported(f"LLVM has no atomic operations on '{op.result.type}'")
+        raise NoMatch(f"LLVM has no atomic operations on '{op.result.type}'")
     return width
 
 
 @lowers("memref.atomic_rmw")
 def _atomic(b: Lowering, op: Operation) -> Value:
     kind, width = case_of(op, "kind"), _atomic_width(op)
-    address, value = _address(b, op), b.lowered(op.operands[0])
+    address, value = _address(b, op), b.converted(op.operands[0])
     if kind in _ATOMICS:
         return b.llvm("atomicrmw", [address, value], value.type, bin_op=_ATOMICS[kind], ordering="acq_rel")
 
@@ -87,8 +88,8 @@ def _atomic(b: Lowering, op: Operation) -> Value:
 def _generic_atomic(b: Lowering, op: Operation) -> Value:
     def update(old: Value) -> Value:
         end = op.body.ops[-1]
-        b.inline_block(op.body, [b.as_type(old, op.result.type)])
-        new = b.lowered(end.operands[0])
+        b.inline_block(op.body, [b.materialize(old, op.result.type)])
+        new = b.converted(end.operands[0])
         b.erase(end)
         return new
 
@@ -190,18 +191,18 @@ def _start_transfer(b: Lowering, op: Operation) -> None:
 
     def take_place() -> tuple[Memref, Value]:
         memref = Memref(b, rest.pop(0))
-        return memref, memref.address([b.lowered(rest.pop(0)) for _ in memref.strides])
+        return memref, memref.address([b.converted(rest.pop(0)) for _ in memref.strides])
 
     (source, read), (target, written) = take_place(), take_place()
     count, tag, *others = rest
     assert isinstance(tag.type, MemRefType)
     is_dense = all(isinstance(side.type, MemRefType) and side.type.layout is None for side in (source, target))
     if len(others) > tag.type.rank or not is_dense or source.element is not target.element:
-        raise Unsupported("only a transfer without strides, between dense buffers of one element type, is lowered")
-    b.copy_bytes(written, read, b.size_of(source.element, b.lowered(count)))
+        raise NoMatch("only a transfer without strides, between dense buffers of one element type, is lowered")
+    b.copy_bytes(written, read, b.size_of(source.element, b.converted(count)))
 
 
 @lowers("memref.dma_wait")
 def _await_transfer(b: Lowering, op: Operation) -> None:
     if any(user.name.endswith(".dma_start") for user in op.operands[0].users):
-        raise Unsupported("the transfer that it waits for was not lowered")
+        raise NoMatch("the transfer that it waits for was not lowered")

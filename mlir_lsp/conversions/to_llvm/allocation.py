@@ -6,8 +6,9 @@ from mlir_lsp.conversions.to_llvm.arith import lowered_constant
 from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, all_sizes, pack, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, address_space, lowered_type, pointer_into
+from mlir_lsp.conversions.to_llvm.types import address_space, lowered_type, pointer_into
 from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.llvm.keywords import LINKAGE
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import (
     UNIT,
@@ -23,6 +24,7 @@ from mlir_lsp.ir.attributes import (
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I8, I32, I64, ComplexType, FloatType, MemRefType, Type, VectorType, bit_width
+from mlir_lsp.rewrite.patterns import NoMatch
 from mlir_lsp.transforms.alloca_scopes import SCOPE, inline_scope
 
 _MALLOC_ALIGNMENT = 16
@@ -45,7 +47,7 @@ def _layout(b: Lowering, type_: MemRefType, dynamic: Sequence[Value]) -> tuple[l
     stated, offset = strides_and_offset(type_) or ((), None)
     strides = [stride for stride in stated if stride is not None and stride >= 0]
     if offset is None or offset < 0 or len(strides) < len(sizes):
-        raise Unsupported(f"the layout of '{type_}' does not say how large its buffer is")
+        raise NoMatch(f"the layout of '{type_}' does not say how large its buffer is")
     count: Operand = offset + 1
     for size, stride in zip(sizes, strides, strict=True):
         count = b.add(count, b.multiply(size, stride))
@@ -124,7 +126,7 @@ def _global(b: Lowering, op: Operation) -> None:
     attributes: dict[str, Attribute | str] = {
         **{name: op.attributes[name] for name in ("constant", "alignment") if name in op.attributes},
         "global_type": TypeAttr(type_),
-        "linkage": "external" if is_public else "private",
+        "linkage": LINKAGE.attribute("external" if is_public else "private"),
         "addr_space": IntegerAttr(address_space(memref), I32),
     }
     if initial not in (None, UNIT):
@@ -137,7 +139,7 @@ def _global(b: Lowering, op: Operation) -> None:
 
 def _global_type(memref: MemRefType) -> Type:
     if memref.layout is not None and strides_and_offset(memref) != strides_and_offset(MemRefType(I8, memref.shape)):
-        raise Unsupported(f"the elements of '{memref}' do not lie in row-major order")
+        raise NoMatch(f"the elements of '{memref}' do not lie in row-major order")
     type_ = lowered_type(memref.element)
     for size in reversed(memref.shape):
         type_ = llvm.array(size or 0, type_)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers, lowers_rows
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.shared.enum_cases import case_of
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.attributes import (
     Attribute,
     DenseElementsAttr,
@@ -16,6 +16,7 @@ from mlir_lsp.ir.attributes import (
 )
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I64, INDEX, IntegerType, Type, bit_width, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 
 #: Ops with a counterpart that takes the same operands.
 DIRECT = {
@@ -105,7 +106,7 @@ def _bitcast(b: Lowering, op: Operation, operands: Sequence[Value], types: Seque
 @lowers_rows("arith.index_cast", "arith.index_castui", "index.casts", "index.castu")
 def _index_cast(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> Value:
     if llvm.is_struct(types[0]) and {bit_width(element_or_self(v.type)) for v in (*op.operands, op.result)} != {64}:
-        raise Unsupported("the elements of a memref cannot change their width")
+        raise NoMatch("the elements of a memref cannot change their width")
     return b.resize(operands[0], element_or_self(types[0]), signed=op.name in ("arith.index_cast", "index.casts"))
 
 

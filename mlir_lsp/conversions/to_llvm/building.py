@@ -1,18 +1,20 @@
 """Builds ops of the llvm dialect."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from mlir_lsp.conversions.to_llvm.types import Unsupported, member_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type, member_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
-from mlir_lsp.dialects.shared.enum_cases import enum_attribute
+from mlir_lsp.dialects.shared.enums import enum_attribute
+from mlir_lsp.interfaces.constants import folded_index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.floats import float_attr
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import I1, I32, I64, FloatType, Type, VectorType, bit_width, element_or_self, shaped_like
-from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.schema.registry import Registry
+from mlir_lsp.rewrite.context import RewriteContext
+from mlir_lsp.rewrite.conversion import ConversionRewriter
+from mlir_lsp.rewrite.patterns import NoMatch
 
 #: An integer that is computed, or known now.
 Operand = Value | int
@@ -23,17 +25,15 @@ _LOOK_BACK = 24
 
 def known(value: Value) -> Operand:
     """A lowered integer, as a number if it is a constant."""
-    maker = value.defining_op
-    held = maker.optional_attribute("value", IntegerAttr) if maker and maker.name == "llvm.mlir.constant" else None
-    return held.value if held else value
+    return folded_index(value) if (op := value.defining_op) and op.name == "llvm.mlir.constant" else value
 
 
-class LlvmBuilder(Rewriter):
-    """Ops are named without `llvm.`. A Python number stands for a constant of the type that is needed."""
+class LlvmBuilder(ConversionRewriter):
+    """Builds llvm ops, named without `llvm.`. A Python number stands for a constant of the type that is needed."""
 
-    def __init__(self, registry: Registry, loaded: Collection[str], pass_name: str) -> None:
-        super().__init__(registry, loaded, pass_name)
-        #: They stand at the start of their function.
+    def __init__(self, context: RewriteContext) -> None:
+        super().__init__(context, lowered_type)
+        #: The constants that `number` has made, which stand at the start of their function.
         self.constants: dict[tuple[Block, Attribute], Value] = {}
 
     def llvm(self, mnemonic: str, operands: Iterable[Value], type_: Type, **attributes: Attribute | str) -> Value:
@@ -42,13 +42,15 @@ class LlvmBuilder(Rewriter):
     def emit(
         self, mnemonic: str, operands: Iterable[Value], types: Sequence[Type] = (), /, **attributes: Attribute | str
     ) -> Operation:
-        """An attribute that is given as a string is the case of an enum."""
-        name = f"llvm.{mnemonic}"
-        built = {
-            key: enum_attribute(self.definition(name), key, value.split()) if isinstance(value, str) else value
+        return self.create(f"llvm.{mnemonic}", operands, types, self.spelled(mnemonic, attributes))
+
+    def spelled(self, mnemonic: str, attributes: Mapping[str, Attribute | str]) -> dict[str, Attribute]:
+        """The op's attributes, where a string stands for the cases of an enum."""
+        definition = self.definition(f"llvm.{mnemonic}")
+        return {
+            key: enum_attribute(definition, key, value.split()) if isinstance(value, str) else value
             for key, value in attributes.items()
         }
-        return self.create(name, operands, types, built)
 
     def number(self, value: float, type_: Type = I64) -> Value:
         """In every lane, for a vector."""
@@ -60,14 +62,14 @@ class LlvmBuilder(Rewriter):
         else:
             attribute, name = IntegerAttr(wrap_integer(int(value), type_), type_), f"%c{value}_{type_}"
         entry = self._entry_block()
-        if (entry, attribute) not in self.constants:
-            with self.excursion():
+        if (entry, attribute) not in self.constants or self.constants[entry, attribute].block is None:
+            with self.insertion_guard():
                 made = self.at_start(entry).value("llvm.mlir.constant", (), type_, {"value": attribute}, name)
             self.constants[entry, attribute] = made
         return self.constants[entry, attribute]
 
     def _entry_block(self) -> Block:
-        block = (self.anchor and self.anchor.parent) or self.block
+        block = self.insertion_block
         while (holder := block.parent_op) and holder.parent and not holder.has_trait("IsIsolatedFromAbove"):
             block = holder.parent
         return block.parent.blocks[0] if block.parent else block
@@ -151,7 +153,7 @@ class LlvmBuilder(Rewriter):
         if not isinstance(type_, VectorType):
             return compute(*operands)
         if type_.scalable:
-            raise Unsupported("it is computed lane by lane, which needs a vector of a fixed size")
+            raise NoMatch("it is computed lane by lane, which needs a vector of a fixed size")
         whole = self.poison(type_)
         for index in range(type_.shape[0]):
             lane = compute(*(self.lane(operand, index) for operand in operands))
@@ -207,11 +209,11 @@ class LlvmBuilder(Rewriter):
 
     def cut(self) -> tuple[Block, Block]:
         """Splits the block at the insertion point. Building goes on at the end of the first half."""
-        head = (self.anchor and self.anchor.parent) or self.block
+        head = self.insertion_block
         holder = head.parent_op
         if not holder or holder.name not in ("llvm.func", "func.func", "gpu.func", "scf.execute_region"):
             inside = f"'{holder.name}'" if holder else "its region"
-            raise Unsupported(f"it needs blocks of its own, which {inside} cannot hold; lower that first")
+            raise NoMatch(f"it needs blocks of its own, which {inside} cannot hold; lower that first")
         tail = self.split_block(head, self.anchor)
         self.at_end(head)
         return head, tail

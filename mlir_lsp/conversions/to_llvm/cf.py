@@ -1,10 +1,11 @@
 """Branches, assertions, and the ub dialect."""
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.rewrite.patterns import NoMatch
 
 _BRANCHES = {"cf.br": "llvm.br", "cf.cond_br": "llvm.cond_br", "cf.switch": "llvm.switch"}
 
@@ -18,7 +19,7 @@ def _branch(b: Lowering, op: Operation) -> None:
         _convert_blocks(b, region)
     passed = [type_ for block in op.successors for type_ in block.argument_types]
     if any(lowered_type(type_) is not type_ for type_ in passed):
-        raise Unsupported("another branch of its region cannot be converted")
+        raise NoMatch("another branch of its region cannot be converted")
     # The two dialects give these ops' attributes the same names.
     b.at(op).create(_BRANCHES[op.name], b.operands(op), (), op.attributes, successors=op.successors)
 
@@ -29,16 +30,13 @@ def _convert_blocks(b: Lowering, region: Region) -> None:
     ends = [block.ops[-1] for block in region.blocks if block.ops and block.ops[-1].successors]
     try:
         types = [[lowered_type(type_) for type_ in block.argument_types] for block in later]
-    except Unsupported:
+    except NoMatch:
         return
     if not all(end.name in _BRANCHES or end.definition.dialect == "llvm" for end in ends):
         return
     for block, lowered in zip(later, types, strict=True):
-        b.at_start(block)
-        for index, (old, type_) in enumerate(zip(block.arguments, lowered, strict=True)):
-            if type_ is not old.type:
-                block.arguments[index] = Value(type_, block)
-                b.substitute(old, block.arguments[index])
+        if tuple(lowered) != block.argument_types:
+            b.convert_signature(block, [[type_] for type_ in lowered])
 
 
 @lowers("cf.assert")

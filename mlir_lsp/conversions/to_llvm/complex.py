@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from mlir_lsp.conversions.complex_to_standard import EXPANDED, expand
 from mlir_lsp.conversions.to_llvm.arith import lowered_constant
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type, member_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type, member_type
 from mlir_lsp.ir.attributes import ArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import ComplexType, IntegerType, Type, bit_width
+from mlir_lsp.rewrite.patterns import NoMatch
 
 
 @lowers(*EXPANDED)
@@ -34,18 +35,18 @@ def _constant(b: Lowering, op: Operation) -> Value:
 
 @lowers("complex.re", "complex.im")
 def _part(b: Lowering, op: Operation) -> Value:
-    return b.extract(b.lowered(op.operands[0]), int(op.name == "complex.im"))
+    return b.extract(b.converted(op.operands[0]), int(op.name == "complex.im"))
 
 
 @lowers("complex.bitcast")
 def _bitcast(b: Lowering, op: Operation) -> Value:
     """The real part is the low half."""
-    source, target, value = op.operands[0].type, op.result.type, b.lowered(op.operands[0])
+    source, target, value = op.operands[0].type, op.result.type, b.converted(op.operands[0])
     if source is target:
         return value
     paired = source if isinstance(source, ComplexType) else target
     if not isinstance(paired, ComplexType) or not (width := bit_width(element := lowered_type(paired.element))):
-        raise Unsupported(f"the bits of '{paired}' are not known")
+        raise NoMatch(f"the bits of '{paired}' are not known")
     half, whole = IntegerType(width), IntegerType(2 * width)
     if paired is source:
         low, high = (b.resize(b.cast("bitcast", b.extract(value, n), half), whole, signed=False) for n in range(2))

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers_rows
-from mlir_lsp.conversions.to_llvm.types import Unsupported, is_small_float
-from mlir_lsp.dialects.shared.enum_cases import case_of
+from mlir_lsp.conversions.to_llvm.types import is_small_float
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.floats import FORMATS
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import F32, F64, I32, I64, FloatType, IntegerType, Type, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 
 _NEAREST = "to_nearest_even"
 _SCALE = FloatType("f8E8M0FNU")
@@ -33,7 +34,7 @@ def _scaled(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequen
     widens, mode = op.name == "arith.scaling_extf", case_of(op, "roundingmode", _NEAREST)
     wide = target if widens else source
     if is_small_float(wide):
-        raise Unsupported(f"LLVM cannot compute with '{wide}'")
+        raise NoMatch(f"LLVM cannot compute with '{wide}'")
     scale = _converted(b, _converted(b, operands[1], scale_type, _SCALE), _SCALE, wide)
     scaled = b.compute("fmul" if widens else "fdiv", _converted(b, operands[0], source, wide), scale)
     return _converted(b, scaled, wide, target, mode)
@@ -49,7 +50,7 @@ def _converted(b: Lowering, value: Value, source: FloatType, target: FloatType, 
         return b.resize(exponent, IntegerType(target.width))
     if is_small_float(target):
         if mode != _NEAREST or source.width > F64.width:
-            raise Unsupported(f"'{target}' is made only by rounding to nearest, from floats of up to 64 bits")
+            raise NoMatch(f"'{target}' is made only by rounding to nearest, from floats of up to 64 bits")
         return _encode(b, b.resize(value, F64), target)
     return (
         b.resize(value, target) if mode == _NEAREST or target.width > source.width else _round(b, value, target, mode)
@@ -59,7 +60,7 @@ def _converted(b: Lowering, value: Value, source: FloatType, target: FloatType, 
 def _round(b: Lowering, wide: Value, target: FloatType, mode: str) -> Value:
     """Rounds to nearest, and steps to the next float where that went the wrong way."""
     if target.name == "f80":
-        raise Unsupported("'f80' is made only by rounding to nearest")
+        raise NoMatch("'f80' is made only by rounding to nearest")
 
     def size(value: Value) -> Value:
         return b.compute("intr.fabs", b.resize(value, _float_of(wide)))

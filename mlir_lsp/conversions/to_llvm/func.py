@@ -6,8 +6,8 @@ from itertools import islice
 from mlir_lsp.conversions.to_llvm.descriptors import descriptor_words, pack, pack_unranked, unpack
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import (
-    Unsupported,
     field_positions,
+    field_types,
     lowered_signature,
     lowered_type,
     packed_results,
@@ -25,6 +25,7 @@ from mlir_lsp.ir.attributes import (
 )
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I64, FunctionType, MemRefType, Type, UnrankedMemRefType
+from mlir_lsp.rewrite.patterns import NoMatch
 
 C_INTERFACE = "_mlir_ciface_"
 
@@ -39,14 +40,14 @@ def _function(b: Lowering, op: Operation) -> None:
     type_ = lowered_signature(signature, op.attributes.get("func.varargs") is TRUE)
     has_interface = "llvm.emit_c_interface" in op.attributes
     if has_interface and b.find_symbol(C_INTERFACE + name) and op.regions[0].blocks:
-        raise Unsupported(f"the name of its C interface, @{C_INTERFACE}{name}, is taken")
+        raise NoMatch(f"the name of its C interface, @{C_INTERFACE}{name}, is taken")
     if has_interface and llvm.is_variadic(type_):
-        raise Unsupported("a variadic function cannot have a C interface")
+        raise NoMatch("a variadic function cannot have a C interface")
     shared = _function_attributes(b, op)
     attributes = {**shared, **_parameter_attributes(op, signature), "function_type": TypeAttr(type_)}
     function = b.define("func", name, b.take_region(op), **attributes)
     if function.regions[0].blocks:
-        _convert_arguments(b, function.body, llvm.inputs(type_))
+        _convert_arguments(b, function.body)
         if has_interface:
             _export(b.at(op), name, signature, shared)
     elif has_interface:
@@ -77,17 +78,14 @@ def _parameter_attributes(op: Operation, signature: FunctionType) -> dict[str, A
     return found
 
 
-def _convert_arguments(b: Lowering, entry: Block, types: Sequence[Type]) -> None:
-    old, entry.arguments = entry.arguments, [Value(type_, entry) for type_ in types]
-    remaining = iter(entry.arguments)
-    b.at_start(entry)
-    for argument in old:
-        positions = field_positions(argument.type)
-        fields = list(islice(remaining, len(positions)))
+def _convert_arguments(b: Lowering, entry: Block) -> None:
+    def packed(argument: Value, fields: Sequence[Value]) -> Value:
         if isinstance(argument.type, MemRefType) and argument.name and not argument.name[1].isdigit():
-            for field, (part, *axis) in zip(fields, positions, strict=True):
+            for field, (part, *axis) in zip(fields, field_positions(argument.type), strict=True):
                 field.name = f"{argument.name}_{_FIELD_NAMES[part]}{axis[0] if axis else ''}"
-        b.substitute(argument, pack(b, argument.type, fields))
+        return pack(b, argument.type, fields)
+
+    b.convert_signature(entry, [field_types(type_) for type_ in entry.argument_types], packed)
 
 
 def _interface_type(signature: FunctionType) -> tuple[Type, list[Type], bool]:
@@ -119,8 +117,8 @@ def _import(b: Lowering, function: Operation, signature: FunctionType, attribute
     if b.find_symbol(name) is None:
         declared = {key: value for key, value in attributes.items() if key != "linkage"}
         b.define("func", name, Region(), **declared, function_type=TypeAttr(llvm.function(result, inputs)))
-    function.attributes["linkage"] = LINKAGE.attribute("private")
-    entry = function.regions[0].append(Block(llvm.inputs(lowered_signature(signature))))
+    b.set_attributes(function, {"linkage": LINKAGE.attribute("private")})
+    entry = b.new_entry_block(function.regions[0], llvm.inputs(lowered_signature(signature)))
     b.at_end(entry)
     arguments, remaining = [b.stack_slot(returned)] if is_indirect else [], iter(entry.arguments)
     for taken in signature.inputs:
@@ -150,7 +148,7 @@ def _moved_results(b: Lowering, values: Sequence[Value], types: Sequence[Type], 
 @lowers("func.return")
 def _return(b: Lowering, op: Operation) -> None:
     if not op.parent_op or op.parent_op.name != "llvm.func":
-        raise Unsupported("its function could not be converted")
+        raise NoMatch("its function could not be converted")
     values = _moved_results(b, b.operands(op), op.operand_types, to_heap=True)
     if len(values) > 1:
         values = [b.aggregate(packed_results(op.operand_types), {(n,): value for n, value in enumerate(values)})]
@@ -164,7 +162,7 @@ def _call(b: Lowering, op: Operation) -> Sequence[Value]:
     callee = op.attribute("callee", SymbolRefAttr).path[0] if is_direct else lowered.pop(0)
     function = b.find_symbol(callee) if isinstance(callee, str) else None
     if function and function.name != "llvm.func":
-        raise Unsupported(f"@{callee} could not be converted")
+        raise NoMatch(f"@{callee} could not be converted")
     stated = function and function.attribute("function_type", TypeAttr)
     if stated and llvm.is_function(stated.value) and llvm.is_variadic(stated.value):
         attributes["var_callee_type"] = stated
@@ -181,5 +179,5 @@ def _function_address(b: Lowering, op: Operation) -> Value:
     name = op.attribute("value", SymbolRefAttr).path[0]
     function = b.find_symbol(name)
     if function and function.name != "llvm.func":
-        raise Unsupported(f"@{name} could not be converted")
+        raise NoMatch(f"@{name} could not be converted")
     return b.address_of(name)

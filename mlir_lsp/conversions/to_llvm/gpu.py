@@ -1,11 +1,12 @@
 """gpu.printf, as a call to the C library."""
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, is_small_float
+from mlir_lsp.conversions.to_llvm.types import is_small_float
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.ir.attributes import StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import F64, I32, FloatType, IntegerType
+from mlir_lsp.rewrite.patterns import NoMatch
 
 _PRINTF = llvm.function(I32, [llvm.PTR], True)
 
@@ -13,7 +14,7 @@ _PRINTF = llvm.function(I32, [llvm.PTR], True)
 @lowers("gpu.printf")
 def _print(b: Lowering, op: Operation) -> None:
     if any(holder.name in ("gpu.launch", "gpu.module") for holder in op.ancestors()):
-        raise Unsupported("it is in a kernel; run convert-gpu-to-cpu first")
+        raise NoMatch("it is in a kernel; run convert-gpu-to-cpu first")
     arguments = [_promoted(b, value) for value in op.operands]
     b.declare_external("printf", _PRINTF)
     text = b.c_string("gpu_printf_format", op.attribute("format", StringAttr).value)
@@ -22,9 +23,9 @@ def _print(b: Lowering, op: Operation) -> None:
 
 def _promoted(b: Lowering, value: Value) -> Value:
     """As C passes it to a variadic function."""
-    type_, lowered = value.type, b.lowered(value)
+    type_, lowered = value.type, b.converted(value)
     if is_small_float(type_) or (isinstance(type_, IntegerType | FloatType) and type_.width > F64.width):
-        raise Unsupported(f"printf cannot be passed a value of '{type_}'")
+        raise NoMatch(f"printf cannot be passed a value of '{type_}'")
     if isinstance(type_, FloatType):
         return b.resize(lowered, F64)
     if isinstance(type_, IntegerType) and type_.width < I32.width:

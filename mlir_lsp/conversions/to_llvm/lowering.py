@@ -1,36 +1,53 @@
-"""The table of patterns, and what a pattern works with."""
+"""The patterns that lower ops to the llvm dialect, and the rewriter that they work with."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, product
 
 from mlir_lsp.conversions.to_llvm.building import LlvmBuilder
-from mlir_lsp.conversions.to_llvm.types import Unsupported, is_small_float, lowered_type, member_type
+from mlir_lsp.conversions.to_llvm.types import is_small_float, lowered_type, member_type
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.shared.enum_cases import flags_of
+from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.dialects.shared.enums import flags_of
+from mlir_lsp.interfaces.calls import symbols_in
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import I8, I32, DialectType, Type, element_or_self
-from mlir_lsp.rewrite.casts import CAST, reconcile
-from mlir_lsp.schema.registry import Registry
+from mlir_lsp.ir.types import I8, I32, INDEX, DialectType, Type, element_or_self
+from mlir_lsp.rewrite.context import RewriteContext
+from mlir_lsp.rewrite.patterns import NoMatch, Patterns
+from mlir_lsp.transforms.tensor_ops import is_implied
 
-#: Called with the builder just before the op. It gives the values that stand for the op's results, with their lowered
-#: types or their own. It may build any op that has a pattern too. It declines by raising Unsupported, and must do so
-#: before it changes anything but by building.
-Pattern = Callable[["Lowering", Operation], Value | Sequence[Value] | None]
+#: A pattern that gives the values for the op's results, with their lowered types or their own; or nothing, for an op
+#: without results. It may build any op that has a pattern too.
+LlvmPattern = Callable[["Lowering", Operation], Value | Sequence[Value] | None]
 #: The same, for one row: it is given lowered operands and result types that are scalars or 1-D vectors.
 RowPattern = Callable[["Lowering", Operation, Sequence[Value], Sequence[Type]], Value | Sequence[Value]]
 
-PATTERNS: dict[str, Pattern] = {}
+PATTERNS = Patterns["Lowering"]()
 #: Starts the name of each function that a pattern adds to the module.
 HELPER_PREFIX = "__mlir_lsp_"
 
 
-def lowers(*op_names: str) -> Callable[[Pattern], Pattern]:
-    def register(pattern: Pattern) -> Pattern:
-        PATTERNS.update(dict.fromkeys(op_names, pattern))
+def lowers(*op_names: str) -> Callable[[LlvmPattern], LlvmPattern]:
+    """Adds a pattern, which then matches only where an llvm op can stand."""
+
+    def register(pattern: LlvmPattern) -> LlvmPattern:
+        @PATTERNS.on(*op_names)
+        def guarded(b: Lowering, op: Operation) -> Sequence[Value]:
+            if _feeds_affine_op(op):
+                raise NoMatch("an affine op uses its result, which would no longer be a valid dimension or symbol")
+            if op.parent_op and is_implied(op):
+                raise NoMatch(f"it is in the body of a '{op.parent_op.name}', which must be lowered first")
+            return _listed(pattern(b, op))
+
         return pattern
 
     return register
+
+
+def _feeds_affine_op(op: Operation) -> bool:
+    uses = (user for result in op.results if result.type is INDEX for user in result.users)
+    holder = op.parent_op
+    return bool(holder and not holder.has_trait("AffineScope") and any(u.name.startswith("affine.") for u in uses))
 
 
 def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPattern], RowPattern]:
@@ -56,7 +73,7 @@ def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPatt
 def refuse_small_floats(op: Operation) -> None:
     for value in (*op.operands, *op.results):
         if is_small_float(element := element_or_self(value.type)):
-            raise Unsupported(f"LLVM cannot compute with '{element}'; widen it with arith.extf first")
+            raise NoMatch(f"LLVM cannot compute with '{element}'; widen it with arith.extf first")
 
 
 def row_positions(lowered: Type) -> Iterator[tuple[int, ...]]:
@@ -73,57 +90,13 @@ def _listed(values: Value | Sequence[Value] | None) -> Sequence[Value]:
 
 
 class Lowering(LlvmBuilder):
-    def __init__(self, registry: Registry, loaded: Collection[str], pass_name: str) -> None:
-        super().__init__(registry, loaded, pass_name)
-        #: What the running pattern has built.
-        self.made: list[Operation] = []
-        #: Those whose later blocks have had their arguments converted, or have been found not to allow it.
+    """Adds the module's symbols to what a pattern can build: functions, globals and calls."""
+
+    def __init__(self, context: RewriteContext) -> None:
+        super().__init__(context)
+        #: The regions whose later blocks have had their arguments converted, or have been found not to allow it.
         self.visited_regions: set[Region] = set()
-        self._casts: list[Operation] = []
         self._symbols: dict[Operation, dict[str, Operation]] = {}
-
-    def insert(self, op: Operation) -> Operation:
-        self.made.append(op)
-        return super().insert(op)
-
-    def lowered(self, value: Value) -> Value:
-        type_, maker = lowered_type(value.type), value.defining_op
-        if type_ is not value.type and maker and maker.name == CAST and maker.operand_types == (type_,):
-            return maker.operands[0] if len(maker.results) == 1 else self.as_type(value, type_)
-        return self.as_type(value, type_)
-
-    def operands(self, op: Operation, group: str | None = None) -> list[Value]:
-        values = op.operand_group(group) if group else op.operands
-        lowered = {value: self.lowered(value) for value in dict.fromkeys(values)}
-        return [lowered[value] for value in values]
-
-    def as_type(self, value: Value, type_: Type) -> Value:
-        if value.type is type_:
-            return value
-        self._casts.append(self.create(CAST, [value], [type_]))
-        return self._casts[-1].result
-
-    def substitute(self, old: Value, new: Value) -> None:
-        new.name = new.name or old.name
-        if old.users:
-            self.replace_uses(old, self.as_type(new, old.type))
-
-    def finish(self, op: Operation, values: Value | Sequence[Value] | None) -> None:
-        for old, new in zip(op.results, _listed(values), strict=True):
-            self.substitute(old, new)
-        self.erase(op)
-
-    def undo(self) -> None:
-        shared = set(self.constants.values())
-        for op in reversed(self.made):
-            if op.parent and op.symbol_name is None and shared.isdisjoint(op.results):
-                self.erase(op)
-
-    def tidy(self) -> None:
-        reconcile(self, self._casts)
-        for constant in self.constants.values():
-            if not constant.users and (op := constant.defining_op):
-                self.erase(op)
 
     def flags(self, op: Operation, mnemonic: str) -> dict[str, Attribute | str]:
         """The op's fast-math, overflow and exactness flags, and the user's attributes, for `llvm.<mnemonic>`."""
@@ -138,28 +111,30 @@ class Lowering(LlvmBuilder):
         return carried
 
     def _table(self) -> tuple[Block, dict[str, Operation]]:
-        block = (self.anchor and self.anchor.parent) or self.block
+        block = self.insertion_block
         while (holder := block.parent_op) and holder.parent and not holder.has_trait("SymbolTable"):
             if not holder.definition.known and len(holder.regions) == 1:
-                raise Unsupported(f"it needs a symbol, and the unknown '{holder.name}' around it may hide the module's")
+                raise NoMatch(f"it needs a symbol, and the unknown '{holder.name}' around it may hide the module's")
             block = holder.parent
         assert holder is not None
         if holder not in self._symbols:
-            self._symbols[holder] = {name: op for op in block.ops if (name := op.symbol_name) is not None}
+            self._symbols[holder] = symbols_in(holder)
         return block, self._symbols[holder]
 
     def find_symbol(self, name: str) -> Operation | None:
-        return self._table()[1].get(name)
+        found = self._table()[1].get(name)
+        return found if found and found.parent else None
 
     def define(self, mnemonic: str, name: str, region: Region, /, **attributes: Attribute | str) -> Operation:
         """A function or a global, at the insertion point."""
-        op = self.emit(mnemonic, (), **{**attributes, "sym_name": StringAttr(name)})
-        op.regions, region.parent = [region], op
+        op = self.create(
+            f"llvm.{mnemonic}", (), (), self.spelled(mnemonic, {**attributes, "sym_name": StringAttr(name)}), [region]
+        )
         self._table()[1][name] = op
         return op
 
     def _define_first(self, mnemonic: str, name: str, region: Region, /, **attributes: Attribute | str) -> Operation:
-        with self.excursion():
+        with self.insertion_guard():
             return self.at_start(self._table()[0]).define(mnemonic, name, region, **attributes)
 
     def call(
@@ -188,7 +163,7 @@ class Lowering(LlvmBuilder):
         if llvm.is_function(stated) and llvm.result(type_) is llvm.VOID:
             type_ = llvm.function(llvm.result(stated), llvm.inputs(type_))
         if stated is not type_:
-            raise Unsupported(f"it needs @{name} to be a function of type '{type_}'; rename the module's own")
+            raise NoMatch(f"it needs @{name} to be a function of type '{type_}'; rename the module's own")
         return type_
 
     def call_helper(
@@ -202,16 +177,10 @@ class Lowering(LlvmBuilder):
         name = HELPER_PREFIX + name
         if self.find_symbol(name) is None:
             entry = Block(llvm.inputs(type_))
-            helper = self._define_first(
-                "func", name, Region([entry]), function_type=TypeAttr(type_), linkage="internal"
-            )
-            try:
-                with self.excursion():
-                    self.at_end(entry).emit("return", _listed(write(*entry.arguments)))
-            except Unsupported:
-                del self._table()[1][name]
-                self.erase(helper)
-                raise
+            linkage = LINKAGE.attribute("internal")
+            self._define_first("func", name, Region([entry]), function_type=TypeAttr(type_), linkage=linkage)
+            with self.insertion_guard():
+                self.at_end(entry).emit("return", _listed(write(*entry.arguments)))
         return self.call(name, arguments, result)
 
     def address_of(self, name: str, type_: Type = llvm.PTR) -> Value:
@@ -222,6 +191,12 @@ class Lowering(LlvmBuilder):
         name = next(name for number in count(len(taken)) if (name := f"{stem}_{number}") not in taken)
         type_ = TypeAttr(llvm.array(len(value.value.encode(errors="surrogateescape")), I8))
         self._define_first(
-            "mlir.global", name, Region(), global_type=type_, value=value, constant=UNIT, linkage="private"
+            "mlir.global",
+            name,
+            Region(),
+            global_type=type_,
+            value=value,
+            constant=UNIT,
+            linkage=LINKAGE.attribute("private"),
         )
         return self.address_of(name)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers_rows
-from mlir_lsp.conversions.to_llvm.types import Unsupported
 from mlir_lsp.ir.attributes import FALSE, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import F32, F64, I1, I32, FloatType, Type, bit_width, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 
 _SAME_NAME = """
     acos asin atan atan2 ceil copysign cos cosh ctpop exp exp2 floor fma log log10 log2 round roundeven sin sinh sqrt
@@ -64,7 +64,7 @@ def call_libm(b: Lowering, name: str, *operands: Value) -> Value:
     """On scalars or 1-D vectors. `name` is that of the function on doubles."""
     element = element_or_self(operands[0].type)
     if (bit_width(element) or 0) > F64.width:
-        raise Unsupported(f"libm has no portable {name} for '{element}'")
+        raise NoMatch(f"libm has no portable {name} for '{element}'")
     wide = F64 if element is F64 else F32
 
     def call(*scalars: Value) -> Value:

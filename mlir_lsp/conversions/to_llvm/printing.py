@@ -1,12 +1,12 @@
 """vector.print, as calls to the runner's functions."""
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.shared.enum_cases import case_of
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I16, I64, INDEX, FloatType, IntegerType, Type, VectorType, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 
 _PUNCTUATION = {"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose"}
 _FLOATS = {"f16": "printF16", "bf16": "printBF16", "f32": "printF32", "f64": "printF64"}
@@ -18,8 +18,8 @@ def _print(b: Lowering, op: Operation) -> None:
         element = element_or_self(value.type)
         _printer(element)
         if isinstance(value.type, VectorType) and value.type.scalable:
-            raise Unsupported("the size of a scalable vector is not known")
-        _print_value(b, b.lowered(value), element)
+            raise NoMatch("the size of a scalable vector is not known")
+        _print_value(b, b.converted(value), element)
     if text := op.optional_attribute("stringLiteral", StringAttr):
         b.call_external("printString", [b.c_string("vector_print_str", text.value)])
     elif function := _PUNCTUATION.get(case_of(op, "punctuation", "newline")):
@@ -33,7 +33,7 @@ def _printer(element: Type) -> str:
         return "printU64" if element.signedness == "u" else "printI64"
     if element is INDEX:
         return "printU64"
-    raise Unsupported(f"there is no function that prints '{element}'")
+    raise NoMatch(f"there is no function that prints '{element}'")
 
 
 def _print_value(b: Lowering, value: Value, element: Type) -> None:

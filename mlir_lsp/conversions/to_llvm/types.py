@@ -19,12 +19,9 @@ from mlir_lsp.ir.types import (
     UnrankedMemRefType,
     VectorType,
 )
+from mlir_lsp.rewrite.patterns import NoMatch
 
 UNRANKED_DESCRIPTOR = llvm.struct([I64, llvm.PTR])
-
-
-class Unsupported(Exception):
-    """A pattern declines its op. The message completes "it cannot be lowered: ..."."""
 
 
 def is_small_float(type_: Type) -> bool:
@@ -52,13 +49,13 @@ def lowered_type(type_: Type) -> Type:
         if isinstance(type_, UnrankedMemRefType):
             return UNRANKED_DESCRIPTOR
         if strides_and_offset(type_) is None:
-            raise Unsupported(f"the layout of '{type_}' is not strided")
+            raise NoMatch(f"the layout of '{type_}' is not strided")
         return llvm.struct([pointer_into(type_)] * 2 + [I64] + [llvm.array(type_.rank, I64)] * (2 * bool(type_.rank)))
     if isinstance(type_, FunctionType):
         return llvm.PTR
     if isinstance(type_, DialectType) and type_.name.startswith("llvm."):
         return type_
-    raise Unsupported(f"the llvm dialect has no type for '{type_}'")
+    raise NoMatch(f"the llvm dialect has no type for '{type_}'")
 
 
 def address_space(memref: MemRefType | UnrankedMemRefType) -> int:
@@ -83,11 +80,16 @@ def member_type(aggregate: Type, position: Sequence[int]) -> Type:
     return found
 
 
+def field_types(type_: Type) -> list[Type]:
+    """The types of the arguments that a value of this type is passed as."""
+    return [member_type(lowered_type(type_), at) for at in field_positions(type_)]
+
+
 def packed_results(results: Sequence[Type]) -> Type:
     lowered = [lowered_type(type_) for type_ in results]
     return llvm.struct(lowered) if len(lowered) > 1 else lowered[0] if lowered else llvm.VOID
 
 
 def lowered_signature(signature: FunctionType, variadic: bool = False) -> DialectType:
-    inputs = [member_type(lowered_type(type_), at) for type_ in signature.inputs for at in field_positions(type_)]
+    inputs = [field for type_ in signature.inputs for field in field_types(type_)]
     return llvm.function(packed_results(signature.results), inputs, variadic)

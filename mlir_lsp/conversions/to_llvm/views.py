@@ -42,7 +42,7 @@ def _rank(b: Lowering, op: Operation) -> Value:
 
 @lowers("memref.dim")
 def _dim(b: Lowering, op: Operation) -> Value:
-    source, axis = Memref(b, op.operands[0]), b.lowered(op.operands[1])
+    source, axis = Memref(b, op.operands[0]), b.converted(op.operands[1])
     if not isinstance(source.type, MemRefType):
         return source.word(b.add(axis, HEADER))
     if isinstance(stated := known(axis), int) and 0 <= stated < source.type.rank:
@@ -85,7 +85,10 @@ def _transpose(b: Lowering, op: Operation) -> Value:
 def _view(b: Lowering, op: Operation) -> Value:
     source, type_ = Memref(b, op.operands[0]), op.result.type
     assert isinstance(type_, MemRefType)
-    start, sizes = b.advance(source.address(), I8, b.lowered(op.operands[1])), all_sizes(type_, b.operands(op, "sizes"))
+    start, sizes = (
+        b.advance(source.address(), I8, b.converted(op.operands[1])),
+        all_sizes(type_, b.operands(op, "sizes")),
+    )
     return pack(b, type_, [source.allocated, start, 0, *sizes, *row_major(b, sizes)])
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_lsp.dialects.shared.enum_cases import enum_attribute
+from mlir_lsp.dialects.shared.enums import enum_attribute
 from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import IntegerType, VectorType
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index
 from mlir_lsp.transforms.vector.building import bitcast, extract, reshape, signless
 from mlir_lsp.transforms.vector.walking import Position, Shared, Step, Walk, counted_loop, guarded
 

@@ -1,17 +1,18 @@
-"""convert-vector-to-scf: transfers become loops over contiguous 1-D transfers or elements, and prints over scalars."""
+"""Vector transfers become loops over contiguous 1-D transfers or elements, and prints over scalars."""
 
 from collections.abc import Sequence
 
 from mlir_lsp.analysis.index_ranges import IndexRanges
 from mlir_lsp.conversions.vector_to_scf.printing import PRINT, expand_print, prints_vector
 from mlir_lsp.dialects.vector.transfer_maps import minor_identity, moved_vector
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, VectorType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.vector.building import broadcast, extract, insert, is_scalable
 from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 from mlir_lsp.transforms.vector.masks import MASK, is_masked, masked_op, unmask
@@ -31,19 +32,22 @@ def is_ready_for_loops(op: Operation) -> bool:
     return needs_loops(op) and isinstance(op.operand("base").type, MemRefType) and not is_scalable(moved_vector(op))
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+def convert_vector_to_scf(
+    rewriter: Rewriter, root: Operation, full_unroll: bool, lower_tensors: bool
+) -> list[Operation]:
     def is_chosen(op: Operation | None) -> bool:
         if op is None or not needs_loops(op):
             return False
-        return bool(options["lower-tensors"]) or isinstance(op.operand("base").type, MemRefType)
+        return lower_tensors or isinstance(op.operand("base").type, MemRefType)
 
-    rewriter.apply({MASK: unmask}, [op for op in root.walk() if op.name == MASK and is_chosen(masked_op(op))])
-    shared, ranges = Shared(rewriter, IndexMath(rewriter, root), options["full-unroll"], {}), IndexRanges()
+    masks = (op for op in root.walk() if op.name == MASK and is_chosen(masked_op(op)))
+    made = Patterns({MASK: unmask}).apply_once(rewriter, masks)
+    shared = Shared(rewriter, IndexMath(rewriter, root), full_unroll, {})
+    ranges = IndexRanges()
 
-    def lower(b: Rewriter, op: Operation) -> Sequence[Value] | None:
+    def lower(b: Rewriter, op: Operation) -> Sequence[Value]:
         if not (prints_vector(op) or is_chosen(op)):
-            shared.math.note(op)
-            return None
+            raise NoMatch("it needs no loops")
         if reason := _obstacle(op):
             raise PassError(f"'{op.name}' cannot be lowered: {reason}", op.origin)
         refuse_huge_vectors(op)
@@ -52,10 +56,11 @@ def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
         loops = _TransferLoops(shared, ranges, op)
         return loops.write(op.operands[0]) if loops.transfer.is_write else [loops.read(op.operand("padding"))]
 
-    rewriter.apply(dict.fromkeys([*TRANSFERS, PRINT, "arith.constant"], lower), root.walk())
+    made += shared.math.rewrite_in_order(Patterns(dict.fromkeys([*TRANSFERS, PRINT], lower)), root.walk())
     for vector in shared.buffers:
         if not vector.users and (load := vector.defining_op):
             rewriter.erase(load)
+    return [op for op in made if op.parent]
 
 
 def _obstacle(op: Operation) -> str | None:

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from mlir_lsp.interfaces.constants import constant_integer
+from mlir_lsp.interfaces.effects import has_effect
 from mlir_lsp.ir.affine import AffineMap, Binary, Const
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -38,9 +40,8 @@ def _is_pure_itself(op: Operation, ir: "Validity") -> bool | None:
     traits = op.definition.traits
     if "Pure" in traits:
         return True
-    if "NoMemoryEffect" not in traits and "RecursiveMemoryEffects" not in traits:
-        # C++ decides both for such an op: a linalg op on tensors is pure, for example.
-        return None if "ConditionallySpeculatable" in traits and "MemoryEffects" not in traits else False
+    if (is_effectful := has_effect(op)) is not False:
+        return None if is_effectful is None and "ConditionallySpeculatable" in traits else False
     if "RecursivelySpeculatableImplTrait" in traits or "AlwaysSpeculatableImplTrait" in traits:
         return True
     if op.name in _UNSAFE_DIVISORS:
@@ -49,9 +50,9 @@ def _is_pure_itself(op: Operation, ir: "Validity") -> bool | None:
     if op.name == "affine.for":
         return op.attribute("step", IntegerAttr).value == 1
     if op.name == "scf.for":
-        return ir.constant(op.operands[2]) == 1 if ir.is_known(op.operands[2]) else None
+        return constant_integer(op.operands[2], ir) == 1 if ir.is_known(op.operands[2]) else None
     if "ShapedDimOpInterface" in traits and len(op.operands) == 2:
-        shaped, index = op.operands[0].type, ir.constant(op.operands[1])
+        shaped, index = op.operands[0].type, constant_integer(op.operands[1], ir)
         in_range = isinstance(shaped, RankedType) and index is not None and index < shaped.rank
         return in_range if ir.is_known(op.operands[1]) else None
     return None if "ConditionallySpeculatable" in traits else False
@@ -60,7 +61,7 @@ def _is_pure_itself(op: Operation, ir: "Validity") -> bool | None:
 def _is_safe_divisor(divisor: Value, unsafe: tuple[int, ...], ir: "Validity") -> bool | None:
     if not ir.is_known(divisor):
         return None
-    if (constant := ir.constant(divisor)) is not None:
+    if (constant := constant_integer(divisor, ir)) is not None:
         return constant not in unsafe
     op = divisor.defining_op
     return None if op and _may_leave_out_zero(op) else False

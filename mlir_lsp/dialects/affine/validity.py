@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 from mlir_lsp.dialects.affine.purity import is_pure
 from mlir_lsp.dialects.affine.reasons import Cause, NotAffine, Role
-from mlir_lsp.ir.attributes import IntegerAttr
+from mlir_lsp.interfaces.constants import constant_integer, is_constant
+from mlir_lsp.interfaces.effects import effects_of
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, UNKNOWN, MemRefType, UnrankedMemRefType
 from mlir_lsp.verify.context import Context
@@ -76,11 +77,6 @@ class Validity:
         self.watch(value)
         op = value.defining_op
         return op if op and self.is_sound(op) else None
-
-    def constant(self, value: Value) -> int | None:
-        op = self.definer(value)
-        found = op.attributes.get("value") if op and op.has_trait("ConstantLike") else None
-        return found.value if isinstance(found, IntegerAttr) else None
 
     def is_known(self, value: Value) -> bool:
         return isinstance(value.owner, Block) or self.definer(value) is not None
@@ -155,7 +151,7 @@ class Validity:
         return NotAffine(value, Role.DIMENSION, cause, found.because)
 
     def _symbol(self, value: Value, op: Operation, scope: Region | None) -> _Inquiry:
-        if op.has_trait("ConstantLike"):
+        if is_constant(op):
             return True
         if op.has_trait("ShapedDimOpInterface"):
             return (yield from self._size(value, op, scope))
@@ -176,7 +172,7 @@ class Validity:
             return is_top_level
         if not self.is_known(position):
             return None
-        index, maker = self.constant(position), self._maker(shaped)
+        index, maker = constant_integer(position, self), self._maker(shaped)
         if index is None or maker is False:
             return varies
         if maker is None:
@@ -204,7 +200,7 @@ class Validity:
 def _impurity(op: Operation) -> Cause:
     if op.name.endswith(".load"):
         return Cause.LOAD
-    return Cause.DIVISION if "div" in op.name and op.has_trait("NoMemoryEffect") else Cause.IMPURE
+    return Cause.DIVISION if "div" in op.name and not effects_of(op) else Cause.IMPURE
 
 
 def _is_counter(value: Value, loop: Operation, body: Block) -> bool:

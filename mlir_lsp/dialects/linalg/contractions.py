@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from mlir_lsp.dialects.linalg.indexing import pattern_nest
 from mlir_lsp.dialects.linalg.named import MATMULS, NAMED
+from mlir_lsp.interfaces.effects import effects_of
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Block, Operation, Value
 
@@ -115,7 +116,7 @@ def _before_casts(value: Value, block: Block) -> Value:
     # Counted, since broken text may define a value by itself.
     for _ in block.ops:
         op = value.defining_op
-        if op is None or op.parent is not block or len(op.operands) != 1 or not op.has_trait("NoMemoryEffect"):
+        if op is None or op.parent is not block or len(op.operands) != 1 or effects_of(op):
             break
         value = op.operands[0]
     return value

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mlir_lsp.dialects.linalg.reporting import blame, size_text
 from mlir_lsp.dialects.shared.sizes import shapes_agree
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.attributes import DYNAMIC, UNKNOWN_ATTR, DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Shape, TensorType, may_be_equal
@@ -93,7 +94,7 @@ def _tiles_divide(op: Operation, context: Context) -> Findings:
     if not (packing := _packing(op)):
         return
     operands = iter(op.operand_group("inner_tiles"))
-    tiles = [tile or context.constant_integer(next(operands)) for tile in packing.tiles]
+    tiles = [tile or constant_integer(next(operands), context) for tile in packing.tiles]
     if 0 in tiles:
         yield "invalid zero tile factor"
     if op.name == "linalg.unpack" or op.optional_operand("padding_value"):

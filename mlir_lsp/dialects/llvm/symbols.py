@@ -8,8 +8,8 @@ from mlir_lsp.dialects.llvm.constants import may_be_zero
 from mlir_lsp.dialects.llvm.keywords import LINKAGE
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type, string_type
 from mlir_lsp.dialects.shared.accessors import integer, items
-from mlir_lsp.dialects.shared.effects import declared_effects, is_silent
 from mlir_lsp.dialects.shared.functions import Resolution, find_symbol
+from mlir_lsp.interfaces.effects import has_effect
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
@@ -77,9 +77,7 @@ def _initializer(op: Operation) -> Findings:
 
 
 def _has_effects(op: Operation) -> bool:
-    if not op.is_read or not op.definition.known:
-        return False
-    return op.name in ("llvm.load", "llvm.store") or is_silent(op.definition) or bool(declared_effects(op.definition))
+    return op.is_read and (op.name in ("llvm.load", "llvm.store") or bool(has_effect(op)))
 
 
 @rule(*_LINKAGES)

@@ -1,7 +1,7 @@
 """Rules for the ops that read, write and move elements."""
 
-from mlir_lsp.dialects.shared.effects import declared_effects, is_silent
 from mlir_lsp.dialects.shared.sizes import add_indices_rule
+from mlir_lsp.interfaces.effects import has_effect
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
@@ -39,7 +39,7 @@ def _atomic_body(op: Operation) -> Findings:
         message = f"expected block argument of the same type as the result ('{op.result.type}'), not '{arguments[0]}'"
         yield problem(op, message, code="type-relation")
     for inner in op.walk():
-        if inner is not op and inner.is_read and (is_silent(inner.definition) or declared_effects(inner.definition)):
+        if inner is not op and has_effect(inner):
             message = f"body of '{op.name}' should contain only operations with no side effects, not '{inner.name}'"
             yield Problem("invalid-op", message, at_op(inner))
 

@@ -6,9 +6,9 @@ from mlir_lsp.dialects.shared.reshapes import Groups, collapsed_shape
 from mlir_lsp.dialects.shared.sizes import Size, agree, times, total
 from mlir_lsp.dialects.shared.slices import Slice, without
 from mlir_lsp.ir.affine import AffineMap, Dim
-from mlir_lsp.ir.attributes import StridedLayoutAttr
+from mlir_lsp.ir.attributes import Attribute, StridedLayoutAttr
 from mlir_lsp.ir.layouts import strides_and_offset
-from mlir_lsp.ir.types import MemRefType, Shape, Type, UnrankedMemRefType, may_be_equal
+from mlir_lsp.ir.types import MemRefType, RankedType, Shape, ShapedType, Type, UnrankedMemRefType, may_be_equal
 
 AnyMemRef = MemRefType | UnrankedMemRefType
 
@@ -122,3 +122,18 @@ def collapsed_type(source: MemRefType, groups: Groups) -> MemRefType | None:
             if sizes[dimension - 1] != 1 and not agree(stride, layout[0][dimension - 1]):
                 return None
     return _strided(source, shape, tuple(strides), layout[1])
+
+
+def dense_type(shaped: Type, space: Attribute | None = None) -> AnyMemRef:
+    """The memref of this shape with the identity layout."""
+    assert isinstance(shaped, ShapedType)
+    if isinstance(shaped, RankedType):
+        return MemRefType(shaped.element, shaped.shape, None, space)
+    return UnrankedMemRefType(shaped.element, space)
+
+
+def any_layout_type(shaped: Type, space: Attribute | None = None) -> AnyMemRef:
+    """The memref of this shape whose strides and offset are all dynamic."""
+    if not isinstance(shaped, RankedType):
+        return dense_type(shaped, space)
+    return MemRefType(shaped.element, shaped.shape, StridedLayoutAttr((None,) * shaped.rank, None), space)

@@ -1,3 +1,3 @@
 """The scf dialect."""
 
-from mlir_lsp.dialects.scf import rules, syntax  # noqa: F401
+from mlir_lsp.dialects.scf import loops, rules, syntax  # noqa: F401

@@ -13,6 +13,7 @@ from mlir_lsp.dialects.shared.edges import (
     terminator_of,
 )
 from mlir_lsp.dialects.shared.index_lists import check_index_list
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.attributes import DenseArrayAttr, DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
@@ -106,7 +107,7 @@ def _parallel(op: Operation) -> Findings:
 def _steps_are_positive(op: Operation, context: Context) -> Findings:
     steps = op.operand_slice("step")
     for index in range(steps.start, steps.stop):
-        step = context.constant_integer(op.operands[index])
+        step = constant_integer(op.operands[index], context)
         if step is not None and step <= 0:
             yield problem(op, f"constant step operand must be positive, but is {step}", At("operand", index))
 

@@ -1,5 +1,6 @@
 """Destination-passing style: an op writes into its init operands, and gives a result for each that is a tensor."""
 
+from mlir_lsp.interfaces.effects import Effect, has_effects
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, may_be_equal
@@ -27,6 +28,13 @@ def init_positions(op: Operation) -> range | None:
         if group.name in names:
             return range(len(op.operands))[op.operand_slice(group.name)]
     return None
+
+
+@has_effects("LinalgOp")
+def _writes_inits(op: Operation) -> list[Effect]:
+    inits = init_positions(op) or range(len(op.operands))
+    memrefs = ((at, value) for at, value in enumerate(op.operands) if isinstance(value.type, MEMREFS))
+    return [Effect("write" if at in inits else "read", value) for at, value in memrefs]
 
 
 @rule("DestinationStyleOpInterface")

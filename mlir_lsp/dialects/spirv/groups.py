@@ -3,6 +3,7 @@
 from mlir_lsp.dialects.shared.accessors import named
 from mlir_lsp.dialects.shared.expectations import has_readable_types
 from mlir_lsp.dialects.spirv import types, words
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import IntegerType
 from mlir_lsp.verify.context import Context
@@ -57,6 +58,6 @@ def _cluster_size(op: Operation, context: Context) -> Findings:
         return
     if not isinstance(owner, Operation) or owner.name != "spirv.Constant":
         yield "cluster size operand must come from a constant op"
-    value = context.constant_integer(size)
+    value = constant_integer(size, context)
     if value and value.bit_count() != 1:
         yield f"cluster size operand must be a power of two, not {value}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mlir_lsp.dialects.quant.types import is_per_tensor, storage_type
 from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.sizes import Size, agree, shapes_agree, wrong_result
+from mlir_lsp.interfaces.constants import constant_of
 from mlir_lsp.ir.attributes import DenseElementsAttr, IntegerAttr, TypeAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Operation, Value
@@ -68,10 +69,7 @@ def integer(op: Operation, name: str) -> int:
 
 
 def constant(context: Context, value: Value) -> list[int] | None:
-    definer = context.definer(value)
-    if definer is None or not definer.has_trait("ConstantLike"):
-        return None
-    held = definer.attributes.get("values" if definer.definition.dialect == "tosa" else "value")
+    held = constant_of(value, context)
     return (
         elements(held) if isinstance(held, DenseElementsAttr) and (held.type.count or 0) <= _LONGEST_CONSTANT else None
     )

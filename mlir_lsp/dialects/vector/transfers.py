@@ -1,9 +1,11 @@
-"""The rules of `vector.transfer_read` and `vector.transfer_write`."""
+"""The rules and effects of `vector.transfer_read` and `vector.transfer_write`."""
 
+from mlir_lsp.dialects.shared.destinations import MEMREFS
 from mlir_lsp.dialects.vector import transfer_maps
 from mlir_lsp.dialects.vector.memory import base_type, check_base
 from mlir_lsp.dialects.vector.shapes import at_operand
 from mlir_lsp.dialects.vector.widths import row_bits
+from mlir_lsp.interfaces.effects import Effect, has_effects
 from mlir_lsp.ir.affine import ZERO
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
@@ -12,6 +14,12 @@ from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
 
 _TRANSFERS = ("vector.transfer_read", "vector.transfer_write")
+
+
+@has_effects(*_TRANSFERS)
+def _accesses_base(op: Operation) -> list[Effect]:
+    base = op.operand("base")
+    return [Effect(op.name.removeprefix("vector.transfer_"), base)] if isinstance(base.type, MEMREFS) else []
 
 
 @rule(*_TRANSFERS)

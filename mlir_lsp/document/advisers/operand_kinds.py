@@ -74,7 +74,7 @@ def _signedness(op: Operation | None) -> bool | None:
     if op is None or not op.is_read:
         return None
     if op.name in _COMPARISONS and _COMPARISONS[op.name] in op.attributes:
-        from mlir_lsp.dialects.shared.enum_cases import case_of  # It loads the llvm dialect, which few files need.
+        from mlir_lsp.dialects.shared.enums import case_of  # It loads the llvm dialect, which few files need.
 
         return {"u": True, "s": False}.get(case_of(op, _COMPARISONS[op.name])[0])
     return True if "unsignedCmp" in op.attributes else _IS_UNSIGNED.get(op.name)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
-from mlir_lsp.dialects.shared.enum_cases import case_of, flags_of
+from mlir_lsp.dialects.shared.enums import case_of, flags_of
 from mlir_lsp.execution.translation.body import Body, FaultSite, Instruction
 from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, type_text
 from mlir_lsp.ir import dense

@@ -7,6 +7,7 @@ from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.affine_text import KEYWORDS, Reading, Written, read
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.user_text import code_of
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.affine import ONE, AffineExpr, Binary, Const, Symbol
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
@@ -167,7 +168,7 @@ def _fall_back(site: Site) -> Iterator[Fix]:
     if reading is None or any(p.keyword and site.text(p.keyword) not in ("", KEYWORDS[p.side]) for p in reading.parts):
         return
     # scf.for cannot count down either.
-    steps = (Validity().constant(reading.values[at]) for at in reading.step.inputs)
+    steps = (constant_integer(reading.values[at], Validity()) for at in reading.step.inputs)
     if any(step is not None and step <= 0 for step in steps):
         return
     lacks_only_keyword = not reading.step.inputs and not any(part.lacks_map for part in reading.parts)

@@ -9,6 +9,7 @@ from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.affine_text import KEYWORDS, Reading, Written, mentioned, read
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.moving import is_annotated, is_sound, removal
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Binary, Const, Kind, Symbol, combine
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.source.diagnostics import TextEdit
@@ -80,7 +81,7 @@ class _Folder:
 
     def expand(self, value: Value) -> AffineExpr | None:
         """The value in terms of dimensions and symbols."""
-        if (constant := self.validity.constant(value)) is not None:
+        if (constant := constant_integer(value, self.validity)) is not None:
             return Const(constant)
         if self.validity.dimension(value, self.reading.op) is True:
             return self.reading.leaf(value)
@@ -142,7 +143,7 @@ class _Folder:
         factors = mentioned([each for expr in part.exprs for each in expr.walk() if _is_nonlinear(each)])
         for at in part.inputs:
             value = self.reading.values[at]
-            if at in factors and (constant := self.validity.constant(value)) is not None:
+            if at in factors and (constant := constant_integer(value, self.validity)) is not None:
                 leaves[Symbol(at)] = Const(constant)
             elif not takes_any_index and self.validity.dimension(value, self.reading.op) is not True:
                 if (found := self.expand(value)) is None:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from mlir_lsp.dialects.affine.reasons import Cause, NotAffine
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At
 from mlir_lsp.source.diagnostics import Span, TextEdit
 
 
 def _bound(value: Value, loop: Operation, validity: Validity) -> str | None:
-    if (constant := validity.constant(value)) is not None:
+    if (constant := constant_integer(value, validity)) is not None:
         return str(constant)
     if validity.symbol(value, loop) is True:
         return value.name
@@ -25,7 +26,7 @@ def _make_loop_affine(site: Site) -> Iterator[Fix]:
     if reason.root.cause is not Cause.COUNTER or loop is None or loop.name != "scf.for" or loop.attributes:
         return
     lower, upper = (_bound(value, loop, validity) for value in loop.operands[:2])
-    step, end = validity.constant(loop.operands[2]) or 0, loop.body.ops[-1]
+    step, end = constant_integer(loop.operands[2], validity) or 0, loop.body.ops[-1]
     if lower is None or upper is None or step <= 0:
         return
     header = Span(site.locate(At("operand", 0, loop)).start, site.locate(At("operand", 2, loop)).end)

@@ -13,6 +13,8 @@ from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.user_text import annotations_in, comments_in
 from mlir_lsp.ide.rewriting.snapshot import TOKEN
+from mlir_lsp.interfaces.constants import constant_integer, is_constant
+from mlir_lsp.interfaces.effects import effects_of
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
@@ -132,13 +134,13 @@ class Hoisting:
         """MLIR takes some ops to be pure that may trap all the same."""
         if op.name == "tensor.extract":
             shape = getattr(op.operands[0].type, "shape", ())
-            places = zip(map(self._validity.constant, op.operands[1:]), shape, strict=False)
+            places = zip((constant_integer(index, self._validity) for index in op.operands[1:]), shape, strict=False)
             return all(index is not None and 0 <= index < (size or 0) for index, size in places)
         if _is_division(op.name):
-            return (self._validity.constant(op.operands[-1]) or 0) > 0
+            return (constant_integer(op.operands[-1], self._validity) or 0) > 0
         if op.name in ("affine.apply", "affine.min", "affine.max"):
             return all(result.is_pure_affine for result in op.attribute("map", AffineMap).results)
-        is_plain = op.definition.dialect in _PLAIN_DIALECTS or op.has_trait("ConstantLike")
+        is_plain = op.definition.dialect in _PLAIN_DIALECTS or is_constant(op)
         return is_plain and bool(is_pure(op, self._validity))
 
     def _always_runs(self, op: Operation) -> bool:
@@ -149,14 +151,14 @@ class Hoisting:
         if not is_sound(self.site, op) or len(op.regions) != 1 or len(op.regions[0].blocks) != 1:
             return False
         if op.name == "scf.for":
-            lower, upper = map(self._validity.constant, op.operands[:2])
+            lower, upper = (constant_integer(bound, self._validity) for bound in op.operands[:2])
             return lower is not None and upper is not None and 0 <= lower < upper
         if counters := counters_of(op):
             return all(counter.step > 0 and counter.trip_count for counter in counters)
         return op.name in ("scf.execute_region", "memref.alloca_scope")
 
     def _reads_what_stays(self, op: Operation) -> bool:
-        if op.has_trait("NoMemoryEffect"):
+        if not op.regions and not effects_of(op):
             return True
         reads = accesses_of(op)
         sources = [read.memref for read in reads if read.memref and not read.is_write]

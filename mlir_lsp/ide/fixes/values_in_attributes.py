@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.interfaces.constants import constant_of
 from mlir_lsp.ir.attributes import FloatAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span, TextEdit
@@ -21,8 +22,7 @@ _value = re.compile(rf"%{SUFFIX}")
 def _write_the_constant(site: Site) -> Iterator[Fix]:
     name = site.text(site.span)
     value = site.part.names.find(name, site.op)[0]
-    op = value.defining_op if value else None
-    constant = op.attributes.get("value") if op and op.has_trait("ConstantLike") else None
+    constant = constant_of(value) if value else None
     if not isinstance(constant, IntegerAttr | FloatAttr):
         return
     number = str(constant).partition(" : ")[0]

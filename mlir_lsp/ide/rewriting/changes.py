@@ -22,7 +22,7 @@ class Changes:
         for op in [*reversed(list(unit.walk())), *unit.ancestors()]:
             # Every region is looked at, for the sake of its labels.
             same = [self._is_untouched(region) for region in op.regions]
-            if op in before.ops and before.ops[op].form == form_of(op):
+            if op in before.ops and (op not in before.touched or before.ops[op].form == form_of(op)):
                 hidden = (is_same for region, is_same in zip(op.regions, same, strict=True) if not self._shows(region))
                 if all(hidden) and self._keep(op) and not self.kept[op] and all(same):
                     self.untouched.add(op)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region, Value
+from mlir_lsp.rewrite.context import Listener
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.cursor import SUFFIX
 
@@ -64,9 +65,12 @@ def _names(node: Operation | Block) -> list[str | None]:
     return [item.label if isinstance(item, Block) else item.name for item in mentions(node)]
 
 
-class Snapshot:
+class Snapshot(Listener):
+    """A module as it was written. As the listener of a pass, it also learns which ops the pass has touched."""
+
     def __init__(self, module: Module, text: str) -> None:
         self.text, self.root = text, module.op
+        self.touched: set[Operation] = set()
         self.ops: dict[Operation, OldOp] = {}
         self.blocks: dict[Block, OldBlock] = {}
         self.regions: dict[Region, OldRegion] = {}
@@ -79,6 +83,9 @@ class Snapshot:
         self.span = self._bare_span(self.root.origin) if self.is_bare else self.root.origin
         for op in self.root.walk():
             self._record(op)
+
+    def changed(self, op: Operation) -> None:
+        self.touched.add(op)
 
     def _bare_span(self, part: Span) -> Span:
         """Its ops, with the comments that are about the first and the last."""

@@ -36,9 +36,11 @@ class Expansion:
         yield from ("arith.constant" for source in self.inputs if isinstance(source, Attribute))
         yield from (inner.name for op in (*body.ops[:-1], *self.symbols) for inner in op.walk())
 
-    def apply(self, rewriter: Rewriter, importer: Importer) -> list[Operation]:
-        op, body = self.op, self.function.body
-        symbols = importer.provide(self.symbols, op)
+    def apply(self, rewriter: Rewriter, importer: Importer) -> list[Value]:
+        """Builds the expansion, and returns the values for the op's results."""
+        op = self.op
+        body = self.function.body
+        importer.provide(self.symbols, op)
         rewriter.at(op)
         values = {}
         for source, argument in zip(self.inputs, body.arguments, strict=True):
@@ -53,8 +55,7 @@ class Expansion:
                 value.name = old.name
         for name in self.lost_attributes:
             rewriter.warn("lost-attribute", f"expanding '{op.name}' drops its attribute '{name}'", op)
-        rewriter.replace(op, results)
-        return [*symbols, *copies]
+        return results
 
 
 def _cast(rewriter: Rewriter, value: Value, type_: t.Type) -> Value:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
+from mlir_lsp.interfaces.calls import defines_function, is_function, nearest_symbol_table
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.errors import PassError
@@ -56,45 +57,35 @@ class Importer:
         #: For each symbol table, what the library's symbols are called in it.
         self._names: dict[Operation, dict[str, str]] = {}
 
-    def provide(self, symbols: Iterable[Operation], user: Operation) -> list[Operation]:
-        """Gives the new copies."""
-        table = _table_of(user)
+    def provide(self, symbols: Iterable[Operation], user: Operation) -> None:
+        """Copies in those of the symbols that the user's table lacks."""
+        table = nearest_symbol_table(user)
         names = self._names.setdefault(table, {})
         wanted = {name: symbol for symbol in symbols if (name := symbol.symbol_name or "") not in names}
         present = {op.symbol_name: op for op in table.body.ops} if wanted else {}
         copies = []
-        with self._rewriter.excursion():
+        with self._rewriter.insertion_guard():
             self._rewriter.at_start(table.body)
             for name, symbol in wanted.items():
-                if name in present and _is_declaration(symbol):
+                if name in present and is_function(symbol) and not defines_function(symbol):
                     _require_same_signature(symbol, present[name], user)
                     names[name] = name
                     continue
                 choices = (f"{name}_{n}" if n else name for n in count())
                 names[name] = next(n for n in choices if n not in present and (n == name or n not in wanted))
                 copies.append(self._rewriter.clone(symbol))
-                copies[-1].attributes["sym_name"] = StringAttr(names[name])
+                self._rewriter.set_attributes(copies[-1], {"sym_name": StringAttr(names[name])})
                 present[names[name]] = copies[-1]
         self.adopt(copies, user)
-        return copies
 
     def adopt(self, copies: Iterable[Operation], user: Operation) -> None:
         """Their places and locations in the library mean nothing here, so they take those of `user`."""
-        names = self._names.get(_table_of(user), {})
+        names = self._names.get(nearest_symbol_table(user), {})
         for op in (inner for copy in copies for inner in copy.walk()):
             op.take_place_of(user)
             for argument in op.block_arguments():
                 argument.location = None
-            rename_references(op, names)
-
-
-def _table_of(op: Operation) -> Operation:
-    return next((outer for outer in op.ancestors() if outer.has_trait("SymbolTable")), op)
-
-
-def _is_declaration(symbol: Operation) -> bool:
-    """Of an outside function, which only its own name can reach."""
-    return symbol.has_trait("FunctionOpInterface") and not symbol.regions[0].blocks
+            rename_references(self._rewriter, op, names)
 
 
 def _require_same_signature(symbol: Operation, present: Operation, user: Operation) -> None:

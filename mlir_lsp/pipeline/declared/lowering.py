@@ -1,18 +1,19 @@
 """A declared lowering as a pass. It plans a round in full, changing nothing, and then carries the plan out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type
+from mlir_lsp.pipeline.base import Pass
 from mlir_lsp.pipeline.declared.expand import Expansion, plan_expansion
 from mlir_lsp.pipeline.declared.library import Importer, Library
 from mlir_lsp.pipeline.declared.rename import Rename, add_terminators, plan_rename
 from mlir_lsp.pipeline.declared.rules import Declaration
 from mlir_lsp.pipeline.manager import PassManager, Step
-from mlir_lsp.pipeline.registry import Options, Pass
 from mlir_lsp.rewrite.builder import Builder
+from mlir_lsp.rewrite.context import RewriteContext
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
+from mlir_lsp.rewrite.patterns import Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.rewrite.unconverted import unconverted
 from mlir_lsp.schema.registry import Registry
@@ -21,16 +22,21 @@ from mlir_lsp.schema.registry import Registry
 _MOST_ROUNDS = 8
 
 
-@dataclass(frozen=True, kw_only=True)
 class DeclaredPass(Pass):
-    declaration: Declaration
-    library: Library
-    registry: Registry
+    upstream = None
 
-    def __hash__(self) -> int:
-        return hash(self.name)
+    def __init__(self, declaration: Declaration, library: Library, registry: Registry) -> None:
+        self.declaration = declaration
+        self.library = library
+        self.registry = registry
+        self.name = declaration.name
+        self.applies_to = (*declaration.renames, *declaration.expansions)
+        self.summary = declaration.summary or f"Lower {', '.join(self.applies_to)}"
+        self.dependent_dialects = declaration.dependent_dialects
+        functions = [name for names in declaration.expansions.values() for name in names if not library.objection(name)]
+        self.scope = "module" if any(library.needed_by(library.symbols[name]) for name in functions) else "op"
 
-    def check(self, root: Operation, options: Options) -> None:
+    def check(self, root: Operation) -> None:
         if (outer := root.parent_op) and self.applies(outer):
             target = self.registry.op(self.declaration.renames.get(root.name, ""))
             if target and "IsTerminator" in target.traits:
@@ -41,23 +47,27 @@ class DeclaredPass(Pass):
             module = [root, *root.ancestors()][-1]
             self._require_loaded({*loaded, *(op.definition.dialect for op in module.walk())}, plans)
 
-    def run(self, root: Operation, rewriter: Rewriter, options: Options) -> None:
+    def run(self, rewriter: Rewriter, root: Operation) -> None:
         if self.scope == "module" and not root.has_trait("SymbolTable"):
             # Each function would get a copy of its own, and they would no longer share the library's globals.
             raise PassError(f"'{self.name}' adds symbols to the module, so it cannot be nested in '{root.name}'")
-        importer, renamed = Importer(rewriter), list[Operation]()
+        importer = Importer(rewriter)
+        plans: dict[Operation, Rename | Expansion] = {}
+        renamed: list[Operation] = []
+
+        def carry_out(rewriter: Rewriter, op: Operation) -> Replacement:
+            plan = plans[op]
+            if isinstance(plan, Expansion):
+                return plan.apply(rewriter, importer)
+            renamed.append(plan.apply(rewriter))
+            return renamed[-1].results
+
+        patterns = Patterns(dict.fromkeys(self.applies_to, carry_out))
         waiting = [op for op in root.walk() if self.applies(op)]
         for _ in range(_MOST_ROUNDS):
-            plans, built = self._plan(waiting), list[Operation]()
-            self._require_loaded(rewriter.loaded, plans)
-            for plan in plans:
-                if plan.op.parent is None:
-                    continue
-                if isinstance(plan, Rename):
-                    renamed += (new := plan.apply(rewriter))
-                    built += new
-                else:
-                    built += (inner for op in plan.apply(rewriter, importer) for inner in op.walk())
+            plans = {plan.op: plan for plan in self._plan(waiting)}
+            self._require_loaded(rewriter.context.loaded, list(plans.values()))
+            built = dict.fromkeys(inner for op in patterns.apply_once(rewriter, waiting) for inner in op.walk())
             if not (waiting := [op for op in built if self.applies(op)]):
                 break
         else:
@@ -71,13 +81,12 @@ class DeclaredPass(Pass):
         retyped: dict[Value, Type] = {}
         expanded: dict[Operation, int] = {}
         # Finds definitions. Whether their dialects are loaded is asked of the whole plan.
-        builder = Builder(self.registry, self.registry.loaders, self.name)
+        builder = Builder(RewriteContext(self.registry, self.registry.loaders, self.name))
         for op in ops:
             if op.parent is None:
                 raise PassError(f"'{self.name}' cannot replace the outermost '{op.name}'", op.origin)
             if target := self.declaration.renames.get(op.name):
-                builder.origin = op.origin
-                plans.append(plan_rename(op, builder.definition(target)))
+                plans.append(plan_rename(op, builder.standing_for(op).definition(target)))
                 continue
             plans.append(plan := plan_expansion(op, self.declaration.expansions[op.name], self.library, retyped))
             retyped |= {v: type_ for v, type_ in zip(op.results, plan.result_types, strict=True) if type_ is not v.type}
@@ -109,24 +118,6 @@ def _not_among(loaded: set[str], plans: Sequence[Rename | Expansion]) -> dict[st
 def _endless(name: str, op: Operation) -> PassError:
     message = f"the rules of '{name}' go round in a circle: '{op.name}' is still there after {_MOST_ROUNDS} rounds"
     return PassError(message, op.origin)
-
-
-def declared_pass(declaration: Declaration, library: Library, registry: Registry) -> DeclaredPass:
-    ops = (*declaration.renames, *declaration.expansions)
-    functions = [name for names in declaration.expansions.values() for name in names if not library.objection(name)]
-    adds_symbols = any(library.needed_by(library.symbols[name]) for name in functions)
-    return DeclaredPass(
-        declaration.name,
-        __name__,
-        declaration.summary or f"Lower {', '.join(ops)}",
-        applies_to=ops,
-        dependent_dialects=declaration.dependent_dialects,
-        scope="module" if adds_symbols else "op",
-        has_check=True,
-        declaration=declaration,
-        library=library,
-        registry=registry,
-    )
 
 
 def run_declared(manager: PassManager, passes: Sequence[Pass]) -> Iterator[Step]:

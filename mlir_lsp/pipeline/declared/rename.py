@@ -22,14 +22,12 @@ class Rename:
     def builds(self) -> Iterator[str]:
         yield self.target.name
 
-    def apply(self, rewriter: Rewriter) -> list[Operation]:
-        op, kept = self.op, min(self.region_count, len(self.op.regions))
+    def apply(self, rewriter: Rewriter) -> Operation:
+        """Builds the op that takes the old one's place."""
+        op = self.op
+        kept = min(self.region_count, len(self.op.regions))
         regions = [rewriter.take_region(op, n) if n < kept else Region() for n in range(self.region_count)]
-        new = rewriter.at(op).create(
-            self.target.name, op.operands, op.result_types, self.attributes, regions, op.successors
-        )
-        rewriter.replace(op, new.results)
-        return [new]
+        return rewriter.create(self.target.name, op.operands, op.result_types, self.attributes, regions, op.successors)
 
 
 def plan_rename(op: Operation, target: OpDef) -> Rename:

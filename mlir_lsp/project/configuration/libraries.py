@@ -4,10 +4,11 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+from mlir_lsp.pipeline.base import Pass
 from mlir_lsp.pipeline.declared.library import Library
-from mlir_lsp.pipeline.declared.lowering import declared_pass
+from mlir_lsp.pipeline.declared.lowering import DeclaredPass
 from mlir_lsp.pipeline.manager import refuse_unread
-from mlir_lsp.pipeline.registry import PASSES, Pass
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.project.config import FILE_NAME, Config
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.schema.registry import Registry
@@ -21,7 +22,7 @@ _LARGEST = 10 << 20
 
 
 def declared_passes(config: Config, registry: Registry) -> list[Pass]:
-    return [declared_pass(each, read_library(each.library, registry), registry) for each in config.lowerings]
+    return [DeclaredPass(each, read_library(each.library, registry), registry) for each in config.lowerings]
 
 
 def passes_of(config: Config, registry: Registry) -> dict[str, Pass]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mlir_lsp.pipeline.declared.rules import Declaration
-from mlir_lsp.pipeline.registry import PASSES
+from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.project.configuration.reading import (
     DEPENDENT,
     LOWERINGS,

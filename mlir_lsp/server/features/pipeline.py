@@ -107,16 +107,17 @@ def reply_with_steps(
 def _list_passes(session: Session, request: Request, arguments: Sequence[Any]) -> None:
     def reply(file: OpenDocument | None) -> None:
         # The passes are not needed to start up.
-        from mlir_lsp.pipeline.registry import PASSES
-        from mlir_lsp.pipeline.upstream import OURS_ALONE
+        from mlir_lsp.pipeline.passes import PASSES
         from mlir_lsp.project.configuration.libraries import passes_of
 
         passes = [
             {
                 "name": name,
                 "summary": pass_.summary,
-                "options": [option._asdict() for option in pass_.options],
-                "upstream": name in PASSES and name not in OURS_ALONE,
+                "options": [
+                    {"name": each.name, "default": each.default, "summary": each.summary} for each in pass_.options
+                ],
+                "upstream": pass_.upstream is not None,
             }
             for name, pass_ in (passes_of(file.document.config, file.document.registry) if file else PASSES).items()
         ]

@@ -16,21 +16,23 @@ Types = dict[str, Sequence[Type]]
 Resolver = Callable[[OpParser, Types], Sequence[Type]]
 
 
-def plan_types(definition: OpDef, written: set[str], registry: Registry) -> list[tuple[str, Resolver]]:
-    """Returns a resolver for each group whose type is not written but can be inferred, in the order to run them."""
+def plan_types(definition: OpDef, written: set[str], registry: Registry) -> list[tuple[str, Derivation | Type]]:
+    """For each group that is not `written`, in a workable order: its one possible type, or how to derive its types.
+
+    A group that nothing determines is left out.
+    """
     groups = {group.name: group for group in (*definition.operands, *definition.results)}
     known = written | definition.attributes.keys()
     derivations = [*definition.derivations, *_from_traits(definition)]
     # An optional group may be absent, so it is the last choice of source.
     derivations.sort(key=lambda d: d.source in groups and groups[d.source].arity != "one")
-    plan: list[tuple[str, Resolver]] = []
+    plan: list[tuple[str, Derivation | Type]] = []
     while missing := [group for name, group in groups.items() if name not in known]:
         usable = (d for d in derivations if d.source in known and d.target not in known and (d.same or d.derive))
         if derivation := next(usable, None):
-            single = derivation.target in groups and groups[derivation.target].arity == "one"
-            plan.append((derivation.target, _derived(derivation, groups.get(derivation.source), single)))
+            plan.append((derivation.target, derivation))
         elif group := next((group for group in missing if group.constraint.buildable), None):
-            plan.append((group.name, _constant(parse_type(group.constraint.buildable or "", registry))))
+            plan.append((group.name, parse_type(group.constraint.buildable or "", registry)))
         else:
             break
         known.add(plan[-1][0])
@@ -46,13 +48,15 @@ def _from_traits(definition: OpDef) -> list[Derivation]:
     return [Derivation(a.name, b.name, None, same=True) for a in alike for b in alike if a is not b]
 
 
-def _constant(type_: Type) -> Resolver:
-    return lambda p, types: (type_,)
-
-
-def _derived(derivation: Derivation, group: ValueDef | None, single: bool) -> Resolver:
-    source = derivation.source
-    derive = None if derivation.same else derivation.derive
+def resolver(definition: OpDef, rule: Derivation | Type) -> Resolver:
+    """The parser's step for one entry of a plan."""
+    if isinstance(rule, Type):
+        return lambda p, types: (rule,)
+    groups = {group.name: group for group in (*definition.operands, *definition.results)}
+    source = rule.source
+    group = groups.get(source)
+    derive = None if rule.same else rule.derive
+    single = rule.target in groups and groups[rule.target].arity == "one"
 
     def resolve(p: OpParser, types: Types) -> Sequence[Type]:
         given = types.get(source, ()) if group else _attribute_type(p, source)

@@ -16,7 +16,7 @@ from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.formats import elements
 from mlir_lsp.syntax.formats.attributes import attribute_reader
 from mlir_lsp.syntax.formats.elements import SPACING, find_part, is_list, subject, unqualified
-from mlir_lsp.syntax.formats.inference import Types, plan_types
+from mlir_lsp.syntax.formats.inference import Types, plan_types, resolver
 from mlir_lsp.syntax.literals.classes import is_handwritten
 from mlir_lsp.syntax.op_parser import OpParser
 
@@ -64,7 +64,9 @@ class _Format:
         for whole, groups in (("operands", definition.operands), ("results", definition.results)):
             if ["type", [whole]] in list(elements.nested(format_)):
                 written.update(group.name for group in groups)
-        self.resolvers = plan_types(definition, written, registry)
+        self.resolvers = [
+            (name, resolver(definition, rule)) for name, rule in plan_types(definition, written, registry)
+        ]
         typed = written.union(name for name, _ in self.resolvers)
         unwritten = [group for group in definition.results if group.name not in written]
         self.infer = hooks.INFERENCES.get(definition.hook_key) if unwritten else None

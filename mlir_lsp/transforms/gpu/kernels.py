@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from itertools import count
 
-from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.operation import Region, Value
 from mlir_lsp.rewrite.rewriter import Rewriter
 
 #: For each leading argument of a gpu.launch, the op that gives the same, and its dimension.
@@ -15,10 +15,6 @@ ARGUMENT_OPS = [
 _EXITS = ("gpu.terminator", "gpu.return", "gpu.yield", "func.return")
 
 
-def symbols_in(table: Operation) -> dict[str, Operation]:
-    return {name: op for op in table.body.ops if op.is_read and (name := op.symbol_name) is not None}
-
-
 def free_name(wish: str, taken: Container[str | None]) -> str:
     return wish if wish not in taken else next(name for n in count() if (name := f"{wish}_{n}") not in taken)
 
@@ -28,12 +24,12 @@ def bind_arguments(rewriter: Rewriter, region: Region, values: Sequence[Value]) 
     entry = region.blocks[0]
     for argument, value in zip(entry.arguments, values, strict=False):
         rewriter.replace_value(argument, value)
-    del entry.arguments[: len(values)]
+    rewriter.erase_arguments(entry, entry.arguments[: len(values)])
 
 
 def replace_exits(rewriter: Rewriter, region: Region, terminator: str) -> None:
     """Puts the terminator in the place of each op that leaves the region."""
-    with rewriter.excursion():
+    with rewriter.insertion_guard():
         for end in [block.ops[-1] for block in region.blocks if block.ops[-1].name in _EXITS]:
             rewriter.at(end).create(terminator, end.operands)
             rewriter.erase(end)

@@ -1,36 +1,22 @@
-"""gpu-kernel-outlining: the body of each gpu.launch becomes a kernel in a gpu.module of its own."""
+"""Outlining: the body of each gpu.launch becomes a kernel in a gpu.module of its own."""
 
 from collections.abc import Iterator
 
 from mlir_lsp.analysis.loops import is_defined_within
 from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.dialects.shared.enums import enum_cases
+from mlir_lsp.interfaces.calls import symbols_in
+from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I32, INDEX, FunctionType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, free_name, replace_exits, symbols_in
-from mlir_lsp.transforms.index_math import constant_index
+from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, free_name, replace_exits
 from mlir_lsp.transforms.reachability import symbols_used
 
 _KNOWN_SIZES = {"known_grid_size": layout.BLOCKS, "known_block_size": layout.THREADS}
 _GET_GLOBAL = ("memref.get_global", "llvm.mlir.addressof")
-
-
-def check(root: Operation, options: Options) -> None:
-    for launch in _launches(root):
-        _needed_symbols(launch)
-
-
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    for launch in _launches(root):
-        _outline(rewriter.at(launch), launch)
-
-
-def _launches(root: Operation) -> list[Operation]:
-    return [op for op in root.walk() if op.name == "gpu.launch"]
 
 
 def _host(launch: Operation) -> tuple[Operation, Operation]:
@@ -45,8 +31,11 @@ def _host(launch: Operation) -> tuple[Operation, Operation]:
     raise PassError("cannot outline this gpu.launch: it is in no module", launch.origin)
 
 
-def _needed_symbols(launch: Operation) -> list[Operation]:
-    """What the kernel's module must have a copy of. The globals that the kernel itself names are passed to it."""
+def needed_symbols(launch: Operation) -> list[Operation]:
+    """The symbols that the kernel's module needs a copy of. Raises PassError if the launch cannot be outlined.
+
+    The globals that the kernel itself names are not among them, as they are passed to it.
+    """
     symbols, needed = symbols_in(_host(launch)[0]), []
     pending = [op for op in launch.walk() if op is not launch and op.name not in _GET_GLOBAL]
     while pending:
@@ -61,8 +50,11 @@ def _needed_symbols(launch: Operation) -> list[Operation]:
     return needed
 
 
-def _outline(rewriter: Rewriter, launch: Operation) -> None:
-    (module, function), needed = _host(launch), _needed_symbols(launch)
+def outline(rewriter: Rewriter, launch: Operation) -> tuple[Operation, Operation]:
+    """Replaces the launch. Returns the new gpu.module and the gpu.launch_func."""
+    module, function = _host(launch)
+    needed = needed_symbols(launch)
+    rewriter.at(launch)
     for op in [op for op in launch.walk() if op.name in _GET_GLOBAL]:
         rewriter.move(op)
     wished = {part: launch.optional_attribute(part, SymbolRefAttr) for part in ("module", "function")}
@@ -76,14 +68,14 @@ def _outline(rewriter: Rewriter, launch: Operation) -> None:
     while (following := rewriter.next_op(place)) and following.name == "gpu.module":
         place = following
     holder = Block()
-    rewriter.after(place).create("gpu.module", (), (), {"sym_name": StringAttr(path[0])}, [Region([holder])])
+    device = rewriter.after(place).create("gpu.module", (), (), {"sym_name": StringAttr(path[0])}, [Region([holder])])
     _create_kernel(rewriter.at_end(holder), launch, path[1], captured)
     for symbol in needed:
         rewriter.at_end(holder).clone(symbol)
-    module.attributes[layout.CONTAINER_MODULE] = UNIT
+    rewriter.set_attributes(module, {layout.CONTAINER_MODULE: UNIT})
 
     operands = {group.name: launch.operand_group(group.name) for group in launch.definition.operands}
-    del launch.attributes[layout.WORKGROUP_COUNT]
+    rewriter.set_attributes(launch, {layout.WORKGROUP_COUNT: None})
     call = rewriter.at(launch).create_in_place_of(
         launch,
         "gpu.launch_func",
@@ -92,6 +84,7 @@ def _outline(rewriter: Rewriter, launch: Operation) -> None:
         {"kernel": SymbolRefAttr(path)},
     )
     rewriter.replace(launch, call.results)
+    return device, call
 
 
 def _captured(launch: Operation) -> Iterator[Value]:
@@ -104,21 +97,22 @@ def _create_kernel(rewriter: Rewriter, launch: Operation, name: str, captured: l
         "sym_name": StringAttr(name),
         "function_type": TypeAttr(FunctionType(tuple(value.type for value in captured), ())),
         layout.KERNEL: UNIT,
-        layout.WORKGROUP_COUNT: launch.attributes.setdefault(layout.WORKGROUP_COUNT, IntegerAttr(0)),
+        layout.WORKGROUP_COUNT: launch.attributes.get(layout.WORKGROUP_COUNT, IntegerAttr(0)),
     }
     for attribute, level in _KNOWN_SIZES.items():
-        sizes = tuple(constant_index(size) or 0 for size in layout.size_operands(launch, level))
+        sizes = tuple(constant_integer(size) or 0 for size in layout.size_operands(launch, level))
         if all(0 < size < 2**31 for size in sizes):
             attributes[attribute] = DenseArrayAttr(I32, sizes)
     entry, count = launch.body, layout.leading_argument_count(launch)
     kernel = rewriter.create("gpu.func", (), (), attributes, [rewriter.take_region(launch)])
-    ids, buffers = entry.arguments[:count], entry.arguments[count:]
-    entry.arguments = [*(Value(value.type, entry, value.name) for value in captured), *buffers]
-    for outer, parameter in zip(captured, entry.arguments, strict=False):
+    ids = entry.arguments[:count]
+    for index, outer in enumerate(captured):
+        parameter = rewriter.add_argument(entry, outer.type, outer.name, index)
         rewriter.replace_uses(outer, parameter, lambda user: user.is_within(kernel))
     rewriter.at_start(entry)
     for argument, (op_name, axis) in zip(ids, ARGUMENT_OPS, strict=False):
         if argument.users:
             made = rewriter.value(op_name, (), INDEX, {"dimension": enum_cases("gpu.dim")[axis]})
             rewriter.replace_value(argument, made)
+    rewriter.erase_arguments(entry, ids)
     replace_exits(rewriter, kernel.regions[0], "gpu.return")

@@ -1,4 +1,4 @@
-"""insert-runtime-checks: stops a program just before it would do what is undefined, and says where and with what.
+"""Run-time checks stop a program just before it would do what is undefined, and says where and with what.
 
 A check is a call to a declared function, with the condition that must hold and the values to report. The call carries
 the message, and the executor compiles it to a branch. To check another op, add a function with `@checks`.
@@ -8,10 +8,13 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from importlib import import_module
 from itertools import product
+from typing import cast
 
 from mlir_lsp.analysis.index_ranges import IndexRanges, Range
-from mlir_lsp.conversions.to_llvm.types import lowered_type, member_type
+from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.interfaces.calls import nearest_symbol_table
+from mlir_lsp.interfaces.constants import Index, constant_of, folded_index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import (
     Attribute,
@@ -37,10 +40,8 @@ from mlir_lsp.ir.types import (
     bit_width,
     element_or_self,
 )
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index, constant_index
 from mlir_lsp.transforms.instrument.whole_buffers import WholeBuffers
 from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 
@@ -68,14 +69,16 @@ def checks(*op_names: str) -> Callable[[Check], Check]:
     return register
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+def insert_runtime_checks(rewriter: Rewriter, root: Operation) -> list[Operation]:
     for module in ("shape_checks", "vector_checks"):
         import_module(f"{__package__}.{module}")
     refuse_huge_vectors(root)
     checker = Checker(rewriter, root)
-    for op in [op for op in root.walk() if op.name in CHECKS]:
-        rewriter.at(op)
-        CHECKS[op.name](checker, op)
+    with rewriter.recording() as made:
+        for op in [op for op in root.walk() if op.name in CHECKS]:
+            rewriter.at(op)
+            CHECKS[op.name](checker, op)
+    return made
 
 
 class Checker:
@@ -178,26 +181,21 @@ class Checker:
         name = f"mlir_lsp.check{len(types) - 1}"
         holder = self.rewriter.block.parent_op
         assert holder is not None
-        table = next(op for op in (holder, *holder.ancestors()) if op.has_trait("SymbolTable"))
+        table = holder if holder.has_trait("SymbolTable") else nearest_symbol_table(holder)
         if (table, name) not in self._declared and all(op.symbol_name != name for op in table.body.ops):
             attributes: dict[str, Attribute] = {
                 "sym_name": StringAttr(name),
                 "sym_visibility": StringAttr("private"),
                 "function_type": TypeAttr(FunctionType(tuple(types), ())),
             }
-            with self.rewriter.excursion():
+            with self.rewriter.insertion_guard():
                 self.rewriter.at_start(table.body).create("func.func", attributes=attributes, regions=[Region()])
         self._declared.add((table, name))
         return name
 
 
-def _known(index: Index) -> Index:
-    known = constant_index(index) if isinstance(index, Value) else None
-    return index if known is None else known
-
-
 def listed(items: Sequence[Index], separator: str = ", ") -> list[str | Index]:
-    return [part for item in items for part in (separator, _known(item))][1:]
+    return [part for item in items for part in (separator, folded_index(item))][1:]
 
 
 @checks("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
@@ -211,7 +209,7 @@ def _access(c: Checker, op: Operation) -> None:
 def _subview(c: Checker, op: Operation) -> None:
     lists = mixed_slice(op)
     shape, within, is_empty = c.sizes(op.operands[0]), list[Condition](), list[Condition]()
-    for start, size, step, extent in zip(*(map(_known, entries) for entries in lists), shape, strict=True):
+    for start, size, step, extent in zip(*(map(folded_index, entries) for entries in lists), shape, strict=True):
         reach, is_exact = c.reach(size, step)
         within += [is_exact, c.compare("sge", size, 0)]
         within += [c.compare("ult", end, extent) for end in (start, c.add(start, reach))]
@@ -232,7 +230,7 @@ def _step(c: Checker, op: Operation) -> None:
     lower, upper, step = op.operands[:3]
     if step.type is INDEX and "unsignedCmp" not in op.attributes and (moves := c.compare("sge", step, 1)) is not True:
         ends = c.either(moves, c.compare("sge", lower, upper))
-        c.require([ends], "the step must be positive, but is ", _known(step))
+        c.require([ends], "the step must be positive, but is ", folded_index(step))
 
 
 @checks("cf.assert")
@@ -265,8 +263,7 @@ def _division(c: Checker, op: Operation) -> None:
 
 
 def _may_hold(value: Value, number: int) -> bool:
-    op = value.defining_op
-    known = op.attributes["value"] if op and op.name in ("arith.constant", "index.constant") else None
+    known = constant_of(value)
     if isinstance(known, DenseElementsAttr):
         return number in dense.stored_elements(known)
     return known.value == number if isinstance(known, IntegerAttr) else True
@@ -276,11 +273,12 @@ def _lanes(b: Rewriter, holds: Value) -> list[Value]:
     """For each row of a vector, whether all its lanes are true."""
     if not isinstance(holds.type, VectorType):
         return [holds]
-    type_ = lowered_type(holds.type)
+    # The llvm dialect holds an n-D vector as nested arrays of rows.
+    *outer, width = holds.type.shape or (1,)
+    row = VectorType(I1, (width,))
+    type_ = reduce(lambda inner, size: llvm.array(size, inner), reversed(outer), cast(Type, row))
     rows = [whole := holds if type_ is holds.type else b.value(CAST, [holds], type_)]
-    if holds.type.rank > 1:
-        positions = (DenseArrayAttr(IntegerType(64), at) for at in product(*map(range, holds.type.shape[:-1])))
-        rows = [
-            b.value("llvm.extractvalue", [whole], member_type(type_, at.values), {"position": at}) for at in positions
-        ]
+    if outer:
+        positions = (DenseArrayAttr(IntegerType(64), at) for at in product(*map(range, outer)))
+        rows = [b.value("llvm.extractvalue", [whole], row, {"position": at}) for at in positions]
     return [b.value("llvm.intr.vector.reduce.and", [row], I1) for row in rows]

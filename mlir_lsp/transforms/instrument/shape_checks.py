@@ -7,14 +7,14 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from mlir_lsp.analysis.shape_claims import CountOf, Entry, Product, SizeOf, Sum, Term, claims_of
-from mlir_lsp.conversions.bufferize.memrefs import any_layout_type
+from mlir_lsp.dialects.memref.view_types import any_layout_type
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, RankedType
-from mlir_lsp.transforms.index_math import Index
 from mlir_lsp.transforms.instrument.runtime_checks import Checker, Condition, checks, listed
 from mlir_lsp.transforms.tensor_ops import is_tensor
 
@@ -79,7 +79,7 @@ def _fold_over(c: Checker, count: Index, start: Index, step: Callable[[Index, In
     body = Block([INDEX, INDEX])
     operands = [c.value(0), count, c.value(1), c.value(start)]
     loop = c.rewriter.create("scf.for", operands, [INDEX], regions=[Region([body])])
-    with c.rewriter.excursion() as b:
+    with c.rewriter.insertion_guard() as b:
         b.at_end(body)
         b.create("scf.yield", [c.value(step(body.arguments[1], body.arguments[0]))])
     return loop.result

@@ -1,4 +1,4 @@
-"""insert-size-checks: stops a program at an op whose sizes disagree, where lowering would follow just one of them.
+"""Size checks stop a program at an op whose sizes disagree, where lowering would follow just one of them.
 
 These are linalg ops on memrefs, and reshapes and the like on tensors.
 """
@@ -9,7 +9,6 @@ from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.instrument.runtime_checks import Checker
 from mlir_lsp.transforms.instrument.shape_checks import check_claims
@@ -17,19 +16,25 @@ from mlir_lsp.transforms.linalg.building import payload, size_of
 from mlir_lsp.transforms.tensor_ops import has_dynamic_loops
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+def insert_size_checks(rewriter: Rewriter, root: Operation) -> list[Operation]:
     checker = Checker(rewriter, root)
-    for op in filter(claims_tensor_sizes, payload(root)):
-        rewriter.at(op)
-        check_claims(checker, op)
-    for op in filter(has_dynamic_loops, payload(root)):
-        rewriter.at(op)
-        maps = _maps(op)
-        sources = indexing.first_uses(maps)
-        for operand, map_ in enumerate(maps):
-            for dim, index in enumerate(map_.results):
-                if isinstance(index, Dim) and sources[index.position] != (operand, dim):
-                    _require_same(checker, op, sources[index.position], (operand, dim))
+    with rewriter.recording() as made:
+        for op in filter(claims_tensor_sizes, payload(root)):
+            rewriter.at(op)
+            check_claims(checker, op)
+        for op in filter(has_dynamic_loops, payload(root)):
+            rewriter.at(op)
+            _check_loop_sizes(checker, op)
+    return made
+
+
+def _check_loop_sizes(checker: Checker, op: Operation) -> None:
+    maps = _maps(op)
+    sources = indexing.first_uses(maps)
+    for operand, map_ in enumerate(maps):
+        for dim, index in enumerate(map_.results):
+            if isinstance(index, Dim) and sources[index.position] != (operand, dim):
+                _require_same(checker, op, sources[index.position], (operand, dim))
 
 
 def _maps(op: Operation) -> Sequence[AffineMap]:

@@ -7,15 +7,15 @@ MLIR also lets `vector.load` read past the end, so only its start is checked. La
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.enum_cases import enum_attribute
+from mlir_lsp.dialects.shared.enums import enum_attribute
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.dialects.vector.transfer_maps import moved_vector
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, INDEX, MemRefType, VectorType
-from mlir_lsp.transforms.index_math import Index
 from mlir_lsp.transforms.instrument.runtime_checks import Checker, Condition, checks, listed
 from mlir_lsp.transforms.vector.building import bitcast, broadcast, is_scalable, reshape, signless
 from mlir_lsp.transforms.vector.masks import is_masked

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Sequence
 from mlir_lsp.dialects.linalg.indexing import ITERATOR_TYPES, Nest, scalar_of
 from mlir_lsp.dialects.shared.index_lists import split
 from mlir_lsp.dialects.shared.sizes import ranked
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, RankedType, TensorType, Type
 from mlir_lsp.rewrite.builder import Builder
-from mlir_lsp.transforms.index_math import Index
 
 #: From an element of each operand to those of the outputs.
 Body = Callable[[Sequence[Value]], Sequence[Value]]
@@ -76,7 +76,7 @@ def _structured(
     types: list[Type] = [value.type for value in outputs if isinstance(value.type, TensorType)]
     attributes = nest_attributes(loops) if loops else None
     op = b.create(op_name, {"inputs": inputs, "outputs": outputs}, types, attributes, [Region([block])])
-    with b.excursion():
+    with b.insertion_guard():
         b.at_end(block).create("linalg.yield", body(block.arguments))
     return op.results or outputs
 

@@ -6,7 +6,8 @@ from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.rewrite.rewriter import Pattern, Rewriter
+from mlir_lsp.rewrite.patterns import Pattern
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg.building import as_value, element_of, size_of, tabulated
 from mlir_lsp.transforms.vector.walking import guarded
 
@@ -48,4 +49,4 @@ def _unpack(b: Rewriter, op: Operation) -> Sequence[Value]:
     return [tabulated(b, dest, element_at)]
 
 
-PATTERNS: dict[str, Pattern] = {"linalg.pack": _pack, "linalg.unpack": _unpack}
+PATTERNS: dict[str, Pattern[Rewriter]] = {"linalg.pack": _pack, "linalg.unpack": _unpack}

@@ -16,7 +16,8 @@ from mlir_lsp.ir.floats import float_attr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import FloatType, TensorType
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.rewrite.rewriter import Pattern, Rewriter
+from mlir_lsp.rewrite.patterns import Pattern
+from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg.building import filled, generic, nest
 
 
@@ -84,4 +85,6 @@ def _matrix(b: Rewriter, text: str, element: FloatType) -> Value:
     return b.constant(dense.from_values(type_, [entry for row in rows for entry in row]))
 
 
-PATTERNS: dict[str, Pattern] = {f"linalg.winograd_{role}_transform": _transform for role in _Scheme._fields[1:]}
+PATTERNS: dict[str, Pattern[Rewriter]] = {
+    f"linalg.winograd_{role}_transform": _transform for role in _Scheme._fields[1:]
+}

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import FloatType, IntegerType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import Refusal
 from mlir_lsp.transforms.loops.refusals import cannot, name_of, require_nothing_carried
 
@@ -35,9 +34,9 @@ class Accumulator(NamedTuple):
         return next(value for value in self.combiner.operands if value is not self.argument)
 
 
-def accumulators_of(action: str, loop: Operation, options: Options, permission: str) -> list[Accumulator]:
-    """One for each of its iter_args, or a Refusal. Reordering floats changes their rounding, so it takes an option."""
-    if not options[permission]:
+def accumulators_of(action: str, loop: Operation, may_reorder: bool, permission: str) -> list[Accumulator]:
+    """One for each of its iter_args. Reordering floats changes their rounding, so it takes the option `permission`."""
+    if not may_reorder:
         require_nothing_carried(action, loop, f"; the option '{permission}' lets a reduction be reordered")
     found, end = [], loop.body.ops[-1]
     for argument, yielded in zip(loop.body.arguments[1:], end.operands, strict=True):

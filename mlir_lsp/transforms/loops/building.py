@@ -10,6 +10,7 @@ from mlir_lsp.ir.layouts import flattened
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32, INDEX, Type
+from mlir_lsp.rewrite.patterns import IN_PLACE, NoMatch, Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.index_math import IndexMath
 
@@ -84,7 +85,7 @@ def change_loop(
     old, inits = counter_of(loop), inits or loop.operand_group("inits")
     new = Counter(old.value, lower or old.lower, upper or old.upper, step or old.step)
     rewriter.set_operands(loop, [*new.lower.operands, *new.upper.operands, *inits])
-    loop.attributes.update(_loop_attributes(new, len(inits)))
+    rewriter.set_attributes(loop, _loop_attributes(new, len(inits)))
 
 
 def create_guard(rewriter: Rewriter, tests: Applied, types: Sequence[Type] = (), with_else: bool = False) -> Operation:
@@ -96,19 +97,20 @@ def create_guard(rewriter: Rewriter, tests: Applied, types: Sequence[Type] = (),
 
 def correct_roles(rewriter: Rewriter, ops: Iterable[Operation]) -> None:
     """An affine.apply may take any index as a symbol, but no longer once that is an affine loop's counter."""
-    rewriter.apply({"affine.apply": _correct_roles}, ops)
+    Patterns({"affine.apply": _correct_roles}).apply_once(rewriter, ops)
 
 
-def _correct_roles(rewriter: Rewriter, apply: Operation) -> None:
+def _correct_roles(rewriter: Rewriter, apply: Operation) -> Replacement:
     map_, validity, inputs = apply.attribute("map", AffineMap), Validity(), Inputs()
     symbols = apply.operands[map_.dims :]
     wrong = {v for v in symbols if validity.dimension(v, apply) is True and validity.symbol(v, apply) is not True}
     if not wrong:
-        return
+        raise NoMatch("its symbols are still symbols")
     if not map_.results[0].is_pure_affine:
-        rewriter.replace(apply, IndexMath(rewriter, apply).apply(map_, apply.operands))
-        return
+        return IndexMath(rewriter, apply).apply(map_, apply.operands)
     dims = [inputs.dim(value) for value in apply.operands[: map_.dims]]
     leaves = [inputs.dim(value) if value in wrong else inputs.symbol(value) for value in symbols]
-    apply.attributes["map"], operands = inputs.applied([map_.results[0].substitute(dims, leaves)])
+    corrected, operands = inputs.applied([map_.results[0].substitute(dims, leaves)])
+    rewriter.set_attributes(apply, {"map": corrected})
     rewriter.set_operands(apply, operands)
+    return IN_PLACE

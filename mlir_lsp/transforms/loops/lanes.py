@@ -4,7 +4,7 @@ from typing import NoReturn
 
 from mlir_lsp.analysis.accesses import accesses_of
 from mlir_lsp.analysis.loops import Applied, counter_of
-from mlir_lsp.dialects.shared.effects import declared_effects
+from mlir_lsp.interfaces.effects import effects_of
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, Type, bit_width
@@ -55,7 +55,7 @@ class Lanes:
         is_varying = any(map(self.varies, op.operands))
         writes = any(access.is_write for access in accesses_of(op))
         # The lanes would share what each iteration allocates for itself.
-        is_plain = not (op.regions or writes or "alloc" in (declared_effects(op.definition) or ()))
+        is_plain = not (op.regions or writes or any(effect.kind == "alloc" for effect in effects_of(op)))
         is_elementwise = op.has_trait("Vectorizable") and all(map(_is_scalar, op.operand_types))
         if not is_plain or (is_varying and not is_elementwise):
             self._fail(op, f"'{op.name}' has no vector form")

@@ -1,7 +1,4 @@
-"""affine-parallelize: an affine.for whose iterations are independent becomes an affine.parallel."""
-
-from collections.abc import Sequence
-from functools import partial
+"""Parallelization: an affine.for whose iterations are independent becomes an affine.parallel."""
 
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.loops import counter_of
@@ -9,24 +6,24 @@ from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32, TensorType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.loops.accumulators import Accumulator, accumulators_of
-from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, all_loops
 from mlir_lsp.transforms.loops.refusals import require_independent
 
 _ACTION = "parallelize {}"
 
 
-def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
-    accumulators = accumulators_of(_ACTION, loop, options, "parallel-reductions")
+def check_parallelization(loop: Operation, with_reductions: bool, aliases: Aliases) -> list[Accumulator]:
+    """Returns the loop's reductions. Raises Refusal if its iterations depend on one another in any other way."""
+    accumulators = accumulators_of(_ACTION, loop, with_reductions, "parallel-reductions")
     require_independent(_ACTION, loop, aliases)
-    return partial(_parallelize, loop=loop, accumulators=accumulators, most_nested=options["max-nested"])
+    return accumulators
 
 
-def _parallelize(rewriter: Rewriter, loop: Operation, accumulators: Sequence[Accumulator], most_nested: int) -> None:
-    if 0 <= most_nested <= sum(op.name == "affine.parallel" for op in loop.ancestors()):
-        return
+def parallelize(rewriter: Rewriter, loop: Operation, with_reductions: bool, aliases: Aliases) -> Operation:
+    """Replaces the loop, and returns the affine.parallel."""
+    accumulators = check_parallelization(loop, with_reductions, aliases)
+    rewriter.at(loop)
     counter, body, inits = counter_of(loop), loop.body, loop.operand_group("inits")
     arith = rewriter.registry.dialect("arith")
     kinds = [IntegerAttr(arith.enums["AtomicRMWKind"].cases[each.kind]) for each in accumulators] if arith else []
@@ -38,14 +35,10 @@ def _parallelize(rewriter: Rewriter, loop: Operation, accumulators: Sequence[Acc
         attributes[f"{side}BoundsMap"] = bound.map
         attributes[f"{side}BoundsGroups"] = dense.from_values(TensorType(I32, (1,)), [len(bound.map.results)])
     rewriter.set_operands(body.ops[-1], [each.share for each in accumulators])
-    for each in accumulators:
-        rewriter.erase(each.combiner)
-    del body.arguments[1:]
+    rewriter.erase(*(each.combiner for each in accumulators))
+    rewriter.erase_arguments(body, body.arguments[1:])
     operands, regions = [*counter.lower.operands, *counter.upper.operands], [rewriter.take_region(loop)]
     made = rewriter.create_in_place_of(loop, "affine.parallel", operands, loop.result_types, attributes, regions)
     totals = zip(accumulators, inits, made.results, strict=True)
     rewriter.replace(loop, [rewriter.binary(each.combiner.name, init, total) for each, init, total in totals])
-
-
-_PASS = LoopPass(_plan, lambda root, _: all_loops(root))
-check, run_together = _PASS.check, _PASS.run_together
+    return made

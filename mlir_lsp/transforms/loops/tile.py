@@ -1,8 +1,6 @@
-"""affine-loop-tile: a perfect nest becomes loops over tiles around the same loops, each cut down to one tile."""
+"""Tiling: a perfect nest becomes loops over tiles around the same loops, each cut down to one tile."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-from itertools import chain, repeat
+from collections.abc import Iterable, Mapping
 
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.dependences import backward_dependence
@@ -10,34 +8,23 @@ from mlir_lsp.analysis.loops import Counter, counter_of, perfect_nest
 from mlir_lsp.ir.affine import ZERO, AffineExpr, Const, Kind, combine
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.pipeline.registry import DEFAULT_TILE_SIZE, Options
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.loops.building import Inputs, change_loop, create_loop
-from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, require_range, top_level_loops
 from mlir_lsp.transforms.loops.refusals import dependence_refusal, require_nothing_carried
 
 _ACTION = "tile {}"
-#: For the loops that `tile-sizes` has no entry for, as in MLIR.
-_UNLISTED_SIZE = 4
-_LARGEST_SIZE = 2**31
 
 #: The least and the greatest value.
 _Range = tuple[AffineExpr, AffineExpr]
 
 
-def _validate(options: Options) -> None:
-    require_range(options, "tile-size", 0, _LARGEST_SIZE)
-    require_range(options, "tile-sizes", 1, _LARGEST_SIZE)
-
-
-def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
+def tileable_band(loop: Operation, aliases: Aliases) -> list[Operation]:
+    """The loops that `tile` would tile, outermost first. Raises Refusal if that could change the result."""
     require_nothing_carried(_ACTION, loop)
     band = _band(loop)
     if found := backward_dependence(band, aliases):
         raise dependence_refusal(_ACTION, loop, found)
-    listed = () if options["tile-size"] else options["tile-sizes"]
-    sizes = chain(listed, repeat(_UNLISTED_SIZE if listed else options["tile-size"] or DEFAULT_TILE_SIZE))
-    return partial(_tile, band=band, sizes=[size for size, _ in zip(sizes, band, strict=False)])
+    return band
 
 
 def _band(loop: Operation) -> list[Operation]:
@@ -53,18 +40,21 @@ def _band(loop: Operation) -> list[Operation]:
     return band
 
 
-def _tile(rewriter: Rewriter, band: Sequence[Operation], sizes: Sequence[int]) -> None:
+def tile(rewriter: Rewriter, outermost: Operation, sizes: Iterable[int], aliases: Aliases) -> list[Operation]:
+    """Tiles the nest, taking one size for each of its loops. Returns the new loops over tiles, outermost first."""
+    band = tileable_band(outermost, aliases)
+    rewriter.at(outermost)
+    made = []
     inputs = Inputs()
     tiles: dict[AffineExpr, _Range] = {}
-    for loop, size in zip(band, sizes, strict=True):
+    for loop, size in zip(band, sizes, strict=False):
         counter, block = counter_of(loop), Block([INDEX])
         block.arguments[0].name = counter.value.name and f"%tile_{counter.value.name[1:]}"
         lower, upper = inputs.expressions(counter.lower), inputs.expressions(counter.upper)
         first, beyond = [_range(e, tiles)[0] for e in lower], [_range(e, tiles)[1] for e in upper]
         start, length = inputs.dim(block.arguments[0]), size * counter.step
-        rewriter.origin = loop.origin
         outer = Counter(block.arguments[0], inputs.applied(first), inputs.applied(beyond), length)
-        create_loop(rewriter, outer, Region([block]))
+        made.append(create_loop(rewriter.standing_for(loop), outer, Region([block])))
         rewriter.before(rewriter.at_end(block).create("affine.yield"))
         is_whole = counter.trip_count is not None and counter.trip_count % size == 0
         starts = [start, *(bound for bound in lower if bound not in first)]
@@ -72,10 +62,11 @@ def _tile(rewriter: Rewriter, band: Sequence[Operation], sizes: Sequence[int]) -
         change_loop(rewriter, loop, inputs.applied(starts), inputs.applied(ends))
         tiles[inputs.dim(counter.value)] = start, start + (length - counter.step)
     rewriter.move(band[0])
+    return made
 
 
 def _range(expr: AffineExpr, tiles: Mapping[AffineExpr, _Range]) -> _Range:
-    """While the outer counters stay within their tiles."""
+    """The range of an expression while the outer counters stay within their tiles."""
 
     def join(kind: Kind, left: _Range, right: _Range) -> _Range:
         low, high = combine(kind, left[0], right[0]), combine(kind, left[1], right[1])
@@ -85,7 +76,3 @@ def _range(expr: AffineExpr, tiles: Mapping[AffineExpr, _Range]) -> _Range:
         return (high, low) if is_flipped else (low, high)
 
     return expr.fold(lambda leaf: tiles.get(leaf, (leaf, leaf)), join)
-
-
-_PASS = LoopPass(_plan, lambda root, _: top_level_loops(root), _validate)
-check, run_together = _PASS.check, _PASS.run_together

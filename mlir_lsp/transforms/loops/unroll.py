@@ -1,74 +1,48 @@
-"""affine-loop-unroll: repeats a loop's body. The iterations keep their order, so no dependence is in the way."""
+"""Unrolling repeats a loop's body. The iterations keep their order, so no dependence is in the way."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.loops import counter_of
 from mlir_lsp.ir.operation import Block, Operation, Value
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.loops import strips
 from mlir_lsp.transforms.loops.building import Inputs, change_loop, create_guard, evaluate
-from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, inner_first, innermost_loops, require_range
 from mlir_lsp.transforms.loops.refusals import cannot, warn_of_attributes
 
-_FULLY = -1
-_NO_THRESHOLD = -1
 _MOST_OPS = 200_000
 
 
-def _validate(options: Options) -> None:
-    if options["unroll-factor"] != _FULLY:
-        require_range(options, "unroll-factor", 1, _MOST_OPS)
-    require_range(options, "unroll-full-threshold", _NO_THRESHOLD, _MOST_OPS)
+def full_trip_count(loop: Operation) -> int | None:
+    """How many copies of the body unrolling the loop fully takes. None if it cannot be unrolled fully."""
+    return strips.trip_count(loop) if len(counter_of(loop).lower.map.results) == 1 else None
 
 
-def _candidates(root: Operation, options: Options) -> list[Operation]:
-    """The loops that MLIR's pass unrolls. A loop that the user chooses need not be among them."""
-    factor, threshold = options["unroll-factor"], options["unroll-full-threshold"]
-    if factor != _FULLY:
-        return [loop for loop in innermost_loops(root) if _suits_factor(loop, options)]
-    if threshold == _NO_THRESHOLD:
-        return innermost_loops(root)
-    return [loop for loop in inner_first(root) if strips.trip_count(loop) in range(threshold + 1)]
-
-
-def _suits_factor(loop: Operation, options: Options) -> bool:
-    factor, trips = options["unroll-factor"], strips.trip_count(loop)
-    if options["cleanup-unroll"] and not options["unroll-up-to-factor"]:
-        return trips is not None
-    if trips in range(factor):
-        return bool(options["unroll-up-to-factor"])
-    return strips.can_split(loop, factor)
-
-
-def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
-    factor, trips = options["unroll-factor"], strips.trip_count(loop)
-    if trips is not None and len(counter_of(loop).lower.map.results) == 1:
-        is_cleaned_up = options["cleanup-unroll"] and not options["unroll-up-to-factor"] and trips % factor != 0
-        if factor == _FULLY or trips <= factor or is_cleaned_up:
-            _require_modest(loop, trips)
-            return partial(_unroll_fully, loop=loop, trips=trips)
-    if factor == _FULLY:
-        reason = "its trip count is not a constant" if trips is None else "its lower bound is a maximum"
+def check_unrolling(loop: Operation, factor: int | None) -> int:
+    """Returns how many copies of the body `unroll` makes. Raises PassError if it cannot."""
+    copies = full_trip_count(loop) if factor is None else factor
+    if copies is None:
+        has_trips = strips.trip_count(loop) is not None
+        reason = "its lower bound is a maximum" if has_trips else "its trip count is not a constant"
         raise PassError(f"{cannot('unroll {} fully', loop)}: {reason}", loop.origin)
-    if factor == 1:
-        return lambda rewriter: None
-    _require_modest(loop, factor)
-    return partial(_unroll, loop=loop, factor=factor)
-
-
-def _require_modest(loop: Operation, copies: int) -> None:
     if (size := copies * sum(1 for _ in loop.walk())) > _MOST_OPS:
         message = f"{copies} copies of its body would be some {size} ops, and the limit is {_MOST_OPS}"
         raise PassError(f"{cannot('unroll {}', loop)}: {message}", loop.origin)
+    return copies
+
+
+def unroll(rewriter: Rewriter, loop: Operation, factor: int | None) -> list[Operation]:
+    """Unrolls the loop by the factor, or fully if that is None. Returns the new ops."""
+    copies = check_unrolling(loop, factor)
+    with rewriter.recording() as made:
+        if factor is None:
+            _unroll_fully(rewriter, loop, copies)
+        elif factor > 1:
+            _unroll_by(rewriter.at(loop), loop, factor)
+    return [op for op in made if op.parent]
 
 
 def _unroll_fully(rewriter: Rewriter, loop: Operation, trips: int) -> None:
-    # An inner loop may have been unrolled since this was planned.
-    _require_modest(loop, trips)
     warn_of_attributes(rewriter, loop, "is unrolled away")
     counter, inputs, carried = counter_of(loop), Inputs(), loop.operand_group("inits")
     (first,) = inputs.expressions(counter.lower)
@@ -79,7 +53,7 @@ def _unroll_fully(rewriter: Rewriter, loop: Operation, trips: int) -> None:
     rewriter.replace(loop, carried)
 
 
-def _unroll(rewriter: Rewriter, loop: Operation, factor: int) -> None:
+def _unroll_by(rewriter: Rewriter, loop: Operation, factor: int) -> None:
     """Where no second loop can take the remainder, each copy asks whether its iteration exists."""
     is_guarded = not strips.can_split(loop, factor)
     rest = None if is_guarded else strips.split_off_remainder(rewriter, loop, factor)
@@ -101,7 +75,7 @@ def _unroll(rewriter: Rewriter, loop: Operation, factor: int) -> None:
     rewriter.set_operands(end, carried)
     change_loop(rewriter, loop, step=counter.step * factor)
     for piece in [loop, rest] if rest else ():
-        if strips.trip_count(piece) == 1 and len(counter_of(piece).lower.map.results) == 1:
+        if full_trip_count(piece) == 1:
             _unroll_fully(rewriter, piece, 1)
 
 
@@ -113,7 +87,3 @@ def _copy_body(
     for op in ops:
         rewriter.clone(op, mapping)
     return [mapping.get(value, value) for value in end.operands]
-
-
-_PASS = LoopPass(_plan, _candidates, _validate)
-check, run_together = _PASS.check, _PASS.run_together

@@ -1,13 +1,13 @@
-"""affine-super-vectorize: a loop does several iterations at once, in the lanes of a vector.
+"""Vectorization: a loop does several iterations at once, in the lanes of a vector.
 
 Only whole vectors are used, and a scalar loop does the rest. So no lane touches memory, or divides, in vain.
 """
 
 from collections.abc import Sequence
-from functools import partial
 
 from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.analysis.loops import Applied, counter_of
+from mlir_lsp.dialects.arith import reductions
 from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineMap, Dim
@@ -15,48 +15,50 @@ from mlir_lsp.ir.attributes import TRUE, ArrayAttr, IntegerAttr
 from mlir_lsp.ir.floats import float_attr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, FloatType, Type, VectorType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms import reductions
 from mlir_lsp.transforms.loops import strips
 from mlir_lsp.transforms.loops.accumulators import VECTOR_KINDS, Accumulator, accumulators_of
 from mlir_lsp.transforms.loops.building import Inputs, change_loop, create_guard, evaluate
-from mlir_lsp.transforms.loops.driver import LoopPass, Rewrite, inner_first, require_range
 from mlir_lsp.transforms.loops.lanes import ACTION, Lanes
 from mlir_lsp.transforms.loops.refusals import cannot, require_independent
 
-_SIZE = "virtual-vector-size"
-_WIDEST = 4096
 
-
-def _validate(options: Options) -> None:
-    if len(options[_SIZE]) != 1:
-        raise PassError(f"the option '{_SIZE}' takes one size: loops are vectorized in one dimension only")
-    require_range(options, _SIZE, 1, _WIDEST)
-
-
-def _plan(loop: Operation, options: Options, aliases: Aliases) -> Rewrite:
-    (width,), trips = options[_SIZE], strips.trip_count(loop)
-    accumulators = accumulators_of(ACTION, loop, options, "vectorize-reductions")
+def check_vectorization(
+    loop: Operation, width: int, with_reductions: bool, aliases: Aliases
+) -> tuple[Lanes, list[Accumulator]]:
+    """Returns how the loop's values vary, and its reductions. Raises PassError if it cannot be vectorized."""
+    trips = strips.trip_count(loop)
+    accumulators = accumulators_of(ACTION, loop, with_reductions, "vectorize-reductions")
     require_independent(ACTION, loop, aliases, closer_than=width * counter_of(loop).step)
     lanes = Lanes(loop)
     if trips is not None and trips < width:
         raise PassError(f"{cannot(ACTION, loop)}: its {trips} iterations do not fill {width} lanes", loop.origin)
     if accumulators and not strips.can_split(loop, width):
         raise PassError(f"{cannot(ACTION, loop)}: it reduces, and a bound is a minimum or a maximum", loop.origin)
-    return partial(_vectorize, lanes=lanes, width=width, accumulators=accumulators)
+    return lanes, accumulators
 
 
-def _vectorize(rewriter: Rewriter, lanes: Lanes, width: int, accumulators: Sequence[Accumulator]) -> None:
-    loop, ops = lanes.loop, list(lanes.loop.walk())[1:]
+def vectorize(
+    rewriter: Rewriter, loop: Operation, width: int, with_reductions: bool, aliases: Aliases
+) -> list[Operation]:
+    """Makes the loop do `width` iterations at a time. Returns the new ops."""
+    lanes, accumulators = check_vectorization(loop, width, with_reductions, aliases)
+    with rewriter.at(loop).recording() as made:
+        _widen_loop(rewriter, lanes, width, accumulators)
+    return [op for op in made if op.parent]
+
+
+def _widen_loop(rewriter: Rewriter, lanes: Lanes, width: int, accumulators: Sequence[Accumulator]) -> None:
+    loop = lanes.loop
+    ops = list(loop.walk())[1:]
     if strips.can_split(loop, width):
         strips.split_off_remainder(rewriter, loop, width)
     else:
         _guard(rewriter, loop, width)
     widener = _Widener(rewriter, lanes, width)
     for value in lanes.vectors:
-        value.type = widener.vector_type(value.type)
+        rewriter.set_type(value, widener.vector_type(value.type))
     for op in ops:
         rewriter.at(op)
         widener.widen(op)
@@ -85,8 +87,9 @@ def _reduce_lanes(
         neutral = reductions.identity(each.kind, init.type)
         assert neutral is not None
         starts.append(widener.vector(rewriter.at(loop).constant(neutral)))
-        reductions.allow_identity(each.combiner, each.kind)
-        result.type, kind = starts[-1].type, enum_cases("vector.kind")[VECTOR_KINDS[each.kind]]
+        rewriter.set_attributes(each.combiner, reductions.broken_promises(each.kind))
+        rewriter.set_type(result, starts[-1].type)
+        kind = enum_cases("vector.kind")[VECTOR_KINDS[each.kind]]
         total = rewriter.after(loop).create("vector.reduction", (), [init.type], {"kind": kind})
         rewriter.replace_uses(result, total.result)
         rewriter.set_operands(total, [result, init])
@@ -136,7 +139,3 @@ class _Widener:
         made = rewriter.create_in_place_of(op, name, operands, op.result_types, attributes)
         self.lanes.vectors.update(made.results)
         rewriter.replace(op, made.results)
-
-
-_PASS = LoopPass(_plan, lambda root, _: inner_first(root), _validate, is_exclusive=True)
-check, run_together = _PASS.check, _PASS.run_together

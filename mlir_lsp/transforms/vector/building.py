@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.index_lists import split
 from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import I64, FloatType, IntegerType, Type, VectorType
 from mlir_lsp.rewrite.builder import Builder
-from mlir_lsp.transforms.index_math import Index
 
 _SIGNED_KINDS = ("minsi", "maxsi", "minui", "maxui")
 

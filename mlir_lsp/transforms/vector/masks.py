@@ -1,23 +1,23 @@
-"""lower-vector-mask: the op within a `vector.mask` takes the mask as an operand, or selects with it."""
+"""Removes masks: the op within a `vector.mask` takes the mask as an operand, or selects with it."""
 
 from collections.abc import Callable, Sequence
 
+from mlir_lsp.dialects.arith import reductions
 from mlir_lsp.dialects.vector.reductions import combining_kind
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import VectorType, element_or_self
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms import reductions
 from mlir_lsp.transforms.vector.building import arith_kind, bitcast, broadcast, is_scalable, signless
 from mlir_lsp.transforms.vector.transfers import Transfer
 
 MASK = "vector.mask"
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    rewriter.apply({MASK: unmask}, root.walk())
+def lower_vector_masks(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({MASK: unmask}).apply_once(rewriter, root.walk())
 
 
 def masked_op(op: Operation) -> Operation | None:
@@ -36,9 +36,9 @@ def can_unmask(op: Operation) -> bool:
     return inner is None or inner.name in _UNMASKERS
 
 
-def unmask(b: Rewriter, op: Operation) -> Sequence[Value] | None:
+def unmask(b: Rewriter, op: Operation) -> Sequence[Value]:
     if not can_unmask(op):
-        return None
+        raise NoMatch("the op within it has no other way to state its mask")
     inner, (mask, *passthru) = masked_op(op), op.operands
     results = _UNMASKERS[inner.name](b, inner, mask) if inner else list(op.body.ops[-1].operands)
     if not passthru:
@@ -75,7 +75,7 @@ def _reduction(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
     type_ = vector_type(source)
     element = signless(type_.element)
     identity = reductions.identity(arith_kind(kind, element), element)
-    reductions.allow_identity(op, arith_kind(kind, element))
+    b.set_attributes(op, reductions.broken_promises(arith_kind(kind, element)))
     if identity is None:
         raise PassError(f"'{op.name}' cannot be lowered: '{kind}' does not combine '{type_.element}'", op.origin)
     neutral = bitcast(b, broadcast(b, b.constant(identity), type_.with_element(element)), type_.element)

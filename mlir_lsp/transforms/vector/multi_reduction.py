@@ -1,29 +1,26 @@
-"""lower-vector-multi-reduction: to 1-D reductions or to elementwise ops, whichever takes fewer."""
+"""Lowers vector.multi_reduction to 1-D reductions or to elementwise ops, whichever takes fewer."""
 
 from collections.abc import Sequence
 from math import prod
 
+from mlir_lsp.dialects.arith.reductions import combiner
 from mlir_lsp.dialects.vector.reductions import check_kind, combining_kind
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import VectorType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.reductions import combiner
 from mlir_lsp.transforms.vector.building import arith_kind, bitcast, extract, is_scalable, reshape, signless, transpose
-from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 from mlir_lsp.transforms.vector.masks import is_masked, unmask
 
 MULTI_REDUCTION = "vector.multi_reduction"
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
-    for op in [op for op in root.walk() if op.name == MULTI_REDUCTION]:
-        refuse_huge_vectors(op)
-        plain = _without_mask(rewriter, op)
-        rewriter.replace(plain, expand(rewriter.at(plain), plain))
+def lower_multi_reductions(rewriter: Rewriter, root: Operation) -> list[Operation]:
+    reductions = [_without_mask(rewriter, op) for op in list(root.walk()) if op.name == MULTI_REDUCTION]
+    return Patterns({MULTI_REDUCTION: expand}).apply_once(rewriter, reductions)
 
 
 def _without_mask(b: Rewriter, op: Operation) -> Operation:
@@ -32,7 +29,7 @@ def _without_mask(b: Rewriter, op: Operation) -> Operation:
         return op
     mask = op.parent_op
     assert mask is not None
-    (total,) = unmask(b.at(mask), mask) or ()
+    (total,) = unmask(b.at(mask), mask)
     b.replace(mask, [total])
     assert total.defining_op is not None
     return total.defining_op

@@ -1,4 +1,4 @@
-"""fix-vscale: gives every scalable vector its least size, as on a machine whose vscale is 1."""
+"""Gives every scalable vector its least size, as on a machine whose vscale is 1."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -9,25 +9,26 @@ from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DenseEl
 from mlir_lsp.ir.interning import Interned
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, VectorType
-from mlir_lsp.pipeline.registry import Options
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 
 _SCALABLE_TARGETS = ("arm_sme", "arm_sve")
+_PATTERNS = Patterns[Rewriter]()
 
 
-def run(root: Operation, rewriter: Rewriter, options: Options) -> None:
+def fix_vscale(rewriter: Rewriter, root: Operation) -> list[Operation]:
     for op in root.walk():
         if op.definition.dialect in _SCALABLE_TARGETS:
             raise PassError(f"'{op.name}' cannot be lowered: it needs a machine with scalable vectors", op.origin)
         for value in _defined(op):
-            value.type = _fixed(value.type)
-        op.attributes = {name: _fixed(attribute) for name, attribute in op.attributes.items()}
-    rewriter.apply(_PATTERNS, root.walk())
+            rewriter.set_type(value, _fixed(value.type))
+        rewriter.set_attributes(op, {name: _fixed(attribute) for name, attribute in op.attributes.items()})
+    return _PATTERNS.apply_once(rewriter, root.walk())
 
 
 def depends_on_vscale(op: Operation) -> bool:
-    return op.name in _PATTERNS or any(_fixed(value.type) is not value.type for value in _defined(op))
+    return bool(_PATTERNS.for_op(op)) or any(_fixed(value.type) is not value.type for value in _defined(op))
 
 
 def _defined(op: Operation) -> Iterator[Value]:
@@ -58,6 +59,7 @@ def _integers(*values: int) -> ArrayAttr:
     return ArrayAttr(tuple(map(IntegerAttr, values)))
 
 
+@_PATTERNS.on("vector.scalable.insert", "vector.scalable.extract")
 def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
     """The scalable ops that take or replace a part of a vector become the fixed ones."""
     start, inserts = op.attribute("pos", IntegerAttr).value, op.name == "vector.scalable.insert"
@@ -72,13 +74,6 @@ def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
     return b.create("vector.extract_strided_slice", op.operands, op.result_types, attributes).results
 
 
+@_PATTERNS.on("vector.vscale", "llvm.intr.vscale")
 def _one(b: Rewriter, op: Operation) -> Sequence[Value]:
     return [b.integer(1, op.result.type)]
-
-
-_PATTERNS = {
-    "vector.vscale": _one,
-    "llvm.intr.vscale": _one,
-    "vector.scalable.insert": _slice,
-    "vector.scalable.extract": _slice,
-}

@@ -5,10 +5,11 @@ from math import prod
 from typing import NamedTuple
 
 from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, VectorType
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.index_math import Index, IndexMath
+from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.vector import building
 
 Position = Sequence[Index]
@@ -25,7 +26,7 @@ def counted_loop(b: Rewriter, math: IndexMath, count: int, carried: Sequence[Val
     types = [value.type for value in carried]
     body = Block([INDEX, *types])
     loop = b.create("scf.for", [*math.values([0, count, 1]), *carried], types, regions=[Region([body])])
-    with b.excursion():
+    with b.insertion_guard():
         b.at_end(body)
         b.create("scf.yield", step(body.arguments[0], body.arguments[1:]))
     return loop.results
@@ -42,7 +43,7 @@ def guarded(
         holds = b.binary("arith.andi", holds, other)
     regions = [Region([Block()]), Region([Block()] if otherwise else ())]
     branch = b.create("scf.if", [holds], [value.type for value in otherwise], regions=regions)
-    with b.excursion():
+    with b.insertion_guard():
         b.at_end(branch.body)
         b.create("scf.yield", then())
         for block in regions[1].blocks:
@@ -113,6 +114,6 @@ class Walk:
 
     def _buffer(self, frame: Block, type_: VectorType) -> tuple[Value, Value]:
         """One buffer, seen as parts and as a whole."""
-        with self.b.excursion():
+        with self.b.insertion_guard():
             parts = self.b.at_start(frame).value("memref.alloca", {}, MemRefType(self._part(type_), self.shape))
         return parts, self.b.value("vector.type_cast", [parts], MemRefType(type_, ()))

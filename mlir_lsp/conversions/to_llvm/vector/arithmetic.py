@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from mlir_lsp.conversions.to_llvm.arith import DIRECT
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers_rows, refuse_small_floats
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.nests import Indexed, Nest, evaluate
 from mlir_lsp.conversions.to_llvm.vector.rows import Position, Rows, from_rows, lowers_vectors
+from mlir_lsp.dialects.arith.reductions import combiner
 from mlir_lsp.dialects.vector.contractions import operand_loops
 from mlir_lsp.dialects.vector.reductions import combining_kind
 from mlir_lsp.dialects.vector.shapes import vector_type
@@ -14,7 +15,7 @@ from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import FloatType, Type, VectorType, bit_width, element_or_self
-from mlir_lsp.transforms.reductions import combiner
+from mlir_lsp.rewrite.patterns import NoMatch
 from mlir_lsp.transforms.vector import multi_reduction
 from mlir_lsp.transforms.vector.building import arith_kind, inverse, reshape, transpose
 
@@ -63,7 +64,7 @@ def _reduction(b: Lowering, op: Operation) -> Value:
 def _multi_reduction(b: Lowering, op: Operation) -> Sequence[Value]:
     refuse_small_floats(op)
     if reason := multi_reduction.obstacle(op):
-        raise Unsupported(reason)
+        raise NoMatch(reason)
     return multi_reduction.expand(b, op)
 
 
@@ -87,7 +88,7 @@ def _promotion(source: Type, target: Type) -> str:
         return "fpext" if is_float else "sext"
     if not is_float and isinstance(target, FloatType):
         return "sitofp"
-    raise Unsupported(f"'{source}' cannot be promoted to '{target}'")
+    raise NoMatch(f"'{source}' cannot be promoted to '{target}'")
 
 
 def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
@@ -95,7 +96,7 @@ def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
     refuse_small_floats(op)
     element, kind = lowered_type(element_or_self(op.result.type)), combining_kind(op)
     if element_or_self(op.operands[2].type) is not element_or_self(op.result.type):
-        raise Unsupported("its accumulator and its result have different elements")
+        raise NoMatch("its accumulator and its result have different elements")
     casts = [_promotion(lowered_type(element_or_self(type_)), element) for type_ in op.operand_types[:2]]
     *factor_loops, result_loops = operand_loops(op)
 
@@ -114,7 +115,7 @@ def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
         return evaluate(b, nest)
     assert isinstance(type_, VectorType)
     sums = evaluate(b, nest._replace(start=b.constant(dense.splat(type_, 0))))
-    return b.binary("arith.addf", b.as_type(sums, type_), accumulator)
+    return b.binary("arith.addf", b.materialize(sums, type_), accumulator)
 
 
 lowers_vectors("vector.contract")(contract)
@@ -142,5 +143,5 @@ def _scan(b: Lowering, op: Operation) -> list[Value]:
             totals[rest] = steps[at] if is_inclusive else initial[rest]
         return totals[rest]
 
-    scanned = reshape(b, b.as_type(from_rows(b, steps.type, row_at), steps.type), vector_type(turned).shape)
+    scanned = reshape(b, b.materialize(from_rows(b, steps.type, row_at), steps.type), vector_type(turned).shape)
     return [transpose(b, scanned, inverse(order)), from_rows(b, initial.type, totals.__getitem__)]

@@ -5,7 +5,6 @@ from functools import cache
 
 from mlir_lsp.conversions.to_llvm.building import Operand, known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
-from mlir_lsp.conversions.to_llvm.types import Unsupported
 from mlir_lsp.conversions.to_llvm.vector.arithmetic import contract
 from mlir_lsp.conversions.to_llvm.vector.rows import (
     Position,
@@ -18,6 +17,7 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, VectorType
+from mlir_lsp.rewrite.patterns import NoMatch
 from mlir_lsp.transforms.vector.masks import MASK, masked_op, unmask
 
 
@@ -52,5 +52,5 @@ def _masked(b: Lowering, op: Operation) -> Value | Sequence[Value]:
     if inner and inner.name == "vector.contract":
         return contract(b, inner, op.operands[0])
     if (results := unmask(b, op)) is None:
-        raise Unsupported("the meaning of a mask on the op within it is not known")
+        raise NoMatch("the meaning of a mask on the op within it is not known")
     return results

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from mlir_lsp.conversions.to_llvm.building import Operand, known
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, pack, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.rows import (
     Position,
     Rows,
@@ -24,6 +24,7 @@ from mlir_lsp.dialects.vector.transfer_maps import is_store, moved_vector
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, I64, MemRefType, VectorType
+from mlir_lsp.rewrite.patterns import NoMatch
 from mlir_lsp.transforms.vector.transfers import TRANSFERS, Transfer
 
 _PAGE_BYTES = 4096
@@ -119,7 +120,7 @@ def _last_axes(op: Operation, count: int) -> range:
     base = op.operand("base").type
     assert isinstance(base, MemRefType)
     if count > max(base.rank, 1):
-        raise Unsupported(f"'{moved_vector(op)}' has more dimensions than '{base}'")
+        raise NoMatch(f"'{moved_vector(op)}' has more dimensions than '{base}'")
     return range(max(base.rank - count, 0), base.rank)
 
 
@@ -143,8 +144,8 @@ def _gather_or_scatter(b: Lowering, op: Operation) -> Value | None:
 def _expand_or_compress(b: Lowering, op: Operation) -> Value | None:
     access = _Access(b, op, moved_vector(op), _last_axes(op, 1))
     if access.type.rank > 1 or not access.is_contiguous:
-        raise Unsupported("only a 1-D vector is packed, and only into elements that have a stride of 1")
-    address, mask, row = access.address(()), b.lowered(op.operand("mask")), widened(b, b.lowered(op.operands[-1]))
+        raise NoMatch("only a 1-D vector is packed, and only into elements that have a stride of 1")
+    address, mask, row = access.address(()), b.converted(op.operand("mask")), widened(b, b.converted(op.operands[-1]))
     if is_store(op):
         b.emit("intr.masked.compressstore", [row, address, mask])
         return None
@@ -156,9 +157,9 @@ def _transfer(b: Lowering, op: Operation) -> Value | None:
     """What lies outside the base is masked off."""
     transfer = Transfer(op)
     if transfer.reinterprets:
-        raise Unsupported(f"'{transfer.vector}' is not made of the elements of '{transfer.base_type}'")
+        raise NoMatch(f"'{transfer.vector}' is not made of the elements of '{transfer.base_type}'")
     if transfer.holds_vectors:
-        raise Unsupported("the elements of its base are vectors; run convert-vector-to-scf first")
+        raise NoMatch("the elements of its base are vectors; run convert-vector-to-scf first")
     access = _Access(b, op, transfer.block, transfer.axes)
     mask_at = _transfer_masks(b, transfer, access.base)
     if transfer.is_write:
@@ -166,9 +167,9 @@ def _transfer(b: Lowering, op: Operation) -> Value | None:
         for at in positions(rows.shape[:-1]):
             access.write(rows[at], access.address(at), mask_at(at))
         return None
-    padding = splat(b, b.lowered(op.operand("padding")), access.row.shape[0])
+    padding = splat(b, b.converted(op.operand("padding")), access.row.shape[0])
     block = from_rows(b, transfer.block, lambda at: access.read(access.address(at), mask_at(at), padding))
-    return transfer.to_vector_order(b, b.as_type(block, transfer.block))
+    return transfer.to_vector_order(b, b.materialize(block, transfer.block))
 
 
 def _transfer_masks(b: Lowering, transfer: Transfer, base: Memref) -> Callable[[Position], Value | None]:
@@ -178,7 +179,7 @@ def _transfer_masks(b: Lowering, transfer: Transfer, base: Memref) -> Callable[[
     for dimension, (axis, extent) in enumerate(zip(transfer.axes, transfer.block.shape, strict=True)):
         if transfer.in_bounds[dimension]:
             continue
-        start, size = known(b.lowered(transfer.indices[axis])), base.size(axis)
+        start, size = known(b.converted(transfer.indices[axis])), base.size(axis)
         if isinstance(start, Value) or isinstance(size, Value) or not 0 <= start <= size - extent:
             indices = b.compute("add", splat(b, start, extent), constant_row(b, range(extent)))
             within[dimension] = b.test("ult", indices, splat(b, size, extent))
@@ -199,7 +200,7 @@ def _type_cast(b: Lowering, op: Operation) -> Value:
     assert isinstance(type_, MemRefType)
     assert isinstance(source.type, MemRefType)
     if _is_padded(source.type) != _is_padded(type_):
-        raise Unsupported(f"LLVM pads or packs the rows of a vector, so '{type_}' does not lie as '{source.type}' does")
+        raise NoMatch(f"LLVM pads or packs the rows of a vector, so '{type_}' does not lie as '{source.type}' does")
     sizes = source.sizes[: type_.rank] + list(shape_of(source.type.element))[: max(type_.rank - source.type.rank, 0)]
     return pack(b, type_, [source.allocated, source.address(), 0, *sizes, *row_major(b, sizes)])
 

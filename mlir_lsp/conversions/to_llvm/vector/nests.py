@@ -159,4 +159,4 @@ def _looped(b: Lowering, nest: Nest) -> Value:
 
     stem = "_".join([nest.name, *(".".join(map(str, loops)) for loops in indexing)])
     name = helper_name(stem, *(value.type for value in given))
-    return b.call_helper(name, [b.lowered(value) for value in given], lowered_type(nest.result), write)[0]
+    return b.call_helper(name, [b.converted(value) for value in given], lowered_type(nest.result), write)[0]

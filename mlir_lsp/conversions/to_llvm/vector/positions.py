@@ -5,7 +5,7 @@ from itertools import product
 
 from mlir_lsp.conversions.to_llvm.building import Operand, known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type
+from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.rows import (
     Position,
     Rows,
@@ -23,6 +23,7 @@ from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I64, IntegerType, VectorType, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 
 
 def _position(b: Lowering, op: Operation, whole: VectorType) -> tuple[list[Operand], Operand | None] | None:
@@ -60,7 +61,7 @@ def _extract(b: Lowering, op: Operation) -> Value:
     source, type_ = vector_type(op.operands[0]), lowered_type(op.result.type)
     if (found := _position(b, op, source)) is None:
         return b.poison(type_)
-    (outer, lane), whole = found, b.lowered(op.operands[0])
+    (outer, lane), whole = found, b.converted(op.operands[0])
     part = None
     for at, holds in _candidates(b, outer, source.shape):
         member = b.extract(whole, *at)
@@ -76,10 +77,10 @@ def _extract(b: Lowering, op: Operation) -> Value:
 def _insert(b: Lowering, op: Operation) -> Value:
     target = vector_type(op.result)
     if op.operands[0].type is not part_at(op, target):
-        raise Unsupported(f"its position takes '{part_at(op, target)}', not '{op.operands[0].type}'")
+        raise NoMatch(f"its position takes '{part_at(op, target)}', not '{op.operands[0].type}'")
     if (found := _position(b, op, target)) is None:
         return b.poison(lowered_type(target))
-    (outer, lane), (part, whole) = found, map(b.lowered, op.operands[:2])
+    (outer, lane), (part, whole) = found, map(b.converted, op.operands[:2])
     for at, holds in _candidates(b, outer, target.shape):
         new = part
         if lane is not None:

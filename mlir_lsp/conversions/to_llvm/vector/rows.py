@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from mlir_lsp.conversions.to_llvm.building import Operand
-from mlir_lsp.conversions.to_llvm.lowering import Lowering, Pattern, lowers
-from mlir_lsp.conversions.to_llvm.types import Unsupported, lowered_type
+from mlir_lsp.conversions.to_llvm.lowering import LlvmPattern, Lowering, lowers
+from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, I64, IntegerType, Type, VectorType, bit_width, element_or_self
+from mlir_lsp.rewrite.patterns import NoMatch
 from mlir_lsp.transforms.vector.building import is_scalable
 from mlir_lsp.transforms.vector.masks import is_masked
 
@@ -20,17 +21,17 @@ Lane = tuple[Value, int] | None
 _POINTER_BYTES = 8
 
 
-def lowers_vectors(*op_names: str) -> Callable[[Pattern], Pattern]:
+def lowers_vectors(*op_names: str) -> Callable[[LlvmPattern], LlvmPattern]:
     """For patterns that need to know every size."""
 
-    def register(pattern: Pattern) -> Pattern:
+    def register(pattern: LlvmPattern) -> LlvmPattern:
         @lowers(*op_names)
         def checked(b: Lowering, op: Operation) -> Value | Sequence[Value] | None:
             if is_masked(op):
-                raise Unsupported("the 'vector.mask' around it was not lowered")
+                raise NoMatch("the 'vector.mask' around it was not lowered")
             for type_ in (type_ for inner in op.walk() for type_ in (*inner.operand_types, *inner.result_types)):
                 if is_scalable(type_):
-                    raise Unsupported(f"'{type_}' is scalable; run fix-vscale first")
+                    raise NoMatch(f"'{type_}' is scalable; run fix-vscale first")
                 lowered_type(type_)
             return pattern(b, op)
 
@@ -57,7 +58,7 @@ class Rows:
 
     def __init__(self, b: Lowering, value: Value) -> None:
         self.b, self.type, self.shape = b, value.type, shape_of(value.type)
-        self.whole = b.lowered(value) if isinstance(value.type, VectorType) else row_of(b, [b.lowered(value)])
+        self.whole = b.converted(value) if isinstance(value.type, VectorType) else row_of(b, [b.converted(value)])
         self._taken: dict[Position, Value] = {}
 
     def __getitem__(self, at: Position) -> Value:
@@ -127,7 +128,7 @@ def stored_element(element: Type) -> Type:
     width = bit_width(element) or 8 * _POINTER_BYTES
     padded = max(8, 1 << (width - 1).bit_length())
     if padded != width and (not isinstance(element, IntegerType) or padded > 2 * I64.width):
-        raise Unsupported(f"a vector of '{element}' does not lie in memory as an array of them does")
+        raise NoMatch(f"a vector of '{element}' does not lie in memory as an array of them does")
     return element if padded == width else IntegerType(padded)
 
 

@@ -4,7 +4,6 @@ import math
 
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr, wrap_integer
 from mlir_lsp.ir.floats import float_attr
-from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FloatType, Type, bit_width
 
 _FLOAT_IDENTITIES = {
@@ -23,15 +22,14 @@ def combiner(kind: str) -> str:
     return f"arith.{kind}i" if kind in ("maxs", "mins", "maxu", "minu") else f"arith.{kind}"
 
 
-def allow_identity(op: Operation, kind: str) -> None:
-    """Drops the op's promises that no longer hold once it combines lanes that start from the identity."""
-    op.attributes.pop("overflowFlags", None)
-    if not math.isfinite(_FLOAT_IDENTITIES.get(kind, 0)):
-        op.attributes.pop("fastmath", None)
+def broken_promises(kind: str) -> dict[str, None]:
+    """The flags to remove from an op once it combines lanes that start from the identity."""
+    is_finite = math.isfinite(_FLOAT_IDENTITIES.get(kind, 0))
+    return dict.fromkeys(["overflowFlags"] if is_finite else ["overflowFlags", "fastmath"])
 
 
 def identity(kind: str, type_: Type) -> Attribute | None:
-    """None for a kind that has none in this type."""
+    """The value that a reduction starts from. None for a kind that has none in this type."""
     if isinstance(type_, FloatType):
         return float_attr(_FLOAT_IDENTITIES[kind], type_) if kind in _FLOAT_IDENTITIES else None
     if not (width := bit_width(type_)):

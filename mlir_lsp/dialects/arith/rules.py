@@ -1,4 +1,4 @@
-"""The arith dialect."""
+"""The rules of the arith dialect, and the syntax of arith.select."""
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir import attributes as a

@@ -1,0 +1,18 @@
+"""The choices that bufferization leaves to its caller."""
+
+from typing import NamedTuple
+
+INFERRED, IDENTITY, DYNAMIC = LAYOUTS = ("infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map")
+
+
+class BufferizationOptions(NamedTuple):
+    """The pass one-shot-bufferize has an option of the same name for each, and describes it."""
+
+    bufferize_function_boundaries: bool
+    function_boundary_type_conversion: str
+    unknown_type_conversion: str
+    allow_unknown_ops: bool
+    allow_return_allocs_from_loops: bool
+    copy_before_write: bool
+    buffer_alignment: int
+    free_buffers: bool

@@ -1,0 +1,3 @@
+"""The arith dialect."""
+
+from mlir_lsp.dialects.arith import folding, rules  # noqa: F401

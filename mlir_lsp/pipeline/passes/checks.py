@@ -1,0 +1,41 @@
+"""The passes that add the checks that `run` makes."""
+
+from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.pipeline.base import Pass, Stage
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms import tensor_ops
+
+
+class InsertSizeChecks(Pass):
+    name = "insert-size-checks"
+    summary = "Stop at tensor reshapes and linalg ops on memrefs whose sizes disagree, when run by mlir-lsp"
+    dependent_dialects = ("arith", "func", "memref", "scf", "tensor")
+    scope = "module"
+    stages = (
+        Stage(20, "llvm", claims_tensor_sizes, is_check=True),
+        Stage(50, "llvm", tensor_ops.has_dynamic_loops, is_check=True),
+    )
+    upstream = None
+
+    def run(self, rewriter: Rewriter, root: Operation) -> object:
+        from mlir_lsp.transforms.instrument.size_checks import insert_size_checks
+
+        return insert_size_checks(rewriter, root)
+
+
+class InsertRuntimeChecks(Pass):
+    name = "insert-runtime-checks"
+    summary = "Stop at out-of-bounds accesses, divisions by zero and failed assertions, when run by mlir-lsp"
+    dependent_dialects = ("arith", "func", "llvm", "memref", "scf")
+    scope = "module"
+    stages = (Stage(130, "llvm", lambda op: True, is_check=True),)
+    upstream = None
+
+    def run(self, rewriter: Rewriter, root: Operation) -> object:
+        from mlir_lsp.transforms.instrument.runtime_checks import insert_runtime_checks
+
+        return insert_runtime_checks(rewriter, root)
+
+
+PASSES = (InsertSizeChecks(), InsertRuntimeChecks())

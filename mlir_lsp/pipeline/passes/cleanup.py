@@ -1,0 +1,48 @@
+"""The passes that simplify IR at any level."""
+
+from mlir_lsp.interfaces.calls import defines_function
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.pipeline.base import Pass, Stage
+from mlir_lsp.rewrite.casts import CAST, reconcile
+from mlir_lsp.rewrite.rewriter import Rewriter
+
+
+class Canonicalize(Pass):
+    name = "canonicalize"
+    summary = "Fold constants and known branches, and remove dead code"
+    dependent_dialects = ("arith",)
+
+    def applies(self, op: Operation) -> bool:
+        return defines_function(op)
+
+    def run(self, rewriter: Rewriter, root: Operation) -> None:
+        from mlir_lsp.transforms.canonicalize import canonicalize
+
+        canonicalize(rewriter, root)
+
+
+class Cse(Pass):
+    name = "cse"
+    summary = "Compute equal expressions once, and remove dead code"
+
+    def applies(self, op: Operation) -> bool:
+        return defines_function(op)
+
+    def run(self, rewriter: Rewriter, root: Operation) -> None:
+        from mlir_lsp.transforms.cse import eliminate_common_subexpressions
+
+        eliminate_common_subexpressions(rewriter, root)
+
+
+class ReconcileUnrealizedCasts(Pass):
+    name = "reconcile-unrealized-casts"
+    summary = "Remove the casts that undo one another"
+    applies_to = (CAST,)
+    scope = "module"
+    stages = (Stage(180, "llvm"),)
+
+    def run(self, rewriter: Rewriter, root: Operation) -> None:
+        reconcile(rewriter, list(filter(self.applies, root.walk())))
+
+
+PASSES = (Canonicalize(), Cse(), ReconcileUnrealizedCasts())

@@ -1,0 +1,35 @@
+"""The passes that prepare memref ops for the llvm dialect."""
+
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.pipeline.base import Pass, Stage, Upstream
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.alloca_scopes import holds_control_flow, inline_alloca_scopes
+
+
+class ExpandStridedMetadata(Pass):
+    name = "expand-strided-metadata"
+    summary = "Spell out the offsets, sizes and strides of memref views"
+    applies_to = ("memref.subview", "memref.expand_shape", "memref.collapse_shape")
+    dependent_dialects = ("arith", "memref")
+    stages = (Stage(140, "llvm"),)
+    upstream = Upstream(after=("lower-affine",))
+
+    def run(self, rewriter: Rewriter, root: Operation) -> object:
+        from mlir_lsp.transforms.strided_metadata import expand_strided_metadata
+
+        return expand_strided_metadata(rewriter, root)
+
+
+class InlineAllocaScopes(Pass):
+    name = "inline-alloca-scopes"
+    summary = "Replace each memref.alloca_scope with its body, between saving and restoring the stack"
+    applies_to = ("memref.alloca_scope",)
+    dependent_dialects = ("llvm",)
+    stages = (Stage(150, "cf", holds_control_flow),)
+    upstream = None
+
+    def run(self, rewriter: Rewriter, root: Operation) -> object:
+        return inline_alloca_scopes(rewriter, root)
+
+
+PASSES = (ExpandStridedMetadata(), InlineAllocaScopes())
