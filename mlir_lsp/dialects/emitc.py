@@ -162,7 +162,7 @@ def _for(op: Operation) -> Findings:
 def _function(op: Operation) -> Findings:
     if signature := functions.function_type(op):
         if any(is_a(type_, "emitc.lvalue") for type_ in signature.inputs):
-            yield ("cannot have lvalue type as argument")
+            yield "cannot have lvalue type as argument"
         yield require(len(signature.results) <= 1, "requires zero or exactly one result")
         yield require(not any(is_a(type_, "emitc.array") for type_ in signature.results), "cannot return array type")
 
@@ -185,7 +185,7 @@ def _pointer_arithmetic(op: Operation) -> Findings:
     left, right = (is_a(type_, "emitc.ptr") for type_ in op.operand_types)
     yield require(not right or left == (op.name == "emitc.sub"), "has a pointer where C takes none")
     if (left or right) and any(isinstance(t, FloatType) for t in op.operand_types):
-        yield ("moves a pointer by a float")
+        yield "moves a pointer by a float"
 
 
 @rule("emitc.subscript", when=has_readable_types)
@@ -200,4 +200,4 @@ def _subscript(op: Operation) -> Findings:
 @rule("emitc.global", when=has_readable_types)
 def _global(op: Operation) -> Findings:
     if {"static_specifier", "extern_specifier"} <= op.attributes.keys():
-        yield ("cannot be both static and extern")
+        yield "cannot be both static and extern"

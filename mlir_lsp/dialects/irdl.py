@@ -79,12 +79,12 @@ def _one_name_each(op: Operation) -> Findings:
     if op.name != "irdl.attributes":
         yield require(len(set(names)) == len(names), "gives one name twice")
         if not all(name.replace("_", "a").isalnum() for name in names):
-            yield ("names may hold only letters, digits and '_'")
+            yield "names may hold only letters, digits and '_'"
 
 
 @rule("irdl.base", when=has_readable_types)
 def _base(op: Operation) -> Findings:
     name = op.optional_attribute("base_name", StringAttr)
     if (name is None) != ("base_ref" in op.attributes):
-        yield ("the base must be given by either a name or a reference")
+        yield "the base must be given by either a name or a reference"
     yield require(name is None or name.value.startswith(("!", "#")), "the base's name must start with '!' or '#'")

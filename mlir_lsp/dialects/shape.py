@@ -37,7 +37,7 @@ def _propagates_errors(op: Operation) -> Findings:
     wanted = "shape.shape" if op.name in ("shape.broadcast", "shape.shape_of") else "shape.size"
     may_hold_errors = any(is_a(type_, "shape.size", "shape.shape", "shape.value_shape") for type_ in op.operand_types)
     if may_hold_errors and not is_a(op.result.type, wanted):
-        yield (f"has operands that can hold error values, so its result must be !{wanted}")
+        yield f"has operands that can hold error values, so its result must be !{wanted}"
 
 
 @rule("shape.assuming_all", "shape.cstr_broadcastable", when=has_readable_types)

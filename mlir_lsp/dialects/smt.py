@@ -30,12 +30,12 @@ def _quantifier(op: Operation) -> Findings:
     body, *patterns = op.regions
     bound = argument_types(body)
     if "boundVarNames" in op.attributes and len(items(op, "boundVarNames")) != len(bound):
-        yield ("needs one bound variable name for each block argument")
+        yield "needs one bound variable name for each block argument"
     yield require(not any(is_a(type_, "smt.func") for type_ in bound), "cannot bind a function")
     if last := last_op(body):
         yield all_equal("yielded values", last.operand_types, [DialectType("smt.bool")])
     if patterns and "noPattern" in op.attributes:
-        yield ("cannot have both patterns and the no_pattern attribute")
+        yield "cannot have both patterns and the no_pattern attribute"
     for index, pattern in enumerate(patterns):
         yield all_equal(f"block arguments of 'body' and 'patterns' region #{index}", argument_types(pattern), bound)
         last = last_op(pattern)

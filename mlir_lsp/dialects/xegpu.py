@@ -38,7 +38,7 @@ def _multiply(op: Operation) -> Findings:
     if len(left) == len(right) == len(result) == 1:
         return
     if not (len(left) == len(result) == 2 and len(right) > 1):
-        yield ("expects lhs and result to be 2D vectors, and rhs 2D or 3D")
+        yield "expects lhs and result to be 2D vectors, and rhs 2D or 3D"
     # A third dimension packs several rows together.
     rows = math.prod(right[::2])
     for letter, one, other in (("K", left[1], rows), ("M", left[0], result[0]), ("N", right[1], result[1])):

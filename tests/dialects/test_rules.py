@@ -11,7 +11,7 @@ from mlir_lsp.verify.rules import problem, require, rule, run_rules
 @pytest.fixture
 def run(monkeypatch):
     """Runs the rules that the test registers for "example" on a module."""
-    module = module_of("module {}")
+    module = module_of("module {}").op
     monkeypatch.setitem(rules.RULES, "example", [])
     return lambda: [(found.code, found.message, found.at) for found in run_rules(rules.RULES["example"], module)]
 

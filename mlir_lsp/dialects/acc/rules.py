@@ -49,7 +49,7 @@ def _asynchrony(op: Operation) -> Findings:
     is_twice = "async" in op.attributes and op.operand_group("asyncOperand")
     yield require(not is_twice, "async attribute cannot appear with asyncOperand")
     if op.name != "acc.wait" and waits and "wait" in op.attributes:
-        yield ("wait attribute cannot appear with waitOperands")
+        yield "wait attribute cannot appear with waitOperands"
     yield require(waits or not op.operand_group("waitDevnum"), "wait_devnum cannot appear without waitOperands")
 
 
@@ -84,7 +84,7 @@ def _loop(op: Operation) -> Findings:
     modes = [device for name in ("auto_", "independent", "seq") for device in items(op, name)]
     if all(isinstance(device, DialectAttr) for device in modes):
         if len(set(modes)) != len(modes):
-            yield ("only one of auto, independent, seq can be present at the same time")
+            yield "only one of auto, independent, seq can be present at the same time"
         yield require(any_device() in modes, "at least one of auto, independent, seq must be present")
     for name, with_operands in _PARALLELISM.items():
         shared = set(items(op, "seq")) & {*items(op, name), *items(op, with_operands)}

@@ -61,7 +61,7 @@ def _reduction_clauses(op: Operation, context: Context) -> Findings:
         if f"{clause}_syms" in op.definition.attributes:
             variables, symbols = op.operand_group(f"{clause}_vars"), items(op, f"{clause}_syms")
             if len(symbols) != len(variables):
-                yield ("expected as many reduction symbol references as reduction variables")
+                yield "expected as many reduction symbol references as reduction variables"
             yield require(len(set(variables)) == len(variables), "accumulator variable used more than once")
             for symbol in symbols:
                 if isinstance(symbol, SymbolRefAttr):

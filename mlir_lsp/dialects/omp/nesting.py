@@ -23,7 +23,7 @@ def _ordered(op: Operation, context: Context) -> Findings:
     verb = "must not have" if is_region else "must have"
     yield require(is_region == (depth == 0), f"the enclosing loop's ordered clause {verb} a parameter present")
     if not is_region and integer(op, "doacross_num_loops") != depth:
-        yield (f"needs {depth} variables in its depend clause, one for each loop")
+        yield f"needs {depth} variables in its depend clause, one for each loop"
 
 
 @context_rule("omp.cancel", "omp.cancellation_point", code="wrong-parent")
@@ -32,11 +32,11 @@ def _cancelled(op: Operation, context: Context) -> Findings:
     if kind not in _CANCELLED_IN or parent is None or parent.definition.dialect != "omp":
         return
     if parent.name != _CANCELLED_IN[kind]:
-        yield (f"must appear inside an '{_CANCELLED_IN[kind]}' to cancel a {kind} construct")
+        yield f"must appear inside an '{_CANCELLED_IN[kind]}' to cancel a {kind} construct"
     if op.name == "omp.cancel" and kind != "parallel" and (construct := context.parent(parent)):
         for clause in ("nowait", "ordered"):
             if clause in construct.attributes:
-                yield (f"a construct that is canceled must not have the {clause} clause")
+                yield f"a construct that is canceled must not have the {clause} clause"
 
 
 @context_rule("omp.scan", code="wrong-parent")
@@ -44,4 +44,4 @@ def _scanned(op: Operation, context: Context) -> Findings:
     loops = [context.enclosing(name) for name in ("omp.wsloop", "omp.simd")]
     may_scan = any(enum_word(loop.op, "reduction_mod") == "inscan" if loop.op else not loop.missing for loop in loops)
     if not may_scan:
-        yield ("needs to be enclosed within a worksharing loop or simd construct with the inscan reduction modifier")
+        yield "needs to be enclosed within a worksharing loop or simd construct with the inscan reduction modifier"

@@ -36,7 +36,7 @@ def _memory_order(op: Operation) -> Findings:
     kind = op.name.rpartition(".")[2]
     barred = "acq_rel", _BARRED_ORDERS[kind]
     if enum_word(op, "memory_order") in barred:
-        yield (f"memory-order must not be {' or '.join(barred)} for atomic {kind}s")
+        yield f"memory-order must not be {' or '.join(barred)} for atomic {kind}s"
 
 
 @rule("omp.atomic.capture", when=has_readable_types)
@@ -44,7 +44,7 @@ def _captured_clauses(op: Operation) -> Findings:
     for inner in op.body.ops:
         yield require(not integer(inner, "hint"), "operations inside capture region must not have hint clause")
         if "memory_order" in inner.attributes:
-            yield ("operations inside capture region must not have memory_order clause")
+            yield "operations inside capture region must not have memory_order clause"
 
 
 @rule(*named("omp", " ".join(_WRAPS)), when=has_readable_types)
@@ -56,7 +56,7 @@ def _wrapper(op: Operation) -> Findings:
     kind, is_composite = op.name.removeprefix("omp."), "omp.composite" in op.attributes
     allowed = named("omp", f"loop_nest {_WRAPS[kind]}")
     if inside[0].name not in allowed:
-        yield (f"must wrap an {' or '.join(map(repr, allowed))} directly, not '{inside[0].name}'")
+        yield f"must wrap an {' or '.join(map(repr, allowed))} directly, not '{inside[0].name}'"
     if inside[0].name != "omp.loop_nest":
         yield require(is_composite, "'omp.composite' attribute missing from composite wrapper")
     elif kind in ("distribute", "taskloop"):
@@ -83,7 +83,7 @@ def _wrapped(op: Operation, context: Context) -> Findings:
 def _simd(op: Operation) -> Findings:
     length, safe = integer(op, "simdlen"), integer(op, "safelen")
     if length and safe and length > safe:
-        yield (f"simdlen ({length}) must be less than or equal to safelen ({safe})")
+        yield f"simdlen ({length}) must be less than or equal to safelen ({safe})"
     fits = len(items(op, "alignments")) == len(op.operand_group("aligned_vars"))
     yield require(fits, "expected as many alignment values as aligned variables")
 
@@ -114,7 +114,7 @@ def _taskloop(op: Operation) -> Findings:
     yield require(not has_both, "the grainsize clause and num_tasks clause are mutually exclusive")
     reduces = op.operand_group("reduction_vars")
     if reduces and "nogroup" in op.attributes:
-        yield ("cannot have both a reduction clause and the nogroup clause")
+        yield "cannot have both a reduction clause and the nogroup clause"
 
 
 @rule("omp.scan", when=has_readable_types)
@@ -134,10 +134,10 @@ def _sections(op: Operation) -> Findings:
 def _map_types(op: Operation, context: Context) -> Findings:
     for entry in filter(None, map(context.definer, op.operand_group("map_vars"))):
         if entry.name != "omp.map.info":
-            yield (f"map argument is not a map entry operation: it comes from '{entry.name}'")
+            yield f"map argument is not a map entry operation: it comes from '{entry.name}'"
         if (bits := part(entry.attributes["map_type"], "value")) is not None:
             flags = {flag for flag, case in enum_cases("omp.clause_map_flags").items() if case.get("value") & bits}
             for flag in _BARRED_MAP_TYPES[op.name]:
                 yield require(flag not in flags, f"does not permit the map type '{flag}'")
             if op.name == "omp.target_update" and len(flags & {"to", "from"}) != 1:
-                yield ("needs exactly one of the to and from map types in each entry")
+                yield "needs exactly one of the to and from map types in each entry"

@@ -37,4 +37,4 @@ def _capture(op: Operation) -> Findings:
         yield require(len(inside) == 3, "expected three operations in its region: two atomic ops and a terminator")
         kinds = [inner.name.partition(".atomic.")[2] for inner in inside[:2]]
         if kinds not in _CAPTURES:
-            yield ("invalid sequence of operations in the capture region: it needs a read and a change")
+            yield "invalid sequence of operations in the capture region: it needs a read and a change"

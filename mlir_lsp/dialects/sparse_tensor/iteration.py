@@ -85,7 +85,7 @@ def _iterate(op: Operation) -> Findings:
     space = op.operands[0].type
     levels = part(space, "hiLvl") - part(space, "loLvl")
     if (integer(op, "crdUsedLvls") or 0).bit_length() > levels:
-        yield (f"asks for coordinates beyond its {levels} level(s)")
+        yield f"asks for coordinates beyond its {levels} level(s)"
     if last := last_op(op.regions[0]):
         yield all_equal("yielded values and results", last.operand_types, op.result_types)
 

@@ -47,7 +47,7 @@ def _level_array(op: Operation) -> Findings:
         kind = op.name.partition(".")[2]
         width = encoding.get("posWidth" if kind == "positions" else "crdWidth")
         if not _stored_as(op.result.type, width):
-            yield (f"unexpected type for {kind}: expected {f'i{width}' if width else 'index'}")
+            yield f"unexpected type for {kind}: expected {f'i{width}' if width else 'index'}"
 
 
 @rule("sparse_tensor.values", when=has_readable_types)
@@ -59,7 +59,7 @@ def _values(op: Operation) -> Findings:
 def _slice_dimension(op: Operation) -> Findings:
     source, dimension = op.operands[0].type, integer(op, "dim") or 0
     if isinstance(source, TensorType) and not 0 <= dimension < source.rank:
-        yield (f"requested dimension out of bound: {dimension} is not below {source.rank}")
+        yield f"requested dimension out of bound: {dimension} is not below {source.rank}"
 
 
 @rule("sparse_tensor.compress", when=has_readable_types)
@@ -90,7 +90,7 @@ def _specifier_field(op: Operation) -> Findings:
         assert level is not None
         yield require(0 <= level < len(levels), f"requested level is out of bounds: {level} is not below {len(levels)}")
         if kind == "pos_mem_sz" and levels[level][0] == "singleton":
-            yield ("requested position memory size on a singleton level")
+            yield "requested position memory size on a singleton level"
 
 
 @rule("sparse_tensor.concatenate", when=has_readable_types)
@@ -105,11 +105,11 @@ def _concatenate(op: Operation) -> Findings:
         yield require(type_.rank == result.rank, f"input tensor #{index} has a different rank from the result")
     total = sum(type_.shape[along] or 0 for type_ in inputs)
     if result.shape[along] not in (None, total):
-        yield (f"the concatenation dimension of the result should be the sum, {total}")
+        yield f"the concatenation dimension of the result should be the sum, {total}"
     for axis, size in enumerate(result.shape):
         sizes = {size, *(type_.shape[axis] for type_ in inputs)} - {None}
         if axis != along and len(sizes) != 1:
-            yield (f"dimension {axis} should be equal in all inputs and the result")
+            yield f"dimension {axis} should be equal in all inputs and the result"
 
 
 @rule("sparse_tensor.sort", when=has_readable_types)

@@ -65,7 +65,7 @@ def _construct(op: Operation) -> Findings:
         return
     yield require(_holds_only(blocks[-1], _MERGE), f"last block must be the merge block with only one '{_MERGE}' op")
     if not all(b.ops[-1].name != _MERGE for b in blocks[:-1]):
-        yield (f"should not have '{_MERGE}' op outside the merge block")
+        yield f"should not have '{_MERGE}' op outside the merge block"
     yield require(len(blocks) > 1, "must have a header block before the merge block")
     if op.name == "spirv.mlir.loop":
         yield require(len(blocks) > 2, "must have a loop header block branched from the entry block")
@@ -75,6 +75,6 @@ def _construct(op: Operation) -> Findings:
         yield require(len(rest) > 1, "requires a loop continue block branching to the loop header block")
         loops_back = [header in block.ops[-1].successors for block in rest[:-1]]
         if not loops_back[-1]:
-            yield ("second to last block must be the loop continue block that branches to the loop header")
+            yield "second to last block must be the loop continue block that branches to the loop header"
         if any(loops_back[:-1]):
-            yield ("can only have the entry and loop continue block branching to the loop header")
+            yield "can only have the entry and loop continue block branching to the loop header"

@@ -29,7 +29,7 @@ _UNIFORM = (
 def _scope(op: Operation) -> Findings:
     scope = words.word(op, "execution_scope")
     if scope not in ("Workgroup", "Subgroup"):
-        yield (f"execution scope must be 'Workgroup' or 'Subgroup', not '{scope}'")
+        yield f"execution scope must be 'Workgroup' or 'Subgroup', not '{scope}'"
 
 
 @rule("spirv.GroupBroadcast", when=has_readable_types)
@@ -42,7 +42,7 @@ def _broadcast(op: Operation) -> Findings:
 def _shuffle(op: Operation) -> Findings:
     lane = op.operands[1].type
     if isinstance(lane, IntegerType) and lane.signedness == "s":
-        yield ("second operand must not be a signed integer")
+        yield "second operand must not be a signed integer"
 
 
 @context_rule(*named("spirv", f"{_REDUCTIONS} GroupNonUniformRotateKHR"))

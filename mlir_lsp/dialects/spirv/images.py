@@ -38,7 +38,7 @@ def _access(op: Operation) -> Findings:
     image = _image(op)
     for field, allowed in _ALLOWED[op.name.removeprefix("spirv.")].items():
         if part(image, field) not in allowed:
-            yield (f"needs an image that is {' or '.join(allowed)}, not {part(image, field)}")
+            yield f"needs an image that is {' or '.join(allowed)}, not {part(image, field)}"
     texel = op.result.type if op.results else op.operand("texel").type
     yield equal("texel component", element_or_self(texel), part(image, "elementType"))
     yield from _image_operands(op, image)
@@ -55,7 +55,7 @@ def _image_operands(op: Operation, image: Type) -> Findings:
     for flag in flags:
         needed = "ImplicitLod" if flag == "Bias" else "ExplicitLod"
         if not op.name.endswith(needed) and not (is_fetch and flag == "Lod"):
-            yield (f"{flag} is only valid with {needed} ops")
+            yield f"{flag} is only valid with {needed} ops"
         yield require(part(image, "image_sampling_info") == "SingleSampled", f"{flag} needs a single-sampled image")
         if flag != "Grad":
             kind, noun = (IntegerType, "an integer") if is_fetch else (FloatType, "a floating-point")
@@ -65,7 +65,7 @@ def _image_operands(op: Operation, image: Type) -> Findings:
         wanted = types.lanes(op.operands[1].type) - (part(image, "image_arrayed_info") == "Arrayed")
         for type_ in given:
             if not isinstance(element_or_self(type_), FloatType):
-                yield ("Grad arguments must be of floating-point type")
+                yield "Grad arguments must be of floating-point type"
             yield require(types.lanes(type_) == wanted, f"each Grad argument must have {wanted} components")
 
 
@@ -77,6 +77,6 @@ def _query_size(op: Operation) -> Findings:
     is_sampled = part(image, "image_sampler_use_info") == "NeedSampler"
     is_single = part(image, "image_sampling_info") == "SingleSampled"
     if dim in _MIPMAPPED and is_sampled and is_single:
-        yield (f"needs a {dim} image to be multisampled or unsampled")
+        yield f"needs a {dim} image to be multisampled or unsampled"
     wanted, found = _COORDINATES[dim] + (part(image, "image_arrayed_info") == "Arrayed"), types.lanes(op.result.type)
     yield require(wanted == found, f"expected the result to have {wanted} component(s), but found {found}")

@@ -29,7 +29,7 @@ def _sizes(op: Operation) -> Findings:
     for letters, type_ in zip(_SIZES[op.name.removeprefix("spirv.")], op.operand_types + op.result_types, strict=True):
         for letter, size in zip(letters, _shape(type_), strict=False):
             if seen.setdefault(letter, size) != size:
-                yield (f"matrix size mismatch: '{type_}' has {size} for {seen[letter]}")
+                yield f"matrix size mismatch: '{type_}' has {size} for {seen[letter]}"
         if not is_a(type_, "spirv.coopmatrix"):
             yield equal("component", types.component(type_), types.component(op.result.type))
 
@@ -48,7 +48,7 @@ def _multiply_add(op: Operation) -> Findings:
 def _access(op: Operation) -> Findings:
     held = memory.pointee(op.operands[0].type)
     if not types.is_scalar(element_or_self(held)):
-        yield (f"Pointer must point to a scalar or vector type but provided '{held}'")
+        yield f"Pointer must point to a scalar or vector type but provided '{held}'"
     barred = "MakePointerAvailable" if op.results else "MakePointerVisible"
     yield require(barred not in words.words(op, "memory_operand"), f"not compatible with memory operand '{barred}'")
     if "memory_operand" in op.attributes:

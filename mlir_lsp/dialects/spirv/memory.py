@@ -31,7 +31,7 @@ def alignment_fits(op: Operation, access: str, alignment: str) -> Findings:
         yield require(alignment in op.attributes, "is missing the alignment value of its 'Aligned' memory access")
     else:
         if alignment in op.attributes:
-            yield ("has an invalid alignment specification: its access is not 'Aligned'")
+            yield "has an invalid alignment specification: its access is not 'Aligned'"
 
 
 @rule("spirv.Load", "spirv.Store", "spirv.CopyMemory", when=has_readable_types)
@@ -55,12 +55,12 @@ def _variable(op: Operation) -> Findings:
     yield require(storage == part(op.result.type, "storage"), "storage class must match result pointer's storage class")
     for name in ("descriptor_set", "binding", "built_in"):
         if name in op.attributes:
-            yield (f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)")
+            yield f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
     held = pointee(op.result.type)
     if is_physical(types.member(held) if is_a(held, "spirv.array") else held):
         has_one = ("aliased_pointer" in op.attributes) != ("restrict_pointer" in op.attributes)
         if not has_one:
-            yield ("with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'")
+            yield "with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'"
 
 
 @context_rule("spirv.Variable")
@@ -98,14 +98,14 @@ def _atomic(op: Operation) -> Findings:
     held, is_float = pointee(op.operands[0].type), op.name == "spirv.EXT.AtomicFAdd"
     noun = "a float" if is_float else "an integer"
     if not isinstance(held, FloatType if is_float else IntegerType):
-        yield (f"must point to {noun} value, found '{held}'")
+        yield f"must point to {noun} value, found '{held}'"
 
 
 @rule(*named("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd ControlBarrier MemoryBarrier"), when=has_readable_types)
 def _ordering(op: Operation) -> Findings:
     chosen = _ORDERINGS.intersection(words.words(op, "semantics") + words.words(op, "memory_semantics"))
     if len(chosen) >= 2:
-        yield (f"expected at most one of these memory constraints to be set: {', '.join(sorted(chosen))}")
+        yield f"expected at most one of these memory constraints to be set: {', '.join(sorted(chosen))}"
 
 
 @rule("spirv.PtrCastToGeneric", "spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit", when=has_readable_types)
@@ -114,7 +114,7 @@ def _generic_cast(op: Operation) -> Findings:
     (specific_noun, specific), (generic_noun, generic) = sides if op.name.endswith("Generic") else sides[::-1]
     is_specific = part(specific, "storage") in ("Workgroup", "CrossWorkgroup", "Function")
     if not is_specific:
-        yield (f"{specific_noun} must point to the Workgroup, CrossWorkgroup, or Function Storage Class")
+        yield f"{specific_noun} must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
     yield require(part(generic, "storage") == "Generic", f"{generic_noun} type must be of storage class Generic")
     yield equal("pointee", pointee(op.result.type), pointee(op.operands[0].type))
 

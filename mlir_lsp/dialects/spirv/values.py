@@ -45,7 +45,7 @@ def _value_fits(value: Attribute, type_: Type) -> Findings:
         yield require(isinstance(value, Opaque | Unknown), f"cannot have attribute: {value}")
     elif value.type is not type_:
         if not is_a(type_, "spirv.array"):
-            yield (f"result type '{type_}' must be the value's, '{value.type}', or a spirv.array")
+            yield f"result type '{type_}' must be the value's, '{value.type}', or a spirv.array"
         counts = []
         while is_a(type_, "spirv.array"):
             counts.append(type_.get("count"))
@@ -93,7 +93,7 @@ def _construct(op: Operation) -> Findings:
 def _shuffle(op: Operation) -> Findings:
     selectors, total = items(op, "components"), sum(map(types.lanes, op.operand_types))
     if len(selectors) != types.lanes(op.result.type):
-        yield ("needs one component selector for each element of its result")
+        yield "needs one component selector for each element of its result"
     for selector in selectors:
         yield require(-1 <= selector.value < total, f"component selector {selector.value} out of range [0, {total})")
 
@@ -103,7 +103,7 @@ def _bitcast(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
     yield require(source is not result, "result type must be different from operand type")
     if is_a(source, "spirv.ptr") != is_a(result, "spirv.ptr"):
-        yield ("cannot cast between a pointer and a non-pointer type")
+        yield "cannot cast between a pointer and a non-pointer type"
     before, after = _total_width(source), _total_width(result)
     yield require(before == after, f"mismatch in result type bitwidth {after} and operand type bitwidth {before}")
 
@@ -112,7 +112,7 @@ def _bitcast(op: Operation) -> Findings:
 def _conversion(op: Operation) -> Findings:
     source, result = op.operands[0].type, op.result.type
     if _width(source) == _width(result):
-        yield (f"expected different bit widths, but provided '{source}' and '{result}'")
+        yield f"expected different bit widths, but provided '{source}' and '{result}'"
 
 
 @rule(*named("spirv", WIDENING), when=has_readable_types)
@@ -120,7 +120,7 @@ def _widening(op: Operation) -> Findings:
     members = part(op.result.type, "members")
     yield require(len(members) == 2, "expected result struct type containing two members")
     if len({*members, *op.operand_types}) != 1:
-        yield ("expected all operand types and struct member types are the same")
+        yield "expected all operand types and struct member types are the same"
 
 
 @rule(
@@ -153,7 +153,7 @@ def _frexp(op: Operation) -> Findings:
     exponent = element_or_self(members[1])
     yield require(isinstance(exponent, IntegerType) and exponent.width == 32, "member one must hold 32 bit integers")
     if types.lanes(members[1]) != types.lanes(source):
-        yield ("member one must have as many components as the operand")
+        yield "member one must have as many components as the operand"
 
 
 @rule(*named("spirv", "SDot SUDot UDot SDotAccSat SUDotAccSat UDotAccSat"), when=has_readable_types)
@@ -162,10 +162,10 @@ def _integer_dot(op: Operation) -> Findings:
     if isinstance(factor, IntegerType):
         yield require("format" in op.attributes, "requires Packed Vector Format attribute for integer vector operands")
         if factor.width != 32:
-            yield ("with a Packed Vector Format requires integer vector operands to be 32-bits wide")
+            yield "with a Packed Vector Format requires integer vector operands to be 32-bits wide"
     else:
         if "format" in op.attributes:
-            yield (f"with invalid format attribute for vector operands of type '{factor}'")
+            yield f"with invalid format attribute for vector operands of type '{factor}'"
     needed, width = _total_width(factor), _width(op.result.type)
     if width < needed:
-        yield (f"result type has insufficient bit-width ({width} bits) for its operands ({needed} bits)")
+        yield f"result type has insufficient bit-width ({width} bits) for its operands ({needed} bits)"
