@@ -172,7 +172,7 @@ def test_errors(marked, code, words):
         parse_attribute(unmarked(marked), REGISTRY)
     error = raised.value
     assert (error.start, error.end, error.code) == (marked.index("«"), marked.index("»") - 1, code)
-    assert words in error.message
+    assert words in str(error)
 
 
 def read_by_mlir(texts):

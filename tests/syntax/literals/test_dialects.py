@@ -175,7 +175,7 @@ def test_errors(marked, code, words):
         parse_attribute(re.sub("[«»]", "", marked), REGISTRY)
     error = raised.value
     assert (error.start, error.end, error.code) == (marked.index("«"), marked.index("»") - 1, code)
-    assert words in error.message
+    assert words in str(error)
 
 
 def test_unknown_transform_types_are_warnings_every_time():
