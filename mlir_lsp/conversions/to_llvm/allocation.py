@@ -169,3 +169,9 @@ def _get_global(b: Lowering, op: Operation) -> Value:
     sizes, pointer = all_sizes(type_, ()), pointer_into(type_)
     allocated = b.llvm("inttoptr", [b.number(_NOT_ALLOCATED)], pointer)
     return pack(b, type_, [allocated, b.address_of(name, pointer), 0, *sizes, *row_major(b, sizes)])
+
+
+@lowers("ptr.type_offset")
+def _type_offset(b: Lowering, op: Operation) -> Value:
+    size = b.size_of(lowered_type(op.attribute("elementType", TypeAttr).value))
+    return b.resize(b.operand(size), lowered_type(op.result.type))

@@ -15,6 +15,12 @@ def _static_size(op: Operation) -> Folded:
     return None if (size := type_.shape[index]) is None else integer_constant(size, INDEX)
 
 
+@folds("memref.rank", "tensor.rank")
+def _static_rank(op: Operation) -> Folded:
+    type_ = op.operands[0].type
+    return integer_constant(type_.rank, INDEX) if isinstance(type_, RankedType) else None
+
+
 @folds("memref.cast", "tensor.cast", "arith.bitcast", "vector.shape_cast")
 def _cast_to_own_type(op: Operation) -> Folded:
     return op.operands[0] if op.operand_types == op.result_types else None

@@ -90,3 +90,12 @@ func.func @not_shared(%x: i32, %go: i1) -> (i32, memref<i32>, memref<i32>) {
   %q = arith.muli %x, %x : i32
   return %q, %m, %n : i32, memref<i32>, memref<i32>
 }
+
+// CHECK-LABEL: @ranks
+// CHECK-NEXT: %known = arith.constant 2 : index
+// CHECK-NEXT: %unknown = tensor.rank
+func.func @ranks(%m: memref<4x?xf32>, %t: tensor<*xf32>) -> (index, index) {
+  %known = memref.rank %m : memref<4x?xf32>
+  %unknown = tensor.rank %t : tensor<*xf32>
+  return %known, %unknown : index, index
+}
