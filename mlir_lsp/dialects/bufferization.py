@@ -61,10 +61,9 @@ def _alloc_tensor(op: Operation) -> Findings:
     copy, sizes = op.optional_operand("copy"), op.operand_group("dynamic_sizes")
     if copy is None:
         yield check_dynamic_sizes(op, len(sizes))
-        return
-    if sizes:
+    elif sizes:
         yield problem(op, "dynamic sizes not needed when copying a tensor", At("operand", 0), "arity")
-    if not may_be_equal(copy.type, op.result.type):
+    elif not may_be_equal(copy.type, op.result.type):
         yield wrong_result(op, f"expected that `copy` and return type match: the copy is a '{copy.type}'", copy.type)
 
 

@@ -103,8 +103,7 @@ def _is_aligned(op: Operation) -> Findings:
 def _atomic_access(op: Operation) -> Findings:
     ordering = word(op, "ordering")
     if ordering == "not_atomic":
-        if "syncscope" in op.attributes:
-            yield "expected syncscope to be null for non-atomic access"
+        yield require("syncscope" not in op.attributes, "expected syncscope to be null for non-atomic access")
         return
     if ordering in _UNSUPPORTED_ORDERINGS[op.name]:
         yield f"unsupported ordering '{ordering}'"

@@ -66,12 +66,10 @@ def _lists_fit(op: Operation) -> Findings:
     if len(tiles) != len(packing.tiled_dims):
         found = f"{counted(len(tiles), 'tile')} for {counted(len(packing.tiled_dims), 'dimension')}"
         yield f"tiling factors must equal the number of dimensions to tile, but got {found}"
+    yield from _check_types(op, packing)
 
 
-@rule("linalg.pack", "linalg.unpack")
-def _types_fit(op: Operation) -> Findings:
-    if not (packing := _packing(op)):
-        return
+def _check_types(op: Operation, packing: _Packing) -> Findings:
     plain, packed, index, tiles, _, _ = packing
     padding = op.optional_operand("padding_value") if op.name == "linalg.pack" else None
     if packed.rank != plain.rank + len(tiles):

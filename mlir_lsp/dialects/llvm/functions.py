@@ -37,13 +37,12 @@ def _linkage_and_inlining(op: Operation) -> Findings:
     if linkage == "common":
         yield problem(op, "functions cannot have 'common' linkage", At("text", linkage))
     if not op.regions[0].blocks:
-        message = f"external functions must have 'external' or 'extern_weak' linkage, not '{linkage}'"
         if linkage not in ("external", "extern_weak"):
+            message = f"external functions must have 'external' or 'extern_weak' linkage, not '{linkage}'"
             yield problem(op, message, At("text", linkage))
-        return
-    if "no_inline" in op.attributes and "always_inline" in op.attributes:
+    elif "no_inline" in op.attributes and "always_inline" in op.attributes:
         yield "no_inline and always_inline attributes are incompatible"
-    if "optimize_none" in op.attributes and "no_inline" not in op.attributes:
+    elif "optimize_none" in op.attributes and "no_inline" not in op.attributes:
         yield "with optimize_none must also be no_inline"
 
 

@@ -43,8 +43,7 @@ def _access(op: Operation) -> Findings:
     if _cannot_be_in_memory(type_):
         yield problem(op, f"needs an LLVM type with size, but got '{type_}'", At("type", type_))
     if ordering == "not_atomic":
-        if "syncscope" in op.attributes:
-            yield "expected syncscope to be null for non-atomic access"
+        yield require("syncscope" not in op.attributes, "expected syncscope to be null for non-atomic access")
         return
     if not _can_be_atomic(type_):
         message = f"unsupported type '{type_}' for atomic access: it must be {_ATOMIC_TYPES}"

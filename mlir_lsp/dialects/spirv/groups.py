@@ -49,8 +49,7 @@ def _shuffle(op: Operation) -> Findings:
 def _cluster_size(op: Operation, context: Context) -> Findings:
     size = op.optional_operand("cluster_size")
     if size is None:
-        is_needed = words.word(op, "group_operation") == "ClusteredReduce"
-        if is_needed:
+        if words.word(op, "group_operation") == "ClusteredReduce":
             yield "cluster size operand must be provided for 'ClusteredReduce' group operation"
         return
     owner = context.owner(size)
