@@ -7,12 +7,20 @@ and the failure quotes both.
 import argparse
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
-from mlir_lsp.document.expectations import Expectation, find_expectations, reported_lines, runs_passes
+from mlir_lsp.document.expectations import (
+    Expectation,
+    comes_after,
+    find_expectations,
+    first_parse_errors,
+    reported_lines,
+    runs_passes,
+)
+from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity
 
 FLAG = "verify-diagnostics"
@@ -20,6 +28,8 @@ ALL, ONLY_EXPECTED = "all", "only-expected"
 _KINDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORMATION: "remark"}
 #: These warnings say what we could not check, not what is wrong.
 _NOTICES = ("unknown-dialect", "unknown-extension")
+#: The errors to which MLIR adds a note too.
+_WITH_NOTES = ("redefined-symbol", "redefined-value", "type-mismatch", "dominance")
 _POSIX_CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -54,14 +64,14 @@ def add_flag(parser: argparse.ArgumentParser) -> None:
 
 def verify_diagnostics(
     document: Document,
-    diagnostics: Iterable[Diagnostic],
+    diagnostics: Sequence[Diagnostic],
     level: str,
     lints: Iterable[Diagnostic] = (),
     has_run_passes: bool = True,
 ) -> list[Diagnostic]:
     """An error for each comment that nothing meets, and for each diagnostic that no comment expects.
 
-    A lint may be expected, and need not be.
+    What only mlir-lsp says, such as a lint, may be expected and need not be.
     """
     failures: list[Diagnostic] = []
     waiting: dict[int | None, list[Expectation]] = defaultdict(list)
@@ -74,20 +84,29 @@ def verify_diagnostics(
         else:
             waiting[expectation.line].append(expectation)
 
-    emitted = [each for diagnostic in diagnostics for each in _emitted(document, diagnostic, is_lint=False)]
+    stops = first_parse_errors(document, diagnostics)
+    reached = (each for each in diagnostics if not comes_after(stops, each, document))
+    emitted = [each for diagnostic in reached for each in _emitted(document, diagnostic, is_lint=False)]
     emitted += (each for lint in lints for each in _emitted(document, lint, is_lint=True))
     met: set[Expectation] = set()
     near: dict[Expectation, list[_Emitted]] = defaultdict(list)
+    unexpected: list[_Emitted] = []
     for each in emitted:
         on_line = sorted((found for line in each.lines for found in waiting[line]), key=lambda found: found.span)
         # As in MLIR, a diagnostic meets only the first comment that fits it, however often that has been met.
         fitting = (found for found in on_line if found.kind == each.kind and matchers[found](each.diagnostic.message))
         if first := next(fitting, None):
             met.add(first)
+            if each.kind == "error":
+                stops.setdefault(document.part_at(each.diagnostic.span.start), each.diagnostic)
             continue
         for expectation in on_line:
             near[expectation].append(each)
         if each.must_be_expected and level == ALL:
+            unexpected.append(each)
+    for each in unexpected:
+        # The order of our verifier is not quite MLIR's, so a later error may meet a comment, but need not.
+        if each.kind == "note" or not comes_after(stops, each.diagnostic, document):
             message = f"unexpected {each.kind}: {each.diagnostic.message}"
             failures.append(replace(each.diagnostic, severity=Severity.ERROR, message=message))
 
@@ -106,10 +125,12 @@ def _is_notice(diagnostic: Diagnostic) -> bool:
 def _emitted(document: Document, diagnostic: Diagnostic, is_lint: bool) -> Iterator[_Emitted]:
     if diagnostic.severity not in _KINDS:
         return
-    must_be_expected = not is_lint and not _is_notice(diagnostic)
+    is_error_in_mlir = Severity.ERROR in (diagnostic.severity, CODES[diagnostic.code].severity)
+    must_be_expected = is_error_in_mlir and not is_lint
     yield _Emitted(_KINDS[diagnostic.severity], reported_lines(document, diagnostic), diagnostic, must_be_expected)
     # A rule's own notes come first. Those after them only help the reader, such as where the op starts.
     own = len(diagnostic.cause[0].notes) if diagnostic.cause else len(diagnostic.notes)
+    must_be_expected &= diagnostic.code in _WITH_NOTES
     for note in diagnostic.notes[:own]:
         alone = Diagnostic(diagnostic.code, Severity.ERROR, note.message, note.span)
         yield _Emitted("note", {document.buffer.position(note.span.start)[0]}, alone, must_be_expected)

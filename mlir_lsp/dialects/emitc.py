@@ -6,7 +6,7 @@ from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.definitions import DialectDef
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.types import INDEX, DialectType, FloatType, FunctionType, IntegerType, TensorType, Type
+from mlir_lsp.ir.types import INDEX, DialectType, FloatType, FunctionType, IntegerType, ShapedType, TensorType, Type
 from mlir_lsp.syntax.draft import Argument, Draft
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.literals import hooks
@@ -34,8 +34,10 @@ def _parse_array(p: LiteralParser, head: hooks.Head) -> Type:
     p.expect("<")
     start, shape = p.pos, tuple(p.dimensions(allow_dynamic=False))
     element = p.type()
-    if not shape or is_a(element, "emitc.array", "emitc.lvalue"):
-        p.fail("an array needs a shape, and elements that are no arrays or lvalues", start, code="invalid-type")
+    if not shape:
+        p.fail("an array needs a shape", start, code="invalid-type")
+    if isinstance(element, ShapedType) or is_a(element, "emitc.array", "emitc.lvalue"):
+        p.fail(f"invalid array element type '{element}'", start, code="invalid-type")
     p.expect(">")
     return DialectType("emitc.array", (("shape", shape), ("elementType", element)))
 

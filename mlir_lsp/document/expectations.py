@@ -5,9 +5,10 @@ line. `--verify-diagnostics` is stricter.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,10 +24,12 @@ from mlir_lsp.verify.verifier import is_fully_checked
 
 _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
 _MOST_OPS = 500
-_MOST_LINES_BACK = 20
+_MOST_LINES_AWAY = 20
 #: Those of mlir-opt's options that run no pass.
 _plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
 _OF_NAMES = {"type-mismatch", *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias"))}
+#: A name is found to be undefined only at the end, so the parser reads on, and reports all such names.
+_FOUND_LAST = ("undefined-value", "undefined-block")
 _CHECKERS = ("mlir-opt", "mlir-lsp")
 _READERS = ("FileCheck", "filecheck")
 _comment = re.compile(
@@ -93,8 +96,8 @@ def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None
     line, column = buffer.position(diagnostic.span.start)
     if diagnostic.code == "syntax" and not buffer.line_text(line)[:column].strip():
         # MLIR reports a missing token at the end of the token before it.
-        above = range(line - 1, max(-1, line - _MOST_LINES_BACK), -1)
-        yield from islice((number for number in above if buffer.line_text(number).partition("//")[0].strip()), 1)
+        above = range(line - 1, max(-1, line - _MOST_LINES_AWAY), -1)
+        yield from islice(_with_code(above, buffer), 1)
 
 
 def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
@@ -104,56 +107,100 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
     if not expectations:
         return diagnostics
     waiting = {(expectation.kind, expectation.line) for expectation in expectations}
-    shown, met = [], set[int | None]()
+    lines_of = {each: set(_lines_of(each, buffer)) for each in diagnostics if each.severity <= Severity.WARNING}
+    met = set[int | None]().union(*lines_of.values())
+    unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
+    if unmet and runs_passes(buffer):
+        unmet = []
+    is_verified = any("-verify-diagnostics" in command for command in lit_commands(buffer))
+    #: The lines of each part's expected errors that we have nothing on.
+    unplaced = defaultdict[Part | None, set[int]](set)
+    for found in unmet if is_verified else ():
+        if found.line is not None:
+            unplaced[document.part_at(found.span.start)].add(found.line)
     failing = cache(lambda: _regions_expected_to_fail(document, expectations))
+    is_surely_right = cache(partial(_is_surely_right, document))
+    shown = []
     #: Each part's first expected error.
     stops: dict[Part | None, Diagnostic] = {}
     for diagnostic in diagnostics:
-        lines = list(_lines_of(diagnostic, buffer)) if diagnostic.severity <= Severity.WARNING else []
-        met.update(lines)
+        is_error = diagnostic.severity is Severity.ERROR
+        part = document.part_at(diagnostic.span.start)
         # Where we only warn, as of an unknown dialect, MLIR may give an error.
-        kinds = ("error",) if diagnostic.severity is Severity.ERROR else ("error", "warning")
-        if any((kind, line) in waiting for kind in kinds for line in lines):
-            if diagnostic.severity is Severity.ERROR:
-                stops.setdefault(document.part_at(diagnostic.span.start), diagnostic)
-            diagnostic = replace(diagnostic, severity=Severity.HINT, message=f"as expected: {diagnostic.message}")
+        kinds = ("error",) if is_error else ("error", "warning")
+        around = _lines_around(diagnostic, document) if is_error and unplaced[part] else ()
+        nearby = {line for line in unplaced[part] if line in around}
+        met |= nearby
+        if nearby or any((kind, line) in waiting for kind in kinds for line in lines_of.get(diagnostic, ())):
+            if is_error:
+                stops.setdefault(part, diagnostic)
+            diagnostic = _as_hint(diagnostic, "as expected")
         elif _is_of_the_verifier(diagnostic) and any(a < diagnostic.span.start < b for a, b in failing()):
-            message = f"in an op that is expected to fail: {diagnostic.message}"
-            diagnostic = replace(diagnostic, severity=Severity.HINT, message=message)
+            diagnostic = _as_hint(diagnostic, "in an op that is expected to fail")
+        elif _is_of_the_verifier(diagnostic) and not all(map(is_surely_right, unplaced[part])):
+            diagnostic = _as_hint(diagnostic, "MLIR may stop at an expected error before it finds this")
         shown.append(diagnostic)
-    if stops and any("-verify-diagnostics" in command for command in lit_commands(buffer)):
-        shown = [_muted_if_unreached(each, stops, document) for each in shown]
-    unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
-    if unmet and not runs_passes(buffer):
-        warnings = [
-            Diagnostic("unmet-expectation", Severity.WARNING, _NOT_PRODUCED.format(found.line + 1), found.span)
-            for found in unmet
-            if found.line is not None and _is_surely_right(document, found.line)
-        ]
-        shown = sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
-    return shown
+    if is_verified:
+        unreached = "MLIR stops at an expected error before it finds this"
+        shown = [_as_hint(each, unreached) if comes_after(stops, each, document) else each for each in shown]
+    warnings = [
+        Diagnostic("unmet-expectation", Severity.WARNING, _NOT_PRODUCED.format(found.line + 1), found.span)
+        for found in unmet
+        if found.line is not None and found.line not in met and is_surely_right(found.line)
+    ]
+    return sorted([*shown, *document.config.apply(warnings)], key=lambda diagnostic: diagnostic.span)
 
 
-def _muted_if_unreached(diagnostic: Diagnostic, stops: dict[Part | None, Diagnostic], document: Document) -> Diagnostic:
-    part = document.part_at(diagnostic.span.start)
-    if part is None or part not in stops or diagnostic.severity is not Severity.ERROR:
-        return diagnostic
-    is_unclosed_brace = diagnostic.span.start - part.start in part.repair.unclosed
-    if not is_unclosed_brace and not _is_unreached(diagnostic, stops[part]):
-        return diagnostic
-    message = f"MLIR stops at an expected error before it finds this: {diagnostic.message}"
-    return replace(diagnostic, severity=Severity.HINT, message=message)
+def _as_hint(diagnostic: Diagnostic, why: str) -> Diagnostic:
+    return replace(diagnostic, severity=Severity.HINT, message=f"{why}: {diagnostic.message}")
+
+
+def _lines_around(error: Diagnostic, document: Document) -> range:
+    """The lines where MLIR may put an error of this op: in it, or on the token that follows it."""
+    buffer = document.buffer
+    part = document.part_at(error.span.start)
+    if part is None or error.cause is None:
+        return range(0)
+    first, last = (buffer.position(at)[0] for at in Places(part).span(error.cause[1]))
+    below = range(last + 1, min(buffer.line_count, last + _MOST_LINES_AWAY))
+    return range(first, next(_with_code(below, buffer), below.stop) + 1)
+
+
+def _with_code(lines: Iterable[int], buffer: TextBuffer) -> Iterator[int]:
+    return (line for line in lines if buffer.line_text(line).partition("//")[0].strip())
+
+
+def comes_after(stops: Mapping[Part | None, Diagnostic], error: Diagnostic, document: Document) -> bool:
+    """Whether MLIR never finds this error, as it has ended its work on the part at that part's error in `stops`."""
+    part = document.part_at(error.span.start)
+    if part is None or part not in stops or error.severity is not Severity.ERROR or error is stops[part]:
+        return False
+    return _is_unclosed_brace(error, part) or _is_unreached(error, stops[part])
+
+
+def _is_unclosed_brace(error: Diagnostic, part: Part) -> bool:
+    return error.span.start - part.start in part.repair.unclosed
+
+
+def first_parse_errors(document: Document, diagnostics: Iterable[Diagnostic]) -> dict[Part | None, Diagnostic]:
+    """The error at which MLIR's parser stops, for each part that has one. `diagnostics` are in the text's order."""
+    stops: dict[Part | None, Diagnostic] = {}
+    errors = (each for each in diagnostics if each.severity is Severity.ERROR and each.code not in _FOUND_LAST)
+    for error in errors:
+        part = document.part_at(error.span.start)
+        if part and error.cause and not _is_of_the_verifier(error) and not _is_unclosed_brace(error, part):
+            stops.setdefault(part, error)
+    return stops
 
 
 def _is_unreached(error: Diagnostic, stop: Diagnostic) -> bool:
     """MLIR's parser stops at a part's first error, and its verifier at a function's first."""
     is_later = error.span.start > stop.span.start
     if not _is_of_the_verifier(stop):
-        # A name is found to be undefined only at the end, so the parser reads on, and reports all such names.
-        is_reported_last = stop.code in ("undefined-value", "undefined-block")
-        return _is_of_the_verifier(error) or (is_later and not is_reported_last)
-    # A block's terminator is missed once its ops have been verified.
-    is_in_order = is_later or error.code == "terminator"
+        return _is_of_the_verifier(error) or (stop.code not in _FOUND_LAST and (is_later or error.code in _FOUND_LAST))
+    # Terminators, symbol uses and many rules of the ops around are checked once the ops within have been verified.
+    is_around = bool(error.cause and stop.cause and error.cause[1] in stop.cause[1].ancestors())
+    is_in_order = is_later or is_around or error.code in ("terminator", "undefined-symbol")
     return _is_of_the_verifier(error) and is_in_order and _isolated_op(error) is _isolated_op(stop)
 
 

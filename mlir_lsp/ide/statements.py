@@ -23,7 +23,8 @@ _FIRST_CHARACTERS = {"operand": "%", "binding": "%", "successor": "^", "symbol":
 _head = re.compile(rf"(?:%[^=\n]*=\s*)?(?:({STRING})|{BARE_NAME})|[#!]{SUFFIX}\s*=").match
 _words = re.compile(rf"//.*|(->|[<>]=|::|@?{STRING}|[%^#!@]{SUFFIX}(?:#[0-9]+)?|[\w$.]+|\S)").finditer
 _starts_with_result = re.compile(rf'\{{(?:[ \t]*\n\s*[%"]|\s*%{SUFFIX}\s*=)').match
-_code = re.compile(rf'(?:[^"/]+|{STRING}|"|/(?!/))*').match
+#: A line up to its comment. A string that is not closed takes the rest of the line.
+_code = re.compile(r'(?:[^"/]+|"(?:[^"\\]|\\.)*"?|/(?!/))*').match
 
 
 class Progress(NamedTuple):

@@ -13,6 +13,8 @@ EXPECT = "// expected-error @below {{undeclared SSA value}}"
 TWICE = "func.func private @f() {}\nfunc.func private @f() // expected-error {{{{redefinition of symbol}}}}"
 NOTE = "// expected-note {{see existing symbol definition here}}"
 CAST = "%c = arith.constant 1 : i32\n{}\n%d = arith.extsi %c\n  : i32 to i8 {}"
+UNPARSED = "%p = arith.constant 1 : i32x"
+ANY = "// expected-error {{}}"
 CASES = [
     (f"{EXPECT}\n{WRONG}", 0),
     (f"{WRONG} // expected-error{{{{undeclared}}}}", 0),
@@ -41,6 +43,15 @@ CASES = [
     (CAST.format("// expected-error @+1 {{}}", "loc(unknown)"), 1),
     (f"// expected-error @+2 {{{{SSA}}}}\n// -----\n{WRONG}", 0),
     (f"{EXPECT}\n{WRONG}\n// -----\n{EXPECT}\n{WRONG}", 0),
+    # The parser stops at its first error, and the verifier at a function's first.
+    (f"{UNPARSED} {ANY}\n{UNPARSED.replace('%p', '%q')}\n{WRONG}", 0),
+    (f"{UNPARSED} {ANY}\n{UNPARSED.replace('%p', '%q')} {ANY}", 1),
+    (f"{WRONG}\n{UNPARSED} {ANY}", 0),
+    (f"{WRONG} {ANY}\n{UNPARSED} {ANY}", 1),
+    (f"func.func @f() {{\n{UNPARSED} {ANY}", 0),
+    (f"func.func @f(%a: i32) {{\n%b = arith.extsi %a : i32 to i8 {ANY}\n}}", 0),
+    # MLIR has no note of where the function is declared.
+    (f"func.func @f() -> i32 {{\nreturn {ANY}\n}}", 0),
 ]
 
 
@@ -87,3 +98,10 @@ def test_a_warning_must_be_expected(verify, tmp_path):
     status, said = verify("check", WRONG)
     assert status == 1 and "unexpected warning: use of undeclared" in said
     assert verify("check", WRONG + " // expected-warning {{SSA}}")[0] == 0
+
+
+def test_a_warning_of_our_own_need_not_be_expected(verify):
+    text = "func.func @f() {\naffine.for %i = 0 to 4 {\n%j = arith.addi %i, %i : index\n} {mine}\nreturn\n}"
+    flags = "--verify-diagnostics", "--pass-pipeline=builtin.module(func.func(affine-loop-unroll{unroll-factor=-1}))"
+    assert "warning[lost-attribute]" in verify("opt", text, flags[1])[1]
+    assert [verify(command, text, *flags)[0] for command in ("opt", "mlir-opt")] == [0, 0]

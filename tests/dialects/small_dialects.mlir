@@ -91,3 +91,7 @@ func.func @tiles(%m: memref<8x16xf32>, %i: index) {
   xegpu.prefetch_nd %tile[%i, 0] : !xegpu.tensor_desc<8x16xf32>
   return
 }
+
+// -----
+
+func.func private @tensors(!emitc.array<4xtensor<4xi32>>) // error[invalid-type]: invalid array element type

@@ -84,6 +84,14 @@ NEXT_FUNCTION = "return }\nfunc.func @g(%a: i32) {\n"
         f"{VERIFIER}{EXPECTED}{NEXT_FUNCTION}{VERIFIER}\nreturn }}",
         f"%b = arith.addi %a, %typo : i32{EXPECTED}{PARSER}\nreturn }}",
         f"%b = arith.addi %a, %a{EXPECTED}// A comment.\ni32\nreturn }}",
+        f"%b = arith.addi %a, %typo : i32\n{PARSER}{EXPECTED}return }}",
+        f"call @missing() : () -> ()\n{VERIFIER}{EXPECTED}return }}",
+        f"omp.sections {{\n{VERIFIER}{EXPECTED}omp.terminator }}\nreturn }}",
+        # MLIR puts these errors on another line of the op than we do, or on the token after it.
+        f"^bb0(%b: i32):{EXPECTED}return }}",
+        f"%b = arith.constant\ndense<{EXPECTED}1> : i32\nreturn }}",
+        f"llvm.extractvalue %a[0] : i32\nreturn{EXPECTED}}}",
+        f"{VERIFIER}\n%b = arith.addi %a, %a : i32\n%c = arith.addi %a, %a : i32{EXPECTED}return }}",
     ],
 )
 def test_a_test_has_an_error_only_if_mlir_reaches_it(body):

@@ -1,6 +1,7 @@
 import pytest
 from support.marked import at_cursor
 
+from mlir_lsp.ide import statements
 from mlir_lsp.ide.completion import complete
 from mlir_lsp.ide.signatures import signature_at
 from mlir_lsp.ide.snippets import op_snippet
@@ -226,3 +227,8 @@ def test_a_new_name_is_typed_after_its_sigil():
 def test_a_signature_shows_optional_groups():
     found = signature_at(*at_cursor("%r = arith.addi $0"))
     assert found.label == "arith.addi %lhs, %rhs (overflow overflowFlags)? : type(result)"
+
+
+def test_a_string_that_is_not_closed_is_read_once():
+    line = '"a // b' + '\\"' * 1000
+    assert statements._code(line)[0] == line

@@ -18,7 +18,8 @@ _ARITH_OPS = {"+": "addi addf", "-": "subi subf", "*": "muli mulf", "/": "divsi 
 #: The ops that take their arithmetic in a map or a set. The other affine ops take it in their subscripts.
 _WITH_MAPS = ("affine.for", "affine.if", "affine.apply", "affine.min", "affine.max")
 _values = re.compile(VALUE)
-_difference = re.compile(r"(%[\w$.]+)((?:-\d+)*-?)").fullmatch
+_difference = re.compile(r"(%[\w$.]+)((?:-\w+)*-?)").fullmatch
+_remainder = re.compile(r"(?<=[\w)] )%(\d+)\b").match
 _foreign_operators = re.compile(rf"(?<=[\w)]) *({FOREIGN_OPERATOR}) *({VALUE})?")
 _code = re.compile(r'(?s).*?(?="|//|$)').match
 _brackets = re.compile(r"(?<=[\w\]]) *\[([^\[\]]*)\]").finditer
@@ -44,13 +45,19 @@ class Statement(NamedTuple):
         found = _difference(name)
         if not found or self.part.names.find(name, self.op)[0] or not self.part.names.find(found[1], self.op)[0]:
             return None
-        return name.replace("-", " - ")
+        # In `%i-n`, the second name has lost its `%` too.
+        terms = [term if term.isdigit() or not term else f"%{term}" for term in found[2].split("-")[1:]]
+        if not all(self.part.names.find(term, self.op)[0] for term in terms if term.startswith("%")):
+            return None
+        return " - ".join([found[1], *terms])
 
     @property
     def may_be_misspelt(self) -> bool:
-        """Whether a name such as `%i-1` may also be a slip for `%i_1`."""
+        """Whether a name such as `%i-1` may also be a slip for `%i_1`, or has a word after its `-`."""
         names = filter(self.as_difference, _values.findall(self.text))
-        return any(self.part.names.find(name.replace("-", "_"), self.op)[0] for name in names)
+        return any(
+            re.search(r"-\d*[^\d-]", name) or self.part.names.find(name.replace("-", "_"), self.op)[0] for name in names
+        )
 
     def spaced(self, text: str) -> str:
         return _values.sub(lambda name: self.as_difference(name[0]) or name[0], text)
@@ -140,6 +147,22 @@ def _minus_in_a_name(problem: Problem, node: Holder, part: Part) -> Advice | Non
         fix = statement.rewritten(re.sub("- +", "- ", statement.spaced(statement.text)), is_safe)
         return Advice(f"{cause}: to subtract, put a space before the '-'", (), fix)
     return Advice(f"{cause}: to subtract, write '{difference}'", (), (Suggestion(difference, None, is_safe),))
+
+
+@advises("syntax")
+def _remainder_read_as_a_name(problem: Problem, node: Holder, part: Part) -> Advice | None:
+    """Explains `%i %2`, unless there is a value `%2` and so a comma may be missing."""
+    statement = statement_of(problem, node, part)
+    found = _remainder(statement.text, statement.at) if statement else None
+    if not statement or not found or "[" not in statement.text[: found.start()]:
+        return None
+    if part.names.find(found[0], statement.op)[0]:
+        return None
+    cause = f"'{found[0]}' is read as a value's name"
+    if not statement.has_affine_subscripts:
+        return Advice(f"{cause}; and {_where_to_compute(statement, '%')}")
+    text = f"{statement.text[: found.start()]}mod {statement.text[found.start(1) :]}"
+    return Advice(f"{cause}: a remainder is written 'mod'", (), statement.rewritten(text, is_safe=False))
 
 
 @advises("syntax")

@@ -42,6 +42,9 @@ def shape(name, size):
 FIXED = [
     (load("%i-1"), "write '%i - 1'", load("%i - 1"), True),
     (load("%i-%n"), "'%i-' is read as one name", load("%i - %n"), True),
+    (load("%i-n"), "write '%i - %n'", load("%i - %n"), False),
+    (load("%i %2"), "'%2' is read as a value's name", load("%i mod 2"), False),
+    (load("%i-n", "memref"), "'arith.subi'", computed("", "subi %i, %n"), False),
     (load("%i- 1"), "'%i-' is read as one name", load("%i - 1"), True),
     (
         "affine.store %x, %w[%i-1, %i-1] : memref<8x8xf32>",
@@ -138,6 +141,7 @@ def test_mlir_accepts_every_fix():
     [
         (load("%i // 2"), "'//' starts a comment"),
         (f"%i_1 = arith.addi %i, %i : index\n{load('%i-1', 'memref')}", "one name"),
+        (load("%i %2", "memref"), "'arith.remsi'"),
         (load("%i << 1"), "it has only +, -, *"),
         (load("%i ** 2"), "it has only +, -, *"),
         (load("%i mod 2", "memref"), "is one value"),
@@ -162,7 +166,7 @@ def test_advice_with_no_safe_fix(wrong, words):
     assert not any(fix.is_safe for fix in fixes_for(document, first))
 
 
-@pytest.mark.parametrize("wrong", [load("%j-1"), load("%i %n"), load("%i, -1", "memref")])
+@pytest.mark.parametrize("wrong", [load("%j-1"), load("%i-k"), load("%i %n"), load("%i, -1", "memref")])
 def test_other_mistakes_are_not_taken_for_arithmetic(wrong):
     message = errors(analysed(FUNCTION.format(wrong)))[0].message
     assert not any(words in message for words in ("one name", "'mod'", "one value"))
