@@ -7,6 +7,7 @@ from mlir_lsp.dialects.linalg.contractions import is_multiply_add
 from mlir_lsp.dialects.linalg.indexing import scalar_of
 from mlir_lsp.dialects.linalg.named import ELEMENTWISE, FORMULAS, NAMED, Formula, Named
 from mlir_lsp.dialects.linalg.scalars import Scalars, Unbuildable
+from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, StringAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import UNKNOWN, Type, may_be_equal
@@ -43,11 +44,7 @@ def recipe(op: Operation) -> Named:
 
 @cache
 def _elementwise_kinds() -> dict[int, Named]:
-    definition = bundled_registry().op("linalg.elementwise")
-    assert definition is not None
-    kinds = definition.attributes["kind"].constraint.enum
-    assert kinds is not None
-    return {value: ELEMENTWISE[spelling] for spelling, value in kinds.cases.items()}
+    return {case.get("value"): ELEMENTWISE[name] for name, case in enum_cases("linalg.elementwise_kind").items()}
 
 
 @lru_cache(maxsize=256)

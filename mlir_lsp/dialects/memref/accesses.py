@@ -1,8 +1,8 @@
 """Rules for the ops that read, write and move elements."""
 
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.sizes import add_indices_rule
 from mlir_lsp.interfaces.effects import has_effect
-from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, MemRefType, may_be_equal
@@ -18,9 +18,8 @@ add_indices_rule(1, "memref.store", "memref.atomic_rmw")
 
 @rule("memref.atomic_rmw")
 def _atomic_kind(op: Operation) -> Findings:
-    kinds, number = op.definition.attributes["kind"].constraint.enum, op.attribute("kind", IntegerAttr).value
-    assert kinds is not None
-    kind, type_ = next(name for name, value in kinds.cases.items() if value == number), op.operands[0].type
+    kind = case_of(op, "kind")
+    type_ = op.operands[0].type
     if kind in _FLOAT_KINDS and not isinstance(type_, FloatType):
         wanted = "a floating-point"
     elif kind in _INTEGER_KINDS and not isinstance(type_, IntegerType):
