@@ -151,7 +151,7 @@ def _part_with(function: str, document: Document) -> Document:
 def _error(outcome: Outcome, buffer: TextBuffer, path: str | None) -> Error:
     kind = Error if outcome.status == "error" else Fault
     if outcome.span is None:
-        return kind(outcome.message.removesuffix(" with -e"))
+        return kind(outcome.message)
     line, column = buffer.position(outcome.span.start)
     return kind(f"{path or '<text>'}:{line + 1}:{column + 1}: {outcome.message}", line + 1)
 

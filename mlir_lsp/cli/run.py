@@ -90,6 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
         print_arguments=arguments.print_args,
         path=arguments.file,
         save=arguments.save,
+        entry_option="-e",
     ).wait(_writer(sys.stdout), _writer(sys.stderr))
     # No run-time check catches these, and the numbers that come of them may look right. Other files are spared a parse.
     if outcome.status == "ok" and re.search(r"tensor\.empty|alloc_tensor", text):
@@ -123,7 +124,7 @@ def _part_with(entry: str, document: Document) -> Span | str:
     for part in parts:
         if any(function.symbol_name == entry for function in functions_in(part.root)):
             return Span(part.start, part.start + len(part.buffer))
-    return no_such_function(entry, [function for part in parts for function in functions_in(part.root)])
+    return no_such_function(entry, [function for part in parts for function in functions_in(part.root)], "-e")
 
 
 def _explain(name: str, document: Document, part: Span, outcome: Outcome) -> str:

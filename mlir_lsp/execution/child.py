@@ -24,7 +24,7 @@ from mlir_lsp.execution.translation.launcher import LAUNCH, Launcher
 from mlir_lsp.execution.translation.module import translate
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import STRICT
-from mlir_lsp.source.packages import explaining_missing
+from mlir_lsp.source.packages import explaining_missing, package_lacked_by
 
 if TYPE_CHECKING:
     from mlir_lsp.execution.jit import Compiler
@@ -62,7 +62,7 @@ class Child:
             with explaining_missing(RunError):
                 outcome = self._run()
         except RunError as error:
-            outcome = Outcome("error", error.message, error.span)
+            outcome = Outcome("error", error.message, error.span, missing_package=package_lacked_by(error))
         except Exception as error:
             if os.environ.get(STRICT):
                 sys.excepthook(type(error), error, error.__traceback__)

@@ -43,7 +43,7 @@ class Program:
         functions = list(functions_in(module.op))
         function = next((op for op in functions if op.symbol_name == request.entry), None)
         if function is None or function.parent_op is None:
-            raise RunError(no_such_function(request.entry, functions))
+            raise RunError(no_such_function(request.entry, functions, request.entry_option))
         self._module = replace(module, op=function.parent_op)
         self._module.op.parent = None
         self._manager = PassManager(self._module, self._registry)

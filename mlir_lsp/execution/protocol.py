@@ -61,6 +61,8 @@ class Request(NamedTuple):
     root: tuple[str, int] | None = None
     #: Prints values as `showing.Display` does, and saves every buffer, changed or not.
     for_editor: bool = False
+    #: The option with which the user chose the entry, for a message to name.
+    entry_option: str = ""
 
 
 class Outcome(NamedTuple):
@@ -76,6 +78,7 @@ class Outcome(NamedTuple):
     call_seconds: float | None = None
     #: Whether a result or a buffer was printed only in part.
     is_shortened: bool = False
+    missing_package: str | None = None
 
 
 class Report(TypedDict, total=False):
@@ -97,6 +100,7 @@ class Lowered(NamedTuple):
     command: str
     omitted: list[str]
     diagnostics: list[Diagnostic]
+    missing_package: str | None = None
 
 
 class RunError(Exception):

@@ -23,10 +23,11 @@ def functions_in(module: Operation) -> Iterator[Operation]:
             yield from functions_in(op)
 
 
-def no_such_function(entry: str, functions: Sequence[Operation]) -> str:
+def no_such_function(entry: str, functions: Sequence[Operation], option: str) -> str:
     names = list(dict.fromkeys(f"@{function.symbol_name}" for function in functions))
     listed = ", ".join(names[:_MOST_LISTED]) + ", ..." * (len(names) > _MOST_LISTED)
-    return f"no function @{entry} is defined" + (f"; choose one of {listed} with -e" if names else "")
+    how = f" with {option}" if option else ""
+    return f"no function @{entry} is defined" + (f"; choose one of {listed}{how}" if names else "")
 
 
 def signature_of(function: Operation) -> FunctionType | None:

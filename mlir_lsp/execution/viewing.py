@@ -9,7 +9,8 @@ from mlir_lsp.pipeline.shell import LENIENT, Input
 from mlir_lsp.pipeline.upstream import MLIR_OPT, CommandWriter
 from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.rewrite.errors import PassError, PipelineError
-from mlir_lsp.source.diagnostics import Diagnostic, Severity
+from mlir_lsp.source.diagnostics import Severity
+from mlir_lsp.source.packages import package_lacked_by
 from mlir_lsp.verify.copies import take_module
 
 
@@ -24,7 +25,7 @@ def answer(request: Request, wanted: Lowering) -> Lowered:
     if errors := [found for found in document.diagnostics() if found.severity is Severity.ERROR]:
         return Lowered([], "", [], errors)
     views: list[View] = []
-    failures: list[Diagnostic] = []
+    failure = None
 
     def keep(name: str) -> None:
         if wanted.every_step:
@@ -49,6 +50,7 @@ def answer(request: Request, wanted: Lowering) -> Lowered:
             descent.through(steps)
         views += below if below or wanted.every_step else [descent.view("output")]
     except PassError as error:
-        failures.append(error.diagnostic())
+        failure = error
     command, omitted = writer.command()
-    return Lowered([view._asdict() for view in views], command, omitted, [*failures, *descent.warnings])
+    diagnostics = [failure.diagnostic(), *descent.warnings] if failure else descent.warnings
+    return Lowered([view._asdict() for view in views], command, omitted, diagnostics, package_lacked_by(failure))

@@ -20,6 +20,7 @@ from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint, share_of
+from mlir_lsp.source.packages import package_lacked_by
 from mlir_lsp.verify.copies import take_module
 from mlir_lsp.verify.places import Places
 
@@ -37,6 +38,7 @@ class Lowering:
     anchor: int
     #: Why it cannot be applied.
     disabled: str | None = None
+    missing_package: str | None = None
 
 
 def lowerings_at(document: Document, offset: int) -> list[Lowering]:
@@ -50,9 +52,12 @@ def lowerings_at(document: Document, offset: int) -> list[Lowering]:
     found = []
     passes = passes_of(document.config, part.registry).values()
     for target, pass_ in _candidates(part, at_cursor, passes):
-        reason = obstacle(unit_of(target)) or (None if part.root.length > _LARGE else _objection(pass_, target))
+        reason = obstacle(unit_of(target))
+        objection = None if reason or part.root.length > _LARGE else pass_.objection(target)
         anchor = offset if target is part.root else places.start(target)
-        found.append(Lowering(f"Apply {pass_.name} to {_describe(target)}", pass_.name, anchor, reason))
+        title = f"Apply {pass_.name} to {_describe(target)}"
+        disabled = objection.message if objection else reason
+        found.append(Lowering(title, pass_.name, anchor, disabled, package_lacked_by(objection)))
     return found
 
 
@@ -139,11 +144,6 @@ def _obstacle(document: Document, part: Part, unit: Operation, at_cursor: Operat
     return None
 
 
-def _objection(pass_: Pass, target: Operation) -> str | None:
-    refusal = pass_.objection(target)
-    return refusal.message if refusal else None
-
-
 def resolve_lowering(
     document: Document,
     pass_name: str,
@@ -161,8 +161,8 @@ def resolve_lowering(
         raise PassError(f"the op to apply '{pass_name}' to is no longer there")
     if obstacle := _obstacle(document, part, unit_of(target)):
         raise PassError(obstacle, Span(anchor, anchor))
-    if part.root.length > _LARGE and (objection := _objection(pass_, target)):
-        raise PassError(objection, Span(anchor, anchor))
+    if part.root.length > _LARGE and (objection := pass_.objection(target)):
+        raise PassError(objection.message, Span(anchor, anchor))
     for excerpt in excerpts_of(part, [target], (), share_of(checkpoint, 0, 0.3), for_a_pass=True):
         try:
             edits, warnings = _lower(excerpt, excerpt.inner(Places(part).span(target)), pass_, checkpoint)

@@ -55,10 +55,10 @@ class OptTools:
 
         if not (name := self.name):
             cure = f"set {SETTING} to its path or to a name on PATH, or start mlir-lsp with --opt-tool=PATH"
-            raise refusal(f"this needs your project's opt tool: {cure}")
+            raise refusal(f"this needs your project's opt tool: {cure}", setting=SETTING)
         folder, origin = self._folder(uri), "--opt-tool" if name == self._flagged[0] else SETTING
         if folder is None and _FOLDER in name:
-            raise refusal(f"{origin} uses {_FOLDER}, but no folder is open")
+            raise refusal(f"{origin} uses {_FOLDER}, but no folder is open", setting=SETTING)
         wanted = name.replace(_FOLDER, folder or "")
         if os.path.dirname(wanted):
             wanted = os.path.join(folder or "", os.path.expanduser(wanted))
@@ -67,7 +67,7 @@ class OptTools:
         path = shutil.which(wanted, path=search) if "\0" not in wanted else None
         if path is None or not os.path.isabs(path):
             where = "is not a program" if os.path.dirname(wanted) else "is not on PATH"
-            raise refusal(f"'{wanted}' {where}: build it, or correct {origin}")
+            raise refusal(f"'{wanted}' {where}: build it, or correct {origin}", setting=SETTING)
         return self._tracked(Tool(path, self._seconds))
 
     def _tracked(self, tool: "Tool") -> "Tool":

@@ -43,9 +43,9 @@ def _member_or_value(value: Any, enum: type[Enum]) -> Any:
         return value
 
 
-def refusal(reason: str) -> JsonRpcException:
-    """For a well-formed request that cannot be met. Editors show the reason."""
-    return JsonRpcException(reason, types.LSPErrorCodes.RequestFailed.value)
+def refusal(reason: str, **data: object) -> JsonRpcException:
+    """For a well-formed request that cannot be met. Editors show the reason, and may act on the data."""
+    return JsonRpcException(reason, types.LSPErrorCodes.RequestFailed.value, data or None)
 
 
 class Request:
@@ -105,7 +105,8 @@ class Protocol(LanguageServerProtocol):
         self.send({"method": method, "params": params})
 
     def send_error(self, id_: int | str | None, error: JsonRpcException) -> None:
-        self.send({"id": id_, "error": {"code": error.code, "message": error.message}})
+        data = {"data": error.data} if error.data else {}
+        self.send({"id": id_, "error": {"code": error.code, "message": error.message, **data}})
 
     def receive(self, body: bytes | None) -> None:
         try:

@@ -37,11 +37,18 @@ def test_the_server_lowers_and_names_what_it_lacks():
         assert client.notified("mlirLsp/status")["missingPackages"] == list(NATIVE)
         actions = client.about("codeAction", range=between(5, 4, 4), context={"diagnostics": []})["result"]
         assert "disabled" not in next(action for action in actions if "lower-affine" in action["title"])
-        assert "islpy" in next(action for action in actions if "tile" in action["title"])["disabled"]["reason"]
+        tiling = next(action for action in actions if "tile" in action["title"])
+        assert "islpy" in tiling["disabled"]["reason"]
+        assert tiling["data"] == {"missingPackage": "islpy"}
 
-        def lower_to(level):
-            arguments = [{"uri": URI, "level": level}]
+        def lower_to(level, **fields):
+            arguments = [{"uri": URI, **({"level": level} if level else fields)}]
             return client.ask("workspace/executeCommand", {"command": "mlirLsp.lowerTo", "arguments": arguments})
 
         assert lower_to("llvm")["result"]["ok"]
-        assert "needs the Python package llvmlite" in lower_to("asm")["error"]["message"]
+        error = lower_to("asm")["error"]
+        assert "needs the Python package llvmlite" in error["message"]
+        assert error["data"] == {"status": "error", "missingPackage": "llvmlite"}
+        assert lower_to(None, passes=["affine-loop-tile"])["result"]["missingPackage"] == "islpy"
+        run = {"command": "mlirLsp.run", "arguments": [{"uri": URI, "function": "main"}]}
+        assert client.ask("workspace/executeCommand", run)["result"]["missingPackage"] == "llvmlite"

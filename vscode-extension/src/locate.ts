@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
+import { Remediable, settingRemedy } from "./messages";
 
 const WINDOWS = process.platform === "win32";
 const VERSIONED = ["python3.14", "python3.13", "python3.12", "python3.11"];
@@ -68,7 +69,8 @@ function candidates(key: string, names: string[]): string[] {
     .map(withSuffix)
     .find(isProgram);
   if (!found) {
-    throw new Error(`The setting ${key} names no program that can be run. Correct it, or clear it.`);
+    const message = `The setting ${key} names no program that can be run. Correct it, or clear it.`;
+    throw new Remediable(message, settingRemedy(key));
   }
   return [found];
 }
@@ -97,8 +99,9 @@ export async function findPython(): Promise<Python> {
       // A shim with no Python behind it, or Python 2.
     }
   }
-  throw new Error(
+  throw new Remediable(
     `mlir-lsp needs Python 3.11 or later, and found ${tooOld ? `only ${tooOld}` : "none"}. ` +
       `Install it from python.org or with your package manager, or set ${key}.`,
+    settingRemedy(key),
   );
 }

@@ -1,5 +1,16 @@
 import * as vscode from "vscode";
 
+/** What the server says of a failure besides its message, as the `data` of an error or of a disabled action. */
+export interface Details {
+  status?: string;
+  setting?: string;
+  missingPackage?: string | null;
+}
+
+export function detailsOf(failure: unknown): Details {
+  return (failure as { data?: Details } | undefined)?.data ?? {};
+}
+
 /** A button on a notification. */
 export interface Remedy {
   title: string;
@@ -54,7 +65,7 @@ export async function report(error: unknown, log: vscode.LogOutputChannel, ...mo
   }
   const message = messageOf(error);
   log.error(message);
-  const setting = /mlirLsp\.(optTool\w*|\w+Path)/.exec(message)?.[0];
+  const { setting } = detailsOf(error);
   const usual = setting ? settingRemedy(setting) : commandRemedy("Show Log", "mlirLsp.showLog");
   const remedies = [error instanceof Remediable ? error.remedy : usual, ...more];
   await (await vscode.window.showErrorMessage(asPlainText(message), ...remedies))?.run();

@@ -3,9 +3,9 @@ import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient/node";
 import { Bookmark } from "./bookmark";
 import { type Choices, chooseGoal, type RunLine } from "./choose";
-import { commandRemedy, counted, messageOf, Remediable, requireTrust } from "./messages";
+import { commandRemedy, counted, detailsOf, messageOf, Remediable, requireTrust } from "./messages";
 import { Origins, type Stage } from "./origins";
-import { isServed, missingPackage, type Server } from "./server";
+import { isServed, type Server } from "./server";
 import type { StopButton } from "./stop";
 import { lineCount, MOST_DIFFED_LINES, shownIn, Views } from "./views";
 
@@ -17,6 +17,7 @@ interface Lowered {
   steps: Omit<Stage, "uri">[];
   command: string;
   omitted: string[];
+  missingPackage?: string | null;
   diagnostics: { severity: number; message: string; range: lsp.Range }[];
 }
 
@@ -219,13 +220,14 @@ export class Pipeline implements vscode.TreeDataProvider<Stage>, vscode.Disposab
     try {
       lowered = await send();
     } catch (error) {
-      if (await this.server.offerInstall(messageOf(error))) {
+      const details = detailsOf(error);
+      if (await this.server.offerInstall(details)) {
         return send();
       }
-      const isDeclined = missingPackage(messageOf(error)) && this.server.canInstall;
-      throw isDeclined || messageOf(error).endsWith(" was cancelled") ? new vscode.CancellationError() : error;
+      const isDeclined = details.missingPackage && this.server.canInstall;
+      throw isDeclined || details.status === "cancelled" ? new vscode.CancellationError() : error;
     }
-    return (await this.server.offerInstall(complaintOf(lowered))) ? send() : lowered;
+    return (await this.server.offerInstall(lowered)) ? send() : lowered;
   }
 
   private async load(query: Query, index: number, isNew = false): Promise<void> {

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { asPlainText } from "./messages";
+import { asPlainText, detailsOf } from "./messages";
 import type { Offers } from "./offers";
-import { missingPackage, optTool, type Server } from "./server";
+import { optTool, type Server } from "./server";
 import { lineCount, MOST_DIFFED_LINES, Views } from "./views";
 
 type Action = vscode.Command | vscode.CodeAction;
@@ -18,10 +18,15 @@ interface Refusal {
   reason: string;
 }
 
+/** The server's feature that offers the action. It starts the action's data with this. */
+function featureOf(action: Action): unknown {
+  return "data" in action && Array.isArray(action.data) ? action.data[0] : undefined;
+}
+
 function isLowering(action: Action): action is vscode.CodeAction {
   // Rewrites of spelling alone, such as renumbering, are applied at once.
   const isRewrite = "kind" in action && action.kind?.value === vscode.CodeActionKind.RefactorRewrite.value;
-  return isRewrite && /^(Apply|Run) /.test(action.title);
+  return isRewrite && featureOf(action) !== "refactoring";
 }
 
 function refusalOf({ title, disabled }: vscode.CodeAction): Refusal[] {
@@ -39,7 +44,7 @@ async function showRefusals(refusals: Refusal[]): Promise<void> {
 }
 
 function isOfTool(action: Action): boolean {
-  return isLowering(action) && action.title.startsWith("Run ");
+  return featureOf(action) === "opt-tool";
 }
 
 function edited(document: vscode.TextDocument, edits: vscode.TextEdit[]): string {
@@ -195,12 +200,12 @@ export class Preview implements vscode.Disposable {
       offered.push(this.offers.action("Run a pass of your opt tool…", () => this.chooseToolPass(document, range)));
     }
     // The light bulb leaves out what is disabled, and with it the reason.
-    const disabled = ours.filter(isLowering).flatMap(refusalOf);
-    const refusals = disabled.filter(({ reason }) => !missingPackage(reason));
+    const lowerings = ours.filter(isLowering);
+    const refusals = lowerings.filter((action) => !detailsOf(action).missingPackage).flatMap(refusalOf);
     if (refusals.length) {
       offered.push(this.offers.action("Why are some passes not offered?", () => showRefusals(refusals)));
     }
-    const missing = disabled.map(({ reason }) => missingPackage(reason)).find(Boolean);
+    const missing = lowerings.map((action) => detailsOf(action).missingPackage).find(Boolean);
     if (missing && this.server.canInstall) {
       offered.push(this.offers.action(`Install ${missing} for more loop transformations`, () => this.server.install()));
     }

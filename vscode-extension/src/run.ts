@@ -12,7 +12,7 @@ export interface Target {
 
 interface Outcome {
   status: string;
-  message: string;
+  missingPackage?: string | null;
   summary: string;
   shortened?: boolean;
 }
@@ -41,7 +41,7 @@ export class Runner implements vscode.Disposable {
   async run(target: Target): Promise<void> {
     requireTrust();
     const values = await this.askForArguments(target);
-    if (values && (await this.server.offerInstall((await this.runWith(target, values)).message))) {
+    if (values && (await this.server.offerInstall(await this.runWith(target, values)))) {
       await this.runWith(target, values);
     }
   }
@@ -86,8 +86,7 @@ export class Runner implements vscode.Disposable {
     if (!isCurrent()) {
       throw new Error(`The file has changed since that run. Run @${target.function} again.`);
     }
-    const { message } = await this.runWith(target, values, folders[0].fsPath);
-    if (await this.server.offerInstall(message)) {
+    if (await this.server.offerInstall(await this.runWith(target, values, folders[0].fsPath))) {
       await this.runWith(target, values, folders[0].fsPath);
     }
   }

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { BundledServer } from "./environment";
 import { findPython, findServer } from "./locate";
-import { commandRemedy, report } from "./messages";
+import { commandRemedy, type Details, report } from "./messages";
 
 export const BYTECODE_SCHEME = "mlir-lsp-bytecode";
 /** Not the stages of a pipeline, nor the old side of a Git diff. */
@@ -11,11 +11,6 @@ const RESTARTING_SETTINGS = ["mlirLsp.serverPath", "mlirLsp.pythonPath"];
 
 export function isServed(document: vscode.TextDocument): boolean {
   return document.languageId === "mlir" && SCHEMES.includes(document.uri.scheme);
-}
-
-/** The package that a message of the server's says is missing. */
-export function missingPackage(message: string): string | undefined {
-  return /needs the Python package (\w+)/.exec(message)?.[1];
 }
 
 class Client extends lsp.LanguageClient {
@@ -112,9 +107,8 @@ export class Server implements vscode.Disposable {
     return this.request(lsp.ExecuteCommandRequest.method, { command, arguments: [argument] });
   }
 
-  /** If the message is of a missing package, offers to install it. True once it is in, and the server has it. */
-  async offerInstall(message: string): Promise<boolean> {
-    const name = missingPackage(message);
+  /** If a failure was for lack of a package, offers to install it. True once it is in, and the server has it. */
+  async offerInstall({ missingPackage: name }: Details): Promise<boolean> {
     if (!name || !this.canInstall) {
       return false;
     }

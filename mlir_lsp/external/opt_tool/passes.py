@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
-from mlir_lsp.external.opt_tool.process import Tool, ToolError, excerpt
+from mlir_lsp.external.opt_tool.process import Tool, ToolError
 from mlir_lsp.pipeline.old_names import fate_of_pass
 
 PIPELINE = "pass-pipeline"
@@ -30,7 +30,7 @@ def read_passes(tool: Tool) -> dict[str, ToolPass]:
     output = tool.run(["--help"])
     section = _section(output.text)
     if section is None:
-        raise ToolError(f"`{tool.name} --help` lists no passes; is it an opt tool?\n{excerpt(output.messages)}".strip())
+        raise ToolError(f"`{tool.name} --help` lists no passes; is it an opt tool?", output.messages)
     entries = _entries(section[1])
     passes, options = {}, dict[str, str]()
     for indent, name, summary in entries:

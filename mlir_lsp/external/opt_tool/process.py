@@ -12,7 +12,11 @@ _LONGEST_QUOTE = 500
 
 
 class ToolError(Exception):
-    """A failure of the tool. Its text is for the user."""
+    """A failure of the tool. Its text is for the user, and may quote the tool below the headline."""
+
+    def __init__(self, headline: str, messages: str = "") -> None:
+        super().__init__(f"{headline}\n{excerpt(messages)}".strip())
+        self.headline = headline
 
 
 class Output(NamedTuple):
@@ -57,7 +61,7 @@ class Tool(Supervisor):
             raise ToolError(f"cannot run {self.path}: {getattr(error, 'strerror', None) or error}") from None
         messages = stderr.decode(errors="replace")
         if code not in (0, 1):
-            raise ToolError(f"{self.name} {ending(code)}\n{excerpt(messages)}".strip())
+            raise ToolError(f"{self.name} {ending(code)}", messages)
         return Output(code == 0, stdout, messages)
 
 

@@ -73,6 +73,8 @@ def _lowerings(file: OpenDocument, params: types.CodeActionParams, checkpoint: C
         action: Json = {"title": lowering.title, "kind": _REWRITE}
         if lowering.disabled:
             action["disabled"] = {"reason": lowering.disabled}
+            if lowering.missing_package:
+                action["data"] = {"missingPackage": lowering.missing_package}
         elif can_resolve(file):
             action["data"] = [file.uri, file.version, lowering.pass_name, lowering.anchor]
         else:

@@ -77,7 +77,8 @@ def _finish(
 ) -> None:
     outcome, lowered = result
     if lowered is None:
-        raise refusal("the lowering was cancelled" if outcome.status == "cancelled" else outcome.message)
+        message = "the lowering was cancelled" if outcome.status == "cancelled" else outcome.message
+        raise refusal(message, status=outcome.status, missingPackage=outcome.missing_package)
     if file.is_closed:
         raise refusal(f"{file.name} has been closed")
     file.ask(request, lambda _: reply_with_steps(request, file, version, lowered, only))
@@ -98,6 +99,7 @@ def reply_with_steps(
             "steps": lowered.steps,
             "command": lowered.command,
             "omitted": lowered.omitted,
+            "missingPackage": lowered.missing_package,
             "diagnostics": [file.diagnostic(diagnostic) for diagnostic in found],
         }
     )

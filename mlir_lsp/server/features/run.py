@@ -172,13 +172,14 @@ class Report:
                 "summary": summary,
                 "shortened": outcome.is_shortened,
                 "saved": saved,
+                "missingPackage": outcome.missing_package,
             }
         )
 
     def _mark(self, message: str, span: Span) -> None:
         file = self._file
         # An error that stopped the run is on show already.
-        is_known = any(known.message in message for known in file.diagnostics if known.severity is Severity.ERROR)
+        is_known = any(known.span.start == span.start for known in file.diagnostics if known.severity is Severity.ERROR)
         if file.version == self._version and not is_known:
             fault = Diagnostic("run-failed", Severity.ERROR, message, first_line(file, span))
             file.add_findings(RUN, self._version, [fault])

@@ -33,7 +33,8 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, _: Checkpoint) 
         passes = tools.passes(tool, retry=False).result(_PATIENCE_SECONDS)
     except (JsonRpcException, ToolError, TimeoutError) as error:
         reason = getattr(error, "message", str(error)) or "it has not listed its passes yet"
-        return [{"title": "Run a pass of the project's opt tool", "kind": kind, "disabled": {"reason": reason}}]
+        title = "Run a pass of the project's opt tool"
+        return [{"title": title, "kind": kind, "disabled": {"reason": reason}, "data": ["opt-tool"]}]
     flags = [flag.lstrip("-") for run in run_lines(file.document.buffer, tool.name) for flag in run.likely_passes]
     named = {name for flag in flags for name in names_in(flag)}
     with_options = [flag for flag in flags if "=" in flag and split_flag(flag)[0] in (PIPELINE, *passes)]

@@ -26,12 +26,13 @@ _complaints: WeakKeyDictionary[OpenDocument, str] = WeakKeyDictionary()
 
 def _second_opinion(file: OpenDocument) -> None:
     def start() -> None:
+        from mlir_lsp.external.opt_tool.process import ToolError
         from mlir_lsp.ide.opt_tool.opinion import second_opinion
 
         try:
             tool = file.opt_tools.tool(file.uri)
         except JsonRpcException as error:
-            complain(error)
+            complain(error.message, error.message)
             return
         text, version = file.document.buffer.text, file.version
         if earlier := _readers.get(file):
@@ -39,17 +40,21 @@ def _second_opinion(file: OpenDocument) -> None:
         _readers[file] = tool
 
         def work() -> None:
-            file.later(partial(publish, version, second_opinion(tool, text)))
+            try:
+                file.later(partial(publish, version, second_opinion(tool, text)))
+            except ToolError as error:
+                complain(error.headline, str(error))
 
-        in_background(tool, work, complain, file)
+        in_background(tool, work, log_failure, file)
 
-    def complain(error: BaseException) -> None:
-        if isinstance(error, JsonRpcException):
-            # Editors that save by themselves would repeat it every second.
-            if _complaints.get(file) != (gist := error.message.partition("\n")[0]):
-                _complaints[file] = gist
-                file.client.show(types.MessageType.Warning, f"No second opinion on {file.name}: {error.message}")
-        elif not isinstance(error, Cancelled):
+    def complain(headline: str, message: str) -> None:
+        # Editors that save by themselves would repeat it every second.
+        if _complaints.get(file) != headline:
+            _complaints[file] = headline
+            file.client.show(types.MessageType.Warning, f"No second opinion on {file.name}: {message}")
+
+    def log_failure(error: BaseException) -> None:
+        if not isinstance(error, Cancelled):
             log.error("internal error in a second opinion", exc_info=error)
 
     def publish(version: int, found: list[Diagnostic]) -> None:
