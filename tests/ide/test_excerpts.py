@@ -11,6 +11,7 @@ from support.marked import at_cursor, edited
 from mlir_lsp.document.collector import BULK, scratch_work
 from mlir_lsp.ide import excerpts
 from mlir_lsp.ide.excerpts.functions import function_alone
+from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
 from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
 from mlir_lsp.rewrite.errors import PassError
@@ -190,3 +191,24 @@ def test_a_function_is_taken_alone_beside_an_opaque_op():
     plain = function("", "")
     part = analysed(plain + function("  my.op\n", "").replace("@f", "@g")).parts[0]
     assert function_alone(part, part.root.body.ops[0]).strip() == plain.strip()
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "  %x{n} = arith.addf %s, %s : f32\n",
+        "  cf.br ^b{n}\n^b{n}:\n",
+        '  %x{n} = arith.constant {{note = "PADDING"}} 0 : i8\n'.replace("PADDING", "x" * 300),
+    ],
+    ids=["users", "blocks", "long lines"],
+)
+def test_a_fix_is_tried_on_an_excerpt_of_bounded_size(filler, copied):
+    def titles(count):
+        lines = [filler.format(n=n) for n in range(2 * count)]
+        before = "".join(["  %s = arith.constant 1.0 : f32\n  %i = arith.constant 1 : i32\n", *lines[:count]])
+        document = analysed(function("  memref.store %s, %a[%i] : memref<8xf32>\n", before, "".join(lines[count:])))
+        return [fix.title for diagnostic in document.diagnostics() for fix in fixes_for(document, diagnostic)]
+
+    expected = titles(1)
+    assert expected and titles(500) == expected
+    assert "elided" in copied[-1] and max(map(len, copied)) < 3000

@@ -2,29 +2,33 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from mlir_lsp.document.collector import collector_paused
 from mlir_lsp.ide.excerpts import keeping
-from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_for
+from mlir_lsp.ide.excerpts.cuts import STAND_IN, Cut, cuts_around, cuts_for
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.verify.checked import CheckedText
+from mlir_lsp.verify.places import Places
 
-__all__ = ["Excerpt", "excerpts_of"]
+__all__ = ["Excerpt", "excerpt_for_trial", "excerpts_of"]
 
 
 class Excerpt:
-    """Its own offsets count from 0. With no cuts, it is the whole part."""
+    """A copy of a part with a stand-in for each cut. Its own offsets count from 0."""
 
     def __init__(self, source: CheckedText, cuts: Sequence[Cut], checkpoint: Checkpoint | None) -> None:
-        self._source, printer = source, LiteralPrinter(source.registry)
+        self._source = source
+        self._checkpoint = checkpoint
+        printer = LiteralPrinter(source.registry)
         stand_ins = [TextEdit(cut.span, cut.stand_in(printer)) for cut in cuts]
         self.text = apply_edits(source.buffer.text, stand_ins)
-        self.part = self.read((), checkpoint)
-        #: Each cut: where it is in the document, and where its stand-in is here.
+        self.is_whole = not cuts
+        #: For each cut, `_outer` has its place in the document, and `_inner` that of its stand-in here.
         self._outer = [cut.span.shifted(source.start) for cut in cuts]
         self._shifts = [*accumulate((len(new) - (b - a) for (a, b), new in stand_ins), initial=-source.start)]
         self._inner = [
@@ -33,22 +37,31 @@ class Excerpt:
         ]
         #: Only symbols are left out, none of them a caller or a callee, so a pass can do no more with the whole part.
         self.hides_nothing = all(cut.is_of_symbols for cut in cuts)
-        self._cut_regions = {region for cut in cuts if cut.has_ops and (region := cut.block.parent) and region.names}
+        self._cut_regions = {
+            region for cut in cuts if cut.holds == "ops" and (region := cut.block.parent) and region.names
+        }
         self._has_stand_in: dict[Region, bool] = {}
 
+    @cached_property
+    def part(self) -> CheckedText:
+        return self.read((), self._checkpoint)
+
     def read(self, edits: Iterable[TextEdit], checkpoint: Checkpoint | None) -> CheckedText:
-        """A new copy, with these edits made."""
+        """Parses and verifies a new copy with these edits made."""
         part = CheckedText(apply_edits(self.text, edits), self._source.registry)
         with collector_paused(len(part.buffer)):
             part.build(checkpoint)
         return part
 
     def inner(self, span: Span) -> Span:
-        """Of a span in the document whose ends are kept."""
+        """Returns the excerpt's span for a span of the document whose ends are kept."""
         return Span(*(at + self._shifts[bisect_right(self._outer, at, key=_end)] for at in span))
 
+    def keeps(self, offset: int) -> bool:
+        return not _overlaps(Span(offset, offset), self._outer)
+
     def inner_edits(self, edits: Iterable[TextEdit]) -> list[TextEdit] | None:
-        """Without those that are wholly left out. None if one is left out in part."""
+        """Maps the document's edits to the excerpt, dropping those within a cut. None if one is partly in a cut."""
         kept = []
         for span, text in edits:
             cut = _cut_from(span.start, self._outer)
@@ -62,7 +75,7 @@ class Excerpt:
         return [TextEdit(self.inner(span), text) for span, text in kept]
 
     def outer_edits(self, edits: Sequence[TextEdit]) -> list[TextEdit] | None:
-        """None if one changes a stand-in, and so would have to change what that stands for."""
+        """Maps the excerpt's edits to the document. None if one changes a stand-in."""
         if any(_overlaps(span, self._inner) for span, _ in edits):
             return None
         shifts = (self._shifts[bisect_right(self._inner, span.start, key=_end)] for span, _ in edits)
@@ -82,7 +95,7 @@ def _end(span: Span) -> int:
 
 
 def _cut_from(offset: int, cuts: Sequence[Span]) -> Span | None:
-    """The first that ends after it."""
+    """Returns the first cut that ends after the offset."""
     index = bisect_right(cuts, offset, key=_end)
     return cuts[index] if index < len(cuts) else None
 
@@ -99,10 +112,21 @@ def excerpts_of(
     checkpoint: Checkpoint | None = None,
     for_a_pass: bool = False,
 ) -> Iterator[Excerpt]:
-    """To be tried in turn: a small one with these ops if there is one, and then the whole part."""
+    """Returns the excerpts to try in turn: a small one with these ops, if there is one, then the whole part."""
     if len(part.buffer) > keeping.LARGE and (cuts := cuts_for(part, whole, own_text_of, for_a_pass)):
         small = Excerpt(part, cuts, checkpoint)
         known = {problem.identity for _, problem in part.errors()}
         if all(problem.identity in known for _, problem in small.part.errors()):
             yield small
     yield Excerpt(part, (), checkpoint)
+
+
+def excerpt_for_trial(places: Places, culprit: Operation, edits: Sequence[TextEdit]) -> Excerpt | None:
+    """Returns an excerpt with the edited ops and some of their users, or None if the edits are too many to fit."""
+    if len(places.part.buffer) <= keeping.SMALL:
+        return Excerpt(places.part, (), None)
+    ends = [offset for edit in edits for offset in edit.span]
+    kept = keeping.RoughKeeping(places)
+    kept.keep_edited(culprit, ends, " ".join(edit.text for edit in edits))
+    excerpt = Excerpt(places.part, cuts_around(kept), None)
+    return excerpt if all(map(excerpt.keeps, ends)) else None

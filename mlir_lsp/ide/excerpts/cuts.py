@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Literal
 
 from mlir_lsp.document.window import written_ops
 from mlir_lsp.ide.excerpts.keeping import Keeping, TooMuch, index_of
@@ -25,12 +26,13 @@ STAND_IN = "mlir_lsp.elided"
 
 @dataclass
 class Cut:
-    """Neighbouring statements of one block."""
+    """A stretch that is left out: neighbouring statements of one block, or whole blocks from `block` on."""
 
-    #: In the part.
+    #: Counts from the part's start.
     span: Span
     block: Block
-    has_ops: bool
+    #: "directives" is for a stretch with only aliases and metadata.
+    holds: Literal["ops", "directives", "blocks"]
     definers: dict[Operation, None] = field(default_factory=dict)
     uses: dict[Value, None] = field(default_factory=dict)
 
@@ -40,8 +42,10 @@ class Cut:
         return holder is not None and holder.has_trait("SymbolTable") and not (self.definers or self.uses)
 
     def stand_in(self, printer: LiteralPrinter) -> str:
-        """No two are alike, so that a comparison of lines cannot mistake one for another."""
-        if not self.has_ops:
+        """Returns the text that replaces the stretch. Each differs, so that a comparison of lines tells them apart."""
+        if self.holds == "blocks":
+            return ""
+        if self.holds == "directives":
             # An op here would change what the file's module is.
             return f'#mlir_lsp_elided{self.span.start} = loc("")'
         typed = [op for op in self.definers if UNKNOWN not in op.result_types]
@@ -68,24 +72,31 @@ def _bound(ops: list[Operation]) -> str:
 def cuts_for(
     part: CheckedText, whole: Sequence[Operation], own_text_of: Sequence[Operation], for_a_pass: bool
 ) -> list[Cut]:
-    """In the order of the text. There are none where the whole part is needed."""
+    """Returns the cuts around the ops, or none if the whole part is needed."""
     keeping = Keeping(Places(part), with_callers=for_a_pass)
     users = [user for op in whole for value in op.results for user in value.users] if for_a_pass else []
     try:
         keeping.keep(whole, [*own_text_of, *users, *keeping.spare_aliases()])
     except TooMuch:
         return []
-    return _cuts_around(keeping)
+    return cuts_around(keeping)
 
 
-def _cuts_around(keeping: Keeping) -> list[Cut]:
+def cuts_around(keeping: Keeping) -> list[Cut]:
+    """Returns the cuts that leave only what is kept, in the order of the text."""
     whole = [op for op in keeping.whole if op.parent_op and not keeping.is_within_whole(op.parent_op)]
     opened = [op for op in keeping.opened if not keeping.is_within_whole(op)]
-    kept: dict[Block | None, list[Operation]] = {b: [] for op in opened for r in op.regions for b in r.blocks}
+    holders = set(opened)
+    kept: dict[Block, list[Operation]] = {block: [] for block in keeping.blocks if block.parent_op in holders}
     for op in (*whole, *opened):
         if op.parent and op.length:
             kept[op.parent].append(op)
-    cuts = sorted((cut for block, ops in kept.items() if block for cut in _gaps(block, ops)), key=lambda cut: cut.span)
+    cuts = [cut for block, ops in kept.items() for cut in _gaps(block, ops)]
+    for region in (region for op in opened for region in op.regions):
+        indices = [index for index, block in enumerate(region.blocks) if block in kept]
+        runs = ((region.blocks[a + 1], region.blocks[b]) for a, b in pairwise(indices) if a + 1 < b)
+        cuts += (Cut(Span(first.start, after.start), first, "blocks") for first, after in runs)
+    cuts.sort(key=lambda cut: cut.span)
     starts = [cut.span.start for cut in cuts]
 
     def cut_with(op: Operation) -> Cut | None:
@@ -97,8 +108,8 @@ def _cuts_around(keeping: Keeping) -> list[Cut]:
             definer = value.target.defining_op if value.target else None
             if definer and (cut := cut_with(definer)):
                 cut.definers[definer] = None
-    for block, ops in kept.items():
-        for value in (*(block.arguments if block else ()), *(value for op in ops for value in op.results)):
+    for block, ops in kept.items() if keeping.is_exact else ():
+        for value in (*block.arguments, *(value for op in ops for value in op.results)):
             for cut in filter(None, map(cut_with, value.users)):
                 cut.uses[value] = None
     return cuts
@@ -108,4 +119,4 @@ def _gaps(block: Block, kept: list[Operation]) -> Iterator[Cut]:
     for before, after in pairwise([-1, *sorted(map(index_of, kept)), written_ops(block)]):
         if ops := block.ops[before + 1 : after]:
             has_ops = any(op.source.status is not Status.DIRECTIVE for op in ops)
-            yield Cut(Span(ops[0].start, ops[-1].span.end), block, has_ops)
+            yield Cut(Span(ops[0].start, ops[-1].span.end), block, "ops" if has_ops else "directives")

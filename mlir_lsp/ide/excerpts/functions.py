@@ -10,7 +10,7 @@ from mlir_lsp.transforms.reachability import ROOTS
 from mlir_lsp.verify.checked import CheckedText
 from mlir_lsp.verify.places import Places
 
-#: What takes effect although no symbol reference leads to it.
+#: Names of what takes effect although no symbol reference leads to it.
 _UNREFERENCED = (*ROOTS, "@_mlir_ciface_")
 _lines = re.compile(r"[^\n]+").sub
 
@@ -22,9 +22,9 @@ def function_at(part: CheckedText, offset: int) -> Operation | None:
 
 
 def function_alone(part: CheckedText, function: Operation, for_a_pass: bool = False) -> str | None:
-    """The part's text, blank but for the function and what it needs, which stay where they were.
+    """Returns the part's text with all but the function and what it needs blanked, so that no offset moves.
 
-    None where the whole part does as well, being small and free of errors and opaque ops, or where it is needed.
+    Returns None if the whole part is needed, or will do because it is small and has no errors or opaque ops.
     """
     codes = {problem.code for _, problem in part.errors()}
     text = part.buffer.text
