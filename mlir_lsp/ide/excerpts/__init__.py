@@ -83,7 +83,9 @@ class Excerpt:
 
     def may_clash(self, name: str, region: Region) -> bool:
         """Whether a new value of that name, in a region of the copy, may clash with one that is left out."""
-        if not self._cut_regions or name not in self._source.names.definitions:
+        owners = (value.owner for value in self._source.names.definitions.get(name, ()))
+        starts = (self._source.start + owner.start for owner in owners if owner)
+        if not self._cut_regions or not any(_overlaps(Span(start, start + 1), self._outer) for start in starts):
             return False
         if region not in self._has_stand_in:
             self._has_stand_in[region] = any(op.name == STAND_IN for block in region.blocks for op in block.ops)
