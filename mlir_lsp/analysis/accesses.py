@@ -8,7 +8,7 @@ from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, VectorType
 
-#: Those that touch the elements at their `indices`, and whether they write.
+#: The ops that touch the elements at their `indices`, and whether each writes.
 _INDEXED = {
     **dict.fromkeys(("affine.load", "affine.vector_load", "memref.load", "vector.load", "vector.transfer_read"), False),
     **dict.fromkeys(("affine.store", "affine.vector_store", "memref.store", "memref.atomic_rmw"), True),
@@ -20,9 +20,9 @@ _HINTS = ("affine.prefetch", "memref.prefetch")
 class Access(NamedTuple):
     op: Operation
     is_write: bool
-    #: None for any memory at all, and for effects such as printing.
+    #: The memref, or None for any memory at all and for effects such as printing.
     memref: Value | None = None
-    #: Of the first element. None for any element.
+    #: The indices of the first element, or None for any element.
     indices: Applied | None = None
     #: For each index, how many elements from there on are touched, at most.
     extents: tuple[int, ...] = ()
@@ -47,7 +47,7 @@ def accesses_of(op: Operation) -> list[Access]:
 
 
 def accesses_within(root: Operation) -> list[Access]:
-    """In the order of the text."""
+    """Returns the accesses of the op and all within it, in text order."""
     return [access for op in root.walk() for access in accesses_of(op)]
 
 

@@ -17,13 +17,13 @@ from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import FunctionType, MemRefType
 
-#: These give the same elements under the same indices.
+#: The ops whose results have the same elements under the same indices as their sources.
 _CASTS = ("memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
 _ALLOCATIONS = ("memref.alloc", "memref.alloca", "gpu.alloc")
 #: Views that give distinct elements distinct indices, if their source does.
 _RESHAPES = ("memref.expand_shape", "memref.collapse_shape", "memref.transpose")
 
-#: An allocation's result, a function's argument, a global's name, or None for anything.
+#: Where memory comes from: an allocation's result, a function's argument, a global's name, or None for anywhere.
 Origin = Value | SymbolRefAttr | None
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ def uncast(memref: Value) -> Value:
 
 
 def identity(memref: Value) -> Value | SymbolRefAttr:
-    """The same for memrefs that are certain to be the same."""
+    """Returns a key that is equal only for memrefs that are certain to be the same."""
     memref = uncast(memref)
     op = memref.defining_op
     return op.attribute("name", SymbolRefAttr) if op and op.is_read and op.name == "memref.get_global" else memref
@@ -117,14 +117,14 @@ def _do_not_interleave(shape: tuple[int | None, ...], strides: tuple[int | None,
 
 class _Call(NamedTuple):
     operands: Sequence[Value]
-    #: Otherwise, as with an unknown op that names the function, any of them may be any argument.
+    #: Whether the operands match the arguments in order. With an unknown op, any operand may be any argument.
     is_in_order: bool = True
 
     def passed(self, argument: Value) -> Sequence[Value]:
         return self.operands[argument.index : argument.index + 1] if self.is_in_order else self.operands
 
     def origins(self, origin: Origin) -> set[Origin]:
-        """In the caller, for one in the function that it calls."""
+        """Maps an origin in the callee to its origins in the caller."""
         if not isinstance(origin, Value):
             return {origin}
         return {found for value in self.passed(origin) for found in origins(value)}
@@ -134,7 +134,7 @@ class _CallerSearch(Generic[T]):
     """Follows a question from a function to its callers. Answers are kept, so a chain of calls is followed once."""
 
     def __init__(self, in_callers: Callable[[T], Sequence[T] | None]) -> None:
-        #: Gives the same question as each caller sees it, or None for trouble.
+        #: Gives the question as each caller sees it, or None if the answer is already yes.
         self._in_callers = in_callers
         self._known: dict[T, bool] = {}
 
@@ -161,7 +161,7 @@ class _CallerSearch(Generic[T]):
 
 
 class Aliases:
-    """For the file that `op` is in. Take a new one once its calls, or the memrefs that they pass, change.
+    """The alias analysis of the file that `op` is in. Take a new one once its calls, or their memrefs, change.
 
     With `distinct_arguments`, callers outside the file are taken to pass memrefs that overlap neither each other, nor
     a global, nor themselves.
@@ -177,11 +177,11 @@ class Aliases:
         return any(map(self._overlaps.reaches_trouble, product(origins(first), origins(second))))
 
     def may_repeat_elements(self, memref: Value) -> bool:
-        """Like `has_distinct_elements`, the other way round, and with a look at what the callers pass."""
+        """Whether two indices may mean the same memory. Unlike `has_distinct_elements`, it looks at the callers."""
         return self._repeats.reaches_trouble(memref)
 
     def _pairs_in_callers(self, pair: tuple[Origin, Origin]) -> list[tuple[Origin, Origin]] | None:
-        """None if the two may be the same memory, whatever the calls in this file pass."""
+        """Returns the pair as each call passes it, or None if the two may overlap whatever those calls pass."""
         if None in pair or pair[0] is pair[1]:
             return None
         functions = [_function_of(origin) if isinstance(origin, Value) else origin for origin in pair]
@@ -195,7 +195,7 @@ class Aliases:
         return [outer for call in calls for outer in product(call.origins(pair[0]), call.origins(pair[1]))]
 
     def _memrefs_in_callers(self, memref: Value) -> list[Value] | None:
-        """None if it may repeat elements, whatever the calls in this file pass."""
+        """Returns what each call passes for the memref, or None if it may repeat elements whatever they pass."""
         if not has_distinct_elements(memref):
             return None
         passed: list[Value] = []
@@ -232,7 +232,7 @@ class Aliases:
 
     @cached_property
     def _calls(self) -> dict[str | None, list[_Call]]:
-        """Those that may be to a function of that name."""
+        """The calls that may reach each function, by its name."""
         calls: dict[str | None, list[_Call]] = defaultdict(list)
         indirect, taken = [], []
         for op in filter(lambda op: op.is_read, self._top.walk()):

@@ -26,7 +26,7 @@ from mlir_lsp.ir.operation import Operation, Value
 
 #: Why a dependence is assumed, where it is not proved.
 Doubt = Literal["effects", "alias", "layout", "indices", "effort"]
-#: Which pairs of iterations are of interest, given the counters at the earlier and at the later.
+#: Selects pairs of iterations, given the counters of the earlier and of the later.
 _Order = Callable[[list[Term], list[Term]], Condition]
 
 
@@ -42,7 +42,7 @@ class Dependence(NamedTuple):
 def carried_dependence(
     loop: Operation, closer_than: int | None = None, aliases: Aliases | None = None
 ) -> Dependence | None:
-    """Between two iterations of one run of an affine.for, if need be with counters less than `closer_than` apart."""
+    """Finds a dependence between two iterations of an affine.for, optionally less than `closer_than` apart."""
 
     def order(earlier: list[Term], later: list[Term]) -> Condition:
         near = [later[0].sub(earlier[0]).lt_set(number(closer_than))] if closer_than else []
@@ -52,7 +52,7 @@ def carried_dependence(
 
 
 def backward_dependence(nest: Sequence[Operation], aliases: Aliases | None = None) -> Dependence | None:
-    """One that goes forward in an outer loop of a perfect nest and back in an inner. Without any, it can be tiled."""
+    """Finds a dependence that goes forward in an outer loop and back in an inner one, which forbids tiling."""
 
     def order(earlier: list[Term], later: list[Term]) -> Condition:
         return any_of(
@@ -77,9 +77,9 @@ class _Search:
         self._elements: dict[tuple[Model, Operation], tuple[list[Term], Condition]] = {}
 
     def first(self) -> Dependence | None:
-        """One that is proved, if there is one."""
+        """Returns a proved dependence if there is one, and otherwise a doubtful one."""
         doubtful = None
-        # A call or a print is in its own way, which says more than that it is in the way of a load.
+        # Calls and prints go first: that one depends on itself says more than that it may depend on a load.
         accesses = sorted(_distinct(accesses_within(self.root)), key=lambda access: access.memref is not None)
         for earlier, later in product(accesses, repeat=2):
             if earlier.is_write or later.is_write:
@@ -120,7 +120,7 @@ class _Search:
         return Dependence(earlier, later, None, self.counters, (values[:count], values[count:]))
 
     def _setting(self, earlier: Access, later: Access) -> tuple[Condition, Doubt | None] | None:
-        """When the two may meet, whatever their indices. None for never."""
+        """Returns the condition under which the two may meet, whatever their indices. None if they never do."""
         if earlier.memref and later.memref and not self.aliases.may_alias(earlier.memref, later.memref):
             return None
         domains = self.early.domain(earlier.op).condition & self.late.domain(later.op).condition
@@ -144,7 +144,7 @@ class _Search:
         return "layout" if self.aliases.may_repeat_elements(earlier.memref) else None
 
     def _same_allocation(self, earlier: Access, later: Access) -> Condition:
-        """Memory that is allocated in a loop is new in each iteration."""
+        """Returns the condition that both use one allocation: a loop allocates anew in each iteration."""
         sources = origins(earlier.memref) | origins(later.memref) if earlier.memref and later.memref else set()
         only = sources.pop() if len(sources) == 1 else None
         allocation = only.defining_op if isinstance(only, Value) else None
@@ -161,7 +161,7 @@ class _Search:
 
 
 def _distinct(accesses: list[Access]) -> list[Access]:
-    """The first of those that touch the same elements in the same iterations."""
+    """Keeps one of each group of accesses that touch the same elements in the same iterations."""
     kept: dict[object, Access] = {}
     for access in accesses:
         indices = access.indices and (access.indices.map, *access.indices.operands)

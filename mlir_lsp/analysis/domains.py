@@ -33,12 +33,12 @@ _LONGEST_CHAIN = 60
 _MOST_PIECES = 16
 _ARITHMETIC: dict[str, Kind] = {"arith.addi": "+", "arith.muli": "*"}
 _EXTREMES = {"affine.min": "min", "affine.max": "max", "arith.minsi": "min", "arith.maxsi": "max"}
-#: By arith.cmpi's predicate. The unsigned ones are not affine.
+#: The isl method for each predicate of arith.cmpi. The unsigned ones are not affine.
 _COMPARISONS = dict(enumerate(("eq_set", "ne_set", "lt_set", "le_set", "gt_set", "ge_set")))
 
 
 class TooComplex(Exception):
-    """isl gave up."""
+    """Raised when isl gives up."""
 
 
 @contextmanager
@@ -91,17 +91,17 @@ def example(condition: Condition, terms: Sequence[Term]) -> list[int] | None:
 
 
 class Domain(NamedTuple):
-    """When an op runs."""
+    """An iteration domain: the condition under which an op runs."""
 
     condition: Condition
-    #: Of the loops around it, outermost first.
+    #: The counters of the loops around it, outermost first.
     counters: tuple[Value, ...]
     #: False if something around the op may keep it from running although the condition holds.
     is_exact: bool
 
 
 class Model:
-    """One moment of a run. It remembers its answers, so take a new one once the IR changes.
+    """The values at one moment of a run, as isl terms. It caches its answers, so take a new one once the IR changes.
 
     `is_sound` tells which ops fit their definitions. The others, and all that they define, count as unknown.
     """
@@ -117,7 +117,7 @@ class Model:
         self._shared: tuple[Model, Operation] | None = None
 
     def another_moment(self, within: Operation) -> "Model":
-        """Of the same run of `within`: the two agree on the values that are defined outside it."""
+        """Returns a model of another moment in the same run of `within`. They agree on the values from outside it."""
         other = Model(self._is_sound)
         other._shared, other.meanings = (self, within), self.meanings
         return other
@@ -138,7 +138,7 @@ class Model:
         if self._shared and not is_defined_within(value, self._shared[1]):
             return self._shared[0].term(value)
         if value not in self._terms:
-            # First unknown, which is what a cycle of definitions comes to.
+            # Start as unknown, so that a cycle of definitions ends.
             self._terms[value] = self.variable(value)
             op = self._definer(value)
             if op and value.type is INDEX:
@@ -152,7 +152,7 @@ class Model:
         return [self._expression(expr, applied.map.dims, applied.operands) for expr in applied.map.results]
 
     def size(self, shaped: Value, position: int) -> Term:
-        """Of one dimension of a ranked memref or tensor."""
+        """Returns the size of one dimension of a ranked memref or tensor."""
         assert isinstance(shaped.type, RankedType)
         if self._shared and not is_defined_within(shaped, self._shared[1]):
             return self._shared[0].size(shaped, position)
@@ -166,7 +166,7 @@ class Model:
         return self.variable((shaped, position))
 
     def domain(self, op: Operation) -> Domain:
-        """Within its function."""
+        """Returns the op's iteration domain within its function."""
         regions: list[Region] = []
         region = op.parent.parent if op.parent else None
         while region is not None and region not in self._domains and (holder := region.parent):
@@ -243,7 +243,7 @@ class Model:
         return expr.fold(leaf, join)
 
     def entering(self, region: Region) -> Domain:
-        """What holds within the region, given that its op runs."""
+        """Returns what holds within the region, given that its op runs."""
         op = region.parent
         assert op is not None
         if not self._is_sound(op):
@@ -290,7 +290,7 @@ class Model:
 
 
 def _combined(kind: Kind, left: Term, right: Term) -> Any:
-    """None if that is not affine."""
+    """Applies an affine operator. Returns None if the result is not affine."""
     if kind == "+":
         return left.add(right)
     constant = constant_of(right)

@@ -9,7 +9,7 @@ from mlir_lsp.interfaces.loops import loop_bounds
 from mlir_lsp.ir.operation import Block, Value
 from mlir_lsp.ir.types import INDEX
 
-#: These take their extremes at the extremes of their operands.
+#: The ops whose results take their extremes at the extremes of their operands.
 _OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "arith.addi": add,
     "arith.subi": sub,

@@ -10,7 +10,7 @@ from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, 
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import INDEX, RankedType
 
-#: The factor of each variable, and under None the constant. Zeros are left out.
+#: A linear form: the factor of each variable, and the constant under None. Zeros are left out.
 Linear = dict[Hashable, int]
 
 _LONGEST_CHAIN = 40
@@ -41,7 +41,7 @@ def constant_of(form: Linear) -> int | None:
 
 
 class Intervals:
-    """It remembers its answers, so take a new one once the IR changes."""
+    """Index values as linear forms with bounds. It caches its answers, so take a new one once the IR changes."""
 
     def __init__(self, is_sound: Callable[[Operation], bool]) -> None:
         self._is_sound = is_sound
@@ -50,7 +50,7 @@ class Intervals:
         self._depth = 0
 
     def ceilings(self, form: Linear) -> Iterator[Linear]:
-        """Forms that are at least as great, and free of loop counters."""
+        """Yields upper bounds of the form that are free of loop counters."""
         pending = [form]
         for _ in range(_MOST_STEPS):
             if not pending:
@@ -74,7 +74,7 @@ class Intervals:
 
     def of(self, value: Value) -> Linear:
         if value not in self._forms:
-            # First unknown, which is what a cycle of definitions comes to.
+            # Start as unknown, so that a cycle of definitions ends.
             self._forms[value] = {value: 1}
             if value.type is INDEX and self._depth < _LONGEST_CHAIN:
                 self._depth += 1

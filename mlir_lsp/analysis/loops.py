@@ -23,7 +23,7 @@ class Applied(NamedTuple):
 
 
 class Counter(NamedTuple):
-    """Runs from the greatest of `lower` up to, and not including, the least of `upper`."""
+    """A loop's counter. It runs from the greatest of `lower` up to, and not including, the least of `upper`."""
 
     value: Value
     lower: Applied
@@ -37,7 +37,7 @@ class Counter(NamedTuple):
 
 
 def counter_of(loop: Operation) -> Counter:
-    """Of an affine.for."""
+    """Returns the counter of an affine.for."""
     lower, upper = (
         Applied(loop.attribute(f"{side}BoundMap", AffineMap), loop.operand_group(f"{side}BoundOperands"))
         for side in ("lower", "upper")
@@ -46,7 +46,7 @@ def counter_of(loop: Operation) -> Counter:
 
 
 def counters_of(op: Operation) -> list[Counter]:
-    """Empty for anything but an affine loop."""
+    """Returns the counters of an affine.for or affine.parallel, and none for any other op."""
     if op.name != "affine.parallel":
         return [counter_of(op)] if op.name == "affine.for" else []
     operands = iter(op.operands)
@@ -67,7 +67,7 @@ def is_defined_within(value: Value, op: Operation) -> bool:
 
 
 def perfect_nest(loop: Operation) -> list[Operation]:
-    """The loop, and each affine.for that is all that the one before it holds."""
+    """Returns the loop and each affine.for that is the only op, bar the terminator, in the one before."""
     nest = [loop]
     while len(ops := nest[-1].body.ops) == 2 and ops[0].name == "affine.for":
         nest.append(ops[0])

@@ -76,7 +76,7 @@ def _shape(sizes: Sequence[Term]) -> list[str | Term]:
 
 
 def _stated_by_type(op: Operation, sizes: Sequence[Term], cause: str) -> Iterator[Claim]:
-    """The result has these sizes, and its type must not state others."""
+    """Claims that the sizes are not negative, and that the result's type states no others."""
     message = (f"{cause} shape ", *_shape(sizes), f", but the result's type is '{op.result.type}'")
     for size, stated in zip(sizes, ranked(op.result.type).shape, strict=True):
         yield Claim(size, ">=", 0, ("the size ", size, " is negative"))
@@ -150,7 +150,7 @@ def _inner_tiles(op: Operation) -> Iterator[Claim]:
 
 
 def _pack(op: Operation) -> Iterator[Claim]:
-    """Elements that the tiles do not cover would be dropped silently."""
+    """Claims that the tiles cover the source. Other elements would be dropped silently."""
     yield from _inner_tiles(op)
     source, packed = map(_sizes, op.operands[:2])
     stated_order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
@@ -162,7 +162,7 @@ def _pack(op: Operation) -> Iterator[Claim]:
 
 
 def _scatter(op: Operation) -> Iterator[Claim]:
-    """The source has a slice of the destination for each row of the indices."""
+    """Claims that the source has a slice of the destination for each row of the indices."""
     source, dest, indices = map(_sizes, op.operands)
     scattered = op.attribute("scatter_dims", DenseArrayAttr).values
     is_reduced = len(source) < len(indices) - 1 + len(dest)
@@ -200,7 +200,7 @@ def _view(op: Operation) -> Iterator[Claim]:
 
 
 def _least_bytes(element: Type) -> int:
-    """A target may pad an element further."""
+    """Returns the least size of an element. A target may pad it further."""
     if isinstance(element, VectorType):
         return (element.count or 0) * (bit_width(element.element) or 0) // 8
     return 2 * _least_bytes(element.element) if isinstance(element, ComplexType) else (bit_width(element) or 0) // 8

@@ -83,14 +83,14 @@ def map_to_gpu(
 
 
 def _trips(counter: Counter) -> Applied:
-    """The least of these is the trip count, if that is positive."""
+    """Returns a map whose least result is the trip count, if that is positive."""
     inputs = Inputs()
     lower, upper = inputs.expressions(counter.lower), inputs.expressions(counter.upper)
     return inputs.applied((end - start).ceildiv(counter.step) for end in upper for start in lower)
 
 
 def _skip_if_empty(rewriter: Rewriter, counters: Sequence[Counter]) -> None:
-    """A loop may have no iterations, but a launch must have a thread."""
+    """Builds a guard against empty loops: a loop may have no iterations, but a launch must have a thread."""
     inputs = Inputs()
     tests = [trips - 1 for each in counters if not each.trip_count for trips in inputs.expressions(_trips(each))]
     if tests:

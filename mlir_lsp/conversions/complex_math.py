@@ -102,12 +102,12 @@ def _over_i(z: Complex) -> Complex:
 
 
 def _direction(z: Complex) -> Complex:
-    """Of an infinite number: 1 for each infinite part and 0 for any other, with its sign."""
+    """Returns the direction of an infinite number: 1 for each infinite part and 0 for any other, with its sign."""
     return Complex(*(part.like(0).unless(part.is_infinite(), 1).math("copysign", part) for part in z))
 
 
 def divide(z: Complex, w: Complex) -> Complex:
-    """Smith's method, with C's results for zeros and infinities."""
+    """Divides by Smith's method, with C's results for zeros and infinities."""
     is_steep = abs(w.re).test("olt", abs(w.im))
     top, bottom = z.unless(is_steep, *_over_i(z)), w.unless(is_steep, *_over_i(w))
     ratio = bottom.im / bottom.re
@@ -137,7 +137,7 @@ def sign(z: Complex) -> Complex:
 
 
 def _scaled(factor: Real, size: Real) -> Real:
-    """A factor of zero stays zero, however large the size."""
+    """Multiplies so that a factor of zero stays zero, even if the size is infinite."""
     return (factor * size).unless(factor.test("oeq", 0) & size.is_infinite(), factor)
 
 
@@ -183,7 +183,7 @@ def cos(z: Complex) -> Complex:
 
 
 def tanh(z: Complex) -> Complex:
-    """(sinh 2x + i sin 2y) / (cosh 2x + cos 2y), with both sides divided by what would overflow."""
+    """Computes (sinh 2x + i sin 2y) / (cosh 2x + cos 2y), with both sides divided by what would overflow."""
     exponent, cosine = abs(z.re) * -2, z.im.math("cos")
     decay, rest = exponent.math("exp"), -exponent.math("expm1")
     weight = decay * cosine * 4
@@ -201,7 +201,7 @@ def atan2(y: Complex, x: Complex) -> Complex:
     return _over_i(log(divide(add(x, _times_i(y)), sqrt(add(multiply(x, x), multiply(y, y))))))
 
 
-#: By the name of the op.
+#: The function for each op of the complex dialect.
 FUNCTIONS: dict[str, Callable[..., Complex | Real]] = {
     "abs": magnitude,
     "add": add,

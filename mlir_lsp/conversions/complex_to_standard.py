@@ -18,7 +18,7 @@ def convert_complex_to_standard(rewriter: Rewriter, root: Operation) -> list[Ope
 
 
 def expand(b: Rewriter, op: Operation) -> Sequence[Value]:
-    """Narrow floats are computed in f32, and rounded once."""
+    """Builds the op from real arithmetic. Narrow floats are computed in f32, and rounded once."""
     type_ = op.operands[0].type
     assert isinstance(type_, ComplexType)
     element = type_.element

@@ -22,7 +22,7 @@ def _as_generic(b: Rewriter, op: Operation) -> Sequence[Value]:
     rank = ranked(model.type).rank
 
     def output(result: Value) -> Value:
-        """An operand will do, and lets bufferization work in place."""
+        """Returns the output for a result. An operand of its type is preferred, so bufferization can work in place."""
         alike = next((value for value in op.operands if value.type is result.type), None)
         return alike or uninitialised(b, ranked(result.type), partial(size_of, b, model))
 

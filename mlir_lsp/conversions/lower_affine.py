@@ -97,7 +97,7 @@ class _Lowering:
         return reduce(partial(self.rewriter.binary, op_name), values)
 
     def _indices(self, op: Operation, attribute: str, operands: Iterator[Value]) -> list[Value]:
-        """Takes as many operands as the map has inputs."""
+        """Builds the results of the map in `attribute`, taking as many operands as it has inputs."""
         map_ = op.attribute(attribute, AffineMap)
         return self.math.apply(map_, list(islice(operands, map_.dims + map_.symbols)))
 
@@ -198,7 +198,7 @@ class _Lowering:
         )
 
     def _strides(self, op: Operation, count: int) -> list[Index]:
-        """The outermost bound may be left out of the basis, and is not needed."""
+        """Returns the strides of the op's basis. Its outermost bound may be left out, and is not needed."""
         basis = mixed(op.operand_group("dynamic_basis"), op.attribute("static_basis", DenseArrayAttr))
         return self.math.strides(basis if len(basis) == count else [1, *basis])
 

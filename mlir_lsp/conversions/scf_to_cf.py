@@ -17,7 +17,7 @@ from mlir_lsp.rewrite.rewriter import Rewriter, discardable_attributes
 _PARALLEL = ("scf.parallel", "scf.forall")
 _PATTERNS = Patterns[Rewriter]()
 _ONE_BLOCK = ("SingleBlock", "SingleBlockImplicitTerminator", "HasOnlyGraphRegion")
-#: By the dialect of an op that has room for one block only: the pass that removes it.
+#: The pass that removes an op with room for one block only, by the op's dialect.
 _REMOVED_BY = {"affine": "lower-affine", "linalg": "convert-linalg-to-loops"}
 
 
@@ -46,7 +46,7 @@ def _holds_one_block(holder: Operation, op: Operation) -> bool:
 
 
 def convert_scf_to_cf(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    """The region around `root` must have room for more blocks: see `check_lowering`."""
+    """Lowers the scf ops. The region around `root` must have room for more blocks: see `check_lowering`."""
     ops: list[Operation] = []
     for op in list(root.walk()):
         ops += _as_nest(rewriter.at(op), op) if op.name in _PARALLEL else [op]
@@ -89,7 +89,7 @@ def _as_nest(rewriter: Rewriter, op: Operation) -> list[Operation]:
 
 
 def _open_up(rewriter: Rewriter, op: Operation, *regions: Region) -> Block:
-    """Puts the regions' blocks between the op and what follows it, and gives the block where that now is."""
+    """Inlines the regions' blocks between the op and the ops after it. Returns the block that now holds those."""
     assert op.parent is not None
     following = rewriter.split_block(op.parent, rewriter.next_op(op), op.result_types)
     for region in reversed(regions):
@@ -110,7 +110,7 @@ def _branch_if(rewriter: Rewriter, condition: Value, *targets: tuple[Block, Sequ
 
 
 def _loop_attributes(rewriter: Rewriter, loop: Operation) -> dict[str, Attribute]:
-    """For the branch back to the loop's start, where LLVM looks for a loop's annotations."""
+    """Returns the attributes for the branch back to the loop's start, where LLVM looks for a loop's annotations."""
     for name, value in discardable_attributes(loop).items():
         if not (dialect_name(value) or "").startswith("llvm."):
             message = f"this loop becomes branches; its attribute '{name}' moves to the branch back to its start"
@@ -150,7 +150,7 @@ def _while(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
 
 
 def _alternatives(rewriter: Rewriter, op: Operation, regions: Sequence[Region]) -> tuple[list[Block], Block]:
-    """Gives where each region starts, and the block where all of them end up."""
+    """Inlines regions of which one runs. Returns the entry block of each, and the block where they join."""
     entries = [region.blocks[0] if region.blocks else None for region in regions]
     ends = [block.ops[-1] for region in regions for block in region.blocks if block.ops[-1].name == "scf.yield"]
     following = _open_up(rewriter, op, *regions)

@@ -34,7 +34,7 @@ def convert_pads_to_linalg(rewriter: Rewriter, root: Operation) -> list[Operatio
 
 
 def _from_region(b: Rewriter, op: Operation, output: Value) -> Value:
-    """The op's region yields the element at each index."""
+    """Fills the output from the op's region, which yields the element at each index."""
     *body, end = op.body.ops
     if not body and end.operands[0].block is not op.body:
         return filled(b, end.operands[0], output)
@@ -107,7 +107,7 @@ def _bitcast(b: Rewriter, op: Operation) -> Sequence[Value]:
 
 
 class _Picking:
-    """For a gather or scatter: where in the whole tensor each element of the picked one lies."""
+    """The indexing of a gather or scatter: where in the whole tensor each element of the picked one lies."""
 
     def __init__(self, b: Rewriter, op: Operation, attribute: str, whole: Value, picked: Value) -> None:
         self.b, self.whole, self.table = b, whole, op.operand("indices")

@@ -55,7 +55,7 @@ class Stage(NamedTuple):
     options: Mapping[str, Any] = MappingProxyType({})
     #: Further options, for when every call of the program's functions is known.
     whole_program_options: Mapping[str, Any] = MappingProxyType({})
-    #: It adds run-time checks, so it is planned only on request, and only once.
+    #: Whether it adds run-time checks. Such a stage is planned only on request, and only once.
     is_check: bool = False
 
 
@@ -99,10 +99,10 @@ class Pass:
     applies_to: tuple[str, ...] = ()
     #: The dialects whose ops it may build although the input has none.
     dependent_dialects: tuple[str, ...] = ()
-    #: The least that it can run on.
+    #: The smallest unit that it can run on.
     scope: Literal["op", "module"] = "op"
     stages: tuple[Stage, ...] = ()
-    #: None if mlir-opt has no such pass.
+    #: How mlir-opt's pass differs, or None if mlir-opt has no such pass.
     upstream: Upstream | None = Upstream()
     #: The options that were given, by name.
     given: Mapping[str, Any] = MappingProxyType({})

@@ -13,18 +13,18 @@ from mlir_lsp.transforms.tensor_ops import is_implied
 
 CODE = "missing-pass"
 _RECONCILE = "reconcile-unrealized-casts"
-#: A pipeline without one of these may well mean to stop halfway.
+#: The passes that show that a pipeline aims for the llvm dialect. Any other may mean to stop halfway.
 _LAST_PASSES = ("convert-to-llvm", _RECONCILE)
 
 
 def missing_passes(root: Operation, steps: Sequence[Step], declared: Sequence[Pass] = ()) -> Iterator[Diagnostic]:
-    """One warning for each pass, at the first op that needs it, and one for each kind of op that no pass lowers."""
+    """Yields a warning for each missing pass, at the first op that needs it, and for each op that no pass lowers."""
     ran = [step.pass_.name for step in steps]
     if not any(name in ran for name in _LAST_PASSES):
         return
     ops = (op for top in root.body.ops if not is_transform_script(top) for op in top.walk())
     left = [op for op in ops if op.definition.dialect != "llvm" and op.name != "builtin.module" and not is_implied(op)]
-    # Casts stay for the sake of other ops, as long as there are any.
+    # Casts stay for the sake of other ops, so report them only if no others are left.
     left = [op for op in left if op.name != CAST] or left
     first: dict[str, tuple[Operation, str | None]] = {}
     for op in left:

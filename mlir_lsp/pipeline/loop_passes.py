@@ -10,7 +10,7 @@ from mlir_lsp.pipeline.base import Option, Pass, Upstream, remaining
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 
-#: The editor asks at every move of the cursor. Beyond this many pairs of accesses, the verdict is left to the pass.
+#: The most pairs of accesses that `check` compares, since the editor asks at every move of the cursor.
 _MOST_PAIRS_CHECKED = 200
 
 
@@ -56,7 +56,7 @@ class AffineLoopPass(LoopChoosingPass):
 
     applies_to = ("affine.for",)
     upstream = Upstream("function")
-    #: Of loops that hold one another, only the first that can be transformed is.
+    #: Whether, of loops nested in one another, only the first that can be transformed is.
     is_exclusive = False
 
     def candidates(self, root: Operation) -> list[Operation]:

@@ -104,7 +104,7 @@ def _why_unread(op: Operation) -> str:
 
 
 def unit_of(op: Operation) -> Operation:
-    """All that a pass on the op can affect: the function around it, or else the whole module."""
+    """Returns all that a pass on the op can affect: the function around it, or else the whole module."""
     around = [op, *op.ancestors()]
     return next(filter(is_function, around), around[-1])
 

@@ -19,7 +19,7 @@ RENAMED = {
 }
 _ONE_DIALECT_BUFFERIZERS = ("arith", "bufferization", "linalg", "scf", "std", "tensor", "tensor-constant", "vector")
 _WITH_SIGNATURES = "use 'one-shot-bufferize' with its option 'bufferize-function-boundaries'"
-#: What to do in place of each.
+#: The removed passes, with what to do in place of each.
 REMOVED = {
     **{f"{name}-bufferize": "use 'one-shot-bufferize', once for all dialects" for name in _ONE_DIALECT_BUFFERIZERS},
     "func-bufferize": _WITH_SIGNATURES,
@@ -37,7 +37,7 @@ REMOVED = {
     "linalg-tile": "tile with a transform script, or use 'convert-linalg-to-affine-loops' and 'affine-loop-tile'",
     "gpu-to-cubin": "mlir-opt has 'nvvm-attach-target' and 'gpu-module-to-binary'",
 }
-#: By pass and option.
+#: The same for removed options, by pass and option.
 _REMOVED_OPTIONS = {
     ("affine-loop-unroll", "unroll-full"): "write 'unroll-factor=-1'",
     ("one-shot-bufferize", "allow-return-allocs"): (
@@ -48,14 +48,14 @@ _REMOVED_OPTIONS = {
 
 
 def fate_of_pass(name: str) -> str | None:
-    """Completes a sentence that starts with its name."""
+    """Says what became of an old pass, completing a sentence that starts with its name."""
     if name in RENAMED:
         return f"was renamed to '{RENAMED[name]}'"
     return f"was removed from MLIR: {REMOVED[name]}" if name in REMOVED else None
 
 
 def fate_of_option(pass_name: str, option: str) -> str | None:
-    """Completes a sentence that starts with its name."""
+    """Says what became of an old option, completing a sentence that starts with its name."""
     if option == "use-opaque-pointers":
         return "was removed from MLIR: drop it, as all pointers are opaque"
     advice = _REMOVED_OPTIONS.get((pass_name, option))

@@ -35,7 +35,7 @@ def parse_step(name: str, options: str = "", *, passes: Mapping[str, Pass] = PAS
 
 
 def parse_passes(words: Sequence[str], passes: Mapping[str, Pass] = PASSES) -> list[Step]:
-    """Each word is a flag such as `--name=opt=1`, with or without its dashes, or all or part of a pipeline."""
+    """Reads command-line words: flags such as `--name=opt=1`, with or without dashes, or parts of a pipeline."""
     steps = []
     for word in (word.strip().lstrip("-") for word in words):
         name, *options = word.split("=", 1)

@@ -33,7 +33,7 @@ def lower(
     declared: Sequence[Pass] = (),
     is_whole_program: bool = False,
 ) -> Iterator[Step]:
-    """Yields each step once it has run. Raises PassError at the first op that nothing lowers.
+    """Lowers the module, yielding each step once it has run. Raises PassError at the first op that nothing lowers.
 
     `is_whole_program` says that the only call from outside is ours, whose arguments do not overlap.
     """
@@ -62,7 +62,7 @@ def _run_stages(manager: PassManager, level: str, checks: bool, is_whole_program
         for stage, pass_ in STAGES
         if LEVELS.index(stage.level) <= LEVELS.index(level) and (checks or not stage.is_check)
     ]
-    #: By order, for each stage that has run: the ops that it left.
+    #: The ops that each stage has left as they were, by the stage's order.
     declined: dict[int, set[Operation]] = {}
     for _ in range(_MOST_STEPS):
         ops = list(root.walk())
@@ -95,7 +95,7 @@ def _refuse_leftovers(root: Operation, level: str) -> None:
         return dialect in _ABOVE[level] if level in _ABOVE else dialect != "llvm" and op.name != "builtin.module"
 
     def is_a_consequence(op: Operation) -> tuple[bool, bool]:
-        """A cast stays behind for the sake of another op, or of a later cast."""
+        """A sort key that puts casts last: a cast stays behind for the sake of another op, or of a later cast."""
         return op.name == CAST, op.name == CAST and any(u.name == CAST for value in op.results for u in value.users)
 
     left = min(filter(is_left, root.walk()), key=is_a_consequence, default=None)

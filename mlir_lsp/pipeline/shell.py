@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 LENIENT = "--allow-unregistered-dialect"
-#: In characters. A longer command is of no use in a terminal.
+#: The most characters of input to quote. A longer command is of no use in a terminal.
 _LONGEST_QUOTED = 100_000
 _NO_INPUT = "its input, which is too long to quote (save it as a file of its own, or give it on stdin)"
 
 
 class Command(NamedTuple):
-    #: One line.
+    #: The command, on one line.
     text: str
     #: What it does not do. Each entry completes "It leaves out ...".
     omitted: list[str]
@@ -26,7 +26,7 @@ class Input(NamedTuple):
 
 
 def piped(given: Input, runs: Sequence[Sequence[str]]) -> Command:
-    """Each run is a program and its flags, and reads what the one before prints.
+    """Returns the command that pipes the input through each run, which is a program and its flags.
 
     The first reads the file if that is the text, some lines of the file if those are, and otherwise the text, quoted.
     """
@@ -47,7 +47,7 @@ def piped(given: Input, runs: Sequence[Sequence[str]]) -> Command:
 
 
 def _quoted(word: str) -> str:
-    """Of a flag, only the value, as people write it."""
+    """Quotes a word for the shell. Of a flag it quotes only the value, as people write it."""
     flag, sign, value = word.partition("=")
     return shlex.quote(flag) + sign + shlex.quote(value) if word.startswith("--") and value else shlex.quote(word)
 
@@ -61,7 +61,7 @@ def _saved(path: str | None) -> bytes:
 
 
 def _lines_holding(wanted: bytes, saved: bytes) -> tuple[int, int] | None:
-    """The first and the last, counting from 1, if they hold no other code."""
+    """Returns the first and last line of the text in the file, counting from 1, if they hold no other code."""
     if not wanted or (start := saved.find(wanted)) < 0:
         return None
     before = saved[saved.rfind(b"\n", 0, start) + 1 : start].strip()

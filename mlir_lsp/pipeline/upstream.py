@@ -41,14 +41,14 @@ class CommandWriter:
         self._flags = list(flags)
         self._elements: list[_Element] = []
         self._omitted: list[str] = []
-        #: What the step that is running will add to those two, if it succeeds.
+        #: The elements and omissions that the running step will add if it succeeds.
         self._pending: tuple[list[_Element], list[str]] = [], []
         self._level: str | None = None
         #: The ops and dialects that have been present since planning began.
         self._met: set[str] = set()
 
     def start(self, root: Operation) -> None:
-        """mlir-opt reads a project's own ops only in generic form."""
+        """Allows unregistered dialects if need be: mlir-opt reads a project's own ops only in generic form."""
         dialects = sorted({op.definition.dialect for op in root.walk()})
         foreign = [dialect for dialect in dialects if not bundled_registry().knows(dialect)]
         if foreign and self._tool == MLIR_OPT and LENIENT not in self._flags:
@@ -82,7 +82,7 @@ class CommandWriter:
         self._omitted += omitted
 
     def command(self) -> Command:
-        """For the passes that have run."""
+        """Returns the command for the passes that have run."""
         groups = (
             "".join(f"{op}(" for op in nesting) + ",".join(each.text for each in group) + ")" * len(nesting)
             for nesting, group in groupby(self._elements, key=lambda element: element.nesting)
@@ -93,7 +93,7 @@ class CommandWriter:
 
 
 def _nestings(name: str, nesting: tuple[str, ...], root: Operation) -> list[tuple[str, ...]]:
-    """Where mlir-opt must run a pass. Ours run on any op, and reach into nested modules."""
+    """Returns the nestings in which mlir-opt must run a pass. Ours run on any op, and reach into nested modules."""
     upstream = PASSES[name].upstream if name in PASSES else None
     anchor = upstream.anchor if upstream else "module" if name in _ON_MODULES else "any"
     if anchor == "module":

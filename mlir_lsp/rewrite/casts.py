@@ -9,7 +9,7 @@ CAST = "builtin.unrealized_conversion_cast"
 
 
 def reconcile(rewriter: Rewriter, casts: Sequence[Operation]) -> None:
-    """Removes those of the casts that undo one another, and those that nothing uses."""
+    """Erases the casts that undo one another, and those that have no uses."""
     for cast in casts:
         if any(result.users for result in cast.results):
             for result, original in zip(cast.results, _originals(cast), strict=False):
@@ -24,7 +24,7 @@ def reconcile(rewriter: Rewriter, casts: Sequence[Operation]) -> None:
 
 
 def _originals(cast: Operation) -> Sequence[Value]:
-    """The values further up a chain of casts that have the types that `cast` gives, if any do."""
+    """Returns the values further up a chain of casts that have the result types of `cast`, if there are any."""
     link = cast
     seen = {cast}
     while link.operand_types != cast.result_types:

@@ -8,7 +8,7 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 
 
 def clone_op(op: Operation, mapping: dict[Value, Value] | None = None) -> Operation:
-    """A copy that is in no block. `mapping` replaces operands, and learns the copy of each value that is defined."""
+    """Returns a copy that is in no block. `mapping` replaces operands, and gains the copy of each defined value."""
     values = {} if mapping is None else mapping
     blocks: dict[Block, Block] = {}
     copies: dict[Operation, Operation] = {}

@@ -27,7 +27,7 @@ class Listener:
         self.changed(op)
 
     def changed(self, op: Operation) -> None:
-        """Any of the above, for a listener that need not tell them apart."""
+        """Called for any of the above, for a listener that need not tell them apart."""
 
 
 @dataclass

@@ -11,7 +11,7 @@ from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 
-#: Patterns that undo one another never end. This many rewrites for each op of the input is taken for that.
+#: A limit that stops patterns that undo one another: the most rewrites for each op of the input.
 _MOST_REWRITES_PER_OP = 100
 
 
@@ -43,7 +43,7 @@ def apply_greedily(
 
 
 def ops_within(root: Operation, enters: Callable[[Operation], bool]) -> Iterator[Operation]:
-    """In the order of the text, without `root`, and without the contents of ops that `enters` rejects."""
+    """Yields the ops within `root` in text order, skipping the regions of ops that `enters` rejects."""
     pending = [root]
     while pending:
         if (op := pending.pop()) is not root:

@@ -1,4 +1,4 @@
-"""What to say when a value has one type, is needed with another, and nothing converts it."""
+"""Errors for a value that has one type and is needed with another, when nothing converts it."""
 
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type
@@ -8,7 +8,7 @@ from mlir_lsp.source.diagnostics import Note
 
 
 def unconverted(value: Value, has: Type, needed: Type, user: Operation, detail: str) -> PassError:
-    """`detail` goes on from "the op still uses it"."""
+    """Returns the error for such a value. `detail` continues "the op still uses it"."""
     name, maker = value.name or "a value", value.defining_op
     notes = [Note(maker.origin, f"{name} is defined here")] if maker and maker.origin else []
     message = f"failed to materialize conversion of {name} from '{has}' to '{needed}': '{user.name}' still uses it"
@@ -16,7 +16,7 @@ def unconverted(value: Value, has: Type, needed: Type, user: Operation, detail: 
 
 
 def unconverted_by(cast: Operation) -> PassError | None:
-    """For a cast of one value that outlived lowering, if an op uses it."""
+    """Returns the error for a cast of one value that outlived lowering, or None if no op uses it."""
     if len(cast.operands) != 1 or len(cast.results) != 1:
         return None
     value, pending, seen = cast.operands[0], [cast], {cast}

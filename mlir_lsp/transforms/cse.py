@@ -10,7 +10,7 @@ from mlir_lsp.verify.dominance import Dominators
 
 Known = dict[Hashable, Operation]
 
-#: An op means the same in their regions as outside. Elsewhere it may not: `linalg.index`, `gpu.thread_id`.
+#: The dialects in whose regions an op means the same as outside. In others it may not: `linalg.index`, `gpu.thread_id`.
 _TRANSPARENT = ("affine", "scf")
 
 
@@ -27,7 +27,7 @@ def _share_within(rewriter: Rewriter, op: Operation, known: Known) -> None:
 
 def _share_in_region(rewriter: Rewriter, region: Region, known: Known) -> None:
     tree = Dominators(region)
-    #: The blocks that dominate the present one, and how much was known before each.
+    #: The blocks that dominate the current one, each with the size that `known` had on entering it.
     path: list[tuple[Block, int]] = []
 
     def leave_block() -> None:
@@ -56,7 +56,7 @@ def _share_in_block(rewriter: Rewriter, block: Block, known: Known) -> None:
 
 
 def _is_expression(op: Operation) -> bool:
-    # It declares no effects, but each gives memory of its own.
+    # to_buffer declares no effects, but each one returns memory of its own.
     is_allocation = op.name == "bufferization.to_buffer" and "read_only" not in op.attributes
     return bool(op.results) and not (op.regions or op.has_trait("IsTerminator") or is_allocation)
 

@@ -7,7 +7,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.greedy import ops_within
 from mlir_lsp.rewrite.rewriter import Rewriter, discardable_attributes
 
-#: The dialects whose regions hold free-standing code. Others may prescribe what is in theirs, as `vector.mask` does.
+#: The dialects whose regions may hold any code. Others may prescribe their contents, as `vector.mask` does.
 _PLAIN_REGIONS = ("affine", "builtin", "func", "gpu", "scf", "tensor")
 #: The dialects whose reads and allocations do nothing else. Elsewhere a "read" may be a prefetch or a device's clause.
 _PLAIN_MEMORY = ("affine", "memref", "vector")

@@ -16,13 +16,13 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 
 
 class _Negated(NamedTuple):
-    """Affine expressions have no minus: `a - b` is held as `a + b * -1`."""
+    """A negated value. Affine expressions have no minus: `a - b` is held as `a + b * -1`."""
 
     value: Value
 
 
 def _is_transparent(op: Operation) -> bool:
-    """Constants above it are of use within it. Other ops may be isolated, or about to be outlined."""
+    """Whether its regions may use constants from above. Other ops may be isolated, or about to be outlined."""
     return op.definition.dialect in ("affine", "scf")
 
 
@@ -42,7 +42,7 @@ class IndexMath:
                 self.note(earlier)
 
     def note(self, op: Operation) -> None:
-        """Offers a constant of the input to the code after it."""
+        """Records an index constant of the input, for later code to reuse."""
         if op.parent and op.result_types == (INDEX,) and (known := constant_integer(op.result)) is not None:
             self._constants.setdefault((op.parent, known), op.result)
 
@@ -94,14 +94,14 @@ class IndexMath:
         return reduce(self.multiply, known_first)
 
     def strides(self, sizes: Sequence[Index], innermost: Index = 1) -> list[Index]:
-        """Row-major."""
+        """Returns the row-major strides for the sizes."""
         strides = [innermost] if sizes else []
         for size in reversed(sizes[1:]):
             strides.append(self.multiply(strides[-1], size))
         return strides[::-1]
 
     def divide(self, kind: Kind, left: Index, right: Index) -> Value:
-        """A floordiv, ceildiv or mod by a positive number. arith rounds to zero, which needs correcting."""
+        """Builds a floordiv, ceildiv or mod by a positive number. arith rounds to zero, which needs correcting."""
         if isinstance(right, int) and right <= 0:
             raise PassError(f"'{kind} {right}' cannot be lowered: the divisor must be positive", self.builder.origin)
         remainder = self.binary("arith.remsi", left, right)
@@ -113,7 +113,7 @@ class IndexMath:
         return self.builder.select(is_off, corrected, quotient)
 
     def expression(self, expr: AffineExpr, dims: int, operands: Sequence[Value]) -> Value:
-        """`operands` are the dimensions, then the symbols."""
+        """Builds an affine expression. `operands` are its dimensions, then its symbols."""
 
         def leaf(expr: AffineExpr) -> Index | _Negated:
             if isinstance(expr, Dim | Symbol):

@@ -7,7 +7,7 @@ from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringA
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.rewriter import Rewriter
 
-#: These have no name, and take effect by being there.
+#: The ops that are always kept: they have no name, and take effect by being there.
 ROOTS = ("llvm.mlir.global_ctors", "llvm.mlir.global_dtors")
 
 

@@ -38,7 +38,7 @@ def expand_strided_metadata(rewriter: Rewriter, root: Operation) -> list[Operati
         }
     )
     made = expansion.math.rewrite_in_order(patterns, root.walk())
-    # A part of a layout that the type already gives was computed for nothing, as was a view that only fed another.
+    # Erase what turned out to be unused: parts of a layout that the type gives, and views that only fed another.
     for op in reversed(made):
         if op not in expansion.unused_views and not any(result.users for result in op.results):
             rewriter.erase(op)
@@ -56,7 +56,7 @@ def _extract_pointer(rewriter: Rewriter, op: Operation) -> Replacement:
 class _Expansion:
     def __init__(self, rewriter: Rewriter, root: Operation) -> None:
         self.rewriter, self.math = rewriter, IndexMath(rewriter, root)
-        #: Those that the input did not use either. They are the user's to remove.
+        #: The views that the input did not use either. They stay, as they are the user's to remove.
         self.unused_views: set[Operation] = set()
 
     def _metadata(self, memref: Value) -> _Metadata:
@@ -111,7 +111,7 @@ class _Expansion:
         return made.results
 
     def _fold_affine_sizes(self, view: Value, sizes: Sequence[Index]) -> None:
-        """The memref.dim of a subview can be an affine symbol where that of a cast cannot."""
+        """Folds each memref.dim that an affine op uses: that of a subview can be a symbol, that of a cast cannot."""
         for dim in [user for user in view.users if user.name == "memref.dim"]:
             axis = constant_integer(dim.operands[1])
             is_symbol = any(user.definition.dialect == "affine" for user in dim.result.users)
@@ -127,7 +127,7 @@ class _Expansion:
         return self._view(op, _Metadata(source.base, offset, [sizes[n] for n in kept], [strides[n] for n in kept]))
 
     def _kept_dimensions(self, op: Operation) -> list[int]:
-        """A subview may drop dimensions of size 1. Where several have that size, the strides tell which.
+        """Returns the dimensions that a subview keeps. Where several have size 1, the strides tell which are dropped.
 
         The verifier's choice will not do: among equal strides, it may pick dimensions that do not give the shape.
         """
@@ -161,7 +161,7 @@ class _Expansion:
         return self._view(op, source._replace(sizes=sizes, strides=strides))
 
     def _collapsed_stride(self, op: Operation, source: _Metadata, group: Sequence[int]) -> Index:
-        """That of the innermost dimension whose size is not 1: one of size 1 may have any stride."""
+        """Returns the stride of the innermost dimension whose size is not 1: one of size 1 may have any stride."""
         first, *inner = [axis for axis in group if source.sizes[axis] != 1] or group[-1:]
         stride, is_contiguous = source.strides[first], getattr(op.operands[0].type, "layout", None) is None
         for axis in inner:

@@ -1,4 +1,4 @@
-"""Which ops the tensor and linalg passes have work on."""
+"""Predicates that pick the ops for the tensor and linalg passes."""
 
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -14,7 +14,7 @@ def is_tensor(value: Value) -> bool:
 
 
 def touches_tensors(op: Operation) -> bool:
-    """By its operands, results, block arguments or signature."""
+    """Whether a tensor is among its operands, results, block arguments or signature."""
     types = [*op.operand_types, *op.result_types]
     types += [type_ for region in op.regions for block in region.blocks for type_ in block.argument_types]
     signature = op.optional_attribute("function_type", TypeAttr)
@@ -24,14 +24,14 @@ def touches_tensors(op: Operation) -> bool:
 
 
 def maps_over_tensors(op: Operation) -> bool:
-    """Scalars may be among its operands."""
+    """Whether it is an elementwise op on ranked tensors. Scalars may be among its operands."""
     shaped = [type_ for type_ in op.operand_types if isinstance(type_, ShapedType)]
     is_ranked = all(isinstance(type_, TensorType) for type_ in (*shaped, *op.result_types))
     return bool(shaped and op.results and not op.regions) and is_ranked and all(map(op.has_trait, _MAPPABLE))
 
 
 def is_structured(op: Operation) -> bool:
-    """By its definition: in a document, a named op has no body until it is copied for a pass."""
+    """Whether it is a linalg op with a body. This asks the definition: in a document, a named op has no body yet."""
     return op.definition.dialect == "linalg" and bool(op.definition.regions)
 
 
@@ -40,16 +40,16 @@ def is_named_structured(op: Operation) -> bool:
 
 
 def is_implied(op: Operation) -> bool:
-    """It is in the body that a named op's name stands for, which must stay as it is."""
+    """Whether it is in the implied body of a named linalg op, which must stay as it is."""
     holder = op.parent_op
     return holder is not None and is_named_structured(holder) and holder.name not in _WRITTEN_BODIES
 
 
 def stands_for_loops(op: Operation) -> bool:
-    """A linalg op on memrefs."""
+    """Whether it is a linalg op on memrefs."""
     return (is_structured(op) or op.name == "linalg.softmax") and not any(map(is_tensor, op.operands))
 
 
 def has_dynamic_loops(op: Operation) -> bool:
-    """A linalg op on memrefs, of which some size is known only at run time."""
+    """Whether it is a linalg op on memrefs with a dynamic size."""
     return stands_for_loops(op) and any(isinstance(t, MemRefType) and None in t.shape for t in op.operand_types)

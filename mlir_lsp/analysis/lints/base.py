@@ -9,12 +9,12 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem
 
 Soundness = Callable[[Operation], bool]
-#: By op: its verdict, and each op that was consulted for it, as it then stood.
+#: For each op: its cached verdict, and the state of each op that was consulted for it.
 Memos = dict[Operation, tuple[Problem | None, dict[Operation, object]]]
 
 
 class Survey:
-    """One walk over a module, which must not change meanwhile."""
+    """The state of one walk of the lints over a module, which must not change meanwhile."""
 
     def __init__(self, faulty: Container[object], memos: Memos) -> None:
         self._faulty, self._memos = faulty, memos
@@ -25,11 +25,11 @@ class Survey:
         return op.is_read and op.definition.known and op not in self._faulty
 
     def start_function(self) -> None:
-        """What was learnt of the last function is of no more use."""
+        """Forgets what was learnt of the previous function."""
         self.intervals = Intervals(self.is_sound)
 
     def remembered(self, op: Operation, work: Callable[[Operation, Soundness], Problem | None]) -> Problem | None:
-        """Slow work is done again only once an op has changed whose soundness it asked for."""
+        """Runs slow work, or reuses its verdict if no op whose soundness it asked for has changed."""
         self._recalled.add(op)
         if (memo := self._memos.get(op)) and all(self._state(other) == was for other, was in memo[1].items()):
             return memo[0]
@@ -47,7 +47,7 @@ class Survey:
             del self._memos[op]
 
     def _state(self, op: Operation) -> object:
-        """An edit to an op's own text replaces the op, so only its links to others can change."""
+        """Returns the op's links to others. Nothing else can change: an edit to its own text replaces the op."""
         blocks = [len(region.blocks) for region in op.regions]
         return op.parent_op, self.is_sound(op), blocks, [(value, value.owner) for value in op.operands]
 
@@ -55,5 +55,5 @@ class Survey:
 class Lint(NamedTuple):
     code: str
     applies_to: Callable[[OpDef], bool]
-    #: Gets only sound ops.
+    #: The check, which is given only sound ops.
     check: Callable[[Operation, Survey], Problem | None]

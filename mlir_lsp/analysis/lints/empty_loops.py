@@ -1,4 +1,4 @@
-"""Loops with nothing in them."""
+"""The lint for loops with an empty body."""
 
 from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.ir.definitions import OpDef

@@ -1,4 +1,4 @@
-"""Affine accesses that are certain to leave their memref. Intervals clear most of them; isl judges the rest."""
+"""The lint for affine accesses that are certain to be out of bounds. Intervals clear most; isl judges the rest."""
 
 from collections.abc import Callable
 from functools import cache
@@ -26,7 +26,7 @@ def check(op: Operation, survey: Survey) -> Problem | None:
 
 @cache
 def _prover() -> Callable[[Operation, Soundness], Problem | None] | None:
-    """None where islpy is missing."""
+    """Imports the exact check. Returns None if islpy is missing."""
     try:
         from mlir_lsp.analysis.lints.overruns import find_overrun
     except ImportError:

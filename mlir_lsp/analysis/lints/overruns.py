@@ -13,7 +13,7 @@ from mlir_lsp.analysis.loops import is_defined_within
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem, at_value
 
-#: An edit has to wait for the proof that is under way.
+#: The limit on isl's work for one access. It is low, because an edit waits for the proof that is under way.
 _MOST_OPERATIONS = 200_000
 #: isl's work grows steeply with the steps and divisions in a set, in ways that its count of operations misses.
 _MOST_STEPS, _MOST_DIVISIONS = 8, 3
@@ -57,7 +57,7 @@ def _divisions(condition: Condition) -> int:
 
 
 def _nest(op: Operation, model: Model) -> tuple[Operation, list[Value]]:
-    """Its outermost loop, or the op if it has none, and its counters."""
+    """Returns the outermost loop of the op's nest (or the op, if it has none) and the nest's counters."""
     outermost, counters = op, list[Value]()
     while op.parent and (region := op.parent.parent) and region.parent and len(region.blocks) == 1:
         op, step = region.parent, model.entering(region)

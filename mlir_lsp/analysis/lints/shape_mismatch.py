@@ -1,4 +1,4 @@
-"""Reshapes, casts and the like whose sizes the text shows to be wrong, although MLIR's verifier accepts them.
+"""The lint for reshapes, casts and the like whose sizes are certainly wrong, although MLIR's verifier accepts them.
 
 The claims are imported only for a file that may have such an op, to keep the start of `check` quick.
 """

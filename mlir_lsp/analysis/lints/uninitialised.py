@@ -1,4 +1,4 @@
-"""linalg ops that read their output, when that is a tensor with no defined contents."""
+"""The lint for linalg ops that accumulate into an uninitialised tensor."""
 
 from dataclasses import dataclass
 from itertools import takewhile
@@ -9,7 +9,7 @@ from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import At, Problem, Reason, at_value
 
-#: Their result holds elements of their first operand, and no others.
+#: The ops whose result holds elements of their first operand, and no others.
 _VIEWS = ("tensor.cast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.extract_slice", "tensor.reshape")
 _LOOPS = ("scf.for", "affine.for")
 _LONGEST_CHAIN = 32
@@ -45,7 +45,7 @@ def check(op: Operation, survey: Survey) -> Problem | None:
 
 
 def _use_of_empty(user: Operation, position: int, survey: Survey) -> tuple[Operation, int] | None:
-    """Looks back through views, and through loops to what their first iteration gets."""
+    """Traces an operand to the use of an empty tensor, through views and the first iteration of loops."""
     reader = user
     for _ in range(_LONGEST_CHAIN):
         value = user.operands[position]
@@ -70,7 +70,7 @@ def _runs_in_first_iteration(op: Operation, loop: Operation) -> bool:
 
 
 def _combiner(op: Operation, position: int) -> str | None:
-    """None if the op does not read this output."""
+    """Returns the name of the op that reads this output in the body, or None if none does."""
     # A file without linalg ops does not pay for these.
     from mlir_lsp.dialects.linalg.bodies import implied_body
     from mlir_lsp.dialects.linalg.scalars import Unbuildable

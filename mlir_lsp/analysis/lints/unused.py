@@ -1,4 +1,4 @@
-"""Ops that have no effect, and whose results nothing uses."""
+"""The lint for ops that have no effect and whose results are unused."""
 
 from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.interfaces.effects import effects_of

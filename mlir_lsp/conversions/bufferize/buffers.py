@@ -15,42 +15,42 @@ SliceKey = tuple[Index, ...]
 
 @dataclass(eq=False)
 class Allocation:
-    """Memory that overlaps no other allocation that is written to."""
+    """A piece of memory. It overlaps no other allocation that is written to."""
 
-    #: The tensor that brought it into being.
+    #: The tensor that it was allocated for.
     first: Value
-    #: The block of `first` must free it, or hand it over.
+    #: Whether the block of `first` must free it, or hand it over.
     is_owned: bool
     is_writable: bool = True
     is_written: bool = False
-    #: Code that we cannot follow may hold on to it, so it is not written or freed from here on.
+    #: Whether code that we cannot follow may hold on to it. From then on it is neither written nor freed.
     has_escaped: bool = False
-    #: A gather or scatter may count past the end of one of its rows.
+    #: Whether a gather or scatter may index past the end of one of its rows.
     needs_adjoining_rows: bool = False
     #: All the tensors and memrefs that may lie in it.
     values: list[Value] = field(default_factory=list)
     #: The tensors that may still be needed.
     pending: list[Value] = field(default_factory=list)
-    #: The blocks whose terminators pass the duty to free it on.
+    #: The blocks whose terminators pass on the duty to free it.
     handed_over_by: set[Block | None] = field(default_factory=set)
-    #: It is a tensor made from a memref, which may lie in these allocations of other tensors.
+    #: The allocations of other tensors that it may lie in, if it is a tensor made from a memref.
     lenders: list["Allocation"] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Buffer:
-    """Tensors that share one of these have the very same elements in memory."""
+    """The memory of a tensor. Tensors with the same Buffer have the very same elements."""
 
-    #: It lies in one of them.
+    #: The allocations that it may lie in.
     allocations: tuple[Allocation, ...]
-    #: It is the whole of its allocation, in row-major order.
+    #: Whether it is the whole of its allocation, in row-major order.
     is_dense: bool = False
-    #: What it is a view of, and which slice, if it is one.
+    #: The buffer that it is a view of, and which slice of that it is.
     parent: "Buffer | None" = None
     key: SliceKey | None = None
 
     def kept_alive(self) -> list[Allocation]:
-        """Its allocations and their lenders."""
+        """Returns its allocations and their lenders."""
         return [each for allocation in self.allocations for each in (allocation, *allocation.lenders)]
 
     def overlaps(self, other: "Buffer") -> bool:
@@ -83,7 +83,7 @@ def slice_key(op: Operation) -> SliceKey:
 
 
 def may_repeat_elements(slice_: Operation) -> bool:
-    """It may take several steps with a stride of 0."""
+    """Whether the slice may take several steps with a stride of 0."""
     key = slice_key(slice_)
     rank = len(key) // 3
     steps = zip(key[rank : 2 * rank], key[2 * rank :], strict=True)
@@ -95,7 +95,7 @@ class Returned(NamedTuple):
 
     is_dense: bool
     arguments: tuple[int, ...] = ()
-    #: It is not a part of its one argument, but all of it.
+    #: Whether it is all of its one argument, rather than a part.
     is_same: bool = False
 
 

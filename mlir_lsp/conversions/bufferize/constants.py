@@ -1,4 +1,4 @@
-"""Constant tensors live in globals, one for each value."""
+"""The globals that hold constant tensors, one for each value."""
 
 from collections import defaultdict
 from collections.abc import Iterator

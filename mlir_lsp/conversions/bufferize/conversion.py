@@ -46,14 +46,14 @@ _SLICE_LISTS = ("offsets", "sizes", "strides")
 
 class Conversion:
     def __init__(self, analysis: Analysis, constants: Constants, foreign_type: Callable[[Type], Type]) -> None:
-        """Asks the analysis all that it needs to now, while the ops are still on tensors."""
+        """Takes what it needs from the analysis now, while the ops are still on tensors."""
         self.analysis, self.b, self.foreign_type = analysis, analysis.rewriter, foreign_type
         users = {user for tensor in analysis.buffers for user in tensor.users}
         self._tensor_types = {user: user.operand_types for user in users}
         self._idle = {user for user in users if user.name in INSERTS and analysis.is_in_position(user)}
         #: Deallocations of copies that turned out not to be needed.
         self._needless_frees: set[Operation] = set()
-        #: The ops that other ops replace.
+        #: The patterns for ops that are replaced.
         replaced: dict[str, Callable[[Operation], Sequence[Value]]] = {
             **dict.fromkeys(
                 _RENAMED, lambda op: self.b.create(_RENAMED[op.name], op.operands, op.result_types).results
@@ -73,7 +73,7 @@ class Conversion:
             "tensor.insert": self._insert,
             "tensor.reshape": self._reshape,
         }
-        #: The ops that stay, and get memref types.
+        #: The patterns for ops that stay, and get memref types.
         retyped: dict[str, Callable[[Operation], None]] = {
             **dict.fromkeys(WRITERS, lambda op: self._drop_results(op, [op.operands[WRITERS[op.name]]])),
             **dict.fromkeys(CHOICES, self._choice),
@@ -116,7 +116,7 @@ class Conversion:
             self.convert_regions(op)
 
     def pass_as(self, op: Operation, types: Sequence[Type]) -> None:
-        """Casts its last operands to these types."""
+        """Casts the op's last operands to these types."""
         self.b.at(op)
         for index, type_ in enumerate(types, len(op.operands) - len(types)):
             self.b.set_operand(op, index, cast(self.b, op.operands[index], type_))
@@ -161,7 +161,7 @@ class Conversion:
         self.b.erase(op)
 
     def _note_no_copy(self, op: Operation) -> None:
-        """The analysis allowed for the op's result being a new buffer, but it is a view."""
+        """Notes that the op's result is a view, although the analysis allowed for a new buffer and its deallocation."""
         self._needless_frees.update(user for user in op.result.users if user.name == FREE)
 
     def _from_elements(self, op: Operation) -> Sequence[Value]:
@@ -293,7 +293,7 @@ class Conversion:
             self.b.set_type(result, type_)
 
     def _enter(self, op: Operation, arguments: Sequence[Value]) -> None:
-        """The op passes its last operands to a block. The first op to do so settles their memory spaces."""
+        """Casts the op's last operands to a block's arguments. The first op to do so sets their memory spaces."""
         for argument, operand in zip(arguments, op.operands[len(op.operands) - len(arguments) :], strict=True):
             if is_tensor(argument):
                 self.b.set_type(argument, dense_type(argument.type, any_memref(operand.type).space))

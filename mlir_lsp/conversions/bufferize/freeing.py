@@ -16,7 +16,7 @@ FREE = "bufferization.dealloc_tensor"
 
 
 def prepare_branches(b: Rewriter, region: Region) -> None:
-    """Drops the blocks that cannot be reached, and gives each edge of a choice a block, to copy and free in."""
+    """Erases unreachable blocks, and splits the edges of conditional branches to make room for copies and frees."""
     reached = set(in_flow_order(region))
     b.erase_blocks(region, [block for block in region.blocks if block not in reached])
     arrivals = Counter(successor for block in region.blocks for successor in successors(block))

@@ -19,7 +19,7 @@ from mlir_lsp.transforms.tensor_ops import TENSORS, touches_tensors
 
 
 def callees_of(ops: Sequence[Operation]) -> dict[Operation, Operation]:
-    """For each call that passes tensors. No other op may refer to such a function, whose type is about to change."""
+    """Returns the callee of each call on tensors. No other op may refer to it, since its type is about to change."""
     functions = {(op.parent_op, op.symbol_name): op for op in ops if op.name == "func.func" and touches_tensors(op)}
     found = {}
     for op in ops:
@@ -34,7 +34,7 @@ def callees_of(ops: Sequence[Operation]) -> dict[Operation, Operation]:
 def callees_first(
     functions: Sequence[Operation], callees: Mapping[Operation, Operation]
 ) -> tuple[list[Operation], set[Operation]]:
-    """Also gives enough functions to break each cycle. These are called before they have been looked at."""
+    """Orders callees before callers. Also returns the functions that break cycles, whose callers come first."""
     graph = {function: [callees[op] for op in function.walk() if op in callees] for function in functions}
     recursive: set[Operation] = set()
     while True:
@@ -52,7 +52,7 @@ def _argument_attribute(function: Operation, index: int, name: str) -> Attribute
 
 
 def declared_convention(function: Operation, layout: str) -> Convention:
-    """All that can be said without the body: a defined function only reads its arguments, and returns new buffers."""
+    """Returns the convention that is assumed without a body: arguments are only read, and results are new buffers."""
     signature = function_type(function)
     assert signature is not None
 
@@ -80,7 +80,7 @@ def declared_convention(function: Operation, layout: str) -> Convention:
 def analyse_function(
     analysis: Analysis, function: Operation, convention: Convention, layout: str, is_recursive: bool
 ) -> None:
-    """Refines the convention, unless callers have relied on it already."""
+    """Analyses the body and refines the convention, unless the function is recursive and callers rely on it."""
     arguments, ends = function.body.arguments, exits(function)
     positions = {}
     for index in tensor_positions(arguments):

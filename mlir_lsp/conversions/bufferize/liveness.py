@@ -8,14 +8,14 @@ from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.transforms.tensor_ops import is_structured
 
-#: At most one of their regions runs, and once.
+#: The ops that run at most one of their regions, once.
 CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if", "memref.alloca_scope", "vector.mask")
 LOOPS = ("scf.for", "affine.for")
-#: Their regions never run in two threads at once.
+#: The ops whose regions never run in two threads at once.
 SEQUENTIAL = (*CHOICES, *LOOPS, "scf.while")
 SHAPE_QUERIES = ("tensor.dim", "tensor.rank")
 VIEWS = ("tensor.cast", "tensor.extract_slice", "tensor.expand_shape", "tensor.collapse_shape")
-#: The regions of their ops have ended when the op has.
+#: The dialects whose ops return only once their regions have ended.
 _SYNCHRONOUS = ("affine", "linalg", "memref", "scf", "tensor", "vector")
 
 
@@ -30,14 +30,14 @@ class When(Enum):
 
 class Order:
     def __init__(self, root: Operation) -> None:
-        #: Rising within each block.
+        #: A sort key for each op, which rises within each block.
         self.positions = {op: (position, math.inf) for position, op in enumerate(root.walk())}
 
     def note_before(self, made: Operation, anchor: Operation) -> None:
         self.positions[made] = self.positions[anchor][0], len(self.positions)
 
     def when(self, value: Value, user: Operation, writer: Operation) -> When:
-        """Counts only what can happen before `value` is defined anew."""
+        """Returns when the user runs, as seen from the writer, up to the next time that `value` is defined."""
         writers, users = path_to(writer, value), path_to(user, value)
         if not writers or not users:
             return When.BEFORE
@@ -63,7 +63,7 @@ def _region_of(op: Operation) -> Region | None:
 
 
 def path_to(op: Operation, value: Value) -> list[Operation]:
-    """The ops around `op`, from the region that defines the value inwards, and then `op`. Empty if it is outside."""
+    """Returns the ops from the value's region inwards to `op`, inclusive. Empty if `op` is outside that region."""
     region, path = value.block and value.block.parent, []
     for outer in (op, *op.ancestors()):
         path.append(outer)
@@ -78,7 +78,7 @@ def uses(value: Value) -> Iterator[tuple[Operation, int]]:
 
 
 def is_undefined(value: Value) -> bool:
-    """Its elements have never been given values."""
+    """Whether the tensor's elements have never been given values."""
     maker = value.defining_op
     while maker and maker.name in VIEWS:
         maker = maker.operands[0].defining_op
@@ -97,14 +97,14 @@ def needs_elements(op: Operation, index: int) -> bool:
 
 
 def may_run_late(op: Operation) -> bool:
-    """Its regions may still use the values around it when it has returned, as a task or a closure does."""
+    """Whether its regions may use outer values after it has returned, as a task or a closure does."""
     if not op.regions or op.definition.dialect in _SYNCHRONOUS or op.has_trait("IsIsolatedFromAbove"):
         return False
     return op.definition.dialect != "gpu" or (op.name == "gpu.launch" and bool(op.results))
 
 
 def in_flow_order(region: Region) -> list[Block]:
-    """The blocks that can be reached, each after those that dominate it."""
+    """Returns the reachable blocks in reverse post-order, so each comes after those that dominate it."""
     finished: list[Block] = []
     seen = set(region.blocks[:1])
     stack = [(block, iter(successors(block))) for block in seen]
@@ -124,6 +124,6 @@ def successors(block: Block) -> list[Block]:
 
 
 def exits(op: Operation) -> list[Operation]:
-    """The terminators that leave its regions."""
+    """Returns the terminators that leave the op's regions."""
     ends = [block.ops[-1] for region in op.regions for block in region.blocks if block.ops]
     return [end for end in ends if not end.successors and end.name != "ub.unreachable"]

@@ -28,7 +28,7 @@ _RUNTIME_FUNCTIONS = ("printMemref", "verifyMemRef", "memrefCopy")
 
 
 class _Escapes(Exception):
-    """Something may keep or free the memref."""
+    """Raised when an op may keep or free the memref."""
 
 
 def local_views(memref: Value) -> list[Value]:
@@ -46,7 +46,7 @@ class _Follower:
         self._is_returned: dict[Value, bool] = {}
 
     def follow(self, memref: Value) -> tuple[list[Value], bool]:
-        """Its views within its function, and whether that function returns one."""
+        """Returns the memref's views within its function, and whether that function returns one."""
         views, seen, is_returned = [memref], {memref}, False
         for view in views:
             for user in view.users:
@@ -89,13 +89,13 @@ class _Follower:
         arguments = [argument for operand, argument in passed if operand is view]
         for argument in arguments:
             if argument not in self._is_returned:
-                # What a recursive call must assume meanwhile.
+                # A recursive call must assume the worst until the answer is known.
                 self._is_returned[argument] = True
                 self._is_returned[argument] = self.follow(argument)[1]
         return any(self._is_returned[argument] for argument in arguments)
 
 
 def _only_accesses(op: Operation) -> bool:
-    """With a memref of memrefs at hand, it may store a memref itself."""
+    """Whether the op only reads and writes elements. With a memref of memrefs, it may store a memref itself."""
     is_nested = any(isinstance(element_or_self(type_), AnyMemRef) for type_ in op.operand_types)
     return (op.name in _ACCESSES or is_structured(op)) and not is_nested

@@ -6,7 +6,7 @@ INFERRED, IDENTITY, DYNAMIC = LAYOUTS = ("infer-layout-map", "identity-layout-ma
 
 
 class BufferizationOptions(NamedTuple):
-    """The pass one-shot-bufferize has an option of the same name for each, and describes it."""
+    """The options of the pass one-shot-bufferize, which describes each."""
 
     bufferize_function_boundaries: bool
     function_boundary_type_conversion: str

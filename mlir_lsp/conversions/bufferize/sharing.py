@@ -21,12 +21,12 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.tensor_ops import is_structured
 
 INSERTS = ("tensor.insert_slice", "tensor.parallel_insert_slice")
-#: Their regions have no room for a copy.
+#: The ops whose regions have no room for a copy.
 _CRAMPED = ("vector.mask", "scf.forall.in_parallel")
 
 
 class Sharing:
-    """Must be told of the ops in the order in which they run."""
+    """The buffer of each tensor. It must be told of the ops in the order in which they run."""
 
     def __init__(self, rewriter: Rewriter, root: Operation, copies_always: bool) -> None:
         self.rewriter, self.order, self.copies_always = rewriter, Order(root), copies_always
@@ -59,14 +59,14 @@ class Sharing:
             allocation.has_escaped = True
 
     def shield(self, op: Operation, tensor: Value, is_written: bool = False) -> None:
-        """The op is to keep the tensor. It gets a copy if a later trip, or another thread, would write to it."""
+        """Gives an op that keeps the tensor a copy of it, if a later iteration or another thread would write to it."""
         allocations = self.buffer(tensor).kept_alive()
         if any((is_written or each.is_written) and self._outlasts(each, op) for each in allocations):
             copy = self._copy_before(op, tensor).result
             self.rewriter.replace_uses(tensor, copy, lambda user: user.is_within(op))
 
     def _outlasts(self, allocation: Allocation, op: Operation) -> bool:
-        """The op may run again on the same memory."""
+        """Whether the op may run again on the same allocation."""
         first = allocation.first
         holder = first.owner.parent_op if isinstance(first.owner, Block) else None
         is_carried = holder is not None and holder.name in (*LOOPS, "scf.forall")
@@ -88,7 +88,7 @@ class Sharing:
         return made
 
     def write(self, op: Operation, indices: Iterable[int]) -> list[Buffer]:
-        """The op overwrites these operands. Each stays in its buffer if that is safe."""
+        """Notes that the op overwrites these operands, and returns their buffers. Each is copied if it must be."""
         written: list[Buffer] = []
         for index in indices:
             buffer = self.buffer(op.operands[index])
@@ -113,20 +113,20 @@ class Sharing:
         return True
 
     def used_within(self, op: Operation) -> list[Value]:
-        """Of the tensors that have buffers so far, those that the ops in its regions use."""
+        """Returns the tensors that already have buffers and that the ops in its regions use."""
         inner = (user for user in op.walk() if user is not op and self._counts(user))
         return [value for user in inner for value in user.operands if value in self.buffers]
 
     def _counts(self, user: Operation) -> bool:
-        """It may want more of its tensors than their shapes."""
+        """Whether the user may need more of its tensors than their shapes."""
         return user.name not in SHAPE_QUERIES and user not in self.blank_copies
 
     def _is_spent(self, tensor: Value, op: Operation) -> bool:
-        """Forgetting these keeps a long chain of writes linear."""
+        """Whether all uses of the tensor run before the op. Forgetting such tensors keeps long chains linear."""
         return tensor.block is op.parent and all(self.order.when(tensor, u, op) is When.BEFORE for u in tensor.users)
 
     def _suffers(self, user: Operation, place: int, writer: Operation, index: int) -> bool:
-        """Whether the user's operand at `place` would be spoilt by a write to the writer's at `index`."""
+        """Whether the user's operand at `place` conflicts with a write to the writer's operand at `index`."""
         tensor, written = user.operands[place], self.buffers[writer.operands[index]]
         when = self.order.when(tensor, user, writer)
         if when is When.BEFORE or not self._counts(user) or not needs_elements(user, place):
@@ -139,7 +139,7 @@ class Sharing:
         return True
 
     def hand_over(self, end: Operation, indices: Iterable[int], views: bool = False) -> None:
-        """Each of these operands of a terminator gets a buffer to itself, which the receiver must free."""
+        """Gives each of these operands of a terminator a buffer of its own, which the receiver must free."""
         for index in indices:
             buffer = self.buffer(end.operands[index])
             if not ((views or buffer.is_dense) and _can_hand_over(buffer.allocations, end)):
@@ -148,7 +148,7 @@ class Sharing:
 
 
 def _is_pointwise(op: Operation, read: int, written: int) -> bool:
-    """Each element is read only on the trip that writes it."""
+    """Whether each element is read only in the iteration that writes it."""
     if not is_structured(op) or read >= indexing.input_count(op):
         return False
     maps = indexing.indexing_maps(op)

@@ -1,4 +1,4 @@
-"""bufferization.clone and bufferization.dealloc become memref ops."""
+"""Lowers bufferization.clone and bufferization.dealloc to memref ops."""
 
 from collections.abc import Sequence
 from functools import partial, reduce
@@ -34,7 +34,7 @@ def _dealloc(b: Rewriter, op: Operation) -> Sequence[Value]:
         return reduce(partial(b.binary, "arith.ori"), tests) if tests else b.constant(FALSE)
 
     def claims(address: Value, count: int) -> list[Value]:
-        """For each of the first memrefs: it is this buffer, and its condition holds."""
+        """Builds a test for each of the first `count` memrefs: it has this address, and its condition holds."""
         pairs = zip(freed[:count], conditions, strict=False)
         return [b.binary("arith.andi", b.compare("eq", address, other), holds) for other, holds in pairs]
 

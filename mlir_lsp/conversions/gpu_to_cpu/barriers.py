@@ -36,12 +36,12 @@ _STORABLE = (IntegerType, FloatType, ComplexType, VectorType, MemRefType, Unrank
 
 
 class Memory:
-    """Buffers that last as long as one launch."""
+    """The buffers that last as long as one launch."""
 
     def __init__(self, rewriter: Rewriter, launch: Operation) -> None:
         self._rewriter, self._launch = rewriter, launch
         self._buffers: list[Value] = []
-        #: They are allocated before this op.
+        #: The op before which the buffers are allocated.
         self.first_user = launch
 
     def allocate(self, type_: Type, *sizes: Value) -> Value:
@@ -73,7 +73,7 @@ class Rounds:
         rewriter.before(goes_on)
 
     def make_resumable(self, kernel: Operation, thread: Value) -> None:
-        """`kernel` is the scf.execute_region with the work of one thread."""
+        """Lets a thread stop and resume at barriers. `kernel` is the scf.execute_region with one thread's work."""
         rewriter, region = self.rewriter, kernel.regions[0]
         Patterns[Rewriter]({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)}).apply_once(
             rewriter, kernel.walk()
@@ -98,7 +98,7 @@ class Rounds:
         rewriter.create("memref.store", [rewriter.integer(state, I32), self._states, thread])
 
     def _suspend(self, barrier: Operation, number: int, kernel: Operation, thread: Value) -> Block:
-        """Gives the block that follows the barrier."""
+        """Replaces the barrier with a return to the loop over threads. Returns the block where the thread resumes."""
         rewriter, block = self.rewriter, barrier.parent
         if block is None or block.parent_op is not kernel:
             holder = barrier.parent_op.name if barrier.parent_op else ""
@@ -125,7 +125,7 @@ class Rounds:
                 rewriter.before(end).create("memref.dealloc", [buffer])
 
     def _keep(self, value: Value, kernel: Operation, thread: Value) -> None:
-        """Stores it where it is defined, and loads it in each other block that uses it."""
+        """Spills a value: stores it where it is defined, and loads it in each other block that uses it."""
         rewriter, op, home = self.rewriter, value.defining_op, value.block
         users: dict[Block | None, list[Operation]] = {}
         for user in value.users:
@@ -147,7 +147,7 @@ class Rounds:
             rewriter.replace_uses(value, loaded, set(ops).__contains__)
 
     def _dispatch(self, region: Region, resumptions: Sequence[Block], thread: Value) -> None:
-        """A new entry block, which goes to where the thread stopped."""
+        """Adds an entry block that branches to where the thread stopped."""
         rewriter = self.rewriter
         ended = rewriter.new_block(region.blocks[-1])
         entry = rewriter.new_entry_block(region)
@@ -161,7 +161,7 @@ class Rounds:
         rewriter.create("cf.switch", {"flag": state}, (), attributes, successors=[ended, *resumptions])
 
     def _reduce(self, op: Operation, thread: Value) -> Sequence[Value]:
-        """The threads take turns, so each can add its value to a shared total."""
+        """Lowers gpu.all_reduce. The threads take turns, so each can add its value to a shared total."""
         rewriter, value = self.rewriter, op.operands[0]
         total = self.memory.allocate(MemRefType(value.type, ()))
         is_first = rewriter.compare("eq", thread, rewriter.index(0))

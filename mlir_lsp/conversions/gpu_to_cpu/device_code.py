@@ -47,7 +47,7 @@ def _module_of(op: Operation) -> Operation | None:
 
 
 def _make_names_unique(rewriter: Rewriter, device: Operation, taken: dict[str, Operation]) -> list[Operation]:
-    """Gives the symbols that go to the host's module. A declaration that it has already is not among them."""
+    """Renames and returns the symbols that move to the host's module, without declarations that it already has."""
     own, names, moving = symbols_in(device), {}, []
     for name, op in own.items():
         if (
@@ -88,7 +88,7 @@ def _as_index(rewriter: Rewriter, size: Value) -> Value:
 
 
 def _copy_of_body(rewriter: Rewriter, function: Operation, terminator: str) -> Region:
-    """With the terminator in the place of each return, and no affine ops: they need the function for a scope."""
+    """Copies a function's body with `terminator` for each return. Affine ops lose their scope, so they are lowered."""
     with rewriter.insertion_guard():
         copy = rewriter.at_end(Block()).clone(function)
         lower_affine(rewriter, copy)
@@ -120,7 +120,7 @@ def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, for_kernel
 
 
 def _thread_aware_functions(module: Operation) -> dict[str, Operation]:
-    """Those that ask for the thread of their caller, or call one that does."""
+    """Returns the functions that ask for the thread of their caller, or call one that does."""
     bodies = {
         name: [op for op in function.walk() if all(outer.name != "gpu.launch" for outer in op.ancestors())]
         for name, function in symbols_in(module).items()

@@ -13,7 +13,7 @@ from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, replace_exits
 
-#: By the op that asks for them: the values for x, y and z.
+#: The values for x, y and z, by the name of the op that asks for them.
 _Coordinates = Mapping[str, Sequence[Value]]
 
 
@@ -29,7 +29,7 @@ def count_up(rewriter: Rewriter, sizes: Sequence[Value]) -> list[Value]:
 
 
 def run_launch(rewriter: Rewriter, launch: Operation) -> None:
-    """Builds its work before it, and leaves it empty."""
+    """Builds loops that do the launch's work before it, and leaves the launch empty."""
     for op in launch.walk():
         if op is not launch and op.name in ("gpu.launch", "gpu.launch_func"):
             raise PassError(f"'{op.name}' cannot run on the CPU within a kernel", op.origin)
@@ -48,7 +48,7 @@ def run_launch(rewriter: Rewriter, launch: Operation) -> None:
     if rounds:
         rounds.make_resumable(kernel, _linear(rewriter.before(kernel), thread_ids, block))
     if any(op.name == "memref.alloca" for op in kernel.walk()):
-        # Or the stack would grow with every thread. Threads that wait for each other share one scope.
+        # Without a scope the stack would grow with every thread. Threads that wait for each other share one.
         scoped = rounds.loop if rounds else kernel
         scope = rewriter.before(scoped).create("memref.alloca_scope", regions=[Region([Block()])])
         rewriter.at_end(scope.body).move(scoped)
@@ -57,7 +57,7 @@ def run_launch(rewriter: Rewriter, launch: Operation) -> None:
 
 
 def _provide_shared_memory(rewriter: Rewriter, launch: Operation, memory: barriers.Memory) -> None:
-    """Blocks take turns, so they can all use the same. A private buffer becomes one more thing on the stack."""
+    """Allocates a kernel's buffers. Blocks take turns, so they share workgroup memory. Private ones go on the stack."""
     buffers = layout.attributions(launch)
     for buffer in (*buffers["workgroup"], *buffers["private"]):
         if not isinstance(buffer.type, MemRefType) or None in buffer.type.shape:
@@ -77,7 +77,7 @@ def _provide_shared_memory(rewriter: Rewriter, launch: Operation, memory: barrie
 
 
 def _with_derived(rewriter: Rewriter, launch: Operation, found: _Coordinates) -> _Coordinates:
-    """Adds those that the kernel asks for. Without clusters, each block is a cluster of its own."""
+    """Adds the derived coordinates that the kernel asks for. Without clusters, each block is a cluster of its own."""
 
     def each(op_name: str, left: Sequence[Value], right: Sequence[Value]) -> list[Value]:
         return [rewriter.binary(op_name, *pair) for pair in zip(left, right, strict=True)]
@@ -101,7 +101,7 @@ def _with_derived(rewriter: Rewriter, launch: Operation, found: _Coordinates) ->
 
 
 def _place_body(rewriter: Rewriter, launch: Operation, coordinates: _Coordinates) -> Operation:
-    """As an scf.execute_region, which may have several blocks."""
+    """Moves the launch's body into an scf.execute_region, which may have several blocks."""
     entry, count = launch.body, layout.leading_argument_count(launch)
     for argument, (name, axis) in zip(entry.arguments, ARGUMENT_OPS[:count], strict=False):
         rewriter.replace_value(argument, coordinates[name]["xyz".index(axis)])

@@ -16,7 +16,7 @@ from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 
-#: convert-to-llvm deals with it.
+#: The one gpu op that stays, for convert-to-llvm.
 _PRINT = "gpu.printf"
 _PATTERNS = Patterns[Rewriter]()
 
@@ -34,7 +34,7 @@ def convert_gpu_to_cpu(rewriter: Rewriter, root: Operation) -> list[Operation]:
 
 @_PATTERNS.on("gpu.wait", "gpu.host_register", "gpu.host_unregister", "gpu.set_default_device")
 def _done(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
-    """A token says nothing once all is synchronous. A truth value stands for it, as it may be passed around."""
+    """Returns a stand-in for each async token. A token means nothing once all is synchronous, but may be passed on."""
     return [rewriter.constant(TRUE) for result in op.results if result.type is ASYNC_TOKEN]
 
 

@@ -26,7 +26,7 @@ Place = tuple[list[Value], dict[str, AffineMap]]
 def convert_linalg_to_loops(
     rewriter: Rewriter, root: Operation, style: "type[Loops]", aliases: Aliases | None = None
 ) -> list[Operation]:
-    """`style` is the kind of loop to build. With `aliases`, loops are reordered where that is safe and quicker."""
+    """Builds loops of the kind `style`. With `aliases`, they are reordered where that is safe and quicker."""
     math = IndexMath(rewriter, root)
 
     def lower(rewriter: Rewriter, op: Operation) -> Replacement:
@@ -88,7 +88,7 @@ class Loops:
         return self.rewriter.value(f"{self.access_dialect}.load", [operand, *place[0]], operand.type.element, place[1])
 
     def open_nest(self, bounds: Sequence[Index], iterators: Sequence[indexing.IteratorType]) -> list[Value]:
-        """Leaves the builder in the innermost loop, and gives the counters."""
+        """Builds the loops, leaves the insertion point in the innermost, and returns the counters."""
         ranges = [self.math.values([0, bound, 1]) for bound in bounds]
         return [self.open_for(operands) for operands in ranges]
 

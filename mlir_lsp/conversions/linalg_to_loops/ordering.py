@@ -7,12 +7,12 @@ from mlir_lsp.ir.affine import Dim
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import MemRefType
 
-#: Along fewer elements than this, it is quicker to keep a reduction innermost, in a register.
+#: The shortest row worth walking innermost. Below it, keeping a reduction innermost in a register is quicker.
 _SHORTEST_ROW = 8
 
 
 def loop_order(op: Operation, aliases: Aliases) -> list[int]:
-    """Outermost first. One parallel loop may move inwards, so each element is still summed in the same order."""
+    """Returns the order, outermost first. At most one parallel loop moves inwards, so sums keep their order."""
     iterators, maps = indexing.nest_of(op)
     order, output = list(range(len(iterators))), op.operands[-1]
     if indexing.input_count(op) != len(op.operands) - 1 or not isinstance(output.type, MemRefType):

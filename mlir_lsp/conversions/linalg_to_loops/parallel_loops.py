@@ -13,7 +13,7 @@ from mlir_lsp.ir.operation import Operation, Region, Value
 class ParallelLoops(Loops):
     @staticmethod
     def suits(op: Operation) -> bool:
-        """A loop may be called parallel although its trips write to one element."""
+        """Whether the parallel loops write distinct elements. An iterator's type alone does not ensure that."""
         iterators, maps = indexing.nest_of(op)
         parallel = {Dim(loop) for loop, kind in enumerate(iterators) if kind == "parallel"}
         return all(parallel <= set(map_.results) for map_ in maps[indexing.input_count(op) :])

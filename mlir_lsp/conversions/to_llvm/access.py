@@ -97,7 +97,7 @@ def _generic_atomic(b: Lowering, op: Operation) -> Value:
 
 
 def _exchange(b: Lowering, address: Value, type_: Type, width: int, update: Callable[[Value], Value]) -> Value:
-    """Tries until no one else has written in between. Gives the value that was replaced."""
+    """Builds a compare-and-swap loop, and returns the value that was replaced."""
     bits = IntegerType(width)
 
     def attempt(values: Sequence[Value]) -> list[Value]:
@@ -126,7 +126,7 @@ def _copy(b: Lowering, op: Operation) -> None:
 
 
 def _strided_copy(b: Lowering, source: Memref, target: Memref) -> None:
-    """The target gets what the source held before, so views that may overlap go through a temporary buffer."""
+    """Copies element by element. Views that may overlap go through a temporary buffer, so the old values are read."""
     element, rank = source.element, len(source.sizes)
 
     def write(read: Value, written: Value, *layout: Value) -> None:
@@ -186,7 +186,7 @@ def _copy_elements(b: Lowering, element: Type, sizes: Sequence[Value], source: _
 
 @lowers("memref.dma_start")
 def _start_transfer(b: Lowering, op: Operation) -> None:
-    """The CPU copies at once, so there is nothing to wait for."""
+    """Lowers a DMA to a plain copy, so there is nothing to wait for."""
     rest = list(op.operands)
 
     def take_place() -> tuple[Memref, Value]:

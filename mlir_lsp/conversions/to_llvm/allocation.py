@@ -1,4 +1,4 @@
-"""Where memrefs come from: the heap, the stack and globals."""
+"""Lowers the ops that make memrefs: on the heap, on the stack and as globals."""
 
 from collections.abc import Sequence
 
@@ -59,7 +59,7 @@ def _in_space(b: Lowering, pointer: Value, type_: Type) -> Value:
 
 
 def _alignment(op: Operation, element: Type) -> int:
-    """At least what LLVM assumes of a vector, which is its whole size."""
+    """Returns the op's alignment. For vectors it is at least what LLVM assumes, which is their whole size."""
     stated, natural = op.optional_attribute("alignment", IntegerAttr), 1
     if isinstance(element, VectorType):
         size = ((element.shape or (1,))[-1] * (bit_width(element.element) or 64) + 7) // 8
@@ -68,7 +68,7 @@ def _alignment(op: Operation, element: Type) -> int:
 
 
 def _on_heap(b: Lowering, op: Operation, count: Operand) -> list[Value]:
-    """The allocated and the aligned pointer."""
+    """Calls malloc, and returns the allocated and the aligned pointer."""
     type_ = _result_type(op)
     size, alignment = b.size_of(lowered_type(type_.element), count), _alignment(op, type_.element)
     slack = alignment if alignment > _MALLOC_ALIGNMENT else 0

@@ -57,7 +57,7 @@ def _direct(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequen
 
 
 def _without_minus_one(b: Lowering, divisor: Value) -> Value:
-    """The divisor for a signed remainder. LLVM's traps on the least integer and -1, and 1 leaves the same remainder."""
+    """Replaces a divisor of -1 with 1, which leaves the same remainder. srem traps on the least integer and -1."""
     number = known(divisor)
     if isinstance(number, int) and number != -1:
         return divisor
@@ -118,7 +118,7 @@ def _unsigned_ceiling(b: Lowering, op: Operation, operands: Sequence[Value], typ
 
 @lowers_rows("arith.ceildivsi", "index.ceildivs", "arith.floordivsi", "index.floordivs")
 def _signed_rounding(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> Value:
-    """sdiv rounds to zero, which is one short where it is inexact and the quotient lies on the other side."""
+    """Lowers signed ceildiv and floordiv. sdiv rounds to zero, so an inexact quotient may be one short."""
     is_ceiling = "ceil" in op.name
     quotient, is_inexact = b.compute("sdiv", *operands), b.test("ne", b.compute("srem", *operands), 0)
     is_short = b.compute("and", is_inexact, b.test("sge" if is_ceiling else "slt", b.compute("xor", *operands), 0))

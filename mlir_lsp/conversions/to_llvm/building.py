@@ -24,7 +24,7 @@ _LOOK_BACK = 24
 
 
 def known(value: Value) -> Operand:
-    """A lowered integer, as a number if it is a constant."""
+    """Returns a lowered integer as a number if it is a constant, and otherwise as it is."""
     return folded_index(value) if (op := value.defining_op) and op.name == "llvm.mlir.constant" else value
 
 
@@ -45,7 +45,7 @@ class LlvmBuilder(ConversionRewriter):
         return self.create(f"llvm.{mnemonic}", operands, types, self.spelled(mnemonic, attributes))
 
     def spelled(self, mnemonic: str, attributes: Mapping[str, Attribute | str]) -> dict[str, Attribute]:
-        """The op's attributes, where a string stands for the cases of an enum."""
+        """Converts each string among the attributes to the enum cases that it names."""
         definition = self.definition(f"llvm.{mnemonic}")
         return {
             key: enum_attribute(definition, key, value.split()) if isinstance(value, str) else value
@@ -53,7 +53,7 @@ class LlvmBuilder(ConversionRewriter):
         }
 
     def number(self, value: float, type_: Type = I64) -> Value:
-        """In every lane, for a vector."""
+        """Returns a constant, or a splat for a vector type. Each is built once per function."""
         attribute: Attribute
         if isinstance(type_, VectorType):
             attribute, name = dense.splat(type_, value), "%splat"
@@ -78,7 +78,7 @@ class LlvmBuilder(ConversionRewriter):
         return value if isinstance(value, Value) else self.number(value, type_)
 
     def compute(self, mnemonic: str, *operands: Value | float, **attributes: Attribute | str) -> Value:
-        """An op whose operands and result have one type."""
+        """Builds an op whose operands and result have one type."""
         type_ = next((value.type for value in operands if isinstance(value, Value)), I64)
         return self.llvm(mnemonic, [self.operand(value, type_) for value in operands], type_, **attributes)
 
@@ -92,12 +92,12 @@ class LlvmBuilder(ConversionRewriter):
         return self.llvm("select", [condition, self.operand(if_true, type_), self.operand(if_false, type_)], type_)
 
     def cast(self, mnemonic: str, value: Value, element: Type) -> Value:
-        """Lane by lane, for a vector."""
+        """Builds a cast of a scalar, or of each lane of a vector, unless it has that type already."""
         type_ = shaped_like(value.type, element)
         return value if type_ is value.type else self.llvm(mnemonic, [value], type_)
 
     def resize(self, value: Value, element: Type, signed: bool = True) -> Value:
-        """From an integer to an integer, or from a float to a float."""
+        """Extends or truncates an integer to an integer, or a float to a float."""
         widens = (bit_width(element) or 0) > (bit_width(element_or_self(value.type)) or 0)
         if isinstance(element, FloatType):
             return self.cast("fpext" if widens else "fptrunc", value, element)
@@ -117,7 +117,7 @@ class LlvmBuilder(ConversionRewriter):
         return self.llvm("mlir.poison", (), type_)
 
     def extract(self, aggregate: Value, *position: int) -> Value:
-        """Takes the inserted value itself, where that is in sight."""
+        """Builds an llvm.extractvalue, or returns the member itself if an op close by inserted it."""
         maker = aggregate.defining_op
         for _ in range(_LOOK_BACK if position else 0):
             if not maker or maker.name != "llvm.insertvalue":
@@ -137,7 +137,7 @@ class LlvmBuilder(ConversionRewriter):
         return self.llvm("insertvalue", operands, aggregate.type, position=DenseArrayAttr(I64, position))
 
     def aggregate(self, type_: Type, members: Mapping[tuple[int, ...], Operand]) -> Value:
-        """The member at `()` is the whole."""
+        """Builds a struct or array from its members, by position. The member at `()` is the whole."""
         if () in members:
             return self.operand(members[()])
         whole = self.poison(type_)
@@ -174,7 +174,7 @@ class LlvmBuilder(ConversionRewriter):
         )
 
     def size_of(self, element: Type, count: Operand = 1) -> Operand:
-        """In bytes."""
+        """Returns the size of `count` elements, in bytes."""
         width = bit_width(element)
         if width in (8, 16, 32, 64):
             return self.multiply(count, width // 8)
@@ -190,7 +190,7 @@ class LlvmBuilder(ConversionRewriter):
         return self.llvm("alloca", [self.operand(count)], llvm.PTR, elem_type=TypeAttr(element), **attributes)
 
     def spill(self, value: Value) -> Value:
-        """The address of a copy on the stack."""
+        """Stores the value on the stack, and returns its address."""
         slot = self.stack_slot(value.type)
         self.store(value, slot)
         return slot
@@ -224,7 +224,7 @@ class LlvmBuilder(ConversionRewriter):
         goes_on: Callable[[Sequence[Value]], Value],
         step: Callable[[Sequence[Value]], Sequence[Value]],
     ) -> Sequence[Value]:
-        """A while loop over some values. Gives what they are at its end."""
+        """Builds a while loop that carries some values, and returns what they are at its end."""
         head, tail = self.cut()
         header = self.new_block(head, [value.type for value in initial])
         body = self.new_block(header)

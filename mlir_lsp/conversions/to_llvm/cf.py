@@ -25,7 +25,7 @@ def _branch(b: Lowering, op: Operation) -> None:
 
 
 def _convert_blocks(b: Lowering, region: Region) -> None:
-    """All or none: a block's arguments can change only if every branch to it does."""
+    """Converts the arguments of all later blocks or of none: they can change only if every branch to them does."""
     later = region.blocks[1:]
     ends = [block.ops[-1] for block in region.blocks if block.ops and block.ops[-1].successors]
     try:

@@ -40,7 +40,7 @@ def _part(b: Lowering, op: Operation) -> Value:
 
 @lowers("complex.bitcast")
 def _bitcast(b: Lowering, op: Operation) -> Value:
-    """The real part is the low half."""
+    """Lowers complex.bitcast. The real part is the low half of the bits."""
     source, target, value = op.operands[0].type, op.result.type, b.converted(op.operands[0])
     if source is target:
         return value

@@ -25,7 +25,7 @@ class Memref:
         self._strides, self._offset = layout or ((), None)
 
     def word(self, index: Operand, type_: Type = I64) -> Value:
-        """Of an unranked memref's descriptor."""
+        """Loads one word of an unranked memref's descriptor."""
         return self.b.load(self.b.advance(self.b.extract(self.descriptor, 1), I64, index), type_)
 
     def _header(self, index: int, type_: Type) -> Value:
@@ -64,7 +64,7 @@ class Memref:
         return [self.b.extract(self.descriptor, 4, axis) if known is None else known for axis, known in stated]
 
     def address(self, indices: Sequence[Value] = (), flags: str = "none") -> Value:
-        """Of an element; with no indices, of the first. `flags` are a getelementptr's."""
+        """Returns the address of an element, or with no indices of the first. `flags` are for the getelementptr."""
         b, place = self.b, self.offset
         for index, stride in zip(indices, self.strides if indices else (), strict=True):
             place = b.add(place, b.multiply(index, stride))
@@ -77,7 +77,7 @@ class Memref:
 
 
 def pack(b: Lowering, type_: Type, fields: Sequence[Operand]) -> Value:
-    """From the scalars that a value of this type is passed as."""
+    """Builds a value of this type from the scalars that it is passed as."""
     return b.aggregate(lowered_type(type_), dict(zip(field_positions(type_), fields, strict=True)))
 
 

@@ -22,7 +22,7 @@ from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 
 
 def convert_to_llvm(rewriter: Rewriter, root: Operation, dialect: str | None, is_full: bool) -> list[Operation]:
-    """Given a dialect, converts only its ops and those that their patterns build."""
+    """Converts the ops within `root`. Given a dialect, converts only its ops and those that their patterns build."""
     refuse_huge_vectors(root)
     lowering = Lowering(rewriter.context)
     ops = (op for op in root.walk() if dialect in (None, op.definition.dialect))

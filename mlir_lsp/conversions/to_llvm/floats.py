@@ -84,7 +84,7 @@ def _power_of_two(b: Lowering, exponent: Value) -> Value:
 
 
 def _decode(b: Lowering, small: Value, type_: FloatType) -> Value:
-    """To an f64."""
+    """Converts the bits of a small float to an f64."""
     form, bits = FORMATS[type_.name], b.resize(small, I64, signed=False)
     magnitude = b.compute("and", bits, form.sign - 1)
     if form.mantissa:
@@ -101,7 +101,7 @@ def _decode(b: Lowering, small: Value, type_: FloatType) -> Value:
 
 
 def _encode(b: Lowering, wide: Value, type_: FloatType) -> Value:
-    """From an f64, as `ir.floats` does it for constants."""
+    """Converts an f64 to the bits of a small float, as `ir.floats` does for constants."""
     form = FORMATS[type_.name]
     size = b.compute("intr.minnum", b.compute("intr.fabs", wide), 2.0**form.sign)
     unbiased = b.compute("sub", b.compute("lshr", b.cast("bitcast", size, I64), _WIDE.mantissa), _WIDE.bias)

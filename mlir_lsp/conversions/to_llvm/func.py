@@ -66,7 +66,7 @@ def _function_attributes(b: Lowering, op: Operation) -> dict[str, Attribute]:
 def _parameter_attributes(op: Operation, signature: FunctionType) -> dict[str, Attribute]:
     found: dict[str, Attribute] = {}
     if stated := op.optional_attribute("arg_attrs", ArrayAttr):
-        # What is said of a memref is not true of each of its fields.
+        # The attributes of a memref do not hold for each of its fields.
         items = [
             DictionaryAttr(()) if isinstance(type_, _MEMREFS) else item
             for type_, item in zip(signature.inputs, stated.items, strict=True)
@@ -96,7 +96,7 @@ def _interface_type(signature: FunctionType) -> tuple[Type, list[Type], bool]:
 
 
 def _export(b: Lowering, name: str, signature: FunctionType, attributes: dict[str, Attribute]) -> None:
-    """A wrapper that C can call, with a pointer to each descriptor."""
+    """Builds a wrapper that C can call, with a pointer to each descriptor."""
     result, inputs, is_indirect = _interface_type(signature)
     entry, type_ = Block(inputs), TypeAttr(llvm.function(result, inputs))
     b.define("func", C_INTERFACE + name, Region([entry]), **attributes, function_type=type_)
@@ -129,7 +129,7 @@ def _import(b: Lowering, function: Operation, signature: FunctionType, attribute
 
 
 def _moved_descriptor(b: Lowering, unranked: Value, to_heap: bool) -> Value:
-    """An unranked descriptor lives on the stack, so it is returned in a copy on the heap, which the caller frees."""
+    """Copies an unranked descriptor. It lives on the stack, so it is returned on the heap, and the caller frees it."""
     rank, source = b.extract(unranked, 0), b.extract(unranked, 1)
     words = descriptor_words(b, rank)
     size = b.operand(b.size_of(I64, words))

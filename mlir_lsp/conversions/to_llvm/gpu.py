@@ -1,4 +1,4 @@
-"""gpu.printf, as a call to the C library."""
+"""Lowers gpu.printf to a call to the C library."""
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import is_small_float
@@ -22,7 +22,7 @@ def _print(b: Lowering, op: Operation) -> None:
 
 
 def _promoted(b: Lowering, value: Value) -> Value:
-    """As C passes it to a variadic function."""
+    """Promotes a value as C does for a variadic function."""
     type_, lowered = value.type, b.converted(value)
     if is_small_float(type_) or (isinstance(type_, IntegerType | FloatType) and type_.width > F64.width):
         raise NoMatch(f"printf cannot be passed a value of '{type_}'")

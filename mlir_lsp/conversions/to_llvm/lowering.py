@@ -16,19 +16,19 @@ from mlir_lsp.rewrite.context import RewriteContext
 from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.transforms.tensor_ops import is_implied
 
-#: A pattern that gives the values for the op's results, with their lowered types or their own; or nothing, for an op
+#: A pattern that returns the values for the op's results, with their lowered types or their own, or None for an op
 #: without results. It may build any op that has a pattern too.
 LlvmPattern = Callable[["Lowering", Operation], Value | Sequence[Value] | None]
-#: The same, for one row: it is given lowered operands and result types that are scalars or 1-D vectors.
+#: A pattern for one row: its lowered operands and result types are scalars or 1-D vectors.
 RowPattern = Callable[["Lowering", Operation, Sequence[Value], Sequence[Type]], Value | Sequence[Value]]
 
 PATTERNS = Patterns["Lowering"]()
-#: Starts the name of each function that a pattern adds to the module.
+#: The prefix of each function that a pattern adds to the module.
 HELPER_PREFIX = "__mlir_lsp_"
 
 
 def lowers(*op_names: str) -> Callable[[LlvmPattern], LlvmPattern]:
-    """Adds a pattern, which then matches only where an llvm op can stand."""
+    """A decorator that adds a pattern. The pattern matches only where an llvm op can stand."""
 
     def register(pattern: LlvmPattern) -> LlvmPattern:
         @PATTERNS.on(*op_names)
@@ -51,7 +51,7 @@ def _feeds_affine_op(op: Operation) -> bool:
 
 
 def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPattern], RowPattern]:
-    """For elementwise ops. With `small_floats`, the pattern also deals with floats that are held as integers."""
+    """Like `lowers`, for elementwise ops. With `small_floats`, the pattern also takes floats held as integers."""
 
     def register(row_pattern: RowPattern) -> RowPattern:
         @lowers(*op_names)
@@ -77,7 +77,7 @@ def refuse_small_floats(op: Operation) -> None:
 
 
 def row_positions(lowered: Type) -> Iterator[tuple[int, ...]]:
-    """Of each 1-D vector in a lowered n-D vector. Anything else is one row, at `()`."""
+    """Yields the position of each 1-D vector in a lowered n-D vector. Any other type is one row, at `()`."""
     sizes = []
     while llvm.is_array(lowered):
         sizes.append(llvm.count(lowered))
@@ -90,7 +90,7 @@ def _listed(values: Value | Sequence[Value] | None) -> Sequence[Value]:
 
 
 class Lowering(LlvmBuilder):
-    """Adds the module's symbols to what a pattern can build: functions, globals and calls."""
+    """The rewriter for llvm patterns. It adds functions, globals and calls to what `LlvmBuilder` builds."""
 
     def __init__(self, context: RewriteContext) -> None:
         super().__init__(context)
@@ -126,7 +126,7 @@ class Lowering(LlvmBuilder):
         return found if found and found.parent else None
 
     def define(self, mnemonic: str, name: str, region: Region, /, **attributes: Attribute | str) -> Operation:
-        """A function or a global, at the insertion point."""
+        """Builds a function or a global at the insertion point."""
         op = self.create(
             f"llvm.{mnemonic}", (), (), self.spelled(mnemonic, {**attributes, "sym_name": StringAttr(name)}), [region]
         )
@@ -151,12 +151,12 @@ class Lowering(LlvmBuilder):
         return self.create("llvm.call", operands, [] if result is llvm.VOID else [result], built).results
 
     def call_external(self, name: str, arguments: Sequence[Value] = (), result: Type = llvm.VOID) -> Sequence[Value]:
-        """Of the C library or the runner's, which is declared if need be."""
+        """Calls a function of the C library or of the runner, and declares it if need be."""
         type_ = self.declare_external(name, llvm.function(result, [value.type for value in arguments]))
         return self.call(name, arguments, llvm.result(type_))
 
     def declare_external(self, name: str, type_: DialectType) -> DialectType:
-        """Gives the type that it has."""
+        """Declares a function unless the module has it already, and returns its type."""
         found = self.find_symbol(name) or self._define_first("func", name, Region(), function_type=TypeAttr(type_))
         stated = found.attribute("function_type", TypeAttr).value if found.name == "llvm.func" else None
         # A result that we have no use for does no harm.

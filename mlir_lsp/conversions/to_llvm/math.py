@@ -61,7 +61,7 @@ def _clamp(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequenc
 
 
 def call_libm(b: Lowering, name: str, *operands: Value) -> Value:
-    """On scalars or 1-D vectors. `name` is that of the function on doubles."""
+    """Calls libm on scalars, or on each lane of 1-D vectors. `name` is that of the function on doubles."""
     element = element_or_self(operands[0].type)
     if (bit_width(element) or 0) > F64.width:
         raise NoMatch(f"libm has no portable {name} for '{element}'")

@@ -1,4 +1,4 @@
-"""vector.print, as calls to the runner's functions."""
+"""Lowers vector.print to calls to the runner's functions."""
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.dialects.llvm import types as llvm

@@ -25,7 +25,7 @@ UNRANKED_DESCRIPTOR = llvm.struct([I64, llvm.PTR])
 
 
 def is_small_float(type_: Type) -> bool:
-    """LLVM has no such floats, so their bits are held in an integer."""
+    """Whether it is a float of 8 bits or less. LLVM has no such floats, so their bits are held in an integer."""
     return isinstance(type_, FloatType) and type_.width <= 8
 
 
@@ -59,7 +59,7 @@ def lowered_type(type_: Type) -> Type:
 
 
 def address_space(memref: MemRefType | UnrankedMemRefType) -> int:
-    """A space that is named, not numbered, is the CPU's one memory."""
+    """Returns the memref's address space. A memory space that is named, not numbered, is the CPU's one memory."""
     return memref.space.value if isinstance(memref.space, IntegerAttr) else 0
 
 
@@ -68,7 +68,7 @@ def pointer_into(memref: MemRefType | UnrankedMemRefType) -> Type:
 
 
 def field_positions(type_: Type) -> list[tuple[int, ...]]:
-    """Where the scalars lie that a memref is passed as. Any other value is passed whole."""
+    """Returns the positions in a memref's descriptor of the scalars that it is passed as. Other values go whole."""
     if isinstance(type_, MemRefType):
         return [(0,), (1,), (2,), *((part, axis) for part in (3, 4) for axis in range(type_.rank))]
     return [(0,), (1,)] if isinstance(type_, UnrankedMemRefType) else [()]

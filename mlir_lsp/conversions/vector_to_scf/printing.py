@@ -1,4 +1,4 @@
-"""`vector.print` of a vector, as loops that print scalars and punctuation."""
+"""Lowers `vector.print` of a vector to loops that print scalars and punctuation."""
 
 from collections.abc import Callable, Sequence
 
@@ -50,7 +50,7 @@ def expand_print(shared: Shared, op: Operation) -> Sequence[Value]:
 
 
 def _widened(b: Rewriter, row: Value) -> Value:
-    """Back ends are poor at picking one lane out of a vector of odd integers."""
+    """Widens a row of odd integers, because back ends are poor at extracting one lane of those."""
     type_ = vector_type(row)
     element = type_.element
     if (

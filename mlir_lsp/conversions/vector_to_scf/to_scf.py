@@ -28,7 +28,7 @@ def needs_loops(op: Operation) -> bool:
 
 
 def is_ready_for_loops(op: Operation) -> bool:
-    """A tensor is better bufferized first, and a scalable vector given its size."""
+    """Whether to lower it now. A tensor is better bufferized first, and a scalable vector given its size."""
     return needs_loops(op) and isinstance(op.operand("base").type, MemRefType) and not is_scalable(moved_vector(op))
 
 
@@ -74,7 +74,7 @@ def _obstacle(op: Operation) -> str | None:
 
 
 class _TransferLoops:
-    """The walk's parts are the block's rows, or the base's elements where these are vectors or the block is 0-D."""
+    """Builds a transfer's loops, over the block's rows, or over elements if they are vectors or the block is 0-D."""
 
     def __init__(self, shared: Shared, ranges: IndexRanges, op: Operation) -> None:
         transfer = Transfer(op)
@@ -121,7 +121,7 @@ class _TransferLoops:
         return self.transfer.to_vector_order(b, self.walk.collect(self.transfer.block, part_at))
 
     def write(self, vector: Value) -> Sequence[Value]:
-        """A tensor is carried through the loops; with a memref, nothing is."""
+        """Builds a write. A tensor is carried through the loops; a memref need not be."""
         b = self.b
         part_at = self.walk.parts(self.transfer.to_block_order(b, vector))
 
@@ -147,7 +147,7 @@ class _TransferLoops:
         return self.walk.each([] if self.is_memref else [self.transfer.base], visit)
 
     def _moved(self, start: Sequence[Value], axes: Sequence[int], at: Position) -> tuple[list[Value], list[Value]]:
-        """The indices that lie `at` further along the first axes, and the conditions that they are within the base."""
+        """Returns the indices that lie `at` further along the axes, and the conditions that they are in bounds."""
         indices, conditions = list(start), []
         for axis, distance in zip(axes, at, strict=False):
             indices[axis] = self.math.value(self.math.add(start[axis], distance))

@@ -1,4 +1,4 @@
-"""Puts the body of a library's function in an op's place, with casts where shapes are less or more static."""
+"""Expands an op to the body of a library function, with casts where shapes are more or less static."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.rewrite.unconverted import unconverted
 
-#: On a function's argument: the name of the op's attribute that it receives, as a constant.
+#: The attribute that marks a function's argument as receiving one of the op's attributes, as a constant.
 FROM_ATTRIBUTE = "lowering.attribute"
 
 
@@ -89,7 +89,7 @@ def _fits(source: t.Type, target: t.Type) -> bool:
 
 
 def plan_expansion(op: Operation, names: Sequence[str], library: Library, retyped: Mapping[Value, t.Type]) -> Expansion:
-    """`retyped` has the values to which earlier expansions give another type."""
+    """Chooses the function that fits the op. `retyped` has the values whose types earlier expansions change."""
     refuse_lost_body(op, 0, f"expanding '{op.name}' to a function")
     if op.successors or op.has_trait("IsTerminator"):
         raise Refusal(f"'{op.name}' ends its block, which a function's body cannot do: rename it instead", op.origin)
@@ -139,7 +139,7 @@ def _fit(op: Operation, function: Operation, library: Library, retyped: Mapping[
 
 
 def _attributes_asked_for(function: Operation) -> list[str | None]:
-    """For each argument; None for one that takes an operand."""
+    """Returns the name of the attribute that each argument receives, or None for one that takes an operand."""
     listed = function.optional_attribute("arg_attrs", ArrayAttr)
     marks = (d.get(FROM_ATTRIBUTE) if isinstance(d, DictionaryAttr) else None for d in (listed.items if listed else ()))
     names = [mark.value if isinstance(mark, StringAttr) else None for mark in marks]

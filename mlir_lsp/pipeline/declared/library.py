@@ -15,7 +15,7 @@ from mlir_lsp.transforms.reachability import rename_references, symbols_used
 
 @dataclass(frozen=True)
 class Library:
-    """Its IR is shared by all who use it, and is only ever cloned."""
+    """A file of functions to expand ops to. Its IR is shared by all who use it, and is only ever cloned."""
 
     name: str = ""
     symbols: Mapping[str, Operation] = field(default_factory=dict)
@@ -23,7 +23,7 @@ class Library:
     failure: str | None = None
 
     def objection(self, name: str) -> str | None:
-        """Why no op can expand to this function."""
+        """Returns why no op can expand to this function, or None if one can."""
         function = self.symbols.get(name)
         if self.failure:
             return self.failure
@@ -37,7 +37,7 @@ class Library:
         return None
 
     def needed_by(self, function: Operation) -> list[Operation]:
-        """The symbols that its body refers to, and those that they do."""
+        """Returns the symbols that the function's body refers to, directly or through other symbols."""
         found: dict[Operation, None] = {}
         pending = list(function.body.ops)
         while pending:
@@ -50,7 +50,7 @@ class Library:
 
 
 class Importer:
-    """Copies a library's ops into a program, with their symbols. One whose name is taken gets another."""
+    """Copies a library's ops into a program, with their symbols. A symbol whose name is taken is renamed."""
 
     def __init__(self, rewriter: Rewriter) -> None:
         self._rewriter = rewriter
@@ -58,7 +58,7 @@ class Importer:
         self._names: dict[Operation, dict[str, str]] = {}
 
     def provide(self, symbols: Iterable[Operation], user: Operation) -> None:
-        """Copies in those of the symbols that the user's table lacks."""
+        """Copies in the symbols that the user's symbol table lacks."""
         table = nearest_symbol_table(user)
         names = self._names.setdefault(table, {})
         wanted = {name: symbol for symbol in symbols if (name := symbol.symbol_name or "") not in names}
@@ -79,7 +79,7 @@ class Importer:
         self.adopt(copies, user)
 
     def adopt(self, copies: Iterable[Operation], user: Operation) -> None:
-        """Their places and locations in the library mean nothing here, so they take those of `user`."""
+        """Gives the copies the location of `user`, and the names that the library's symbols have here."""
         names = self._names.get(nearest_symbol_table(user), {})
         for op in (inner for copy in copies for inner in copy.walk()):
             op.take_place_of(user)

@@ -18,7 +18,7 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.rewrite.unconverted import unconverted
 from mlir_lsp.schema.registry import Registry
 
-#: What a rule builds may call for another rule, but not without end.
+#: The most rounds of rewriting: the ops that one rule builds may match another, but not without end.
 _MOST_ROUNDS = 8
 
 
@@ -80,7 +80,7 @@ class DeclaredPass(Pass):
         plans: list[Rename | Expansion] = []
         retyped: dict[Value, Type] = {}
         expanded: dict[Operation, int] = {}
-        # Finds definitions. Whether their dialects are loaded is asked of the whole plan.
+        # This builder only finds definitions. Whether their dialects are loaded is checked for the whole plan.
         builder = Builder(RewriteContext(self.registry, self.registry.loaders, self.name))
         for op in ops:
             if op.parent is None:
@@ -106,7 +106,7 @@ class DeclaredPass(Pass):
 
 
 def _not_among(loaded: set[str], plans: Sequence[Rename | Expansion]) -> dict[str, tuple[str, Operation]]:
-    """For each other dialect: the first of its ops that is built, and for which op."""
+    """For each dialect that is not loaded, returns the first of its ops that is built, and for which op."""
     missing: dict[str, tuple[str, Operation]] = {}
     for plan in plans:
         for name in plan.builds():
@@ -121,7 +121,7 @@ def _endless(name: str, op: Operation) -> PassError:
 
 
 def run_declared(manager: PassManager, passes: Sequence[Pass]) -> Iterator[Step]:
-    """Each time, the first that has an op to lower, until none has. Yields each step once it has run."""
+    """Runs the first pass that has an op to lower, until none has. Yields each step once it has run."""
     for turn in range(_MOST_ROUNDS * len(passes) + 1):
         ops = {op.definition: op for op in manager.module.op.walk()}.values()
         found = next(((pass_, op) for pass_ in passes for op in ops if pass_.applies(op)), None)

@@ -1,4 +1,4 @@
-"""Puts an op of another name in an op's place. Operands, attributes, regions and successors move over."""
+"""Replaces an op with one of another name, which takes over its operands, attributes, regions and successors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -55,7 +55,7 @@ def plan_rename(op: Operation, target: OpDef) -> Rename:
 
 
 def attributes_of(op: Operation) -> dict[str, Attribute]:
-    """With the `<{...}>` of an op that has no definition."""
+    """Returns the op's attributes, including the `<{...}>` properties of an op that has no definition."""
     attributes = dict(op.attributes)
     properties = attributes.pop(PROPERTIES, DictionaryAttr(()))
     if not isinstance(properties, DictionaryAttr):
@@ -64,7 +64,7 @@ def attributes_of(op: Operation) -> dict[str, Attribute]:
 
 
 def refuse_lost_body(op: Operation, kept: int, doing: str) -> None:
-    """Of the regions from index `kept` on. A terminator that passes nothing on is no loss."""
+    """Raises Refusal if a region from index `kept` on holds more than a terminator without operands."""
     for index, region in enumerate(op.regions[kept:], kept):
         ops = [inner for block in region.blocks for inner in block.ops]
         if lost := [inner for inner in ops if inner.operands or inner.regions or not inner.has_trait("IsTerminator")]:
@@ -73,7 +73,7 @@ def refuse_lost_body(op: Operation, kept: int, doing: str) -> None:
 
 
 def add_terminators(op: Operation, rewriter: Rewriter) -> None:
-    """Those that the new op's syntax would imply. The ops within it must have been lowered."""
+    """Adds the implicit terminators of a new op. The ops within it must have been lowered."""
     for name in op.definition.traits.get("SingleBlockImplicitTerminator", ())[:1]:
         for block in (block for region in op.regions for block in region.blocks):
             if not block.ops or not block.ops[-1].has_trait("IsTerminator"):

@@ -6,7 +6,7 @@ A pass imports that function when it runs, so that listing the passes stays quic
 from mlir_lsp.pipeline.base import Pass
 from mlir_lsp.pipeline.passes import checks, cleanup, control_flow, gpu, linalg, llvm, loops, memref, tensors, vector
 
-#: By name, with default options. The editor offers them in this order.
+#: The passes by name, with default options. The editor offers them in this order.
 PASSES: dict[str, Pass] = {
     pass_.name: pass_
     for group in (tensors, linalg, control_flow, loops, gpu, memref, vector, checks, llvm, cleanup)

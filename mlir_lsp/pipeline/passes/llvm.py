@@ -64,7 +64,7 @@ class _LlvmConversion(Pass):
 
 
 class ConvertDialectToLlvm(_LlvmConversion):
-    """One dialect's part of convert-to-llvm. The editor does not offer it, but the whole."""
+    """One dialect's part of convert-to-llvm. The editor offers only the whole."""
 
     def __init__(self, dialect: str, anchor: Literal["any", "module"] = "any", leaves: tuple[str, ...] = ()) -> None:
         self.name = "finalize-memref-to-llvm" if dialect == "memref" else f"convert-{dialect}-to-llvm"

@@ -1,4 +1,4 @@
-"""What the GPU passes share: the meaning of a launch's arguments, and moving code and symbols about."""
+"""What the GPU passes share: the meaning of a launch's arguments, and the rewiring of a kernel's region."""
 
 from collections.abc import Container, Sequence
 from itertools import count
@@ -6,7 +6,7 @@ from itertools import count
 from mlir_lsp.ir.operation import Region, Value
 from mlir_lsp.rewrite.rewriter import Rewriter
 
-#: For each leading argument of a gpu.launch, the op that gives the same, and its dimension.
+#: For each leading argument of a gpu.launch: the op that computes the same value, and its dimension.
 ARGUMENT_OPS = [
     (f"gpu.{name}", axis)
     for name in ("block_id", "thread_id", "grid_dim", "block_dim", "cluster_id", "cluster_dim_blocks")
@@ -20,7 +20,7 @@ def free_name(wish: str, taken: Container[str | None]) -> str:
 
 
 def bind_arguments(rewriter: Rewriter, region: Region, values: Sequence[Value]) -> None:
-    """The values take the place of the entry block's first arguments."""
+    """Replaces the first arguments of the entry block with the values."""
     entry = region.blocks[0]
     for argument, value in zip(entry.arguments, values, strict=False):
         rewriter.replace_value(argument, value)
@@ -28,7 +28,7 @@ def bind_arguments(rewriter: Rewriter, region: Region, values: Sequence[Value]) 
 
 
 def replace_exits(rewriter: Rewriter, region: Region, terminator: str) -> None:
-    """Puts the terminator in the place of each op that leaves the region."""
+    """Replaces each op that leaves the region with the terminator."""
     with rewriter.insertion_guard():
         for end in [block.ops[-1] for block in region.blocks if block.ops[-1].name in _EXITS]:
             rewriter.at(end).create(terminator, end.operands)

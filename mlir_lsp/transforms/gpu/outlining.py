@@ -20,7 +20,7 @@ _GET_GLOBAL = ("memref.get_global", "llvm.mlir.addressof")
 
 
 def _host(launch: Operation) -> tuple[Operation, Operation]:
-    """The module around it, and the op of that module that it is in."""
+    """Returns the module around the launch, and the top-level op of that module that holds it."""
     inner = launch
     for op in launch.ancestors():
         if op.name in ("gpu.launch", "gpu.module"):

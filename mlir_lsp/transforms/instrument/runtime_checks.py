@@ -1,4 +1,4 @@
-"""Run-time checks stop a program just before it would do what is undefined, and says where and with what.
+"""Run-time checks, which stop a program just before undefined behaviour and report where, and with what values.
 
 A check is a call to a declared function, with the condition that must hold and the values to report. The call carries
 the message, and the executor compiles it to a branch. To check another op, add a function with `@checks`.
@@ -45,10 +45,10 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.instrument.whole_buffers import WholeBuffers
 from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 
-#: On a check's call: the message, with `{}` for each value.
+#: The attribute of a check's call that holds the message, with `{}` for each value.
 FAULT_MESSAGE = "mlir_lsp.fault"
 
-#: Computed, or known now.
+#: An i1 value, or a truth value that is known at compile time.
 Condition = Value | bool
 Check = Callable[["Checker", Operation], None]
 CHECKS: dict[str, Check] = {}
@@ -82,7 +82,7 @@ def insert_runtime_checks(rewriter: Rewriter, root: Operation) -> list[Operation
 
 
 class Checker:
-    """Folds what is known now, so a check that cannot fail costs nothing."""
+    """Builds run-time checks. It folds what is known at compile time, so a check that cannot fail costs nothing."""
 
     def __init__(self, rewriter: Rewriter, root: Operation) -> None:
         self.rewriter = rewriter
@@ -102,7 +102,7 @@ class Checker:
         return self.rewriter.compare(predicate, self.value(left), self.value(right))
 
     def is_below(self, index: Index, size: Index) -> bool:
-        """Whether it is known now that 0 <= index < size."""
+        """Whether 0 <= index < size is known at compile time."""
         first, second = self._ranges.of(index), self._ranges.of(size)
         return bool(first and second and _ALWAYS["ult"](first, second))
 
@@ -169,7 +169,7 @@ class Checker:
         ]
 
     def require(self, conditions: Sequence[Condition], *message: str | Index) -> None:
-        """The message is its parts, joined; values are filled in when the check fails."""
+        """Builds a check that all the conditions hold. Values in the message are filled in when it fails."""
         if (holds := self.all_of(conditions)) is True:
             return
         operands = [holds or self.rewriter.integer(0, I1), *(part for part in message if isinstance(part, Value))]
@@ -270,7 +270,7 @@ def _may_hold(value: Value, number: int) -> bool:
 
 
 def _lanes(b: Rewriter, holds: Value) -> list[Value]:
-    """For each row of a vector, whether all its lanes are true."""
+    """Returns a condition for each row of a vector: that all its lanes are true."""
     if not isinstance(holds.type, VectorType):
         return [holds]
     # The llvm dialect holds an n-D vector as nested arrays of rows.

@@ -23,7 +23,7 @@ _GREATEST_INDEX = 2**63 - 1
 
 @checks("memref.expand_shape", "memref.reshape", "memref.view")
 def check_claims(c: Checker, op: Operation) -> None:
-    """For any op in `CLAIMS`, on tensors or memrefs."""
+    """Checks the size claims of an op in `CLAIMS`, on tensors or memrefs."""
     evaluate = partial(_evaluate, c)
     for claim in claims_of(op):
         holds = c.compare("eq" if claim.relation == "==" else "sge", evaluate(claim.left), evaluate(claim.right))
@@ -90,7 +90,7 @@ def _product_over(c: Checker, count: Index, factor_at: Callable[[Index], Index])
 
 
 def _saturating_product(c: Checker, left: Index, right: Index) -> Index:
-    """Of two sizes. A product that wrapped around could pass for a small one."""
+    """Multiplies two sizes without wrapping around, which could make a huge product pass for a small one."""
     if isinstance(left, int) and isinstance(right, int):
         return min(left * right, _GREATEST_INDEX)
     if left == 1:
@@ -118,7 +118,7 @@ def _cast(c: Checker, op: Operation) -> None:
 
 
 def _check_layout(c: Checker, source: Value, type_: MemRefType) -> None:
-    """The source has the offset and strides that the type states, as far as any element's address depends on them."""
+    """Checks that the source has the offset and strides of the type, as far as any address depends on them."""
     assert isinstance(source.type, MemRefType)
     stated = strides_and_offset(type_)
     is_loose = type_ is any_layout_type(type_, type_.space)
@@ -167,7 +167,7 @@ def _collapse(c: Checker, op: Operation) -> None:
 
 @checks("memref.reinterpret_cast")
 def _reinterpret(c: Checker, op: Operation) -> None:
-    """The new view may leave its source, but not the buffer that the source is a view of."""
+    """Checks that the new view stays within the underlying buffer. It may leave its source."""
     check_claims(c, op)
     if (buffer := c.whole_buffers.under(op.operands[0])) is None:
         return

@@ -1,4 +1,4 @@
-"""Size checks stop a program at an op whose sizes disagree, where lowering would follow just one of them.
+"""Size checks, which stop a program at an op whose sizes disagree. Lowering would follow just one of the sizes.
 
 These are linalg ops on memrefs, and reshapes and the like on tensors.
 """
@@ -44,7 +44,7 @@ def _maps(op: Operation) -> Sequence[AffineMap]:
 
 
 def _require_same(c: Checker, op: Operation, *places: tuple[int, int]) -> None:
-    """A place is an operand's index and one of its dimensions."""
+    """Checks that two dimensions have the same size. Each place is an operand's index and one of its dimensions."""
     first, second = (size_of(c.rewriter, op.operands[operand], dim) for operand, dim in places)
     here, there = (f"dimension #{dim} of operand #{operand} is " for operand, dim in places)
     c.require([c.compare("eq", first, second)], "sizes must agree, but ", here, first, " and ", there, second)

@@ -28,7 +28,7 @@ def _is_checkable(op: Operation) -> bool:
 
 
 def _flat(c: Checker, base: Value, indices: Sequence[Index], sizes: Sequence[Index]) -> tuple[Index, Index, Condition]:
-    """An element's place in the stretch that an access may run along, its length, and whether it is in the base.
+    """Returns an element's position in its contiguous stretch, the stretch's length, and whether it is in the base.
 
     The stretch is the last dimension, and those before it whose rows follow one another without gaps.
     """
@@ -66,14 +66,14 @@ def _none_of(c: Checker, lanes: Value) -> Value:
 
 
 def _strays(c: Checker, mask: Value, start: Index, distances: Value, length: Index) -> Value:
-    """The lanes that are set and lie outside [0, length)."""
+    """Returns a mask of the active lanes that lie outside [0, length)."""
     b, type_ = c.rewriter, vector_type(mask).with_element(INDEX)
     places = b.binary("arith.addi", broadcast(b, c.value(start), type_), distances)
     return b.binary("arith.andi", mask, b.compare("uge", places, broadcast(b, c.value(length), type_)))
 
 
 def _steps(c: Checker, shape: Sequence[int], axis: int) -> Value:
-    """Each lane's index along one dimension."""
+    """Returns a vector that holds each lane's index along one dimension."""
     b = c.rewriter
     column = reshape(
         b, b.value("vector.step", (), VectorType(INDEX, (shape[axis],))), [shape[axis], *[1] * len(shape[axis + 1 :])]
@@ -142,7 +142,7 @@ def _packed(c: Checker, op: Operation) -> None:
 
 @checks(*TRANSFERS)
 def _transfer(c: Checker, op: Operation) -> None:
-    """Only the dimensions that are padded may be left."""
+    """Checks the dimensions that are not padded: only padded ones may run out of bounds."""
     if not _is_checkable(op):
         return
     transfer = Transfer(op)

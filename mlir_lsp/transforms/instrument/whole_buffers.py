@@ -8,7 +8,7 @@ from mlir_lsp.transforms.reachability import symbols_used
 
 _BUFFERS = ("memref.alloc", "memref.alloca", "memref.realloc", "memref.get_global")
 _CASTS = ("memref.cast", "memref.memory_space_cast", "memref.assume_alignment")
-#: Their results count their offsets from the same address as their sources do.
+#: The ops whose results count their offsets from the same address as their sources do.
 _VIEWS = (
     *(*_CASTS, "memref.subview", "memref.expand_shape", "memref.collapse_shape", "memref.transpose"),
     *("memref.reinterpret_cast", "memref.extract_strided_metadata"),
@@ -16,21 +16,21 @@ _VIEWS = (
 
 
 class WholeBuffers:
-    """For a program that mlir-lsp runs, which gives each argument of the entry function a buffer of its own."""
+    """Finds whole buffers. It relies on our runner giving each argument of the entry function a buffer of its own."""
 
     def __init__(self, root: Operation) -> None:
         self._root = root
         self._verdicts: dict[Value, bool] = {}
 
     def under(self, view: Value) -> Value | None:
-        """None if it cannot be told."""
+        """Returns the memref that covers the view's whole buffer, or None if that cannot be told."""
         buffer = _source(view, _VIEWS)
         if buffer not in self._verdicts:
             self._verdicts[buffer] = self._is_whole(buffer)
         return buffer if self._verdicts[buffer] else None
 
     def _is_whole(self, memref: Value) -> bool:
-        """It is a dense allocation, or an argument that is given one by every call."""
+        """Whether it is a dense allocation, or an argument to which every call passes one."""
         pending, seen = [memref], {memref}
         while pending:
             value = pending.pop()

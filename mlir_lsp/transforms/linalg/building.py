@@ -12,7 +12,7 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, RankedType, TensorType, Type
 from mlir_lsp.rewrite.builder import Builder
 
-#: From an element of each operand to those of the outputs.
+#: Builds a structured op's body: takes an element of each operand, and returns one of each output.
 Body = Callable[[Sequence[Value]], Sequence[Value]]
 
 
@@ -39,7 +39,7 @@ def added(b: Builder, left: Index, right: Index) -> Index:
 
 
 def uninitialised(b: Builder, type_: RankedType, size: Callable[[int], Index]) -> Value:
-    """A new tensor or memref. `size` is asked about the dynamic dimensions."""
+    """Builds a tensor.empty or a memref.alloc. `size` gives the size of each dynamic dimension."""
     dynamic = [as_value(b, size(dimension)) for dimension, static in enumerate(type_.shape) if static is None]
     return b.value(
         "memref.alloc" if isinstance(type_, MemRefType) else "tensor.empty", {"dynamicSizes": dynamic}, type_
@@ -58,7 +58,7 @@ def inserted(b: Builder, part: Value, whole: Value, offsets: Sequence[Index]) ->
 
 
 def nest(loops: int, *subscripts: Sequence[AffineExpr | int], reduced: Collection[int] = ()) -> Nest:
-    """Each operand has a list of subscripts, in which a number stands for that loop."""
+    """Returns the loops and maps for one list of subscripts per operand. A number stands for that loop's counter."""
     maps = [tuple(Dim(item) if isinstance(item, int) else item for item in items) for items in subscripts]
     iterators = tuple(ITERATOR_TYPES[loop in reduced] for loop in range(loops))
     return Nest(iterators, tuple(AffineMap(loops, 0, results) for results in maps))
@@ -82,7 +82,7 @@ def _structured(
 
 
 def generic(b: Builder, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest, body: Body) -> Sequence[Value]:
-    """Gives the results or, for memrefs, the outputs."""
+    """Builds a linalg.generic. Returns its results or, on memrefs, its outputs."""
     return _structured(b, "linalg.generic", inputs, outputs, loops, body)
 
 
@@ -91,7 +91,7 @@ def filled(b: Builder, scalar: Value, output: Value) -> Value:
 
 
 def tabulated(b: Builder, output: Value, element_at: Callable[[list[Value]], Value]) -> Value:
-    """Computes each element from its indices."""
+    """Builds a linalg.generic that computes each element of the output from its indices."""
     rank = ranked(output.type).rank
 
     def body(_: Sequence[Value]) -> list[Value]:

@@ -1,4 +1,4 @@
-"""linalg.pack and linalg.unpack, as a linalg.generic that fetches each element of the result."""
+"""Lowers linalg.pack and linalg.unpack to a linalg.generic that fetches each element of the result."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from mlir_lsp.transforms.vector.walking import guarded
 
 
 def _tiling(b: Rewriter, op: Operation, plain: Value) -> tuple[Sequence[int], dict[int, Value]]:
-    """The plain dimension that each outer one counts tiles of; and the tile sizes, in the order of the inner ones."""
+    """Returns the unpacked dimension that each outer dimension stands for, and the tile sizes in their inner order."""
     order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
     tiles = mixed(op.operand_group("inner_tiles"), op.attribute("static_inner_tiles", DenseArrayAttr))
     tiled = zip(op.attribute("inner_dims_pos", DenseArrayAttr).values, tiles, strict=True)

@@ -1,4 +1,4 @@
-"""linalg.softmax on memrefs, as structured ops."""
+"""Decomposes linalg.softmax on memrefs into structured ops."""
 
 import math
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from mlir_lsp.transforms.linalg.building import filled, generic, nest, size_of, 
 
 
 def decompose_softmax(b: Rewriter, op: Operation) -> list[Operation]:
-    """Gives the ops that take its place. The maximum is subtracted first, so that no exponential overflows."""
+    """Replaces the op, and returns the new ops. The maximum is subtracted first, so that no exponential overflows."""
     (source, output), axis = op.operands, op.attribute("dimension", IntegerAttr).value
     type_ = ranked(source.type)
     element, every = type_.element, range(type_.rank)

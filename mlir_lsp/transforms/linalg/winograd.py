@@ -1,4 +1,4 @@
-"""The three Winograd transforms, each as one contraction with a constant matrix on either side.
+"""Lowers each of the three Winograd transforms to one contraction, with a constant matrix on either side.
 
 The matrices are scaled as MLIR's are, so that the transformed tensors are the same, and not only the convolution.
 """
@@ -22,7 +22,7 @@ from mlir_lsp.transforms.linalg.building import filled, generic, nest
 
 
 class _Scheme(NamedTuple):
-    """Rows are separated by semicolons."""
+    """The output size and the three matrices of one scheme. Semicolons separate a matrix's rows."""
 
     outputs: int
     filter: str
@@ -54,7 +54,7 @@ _SCHEMES = (
 
 
 def _transform(b: Rewriter, op: Operation) -> Sequence[Value]:
-    """Loops 0 and 1 run over the rows of the two matrices, 2 and 3 over their columns, and the rest over the tiles."""
+    """Builds the contraction. Loops 0 and 1 run over the matrices' rows, 2 and 3 their columns, the rest the tiles."""
     (source, output), scheme = op.operands, _SCHEMES[op.attribute("fmr", IntegerAttr).value]
     element, role = ranked(output.type).element, op.name.split("_")[1]
     tile = ranked((source if role == "output" else output).type).shape[:2]

@@ -1,1 +1,1 @@
-"""Passes that reshape affine loops. Each proves first that the program will mean the same."""
+"""Transformations that reshape affine loops. Each first proves that the program will mean the same."""

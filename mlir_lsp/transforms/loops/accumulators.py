@@ -22,7 +22,7 @@ VECTOR_KINDS = {
 
 class Accumulator(NamedTuple):
     argument: Value
-    #: Combines the argument with one iteration's share. Only the terminator uses its result.
+    #: The op that combines the argument with one iteration's share. Only the terminator uses its result.
     combiner: Operation
 
     @property
@@ -35,7 +35,7 @@ class Accumulator(NamedTuple):
 
 
 def accumulators_of(action: str, loop: Operation, may_reorder: bool, permission: str) -> list[Accumulator]:
-    """One for each of its iter_args. Reordering floats changes their rounding, so it takes the option `permission`."""
+    """Returns an accumulator for each iter_arg. Reordering changes rounding, so it needs the option `permission`."""
     if not may_reorder:
         require_nothing_carried(action, loop, f"; the option '{permission}' lets a reduction be reordered")
     found, end = [], loop.body.ops[-1]

@@ -33,7 +33,7 @@ class Inputs:
         return [result.substitute(dims, symbols) for result in map_.results]
 
     def applied(self, expressions: Iterable[AffineExpr]) -> Applied:
-        """With only the operands that are used."""
+        """Returns a map of the expressions, with only the operands that they use."""
         results = list(map(flattened, expressions))
         used = {leaf for result in results for leaf in result.walk()}
         dims, symbols = (
@@ -47,7 +47,7 @@ class Inputs:
 
 
 def evaluate(rewriter: Rewriter, applied: Applied, extreme: str = "affine.max", name: str | None = None) -> Value:
-    """A map of several results gives the `extreme` of them."""
+    """Builds the value of a map. For a map of several results, that is their `extreme`."""
     map_, operands = applied
     if len(map_.results) > 1:
         return rewriter.value(extreme, operands, INDEX, {"map": map_}, name)
@@ -89,14 +89,14 @@ def change_loop(
 
 
 def create_guard(rewriter: Rewriter, tests: Applied, types: Sequence[Type] = (), with_else: bool = False) -> Operation:
-    """An affine.if on all the results being at least 0. Its blocks are empty: they lack even a terminator."""
+    """Builds an affine.if that tests that all results are at least 0. Its blocks are empty, without terminators."""
     condition = IntegerSet(tests.map.dims, tests.map.symbols, tuple((test, False) for test in tests.map.results))
     regions = [Region([Block()]), Region([Block()] if types or with_else else [])]
     return rewriter.create("affine.if", tests.operands, types, {"condition": condition}, regions)
 
 
 def correct_roles(rewriter: Rewriter, ops: Iterable[Operation]) -> None:
-    """An affine.apply may take any index as a symbol, but no longer once that is an affine loop's counter."""
+    """Turns the symbols of each affine.apply that have become counters of affine loops into dimensions."""
     Patterns({"affine.apply": _correct_roles}).apply_once(rewriter, ops)
 
 

@@ -13,15 +13,15 @@ from mlir_lsp.source.diagnostics import Note
 from mlir_lsp.transforms.loops.refusals import cannot, name_of
 
 ACTION = "vectorize {}"
-#: A vector of other widths is packed, and so lies in memory otherwise than its elements do.
+#: The element widths that can be loaded as a vector. LLVM packs other widths, so they lie differently in memory.
 _WHOLE_WIDTHS = (8, 16, 32, 64)
 
-#: How much an expression grows from lane to lane, or None if that varies; and its value, if it is a constant.
+#: A pair: how much an expression grows from lane to lane (None if that varies), and its value if it is constant.
 _Growth = tuple[int | None, int | None]
 
 
 class Lanes:
-    """Raises PassError for a body that has no vector form."""
+    """Classifies the values of a loop's body. Raises PassError if the body has no vector form."""
 
     def __init__(self, loop: Operation) -> None:
         self.loop, counter = loop, counter_of(loop)

@@ -1,4 +1,4 @@
-"""Says why a loop stays as it is, and what is lost when it goes."""
+"""The messages that say why a loop cannot be transformed, and which attributes are lost when it is."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def name_of(value: Value) -> str:
 
 
 def cannot(action: str, loop: Operation) -> str:
-    """The start of a message. `action` has `{}` for the loop."""
+    """Returns the start of a refusal. `action` has `{}` for the loop."""
     return "cannot " + action.format(f"the loop over {name_of(loop.body.arguments[0])}")
 
 

@@ -9,7 +9,7 @@ LOOP = "affine.for"
 
 
 def all_loops(root: Operation) -> list[Operation]:
-    """Each loop comes before those within it."""
+    """Returns the affine.for loops, each before those within it."""
     return [op for op in root.walk() if op.name == LOOP]
 
 
@@ -22,7 +22,7 @@ def _loops_around(loop: Operation) -> Iterator[Operation]:
 
 
 def top_level_loops(root: Operation) -> list[Operation]:
-    """The loops that stand directly in a function, as MLIR's passes take them. In a chosen op, the outermost ones."""
+    """The loops directly in a function, which MLIR's passes take. If `root` is within one, its outermost loops."""
     loops = [loop for loop in all_loops(root) if not any(op.is_within(root) for op in _loops_around(loop))]
     if any(map(is_function, root.ancestors())):
         return loops

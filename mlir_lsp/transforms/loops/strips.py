@@ -1,4 +1,4 @@
-"""Lets a loop advance several iterations at a time, for unrolling and vectorising."""
+"""Strip-mining: lets a loop advance several iterations at a time, for unrolling and vectorization."""
 
 from functools import reduce
 
@@ -10,7 +10,7 @@ from mlir_lsp.transforms.loops.building import Inputs, change_loop
 
 
 def trip_count(loop: Operation) -> int | None:
-    """Also where the bounds vary but their distance does not, as in a tile."""
+    """Returns the trip count if it is constant, even where the bounds themselves vary, as in a tile."""
     counter, model = counter_of(loop), Model()
     distances = [upper.sub(lower) for upper in model.terms(counter.upper) for lower in model.terms(counter.lower)]
     distance = constant_of(reduce(lambda left, right: left.min(right), distances).coalesce()) if distances else None
@@ -26,7 +26,7 @@ def can_split(loop: Operation, width: int) -> bool:
 
 
 def split_off_remainder(rewriter: Rewriter, loop: Operation, width: int) -> Operation | None:
-    """Leaves the loop a multiple of `width` iterations. A copy after it does the rest, if there may be any."""
+    """Cuts the loop to a multiple of `width` iterations. Returns the copy that runs the rest, if there may be any."""
     counter, trips, inputs = counter_of(loop), trip_count(loop), Inputs()
     if trips is not None and trips % width == 0:
         return None

@@ -14,7 +14,7 @@ from mlir_lsp.transforms.loops.refusals import dependence_refusal, require_nothi
 
 _ACTION = "tile {}"
 
-#: The least and the greatest value.
+#: An interval: the least and the greatest value.
 _Range = tuple[AffineExpr, AffineExpr]
 
 
@@ -28,7 +28,7 @@ def tileable_band(loop: Operation, aliases: Aliases) -> list[Operation]:
 
 
 def _band(loop: Operation) -> list[Operation]:
-    """As much of the nest as has bounds that we can put a box around."""
+    """Returns the outer loops of the perfect nest whose bounds have a rectangular bounding box."""
     band: list[Operation] = []
     for inner in perfect_nest(loop):
         counter, outer = counter_of(inner), {each.body.arguments[0] for each in band}

@@ -54,7 +54,7 @@ def _unroll_fully(rewriter: Rewriter, loop: Operation, trips: int) -> None:
 
 
 def _unroll_by(rewriter: Rewriter, loop: Operation, factor: int) -> None:
-    """Where no second loop can take the remainder, each copy asks whether its iteration exists."""
+    """Unrolls by a factor. Where no second loop can take the remainder, each copy of the body gets a guard."""
     is_guarded = not strips.can_split(loop, factor)
     rest = None if is_guarded else strips.split_off_remainder(rewriter, loop, factor)
     counter, inputs, (*body, end) = counter_of(loop), Inputs(), loop.body.ops
@@ -82,7 +82,7 @@ def _unroll_by(rewriter: Rewriter, loop: Operation, factor: int) -> None:
 def _copy_body(
     rewriter: Rewriter, block: Block, ops: Sequence[Operation], arguments: Sequence[Value], end: Operation
 ) -> list[Value]:
-    """Gives what the copy yields."""
+    """Clones the ops with these block arguments, and returns what the copy yields."""
     mapping = dict(zip(block.arguments, arguments, strict=True))
     for op in ops:
         rewriter.clone(op, mapping)

@@ -1,4 +1,4 @@
-"""Vectorization: a loop does several iterations at once, in the lanes of a vector.
+"""Vectorization: a loop runs several iterations at once, in the lanes of a vector.
 
 Only whole vectors are used, and a scalar loop does the rest. So no lane touches memory, or divides, in vain.
 """
@@ -67,7 +67,7 @@ def _widen_loop(rewriter: Rewriter, lanes: Lanes, width: int, accumulators: Sequ
 
 
 def _guard(rewriter: Rewriter, loop: Operation, width: int) -> None:
-    """The body runs if a whole vector is left, and otherwise a copy of the loop finishes the work."""
+    """Guards the body so that it runs only if a whole vector is left. Otherwise a copy of the loop finishes."""
     (*body, end), inputs = loop.body.ops, Inputs()
     rest = rewriter.at(loop).clone(loop)
     change_loop(rewriter, rest, lower=inputs.applied([inputs.dim(loop.body.arguments[0])]))
@@ -113,7 +113,7 @@ class _Widener:
         return self.rewriter.binary("arith.addi", same, self.rewriter.constant(offsets))
 
     def widen(self, op: Operation) -> None:
-        """Its results have their new types already."""
+        """Gives the op vector operands. Its results have their vector types already."""
         if op in self.lanes.axes:
             self._transfer(op)
         elif op.name == "affine.for":

@@ -14,14 +14,14 @@ _SIGNED_KINDS = ("minsi", "maxsi", "minui", "maxui")
 
 
 def arith_kind(kind: str, element: Type) -> str:
-    """A vector op's combining kind, as `passes.reductions` spells it."""
+    """Converts a vector op's combining kind to the name of its reduction in arith."""
     if kind in _SIGNED_KINDS:
         return kind.removesuffix("i")
     return kind if kind.endswith("f") else kind + ("f" if isinstance(element, FloatType) else "i")
 
 
 def signless(element: Type) -> Type:
-    """arith has no signed or unsigned types."""
+    """Drops an integer type's signedness, because arith takes only signless types."""
     return IntegerType(element.width) if isinstance(element, IntegerType) else element
 
 
@@ -34,7 +34,7 @@ def broadcast(b: Builder, value: Value, type_: VectorType) -> Value:
 
 
 def bitcast(b: Builder, vector: Value, element: Type) -> Value:
-    """To elements of the same width."""
+    """Builds a vector.bitcast to elements of the same width."""
     return _converted(b, "vector.bitcast", vector, vector_type(vector).with_element(element))
 
 
@@ -43,7 +43,7 @@ def reshape(b: Builder, vector: Value, shape: Sequence[int]) -> Value:
 
 
 def transpose(b: Builder, vector: Value, order: Sequence[int]) -> Value:
-    """Dimension n of the result is dimension `order[n]` of the vector."""
+    """Builds a vector.transpose. Dimension n of the result is dimension `order[n]` of the vector."""
     if list(order) == sorted(order):
         return vector
     source = vector_type(vector)
@@ -56,7 +56,7 @@ def inverse(order: Sequence[int]) -> list[int]:
 
 
 def part_type(vector: VectorType, depth: int) -> Type:
-    """What is left of a vector once `depth` dimensions are indexed."""
+    """Returns the type that is left of a vector once `depth` dimensions are indexed."""
     return VectorType(vector.element, vector.shape[depth:]) if depth < vector.rank else vector.element
 
 

@@ -13,7 +13,7 @@ MOST_LANES = 1 << 15
 
 
 def refuse_huge_vectors(root: Operation) -> None:
-    """Raises for the first op within `root` that takes or gives a vector that is too large to unroll."""
+    """Raises PassError for the first op within `root` that uses or defines a vector that is too large to unroll."""
     for op in root.walk():
         for value in (*op.operands, *op.results) if op.definition.dialect != "llvm" else ():
             if isinstance(value.type, VectorType) and (excess := _excess(value.type)):

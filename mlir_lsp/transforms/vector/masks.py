@@ -29,7 +29,7 @@ def is_masked(op: Operation) -> bool:
 
 
 def can_unmask(op: Operation) -> bool:
-    """A contraction has no other way to state its mask, so it keeps it down to the llvm dialect."""
+    """Whether it is a vector.mask that can be removed. A contraction keeps its mask down to the llvm dialect."""
     if op.name != MASK:
         return False
     inner = masked_op(op)
@@ -70,7 +70,7 @@ def _access(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
 
 
 def _reduction(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
-    """Lanes that are masked off hold the value that changes nothing."""
+    """Unmasks a reduction, by putting the identity of its kind in the lanes that are masked off."""
     source, kind = op.operands[0], combining_kind(op)
     type_ = vector_type(source)
     element = signless(type_.element)

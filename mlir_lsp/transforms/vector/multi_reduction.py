@@ -24,7 +24,7 @@ def lower_multi_reductions(rewriter: Rewriter, root: Operation) -> list[Operatio
 
 
 def _without_mask(b: Rewriter, op: Operation) -> Operation:
-    """The mask goes too, even if the pass was given only the op within it."""
+    """Removes the mask around the op, even if the pass was given only the op. Returns the unmasked op."""
     if not is_masked(op):
         return op
     mask = op.parent_op
@@ -36,7 +36,7 @@ def _without_mask(b: Rewriter, op: Operation) -> Operation:
 
 
 def obstacle(op: Operation) -> str | None:
-    """Why the op cannot be expanded."""
+    """Returns why the op cannot be expanded, or None if it can."""
     source = vector_type(op.operands[0])
     if is_scalable(source):
         return f"'{source}' is scalable; run fix-vscale first"

@@ -1,4 +1,4 @@
-"""A transfer as a plain block of its base, and the broadcast and transposition between that block and its vector."""
+"""A view of a vector transfer as a plain block of its base, plus a broadcast and a transposition."""
 
 from mlir_lsp.dialects.vector import transfer_maps
 from mlir_lsp.dialects.vector.memory import base_type
@@ -27,7 +27,7 @@ class Transfer:
         self.axes = [axis for axis, _ in walked]
         self.in_bounds = [promised[dimension] for _, dimension in walked]
         kept = [*(dimension for _, dimension in walked), *range(len(along), self.vector.rank)]
-        #: It has a dimension for each axis, and then those of the base's elements, if these are vectors.
+        #: The block's type: a dimension for each axis, then those of the base's elements if these are vectors.
         self.block = VectorType(self.vector.element, tuple(self.vector.shape[dimension] for dimension in kept))
         #: The vector's dimensions: the broadcast ones, then the block's.
         self._order = [*(dimension for dimension, axis in enumerate(along) if axis is None), *kept]
@@ -42,7 +42,7 @@ class Transfer:
 
     @property
     def reinterprets(self) -> bool:
-        """The vector is not made of the base's elements, but of their bits."""
+        """Whether the vector is made of the bits of the base's elements, rather than of the elements."""
         unit = VectorType(self.block.element, self.block.shape[len(self.axes) :])
         return self.base_type.element is not (unit if self.holds_vectors else self.block.element)
 
@@ -56,7 +56,7 @@ class Transfer:
         return layout is not None and layout[0][-1] == 1
 
     def to_vector_order(self, b: Builder, block: Value) -> Value:
-        """For the block, or its mask."""
+        """Broadcasts and transposes the block, or its mask, to the shape of the vector."""
         if not self.is_rearranged and self.block.rank:
             return block
         whole = VectorType(vector_type(block).element, tuple(self.vector.shape[n] for n in self._order))

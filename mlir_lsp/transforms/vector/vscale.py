@@ -61,7 +61,7 @@ def _integers(*values: int) -> ArrayAttr:
 
 @_PATTERNS.on("vector.scalable.insert", "vector.scalable.extract")
 def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
-    """The scalable ops that take or replace a part of a vector become the fixed ones."""
+    """Replaces vector.scalable.insert and vector.scalable.extract with strided slices."""
     start, inserts = op.attribute("pos", IntegerAttr).value, op.name == "vector.scalable.insert"
     part, whole = vector_type(op.operands[0] if inserts else op.result), vector_type(op.operands[-1])
     if not 0 <= start <= whole.shape[0] - part.shape[0]:

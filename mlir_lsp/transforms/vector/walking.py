@@ -13,12 +13,12 @@ from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.vector import building
 
 Position = Sequence[Index]
-#: Takes the values that are carried, and gives their next ones.
+#: The body of a loop: takes the counter and the carried values, and returns their next values.
 Step = Callable[[Index, Sequence[Value]], Sequence[Value]]
 Visit = Callable[[Position, Sequence[Value]], Sequence[Value]]
 
 _MOST_UNROLLED = 4
-#: Their bodies run one at a time, so one buffer outside them will do.
+#: The ops whose bodies run one at a time, so that one buffer outside them is enough.
 _SEQUENTIAL = ("scf.for", "scf.if", "scf.while", "scf.index_switch", "scf.execute_region", "affine.for", "affine.if")
 
 
@@ -52,23 +52,23 @@ def guarded(
 
 
 def _frame(op: Operation) -> Block | None:
-    """The entry of the function around the op, unless a parallel or unknown op is in between."""
+    """Returns the entry block of the function around the op, unless a parallel or unknown op is in between."""
     holder = next((outer for outer in op.ancestors() if outer.name not in _SEQUENTIAL), None)
     return holder.body if holder and holder.has_trait("FunctionOpInterface") else None
 
 
 class Shared(NamedTuple):
-    """What the walks of one pass have in common."""
+    """The state that all the walks of one pass share."""
 
     b: Rewriter
     math: IndexMath
     unroll: bool
-    #: For each vector that was collected in a buffer, that buffer. Reading on from it spares a copy of the whole.
+    #: The buffer that each vector was collected in. Reading from it again saves a copy of the whole vector.
     buffers: dict[Value, Value]
 
 
 class Walk:
-    """Over the leading dimensions `shape` of some vectors, in place of `op`."""
+    """A walk over the leading dimensions `shape` of some vectors, built in place of `op`."""
 
     def __init__(self, shared: Shared, op: Operation, shape: Sequence[int]) -> None:
         self.b, self.math, self.shape, self._buffers = shared.b, shared.math, tuple(shape), shared.buffers
@@ -87,7 +87,7 @@ class Walk:
         return self.loop(self.shape[len(at)], carried, lambda index, values: self.each(values, visit, [*at, index]))
 
     def parts(self, vector: Value) -> Callable[[Position], Value]:
-        """Gives the way to get the vector's part at a position."""
+        """Returns a function that builds the vector's part at a position."""
         if not self._frame:
             return lambda at: building.extract(self.b, vector, at) if at else vector
         type_, parts = vector_type(vector), self._buffers.get(vector)
@@ -113,7 +113,7 @@ class Walk:
         return VectorType(type_.element, type_.shape[len(self.shape) :])
 
     def _buffer(self, frame: Block, type_: VectorType) -> tuple[Value, Value]:
-        """One buffer, seen as parts and as a whole."""
+        """Allocates a buffer, and returns two views of it: as parts, and as one whole vector."""
         with self.b.insertion_guard():
             parts = self.b.at_start(frame).value("memref.alloca", {}, MemRefType(self._part(type_), self.shape))
         return parts, self.b.value("vector.type_cast", [parts], MemRefType(type_, ()))

@@ -1,4 +1,4 @@
-"""Products, reductions and scans."""
+"""Lowers vector products, reductions and scans."""
 
 from collections.abc import Sequence
 
@@ -82,7 +82,7 @@ def _outer_product(b: Lowering, op: Operation) -> Value:
 
 
 def _promotion(source: Type, target: Type) -> str:
-    """How a contraction brings a factor to the type of its result."""
+    """Returns the cast by which a contraction brings a factor to the type of its result."""
     is_float, widens = isinstance(source, FloatType), (bit_width(source) or 0) < (bit_width(target) or 0)
     if source is target or (widens and is_float == isinstance(target, FloatType)):
         return "fpext" if is_float else "sext"
@@ -92,7 +92,7 @@ def _promotion(source: Type, target: Type) -> str:
 
 
 def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
-    """Rounds as MLIR's default lowering does: each product by itself, and a matrix product before its accumulator."""
+    """Lowers a contraction. As in MLIR, each product is rounded, and a matrix product adds its accumulator last."""
     refuse_small_floats(op)
     element, kind = lowered_type(element_or_self(op.result.type)), combining_kind(op)
     if element_or_self(op.operands[2].type) is not element_or_self(op.result.type):
@@ -123,7 +123,7 @@ lowers_vectors("vector.contract")(contract)
 
 @lowers_vectors("vector.scan")
 def _scan(b: Lowering, op: Operation) -> list[Value]:
-    """With the scanned dimension outermost, each step combines whole rows. An inclusive scan has no initial value."""
+    """Lowers a scan a row at a time, with the scanned dimension outermost. An inclusive scan has no initial value."""
     refuse_small_floats(op)
     source, kind, along = (
         vector_type(op.operands[0]),

@@ -1,4 +1,4 @@
-"""Making masks, and masked ops."""
+"""Lowers the ops that make masks, and vector.mask."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -29,7 +29,7 @@ def _leading_block(b: Lowering, op: Operation) -> Value:
     if isinstance(last, int):
         row = constant_row(b, [lane < last for lane in range(count)], I1)
     else:
-        # Clamped, the bound fits narrow lanes, of which a machine compares more at once.
+        # Clamp the bound so that it fits narrow lanes, of which a machine compares more at once.
         clamped = b.resize(b.compute("intr.smin", b.compute("intr.smax", last, 0), count), I32)
         row = b.test("slt", constant_row(b, range(count), I32), splat(b, clamped, count))
     blank = b.number(0, VectorType(I1, (count,)))

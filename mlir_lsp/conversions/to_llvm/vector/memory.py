@@ -31,7 +31,7 @@ _PAGE_BYTES = 4096
 
 
 class _Access:
-    """Of the block that starts at some indices of the op's base. `axes` are the base's dimensions that it spans."""
+    """An access to the block that starts at some indices of the op's base. It spans the base's dimensions `axes`."""
 
     def __init__(
         self, b: Lowering, op: Operation, type_: VectorType, axes: Sequence[int], indices: str = "indices"
@@ -62,7 +62,7 @@ class _Access:
         return first if self.is_contiguous else self.scattered(constant_row(b, range(count)), first)
 
     def scattered(self, distances: Value, first: Value | None = None) -> Value:
-        """A pointer for each lane, so many steps along the last axis."""
+        """Returns a pointer for each lane, at its distance along the last axis."""
         b, first, stride = self.b, first or self._start, self._strides[-1]
         if stride != 1:
             distances = b.compute("mul", b.resize(distances, I64), splat(b, stride, self.row.shape[0]))
@@ -116,7 +116,7 @@ class _Access:
 
 
 def _last_axes(op: Operation, count: int) -> range:
-    """A memref of rank 0 is taken as a row."""
+    """Returns the last `count` dimensions of the op's base. A memref of rank 0 counts as a row."""
     base = op.operand("base").type
     assert isinstance(base, MemRefType)
     if count > max(base.rank, 1):
@@ -154,7 +154,7 @@ def _expand_or_compress(b: Lowering, op: Operation) -> Value | None:
 
 @lowers_vectors(*TRANSFERS)
 def _transfer(b: Lowering, op: Operation) -> Value | None:
-    """What lies outside the base is masked off."""
+    """Lowers a transfer. Lanes that lie outside the base are masked off."""
     transfer = Transfer(op)
     if transfer.reinterprets:
         raise NoMatch(f"'{transfer.vector}' is not made of the elements of '{transfer.base_type}'")
@@ -174,7 +174,7 @@ def _transfer(b: Lowering, op: Operation) -> Value | None:
 
 def _transfer_masks(b: Lowering, transfer: Transfer, base: Memref) -> Callable[[Position], Value | None]:
     given, count = Rows(b, transfer.mask) if transfer.mask else None, shape_of(transfer.block)[-1]
-    #: For each dimension of the block that may leave the base, which of its indices do not.
+    #: For each dimension of the block that may leave the base, a mask of the indices that stay within it.
     within: dict[int, Value] = {}
     for dimension, (axis, extent) in enumerate(zip(transfer.axes, transfer.block.shape, strict=True)):
         if transfer.in_bounds[dimension]:
@@ -206,7 +206,7 @@ def _type_cast(b: Lowering, op: Operation) -> Value:
 
 
 def _is_padded(memref: MemRefType) -> bool:
-    """Whether its scalars lie otherwise than in a plain array."""
+    """Whether its elements are vectors whose scalars do not lie as in a plain array."""
     vector = memref.element
     if not isinstance(vector, VectorType) or not vector.rank:
         return False

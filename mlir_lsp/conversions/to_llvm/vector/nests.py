@@ -39,12 +39,13 @@ class Indexed(NamedTuple):
 
 
 class Nest(NamedTuple):
-    #: Tells `step` from every other.
+    #: A name that tells this `step` from every other, for the helper function.
     name: str
     inputs: Sequence[Indexed]
     result: Type
     result_loops: Sequence[int]
-    #: From the result's elements so far, if there is a `start`, and the inputs', to the result's. On rows or scalars.
+    #: Computes the result's next elements from those so far (if there is a `start`) and the inputs', on rows or
+    #: scalars.
     step: Callable[..., Value]
     start: Value | None = None
 
@@ -76,7 +77,7 @@ def _unrolled(b: Lowering, nest: Nest) -> Value:
     taken: dict[tuple[int, tuple[int | None, ...]], Value] = {}
 
     def row(number: int, point: dict[int, int]) -> Value:
-        """The point lacks the loop that runs along the result's rows."""
+        """Returns an input's row at a point, which lacks the loop that runs along the result's rows."""
         place = tuple(map(point.get, nest.inputs[number].loops))
         if (number, place) not in taken:
             lanes = [inputs[number].lane([n if index is None else index for index in place]) for n in range(count)]
@@ -103,7 +104,7 @@ class Scratch:
         self._start = b.stack_slot(self._stored, prod(shape_of(type_)))
 
     def read(self, place: Operand, count: int | None = None) -> Value:
-        """A scalar, or a row of `count` lanes."""
+        """Loads a scalar, or a row of `count` lanes."""
         b, type_ = self.b, VectorType(self._stored, (count,)) if count else self._stored
         loaded = b.llvm("load", [b.advance(self._start, self._stored, place)], type_, alignment=self._alignment)
         return b.cast("trunc", loaded, self.element)

@@ -1,4 +1,4 @@
-"""Ops that take or give a vector's elements by position."""
+"""Lowers the ops that extract or insert a vector's elements by position."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -27,7 +27,7 @@ from mlir_lsp.rewrite.patterns import NoMatch
 
 
 def _position(b: Lowering, op: Operation, whole: VectorType) -> tuple[list[Operand], Operand | None] | None:
-    """Among the arrays, and then the lane if it goes so deep. None where the result is poison."""
+    """Splits the op's position into array indices and a lane, if it has one. None where the result is poison."""
     dynamic = [known(value) for value in b.operands(op, "dynamic_position")]
     position: list[Operand] = mixed(dynamic, op.attribute("static_position", DenseArrayAttr))
     if any(isinstance(n, int) and not POISON < n < size for n, size in zip(position, whole.shape, strict=False)):
@@ -38,7 +38,7 @@ def _position(b: Lowering, op: Operation, whole: VectorType) -> tuple[list[Opera
 def _candidates(
     b: Lowering, position: Sequence[Operand], shape: Sequence[int]
 ) -> Iterator[tuple[Position, Value | None]]:
-    """LLVM indexes arrays by constants only. So: each place that may be meant, and the condition that it is."""
+    """Yields each position that may be meant, with its condition, because LLVM indexes arrays by constants only."""
     choices = [
         [(index, None)] if isinstance(index, int) else [(n, b.test("eq", index, n)) for n in range(size)]
         for index, size in zip(position, shape, strict=False)
@@ -51,7 +51,7 @@ def _candidates(
 
 
 def _addressable(b: Lowering, value: Value, lane: Operand) -> Value:
-    """Back ends reach a computed lane through memory, and get that wrong for odd integers."""
+    """Widens odd integers if the lane is computed: back ends reach it through memory, and get that wrong for them."""
     is_odd = isinstance(lane, Value) and isinstance(element_or_self(value.type), IntegerType)
     return widened(b, value) if is_odd else value
 

@@ -22,7 +22,7 @@ _POINTER_BYTES = 8
 
 
 def lowers_vectors(*op_names: str) -> Callable[[LlvmPattern], LlvmPattern]:
-    """For patterns that need to know every size."""
+    """Like `lowers`, for patterns that need vectors of a fixed size and no mask around them."""
 
     def register(pattern: LlvmPattern) -> LlvmPattern:
         @lowers(*op_names)
@@ -41,7 +41,7 @@ def lowers_vectors(*op_names: str) -> Callable[[LlvmPattern], LlvmPattern]:
 
 
 def shape_of(type_: Type) -> tuple[int, ...]:
-    """A scalar and a 0-D vector count as one row of one lane."""
+    """Returns a vector's shape. A scalar and a 0-D vector count as one row of one lane."""
     return (type_.shape if isinstance(type_, VectorType) else ()) or (1,)
 
 
@@ -54,7 +54,7 @@ def row_type(type_: Type) -> VectorType:
 
 
 class Rows:
-    """Of a vector or a scalar that has its own type yet. Each row is taken out once, when first asked for."""
+    """The rows of an unconverted vector or scalar. Each row is extracted once, when first asked for."""
 
     def __init__(self, b: Lowering, value: Value) -> None:
         self.b, self.type, self.shape = b, value.type, shape_of(value.type)
@@ -82,7 +82,7 @@ def from_lanes(b: Lowering, type_: Type, lane_at: Callable[[Position], Lane]) ->
 
 
 def pick(b: Lowering, lanes: Sequence[Lane], type_: VectorType) -> Value:
-    """A row that has the given lanes."""
+    """Builds a row from the given lanes."""
     rows = list(dict.fromkeys(lane[0] for lane in lanes if lane))
     if not rows:
         return b.poison(type_)
@@ -124,7 +124,7 @@ def constant_row(b: Lowering, values: Sequence[int], element: Type = I64) -> Val
 
 
 def stored_element(element: Type) -> Type:
-    """LLVM packs a vector's lanes bit by bit but pads an array's elements, so odd integers are widened in memory."""
+    """Returns the element's type in memory. LLVM packs lanes bit by bit but pads arrays, so odd integers widen."""
     width = bit_width(element) or 8 * _POINTER_BYTES
     padded = max(8, 1 << (width - 1).bit_length())
     if padded != width and (not isinstance(element, IntegerType) or padded > 2 * I64.width):
@@ -137,5 +137,5 @@ def element_alignment(element: Type) -> int:
 
 
 def widened(b: Lowering, value: Value) -> Value:
-    """A scalar or a row, as memory holds it."""
+    """Extends a scalar or a row to its type in memory."""
     return b.cast("zext", value, stored_element(element_or_self(value.type)))
