@@ -19,7 +19,7 @@ SCALE = """func.func @scale(%in: memref<?xf32>, %out: memref<?xf32>, %by: f32, %
 
 def test_importing_loads_nothing_else():
     code = "import sys, mlir_lsp; print([name for name in sys.modules if name.startswith(('mlir_lsp.', 'numpy'))])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
     assert not hasattr(mlir_lsp, "nothing")
 
 

@@ -1,10 +1,9 @@
 """`opt --mlir-print-debuginfo`"""
 
 import re
-import subprocess
 
 import pytest
-from support import mlir_tool
+from support import tool_output
 
 from mlir_lsp.cli.main import main
 
@@ -44,8 +43,7 @@ def opt(tmp_path, capsys, monkeypatch):
 
 def mlir_locations(path, *flags):
     flags += ("--allow-unregistered-dialect", "--mlir-print-debuginfo", "--mlir-print-local-scope")
-    command = [mlir_tool("mlir-opt"), *flags, "--mlir-print-op-generic", path]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return tool_output("mlir-opt", [*flags, "--mlir-print-op-generic", path])
 
 
 @pytest.mark.parametrize("text", [PROGRAM, f"{PROGRAM}// -----\n{PROGRAM}"])

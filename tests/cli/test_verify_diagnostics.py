@@ -1,9 +1,7 @@
 """Each case has wording that we share with MLIR, so mlir-opt must give the same verdict."""
 
-import subprocess
-
 import pytest
-from support import mlir_tool
+from support import run_tool
 
 from mlir_lsp.cli.main import main
 
@@ -61,7 +59,7 @@ def verify(tmp_path, capsys):
         (path := tmp_path / "in.mlir").write_text(f"// RUN: mlir-opt %s -split-input-file\n{text}\n")
         flags = [flag, *others, *(["--split-input-file"] if command != "check" else [])]
         if command == "mlir-opt":
-            return subprocess.run([mlir_tool(command), *flags, path], capture_output=True).returncode, ""
+            return run_tool(command, [*flags, path]).returncode, ""
         return main([command, *flags, str(path)]), "".join(capsys.readouterr())
 
     return run

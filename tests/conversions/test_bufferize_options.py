@@ -1,10 +1,7 @@
 """With the same options, one-shot-bufferize does what MLIR's does."""
 
-import subprocess
-
 import pytest
-from support import mlir_tool, module_of
-from support.mlir_running import tool_output
+from support import mlir_rejects, module_of, tool_output
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.manager import PassManager
@@ -72,8 +69,7 @@ def in_loop(loop, dest):
     ],
 )
 def test_refuses_what_mlir_refuses(text, options, is_accepted):
-    command = [mlir_tool("mlir-opt"), f"--one-shot-bufferize={options}"]
-    assert (subprocess.run(command, input=text, capture_output=True, text=True).returncode == 0) == is_accepted
+    assert mlir_rejects(text, f"--one-shot-bufferize={options}") != is_accepted
     if is_accepted:
         assert "tensor" not in bufferized(text, options)
     else:

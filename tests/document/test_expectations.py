@@ -1,7 +1,5 @@
-import subprocess
-
 import pytest
-from support import analysed, mlir_tool
+from support import analysed, mlir_rejects, run_tool
 
 from mlir_lsp.document.expectations import as_shown
 from mlir_lsp.ide.expecting import expect
@@ -51,7 +49,7 @@ def test_the_inserted_comment_satisfies_us_and_mlir(statement):
     document = analysed(text)
     marked = apply_edits(text, [expect(document, document.diagnostics()[0])])
     assert [severity for _, severity in shown(analysed(marked))] == ["HINT"]
-    done = subprocess.run([mlir_tool("mlir-opt"), "--verify-diagnostics"], input=marked, capture_output=True, text=True)
+    done = run_tool("mlir-opt", ["--verify-diagnostics"], marked)
     assert (done.returncode, done.stderr) == (0, "")
 
 
@@ -96,8 +94,8 @@ NEXT_FUNCTION = "return }\nfunc.func @g(%a: i32) {\n"
 )
 def test_a_test_has_an_error_only_if_mlir_reaches_it(body):
     text = f"// RUN: mlir-opt %s -verify-diagnostics\nfunc.func @f(%a: i32) {{\n{body}\n"
-    done = subprocess.run([mlir_tool("mlir-opt"), "--verify-diagnostics"], input=text, capture_output=True, text=True)
-    assert any(severity == "ERROR" for _, severity in shown(analysed(text))) == bool(done.returncode)
+    is_rejected = mlir_rejects(text, "--verify-diagnostics")
+    assert any(severity == "ERROR" for _, severity in shown(analysed(text))) == is_rejected
 
 
 def test_a_dialect_may_define_a_location():

@@ -1,10 +1,9 @@
-import subprocess
 from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import analysed, mlir_tool
+from support import analysed, mlir_rejects
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.document.part import Part
@@ -43,8 +42,7 @@ def codes(text):
 )
 def test_a_file_that_asks_is_split_where_mlir_splits_it(between):
     text = SPLIT + F + between + F
-    done = subprocess.run([mlir_tool("mlir-opt"), "--split-input-file"], input=text, capture_output=True, text=True)
-    assert bool(codes(text)) == bool(done.returncode)
+    assert bool(codes(text)) == mlir_rejects(text, "--split-input-file")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """Each program says what it prints, in `//>` comments."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from support import mlir_tool, module_of
+from support import module_of
 from support.hiding import with_hidden_constants
+from support.mlir_running import printed_by_runner
 from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry
@@ -35,9 +35,6 @@ def test_runs(path):
 
 @programs
 def test_mlir_runner_prints_the_same_from_our_lowering(path):
-    runner, module = mlir_tool("mlir-runner"), module_of(path.read_text())
+    module = module_of(path.read_text())
     list(planning.lower(PassManager(module, bundled_registry())))
-    libraries = ",".join(str(runner.parent.parent / f"lib/libmlir_{kind}runner_utils.so") for kind in ("", "c_"))
-    command = [runner, "--entry-point-result=void", f"--shared-libs={libraries}"]
-    done = subprocess.run(command, input=print_module(module, bundled_registry()), capture_output=True, text=True)
-    assert lines(done.stdout) == expected(path), done.stderr
+    assert lines(printed_by_runner(print_module(module, bundled_registry()))) == expected(path)

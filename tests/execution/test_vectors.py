@@ -1,12 +1,11 @@
 """Vector ops compute what NumPy does, and what MLIR's own lowering does."""
 
-import subprocess
-
 import numpy
 import pytest
-from support import mlir_tool, module_of, steps_named
+from support import module_of, steps_named, tool_output
 from support import vector_cases as cases
 from support.hiding import with_hidden_constants
+from support.mlir_running import printed_under_mlir
 from support.running import output_of, run
 
 from mlir_lsp.dialects import bundled_registry
@@ -36,16 +35,7 @@ def after(text, *names, **options):
 def mlir_output(text):
     flags = """--one-shot-bufferize --convert-vector-to-scf --lower-affine --convert-scf-to-cf --convert-vector-to-llvm
         --convert-to-llvm --reconcile-unrealized-casts"""
-    runner = mlir_tool("mlir-runner")
-    library = runner.parent.parent / "lib" / "libmlir_c_runner_utils.so"
-    for command in (
-        [mlir_tool("mlir-opt"), *flags.split()],
-        [runner, "--entry-point-result=void", f"--shared-libs={library}"],
-    ):
-        done = subprocess.run(command, input=text, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        text = done.stdout
-    return text
+    return printed_under_mlir(text, flags.split())
 
 
 @pytest.mark.parametrize(
@@ -92,8 +82,8 @@ def test_a_scan_means_what_it_does_to_mlir():
         transform.apply_patterns to %f { transform.apply_patterns.vector.lower_scan } : !transform.any_op
         transform.yield
       }}"""
-    command = [mlir_tool("mlir-opt"), "--transform-interpreter", "--test-transform-dialect-erase-schedule"]
-    p.check(mlir_output(subprocess.run(command, input=p.text + script, capture_output=True, text=True).stdout))
+    flags = ["--transform-interpreter", "--test-transform-dialect-erase-schedule"]
+    p.check(mlir_output(tool_output("mlir-opt", flags, p.text + script)))
 
 
 def test_a_row_longer_than_a_page_is_read_from_a_global():

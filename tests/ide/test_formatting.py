@@ -104,7 +104,7 @@ def test_mlir_reads_the_same_and_twice_is_once():
     results = [formatted(text) for text in texts]
     assert results == [formatted(text) for text in results]
     read = mlir_reads(texts)
-    assert read[0] and read == mlir_reads(results)
+    assert all(read) and read == mlir_reads(results)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
 """Each op's snippet, filled in, is that op's syntax."""
 
 import re
-import subprocess
 from itertools import islice, product
 
 import pytest
-from support import analysed, mlir_tool
+from support import analysed, run_tool
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ide import written_forms
@@ -105,9 +104,9 @@ def test_mlir_finds_no_fault_with_their_syntax():
     texts = written_out()
     flags = ["--split-input-file", "--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=false"]
     source = "\n// -----\n".join(ALIASES + text for text in texts)
-    done = subprocess.run([mlir_tool("mlir-opt"), *flags], input=source, capture_output=True, text=True)
+    done = run_tool("mlir-opt", flags, source)
     errors = re.findall(r"error: (.*\n.*)", done.stderr)
-    assert done.returncode == 1
+    assert done.stdout.count("// -----") == len(texts) - 1 and errors
     assert [error for error in errors if not re.match("use of undeclared SSA|reference to an undefined", error)] == []
 
 

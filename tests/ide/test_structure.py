@@ -153,7 +153,6 @@ def test_in_a_large_module_a_change_of_meaning_is_refused_when_it_is_chosen():
   return
 }
 """
-    pytest.importorskip("islpy")
     refused = next(each for each in lowerings_at(*at_cursor(text)) if each.pass_name == "affine-parallelize")
     document, _ = at_cursor(text + f"// {'.' * 200_000}")
     with pytest.raises(PassError) as caught:

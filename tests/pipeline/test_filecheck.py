@@ -40,6 +40,6 @@ def test_output(path, fails, command, with_errors, checks, capsys):
 
 @pytest.mark.parametrize(("path", "fails", "command", "with_errors", "checks"), [r for r in RUNS if not r.values[1]])
 def test_mlir_accepts_the_output(path, fails, command, with_errors, checks, capsys):
-    main(words(command, path))
+    assert main(words(command, path)) == 0
     out = capsys.readouterr().out
     assert out and all(mlir_reads(out.split("// -----\n")))

@@ -1,10 +1,9 @@
 """With the same options, a loop pass takes the same loops as mlir-opt's, and makes as many copies."""
 
 import re
-import subprocess
 
 import pytest
-from support import mlir_tool
+from support import tool_output
 
 from mlir_lsp.cli.main import main
 
@@ -44,6 +43,6 @@ def outline(text):
 def test_the_same_loops_are_left(step, tmp_path, capsys):
     (path := tmp_path / "loops.mlir").write_text(TEXT)
     arguments = [str(path), f"--pass-pipeline=builtin.module(func.func({step}))"]
-    expected = subprocess.run([mlir_tool("mlir-opt"), *arguments], capture_output=True, text=True, check=True).stdout
+    expected = tool_output("mlir-opt", arguments)
     assert main(["opt", *arguments]) == 0
     assert outline(capsys.readouterr().out) == outline(expected)

@@ -1,7 +1,5 @@
-import subprocess
-
 import pytest
-from support import mlir_tool
+from support import mlir_rejects
 from support.own_dialects import codes, codes_in_editor, findings, write
 
 PAIRS = """\
@@ -51,10 +49,8 @@ def test_irdl_defines_a_dialect(folder, name):
 
 def test_mlir_agrees(folder):
     write(folder, {"pairs.irdl": PAIRS})
-    command = [mlir_tool("mlir-opt"), f"--irdl-file={folder}/pairs.irdl"]
     for body, expected in CASES.items():
-        done = subprocess.run(command, input=program(body), capture_output=True, text=True)
-        assert bool(done.returncode) == bool(expected), (body, done.stderr)
+        assert mlir_rejects(program(body), f"--irdl-file={folder}/pairs.irdl") == bool(expected), body
 
 
 def test_broken_irdl_is_reported_and_the_last_good_stays_in_the_editor(folder):

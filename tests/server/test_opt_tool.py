@@ -148,7 +148,9 @@ def test_copied_commands_give_what_was_shown(client, folder, is_saved):
         *(command(client, "lowerTo", uri=uri, line=6, passes=[name])["result"] for name in ("sccp", "canonicalize")),
     ]
     for result in results:
-        pasted = subprocess.run(["sh", "-c", result["command"]], input="", capture_output=True, text=True).stdout
+        pasted = subprocess.run(
+            ["sh", "-c", result["command"]], input="", capture_output=True, text=True, check=True
+        ).stdout
         assert "constant 4 : i32\n" in pasted and "@first" not in pasted
         assert result["command"].startswith("sed " if is_saved else "printf ")
     assert all(f"| {shlex.quote(str(tool))} " in result["command"] for result in results)

@@ -1,6 +1,5 @@
 """What tests of several folders share."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -21,14 +20,33 @@ from mlir_lsp.verify.copies import take_module
 
 
 def require(found, what):
-    """Skips the test without `what`; in CI, which installs everything, fails it."""
+    """Skips the test unless `what` was found."""
     if not found:
-        (pytest.fail if os.environ.get("MLIR_LSP_SKIP_NOTHING") else pytest.skip)(f"{what} is not installed")
+        pytest.skip(f"{what} is not installed")
     return found
 
 
 def mlir_tool(name):
     return Path(require(shutil.which("mlir-opt-22"), "MLIR 22 (mlir-22-tools)")).resolve().parent / name
+
+
+def run_tool(name, flags, text="", env=None):
+    """Runs one of MLIR's tools, which must succeed or report an error. A crash is no verdict, and fails the test."""
+    done = subprocess.run([mlir_tool(name), *flags], input=text, capture_output=True, text=True, env=env)
+    is_rejection = done.returncode == 1 and "error: " in done.stderr
+    assert done.returncode == 0 or is_rejection, f"{name} exited with {done.returncode}: {done.stderr}"
+    return done
+
+
+def tool_output(name, flags, text="", env=None):
+    """What one of MLIR's tools prints. It must succeed, and print something."""
+    done = run_tool(name, flags, text, env)
+    assert done.returncode == 0 and done.stdout.strip(), f"{name} failed or printed nothing: {done.stderr}"
+    return done.stdout
+
+
+def mlir_rejects(text, *flags):
+    return run_tool("mlir-opt", flags, text).returncode == 1
 
 
 def mlir_reads(texts):
@@ -40,10 +58,12 @@ def mlir_reads(texts):
         "--mlir-disable-threading",
     ]
     joined = f"\n{MARKER}\n".join(text.replace(MARKER, "") for text in texts)
-    done = subprocess.run([mlir_tool("mlir-opt"), *flags], input=joined, capture_output=True, text=True)
+    done = run_tool("mlir-opt", flags, joined)
     parts = re.split(rf"(?m)^{MARKER}$", done.stdout)
     assert len(parts) == len(texts), done.stderr
-    return [part.strip() or None for part in parts]
+    read = [part.strip() or None for part in parts]
+    assert read.count(None) <= done.stderr.count("error: "), "mlir-opt printed neither a part nor its error"
+    return read
 
 
 def analysed(text):

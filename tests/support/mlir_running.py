@@ -1,17 +1,13 @@
 """Lowers and runs programs with MLIR's own tools."""
 
-import subprocess
-
-from support import mlir_tool
+from support import mlir_tool, tool_output
 
 
-def tool_output(name, flags, text, env=None):
-    done = subprocess.run([mlir_tool(name), *flags], input=text, capture_output=True, text=True, env=env)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+def printed_by_runner(lowered, env=None):
+    folder = mlir_tool("mlir-runner").parent.parent / "lib"
+    libraries = f"{folder}/libmlir_runner_utils.so,{folder}/libmlir_c_runner_utils.so"
+    return tool_output("mlir-runner", ["--entry-point-result=void", f"--shared-libs={libraries}"], lowered, env)
 
 
 def printed_under_mlir(text, lowering_flags, env=None):
-    library = mlir_tool("mlir-runner").parent.parent / "lib" / "libmlir_c_runner_utils.so"
-    lowered = tool_output("mlir-opt", lowering_flags, text, env)
-    return tool_output("mlir-runner", ["--entry-point-result=void", f"--shared-libs={library}"], lowered, env)
+    return printed_by_runner(tool_output("mlir-opt", lowering_flags, text, env), env)

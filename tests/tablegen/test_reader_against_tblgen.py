@@ -8,13 +8,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import require
 
 from mlir_lsp.tablegen.reader import Reader
 from mlir_lsp.tablegen.records import Dag, Record
 
 TBLGEN = shutil.which("llvm-tblgen-22")
 INCLUDE = Path(TBLGEN or ".").resolve().parent.parent / "include"
-DIALECTS = ["Dialect/Arith/IR/ArithOps.td", "Dialect/SCF/IR/SCFOps.td", "Dialect/GPU/IR/GPUOps.td"]
+SELF_CONTAINED = ["Dialect/Arith/IR/ArithOps.td", "Dialect/SCF/IR/SCFOps.td", "Dialect/GPU/IR/GPUOps.td"]
+DIALECTS = SELF_CONTAINED
 if TBLGEN and os.environ.get("TABLEGEN_COMPARE_ALL"):
     DIALECTS = sorted(str(path.relative_to(INCLUDE / "mlir")) for path in (INCLUDE / "mlir").rglob("*.td"))
 
@@ -82,11 +84,11 @@ def reader():
 @pytest.mark.parametrize("name", DIALECTS)
 def test_installed_dialect(name, reader):
     path = INCLUDE / "mlir" / name
-    if not path.exists():
-        pytest.skip("MLIR's headers are not installed")
+    require(path.exists(), "MLIR's .td files (libmlir-22-dev)")
     result = run_tblgen(path)
-    if result.returncode:
+    if result.returncode == 1 and name not in SELF_CONTAINED:
         pytest.skip("llvm-tblgen cannot read this file by itself")
+    assert result.returncode == 0, result.stderr.decode()
     assert_same(reader.read(path), result.stdout)
 
 

@@ -6,9 +6,9 @@ MLIR_LSP_PROGRAMS=300 makes it a long search, with other programs each time.
 import os
 
 from hypothesis import Phase, event, given, settings
-from support import module_of, rewriter_for
+from support import module_of, rewriter_for, tool_output
 from support.affine_programs import kernels, program
-from support.mlir_running import printed_under_mlir, tool_output
+from support.mlir_running import printed_under_mlir
 from support.running import output_of
 
 from mlir_lsp.dialects import bundled_registry

@@ -1,9 +1,7 @@
 """Every named op's loops, maps and body, compared with MLIR's."""
 
-import subprocess
-
 import pytest
-from support import analysed, errors, mlir_reads, mlir_tool, module_of, reprinted
+from support import analysed, errors, mlir_reads, module_of, reprinted, tool_output
 
 from mlir_lsp.dialects import bundled_registry, catalogue
 from mlir_lsp.dialects.linalg import indexing
@@ -65,8 +63,7 @@ def test_loops_and_maps_are_those_of_the_generalized_op():
         text = function(head, [f"memref<{shape}xf32>" for shape in shapes], 1)
         texts.append(text.replace(")\n", ") dimensions = [0]\n"))
     text = "".join(text.replace("@f", f"@f{n}") for n, text in enumerate(texts))
-    command = [mlir_tool("mlir-opt"), "--linalg-generalize-named-ops"]
-    generalized = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+    generalized = tool_output("mlir-opt", ["--linalg-generalize-named-ops"], text)
     for ours, theirs in zip(structured_ops(text), structured_ops(generalized), strict=True):
         assert theirs.name == "linalg.generic"
         assert indexing.indexing_maps(ours) == indexing.indexing_maps(theirs), ours.name

@@ -1,12 +1,11 @@
 """Builtin types and attributes. In a bad case, «» marks what the error must point at."""
 
 import re
-import shutil
-import subprocess
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import run_tool
 
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import ParseError
@@ -14,7 +13,6 @@ from mlir_lsp.syntax.literals.parser import parse_attribute
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 
 REGISTRY = Registry({})
-MLIR_OPT = shutil.which("mlir-opt-22")
 
 CANONICAL = r"""
 si7
@@ -179,13 +177,12 @@ def read_by_mlir(texts):
     """How MLIR prints each attribute; None where it rejects it."""
     source = "\n// -----\n".join(f'"a.b"() {{v = {text}}} : () -> ()' for text in texts)
     flags = ["--allow-unregistered-dialect", "--split-input-file", "--mlir-print-local-scope"]
-    output = subprocess.run([MLIR_OPT, *flags], input=source, capture_output=True, text=True).stdout
+    output = run_tool("mlir-opt", flags, source).stdout
     found = [re.search(r"\{v = (.*)\} :", part) for part in output.split("// -----")]
     assert len(found) == len(texts)
     return [match and match[1] for match in found]
 
 
-@pytest.mark.skipif(not MLIR_OPT, reason="needs mlir-opt-22")
 def test_mlir_agrees():
     good = CANONICAL + [text for text, _ in RESPELLED]
     expected = read_by_mlir(good)

@@ -1,9 +1,7 @@
 """Types and attributes of MLIR's own dialects, read through the catalogue."""
 
-import shutil
-import subprocess
-
 import pytest
+from support import tool_output
 
 from mlir_lsp.dialects.catalogue import loaders
 from mlir_lsp.ir.attributes import DialectAttr, TypeAttr
@@ -13,7 +11,6 @@ from mlir_lsp.syntax.literals.parser import parse_attribute
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 
 REGISTRY = Registry(loaders())
-MLIR_OPT = shutil.which("mlir-opt-22")
 
 CANONICAL = [
     "#arith.fastmath<fast>",
@@ -39,9 +36,7 @@ def test_read_and_written_back(text):
     assert LiteralPrinter(REGISTRY).attribute(parsed) == text
 
 
-@pytest.mark.skipif(not MLIR_OPT, reason="needs mlir-opt-22")
 def test_mlir_spells_them_the_same():
     listed = f"[{', '.join(CANONICAL)}]"
-    command = [MLIR_OPT, "--allow-unregistered-dialect", "--mlir-print-local-scope"]
-    result = subprocess.run(command, input=f'"a.b"() {{v = {listed}}} : () -> ()', capture_output=True, text=True)
-    assert listed in result.stdout, result.stderr
+    flags = ["--allow-unregistered-dialect", "--mlir-print-local-scope"]
+    assert listed in tool_output("mlir-opt", flags, f'"a.b"() {{v = {listed}}} : () -> ()')
