@@ -43,4 +43,6 @@ def read_irdl(path: str) -> Unit:
     if findings:
         return Unit(findings=findings, is_broken=True, last_good=[])
     names = dict.fromkeys(op.symbol_name or "" for part in parts for op in dialect_ops(part))
-    return Unit(pieces=[Piece(name=name, home=path, irdl=text) for name in names if name != "builtin"])
+    # Other tests may use the name of a test's dialect for unregistered ops of their own.
+    is_open = "RUN:" in text
+    return Unit(pieces=[Piece(name=name, home=path, irdl=text, is_open=is_open) for name in names if name != "builtin"])

@@ -71,3 +71,9 @@ def test_irdl_is_split_at_markers_unless_it_is_one_module(folder):
         assert codes(folder, program('"pairs.many"() : () -> ()')) == ["missing-attribute"]
     write(folder, {"pairs.irdl": f"{PAIRS}// -----\n{PAIRS.replace('item: %2', 'item: %nine')}"})
     assert findings(folder) == [("pairs.irdl", 27, "undefined-value")]
+
+
+def test_the_dialect_of_a_test_does_not_forbid_other_ops(folder):
+    write(folder, {"pairs.irdl.mlir": f"// RUN: mlir-opt %s\n{PAIRS}"})
+    assert codes(folder, program('"pairs.last"() : () -> ()')) == ["unknown-extension"]
+    assert codes(folder, program('"pairs.many"() : () -> ()')) == ["missing-attribute"]
