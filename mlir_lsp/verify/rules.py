@@ -13,7 +13,6 @@ fits its definition, and whose blocks end in terminators that fit theirs.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from inspect import isgeneratorfunction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from mlir_lsp.ir.operation import Operation
@@ -28,8 +27,7 @@ if TYPE_CHECKING:
 Finding = str | Problem | list[Problem] | None
 Findings = Iterable[Finding]
 Guard = Callable[[Operation], bool]
-# The arith rules still return their one finding.
-Rule = TypeVar("Rule", bound=Callable[[Operation], Findings | Finding])
+Rule = TypeVar("Rule", bound=Callable[[Operation], Findings])
 ContextRule = TypeVar("ContextRule", bound=Callable[[Operation, "Context"], Findings])
 Found = TypeVar("Found")
 
@@ -52,8 +50,7 @@ def _registrar(
     table: dict[str, list[Entry]], names: Iterable[str], code: str, when: Guard | None
 ) -> Callable[[Any], Any]:
     def register(check: Callable[..., Any]) -> Callable[..., Any]:
-        run = check if isgeneratorfunction(check) else lambda op: [check(op)]
-        entry = Entry((lambda op, *context: run(op, *context) if when(op) else ()) if when else run, code)
+        entry = Entry((lambda op, *context: check(op, *context) if when(op) else ()) if when else check, code)
         for name in names:
             table.setdefault(name, []).append(entry)
         return check

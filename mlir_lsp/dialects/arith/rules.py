@@ -22,7 +22,7 @@ from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
-from mlir_lsp.verify.rules import Finding, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule
 from mlir_lsp.verify.traits import compatible_shapes, is_foreign
 
 _WIDENING = ("arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
@@ -52,33 +52,32 @@ def _print_select(p: Printer, op: Operation) -> None:
 
 
 @rule("arith.select")
-def _condition_fits(op: Operation) -> Finding:
+def _condition_fits(op: Operation) -> Findings:
     condition, result = op.operands[0].type, op.result.type
     if condition is I1 or is_foreign(condition) or is_foreign(result):
-        return None
+        return
     if not isinstance(result, VectorType | TensorType | UnrankedTensorType):
         message = f"expected condition to be a signless i1, but got '{condition}'"
     elif not may_be_equal(condition, wanted := result.with_element(I1)):
         message = f"expected condition type to have the same shape as the result type: '{wanted}', not '{condition}'"
     else:
-        return None
-    return problem(op, message, At("operand", 0), "type-relation")
+        return
+    yield problem(op, message, At("operand", 0), "type-relation")
 
 
 @rule("arith.constant")
-def _constant(op: Operation) -> Finding:
+def _constant(op: Operation) -> Findings:
     value, type_ = op.attributes["value"], op.result.type
     if isinstance(type_, IntegerType) and type_.signedness:
         message = f"integer return type must be signless: write 'i{type_.width}', not '{type_}'"
-        return problem(op, message, At("type", type_), "result-type", wanted=(IntegerType(type_.width),))
+        yield problem(op, message, At("type", type_), "result-type", wanted=(IntegerType(type_.width),))
     # Of the attributes that dialects define, only a project's own may hold elements.
     if isinstance(value, a.StringAttr) or bundled_registry().attribute(dialect_name(value) or ""):
         message = "value must be an integer, float, or elements attribute"
-        return problem(op, message, At("attribute", "value"), "attribute-constraint")
+        yield problem(op, message, At("attribute", "value"), "attribute-constraint")
     if isinstance(type_, VectorType) and type_.scalable and _is_no_splat(value):
         message = "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
-        return problem(op, message, At("attribute", "value"), "attribute-constraint")
-    return None
+        yield problem(op, message, At("attribute", "value"), "attribute-constraint")
 
 
 def _is_no_splat(value: a.Attribute) -> bool:
@@ -88,15 +87,13 @@ def _is_no_splat(value: a.Attribute) -> bool:
 
 
 @rule("arith.bitcast", *_WIDENING, *_NARROWING, *_INDEX_CASTS, *_CONVERSIONS)
-def _cast(op: Operation) -> Finding:
+def _cast(op: Operation) -> Findings:
     source, target = op.operands[0].type, op.result.type
     if is_foreign(element_or_self(source)) or is_foreign(element_or_self(target)):
-        return None
-    reason = _container_misfit(source, target) or _element_misfit(op.name, source, target)
-    if reason is None:
-        return None
-    message = f"operand type '{source}' and result type '{target}' are cast incompatible: {reason}"
-    return problem(op, message, At("type", target), "type-relation")
+        return
+    if reason := _container_misfit(source, target) or _element_misfit(op.name, source, target):
+        message = f"operand type '{source}' and result type '{target}' are cast incompatible: {reason}"
+        yield problem(op, message, At("type", target), "type-relation")
 
 
 def _container_misfit(source: Type, target: Type) -> str | None:
