@@ -1,6 +1,6 @@
 """Raising: loops and accesses become affine where their indices allow."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from mlir_lsp.analysis.loops import Applied, Counter
 from mlir_lsp.dialects.affine.validity import Validity
@@ -25,10 +25,12 @@ _EXTREMES = {"arith.maxsi": "max", "arith.minsi": "min", "affine.max": "max", "a
 _MOST_TERMS = 64
 
 
-def check_raising(root: Operation, names: Collection[str]) -> None:
-    """Raises PassError unless `root` can be raised or, if it is none of the named ops, one within it can."""
-    errors, validity = [], Validity()
-    for op in [root] if root.name in names else (op for op in root.walk() if op.name in names):
+def check_raising(roots: Sequence[Operation], names: Collection[str]) -> None:
+    """Raises PassError if none of the named ops can be raised. They are the roots, or else the ops within these."""
+    errors = []
+    validity = Validity()
+    within = (op for root in roots for op in root.walk() if op.name in names)
+    for op in roots if roots[0].name in names else within:
         try:
             (_counter if op.name == "scf.for" else _indices)(op, validity)
         except PassError as error:
@@ -42,7 +44,7 @@ def check_raising(root: Operation, names: Collection[str]) -> None:
 def raise_to_affine(rewriter: Rewriter, root: Operation, names: Collection[str]) -> list[Operation]:
     """Raises the ops with these names that can be, and warns of each loop that cannot."""
     if root.name in names:
-        check_raising(root, names)
+        check_raising([root], names)
     made = []
     for op in [op for op in root.walk() if op.name in names]:
         operands = list(op.operands)

@@ -75,3 +75,14 @@ def test_refuses_what_mlir_refuses(text, options, is_accepted):
     else:
         with pytest.raises(PassError, match=options.partition("=")[0]):
             bufferized(text, options)
+
+
+def test_mlir_can_free_the_copy_of_an_unranked_tensor():
+    text = """func.func private @write(tensor<*xf32>)
+    func.func @f(%t: tensor<*xf32>) {
+      call @write(%t) : (tensor<*xf32>) -> ()
+      call @write(%t) : (tensor<*xf32>) -> ()
+      return
+    }"""
+    text = bufferized(text, "bufferize-function-boundaries")
+    assert tool_output("mlir-opt", ["--buffer-deallocation-pipeline"], text).count("memref.dealloc") == 1

@@ -231,3 +231,37 @@ def test_a_fault_points_at_the_tensor_op():
     }"""
     outcome, _ = run(text, "[1, 2]", "2")
     assert outcome.status == "fault" and "tensor.extract" in text[slice(*outcome.span)]
+
+
+GATHER = "vector.gather %g[%c0, %c0] [%i], %all, %p : !s, vector<2xindex>, vector<2xi1>, !v into !v"
+PRINT = f"%v = {GATHER}\nvector.print %v : !v"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"scf.for %k = %c0 to %n step %n iter_args(%g = %s) -> !s {{ {PRINT}\nscf.yield %g : !s }}",
+        f"%g = arith.select %yes, %s, %other : !s\n{PRINT}",
+        f"%g = scf.if %yes -> !s {{ scf.yield %s : !s }} else {{ scf.yield %other : !s }}\n{PRINT}",
+        f"%g = call @corner(%t) : (!t) -> !s\n{PRINT}",
+    ],
+    ids=["loop", "select", "if", "call"],
+)
+def test_a_gather_runs_on_into_the_next_row_of_a_slice_that_was_passed_on(body):
+    text = f"""!t = tensor<2x3xi32>
+    !s = tensor<2x2xi32>
+    !v = vector<2xi32>
+    func.func @corner(%t: !t) -> !s {{
+      %s = tensor.extract_slice %t[0, 0] [2, 2] [1, 1] : !t to !s
+      return %s : !s
+    }}
+    func.func @main(%t: !t, %i: vector<2xindex>, %n: index, %yes: i1) {{
+      %c0 = arith.constant 0 : index
+      %all = arith.constant dense<true> : vector<2xi1>
+      %p = arith.constant dense<0> : !v
+      %s = tensor.extract_slice %t[0, 0] [2, 2] [1, 1] : !t to !s
+      %other = tensor.extract_slice %t[0, 1] [2, 2] [1, 1] : !t to !s
+      {body}
+      return
+    }}"""
+    assert output_of(text, "[[1, 2, 3], [4, 5, 6]]", "[2, 3]", "1", "1") == "( 4, 5 )\n"

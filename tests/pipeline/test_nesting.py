@@ -7,7 +7,7 @@ from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.pipeline.manager import PassManager
 from mlir_lsp.pipeline.parsing import parse_passes
-from mlir_lsp.rewrite.errors import Refusal
+from mlir_lsp.rewrite.errors import PassError, Refusal
 
 NESTINGS = ["PASS", "func.func(PASS)", "any(PASS)"]
 
@@ -57,3 +57,18 @@ def test_the_module_is_not_walked_again_for_each_function(pipeline, monkeypatch)
         return walked.count("builtin.module")
 
     assert walks(8) == walks(2)
+
+
+@pytest.mark.parametrize("nesting", NESTINGS)
+def test_raising_fails_if_it_can_take_no_loop(nesting):
+    def stepping(name, step):
+        return f"""func.func @{name}(%n: index) {{
+          %one = arith.constant 1 : index
+          scf.for %i = %one to %n step {step} {{ }}
+          return
+        }}"""
+
+    pipeline = nesting.replace("PASS", "raise-scf-to-affine")
+    assert warnings_of(stepping("f", "%n") + stepping("g", "%one"), pipeline) == ["loop-skipped"]
+    with pytest.raises(PassError, match="its step"):
+        warnings_of(stepping("f", "%n"), pipeline)

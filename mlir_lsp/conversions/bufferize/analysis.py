@@ -141,7 +141,11 @@ class Analysis(Sharing):
 
     def _close_gaps(self, op: Operation, index: int) -> None:
         """The op may count past the end of a row into the next, which in a slice does not follow it in memory."""
-        if any(view.key is not None for view in self.buffer(op.operands[index]).outwards()):
+        *views, whole = self.buffer(op.operands[index]).outwards()
+        first = whole.allocations[0].first
+        # The gaps of an argument are closed by the call or loop that passes it.
+        is_whole = whole.is_dense or self.buffers.get(first) is whole
+        if any(view.key is not None for view in views) or not is_whole:
             self.copy(op, index)
         for allocation in self.buffer(op.operands[index]).allocations:
             allocation.needs_adjoining_rows = True
@@ -281,6 +285,9 @@ class Analysis(Sharing):
 
     def _lend(self, op: Operation, carried: Sequence[tuple[int, Value, Value]]) -> None:
         """The op's region works in its operands' buffers. Each is given by position, block argument and result."""
+        for index, argument, _ in carried:
+            if self.buffers[argument].allocations[0].needs_adjoining_rows:
+                self._close_gaps(op, index)
         for (_, argument, result), buffer in zip(carried, self.write(op, [item[0] for item in carried]), strict=True):
             self.place(result, buffer)
             if self.buffers[argument].allocations[0].has_escaped:

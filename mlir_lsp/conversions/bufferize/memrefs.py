@@ -122,15 +122,15 @@ def duplicate_as(b: Builder, memref: Value, type_: AnyMemRef) -> Value:
 
 def _allocate_unranked(b: Builder, model: Value, type_: UnrankedMemRefType) -> Value:
     """A flat buffer, reshaped to the sizes of `model`."""
-    rank, zero, one = b.value("memref.rank", [model], INDEX), b.index(0), b.index(1)
-    sizes, body = uninitialised(b, MemRefType(INDEX, (None,)), lambda _: rank), Block([INDEX, INDEX])
-    count = b.create("scf.for", [zero, rank, one, one], [INDEX], regions=[Region([body])]).result
+    rank = b.value("memref.rank", [model], INDEX)
+    sizes = b.value("memref.alloca", {"dynamicSizes": [rank]}, MemRefType(INDEX, (None,)))
+    one = b.index(1)
+    body = Block([INDEX, INDEX])
+    count = b.create("scf.for", [b.index(0), rank, one, one], [INDEX], regions=[Region([body])]).result
     with b.insertion_guard():
         dimension, product = body.arguments
         size = b.at_end(body).value("memref.dim", [model, dimension], INDEX)
         b.create("memref.store", [size, sizes, dimension])
         b.create("scf.yield", [b.binary("arith.muli", product, size)])
     flat = uninitialised(b, MemRefType(type_.element, (None,), None, type_.space), lambda _: count)
-    made = b.value("memref.reshape", [flat, sizes], type_)
-    b.create("memref.dealloc", [sizes])
-    return made
+    return b.value("memref.reshape", [flat, sizes], type_)

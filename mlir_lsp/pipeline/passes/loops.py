@@ -173,7 +173,7 @@ class RaiseFromMemref(LoopChoosingPass):
     def check(self, root: Operation) -> None:
         from mlir_lsp.conversions.scf_to_affine import check_raising
 
-        check_raising(root, self.raised)
+        check_raising([root], self.applies_to)
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
         from mlir_lsp.conversions.scf_to_affine import raise_to_affine
@@ -187,6 +187,12 @@ class RaiseScfToAffine(RaiseFromMemref):
     applies_to = ("scf.for",)
     upstream = None
     raised = ("scf.for", *RaiseFromMemref.raised)
+
+    def run_on_all(self, rewriter: Rewriter, roots: Sequence[Operation]) -> None:
+        from mlir_lsp.conversions.scf_to_affine import check_raising
+
+        check_raising(roots, self.applies_to)
+        super().run_on_all(rewriter, roots)
 
 
 PASSES = (Tile(), Unroll(), Parallelize(), Vectorize(), RaiseScfToAffine(), RaiseFromMemref())
