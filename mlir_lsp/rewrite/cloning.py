@@ -16,6 +16,7 @@ def clone_op(op: Operation, mapping: dict[Value, Value] | None = None) -> Operat
     def map_values(old: Sequence[Value], new: Sequence[Value]) -> None:
         for original, copy in zip(old, new, strict=True):
             copy.name = original.name
+            copy.location = original.location
             values[original] = copy
 
     for original in op.walk():

@@ -346,13 +346,15 @@ class Parser(OpParser):
             self._entry_block(region, arguments)
             self.seek(start + known.length)
         else:
-            outer = self.default_dialect, self.reusable
+            outer_dialect = self.default_dialect
+            reusable = self.reusable
             self.default_dialect = draft.default_dialect
             self.reusable = None
             self.depth += 1
             self._blocks(region, start, arguments)
             self.depth -= 1
-            (self.default_dialect, self.reusable) = outer
+            self.default_dialect = outer_dialect
+            self.reusable = reusable
             self.draft = draft
         region.length = self.end - start
         draft.parsed_regions.append(region)
@@ -367,8 +369,8 @@ class Parser(OpParser):
         block.parent = region
         block.offset = 1
         region.blocks = [block]
-        if arguments:
-            block.arguments = [Value(each.type, block, each.use.name, each.location) for each in arguments]
+        for argument in arguments:
+            block.arguments.append(Value(argument.type, block, argument.use.name, argument.location))
         return block
 
     def _blocks(self, region: Region, region_start: int, arguments: Sequence[Argument]) -> None:
