@@ -1,4 +1,4 @@
-"""What is kept on disk between runs. Anything missing, damaged or of another version is simply worked out again."""
+"""A cache on disk. An entry that is missing, damaged or of another version is worked out again."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from mlir_lsp import __version__
 FOLDER_VARIABLE = "MLIR_LSP_CACHE_DIR"
 #: Raise it when the layout of what is cached, or what the readers make of a file, changes within a release.
 _FORMAT = 3
-#: What changed this recently may change again and keep its times.
+#: A file that changed this recently may change again and keep its times.
 UNSETTLED_NS = 2_000_000_000
 _STATUS_LENGTH = 4
 _LARGEST_SUMMED = 1 << 24
@@ -48,7 +48,7 @@ def _is_current(path: str, known: Stamp) -> bool:
 
 
 def _status(path: str) -> Stamp:
-    """Tools such as `cp -p`, rsync and Nix set the time of modification, but cannot set the time of change."""
+    """Returns a file's times, inode and size. `cp -p`, rsync and Nix set the modification time, but not ctime."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -57,7 +57,7 @@ def _status(path: str) -> Stamp:
 
 
 def _checksum(path: str) -> list[int]:
-    """Empty for what is no readable file."""
+    """Returns a list of the file's checksum, which is empty if it cannot be read."""
     with suppress(OSError):
         if os.path.isfile(path):
             with open(path, "rb") as file:
@@ -89,7 +89,8 @@ def load(kind: str, key: str) -> Any:
 
 
 def store(kind: str, key: str, value: Any) -> None:
-    path, body = _path(kind, key), json.dumps(value, separators=(",", ":")).encode()
+    path = _path(kind, key)
+    body = json.dumps(value, separators=(",", ":")).encode()
     draft = path.with_suffix(f".{os.getpid()}")
     with suppress(OSError):
         try:

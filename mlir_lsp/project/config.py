@@ -45,7 +45,7 @@ class Config:
     #: The dialects that the project's own tool registers. None stands for all that are known.
     registered: tuple[str, ...] | None = None
     lowerings: tuple["Declaration", ...] = ()
-    #: With its own line ends.
+    #: The file's text, with its own line ends.
     text: str = ""
     #: What is wrong with the file. The rest of it still applies.
     mistakes: list[Mistake] = field(default_factory=list)
@@ -59,7 +59,7 @@ class Config:
 
 
 def config_path(folder: Path) -> Path | None:
-    """The nearest `mlir-lsp.toml` in or above the folder."""
+    """Returns the nearest `mlir-lsp.toml` in or above the folder."""
     folder = folder.absolute()
     return next(filter(os.path.isfile, (parent / FILE_NAME for parent in (folder, *folder.parents))), None)
 
@@ -71,7 +71,8 @@ def find_config(folder: Path) -> Config:
 
 def read_config(path: Path) -> Config:
     config = Config(path)
-    table, mistakes = _load(config, path), config.mistakes
+    table = _load(config, path)
+    mistakes = config.mistakes
     mistakes += unknown_keys(table, (), KEYS)
     if (stated := table.get("format", FORMAT)) != FORMAT or isinstance(stated, bool):
         mistakes.append(Mistake(f"the file has format {stated!r}, but this release knows format {FORMAT}", ("format",)))

@@ -16,10 +16,12 @@ def fit_op(registry: Registry, own: OpDef, bundled: OpDef | None) -> OpDef:
     fitted = replace(own, uses_hooks=False, is_reshaped=bundled is not None, compiled={})
     if own.traits.get("SingleBlockImplicitTerminator") == () and (own.format or own.has_cpp_syntax):
         # Its terminator is a C++ class that no `.td` file at hand defines, so we cannot supply it.
-        fitted.format, fitted.has_cpp_syntax = None, True
+        fitted.format = None
+        fitted.has_cpp_syntax = True
     elif own.known and (own.has_cpp_syntax or _has_directive(own.format)):
         fitted.compiled["parse"] = guessed_parser(fitted, registry)
-        fitted.format, fitted.has_cpp_syntax = None, True
+        fitted.format = None
+        fitted.has_cpp_syntax = True
     return fitted
 
 
@@ -46,7 +48,7 @@ def _op_shape(op: OpDef) -> list[object]:
 
 
 def _guarantees(op: OpDef) -> set[object]:
-    """What a hook may take for granted, because it is checked first."""
+    """Returns the traits and relations that a hook may take for granted, because they are checked first."""
     traits = [trait for trait in op.traits.items() if not trait[0].endswith("Interface")]
     return {*traits, *(relation.summary for relation in op.relations)}
 

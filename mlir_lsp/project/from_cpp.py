@@ -1,4 +1,4 @@
-"""What a project's C++ adds to its dialects, as far as it shows in the text."""
+"""Finds what a project's C++ adds to its dialects, as far as its text shows."""
 
 import re
 

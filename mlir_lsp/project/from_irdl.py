@@ -1,4 +1,4 @@
-"""Reads an IRDL file. Its text is what is kept: `irdl_definitions` builds a dialect from that when it is first met."""
+"""Reads an IRDL file. Only its text is kept: `irdl_definitions` builds a dialect from it on first use."""
 
 import re
 from collections.abc import Iterator

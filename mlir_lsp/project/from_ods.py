@@ -26,7 +26,7 @@ from mlir_lsp.tablegen.records import (
     UndefinedError,
 )
 
-#: Some three times what MLIR's largest dialect takes.
+#: A limit on evaluation, about three times what MLIR's largest dialect takes.
 _MOST_STEPS = 300_000
 _included = re.compile(r'^\s*include\s*"([^"\n]+)"', re.MULTILINE).findall
 _defines = re.compile(r"^\s*defm?\s", re.MULTILINE).search
@@ -38,20 +38,22 @@ _SECTIONS = ("ops", "types", "attributes")
 
 class OdsReader:
     def __init__(self, root: Path, inputs: Inputs) -> None:
-        self._root, self._files = root, inputs.sources.tablegen
+        self._root = root
+        self._files = inputs.sources.tablegen
         stated, installed = ([*map(Path, folders)] for folders in inputs[1:])
         self._includes = Includes(root, stated, installed, self._files)
         self.absent = self._includes.absent
-        #: The main files that are so only because they were before.
+        #: The files that count as main files only because they did in the last scan.
         self.kept: set[str] = set()
-        self._find, self._is_upstream = cache(self._includes.find), cache(self._includes.is_upstream)
+        self._find = cache(self._includes.find)
+        self._is_upstream = cache(self._includes.is_upstream)
         leniency = Leniency(lambda place: Path(place.path).parent == prelude.FOLDER, _MOST_STEPS)
         self._reader = Reader(include=self._find, tolerant=True, leniency=leniency)
 
     def main_files(self, earlier: Container[str] = ()) -> list[str]:
-        """Those that build on MLIR and that no other includes. A file that is included may make no sense alone.
+        """Returns the files that build on MLIR and that no other includes. An included file may make no sense alone.
 
-        One that was a main file `earlier` stays so, as a slip may hide its includes.
+        A file that was a main file `earlier` stays one, as a typing mistake may hide its includes.
         """
         text_of = cache(read_text)
 
@@ -96,7 +98,8 @@ class OdsReader:
             findings += [self._finding(error.place, path, error.message, "partial-definition") for error in doubts]
         if lost:
             unit["last_good"] = []
-        unit["op_classes"], unit["missing_terminators"] = conversion.op_classes, conversion.missing_terminators
+        unit["op_classes"] = conversion.op_classes
+        unit["missing_terminators"] = conversion.missing_terminators
         unit["is_broken"] = bool(broken)
         return unit
 
@@ -104,7 +107,7 @@ class OdsReader:
         return not self._is_upstream(record.place.path)
 
     def _faulty_values(self, records: Records) -> Iterator[TableGenError]:
-        """Fields are computed on demand, so a fault in one shows only when it is asked for."""
+        """Yields the first error in each record's fields. They are computed on demand, so each must be asked for."""
         for record in filter(self._is_own, list(records.defs.values())):
             for name in record.field_names():
                 try:
@@ -115,16 +118,16 @@ class OdsReader:
 
     @staticmethod
     def _is_mistake(error: TableGenError, errors: list[TableGenError]) -> bool:
-        """Once something is undefined, other errors may only follow from that."""
+        """Whether the error is surely the file's. Once something is undefined, other errors may only follow from it."""
         return not any(isinstance(other, UndefinedError) for other in (error, *errors))
 
     @staticmethod
     def _hides_definitions(missing: list[MissingFileError]) -> bool:
-        """A file of the project's that is missing may be one that its build generates."""
+        """Whether a file of the project's own is missing. Its build may generate that file."""
         return any(not error.included.startswith("mlir/") for error in missing)
 
     def _lost_sections(self, records: Records, conversion: Conversion) -> Iterator[str]:
-        """Where definitions may have gone missing, name and all."""
+        """Yields the sections that may lack a definition altogether, so that an unknown name there is no error."""
         if conversion.nameless or records.dropped:
             yield from _SECTIONS
         for record in filter(self._is_own, records.derived_from(UNDEFINED)):
@@ -136,7 +139,8 @@ class OdsReader:
     def _pieces(self, records: Records, conversion: Conversion, lost: set[str]) -> Iterator[Piece]:
         for record in records.derived_from("Dialect"):
             with suppress(TableGenError):
-                name, home = text(record, "name"), record.place.path
+                name = text(record, "name")
+                home = record.place.path
                 data = conversion.dialects.get(name, {})
                 if name in ("", "builtin") or not (self._is_own(record) or any(map(data.get, _SECTIONS))):
                     continue
@@ -155,7 +159,8 @@ class OdsReader:
 
 
 def _reachable(start: str, edges: Callable[[str], set[str]]) -> set[str]:
-    found, pending = {start}, [start]
+    found = {start}
+    pending = [start]
     while pending:
         new = edges(pending.pop()) - found
         found |= new

@@ -22,7 +22,7 @@ _CLASSES = {
     "blank": " \t",
     "space": " \t",
 }
-#: What Git spells otherwise than `fnmatch`.
+#: The parts of a glob that Git and `fnmatch` spell differently.
 _spellings = re.compile(rf"\\(.)|\[\^|\[:({'|'.join(_CLASSES)}):\]")
 
 
@@ -30,7 +30,7 @@ class _Pattern(NamedTuple):
     steps: list[_Step]
     is_negated: bool
     is_for_folders: bool
-    #: It has a slash before its end. Otherwise it matches the last name of a path, at any depth.
+    #: Whether it has a slash before its end. Otherwise it matches the last name of a path, at any depth.
     is_anchored: bool
 
 
@@ -39,7 +39,7 @@ class Gitignore:
         self._patterns = [_pattern(line) for line in reversed(text.split("\n")) if line.strip() and line[0] != "#"]
 
     def verdict(self, names: Sequence[str], is_folder: bool) -> bool | None:
-        """Whether the path, whose own folders are not ignored, is ignored. None if no pattern speaks of it."""
+        """Whether the path, whose own folders are not ignored, is ignored. None if no pattern matches it."""
         for steps, is_negated, is_for_folders, is_anchored in self._patterns:
             last = steps[-1]
             if (is_for_folders and not is_folder) or (last and not last(names[-1])):

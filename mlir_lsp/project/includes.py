@@ -1,4 +1,4 @@
-"""Where a `.td` file's includes are sought."""
+"""Finds the files that a `.td` file includes."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from mlir_lsp.project.listing import nearness, read_text
 from mlir_lsp.syntax.unknown import MLIR_VERSION
 from mlir_lsp.tablegen import prelude
 
-#: Names the include folders of the installed MLIR. When it is empty, there is taken to be none.
+#: Names the include folders of the installed MLIR. An empty value means that none is installed.
 INSTALLED_VARIABLE = "MLIR_LSP_MLIR_INCLUDE"
 COMPILE_COMMANDS = "tablegen_compile_commands.yml"
 _BASE = "mlir/IR/OpBase.td"
@@ -18,7 +18,7 @@ _includes_lines = re.compile(r'^\s*includes:\s*"?([^"\n]*)', re.MULTILINE).finda
 
 
 def installed_folders() -> list[Path]:
-    """Beside an `mlir-opt` on PATH, and where Debian puts them."""
+    """Returns the installed MLIR's include folders: beside an `mlir-opt` on PATH, or where Debian puts them."""
     if (chosen := os.environ.get(INSTALLED_VARIABLE)) is not None:
         return [Path(os.path.abspath(folder)) for folder in chosen.split(os.pathsep) if folder]
     from shutil import which
@@ -29,7 +29,7 @@ def installed_folders() -> list[Path]:
 
 
 def stated_folders(root: Path) -> list[Path]:
-    """Those of `mlir-lsp.toml`, then those of the project's build."""
+    """Returns the include folders that `mlir-lsp.toml` names, then those that the project's build names."""
     folders = list(find_config(root).include_dirs)
     for listing in (root / COMPILE_COMMANDS, *sorted(root.glob(f"*/{COMPILE_COMMANDS}"))):
         lines = _includes_lines(read_text(str(listing)))
@@ -39,7 +39,9 @@ def stated_folders(root: Path) -> list[Path]:
 
 class Includes:
     def __init__(self, root: Path, stated: Sequence[Path], installed: Sequence[Path], files: Sequence[str]) -> None:
-        self._root, self._stated, self._installed = root, stated, installed
+        self._root = root
+        self._stated = stated
+        self._installed = installed
         #: Paths where a file was sought in vain. If one appears, it may be included in place of what was found.
         self.absent: set[str] = set()
         self._by_name: dict[str, list[str]] = {}
@@ -83,5 +85,5 @@ class Includes:
         yield from own or [includer.parent]
 
     def is_upstream(self, path: str) -> bool:
-        """Whether the bundled catalogue already speaks for the file."""
+        """Whether the file is MLIR's own, whose definitions the bundled catalogue already has."""
         return any(Path(path).is_relative_to(folder) for folder in (*self._installed, prelude.FOLDER))

@@ -151,7 +151,7 @@ def _fits(op: Operation, bound: _Bound, subject: Any) -> d.Verdict:
 
 
 def _base_of(op: Operation) -> str:
-    """Such as "!builtin.integer" or "cmath.complex"."""
+    """Returns the name of the base that a constraint asks for, such as "!builtin.integer" or "cmath.complex"."""
     if name := op.optional_attribute("base_name", StringAttr):
         return name.value
     reference = op.attributes.get("base_ref") or op.attributes["base_type"]

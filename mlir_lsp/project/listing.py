@@ -19,12 +19,12 @@ _CPP_ENDINGS = tuple(
     f"{word}.{suffix}" for word in ("Dialect", "Ops", "Types", "Attrs", "Attributes") for suffix in ("cpp", "cc", "h")
 )
 _ENDINGS = (".td", *reading.MLIR_SUFFIXES, *_CPP_ENDINGS)
-#: So many `.mlir` files, nearest the root first, are opened to see whether they begin with IRDL.
+#: This many `.mlir` files, nearest the root first, are opened to see whether they begin with IRDL.
 _MOST_OPENED = 1_000
 _HEAD_BYTES = 4_096
 _LARGEST_GITIGNORE = 1 << 20
 _begins_with_irdl = re.compile(r'(?:\s|//.*\n|(?:builtin\.)?module\b[^{\n]*\{)*"?irdl\.dialect\b').match
-#: A smaller tree is walked as quickly as its listing is read.
+#: A tree with fewer folders is walked as quickly as its cached listing is read.
 _WORTH_CACHING = 200
 
 
@@ -49,7 +49,7 @@ def find_sources(root: Root) -> Sources:
 
 
 def mlir_files(root: Root) -> list[str]:
-    """Nearest the root first."""
+    """Returns the project's MLIR files, nearest the root first."""
     return [path for path in _files(root) if path.endswith(reading.MLIR_SUFFIXES)]
 
 
@@ -58,7 +58,7 @@ def _holds_irdl(path: str) -> bool:
         head = reading.read_head(path, _HEAD_BYTES)
     except OSError:
         return False
-    # A test's dialects are its own affair.
+    # A lit test's dialects apply only to that test.
     return "irdl.dialect" in head and bool(_begins_with_irdl(head)) and "RUN:" not in head
 
 
@@ -74,7 +74,7 @@ def _files(root: Root) -> list[str]:
 
 
 def _walk(root: Root, stamps: dict[str, cache.Stamp]) -> list[str]:
-    """Breadth first, so that a walk that is cut short has seen what is nearest."""
+    """Lists the files breadth first, so that a walk that is cut short has seen the nearest ones."""
     files: list[str] = []
     pending: deque[tuple[str, _Rules]] = deque([(root.folder, ())])
     seen = 0
@@ -119,12 +119,12 @@ def _is_ignored(path: str, rules: _Rules, is_folder: bool = False) -> bool:
 
 
 def read_text(path: str) -> str:
-    """Empty unless it is a file that can be read."""
+    """Returns a file's text, or "" if it cannot be read."""
     with suppress(OSError):
         return reading.read_text(path)
     return ""
 
 
 def nearness(path: str, other: str) -> int:
-    """How many folders the paths share."""
+    """Returns how many leading folders the paths share."""
     return sum(takewhile(bool, map(eq, path.split(os.sep)[:-1], other.split(os.sep)[:-1])))

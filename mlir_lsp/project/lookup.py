@@ -1,4 +1,4 @@
-"""The definitions that hold for a file, for callers that can wait for a scan. They are never last good ones."""
+"""Looks up a file's dialects, waiting for a scan if need be. Unlike the editor, never uses last good definitions."""
 
 import os
 from functools import cache
@@ -15,20 +15,20 @@ if TYPE_CHECKING:
 
 
 def registry_for(path: str, root: Root | None = None) -> Registry:
-    """A project is looked at once, until `forget_projects`. Standard input, as `-`, belongs to the current folder."""
+    """Returns a file's registry, which is cached until `forget_projects`. `-` belongs to the current folder."""
     folder = _folder_of(path)
     overlay = _overlay(root or _root(folder))
     return overlay.registry(folder) if overlay else bundled_registry()
 
 
 def forget_projects() -> None:
-    """For a process that outlives changes to the files."""
+    """Clears what is known of projects, for a process that outlives changes to their files."""
     for remembered in (_root, _snapshot, _overlay):
         remembered.cache_clear()
 
 
 def findings_for(path: str) -> list[Finding]:
-    """What is wrong in the files that define the dialects of this file's project."""
+    """Returns what is wrong in the files that define the dialects of this file's project."""
     return findings_of(_snapshot(_root(_folder_of(path))))
 
 

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 class Overlay:
-    """Folders share a registry, unless the project has several dialects of one name: then the nearest comes first."""
+    """A project's registries. Folders share one, unless several dialects have one name: then the nearest wins."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._pieces: dict[str, list[Piece]] = {}
@@ -61,7 +61,8 @@ class Overlay:
     def _dialect(self, name: str, pieces: Sequence[Piece], registry: Registry) -> DialectDef:
         # Loading any bundled dialect brings in the rules that all dialects share.
         _bundled("builtin")
-        own, bundled = [*map(_load, pieces)], bundled_registry().dialect(name)
+        own = [*map(_load, pieces)]
+        bundled = bundled_registry().dialect(name)
         base = bundled or DialectDef(name)
         by_hand = {section for piece in pieces for section in self._by_hand.get(piece.get("cpp_class", ""), ())}
         named = {op: OpDef(op, known=False, has_cpp_syntax=True) for op in self._cpp_ops if op.startswith(f"{name}.")}
@@ -95,7 +96,8 @@ class Overlay:
 
 
 def _pieces_of(unit: Unit) -> list[Piece]:
-    pieces, last_good = unit.get("pieces", []), unit.get("last_good", [])
+    pieces = unit.get("pieces", [])
+    last_good = unit.get("last_good", [])
     if last_good and unit.get("is_broken"):
         # The edit that broke the file may be adding an op.
         return [piece | {"is_open": True} for piece in last_good]
@@ -115,12 +117,13 @@ def _load(piece: Piece) -> DialectDef:
 
 
 class _Layers(Mapping[str, T]):
-    """`fit` is given the project's definition and the bundled one, when the name is first looked up."""
+    """The project's definitions over the bundled ones. `fit` combines the two when a name is first looked up."""
 
     def __init__(self, own: Sequence[Mapping[str, T]], base: Mapping[str, T], fit: Callable[[T, T | None], T]) -> None:
         self._own = {name: layer for layer in reversed(own) for name in layer}
         self._names = sorted({*self._own, *base})
-        self._base, self._fit = base, fit
+        self._base = base
+        self._fit = fit
         self._fitted: dict[str, T] = {}
 
     def __getitem__(self, name: str) -> T:

@@ -1,4 +1,4 @@
-"""Which project a file belongs to."""
+"""Decides which project a file belongs to."""
 
 import os
 from collections.abc import Iterable
@@ -9,18 +9,19 @@ from mlir_lsp.project.config import FILE_NAME
 
 _CHECKOUTS = (".git", ".hg", ".jj")
 _BUILD_FILES = ("CMakeLists.txt", "MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel")
-#: How many files and folders are looked at: in what is plainly a project, and in a folder that may be anything.
-_WHOLE, _GLANCE = 500_000, 3_000
+#: How many files and folders are looked at in a sure project, and in a folder that may be anything.
+_WHOLE = 500_000
+_GLANCE = 3_000
 
 
 class Root(NamedTuple):
     folder: str
-    #: With 0, only the folder itself is listed.
+    #: How many files and folders to look at. With 0, only the folder itself is listed.
     reach: int
 
 
 def find_root(folder: Path, opened: Iterable[Path] = ()) -> Root:
-    """`opened` has the editor's folders."""
+    """Returns the root of the project that a folder is in. `opened` has the editor's folders."""
     folder = Path(os.path.abspath(folder))
     above = [folder, *folder.parents]
     if configured := next((parent for parent in above if _has(parent, [FILE_NAME])), None):
@@ -52,7 +53,7 @@ def _current_folder() -> Path | None:
 
 
 def _is_shared(folder: Path) -> bool:
-    """Home, temporary and top-level folders hold many things that have nothing to do with each other."""
+    """Whether it is a home, temporary or top-level folder, which holds many unrelated things."""
     home = Path(os.path.expanduser("~"))
     temporary = filter(None, ("/tmp", "/var/tmp", "/private/tmp", *map(os.environ.get, ("TMPDIR", "TEMP"))))
     return folder == folder.parent or folder in (home, *home.parents, *map(Path, temporary))

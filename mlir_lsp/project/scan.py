@@ -24,7 +24,7 @@ def scan(
     progress: Callable[[float], None] = lambda _done: None,
     keeps_last_good: bool = False,
 ) -> Snapshot:
-    """Without `keeps_last_good`, `previous` only saves time: the result is that of a first scan."""
+    """Returns a new snapshot. Without `keeps_last_good`, `previous` only saves time and changes no result."""
     # Taken first, so that a file that changes while it is read is read again next time.
     stamps = {path: cache.stamp(path) for paths in inputs.sources for path in paths}
     before = previous["units"] if previous else {}
@@ -56,7 +56,7 @@ def scan(
 
 
 def _reusable_units(previous: Snapshot, inputs: Inputs) -> tuple[dict[str, Unit], list[str]]:
-    """Those whose files are unchanged and would be found again, and the paths that must stay absent for that."""
+    """Returns the units whose files are unchanged and would be found again, and the paths that must stay absent."""
     (old_files, *_), *old_folders = previous["inputs"]
     if old_folders != list(inputs[1:]) or not cache.are_current(dict.fromkeys(previous["absent"])):
         return {}, []
@@ -82,7 +82,7 @@ def _guarded(path: str, read: Callable[[str], Unit]) -> Unit:
 
 
 def _with_last_good(unit: Unit, old: Unit | None) -> Unit:
-    """A reader asks for the last good pieces by giving an empty list of them."""
+    """Fills in the unit's last good pieces, if its reader asked for them by giving an empty list."""
     if "last_good" in unit and old:
         unit["last_good"] = old.get("last_good", old.get("pieces", []))
     return unit

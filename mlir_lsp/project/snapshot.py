@@ -22,14 +22,14 @@ class Finding(NamedTuple):
 
     @property
     def length(self) -> int:
-        """Of the word or character that it points at."""
+        """The length of the word or character that the finding points at."""
         line = "".join(read_text(self.path).split("\n")[self.line - 1 : self.line])
         word = re.match(r"\w+", line[self.column - 1 :])
         return word.end() if word else 1
 
 
 class Unit(TypedDict, total=False):
-    """What one file gave, with all that it includes."""
+    """The result of reading one file and all that it includes."""
 
     stamps: dict[str, cache.Stamp]
     findings: list[Any]
@@ -37,14 +37,14 @@ class Unit(TypedDict, total=False):
     pieces: list["Piece"]
     #: The pieces of the last reading that lost nothing, if this one did.
     last_good: list["Piece"]
-    #: It has an error, so the last good pieces take the place of these instead of filling their gaps.
+    #: Whether the file has an error. The last good pieces then replace these, instead of filling their gaps.
     is_broken: bool
-    #: Lacks an included file, so a new file may change it.
+    #: Whether an included file is missing, so that a new file may change the unit.
     is_waiting: bool
     #: As in `tablegen.ods.convert.Conversion`. One file may define the terminator that another lacks.
     op_classes: dict[str, str]
     missing_terminators: dict[str, tuple[str, str]]
-    #: From C++: the ops that it names, and what each dialect's class does by hand.
+    #: The ops that a C++ file names, and the sections that each dialect's class handles by hand.
     cpp_ops: list[str]
     cpp_classes: dict[str, list[str]]
 
@@ -55,7 +55,7 @@ class Piece(TypedDict, total=False):
     home: str
     cpp_class: str
     is_open: bool
-    #: For `schema.loading`, or else the IRDL text.
+    #: The definitions: either data for `schema.loading`, or IRDL text.
     data: Data
     irdl: str
 
@@ -70,14 +70,14 @@ class Snapshot(TypedDict):
     inputs: list[Any]
     stamps: dict[str, cache.Stamp]
     units: dict[str, Unit]
-    #: Those of `stamps` that were sought as includes and did not exist.
+    #: The paths in `stamps` that were sought as includes and did not exist.
     absent: list[str]
-    #: It rests on how the files once were, and not only on how they are. That suits an editor, and no verdict.
+    #: Whether it depends on earlier versions of the files. The editor may use such a snapshot, and `check` may not.
     has_history: bool
 
 
 def find_inputs(root: Root) -> Inputs | None:
-    """None when nothing could define a dialect."""
+    """Returns the files and include folders to scan, or None if nothing could define a dialect."""
     sources = find_sources(root)
     if not sources.tablegen:
         return Inputs(sources, [], []) if sources.irdl else None

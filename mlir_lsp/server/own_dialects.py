@@ -35,7 +35,7 @@ from mlir_lsp.source.faults import Cancelled
 _WATCHED = ("**/*.td", "**/*.irdl", "**/*.irdl.mlir", "**/.gitignore", "**/tablegen_compile_commands.yml")
 #: A file's first check waits this long for the cached definitions, but never for a scan.
 _PATIENCE_SECONDS = 1.0
-#: Not every editor watches files, and none watches those outside its folders.
+#: Files are polled because not every editor watches them, and none watches those outside its folders.
 _POLL_SECONDS = 1.0
 
 
@@ -49,7 +49,7 @@ def path_of(uri: str) -> str | None:
 
 
 def folder_of(uri: str) -> Path | None:
-    """Also of what an editor shows in a file's stead, such as an old version of it, or its bytecode as text."""
+    """Returns a document's folder. It may be a view of a file, such as an old version or its bytecode as text."""
     if uri.startswith("file:"):
         return Path(path).parent if (path := path_of(uri)) else None
     found = _local_path(uri)
@@ -63,7 +63,9 @@ def workspace_folders(client: Client) -> list[str]:
 
 class OwnDialects:
     def __init__(self, client: Client, on_change: Callable[[], None], open_uris: Callable[[], Iterable[str]]) -> None:
-        self._client, self._on_change, self._open_uris = client, on_change, open_uris
+        self._client = client
+        self._on_change = on_change
+        self._open_uris = open_uris
         self._projects: dict[Root, _Project] = {}
         self._published: dict[str, list[Finding]] = {}
         self._lock = Lock()
@@ -133,10 +135,12 @@ def _diagnostic(finding: Finding) -> Json:
 
 
 class Source:
-    """Where one document gets its definitions."""
+    """A document's path and project, from which it gets its definitions."""
 
     def __init__(self, path: str | None, folder: Path | None, project: "_Project | None") -> None:
-        self.path, self.folder, self._project = path, str(folder or ""), project
+        self.path = path
+        self.folder = str(folder or "")
+        self._project = project
         self.root = project.root if project else None
 
     def registry(self) -> Registry:
@@ -146,10 +150,14 @@ class Source:
 
 class _Project:
     def __init__(self, root: Root, client: Client, on_change: Callable[[], None]) -> None:
-        self.root, self._client, self._on_change = root, client, on_change
+        self.root = root
+        self._client = client
+        self._on_change = on_change
         self.snapshot: Snapshot | None = None
         self._overlay: Overlay | None = None
-        self._wanted, self._is_ready, self._lock = Event(), Event(), Lock()
+        self._wanted = Event()
+        self._is_ready = Event()
+        self._lock = Lock()
         self._is_running = self._has_ended = False
         self._scanner = Supervisor()
 
@@ -170,7 +178,7 @@ class _Project:
         self._scanner.cancel()
 
     def _work(self) -> None:
-        """Goes on for as long as there are files to keep an eye on."""
+        """Updates the project whenever its files change, for as long as it has files to watch."""
         stamps: dict[str, cache.Stamp] = {}
         while not self._has_ended:
             with self._lock:
@@ -187,7 +195,7 @@ class _Project:
                 self._is_ready.set()
 
     def _update(self) -> dict[str, cache.Stamp]:
-        """Gives the files whose change calls for another update."""
+        """Brings the snapshot up to date, and returns the stamps of the files to watch."""
         inputs = find_inputs(self.root)
         if inputs is None:
             self._adopt(None)
@@ -204,7 +212,8 @@ class _Project:
 
     def _adopt(self, snapshot: Snapshot | None) -> None:
         if snapshot is not self.snapshot:
-            self.snapshot, self._overlay = snapshot, Overlay(snapshot) if snapshot else None
+            self.snapshot = snapshot
+            self._overlay = Overlay(snapshot) if snapshot else None
             self._on_change()
 
     def _scan(self, inputs: Inputs) -> Snapshot | None:

@@ -12,7 +12,7 @@ _section = re.compile(r"Compiler passes to run\n(.*?)(?:^ {0,2}--|\Z)", re.DOTAL
 _entries = re.compile(r"^( +)--([\w.-]+)\S* +- +(.*)", re.MULTILINE).findall
 _flag = re.compile(r"-{0,2}(\w[\w.-]*)(?:=(.*))?", re.DOTALL).fullmatch
 _names = re.compile(r"\w[\w.-]*").findall
-#: But for switches, such as `enable-runtime-library=false`.
+#: Finds the names of options, except for switches such as `enable-runtime-library=false`.
 _option_names = re.compile(r"(?<![\w-])([\w-]+)\s*=(?!(?:true|false)(?:[\s}]|$))").findall
 #: Some passes write files, load libraries or start programs. The text of a file must not choose which.
 _names_a_file = re.compile(
@@ -22,7 +22,7 @@ _names_a_file = re.compile(
 
 class ToolPass(NamedTuple):
     summary: str
-    #: Each one's summary, by its name.
+    #: The summary of each option, by its name.
     options: dict[str, str]
 
 
@@ -32,7 +32,8 @@ def read_passes(tool: Tool) -> dict[str, ToolPass]:
     if section is None:
         raise ToolError(f"`{tool.name} --help` lists no passes; is it an opt tool?", output.messages)
     entries = _entries(section[1])
-    passes, options = {}, dict[str, str]()
+    passes = {}
+    options = dict[str, str]()
     for indent, name, summary in entries:
         if indent == entries[0][0]:
             options = {}
@@ -43,13 +44,13 @@ def read_passes(tool: Tool) -> dict[str, ToolPass]:
 
 
 def split_flag(word: str) -> tuple[str, str | None]:
-    """Its name, which is empty if it is no flag, and its value."""
+    """Returns a flag's name and value. The name is empty if the word is not a flag."""
     found = _flag(word)
     return (found[1], found[2]) if found else ("", None)
 
 
 def names_in(step: str) -> list[str]:
-    """The passes in a flag or in a piece of a pipeline."""
+    """Returns the names of the passes in a flag or in a piece of a pipeline."""
     name, value = split_flag(step)
     if name and name != PIPELINE:
         return [name]
@@ -57,10 +58,11 @@ def names_in(step: str) -> list[str]:
 
 
 def pass_flag(step: str, passes: Container[str]) -> str:
-    """For a flag, with or without its dashes, or a piece of a pipeline. Raises ToolError for anything else."""
+    """Returns the flag that runs a step: a pass, with or without dashes, or a piece of a pipeline. Raises ToolError."""
     name, value = split_flag(step)
     if not name:
-        name, value = PIPELINE, step if step.startswith("builtin.module(") else f"builtin.module({step})"
+        name = PIPELINE
+        value = step if step.startswith("builtin.module(") else f"builtin.module({step})"
     if name != PIPELINE and name not in passes:
         fate = fate_of_pass(name)
         raise ToolError(f"'{name}' is not a pass of the tool" + (f"; it {fate}" if fate else ""))
@@ -72,7 +74,7 @@ def pass_flag(step: str, passes: Container[str]) -> str:
 
 
 def nested(flag: str) -> str | None:
-    """A flag that runs this one's pass on each of a module's ops; None for a pipeline."""
+    """Returns a flag that runs this flag's pass on each of a module's ops, or None for a pipeline."""
     name, value = split_flag(flag)
     return None if name == PIPELINE else f"--{PIPELINE}=builtin.module(any({name}{{{value or ''}}}))"
 
@@ -80,7 +82,7 @@ def nested(flag: str) -> str | None:
 def likely_passes(
     passes: Mapping[str, ToolPass], text: str, dialects: Iterable[str], named: Container[str]
 ) -> list[str]:
-    """Of some 500, those `named` first; then all but tests and those whose first-named dialect the text lacks."""
+    """Returns the passes worth offering, `named` first. Drops test passes and those for a dialect the text lacks."""
     is_used = {dialect.replace("_", "-"): f"{dialect}." in text for dialect in dialects}
     first_dialect = re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(is_used, key=len, reverse=True)))})\b").search
 

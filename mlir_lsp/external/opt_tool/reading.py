@@ -26,8 +26,9 @@ _marks = re.compile(rf"{STRING}| loc\(|[()]").finditer
 
 
 def diagnostics_in(messages: str, name: str, source: str, start: int = 0) -> list[Diagnostic]:
-    """`source` is what the tool read, and is at `start` in its document."""
-    buffer, found = TextBuffer(source), list[Diagnostic]()
+    """Returns the diagnostics in the tool's messages. It read `source`, which is at `start` in its document."""
+    buffer = TextBuffer(source)
+    found = list[Diagnostic]()
     heads = list(_diagnostics(messages))
     for said, following in zip_longest(heads, heads[1:]):
         span = (_mention(said["elsewhere"], source) if said["elsewhere"] else _place(said, buffer)).shifted(start)
@@ -54,7 +55,7 @@ def _place(said: re.Match[str], buffer: TextBuffer) -> Span:
 
 
 def _mention(location: str, source: str) -> Span:
-    """An op with a `loc` of its own is reported there. This finds that `loc`, or the first op that has its alias."""
+    """Returns where the source writes a location, or first uses its alias. The tool reports an op at its `loc`."""
     place = _file_place(location)
     wanted = f'"{place[1]}":{place[2]}' if place else location.removeprefix("loc(").removesuffix(")")
     found = re.search(rf"{re.escape(wanted)}(?!\d)", source)
@@ -64,11 +65,12 @@ def _mention(location: str, source: str) -> Span:
 
 
 def without_locations(printed: str, first_line: int) -> tuple[str, list[int | None]]:
-    """Of IR printed with its locations: the text without them, and each line's source line in the document."""
+    """Returns printed IR without its locations, and for each line the document's line that it came from."""
     aliases = dict(_location_aliases(printed))
 
     def source_line(location: str) -> int | None:
-        waiting, seen = [location], set[str]()
+        waiting = [location]
+        seen = set[str]()
         while waiting:
             leads = list(_leads(waiting.pop()))
             if direct := next((lead[1] for lead in leads if lead[1]), None):
@@ -77,12 +79,15 @@ def without_locations(printed: str, first_line: int) -> tuple[str, list[int | No
             seen.update(lead[0] for lead in leads)
         return None
 
-    lines, origins, openers = list[str](), list[int | None](), dict[int, int]()
+    lines = list[str]()
+    origins = list[int | None]()
+    openers = dict[int, int]()
     for line in printed.rstrip("\n").split("\n"):
         if line.partition(" ")[0] in aliases:
             continue
         text, trailing = split_locations(line)
-        origin, indent = source_line(trailing), len(line) - len(line.lstrip())
+        origin = source_line(trailing)
+        indent = len(line) - len(line.lstrip())
         if not line.startswith(("}", "^"), indent):
             openers[indent] = len(lines)
         elif trailing and indent in openers:
@@ -94,8 +99,12 @@ def without_locations(printed: str, first_line: int) -> tuple[str, list[int | No
 
 
 def split_locations(line: str) -> tuple[str, str]:
-    """The line without the locations of its op and arguments, and the location that ended it."""
-    pieces, kept_from, start, depth, trailing = [], 0, 0, 0, ""
+    """Returns the line without the locations of its op and arguments, and the location that ended it."""
+    pieces = []
+    kept_from = 0
+    start = 0
+    depth = 0
+    trailing = ""
     for mark in _marks(line):
         if depth:
             depth += {"(": 1, " loc(": 1, ")": -1}.get(mark[0], 0)
@@ -104,5 +113,6 @@ def split_locations(line: str) -> tuple[str, str]:
                 kept_from = mark.end()
                 trailing = line[start:] if kept_from == len(line) else ""
         elif mark[0] == " loc(" and line[mark.start() - 1] != "=":
-            start, depth = mark.start(), 1
+            start = mark.start()
+            depth = 1
     return "".join([*pieces, line[kept_from:]]), trailing

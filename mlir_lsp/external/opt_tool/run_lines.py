@@ -11,9 +11,9 @@ from mlir_lsp.external.opt_tool.process import ToolError
 from mlir_lsp.source.buffer import TextBuffer
 
 THIS_FILE = "%s"
-#: Not passes, but they change what the CHECK lines see, and nothing else.
+#: Flags that are not passes, and change only what the CHECK lines see.
 _HARMLESS = ("mlir-print-op-generic", "mlir-print-local-scope", "no-implicit-module")
-#: Definitions can double a command's length, each in turn.
+#: A limit is needed because each DEFINE line can double a command's length.
 _LONGEST_COMMAND = 20_000
 _directive = re.compile(r"[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):(.*)").match
 _definition = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*(.*)").match
@@ -27,7 +27,7 @@ _is_surely_no_pass = re.compile(
 class Command(NamedTuple):
     program: str
     flags: list[str]
-    #: The files that it is given, and the one that its output goes to.
+    #: The files that the command reads, and the one that its output goes to.
     inputs: list[str]
     output: str | None
 
@@ -40,14 +40,15 @@ class RunLine(NamedTuple):
 
     @property
     def likely_passes(self) -> list[str]:
-        """Without asking the tool."""
+        """The flags that may be passes, judged without asking the tool."""
         return [flag for stage in self.stages for flag in stage if not _is_surely_no_pass(split_flag(flag)[0])]
 
     def flags(self, passes: Container[str]) -> tuple[list[list[str]], list[str]]:
-        """Those for each run of the tool, and those that are left out."""
+        """Returns the flags for each run of the tool, and the flags that are left out."""
         if not self.stages:
             raise ToolError(f"this RUN line does not give {THIS_FILE} to an opt tool")
-        runs, omitted = list[list[str]](), list[str]()
+        runs = list[list[str]]()
+        omitted = list[str]()
         for stage in self.stages:
             chosen = [flag for flag in stage if split_flag(flag)[0] == PIPELINE or split_flag(flag)[0] in passes]
             kept = [flag for flag in stage if flag.lstrip("-") in _HARMLESS]
@@ -59,15 +60,16 @@ class RunLine(NamedTuple):
 
 
 def run_lines(buffer: TextBuffer, tool_name: str = "") -> Iterator[RunLine]:
-    """An opt tool is a program that is named like one, or `tool_name`."""
+    """Yields the file's RUN lines. A program counts as an opt tool if it is named like one, or is `tool_name`."""
 
     def is_opt_tool(command: Command) -> bool:
         return bool(_is_opt_tool(command.program)) or command.program.rpartition("/")[2] == tool_name != ""
 
-    # The stages that lead from this file to each that a line has written.
+    # For each file that a RUN line has written, the stages that lead to it from this file.
     made: dict[str, list[list[str]]] = {THIS_FILE: []}
     for line, text in _shell_lines(buffer):
-        stages, pipes = list[list[str]](), _pipes(text)
+        stages = list[list[str]]()
+        pipes = _pipes(text)
         for pipe in pipes:
             source = next((name for name in pipe[0].inputs if name in made), None)
             rest = pipe[1:] if pipe[0].program == "cat" else pipe
@@ -81,10 +83,12 @@ def run_lines(buffer: TextBuffer, tool_name: str = "") -> Iterator[RunLine]:
 
 
 def _shell_lines(buffer: TextBuffer) -> Iterator[tuple[int, str]]:
-    """Each RUN command with the line that it starts on, once lit has joined its lines and put in its definitions."""
+    """Yields each RUN command with its first line's number. Lines are joined and definitions expanded as in lit."""
     found = buffer.find_all("RUN:")
     found = [*found, *buffer.find_all("DEFINE:")] if found else found
-    first, text, definitions = None, "", dict[str, str]()
+    first = None
+    text = ""
+    definitions = dict[str, str]()
     for start in sorted(set(map(buffer.line_start, found))):
         if directive := _directive(buffer.slice(start, buffer.line_end(start))):
             first = buffer.position(start)[0] if first is None else first
@@ -96,7 +100,8 @@ def _shell_lines(buffer: TextBuffer) -> Iterator[tuple[int, str]]:
                 yield first, _expanded(text, definitions)
             elif definition := _definition(text):
                 definitions[definition[1]] = definition[2]
-            first, text = None, ""
+            first = None
+            text = ""
 
 
 def _expanded(text: str, definitions: dict[str, str]) -> str:
@@ -108,9 +113,10 @@ def _expanded(text: str, definitions: dict[str, str]) -> str:
 
 
 def _pipes(text: str) -> list[list[Command]]:
-    """Parentheses stay in their words, as lit's own shell takes a pipeline without quotes."""
+    """Splits a line into pipes. Parentheses stay in their words, as lit's shell takes an unquoted pass pipeline."""
     lexer = shlex.shlex(text, posix=True, punctuation_chars="|&;<>")
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     pipes: list[list[list[str]]] = [[[]]]
     try:
         for word in lexer:
@@ -126,7 +132,10 @@ def _pipes(text: str) -> list[list[Command]]:
 
 
 def _command(words: list[str]) -> Command:
-    program, flags, inputs, output = "", list[str](), list[str](), None
+    program = ""
+    flags = list[str]()
+    inputs = list[str]()
+    output = None
     waiting = [word for word in reversed(words) if word]
     while waiting:
         word = waiting.pop()

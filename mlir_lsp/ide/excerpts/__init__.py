@@ -1,4 +1,4 @@
-"""A scratch copy of a part for an action to work on. Of a large part, it has only what bears on the action."""
+"""A scratch copy of a part for an action or a trial. For a large part, it has only the ops that matter."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,7 +35,7 @@ class Excerpt:
             Span(start + before, end + after)
             for (start, end), before, after in zip(self._outer, self._shifts, self._shifts[1:], strict=False)
         ]
-        #: Only symbols are left out, none of them a caller or a callee, so a pass can do no more with the whole part.
+        #: Whether only unrelated symbols are left out, so that a pass can do no more with the whole part.
         self.hides_nothing = all(cut.is_of_symbols for cut in cuts)
         self._cut_regions = {
             region for cut in cuts if cut.holds == "ops" and (region := cut.block.parent) and region.names

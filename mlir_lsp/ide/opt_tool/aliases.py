@@ -1,4 +1,4 @@
-"""The tool names aliases afresh each time that it prints. These relate its names to each other, and to the file's."""
+"""Matches the tool's aliases to each other and to the file's, as it names them afresh each time that it prints."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ def replace_aliases(text: str, rename: Callable[[str], str]) -> str:
 
 
 class Meanings:
-    """Of one text's aliases. Those that mean the same get the same number, in all that share `numbers`."""
+    """A numbering of one text's aliases. Aliases with equal values get one number in all texts that share `numbers`."""
 
     def __init__(self, aliases: Mapping[str, str], numbers: dict[str, int]) -> None:
         self.of: dict[str, str] = {}
@@ -30,19 +30,23 @@ class Renamer:
     """Puts the tool's text in terms of the file's aliases, and collects those that the file lacks."""
 
     def __init__(self, written: Written, printed: Mapping[str, str], first_op: int) -> None:
-        self._printed, self._first_op, numbers = printed, first_op, dict[str, int]()
+        self._printed = printed
+        self._first_op = first_op
+        numbers = dict[str, int]()
         values = {}
         for name, span, value in written.aliases:
             text = written.text[slice(*span)].partition("=")[2].strip()
             is_plain = not any(token["alias"] for token in _tokens.finditer(text))
             # As the tool would spell it: `(i) -> (i)` is `(d0) -> (d0)`.
             values[name] = str(value) if is_plain else text
-        self._meanings, ours = Meanings(printed, numbers).of, Meanings(values, numbers).of
+        self._meanings = Meanings(printed, numbers).of
+        ours = Meanings(values, numbers).of
         self._existing = {ours[alias.name]: alias for alias in reversed(written.aliases)}
-        self._taken, self._added = {*values}, dict[str, str]()
+        self._taken = {*values}
+        self._added = dict[str, str]()
 
     def rename(self, text: str, offset: int, is_op: bool = True) -> str:
-        """For text that goes at `offset`. Only the aliases above it are known there, but for an op's location."""
+        """Renames the aliases in text that goes at `offset`. Only an op's location may use an alias defined below."""
 
         def name_for(name: str) -> str:
             if name not in self._printed:
@@ -59,7 +63,7 @@ class Renamer:
         return replace_aliases(text, name_for)
 
     def definitions(self) -> str:
-        """To go above the first op. Last first, as each may call for earlier ones."""
+        """Returns the definitions to add above the first op. Works backwards, as each may need earlier ones."""
         lines = [
             f"{self._added[name]} = {self.rename(value, self._first_op, is_op=False)}\n"
             for name, value in reversed([*self._printed.items()])

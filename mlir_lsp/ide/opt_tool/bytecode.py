@@ -1,4 +1,4 @@
-"""MLIR bytecode as text and back, through the tool. The way there and back keeps every location, and the version."""
+"""Converts MLIR bytecode to text and back with the opt tool, keeping every location and the bytecode version."""
 
 import os
 from pathlib import Path
@@ -17,7 +17,7 @@ def from_bytecode(tool: Tool, path: Path) -> str:
 
 
 def to_bytecode(tool: Tool, text: str, original: Path | None) -> bytes:
-    """In the version of `original`, if that is a bytecode file: whatever reads it may know no newer one."""
+    """Returns bytecode in the version of `original`, if that is bytecode, as its readers may know no newer one."""
     # The tool would place a newly typed op in "<stdin>".
     located = print_located(tool, text, [GENERIC], missing=" loc(unknown)")
 
@@ -34,7 +34,7 @@ def to_bytecode(tool: Tool, text: str, original: Path | None) -> bytes:
 
 
 def _head(path: Path) -> bytes:
-    """Empty if there is no such file."""
+    """Returns the file's first bytes, or none if there is no such file."""
     if not os.path.isfile(path):
         return b""
     try:
@@ -45,6 +45,6 @@ def _head(path: Path) -> bytes:
 
 
 def _version(data: bytes) -> int | None:
-    """It follows the magic number. A number below 128 takes one byte, above a low bit that is set."""
+    """Returns the version, which follows the magic number. Below 128 it is one byte, above a low bit that is set."""
     size = len(BYTECODE_MAGIC)
     return data[size] >> 1 if data.startswith(BYTECODE_MAGIC) and len(data) > size else None

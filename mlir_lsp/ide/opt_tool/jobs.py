@@ -1,4 +1,4 @@
-"""What the tool is used for. Each takes plain text, so it can run while the document is being edited."""
+"""The opt tool's jobs: rewriting and lowering. Each takes plain text, so it can run while the document is edited."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _location = re.compile(r"\bloc\s*\(").search
 
 
 def _run_passes(tool: Tool, flags: Sequence[str], text: str, *printing: str) -> tuple[Output, Sequence[str]]:
-    """Also gives the flags that it took. The tool does not itself nest a pass that suits any kind of function."""
+    """Returns the output and the flags used. Nests a pass for any kind of function, which the tool does not do."""
     output = tool.run([LENIENT, *printing, *flags], text)
     if "unable to schedule pass" in output.messages and len(flags) == 1 and (inner := nested(flags[0])):
         return tool.run([LENIENT, *printing, inner], text), [inner]
@@ -29,13 +29,13 @@ def _run_passes(tool: Tool, flags: Sequence[str], text: str, *printing: str) -> 
 
 
 def rewritten(tool: Tool, written: Written, flag: str) -> str:
-    """A part after a pass. It is what the tool reads as the pass's own output, in as much of the old text as can be."""
+    """Returns a part after a pass: the same IR as the pass's output, with as much of the old text as possible."""
     output, flags = _run_passes(tool, [flag], written.text)
     result = required(tool, output).text
     has_locations = _location(written.text) is not None
 
     def read(text: str, *flags: str) -> str:
-        """The IR in a form that hides nothing which was written."""
+        """Returns the IR in a form that hides nothing which was written."""
         if has_locations:
             return print_located(tool, text, [GENERIC, *flags])
         return required(tool, tool.run([LENIENT, *flags], text)).text
@@ -83,7 +83,7 @@ def _paired_lines(one: Printed, other: Printed) -> Iterator[tuple[int, int]]:
 def lowered(
     tool: Tool, given: Input, start: int, first_line: int, steps: Sequence[tuple[str, Sequence[Sequence[str]]]]
 ) -> Lowered:
-    """Each step has a name, and the flags of each run that it takes. The part `given` is at `start` in its document."""
+    """Returns the code after each step, which is a name and the flags of its runs. `given` is at offset `start`."""
     views: list[dict[str, object]] = []
     diagnostics: list[Diagnostic] = []
     commands: list[list[str]] = []
@@ -109,6 +109,7 @@ def lowered(
             current = output.text
         shown, origins = without_locations(current, first_line)
         comments = [f"// {line}\n" for line in reports.splitlines()]
-        shown, origins = "".join([*comments, shown]), [*(None for _ in comments), *origins]
+        shown = "".join([*comments, shown])
+        origins = [*(None for _ in comments), *origins]
         views.append({"name": name, "language": "mlir", "text": shown, "origins": origins})
     return result()

@@ -12,16 +12,18 @@ from mlir_lsp.external.opt_tool.process import LENIENT, Tool, ToolError, require
 from mlir_lsp.ide.opt_tool.aliases import Meanings, replace_aliases
 from mlir_lsp.ide.opt_tool.printed import Printed, indent_of
 
-LOCATIONS, GENERIC = "--mlir-print-debuginfo", "--mlir-print-op-generic"
+LOCATIONS = "--mlir-print-debuginfo"
+GENERIC = "--mlir-print-op-generic"
 _UNVERIFIED = (
     "--mlir-very-unsafe-disable-verifier-on-parsing",
     "--verify-each=false",
     "--mlir-print-assume-verified",
 )
-#: Before an op's name, it makes the op one of an unknown dialect, which the tool can only print in generic form.
+#: A prefix that moves an op to an unknown dialect, so that the tool can only print it in generic form.
 _DISGUISE = '"mlir_lsp_generic.'
-#: The tool places whatever has no `loc` in this file. Where the text itself names it, it goes by the other name.
-_STDIN, _WRITTEN_STDIN = '"<stdin>"', '"<mlir_lsp_stdin>"'
+#: The file in which the tool locates whatever has no `loc`, and its disguise where the text itself names that file.
+_STDIN = '"<stdin>"'
+_WRITTEN_STDIN = '"<mlir_lsp_stdin>"'
 _IMPLIED = rf"{_STDIN}:\d+:\d+"
 _implied_alias = re.compile(rf"^(#loc\d*) = loc\({_IMPLIED}\)\n", re.MULTILINE)
 
@@ -38,7 +40,7 @@ def print_located(tool: Tool, text: str, flags: Sequence[str], missing: str = ""
 
 
 def readable(tool: Tool, generic: str) -> str:
-    """The IR of `generic`, which the tool printed with its locations, in as much custom syntax as loses nothing."""
+    """Returns generic IR with locations reprinted in custom syntax, wherever that loses no location."""
     with suppress(ToolError):
         custom = print_located(tool, generic, [])
         changed = changed_lines(generic, print_located(tool, custom, [GENERIC]))
@@ -51,8 +53,9 @@ def readable(tool: Tool, generic: str) -> str:
 
 
 def changed_lines(old: str, new: str) -> set[int]:
-    """The lines of `old` that say something else in `new`, whatever each calls its aliases."""
-    before, after = Printed(old), Printed(new)
+    """Returns the lines of `old` that say something else in `new`, whatever each calls its aliases."""
+    before = Printed(old)
+    after = Printed(new)
     if len(before.module) != len(after.module) or before.metadata != after.metadata:
         return set(before.module)
     numbers = dict[str, int]()

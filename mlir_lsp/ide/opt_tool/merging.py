@@ -19,7 +19,7 @@ from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.syntax.braces import STRING
 
-#: The source line of each line of the output that has one. It costs a run of the tool.
+#: Returns the source line of each line of the output that has one. A call costs a run of the tool.
 Origins = Callable[[], dict[int, int]]
 
 _symbol = re.compile(rf"@(?:{STRING}|[\w$.-]+)").search
@@ -27,7 +27,7 @@ _is_about_next_op = re.compile(r"[ \t]*//(?! -----|.*(?:RUN|DEFINE):)").match
 
 
 def proposals(written: Written, before: Printed, after: Printed, origins: Origins) -> Iterator[str]:
-    """From the one that keeps most to the one that keeps only the comments."""
+    """Yields merged texts, from the one that keeps most of the written text to one that keeps only its comments."""
     if written.ops:
         yield _Merge(written, before, after, origins).by_op()
         yield _Merge(written, before, after, origins).as_one()
@@ -37,15 +37,22 @@ def proposals(written: Written, before: Printed, after: Printed, origins: Origin
 
 class _Merge:
     def __init__(self, written: Written, before: Printed, after: Printed, origins: Origins) -> None:
-        self._written, self._before, self._after, self._origins = written, before, after, origins
-        self._buffer, self._edits = TextBuffer(written.text), list[TextEdit]()
+        self._written = written
+        self._before = before
+        self._after = after
+        self._origins = origins
+        self._buffer = TextBuffer(written.text)
+        self._edits = list[TextEdit]()
         numbers = dict[str, int]()
-        self._old, self._new = Meanings(before.aliases, numbers).spell, Meanings(after.aliases, numbers).spell
+        self._old = Meanings(before.aliases, numbers).spell
+        self._new = Meanings(after.aliases, numbers).spell
         self._top = self._above(written.ops[0].span.start)
         self._renamer = Renamer(written, after.aliases, self._top)
 
     def by_op(self) -> str:
-        written, old, new = self._written, self._before.module, self._after.module
+        written = self._written
+        old = self._before.module
+        new = self._after.module
         if not written.is_bare:
             self._merge(written.ops[0], old, new)
         elif not self._merge_all(written.ops, self._before.ops_in(old), self._after.ops_in(new)):
@@ -53,13 +60,16 @@ class _Merge:
         return self._text()
 
     def as_one(self) -> str:
-        """For ops that share values, whose names are the tool's in all of them or in none."""
-        ops, new = self._written.ops, self._after.module
+        """Replaces all ops at once. Ops that share values need this, so that they agree on the values' names."""
+        ops = self._written.ops
+        new = self._after.module
         self._replace(Span(ops[0].span.start, ops[-1].span.end), new[1:-1] if self._written.is_bare else new)
         return self._text()
 
     def _text(self) -> str:
-        written, after, buffer = self._written, self._after, self._buffer
+        written = self._written
+        after = self._after
+        buffer = self._buffer
         end = buffer.line_end(written.ops[-1].span.end)
         body = apply_edits(written.text[self._top : end], [TextEdit(s.shifted(-self._top), t) for s, t in self._edits])
         opening, closing = (self._renamer.rename(line, self._top) for line in after.ends(after.module))
@@ -75,7 +85,8 @@ class _Merge:
         return f"{written.text[: self._top]}{self._renamer.definitions()}{body}{rest}"
 
     def _merge(self, op: WrittenOp, old: range, new: range) -> None:
-        before, after = self._before, self._after
+        before = self._before
+        after = self._after
         if self._old(before.text(old)) == self._new(after.text(new)):
             return
         inside = after.ops_in(new)
@@ -88,7 +99,7 @@ class _Merge:
             self._replace(Span(op.region.end - 1, op.span.end), new[-1:])
 
     def _merge_all(self, ops: Sequence[WrittenOp], old: Sequence[range] | None, new: Sequence[range] | None) -> bool:
-        """False, with nothing done, if the written ops cannot be paired with the printed ones."""
+        """Merges each op. Does nothing and returns False if the written ops cannot be paired with the printed ones."""
         if not ops or old is None or new is None or len(ops) != len(old):
             return False
         old_keys = [_key(self._old(self._before.ends(op)[0])) for op in old]
@@ -110,7 +121,8 @@ class _Merge:
         self._edits.append(TextEdit(Span(at, at), f"\n{text}" if index else f"{text}\n"))
 
     def _replace(self, span: Span, new: range) -> None:
-        buffer, comments = self._buffer, self._comments(span, new)
+        buffer = self._buffer
+        comments = self._comments(span, new)
         lines = []
         for index in new:
             line = self._after.lines[index]
@@ -119,13 +131,13 @@ class _Merge:
         text = self._indented("\n".join(lines or comments[0]), span.start).lstrip()
         whole = Span(buffer.line_start(span.start), buffer.line_end(span.end))
         if not text and buffer.slice(*whole).strip() == buffer.slice(*span):
-            # With the line end before it, and a blank line there.
+            # Also remove the line end before it, and a blank line there.
             above = buffer.slice(max(self._top, whole.start - 2), whole.start)
             span = Span(whole.start - above.count("\n"), whole.end)
         self._edits.append(TextEdit(span, self._renamer.rename(text, span.start)))
 
     def _comments(self, span: Span, new: range) -> dict[int, list[str]]:
-        """Those in the span, by the new line that they go above: the next that came from their line or a later one.
+        """Returns the span's comments, by the new line that each goes above: the next from its line or a later one.
 
         They keep their order, which FileCheck depends on.
         """
@@ -133,7 +145,8 @@ class _Merge:
         origins = self._origins() if found else {}
         is_op = (index for index in new if index in origins and not self._after.lines[index].lstrip().startswith("}"))
         waiting = sorted(((origins[index], index) for index in is_op), reverse=True)
-        placed, at = defaultdict[int, list[str]](list), new.start
+        placed = defaultdict[int, list[str]](list)
+        at = new.start
         for comment in found:
             line = self._buffer.position(comment.start())[0]
             while waiting and (waiting[-1][0] < line or waiting[-1][1] < at):
@@ -146,7 +159,7 @@ class _Merge:
         return textwrap.indent(textwrap.dedent(text), indent_of(self._buffer.line_text(self._buffer.position(like)[0])))
 
     def _above(self, offset: int) -> int:
-        """The start of the op's line, or of the comments right above it."""
+        """Returns the start of the op's line, or of the comments right above it."""
         start = self._buffer.line_start(offset)
         while start and _is_about_next_op(self._written.text, self._buffer.line_start(start - 1)):
             start = self._buffer.line_start(start - 1)
@@ -154,5 +167,5 @@ class _Merge:
 
 
 def _key(first_line: str) -> str:
-    """What an op is known by after a pass: `func.func @f` may have become `llvm.func @f`."""
+    """Returns a key that finds an op again after a pass: `func.func @f` may have become `llvm.func @f`."""
     return found[0] if (found := _symbol(first_line)) else first_line

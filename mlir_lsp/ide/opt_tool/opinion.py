@@ -13,7 +13,8 @@ from mlir_lsp.external.opt_tool.run_lines import THIS_FILE, run_lines
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
 
-_SPLIT, _AS_WRITTEN = "split-input-file", "no-implicit-module"
+_SPLIT = "split-input-file"
+_AS_WRITTEN = "no-implicit-module"
 #: The tool splits at a marker, and warns of one nearly right, wherever this is on a line.
 _LIKE_MARKER = MARKER[:-2]
 #: Projects extend `transform`, so what a tool lacks of it is as good as another dialect.
@@ -47,16 +48,18 @@ def second_opinion(tool: Tool, text: str) -> list[Diagnostic]:
         whole = tool.run(flags, text)
         in_whole = diagnostics_in(whole.messages, tool.name, text)
         if not _error_count(in_whole):
-            output, found, parts = whole, in_whole, [text]
+            output = whole
+            found = in_whole
+            parts = [text]
     if not found:
         required(tool, output)
-    found = _within_competence(tool, found, list(accumulate(map(len, parts))))
-    # What a substitution such as `%opt` stands for, we cannot know.
+    found = _without_foreign_parts(tool, found, list(accumulate(map(len, parts))))
+    # We cannot know which program a substitution such as `%opt` stands for.
     theirs = [
         command.program for command in commands if THIS_FILE in command.inputs and not _only_reads(command.program)
     ]
     if theirs and not any(name.startswith("%") or _stem(name) == _stem(tool.name) for name in theirs):
-        return [_doubted(diagnostic, theirs[0]) for diagnostic in found]
+        return [_as_warning(diagnostic, theirs[0]) for diagnostic in found]
     return found
 
 
@@ -69,13 +72,13 @@ def _stem(program: str) -> str:
 
 
 def _without_banners(part: str) -> str:
-    """Of the things like a marker, only one that starts the part stays."""
+    """Blanks whatever looks like a split marker, except for a marker that starts the part."""
     start = part.index(MARKER) + len(MARKER) if _starts_with_marker(part) else 0
     return part[:start] + part[start:].replace(_LIKE_MARKER, "//".ljust(len(_LIKE_MARKER)))
 
 
-def _within_competence(tool: Tool, found: list[Diagnostic], part_ends: list[int]) -> list[Diagnostic]:
-    """A dialect that the tool lacks is no fault of the file's. That is said once, and nothing else of such parts."""
+def _without_foreign_parts(tool: Tool, found: list[Diagnostic], part_ends: list[int]) -> list[Diagnostic]:
+    """Replaces the diagnostics of parts with a dialect that the tool lacks by one note, as the file is not at fault."""
     foreign = [diagnostic for diagnostic in found if _is_foreign(diagnostic.message)]
     unread = {bisect_right(part_ends, diagnostic.span.start) for diagnostic in foreign}
     message = f"{tool.name} lacks the dialect used here, so it gives no opinion on the parts that it cannot read"
@@ -85,8 +88,8 @@ def _within_competence(tool: Tool, found: list[Diagnostic], part_ends: list[int]
     ]
 
 
-def _doubted(diagnostic: Diagnostic, program: str) -> Diagnostic:
-    """The tests' own tool may be built on another version of MLIR."""
+def _as_warning(diagnostic: Diagnostic, program: str) -> Diagnostic:
+    """Turns an error into a warning, as the tests' own tool may be built on another version of MLIR."""
     if diagnostic.severity is not Severity.ERROR:
         return diagnostic
     message = f"{diagnostic.message} (this file's tests use {program}, which may differ)"

@@ -10,7 +10,7 @@ def indent_of(line: str) -> str:
 
 
 class Printed:
-    """An op is the range of its lines."""
+    """The tool's output, in which an op is represented by the range of its lines."""
 
     def __init__(self, text: str) -> None:
         code, mark, resources = text.partition("\n{-#\n")
@@ -18,7 +18,7 @@ class Printed:
         self.metadata = f"{mark}{resources}".strip("\n")
         of_ops = [at for at, line in enumerate(self.lines) if not line.startswith(("#", "!"))] or [0]
         self.module = range(of_ops[0], of_ops[-1] + 1)
-        # Those of locations may come after the module.
+        # The aliases of locations may come after the module.
         definitions = [*self.lines[: self.module.start], *self.lines[self.module.stop :]]
         self.aliases = dict(line.partition(" = ")[::2] for line in definitions)
 
@@ -29,7 +29,7 @@ class Printed:
         return self.lines[op[0]].strip(), self.lines[op[-1]].strip()
 
     def ops_in(self, op: range) -> list[range] | None:
-        """None unless it has one region, of one block."""
+        """Returns the ops inside an op, or None unless it has one region of one block."""
         opening, closing = self.ends(op)
         indent = f"{indent_of(self.lines[op[0]])}  "
         inside = [at for at in op[1:-1] if self.lines[at]]

@@ -13,7 +13,7 @@ _DEEPEST = 8
 
 class WrittenOp(NamedTuple):
     span: Span
-    #: For an op like a module, whose ops share no values: those ops, and its region from brace to brace.
+    #: The ops inside, and the region from brace to brace. Set only for an op like a module, whose ops share no values.
     ops: "list[WrittenOp]"
     region: Span | None = None
 
@@ -27,7 +27,7 @@ class WrittenAlias(NamedTuple):
 class Written(NamedTuple):
     text: str
     ops: list[WrittenOp]
-    #: No `module` is written around the ops.
+    #: Whether the ops are written with no `module` around them.
     is_bare: bool
     aliases: list[WrittenAlias]
     metadata: list[Span]

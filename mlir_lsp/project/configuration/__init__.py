@@ -1,1 +1,1 @@
-"""The parts of `mlir-lsp.toml`, its mistakes, and edits to it. `workspace.config` reads the file."""
+"""The parts of `mlir-lsp.toml`, its mistakes, and edits to it. `project.config` reads the file."""

@@ -26,7 +26,7 @@ def declared_passes(config: Config, registry: Registry) -> list[Pass]:
 
 
 def passes_of(config: Config, registry: Registry) -> dict[str, Pass]:
-    """The project's own, then the built-in ones."""
+    """Returns the project's declared passes, then the built-in ones, by name."""
     return {pass_.name: pass_ for pass_ in declared_passes(config, registry)} | PASSES
 
 

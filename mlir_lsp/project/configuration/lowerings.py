@@ -83,7 +83,7 @@ def _expansions(value: Any, path: KeyPath, mistakes: list[Mistake]) -> Iterator[
 
 
 def _library(value: Any, path: KeyPath, root: Path, mistakes: list[Mistake]) -> Path | None:
-    """Opening a project must not make us read files elsewhere, so symbolic links are followed before judging."""
+    """Returns the library's path with links resolved, unless it leaves the project: we must not read such files."""
     if not isinstance(value, str) or not value.endswith(".mlir"):
         mistakes.append(Mistake("'library' must be the path of a .mlir file, from this file's folder", path))
         return None

@@ -1,4 +1,4 @@
-"""Where each key and value stands in a TOML text. tomllib, which must have accepted the text, does not say."""
+"""Finds the span of each key and value in a valid TOML text. Neither tomllib nor tomlkit gives these."""
 
 import re
 import tomllib
@@ -14,21 +14,22 @@ _plain_value = re.compile(r"[^]},#\n]*[^]},#\s]").match
 
 
 class Place(NamedTuple):
-    #: For an item of a list, the item.
+    #: The key's span or, for an item of a list, the item's.
     key: Span
-    #: None for a table that only a header or a dotted key speaks of.
+    #: None for a table that appears only in a header or a dotted key.
     value: Span | None
 
 
 def find_places(text: str) -> dict[KeyPath, Place]:
-    """In the order of the text. The tables of a `[[list]]` share one path."""
+    """Returns the places in the order of the text. The tables of a `[[list]]` share one path."""
     return _Scanner(text).file()
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self.text, self.places = text, dict[KeyPath, Place]()
-        #: The next is the last.
+        self.text = text
+        self.places = dict[KeyPath, Place]()
+        #: The tokens that are left, in reverse order.
         self.tokens = [found for found in _tokens(text) if found[1]][::-1]
 
     def at(self, token: str) -> bool:

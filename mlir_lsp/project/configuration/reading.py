@@ -18,9 +18,9 @@ _is_dialect_name = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*").fullmatch
 class Mistake(NamedTuple):
     message: str
     path: KeyPath = ()
-    #: The key is at fault, not its value.
+    #: Whether the key is at fault, and not its value.
     in_key: bool = False
-    #: For a file that is not TOML, and so has no keys: the line and column, from 0.
+    #: The line and column, from 0, in a file that is not TOML and so has no keys.
     position: tuple[int, int] | None = None
 
 

@@ -18,7 +18,7 @@ CODE = "invalid-configuration"
 
 
 def review(config: Config, registry: Registry) -> list[Diagnostic]:
-    """With what only the project's dialects and libraries can show. Offsets are as in a Document of its text."""
+    """Returns all mistakes, with those that only the dialects and libraries show. Offsets are as in a Document."""
     mistakes = [*config.mistakes, *_misspelt_dialects(config.registered or (), (REGISTERED,), config, registry)]
     for lowering in config.lowerings:
         mistakes += _misspelt_dialects(
@@ -47,7 +47,7 @@ def _placed(mistakes: Sequence[Mistake], text: str) -> Iterator[tuple[Mistake, S
 
 
 def _misspelt_dialects(names: Sequence[str], path: KeyPath, config: Config, registry: Registry) -> Iterator[Mistake]:
-    """A project may well use a dialect that we do not know, so only a name that is close to a known one is doubted."""
+    """Yields the names that are close to a known dialect's. Any other may be a dialect that we do not know."""
     if any(mistake.path[:-1] == path for mistake in config.mistakes):
         return  # Items were left out, so the indices are not the file's.
     for index, name in enumerate(names):
@@ -82,7 +82,8 @@ def _unusable_functions(lowering: "Declaration", registry: Registry) -> Iterator
         return
     from mlir_lsp.project.configuration.libraries import read_library
 
-    library, path = read_library(lowering.library, registry), (LOWERINGS, lowering.name)
+    library = read_library(lowering.library, registry)
+    path = (LOWERINGS, lowering.name)
     if library.failure:
         yield Mistake(library.failure, (*path, "library"))
         return
