@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied
+from mlir_lsp.dialects.shared.destinations import MEMREFS
 from mlir_lsp.interfaces.effects import ANYTHING, effects_of
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, VectorType
+from mlir_lsp.ir.types import MemRefType, TensorType, VectorType
 
 #: The ops that touch the elements at their `indices`, and whether each writes.
 _INDEXED = {
@@ -29,7 +30,7 @@ class Access(NamedTuple):
 
 
 def is_memref(value: Value) -> bool:
-    return isinstance(value.type, MemRefType | UnrankedMemRefType)
+    return isinstance(value.type, MEMREFS)
 
 
 def accesses_of(op: Operation) -> list[Access]:

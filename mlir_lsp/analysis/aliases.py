@@ -11,14 +11,15 @@ from itertools import product
 from typing import Generic, NamedTuple, TypeVar
 
 from mlir_lsp.analysis.accesses import is_memref
-from mlir_lsp.interfaces.calls import symbol_references
-from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
+from mlir_lsp.dialects.shared.accessors import items
+from mlir_lsp.interfaces.calls import callee_name, is_function, symbol_references
+from mlir_lsp.ir.attributes import DenseArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import FunctionType, MemRefType
 
 #: The ops whose results have the same elements under the same indices as their sources.
-_CASTS = ("memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
+CASTS = ("memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
 _ALLOCATIONS = ("memref.alloc", "memref.alloca", "gpu.alloc")
 #: Views that give distinct elements distinct indices, if their source does.
 _RESHAPES = ("memref.expand_shape", "memref.collapse_shape", "memref.transpose")
@@ -30,7 +31,7 @@ T = TypeVar("T")
 
 def uncast(memref: Value) -> Value:
     seen = set()
-    while (op := memref.defining_op) and op.is_read and op.name in _CASTS and op not in seen:
+    while (op := memref.defining_op) and op.is_read and op.name in CASTS and op not in seen:
         seen.add(op)
         memref = op.operands[0]
     return memref
@@ -55,7 +56,7 @@ def origins(memref: Value) -> set[Origin]:
             found.add(value if _function_of(value) else None)
         elif op.name in _ALLOCATIONS or op.name == "memref.get_global":
             found.add(identity(value))
-        elif op.name in (*_CASTS, *_RESHAPES, "arith.select") or op.has_trait("ViewLikeOpInterface"):
+        elif op.name in (*CASTS, *_RESHAPES, "arith.select") or op.has_trait("ViewLikeOpInterface"):
             sources = list(filter(is_memref, op.operands))
             pending += sources
             found |= set() if sources else {None}
@@ -67,15 +68,14 @@ def origins(memref: Value) -> set[Origin]:
 def _function_of(value: Value) -> Operation | None:
     block = value.owner
     op = block.parent_op if isinstance(block, Block) else None
-    return op if op and op.has_trait("FunctionOpInterface") and op.body is block else None
+    return op if op and is_function(op) and op.body is block else None
 
 
 def _is_noalias(origin: Origin) -> bool:
     """Whether it is an argument that promises, with `llvm.noalias`, to share its memory with nothing."""
     if not isinstance(origin, Value) or not (function := _function_of(origin)):
         return False
-    listed = function.optional_attribute("arg_attrs", ArrayAttr)
-    own = listed.items[origin.index : origin.index + 1] if listed else ()
+    own = items(function, "arg_attrs")[origin.index : origin.index + 1]
     return any(isinstance(each, DictionaryAttr) and "llvm.noalias" in dict(each.entries) for each in own)
 
 
@@ -102,7 +102,7 @@ def has_distinct_elements(memref: Value) -> bool:
     if op.name == "memref.subview":
         is_spread = not op.operand_group("strides") and 0 not in op.attribute("static_strides", DenseArrayAttr).values
         return is_spread and has_distinct_elements(op.operands[0])
-    return op.name in (*_CASTS, *_RESHAPES) and has_distinct_elements(op.operands[0])
+    return op.name in (*CASTS, *_RESHAPES) and has_distinct_elements(op.operands[0])
 
 
 def _do_not_interleave(shape: tuple[int | None, ...], strides: tuple[int | None, ...]) -> bool:
@@ -243,7 +243,7 @@ class Aliases:
             elif op.name == "func.constant":
                 taken.append(op.attribute("value", SymbolRefAttr).path[-1])
             elif op.name == "func.call":
-                calls[op.attribute("callee", SymbolRefAttr).path[-1]].append(_Call(op.operands))
+                calls[callee_name(op)].append(_Call(op.operands))
             elif memrefs := list(filter(is_memref, op.operands)):
                 is_call = op.has_trait("CallOpInterface") and len(op.definition.operands) == 1
                 call = _Call(op.operands) if is_call else _Call(memrefs, is_in_order=False)

@@ -16,7 +16,7 @@ import islpy
 from mlir_lsp.analysis.accesses import Access
 from mlir_lsp.analysis.loops import Applied, counters_of, is_defined_within
 from mlir_lsp.interfaces.constants import constant_integer, is_constant
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Kind, Symbol, input_place
+from mlir_lsp.ir.affine import AffineMap, IntegerSet, Kind
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, RankedType
@@ -142,14 +142,21 @@ class Model:
             self._terms[value] = self.variable(value)
             op = self._definer(value)
             if op and value.type is INDEX:
-                with self._deeper():
+                self._depth += 1
+                try:
                     found = self._computed(op)
+                finally:
+                    self._depth -= 1
                 if found is not None and found.n_piece() <= _MOST_PIECES:
                     self._terms[value] = found
         return self._terms[value]
 
     def terms(self, applied: Applied) -> list[Term]:
-        return [self._expression(expr, applied.map.dims, applied.operands) for expr in applied.map.results]
+        def join(kind: Kind, left: Term, right: Term) -> Term:
+            found = _combined(kind, left, right)
+            return self.variable(object()) if found is None else found
+
+        return applied.fold(number, self.term, join, lambda: self.variable(object()))
 
     def size(self, shaped: Value, position: int) -> Term:
         """Returns the size of one dimension of a ranked memref or tensor."""
@@ -199,14 +206,6 @@ class Model:
                 points = points.project_out(isl.dim_type.param, at, 1)
         return points
 
-    @contextmanager
-    def _deeper(self) -> Iterator[None]:
-        self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
-
     def _definer(self, value: Value) -> Operation | None:
         op = value.defining_op
         return op if op and self._depth < _LONGEST_CHAIN and self._is_sound(op) else None
@@ -227,20 +226,6 @@ class Model:
         if op.name in _ARITHMETIC:
             return _combined(_ARITHMETIC[op.name], left, right)
         return getattr(left, _EXTREMES.get(op.name, "sub"))(right)
-
-    def _expression(self, expr: AffineExpr, dims: int, operands: Sequence[Value]) -> Term:
-        def leaf(expr: AffineExpr) -> Term:
-            if isinstance(expr, Dim | Symbol):
-                place = input_place(expr, dims)
-                return self.term(operands[place]) if place < len(operands) else self.variable(object())
-            assert isinstance(expr, Const)
-            return number(expr.value)
-
-        def join(kind: Kind, left: Term, right: Term) -> Term:
-            found = _combined(kind, left, right)
-            return self.variable(object()) if found is None else found
-
-        return expr.fold(leaf, join)
 
     def entering(self, region: Region) -> Domain:
         """Returns what holds within the region, given that its op runs."""
@@ -271,10 +256,9 @@ class Model:
         if op.name == "scf.if":
             return self._truth(op.operands[0], _MOST_PIECES)
         test = op.attribute("condition", IntegerSet)
-        terms = [
-            (self._expression(expr, test.dims, op.operands), is_equality) for expr, is_equality in test.constraints
-        ]
-        return all_of(term.zero_set() if is_equality else term.nonneg_set() for term, is_equality in terms)
+        map_ = AffineMap(test.dims, test.symbols, tuple(expr for expr, _ in test.constraints))
+        pairs = zip(self.terms(Applied(map_, op.operands)), test.constraints, strict=True)
+        return all_of(term.zero_set() if is_equality else term.nonneg_set() for term, (_, is_equality) in pairs)
 
     def _truth(self, value: Value, most_tests: int) -> Condition | None:
         op = self._definer(value)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied, counters_of
 from mlir_lsp.interfaces.constants import constant_integer
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
+from mlir_lsp.ir.affine import AffineMap, Kind
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import INDEX, RankedType
 
@@ -86,14 +86,7 @@ class Intervals:
         return self._forms[value]
 
     def results(self, applied: Applied) -> list[Linear]:
-        def leaf(expr: AffineExpr) -> Linear:
-            if isinstance(expr, Dim | Symbol):
-                place = input_place(expr, applied.map.dims)
-                return self.of(applied.operands[place]) if place < len(applied.operands) else {object(): 1}
-            assert isinstance(expr, Const)
-            return number(expr.value)
-
-        return [expr.fold(leaf, self._join) for expr in applied.map.results]
+        return applied.fold(number, self.of, self._join, lambda: {object(): 1})
 
     def size(self, shaped: Value, position: int) -> Linear:
         assert isinstance(shaped.type, RankedType)

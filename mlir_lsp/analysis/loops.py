@@ -1,13 +1,16 @@
 """One view of the counters and bounds of affine.for and affine.parallel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from mlir_lsp.ir.affine import AffineMap, Const
-from mlir_lsp.ir.attributes import ArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.dialects.shared.accessors import integers
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
+from mlir_lsp.ir.attributes import DenseElementsAttr, IntegerAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Operation, Value
+
+T = TypeVar("T")
 
 
 class Applied(NamedTuple):
@@ -20,6 +23,24 @@ class Applied(NamedTuple):
     def constant(self) -> int | None:
         results = self.map.results
         return results[0].value if len(results) == 1 and isinstance(results[0], Const) else None
+
+    def fold(
+        self,
+        constant: Callable[[int], T],
+        operand: Callable[[Value], T],
+        join: Callable[[Kind, T, T], T],
+        missing: Callable[[], T] | None = None,
+    ) -> list[T]:
+        """Evaluates each result. In an open document an op may lack an operand, for which `missing` stands in."""
+
+        def leaf(expr: AffineExpr) -> T:
+            if isinstance(expr, Const):
+                return constant(expr.value)
+            assert isinstance(expr, Dim | Symbol)
+            place = input_place(expr, self.map.dims)
+            return missing() if missing and place >= len(self.operands) else operand(self.operands[place])
+
+        return [expr.fold(leaf, join) for expr in self.map.results]
 
 
 class Counter(NamedTuple):
@@ -51,8 +72,7 @@ def counters_of(op: Operation) -> list[Counter]:
         return [counter_of(op)] if op.name == "affine.for" else []
     operands = iter(op.operands)
     lower, upper = _grouped_bounds(op, "lower", operands), _grouped_bounds(op, "upper", operands)
-    steps = [item.value for item in op.attribute("steps", ArrayAttr).items if isinstance(item, IntegerAttr)]
-    return list(map(Counter, op.body.arguments, lower, upper, steps))
+    return list(map(Counter, op.body.arguments, lower, upper, integers(op, "steps")))
 
 
 def _grouped_bounds(op: Operation, side: str, operands: Iterator[Value]) -> list[Applied]:

@@ -7,11 +7,12 @@ lint reports those that the text disproves, and the run-time checks test the res
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.accessors import integers
+from mlir_lsp.dialects.shared.index_lists import mixed_list
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.dialects.shared.slices import mixed_slice
-from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
+from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import ComplexType, MemRefType, RankedType, Shape, Type, VectorType, bit_width
@@ -85,7 +86,7 @@ def _stated_by_type(op: Operation, sizes: Sequence[Term], cause: str) -> Iterato
 
 
 def _expand_shape(op: Operation) -> Iterator[Claim]:
-    sizes = mixed(op.operands[1:], op.attribute("static_output_shape", DenseArrayAttr))
+    sizes = mixed_list(op, "output_shape")
     yield from _stated_by_type(op, sizes, "output_shape gives")
     for dimension, (size, group) in enumerate(zip(_sizes(op.operands[0]), reassociation(op), strict=True)):
         parts = [sizes[axis] for axis in group]
@@ -99,12 +100,8 @@ def _reshape(op: Operation) -> Iterator[Claim]:
     if isinstance(op.result.type, RankedType):
         sizes = [Entry(shape, position) for position in range(op.result.type.rank)]
         yield from _stated_by_type(op, sizes, "the second operand gives")
-        yield Claim(
-            count,
-            "==",
-            Product(tuple(sizes)),
-            (count, " elements cannot be reshaped to ", *(_shape(sizes) or ["a single one"])),
-        )
+        message = (count, " elements cannot be reshaped to ", *(_shape(sizes) or ["a single one"]))
+        yield Claim(count, "==", Product(tuple(sizes)), message)
     else:
         wanted = ProductOfEntries(shape)
         yield Claim(count, "==", wanted, (count, " elements cannot be reshaped to ", wanted, " elements"))
@@ -134,17 +131,13 @@ def _concat(op: Operation) -> Iterator[Claim]:
 
 
 def _pad(op: Operation) -> Iterator[Claim]:
-    sides = [mixed(op.operand_group(side), op.attribute(f"static_{side}", DenseArrayAttr)) for side in ("low", "high")]
+    sides = [mixed_list(op, side) for side in ("low", "high")]
     sizes = [Sum(terms) for terms in zip(_sizes(op.operands[0]), *sides, strict=True)]
     return _stated_by_type(op, sizes, "padding gives")
 
 
-def _tiles(op: Operation) -> list[Value | int]:
-    return mixed(op.operand_group("inner_tiles"), op.attribute("static_inner_tiles", DenseArrayAttr))
-
-
 def _inner_tiles(op: Operation) -> Iterator[Claim]:
-    packed, tiles = _sizes(op.operands[op.name == "linalg.pack"]), _tiles(op)
+    packed, tiles = _sizes(op.operands[op.name == "linalg.pack"]), mixed_list(op, "inner_tiles")
     for tile, inner in zip(tiles, packed[len(packed) - len(tiles) :], strict=True):
         yield Claim(tile, "==", inner, ("shape ", *_shape(packed), " is not made of tiles of size ", tile))
 
@@ -153,9 +146,8 @@ def _pack(op: Operation) -> Iterator[Claim]:
     """Claims that the tiles cover the source. Other elements would be dropped silently."""
     yield from _inner_tiles(op)
     source, packed = map(_sizes, op.operands[:2])
-    stated_order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
-    order = (stated_order and stated_order.values) or range(len(source))
-    tile_of = dict(zip(op.attribute("inner_dims_pos", DenseArrayAttr).values, _tiles(op), strict=True))
+    order = integers(op, "outer_dims_perm") or range(len(source))
+    tile_of = dict(zip(integers(op, "inner_dims_pos"), mixed_list(op, "inner_tiles"), strict=True))
     message = ("shape ", *_shape(source), " cannot be packed into shape ", *_shape(packed))
     for dimension, outer in zip(order, packed, strict=False):
         yield Claim(Product((outer, tile_of.get(dimension, 1))), ">=", source[dimension], message)
@@ -164,7 +156,7 @@ def _pack(op: Operation) -> Iterator[Claim]:
 def _scatter(op: Operation) -> Iterator[Claim]:
     """Claims that the source has a slice of the destination for each row of the indices."""
     source, dest, indices = map(_sizes, op.operands)
-    scattered = op.attribute("scatter_dims", DenseArrayAttr).values
+    scattered = integers(op, "scatter_dims")
     is_reduced = len(source) < len(indices) - 1 + len(dest)
     slice_ = [1 if dim in scattered else size for dim, size in enumerate(dest) if not (is_reduced and dim in scattered)]
     wanted = [*indices[:-1], *slice_]

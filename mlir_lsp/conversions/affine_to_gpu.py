@@ -15,6 +15,7 @@ from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.loops.building import Inputs, create_guard, evaluate
 from mlir_lsp.transforms.loops.refusals import cannot, require_independent, require_nothing_carried, warn_of_attributes
+from mlir_lsp.transforms.scf_building import enter_body
 
 _ACTION = "map {} to the GPU"
 _ARGUMENT_NAMES = [f"%{stem}{axis}" for stem in ("b", "t", "grid_", "block_") for axis in "xyz"]
@@ -94,8 +95,7 @@ def _skip_if_empty(rewriter: Rewriter, counters: Sequence[Counter]) -> None:
     inputs = Inputs()
     tests = [trips - 1 for each in counters if not each.trip_count for trips in inputs.expressions(_trips(each))]
     if tests:
-        guard = create_guard(rewriter, inputs.applied(tests))
-        rewriter.before(rewriter.at_end(guard.body).create("affine.yield"))
+        enter_body(rewriter, create_guard(rewriter, inputs.applied(tests)), "affine.yield")
 
 
 def _counter_value(rewriter: Rewriter, counter: Counter, identifier: Value) -> Value:

@@ -5,7 +5,7 @@ from itertools import filterfalse
 
 from mlir_lsp.conversions.complex_math import FUNCTIONS, Complex, Real
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import F32, ComplexType, FloatType, Type
+from mlir_lsp.ir.types import F32, ComplexType, FloatType
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.tensor_ops import is_implied
@@ -24,17 +24,14 @@ def expand(b: Rewriter, op: Operation) -> Sequence[Value]:
     element = type_.element
     wide = F32 if isinstance(element, FloatType) and element.width < F32.width else element
 
-    def converted(op_name: str, value: Value, target: Type) -> Value:
-        return value if value.type is target else b.value(op_name, [value], target)
-
     def parts(value: Value) -> Complex:
         if not isinstance(value.type, ComplexType):
-            real = Real(b, converted("arith.sitofp", value, wide))
+            real = Real(b, b.cast_to("arith.sitofp", value, wide))
             return Complex(real, real.like(0))
         taken = (b.value(op_name, [value], element) for op_name in ("complex.re", "complex.im"))
-        return Complex(*(Real(b, converted("arith.extf", part, wide)) for part in taken))
+        return Complex(*(Real(b, b.cast_to("arith.extf", part, wide)) for part in taken))
 
     result = FUNCTIONS[op.name.removeprefix("complex.")](*map(parts, op.operands))
     if isinstance(result, Real):
-        return [converted("arith.truncf", result.value, op.result.type)]
-    return [b.value("complex.create", [converted("arith.truncf", part.value, element) for part in result], type_)]
+        return [b.cast_to("arith.truncf", result.value, op.result.type)]
+    return [b.value("complex.create", [b.cast_to("arith.truncf", part.value, element) for part in result], type_)]

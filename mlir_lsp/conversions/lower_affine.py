@@ -5,13 +5,15 @@ from functools import partial, reduce
 from itertools import islice
 
 from mlir_lsp.dialects.arith import reductions
+from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
-from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DenseArrayAttr, DenseElementsAttr, FloatAttr, IntegerAttr
+from mlir_lsp.ir.attributes import TRUE, DenseArrayAttr, DenseElementsAttr, FloatAttr, IntegerAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, FloatType, Type
+from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
@@ -127,12 +129,10 @@ class _Lowering:
 
     def conditional(self, op: Operation) -> Sequence[Value]:
         condition = op.attribute("condition", IntegerSet)
-        tests = [
-            self.math.compare(
-                "eq" if is_equality else "sge", self.math.expression(expr, condition.dims, op.operands), 0
-            )
-            for expr, is_equality in condition.constraints
-        ]
+        tests = []
+        for expr, is_equality in condition.constraints:
+            value = self.math.expression(expr, condition.dims, op.operands)
+            tests.append(self.math.compare("eq" if is_equality else "sge", value, 0))
         return self._structured(op, "scf.if", [self._combined("arith.andi", tests or [self.rewriter.constant(TRUE)])])
 
     def _structured(self, op: Operation, op_name: str, operands: Sequence[Value]) -> Sequence[Value]:
@@ -152,7 +152,7 @@ class _Lowering:
     def parallel(self, op: Operation) -> Sequence[Value]:
         rewriter, rest = self.rewriter, iter(op.operands)
         lower, upper = self._bounds(op, "lower", "arith.maxsi", rest), self._bounds(op, "upper", "arith.minsi", rest)
-        steps = self.math.values(_integers(op, "steps"))
+        steps = self.math.values(integers(op, "steps"))
         if not steps:
             # An scf.parallel needs a dimension.
             lower, upper, steps = ([self.math.value(number)] for number in (0, 1, 1))
@@ -161,10 +161,11 @@ class _Lowering:
         inits = [self._identity(kind, type_) for kind, type_ in zip(kinds, types, strict=True)]
         groups = {"lowerBound": lower, "upperBound": upper, "step": steps, "initVals": inits}
         made = rewriter.create_in_place_of(op, "scf.parallel", groups, types, regions=[rewriter.take_region(op)])
-        results = list(map(self._cast, made.results, op.result_types))
+        cast = partial(rewriter.cast_to, CAST)
+        results = list(map(cast, made.results, op.result_types))
         end = made.body.ops[-1]
         rewriter.at(end)
-        reduced = list(map(self._cast, end.operands, types))
+        reduced = list(map(cast, end.operands, types))
         rewriter.create("scf.reduce", reduced, regions=list(map(self._combining_region, kinds, types)))
         rewriter.erase(end)
         return results
@@ -173,7 +174,7 @@ class _Lowering:
         arith = self.rewriter.registry.dialect("arith")
         assert arith is not None
         names = {value: name for name, value in arith.enums["AtomicRMWKind"].cases.items()}
-        return [names[value] for value in _integers(op, "reductions")]
+        return [names[value] for value in integers(op, "reductions")]
 
     def _identity(self, kind: str, type_: Type) -> Value:
         # As in MLIR, a sum of no floats is 0.0.
@@ -192,11 +193,6 @@ class _Lowering:
             rewriter.create("scf.reduce.return", [combined])
         return Region([block])
 
-    def _cast(self, value: Value, type_: Type) -> Value:
-        return (
-            value if value.type is type_ else self.rewriter.value("builtin.unrealized_conversion_cast", [value], type_)
-        )
-
     def _strides(self, op: Operation, count: int) -> list[Index]:
         """Returns the strides of the op's basis. Its outermost bound may be left out, and is not needed."""
         basis = mixed(op.operand_group("dynamic_basis"), op.attribute("static_basis", DenseArrayAttr))
@@ -204,11 +200,9 @@ class _Lowering:
 
     def linearize(self, op: Operation) -> Sequence[Value]:
         indices = op.operand_group("multi_index")
+        zero: Index = 0
         terms = map(self.math.multiply, indices, self._strides(op, len(indices)))
-        total: Index = 0
-        for term in terms:
-            total = self.math.add(total, term)
-        return [self.math.value(total)]
+        return [self.math.value(reduce(self.math.add, terms, zero))]
 
     def delinearize(self, op: Operation) -> Sequence[Value]:
         rest, results = op.operands[0], []
@@ -219,7 +213,3 @@ class _Lowering:
             )
             rest = self.math.binary("arith.remsi", rest, stride) if place else self.math.divide("mod", rest, stride)
         return [*results, rest][: len(op.results)]
-
-
-def _integers(op: Operation, attribute: str) -> list[int]:
-    return [item.value for item in op.attribute(attribute, ArrayAttr).items if isinstance(item, IntegerAttr)]

@@ -3,7 +3,7 @@
 An op's results become the arguments of the block after it, so the code that uses them keeps their names.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from mlir_lsp.interfaces.loops import loop_bounds
 from mlir_lsp.ir import dense
@@ -97,18 +97,6 @@ def _open_up(rewriter: Rewriter, op: Operation, *regions: Region) -> Block:
     return following
 
 
-def _branch(
-    rewriter: Rewriter, target: Block, values: Sequence[Value] = (), attributes: Mapping[str, Attribute] | None = None
-) -> None:
-    rewriter.create("cf.br", values, attributes=attributes, successors=[target])
-
-
-def _branch_if(rewriter: Rewriter, condition: Value, *targets: tuple[Block, Sequence[Value]]) -> None:
-    (if_true, true_values), (if_false, false_values) = targets
-    operands = {"condition": [condition], "trueDestOperands": true_values, "falseDestOperands": false_values}
-    rewriter.create("cf.cond_br", operands, successors=[if_true, if_false])
-
-
 def _loop_attributes(rewriter: Rewriter, loop: Operation) -> dict[str, Attribute]:
     """Returns the attributes for the branch back to the loop's start, where LLVM looks for a loop's annotations."""
     for name, value in discardable_attributes(loop).items():
@@ -128,11 +116,11 @@ def _for(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
         rewriter.replace_value(old, new)
     rewriter.erase_arguments(body, body.arguments)
     counter, *carried = header.arguments
-    _branch(rewriter, header, [lower, *inits])
+    rewriter.branch(header, [lower, *inits])
     goes_on = rewriter.at_end(header).compare("ult" if "unsignedCmp" in op.attributes else "slt", counter, upper)
-    _branch_if(rewriter, goes_on, (body, ()), (following, carried))
+    rewriter.branch_if(goes_on, (body, ()), (following, carried))
     stepped = rewriter.at(end).binary("arith.addi", counter, step)
-    _branch(rewriter, header, [stepped, *end.operands], _loop_attributes(rewriter, op))
+    rewriter.branch(header, [stepped, *end.operands], _loop_attributes(rewriter, op))
     rewriter.erase(end)
     return following.arguments
 
@@ -142,9 +130,9 @@ def _while(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     before, after = (region.blocks[0] for region in op.regions)
     test, end = (region.blocks[-1].ops[-1] for region in op.regions)
     following = _open_up(rewriter, op, *op.regions)
-    _branch(rewriter, before, op.operands)
-    _branch_if(rewriter.at(test), test.operands[0], (after, test.operands[1:]), (following, test.operands[1:]))
-    _branch(rewriter.at(end), before, end.operands, _loop_attributes(rewriter, op))
+    rewriter.branch(before, op.operands)
+    rewriter.at(test).branch_if(test.operands[0], (after, test.operands[1:]), (following, test.operands[1:]))
+    rewriter.at(end).branch(before, end.operands, _loop_attributes(rewriter, op))
     rewriter.erase(test, end)
     return following.arguments
 
@@ -155,7 +143,7 @@ def _alternatives(rewriter: Rewriter, op: Operation, regions: Sequence[Region]) 
     ends = [block.ops[-1] for region in regions for block in region.blocks if block.ops[-1].name == "scf.yield"]
     following = _open_up(rewriter, op, *regions)
     for end in ends:
-        _branch(rewriter.at(end), following, end.operands)
+        rewriter.at(end).branch(following, end.operands)
         rewriter.erase(end)
     rewriter.at(op)
     return [entry or following for entry in entries], following
@@ -164,14 +152,14 @@ def _alternatives(rewriter: Rewriter, op: Operation, regions: Sequence[Region]) 
 @_PATTERNS.on("scf.if")
 def _if(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     (then, otherwise), following = _alternatives(rewriter, op, op.regions)
-    _branch_if(rewriter, op.operands[0], (then, ()), (otherwise, ()))
+    rewriter.branch_if(op.operands[0], (then, ()), (otherwise, ()))
     return following.arguments
 
 
 @_PATTERNS.on("scf.execute_region")
 def _execute_region(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     (entry,), following = _alternatives(rewriter, op, op.regions)
-    _branch(rewriter, entry)
+    rewriter.branch(entry)
     return following.arguments
 
 

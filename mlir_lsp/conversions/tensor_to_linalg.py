@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.index_lists import mixed_list
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
-from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, TensorType
+from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import NoMatch, Pattern, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.linalg.building import (
     added,
-    as_value,
     element_of,
     filled,
     inserted,
@@ -24,9 +24,8 @@ from mlir_lsp.transforms.linalg.building import (
     tabulated,
     uninitialised,
 )
+from mlir_lsp.transforms.scf_building import for_loop
 from mlir_lsp.transforms.vector.building import signless
-
-_SIDES = ("low", "high")
 
 
 def convert_pads_to_linalg(rewriter: Rewriter, root: Operation) -> list[Operation]:
@@ -39,18 +38,12 @@ def _from_region(b: Rewriter, op: Operation, output: Value) -> Value:
     if not body and end.operands[0].block is not op.body:
         return filled(b, end.operands[0], output)
 
-    def element_at(indices: list[Value]) -> Value:
-        b.inline_block(op.body, indices)
-        element = end.operands[0]
-        b.erase(end)
-        return element
-
-    return tabulated(b, output, element_at)
+    return tabulated(b, output, lambda indices: b.inline_body(op.body, indices)[0])
 
 
 def _pad(b: Rewriter, op: Operation) -> Sequence[Value]:
     source = op.operands[0]
-    low, high = (mixed(op.operand_group(side), op.attribute(f"static_{side}", DenseArrayAttr)) for side in _SIDES)
+    low, high = (mixed_list(op, side) for side in ("low", "high"))
     if any(isinstance(amount, int) and amount < 0 for amount in (*low, *high)):
         raise PassError("'tensor.pad' by a negative amount cannot be lowered: use tensor.extract_slice", op.origin)
 
@@ -93,14 +86,12 @@ def _bitcast(b: Rewriter, op: Operation) -> Sequence[Value]:
     source, type_ = op.operands[0], op.result.type
     if not isinstance(source.type, TensorType) or not isinstance(type_, TensorType):
         raise PassError("'tensor.bitcast' of an unranked tensor cannot be lowered", op.origin)
-    before, after = signless(source.type.element), signless(type_.element)
-    cast = "builtin.unrealized_conversion_cast"
-    steps = ((cast, before), ("arith.bitcast", after), (cast, type_.element))
+    steps = ((CAST, signless(source.type.element)), ("arith.bitcast", signless(type_.element)), (CAST, type_.element))
 
     def element_at(indices: list[Value]) -> Value:
         element = element_of(b, source, indices)
         for op_name, wanted in steps:
-            element = element if element.type is wanted else b.value(op_name, [element], wanted)
+            element = b.cast_to(op_name, element, wanted)
         return element
 
     return [tabulated(b, uninitialised(b, type_, partial(size_of, b, source)), element_at)]
@@ -124,7 +115,7 @@ class _Picking:
         b, found = self.b, dict(zip(self.kept, indices[self.batch :], strict=True))
         for column, dim in enumerate(self.dims):
             index = element_of(b, self.table, [*indices[: self.batch], b.index(column)])
-            found[dim] = index if index.type is INDEX else b.value("arith.index_cast", [index], INDEX)
+            found[dim] = b.cast_to("arith.index_cast", index, INDEX)
         return [found[dim] for dim in range(self.rank)]
 
 
@@ -142,12 +133,8 @@ def _scatter(b: Rewriter, op: Operation) -> Sequence[Value]:
         if len(indices) == len(sizes):
             operands = [element_of(b, source, indices), whole, *picking.place(indices)]
             return b.value("tensor.insert", operands, whole.type)
-        body = Block([INDEX, whole.type])
-        bounds = [as_value(b, bound) for bound in (0, sizes[len(indices)], 1)]
-        loop = b.create("scf.for", [*bounds, whole], [whole.type], regions=[Region([body])])
-        with b.insertion_guard():
-            b.at_end(body).create("scf.yield", [written(body.arguments[1], [*indices, body.arguments[0]])])
-        return loop.result
+        bounds = (0, sizes[len(indices)], 1)
+        return for_loop(b, bounds, [whole], lambda at, carried: [written(carried[0], [*indices, b.index(at)])])[0]
 
     return [written(dest, [])]
 

@@ -1,6 +1,6 @@
 """Runs passes on a module, and verifies it after each."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import NamedTuple
 
@@ -109,14 +109,10 @@ def unit_of(op: Operation) -> Operation:
     return next(filter(is_function, around), around[-1])
 
 
-def _children(op: Operation) -> Iterator[Operation]:
-    return (inner for region in op.regions for block in region.blocks for inner in block.ops)
-
-
 def _roots(target: Operation, step: Step) -> list[Operation]:
     roots = [target]
     for name in step.nesting:
-        inner = (op for root in roots for op in _children(root))
+        inner = (op for root in roots for region in root.regions for block in region.blocks for op in block.ops)
         roots = [op for op in inner if op.name == name or (name == "any" and op.has_trait("IsIsolatedFromAbove"))]
     return roots
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self, TypeVar
 
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.interfaces.result_types import infer_result_types
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, type_of, wrap_integer
 from mlir_lsp.ir.definitions import OpDef
@@ -17,6 +18,9 @@ from mlir_lsp.source.diagnostics import Span
 T = TypeVar("T")
 #: An op's operands: all in a row, or by the names of the definition's groups. A group that is left out is empty.
 Operands = Iterable[Value] | Mapping[str, Value | Sequence[Value] | None]
+#: A branch's target, with the values for its arguments.
+Successor = tuple[Block, Sequence[Value]]
+
 _SHORT_LIST = 32
 
 
@@ -29,6 +33,8 @@ class _Recorder(Listener):
 
 
 class Builder:
+    branch_dialect = "cf"
+
     def __init__(self, context: RewriteContext) -> None:
         self.context = context
         self.registry = context.registry
@@ -169,7 +175,7 @@ class Builder:
         op = Operation.create(definition, _flat(definition, operands), (), None, regions, successors)
         op.attributes.update(attributes or {})
         if isinstance(operands, Mapping) and "AttrSizedOperandSegments" in definition.traits:
-            sizes = tuple(len(_group(operands.get(group.name))) for group in definition.operands)
+            sizes = tuple(len(as_values(operands.get(group.name))) for group in definition.operands)
             op.attributes[OPERAND_SEGMENTS] = DenseArrayAttr(I32, sizes)
         if result_types is None:
             result_types = infer_result_types(op, self.registry)
@@ -201,8 +207,13 @@ class Builder:
         name = f"%c{value}" if type_ is INDEX else f"%c{value}_{type_}"
         return self.constant(IntegerAttr(wrap_integer(value, type_), type_), name)
 
-    def index(self, value: int) -> Value:
-        return self.integer(value, INDEX)
+    def index(self, index: Index) -> Value:
+        """Returns the index as a value: a number becomes a constant."""
+        return index if isinstance(index, Value) else self.integer(index, INDEX)
+
+    def cast_to(self, op_name: str, value: Value, type_: Type) -> Value:
+        """Builds the named cast, unless the value has that type already."""
+        return value if value.type is type_ else self.value(op_name, [value], type_)
 
     def enum_case(self, op_name: str, attribute: str, case: str) -> IntegerAttr:
         """The attribute for a case of an enum that is held in an integer, such as a comparison's predicate."""
@@ -218,8 +229,15 @@ class Builder:
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Value:
         return self.value("arith.select", [condition, if_true, if_false])
 
+    def branch(self, target: Block, values: Operands = (), attributes: Mapping[str, Attribute] | None = None) -> None:
+        self.create(f"{self.branch_dialect}.br", values, attributes=attributes, successors=[target])
 
-def _group(values: Value | Sequence[Value] | None) -> Sequence[Value]:
+    def branch_if(self, condition: Value, if_true: Successor, if_false: Successor) -> None:
+        operands = {"condition": [condition], "trueDestOperands": if_true[1], "falseDestOperands": if_false[1]}
+        self.create(f"{self.branch_dialect}.cond_br", operands, successors=[if_true[0], if_false[0]])
+
+
+def as_values(values: Value | Sequence[Value] | None) -> Sequence[Value]:
     return [values] if isinstance(values, Value) else values or ()
 
 
@@ -228,4 +246,4 @@ def _flat(definition: OpDef, operands: Operands) -> Iterable[Value]:
         return operands
     if unknown := operands.keys() - {group.name for group in definition.operands}:
         raise KeyError(f"'{definition.name}' has no operand group {sorted(unknown)}")
-    return [value for group in definition.operands for value in _group(operands.get(group.name))]
+    return [value for group in definition.operands for value in as_values(operands.get(group.name))]

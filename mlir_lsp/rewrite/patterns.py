@@ -7,11 +7,13 @@ A pattern is a function of a rewriter and an op. It is called with the insertion
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from typing import Final, Generic, TypeVar
 
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.rewrite.builder import as_values
 from mlir_lsp.rewrite.rewriter import Rewriter
 
 R = TypeVar("R", bound=Rewriter)
@@ -74,7 +76,7 @@ class Patterns(Generic[R]):
                 reasons.append(str(reason))
                 continue
             if replacement is not IN_PLACE:
-                rewriter.at(op).replace(op, [replacement] if isinstance(replacement, Value) else replacement)
+                rewriter.at(op).replace(op, as_values(replacement))
             return made
         raise NoMatch("; ".join(reasons) or "there is no pattern for it")
 
@@ -82,8 +84,6 @@ class Patterns(Generic[R]):
         """Rewrites each of the ops, such as `root.walk()`, that some pattern matches. Returns the ops that it made."""
         made: list[Operation] = []
         for op in [op for op in ops if self.for_op(op)]:
-            try:
+            with suppress(NoMatch):
                 made += self.rewrite(rewriter, op) if op.parent else ()
-            except NoMatch:
-                continue
         return [op for op in made if op.parent]

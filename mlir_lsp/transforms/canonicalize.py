@@ -11,8 +11,7 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.rewrite.greedy import apply_greedily, ops_within
 from mlir_lsp.rewrite.patterns import ANY_OP, IN_PLACE, NoMatch, Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.dead_code import holds_plain_code, is_dead, is_marked_loop
-from mlir_lsp.verify.dominance import Dominators
+from mlir_lsp.transforms.dead_code import erase_unreachable_blocks, holds_plain_code, is_dead, is_marked_loop
 
 PATTERNS = Patterns[Rewriter]()
 
@@ -29,13 +28,8 @@ def _remove_unreachable_blocks(rewriter: Rewriter, root: Operation) -> bool:
     holders = (
         op for op in (root, *ops_within(root, holds_plain_code)) if is_function(op) or op.name == "scf.execute_region"
     )
-    found = False
-    for region in [region for op in holders for region in op.regions if len(region.blocks) > 1]:
-        reaches = Dominators(region).reaches
-        if unreachable := [block for block in region.blocks if not reaches(block)]:
-            rewriter.erase_blocks(region, unreachable)
-            found = True
-    return found
+    regions = [region for op in holders for region in op.regions]
+    return sum(erase_unreachable_blocks(rewriter, region) for region in regions) > 0
 
 
 @PATTERNS.on(ANY_OP, benefit=2)

@@ -1,11 +1,14 @@
 """Which ops clean-up may remove or merge. Whatever is not known to be harmless is left alone."""
 
+from itertools import filterfalse
+
 from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.interfaces.effects import effects_of
 from mlir_lsp.interfaces.loops import is_loop
-from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.rewrite.greedy import ops_within
 from mlir_lsp.rewrite.rewriter import Rewriter, discardable_attributes
+from mlir_lsp.verify.dominance import Dominators
 
 #: The dialects whose regions may hold any code. Others may prescribe their contents, as `vector.mask` does.
 _PLAIN_REGIONS = ("affine", "builtin", "func", "gpu", "scf", "tensor")
@@ -49,3 +52,11 @@ def remove_dead_code(rewriter: Rewriter, root: Operation) -> None:
     for op in reversed(list(ops_within(root, holds_plain_code))):
         if op.parent is not None and is_dead(op):
             rewriter.erase(op)
+
+
+def erase_unreachable_blocks(rewriter: Rewriter, region: Region) -> bool:
+    """Returns whether there were any."""
+    unreachable = list(filterfalse(Dominators(region).reaches, region.blocks)) if len(region.blocks) > 1 else []
+    if unreachable:
+        rewriter.erase_blocks(region, unreachable)
+    return bool(unreachable)

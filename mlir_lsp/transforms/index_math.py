@@ -5,14 +5,17 @@ from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple
 
+from mlir_lsp.analysis.loops import Applied
+from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.interfaces.constants import Index, constant_integer
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
+from mlir_lsp.ir.affine import AffineExpr, AffineMap, Kind
 from mlir_lsp.ir.attributes import wrap_integer
 from mlir_lsp.ir.operation import Block, Operation, Value
-from mlir_lsp.ir.types import INDEX
+from mlir_lsp.ir.types import INDEX, RankedType
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.tensor_ops import is_tensor
 
 
 class _Negated(NamedTuple):
@@ -71,6 +74,16 @@ class IndexMath:
     def values(self, indices: Iterable[Index]) -> list[Value]:
         return [self.value(index) for index in indices]
 
+    def size(self, shaped: Value, dimension: Index) -> Index:
+        """Returns the size of one dimension of a memref or tensor, from its type if that states it."""
+        type_ = shaped.type
+        static = type_.shape[dimension] if isinstance(type_, RankedType) and isinstance(dimension, int) else None
+        op_name = "tensor.dim" if is_tensor(shaped) else "memref.dim"
+        return self.builder.value(op_name, [shaped, self.value(dimension)], INDEX) if static is None else static
+
+    def sizes(self, shaped: Value) -> list[Index]:
+        return [self.size(shaped, dimension) for dimension in range(ranked(shaped.type).rank)]
+
     def binary(self, op_name: str, left: Index, right: Index) -> Value:
         return self.builder.binary(op_name, self.value(left), self.value(right))
 
@@ -112,19 +125,14 @@ class IndexMath:
         corrected = self.binary("arith.addi" if kind == "ceildiv" else "arith.subi", quotient, 1)
         return self.builder.select(is_off, corrected, quotient)
 
-    def expression(self, expr: AffineExpr, dims: int, operands: Sequence[Value]) -> Value:
-        """Builds an affine expression. `operands` are its dimensions, then its symbols."""
-
-        def leaf(expr: AffineExpr) -> Index | _Negated:
-            if isinstance(expr, Dim | Symbol):
-                return operands[input_place(expr, dims)]
-            assert isinstance(expr, Const)
-            return expr.value
-
-        return self.value(self._plain(expr.fold(leaf, self._join)))
-
     def apply(self, map_: AffineMap, operands: Sequence[Value]) -> list[Value]:
         return [self.expression(expr, map_.dims, operands) for expr in map_.results]
+
+    def expression(self, expr: AffineExpr, dims: int, operands: Sequence[Value]) -> Value:
+        """Builds an affine expression. `operands` are its dimensions, then its symbols."""
+        applied = Applied(AffineMap(dims, len(operands) - dims, (expr,)), operands)
+        terms: list[Index | _Negated] = applied.fold(int, lambda value: value, self._join)
+        return self.value(self._plain(terms[0]))
 
     def _plain(self, term: Index | _Negated) -> Index:
         return self.binary("arith.subi", 0, term.value) if isinstance(term, _Negated) else term

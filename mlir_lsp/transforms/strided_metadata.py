@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlir_lsp.dialects.shared.index_lists import mixed, split, static_entries
+from mlir_lsp.dialects.shared.index_lists import mixed_list, split, static_entries
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.slices import mixed_slice
 from mlir_lsp.interfaces.constants import Index, constant_integer
-from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, Shape
@@ -147,7 +146,7 @@ class _Expansion:
 
     def expand_shape(self, op: Operation) -> Sequence[Value]:
         source = self._metadata(op.operands[0])
-        stated = mixed(op.operand_group("output_shape"), op.attribute("static_output_shape", DenseArrayAttr))
+        stated = mixed_list(op, "output_shape")
         sizes = _preferring(self._layout(op.result)[1], stated)
         strides: list[Index] = []
         for group, stride in zip(reassociation(op), source.strides, strict=True):

@@ -1,10 +1,10 @@
 """Predicates that pick the ops for the tensor and linalg passes."""
 
+from mlir_lsp.dialects.shared.destinations import TENSORS
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import FunctionType, MemRefType, ShapedType, TensorType, UnrankedTensorType
+from mlir_lsp.ir.types import FunctionType, MemRefType, ShapedType, TensorType
 
-TENSORS = (TensorType, UnrankedTensorType)
 _MAPPABLE = ("Elementwise", "Scalarizable", "Tensorizable")
 _WRITTEN_BODIES = ("linalg.map", "linalg.reduce")
 
@@ -15,8 +15,7 @@ def is_tensor(value: Value) -> bool:
 
 def touches_tensors(op: Operation) -> bool:
     """Whether a tensor is among its operands, results, block arguments or signature."""
-    types = [*op.operand_types, *op.result_types]
-    types += [type_ for region in op.regions for block in region.blocks for type_ in block.argument_types]
+    types = [value.type for value in (*op.operands, *op.results, *op.block_arguments())]
     signature = op.optional_attribute("function_type", TypeAttr)
     if signature and isinstance(signature.value, FunctionType):
         types += (*signature.value.inputs, *signature.value.results)

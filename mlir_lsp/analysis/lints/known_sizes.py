@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from mlir_lsp.analysis.intervals import constant_of
 from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.analysis.shape_claims import CountOf, Entry, Product, SizeOf, Sum, Term
-from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.index_lists import mixed_list
 from mlir_lsp.dialects.shared.slices import mixed_slice
 from mlir_lsp.ir import dense
-from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.attributes import DenseElementsAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, RankedType
 
@@ -73,8 +73,7 @@ class KnownSizes:
         elif op.name in ("tensor.extract_slice", "memref.subview", "memref.reinterpret_cast"):
             made = [self.value(size) for size in mixed_slice(op)[1]]
         elif op.name in ("tensor.expand_shape", "memref.expand_shape"):
-            sizes = mixed(op.operands[1:], op.attribute("static_output_shape", DenseArrayAttr))
-            made = [self.value(size) for size in sizes]
+            made = [self.value(size) for size in mixed_list(op, "output_shape")]
         elif op.name in ("tensor.empty", "memref.alloc", "memref.alloca") and stated:
             dynamic = iter(op.operand_group("dynamicSizes"))
             made = [self.value(next(dynamic)) if size is None else size for size in stated]

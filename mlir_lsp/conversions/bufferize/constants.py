@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 
 from mlir_lsp.dialects.memref.view_types import dense_type
@@ -10,6 +11,7 @@ from mlir_lsp.interfaces.calls import nearest_symbol_table
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.reachability import free_name
 
 
 class Constants:
@@ -17,7 +19,7 @@ class Constants:
         self.rewriter, self.alignment = rewriter, alignment
         self._names: dict[tuple[Operation, Attribute], str] = {}
         self._taken: dict[Operation, set[str | None]] = {}
-        self._numbers: dict[tuple[Operation, str], Iterator[int]] = defaultdict(count)
+        self._numbers: dict[tuple[Operation, str], Iterator[int]] = defaultdict(partial(count, 1))
 
     def buffer_of(self, constant: Operation) -> Value:
         table = nearest_symbol_table(constant)
@@ -32,9 +34,7 @@ class Constants:
         if table not in self._taken:
             self._taken[table] = {op.symbol_name for op in table.body.ops}
         stem = "__constant_" + "x".join([*map(spelled, type_.shape), str(type_.element).partition("<")[0]])
-        name = next(
-            name for n in self._numbers[table, stem] if (name := f"{stem}_{n}" if n else stem) not in self._taken[table]
-        )
+        name = free_name(stem, self._taken[table], self._numbers[table, stem])
         self._taken[table].add(name)
         attributes: dict[str, Attribute] = {
             "sym_name": StringAttr(name),

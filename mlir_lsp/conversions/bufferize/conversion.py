@@ -26,7 +26,7 @@ from mlir_lsp.conversions.bufferize.sharing import INSERTS
 from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.view_types import any_layout_type, any_memref, dense_type, memref
 from mlir_lsp.dialects.shared.destinations import init_positions
-from mlir_lsp.dialects.shared.index_lists import mixed, split
+from mlir_lsp.dialects.shared.index_lists import mixed_list, split
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.dialects.shared.slices import dropped_dimensions, static_slice
@@ -37,7 +37,6 @@ from mlir_lsp.ir.types import I32, MemRefType, RankedType, Type
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import IN_PLACE, Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.linalg.building import as_value
 from mlir_lsp.transforms.tensor_ops import is_structured, is_tensor, touches_tensors
 
 _RENAMED = {"tensor.dim": "memref.dim", "tensor.rank": "memref.rank", "tensor.extract": "memref.load"}
@@ -213,8 +212,8 @@ class Conversion:
         if type_ is None:
             raise PassError(f"'{op.name}' cannot be bufferized: '{source.type}' is not strided", op.origin)
         # Only on tensors may the stated sizes disagree with the type.
-        stated = mixed(op.operands[1:], op.attribute("static_output_shape", DenseArrayAttr))
-        sizes = [as_value(self.b, given) if size is None else size for size, given in zip(shape, stated, strict=True)]
+        stated = mixed_list(op, "output_shape")
+        sizes = [self.b.index(given) if size is None else size for size, given in zip(shape, stated, strict=True)]
         dynamic, static = split(sizes)
         attributes = {**op.attributes, "static_output_shape": static}
         return [self.b.value("memref.expand_shape", [source, *dynamic], type_, attributes)]

@@ -50,8 +50,7 @@ def _bufferize(rewriter: Rewriter, root: Operation, options: BufferizationOption
 
 def _check_types(root: Operation) -> None:
     for op in payload(root):
-        arguments = [value for region in op.regions for block in region.blocks for value in block.arguments]
-        for tensor in filter(is_tensor, (*op.results, *arguments)):
+        for tensor in filter(is_tensor, (*op.results, *op.block_arguments())):
             if reason := why_no_memref(tensor.type):
                 raise PassError(f"the '{tensor.type}' of '{op.name}' cannot be bufferized: {reason}", op.origin)
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from mlir_lsp.conversions.bufferize.buffers import Allocation
-from mlir_lsp.conversions.bufferize.liveness import in_flow_order, successors
+from mlir_lsp.conversions.bufferize.liveness import successors
 from mlir_lsp.conversions.bufferize.sharing import Sharing, outer_users
 from mlir_lsp.dialects.shared.branches import successor_operands
 from mlir_lsp.ir.attributes import DenseArrayAttr
@@ -11,14 +11,14 @@ from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32
 from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.dead_code import erase_unreachable_blocks
 
 FREE = "bufferization.dealloc_tensor"
 
 
 def prepare_branches(b: Rewriter, region: Region) -> None:
     """Erases unreachable blocks, and splits the edges of conditional branches to make room for copies and frees."""
-    reached = set(in_flow_order(region))
-    b.erase_blocks(region, [block for block in region.blocks if block not in reached])
+    erase_unreachable_blocks(b, region)
     arrivals = Counter(successor for block in region.blocks for successor in successors(block))
     for block in list(region.blocks):
         is_shared = any(target.arguments or arrivals[target] > 1 for target in successors(block))
@@ -31,7 +31,7 @@ def _split_edges(b: Rewriter, block: Block, branch: Operation) -> None:
     b.at(branch)
     for target, passed in zip(branch.successors, successor_operands(branch), strict=False):
         edges.append(b.new_block(edges[-1] if edges else block))
-        b.at_end(edges[-1]).create("cf.br", branch.operands[passed], successors=[target])
+        b.at_end(edges[-1]).branch(target, branch.operands[passed])
     b.set_operands(branch, branch.operands[:1])
     b.set_successors(branch, edges)
     b.set_attributes(branch, {OPERAND_SEGMENTS: DenseArrayAttr(I32, (1, 0, 0))})

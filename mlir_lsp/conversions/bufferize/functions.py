@@ -8,6 +8,7 @@ from mlir_lsp.conversions.bufferize.buffers import Convention, Returned, one_of
 from mlir_lsp.conversions.bufferize.liveness import exits
 from mlir_lsp.conversions.bufferize.options import DYNAMIC, IDENTITY
 from mlir_lsp.dialects.memref.view_types import any_layout_type, dense_type
+from mlir_lsp.dialects.shared.destinations import TENSORS
 from mlir_lsp.dialects.shared.functions import function_type
 from mlir_lsp.interfaces.calls import nearest_symbol_table
 from mlir_lsp.ir.affine import AffineMap
@@ -15,7 +16,7 @@ from mlir_lsp.ir.attributes import FALSE, ArrayAttr, Attribute, DictionaryAttr, 
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FunctionType, Type
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.transforms.tensor_ops import TENSORS, touches_tensors
+from mlir_lsp.transforms.tensor_ops import touches_tensors
 
 
 def callees_of(ops: Sequence[Operation]) -> dict[Operation, Operation]:

@@ -7,6 +7,7 @@ from enum import Enum
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.transforms.tensor_ops import is_structured
+from mlir_lsp.verify.dominance import Dominators
 
 #: The ops that run at most one of their regions, once.
 CHOICES = ("scf.if", "scf.index_switch", "scf.execute_region", "affine.if", "memref.alloca_scope", "vector.mask")
@@ -105,18 +106,7 @@ def may_run_late(op: Operation) -> bool:
 
 def in_flow_order(region: Region) -> list[Block]:
     """Returns the reachable blocks in reverse post-order, so each comes after those that dominate it."""
-    finished: list[Block] = []
-    seen = set(region.blocks[:1])
-    stack = [(block, iter(successors(block))) for block in seen]
-    while stack:
-        rest = stack[-1][1]
-        following = next((successor for successor in rest if successor not in seen), None)
-        if following is None:
-            finished.append(stack.pop()[0])
-        else:
-            seen.add(following)
-            stack.append((following, iter(successors(following))))
-    return finished[::-1]
+    return list(reversed(Dominators(region).number) if len(region.blocks) > 1 else region.blocks)
 
 
 def successors(block: Block) -> list[Block]:

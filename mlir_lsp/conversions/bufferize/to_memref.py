@@ -6,16 +6,16 @@ from functools import partial, reduce
 from mlir_lsp.conversions.bufferize.memrefs import duplicate_as
 from mlir_lsp.dialects.memref.view_types import any_memref
 from mlir_lsp.ir.attributes import FALSE, TRUE
-from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.scf_building import guarded
 
 
 def convert_bufferization_to_memref(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    return Patterns({"bufferization.clone": _clone, "bufferization.dealloc": _dealloc}).apply_once(
-        rewriter, root.walk()
-    )
+    patterns = Patterns({"bufferization.clone": _clone, "bufferization.dealloc": _dealloc})
+    return patterns.apply_once(rewriter, root.walk())
 
 
 def _clone(b: Rewriter, op: Operation) -> Sequence[Value]:
@@ -38,12 +38,11 @@ def _dealloc(b: Rewriter, op: Operation) -> Sequence[Value]:
         pairs = zip(freed[:count], conditions, strict=False)
         return [b.binary("arith.andi", b.compare("eq", address, other), holds) for other, holds in pairs]
 
+    def free(memref: Value) -> Sequence[Value]:
+        return b.create("memref.dealloc", [memref]).results
+
     for index, (memref, address, condition) in enumerate(zip(memrefs, freed, conditions, strict=True)):
         if reasons := [*claims(address, index), *(b.compare("eq", address, kept) for kept in retained)]:
             condition = b.binary("arith.andi", condition, b.binary("arith.xori", any_of(reasons), b.constant(TRUE)))
-        body = Block()
-        b.create("scf.if", [condition], regions=[Region([body]), Region()])
-        with b.insertion_guard():
-            b.at_end(body).create("memref.dealloc", [memref])
-            b.create("scf.yield")
+        guarded(b, [condition], partial(free, memref))
     return [any_of(claims(address, len(freed))) for address in retained]

@@ -7,32 +7,25 @@ branch. A thread that has ended holds no barrier up.
 
 from collections.abc import Iterator, Sequence
 
+from mlir_lsp.analysis.accesses import is_memref
 from mlir_lsp.conversions import scf_to_cf
+from mlir_lsp.dialects.arith.reductions import combiner
+from mlir_lsp.dialects.shared.destinations import MEMREFS
 from mlir_lsp.dialects.shared.enums import enum_case
 from mlir_lsp.interfaces.constants import is_constant
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import FALSE, TRUE, DenseArrayAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import (
-    I1,
-    I32,
-    INDEX,
-    ComplexType,
-    FloatType,
-    IntegerType,
-    MemRefType,
-    Type,
-    UnrankedMemRefType,
-    VectorType,
-)
+from mlir_lsp.ir.types import I1, I32, INDEX, ComplexType, FloatType, IntegerType, MemRefType, Type, VectorType
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.gpu.kernels import bind_arguments, replace_exits
+from mlir_lsp.transforms.vector.building import arith_kind
 
 BARRIER = "gpu.barrier"
 _ENDED = -1
-_STORABLE = (IntegerType, FloatType, ComplexType, VectorType, MemRefType, UnrankedMemRefType)
+_STORABLE = (IntegerType, FloatType, ComplexType, VectorType, *MEMREFS)
 
 
 class Memory:
@@ -75,9 +68,8 @@ class Rounds:
     def make_resumable(self, kernel: Operation, thread: Value) -> None:
         """Lets a thread stop and resume at barriers. `kernel` is the scf.execute_region with one thread's work."""
         rewriter, region = self.rewriter, kernel.regions[0]
-        Patterns[Rewriter]({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)}).apply_once(
-            rewriter, kernel.walk()
-        )
+        reductions = Patterns[Rewriter]({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)})
+        reductions.apply_once(rewriter, kernel.walk())
         barriers = [op for op in kernel.walk() if op.name == BARRIER]
         for op in dict.fromkeys(_outermost_within(kernel, barrier) for barrier in barriers):
             if op.definition.dialect == "scf":
@@ -178,9 +170,7 @@ class Rounds:
 
 def _combined(rewriter: Rewriter, reduction: Operation, left: Value, right: Value) -> Value:
     if kind := enum_case(reduction.attributes.get("op"), "gpu.all_reduce_op"):
-        is_float = isinstance(left.type, FloatType)
-        suffix = "" if kind not in ("add", "mul", "and", "or", "xor") else "f" if is_float else "i"
-        return rewriter.binary(f"arith.{kind}{suffix}", left, right)
+        return rewriter.binary(combiner(arith_kind(kind, left.type)), left, right)
     region = rewriter.take_region(reduction)
     bind_arguments(rewriter, region, [left, right])
     replace_exits(rewriter, region, "scf.yield")
@@ -193,7 +183,7 @@ def _is_passed_on(buffer: Value) -> bool:
         is_stored = user.name == "memref.store" and user.operands[0] is buffer
         if is_stored or user.has_trait("IsTerminator") or user.successors or user.definition.dialect == "scf":
             return True
-        if any(_is_passed_on(view) for view in user.results if isinstance(view.type, MemRefType | UnrankedMemRefType)):
+        if any(_is_passed_on(view) for view in user.results if is_memref(view)):
             return True
     return False
 

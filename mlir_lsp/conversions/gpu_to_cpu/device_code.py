@@ -11,8 +11,8 @@ from mlir_lsp.ir.types import INDEX
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, bind_arguments, free_name, replace_exits
-from mlir_lsp.transforms.reachability import rename_symbols, symbols_used
+from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, bind_arguments, replace_exits
+from mlir_lsp.transforms.reachability import free_name, rename_symbols, symbols_used
 
 NEEDS_A_THREAD = {
     *(name for name, _ in ARGUMENT_OPS),
@@ -31,9 +31,8 @@ def bring_to_host(rewriter: Rewriter, root: Operation) -> None:
         calls = [op for op in module.walk() if op.name == "gpu.launch_func" and _module_of(op) is module]
         launched = {name for call in calls for name in symbols_used(call)}
         if idle := next((device for device in devices if device.symbol_name not in launched), None):
-            raise PassError(
-                f"nothing launches a kernel of @{idle.symbol_name}, so it has no form on the CPU", idle.origin
-            )
+            message = f"nothing launches a kernel of @{idle.symbol_name}, so it has no form on the CPU"
+            raise PassError(message, idle.origin)
         Patterns({"gpu.launch_func": _as_launch}).apply_once(rewriter, calls)
         for op in shared:
             rewriter.at_end(module.body).move(op)
@@ -50,11 +49,8 @@ def _make_names_unique(rewriter: Rewriter, device: Operation, taken: dict[str, O
     """Renames and returns the symbols that move to the host's module, without declarations that it already has."""
     own, names, moving = symbols_in(device), {}, []
     for name, op in own.items():
-        if (
-            op.name == "gpu.func"
-            or layout.is_kernel(op)
-            or (name in taken and is_function(op) and not defines_function(op))
-        ):
+        is_declared_in_host = name in taken and is_function(op) and not defines_function(op)
+        if op.name == "gpu.func" or layout.is_kernel(op) or is_declared_in_host:
             continue
         names[name] = free_name(name, {*taken, *own} - ({name} - taken.keys()))
         taken[names[name]] = op
@@ -77,14 +73,11 @@ def _as_launch(rewriter: Rewriter, call: Operation) -> Sequence[Value]:
     bind_arguments(rewriter, region, passed)
     for index in range(layout.leading_argument_count(call)):
         rewriter.add_argument(entry, INDEX, index=index)
-    groups = {group.name: call.operand_group(group.name) for group in rewriter.definition("gpu.launch").operands}
-    operands = {name: [_as_index(rewriter, v) if name[-1] in "XYZ" else v for v in vs] for name, vs in groups.items()}
+    operands = {group.name: call.operand_group(group.name) for group in rewriter.definition("gpu.launch").operands}
+    for name in [name for name in operands if name[-1] in "XYZ"]:
+        operands[name] = [rewriter.cast_to("arith.index_cast", size, INDEX) for size in operands[name]]
     attributes = {layout.WORKGROUP_COUNT: IntegerAttr(layout.workgroup_count(kernel))}
     return rewriter.create("gpu.launch", operands, call.result_types, attributes, [region]).results
-
-
-def _as_index(rewriter: Rewriter, size: Value) -> Value:
-    return size if size.type is INDEX else rewriter.value("arith.index_cast", [size], INDEX)
 
 
 def _copy_of_body(rewriter: Rewriter, function: Operation, terminator: str) -> Region:

@@ -1,7 +1,7 @@
 """Runs the threads of a gpu.launch one after another: x fastest, and a whole block before the next."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from mlir_lsp.conversions.gpu_to_cpu import barriers
 from mlir_lsp.conversions.lower_affine import lower_affine
@@ -12,6 +12,7 @@ from mlir_lsp.ir.types import INDEX, MemRefType
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, replace_exits
+from mlir_lsp.transforms.scf_building import open_loop
 
 #: The values for x, y and z, by the name of the op that asks for them.
 _Coordinates = Mapping[str, Sequence[Value]]
@@ -19,13 +20,9 @@ _Coordinates = Mapping[str, Sequence[Value]]
 
 def count_up(rewriter: Rewriter, sizes: Sequence[Value]) -> list[Value]:
     """Builds a nest of loops, gives their counters, and goes on building in the innermost."""
-    zero, one, counters = rewriter.index(0), rewriter.index(1), []
-    for size in sizes:
-        body = Block([INDEX])
-        rewriter.create("scf.for", [zero, size, one], regions=[Region([body])])
-        rewriter.before(rewriter.at_end(body).create("scf.yield"))
-        counters.append(body.arguments[0])
-    return counters
+    zero = rewriter.index(0)
+    one = rewriter.index(1)
+    return [open_loop(rewriter, [zero, size, one]) for size in sizes]
 
 
 def run_launch(rewriter: Rewriter, launch: Operation) -> None:
@@ -37,7 +34,7 @@ def run_launch(rewriter: Rewriter, launch: Operation) -> None:
     lower_affine(rewriter, launch)
     memory = barriers.Memory(rewriter.at(launch), launch)
     grid, block = layout.size_operands(launch, layout.BLOCKS), layout.size_operands(launch, layout.THREADS)
-    threads = reduce(lambda total, size: rewriter.binary("arith.muli", total, size), block)
+    threads = reduce(partial(rewriter.binary, "arith.muli"), block)
     _provide_shared_memory(rewriter, launch, memory)
     block_ids = count_up(rewriter.at(launch), grid[::-1])[::-1]
     waits = any(op.name in ("gpu.barrier", "gpu.all_reduce") for op in launch.walk())
@@ -61,9 +58,8 @@ def _provide_shared_memory(rewriter: Rewriter, launch: Operation, memory: barrie
     buffers = layout.attributions(launch)
     for buffer in (*buffers["workgroup"], *buffers["private"]):
         if not isinstance(buffer.type, MemRefType) or None in buffer.type.shape:
-            raise PassError(
-                f"a kernel's buffer needs a static shape to run, and '{buffer.type}' has none", launch.origin
-            )
+            message = f"a kernel's buffer needs a static shape to run, and '{buffer.type}' has none"
+            raise PassError(message, launch.origin)
     for buffer in buffers["workgroup"]:
         rewriter.replace_value(buffer, memory.allocate(buffer.type))
     for buffer in buffers["private"]:

@@ -42,7 +42,7 @@ def _retype_tokens(rewriter: Rewriter, op: Operation) -> None:
     def retyped(types: Sequence[Type]) -> tuple[Type, ...]:
         return tuple(I1 if type_ is ASYNC_TOKEN else type_ for type_ in types)
 
-    for value in (*op.results, *(v for region in op.regions for block in region.blocks for v in block.arguments)):
+    for value in (*op.results, *op.block_arguments()):
         rewriter.set_type(value, *retyped([value.type]))
     if op.name == "func.func" and (signature := function_type(op)):
         type_ = FunctionType(retyped(signature.inputs), retyped(signature.results))

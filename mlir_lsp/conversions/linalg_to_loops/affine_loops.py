@@ -5,15 +5,16 @@ Where a dynamic size is no valid affine bound, the nest is of scf.for.
 
 from collections.abc import Sequence
 
+from mlir_lsp.analysis.loops import Counter
 from mlir_lsp.conversions.linalg_to_loops.loops import Loops, Place
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.interfaces.constants import Index
-from mlir_lsp.ir.affine import ZERO, AffineMap, Const, Symbol
-from mlir_lsp.ir.attributes import Attribute, IntegerAttr
-from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.affine import ZERO, AffineMap, Const
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX
-from mlir_lsp.transforms.loops.building import correct_roles
+from mlir_lsp.transforms.loops.building import Inputs, correct_roles, create_loop
+from mlir_lsp.transforms.scf_building import enter_body
 
 
 class AffineLoops(Loops):
@@ -38,14 +39,11 @@ class AffineLoops(Loops):
         return list(map(self._open, bounds))
 
     def _open(self, bound: Index) -> Value:
-        symbols = [] if isinstance(bound, int) else [bound]
-        attributes: dict[str, Attribute] = {
-            "lowerBoundMap": AffineMap(0, 0, (ZERO,)),
-            "upperBoundMap": AffineMap(0, len(symbols), (Const(bound) if isinstance(bound, int) else Symbol(0),)),
-            "step": IntegerAttr(1, INDEX),
-        }
-        loop = self.rewriter.create("affine.for", {"upperBoundOperands": symbols}, (), attributes, [Region()])
-        return self.enter(loop, 1, "affine.yield")[0]
+        inputs = Inputs()
+        body = Block([INDEX])
+        upper = inputs.applied([Const(bound) if isinstance(bound, int) else inputs.symbol(bound)])
+        loop = create_loop(self.rewriter, Counter(body.arguments[0], inputs.applied([ZERO]), upper, 1), Region([body]))
+        return enter_body(self.rewriter, loop, "affine.yield")[0]
 
     def place(self, map_: AffineMap, counters: list[Value]) -> Place:
         return counters, {"map": map_}

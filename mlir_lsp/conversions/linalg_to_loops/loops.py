@@ -6,17 +6,17 @@ from mlir_lsp.analysis.aliases import Aliases
 from mlir_lsp.conversions import lower_affine
 from mlir_lsp.conversions.linalg_to_loops.ordering import loop_order
 from mlir_lsp.dialects.linalg import indexing
-from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import IntegerAttr
-from mlir_lsp.ir.operation import Operation, Region, Value
-from mlir_lsp.ir.types import INDEX, MemRefType
+from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import MemRefType
 from mlir_lsp.rewrite.patterns import IN_PLACE, NoMatch, Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.linalg.building import payload
 from mlir_lsp.transforms.linalg.softmax import decompose_softmax
+from mlir_lsp.transforms.scf_building import open_loop
 from mlir_lsp.transforms.tensor_ops import stands_for_loops
 
 #: The indices of an access, and its attributes.
@@ -59,7 +59,7 @@ class Loops:
         b, (iterators, maps) = self.rewriter, indexing.nest_of(op)
         # A linalg.index is a valid affine symbol, and the counter that takes its place is not.
         lower_affine.release(b, (inner.result for inner in op.body.ops if inner.name == "linalg.index"))
-        bounds = [self._size(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op)]
+        bounds = [self.math.size(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op)]
         order = list(order or range(len(bounds)))
         opened = self.open_nest([bounds[dim] for dim in order], [iterators[dim] for dim in order])
         counters = [opened[order.index(dim)] for dim in range(len(order))]
@@ -78,10 +78,6 @@ class Loops:
             b.create(f"{self.access_dialect}.store", [value, output, *indices], (), attributes)
         b.erase(op)
 
-    def _size(self, memref: Value, dim: int) -> Index:
-        static = ranked(memref.type).shape[dim]
-        return self.rewriter.value("memref.dim", [memref, self.math.value(dim)], INDEX) if static is None else static
-
     def _element(self, operand: Value, place: Place) -> Value:
         if not isinstance(operand.type, MemRefType):
             return operand
@@ -90,15 +86,7 @@ class Loops:
     def open_nest(self, bounds: Sequence[Index], iterators: Sequence[indexing.IteratorType]) -> list[Value]:
         """Builds the loops, leaves the insertion point in the innermost, and returns the counters."""
         ranges = [self.math.values([0, bound, 1]) for bound in bounds]
-        return [self.open_for(operands) for operands in ranges]
-
-    def open_for(self, operands: Sequence[Value]) -> Value:
-        return self.enter(self.rewriter.create("scf.for", operands, regions=[Region()]), 1, "scf.yield")[0]
-
-    def enter(self, loop: Operation, counters: int, terminator: str) -> list[Value]:
-        body = self.rewriter.new_entry_block(loop.regions[0], [INDEX] * counters)
-        self.rewriter.before(self.rewriter.at_end(body).create(terminator))
-        return body.arguments
+        return [open_loop(self.rewriter, operands) for operands in ranges]
 
     def place(self, map_: AffineMap, counters: list[Value]) -> Place:
         return self.math.apply(map_, counters), {}

@@ -7,7 +7,9 @@ from mlir_lsp.conversions.linalg_to_loops.loops import Loops
 from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import Dim
-from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import INDEX
+from mlir_lsp.transforms.scf_building import enter_body, open_loop
 
 
 class ParallelLoops(Loops):
@@ -25,8 +27,8 @@ class ParallelLoops(Loops):
             upper = [limit for _, limit in loops]
             if kind == "parallel":
                 operands = {"lowerBound": [zero] * len(upper), "upperBound": upper, "step": [one] * len(upper)}
-                loop = self.rewriter.create("scf.parallel", operands, regions=[Region()])
-                counters += self.enter(loop, len(upper), "scf.reduce")
+                loop = self.rewriter.create("scf.parallel", operands, regions=[Region([Block([INDEX] * len(upper))])])
+                counters += enter_body(self.rewriter, loop, "scf.reduce")
             else:
-                counters += [self.open_for([zero, limit, one]) for limit in upper]
+                counters += [open_loop(self.rewriter, [zero, limit, one]) for limit in upper]
         return counters

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple, cast
 
-from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import is_small_float, lowered_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.enums import case_of
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, IntegerType, MemRefType, Type, VectorType, bit_width, element_or_self
@@ -87,11 +87,7 @@ def _atomic(b: Lowering, op: Operation) -> Value:
 @lowers("memref.generic_atomic_rmw")
 def _generic_atomic(b: Lowering, op: Operation) -> Value:
     def update(old: Value) -> Value:
-        end = op.body.ops[-1]
-        b.inline_block(op.body, [b.materialize(old, op.result.type)])
-        new = b.converted(end.operands[0])
-        b.erase(end)
-        return new
+        return b.converted(b.inline_body(op.body, [b.materialize(old, op.result.type)])[0])
 
     return _exchange(b, _address(b, op), lowered_type(op.result.type), _atomic_width(op), update)
 
@@ -117,9 +113,7 @@ def _copy(b: Lowering, op: Operation) -> None:
         size = b.operand(b.size_of(source.element))
         b.call_external("memrefCopy", [size, b.spill(source.unranked()), b.spill(target.unranked())])
     elif source.type.layout is None and target.type.layout is None:
-        count: Operand = 1
-        for extent in source.sizes:
-            count = b.multiply(count, extent)
+        count = reduce(b.multiply, source.sizes, cast(Index, 1))
         b.copy_bytes(target.address(), source.address(), b.size_of(source.element, count))
     else:
         _strided_copy(b, source, target)
@@ -136,16 +130,16 @@ def _strided_copy(b: Lowering, source: Memref, target: Memref) -> None:
         overlaps = _may_overlap(b, element, sizes, origin, destination)
         head, tail = b.cut()
         direct, staged = b.new_block(head), b.new_block(head)
-        b.fork(overlaps, (staged, ()), (direct, ()))
+        b.branch_if(overlaps, (staged, ()), (direct, ()))
         _copy_elements(b.at_end(direct), element, sizes, origin, destination)
-        b.jump(tail)
+        b.branch(tail)
         b.at_end(staged)
-        size = b.size_of(element, reduce(b.multiply, sizes, cast(Operand, 1)))
+        size = b.size_of(element, reduce(b.multiply, sizes, cast(Index, 1)))
         temporary = _Strided(b.call_external("malloc", [b.operand(size)], llvm.PTR)[0], row_major(b, sizes))
         _copy_elements(b, element, sizes, origin, temporary)
         _copy_elements(b, element, sizes, temporary, destination)
         b.call_external("free", [temporary.start])
-        b.jump(tail)
+        b.branch(tail)
         b.at_end(tail)
 
     pointers = [b.cast("addrspacecast", memref.address(), llvm.PTR) for memref in (source, target)]
@@ -157,7 +151,7 @@ class _Strided(NamedTuple):
     """One side of a copy."""
 
     start: Value
-    strides: Sequence[Operand]
+    strides: Sequence[Index]
 
 
 def _may_overlap(b: Lowering, element: Type, sizes: Sequence[Value], *sides: _Strided) -> Value:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from mlir_lsp.conversions.to_llvm.arith import lowered_constant
-from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, all_sizes, pack, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import address_space, lowered_type, pointer_into
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import (
     UNIT,
@@ -38,7 +38,7 @@ def _result_type(op: Operation) -> MemRefType:
     return op.result.type
 
 
-def _layout(b: Lowering, type_: MemRefType, dynamic: Sequence[Value]) -> tuple[list[Operand], Operand]:
+def _layout(b: Lowering, type_: MemRefType, dynamic: Sequence[Value]) -> tuple[list[Index], Index]:
     """The offset, sizes and strides of a new buffer, and how many elements it must hold."""
     sizes = all_sizes(type_, dynamic)
     if type_.layout is None:
@@ -48,14 +48,10 @@ def _layout(b: Lowering, type_: MemRefType, dynamic: Sequence[Value]) -> tuple[l
     strides = [stride for stride in stated if stride is not None and stride >= 0]
     if offset is None or offset < 0 or len(strides) < len(sizes):
         raise NoMatch(f"the layout of '{type_}' does not say how large its buffer is")
-    count: Operand = offset + 1
+    count: Index = offset + 1
     for size, stride in zip(sizes, strides, strict=True):
         count = b.add(count, b.multiply(size, stride))
     return [offset, *sizes, *strides], count
-
-
-def _in_space(b: Lowering, pointer: Value, type_: Type) -> Value:
-    return b.cast("addrspacecast", pointer, type_)
 
 
 def _alignment(op: Operation, element: Type) -> int:
@@ -67,7 +63,7 @@ def _alignment(op: Operation, element: Type) -> int:
     return max(natural, stated.value if stated else 1)
 
 
-def _on_heap(b: Lowering, op: Operation, count: Operand) -> list[Value]:
+def _on_heap(b: Lowering, op: Operation, count: Index) -> list[Value]:
     """Calls malloc, and returns the allocated and the aligned pointer."""
     type_ = _result_type(op)
     size, alignment = b.size_of(lowered_type(type_.element), count), _alignment(op, type_.element)
@@ -77,11 +73,11 @@ def _on_heap(b: Lowering, op: Operation, count: Operand) -> list[Value]:
         # Stepping from the allocated pointer, unlike rounding its address, lets LLVM see that buffers are distinct.
         gap = b.compute("and", b.compute("sub", 0, b.llvm("ptrtoint", [allocated], I64)), alignment - 1)
         aligned = b.advance(allocated, I8, gap)
-    return [_in_space(b, pointer, pointer_into(type_)) for pointer in (allocated, aligned)]
+    return [b.cast("addrspacecast", pointer, pointer_into(type_)) for pointer in (allocated, aligned)]
 
 
 def _free(b: Lowering, memref: Memref) -> None:
-    b.call_external("free", [_in_space(b, memref.allocated, llvm.PTR)])
+    b.call_external("free", [b.cast("addrspacecast", memref.allocated, llvm.PTR)])
 
 
 @lowers("memref.alloc")
@@ -110,7 +106,9 @@ def _alloca(b: Lowering, op: Operation) -> Value:
     type_, stated = _result_type(op), op.optional_attribute("alignment", IntegerAttr)
     layout, count = _layout(b, type_, b.operands(op, "dynamicSizes"))
     attributes = {"alignment": IntegerAttr(_alignment(op, type_.element))} if stated else {}
-    pointer = _in_space(b, b.stack_slot(lowered_type(type_.element), count, **attributes), pointer_into(type_))
+    pointer = b.cast(
+        "addrspacecast", b.stack_slot(lowered_type(type_.element), count, **attributes), pointer_into(type_)
+    )
     return pack(b, type_, [pointer, pointer, *layout])
 
 

@@ -7,13 +7,7 @@ from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers, lowers_rows
 from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.enums import case_of
-from mlir_lsp.ir.attributes import (
-    Attribute,
-    DenseElementsAttr,
-    FloatAttr,
-    IntegerAttr,
-    wrap_integer,
-)
+from mlir_lsp.ir.attributes import Attribute, DenseElementsAttr, FloatAttr, IntegerAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I64, INDEX, IntegerType, Type, bit_width, element_or_self
 from mlir_lsp.rewrite.patterns import NoMatch

@@ -6,7 +6,7 @@ from mlir_lsp.conversions.to_llvm.types import lowered_type, member_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.dialects.shared.enums import enum_attribute
-from mlir_lsp.interfaces.constants import folded_index
+from mlir_lsp.interfaces.constants import Index, folded_index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.floats import float_attr
@@ -16,20 +16,19 @@ from mlir_lsp.rewrite.context import RewriteContext
 from mlir_lsp.rewrite.conversion import ConversionRewriter
 from mlir_lsp.rewrite.patterns import NoMatch
 
-#: An integer that is computed, or known now.
-Operand = Value | int
-
 #: How far back `extract` looks for the op that inserted a member.
 _LOOK_BACK = 24
 
 
-def known(value: Value) -> Operand:
+def known(value: Value) -> Index:
     """Returns a lowered integer as a number if it is a constant, and otherwise as it is."""
     return folded_index(value) if (op := value.defining_op) and op.name == "llvm.mlir.constant" else value
 
 
 class LlvmBuilder(ConversionRewriter):
     """Builds llvm ops, named without `llvm.`. A Python number stands for a constant of the type that is needed."""
+
+    branch_dialect = "llvm"
 
     def __init__(self, context: RewriteContext) -> None:
         super().__init__(context, lowered_type)
@@ -103,12 +102,12 @@ class LlvmBuilder(ConversionRewriter):
             return self.cast("fpext" if widens else "fptrunc", value, element)
         return self.cast("trunc" if not widens else "sext" if signed else "zext", value, element)
 
-    def add(self, left: Operand, right: Operand) -> Operand:
+    def add(self, left: Index, right: Index) -> Index:
         if isinstance(left, int) and isinstance(right, int):
             return left + right
         return left if right == 0 else right if left == 0 else self.compute("add", left, right)
 
-    def multiply(self, left: Operand, right: Operand) -> Operand:
+    def multiply(self, left: Index, right: Index) -> Index:
         if isinstance(left, int) and isinstance(right, int):
             return left * right
         return left if right == 1 else right if left == 1 else self.compute("mul", left, right)
@@ -132,11 +131,11 @@ class LlvmBuilder(ConversionRewriter):
         type_ = member_type(aggregate.type, position)
         return self.llvm("extractvalue", [aggregate], type_, position=DenseArrayAttr(I64, position))
 
-    def replace_member(self, aggregate: Value, member: Operand, *position: int) -> Value:
+    def replace_member(self, aggregate: Value, member: Index, *position: int) -> Value:
         operands = [aggregate, self.operand(member)]
         return self.llvm("insertvalue", operands, aggregate.type, position=DenseArrayAttr(I64, position))
 
-    def aggregate(self, type_: Type, members: Mapping[tuple[int, ...], Operand]) -> Value:
+    def aggregate(self, type_: Type, members: Mapping[tuple[int, ...], Index]) -> Value:
         """Builds a struct or array from its members, by position. The member at `()` is the whole."""
         if () in members:
             return self.operand(members[()])
@@ -145,7 +144,7 @@ class LlvmBuilder(ConversionRewriter):
             whole = self.replace_member(whole, member, *position)
         return whole
 
-    def lane(self, vector: Value, index: Operand) -> Value:
+    def lane(self, vector: Value, index: Index) -> Value:
         return self.llvm("extractelement", [vector, self.operand(index)], element_or_self(vector.type))
 
     def lanewise(self, compute: Callable[..., Value], operands: Sequence[Value], type_: Type) -> Value:
@@ -160,7 +159,7 @@ class LlvmBuilder(ConversionRewriter):
             whole = self.llvm("insertelement", [whole, lane, self.number(index)], type_)
         return whole
 
-    def advance(self, pointer: Value, element: Type, count: Operand, flags: str = "none") -> Value:
+    def advance(self, pointer: Value, element: Type, count: Index, flags: str = "none") -> Value:
         """The address `count` elements further on. A vector of counts gives a vector of addresses."""
         if count == 0:
             return pointer
@@ -173,7 +172,7 @@ class LlvmBuilder(ConversionRewriter):
             noWrapFlags=flags,
         )
 
-    def size_of(self, element: Type, count: Operand = 1) -> Operand:
+    def size_of(self, element: Type, count: Index = 1) -> Index:
         """Returns the size of `count` elements, in bytes."""
         width = bit_width(element)
         if width in (8, 16, 32, 64):
@@ -183,10 +182,10 @@ class LlvmBuilder(ConversionRewriter):
     def load(self, pointer: Value, type_: Type) -> Value:
         return self.llvm("load", [pointer], type_)
 
-    def store(self, value: Operand, pointer: Value) -> None:
+    def store(self, value: Index, pointer: Value) -> None:
         self.emit("store", [self.operand(value), pointer])
 
-    def stack_slot(self, element: Type, count: Operand = 1, **attributes: Attribute) -> Value:
+    def stack_slot(self, element: Type, count: Index = 1, **attributes: Attribute) -> Value:
         return self.llvm("alloca", [self.operand(count)], llvm.PTR, elem_type=TypeAttr(element), **attributes)
 
     def spill(self, value: Value) -> Value:
@@ -195,17 +194,8 @@ class LlvmBuilder(ConversionRewriter):
         self.store(value, slot)
         return slot
 
-    def copy_bytes(self, target: Value, source: Value, size: Operand) -> None:
+    def copy_bytes(self, target: Value, source: Value, size: Index) -> None:
         self.emit("intr.memmove", [target, source, self.operand(size)], isVolatile=IntegerAttr(0, I1))
-
-    def jump(self, block: Block, values: Iterable[Value] = ()) -> None:
-        self.create("llvm.br", values, successors=[block])
-
-    def fork(
-        self, condition: Value, if_true: tuple[Block, Sequence[Value]], if_false: tuple[Block, Sequence[Value]]
-    ) -> Operation:
-        operands = {"condition": [condition], "trueDestOperands": if_true[1], "falseDestOperands": if_false[1]}
-        return self.create("llvm.cond_br", operands, successors=[if_true[0], if_false[0]])
 
     def cut(self) -> tuple[Block, Block]:
         """Splits the block at the insertion point. Building goes on at the end of the first half."""
@@ -228,14 +218,14 @@ class LlvmBuilder(ConversionRewriter):
         head, tail = self.cut()
         header = self.new_block(head, [value.type for value in initial])
         body = self.new_block(header)
-        self.jump(header, initial)
-        self.at_end(header).fork(goes_on(header.arguments), (body, ()), (tail, ()))
+        self.branch(header, initial)
+        self.at_end(header).branch_if(goes_on(header.arguments), (body, ()), (tail, ()))
         self.at_end(body)
-        self.jump(header, step(header.arguments))
+        self.branch(header, step(header.arguments))
         self.at_start(tail)
         return header.arguments
 
-    def count_up(self, start: Operand, end: Operand, body: Callable[[Value], object]) -> None:
+    def count_up(self, start: Index, end: Index, body: Callable[[Value], object]) -> None:
         def step(values: Sequence[Value]) -> list[Value]:
             body(values[0])
             return [self.compute("add", values[0], 1)]

@@ -44,7 +44,7 @@ def _assert(b: Lowering, op: Operation) -> None:
     def write(holds: Value, message: Value) -> None:
         head, tail = b.cut()
         failed = b.new_block(head)
-        b.fork(holds, (tail, ()), (failed, ()))
+        b.branch_if(holds, (tail, ()), (failed, ()))
         b.at_end(failed).call_external("puts", [message])
         b.call_external("abort")
         b.emit("unreachable", ())

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.types import UNRANKED_DESCRIPTOR, field_positions, lowered_type, pointer_into
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import I64, MemRefType, Type, UnrankedMemRefType
@@ -24,7 +24,7 @@ class Memref:
         layout = strides_and_offset(memref.type) if isinstance(memref.type, MemRefType) else None
         self._strides, self._offset = layout or ((), None)
 
-    def word(self, index: Operand, type_: Type = I64) -> Value:
+    def word(self, index: Index, type_: Type = I64) -> Value:
         """Loads one word of an unranked memref's descriptor."""
         return self.b.load(self.b.advance(self.b.extract(self.descriptor, 1), I64, index), type_)
 
@@ -41,25 +41,25 @@ class Memref:
         return self._header(1, pointer_into(self.type))
 
     @cached_property
-    def offset(self) -> Operand:
+    def offset(self) -> Index:
         return self._header(2, I64) if self._offset is None else self._offset
 
     @cached_property
-    def rank(self) -> Operand:
+    def rank(self) -> Index:
         return self.type.rank if isinstance(self.type, MemRefType) else self.b.extract(self.descriptor, 0)
 
-    def size(self, axis: int) -> Operand:
+    def size(self, axis: int) -> Index:
         if not isinstance(self.type, MemRefType):
             return self.word(HEADER + axis)
         known = self.type.shape[axis]
         return self.b.extract(self.descriptor, 3, axis) if known is None else known
 
     @cached_property
-    def sizes(self) -> list[Operand]:
+    def sizes(self) -> list[Index]:
         return [self.size(axis) for axis in range(len(self._strides))]
 
     @cached_property
-    def strides(self) -> list[Operand]:
+    def strides(self) -> list[Index]:
         stated = enumerate(self._strides)
         return [self.b.extract(self.descriptor, 4, axis) if known is None else known for axis, known in stated]
 
@@ -76,7 +76,7 @@ class Memref:
         return pack_unranked(self.b, self.type.rank, self.b.spill(self.descriptor))
 
 
-def pack(b: Lowering, type_: Type, fields: Sequence[Operand]) -> Value:
+def pack(b: Lowering, type_: Type, fields: Sequence[Index]) -> Value:
     """Builds a value of this type from the scalars that it is passed as."""
     return b.aggregate(lowered_type(type_), dict(zip(field_positions(type_), fields, strict=True)))
 
@@ -85,21 +85,21 @@ def unpack(b: Lowering, type_: Type, lowered: Value) -> list[Value]:
     return [b.extract(lowered, *position) for position in field_positions(type_)]
 
 
-def pack_unranked(b: Lowering, rank: Operand, descriptor: Value) -> Value:
+def pack_unranked(b: Lowering, rank: Index, descriptor: Value) -> Value:
     return b.aggregate(UNRANKED_DESCRIPTOR, {(0,): rank, (1,): descriptor})
 
 
-def descriptor_words(b: Lowering, rank: Operand) -> Operand:
+def descriptor_words(b: Lowering, rank: Index) -> Index:
     return b.add(b.multiply(rank, 2), HEADER)
 
 
-def row_major(b: Lowering, sizes: Sequence[Operand]) -> list[Operand]:
-    strides: list[Operand] = [1] if sizes else []
+def row_major(b: Lowering, sizes: Sequence[Index]) -> list[Index]:
+    strides: list[Index] = [1] if sizes else []
     for size in reversed(sizes[1:]):
         strides.append(b.multiply(strides[-1], size))
     return strides[::-1]
 
 
-def all_sizes(type_: MemRefType, dynamic: Sequence[Value]) -> list[Operand]:
+def all_sizes(type_: MemRefType, dynamic: Sequence[Value]) -> list[Index]:
     remaining = iter(dynamic)
     return [next(remaining) if size is None else size for size in type_.shape]

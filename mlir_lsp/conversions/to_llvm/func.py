@@ -14,15 +14,8 @@ from mlir_lsp.conversions.to_llvm.types import (
 )
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.llvm.keywords import LINKAGE
-from mlir_lsp.ir.attributes import (
-    TRUE,
-    ArrayAttr,
-    Attribute,
-    DialectAttr,
-    DictionaryAttr,
-    SymbolRefAttr,
-    TypeAttr,
-)
+from mlir_lsp.dialects.shared.destinations import MEMREFS
+from mlir_lsp.ir.attributes import TRUE, ArrayAttr, Attribute, DialectAttr, DictionaryAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I64, FunctionType, MemRefType, Type, UnrankedMemRefType
 from mlir_lsp.rewrite.patterns import NoMatch
@@ -30,7 +23,6 @@ from mlir_lsp.rewrite.patterns import NoMatch
 C_INTERFACE = "_mlir_ciface_"
 
 _FIELD_NAMES = ("allocated", "aligned", "offset", "size", "stride")
-_MEMREFS = (MemRefType, UnrankedMemRefType)
 
 
 @lowers("func.func")
@@ -68,12 +60,12 @@ def _parameter_attributes(op: Operation, signature: FunctionType) -> dict[str, A
     if stated := op.optional_attribute("arg_attrs", ArrayAttr):
         # The attributes of a memref do not hold for each of its fields.
         items = [
-            DictionaryAttr(()) if isinstance(type_, _MEMREFS) else item
+            DictionaryAttr(()) if isinstance(type_, MEMREFS) else item
             for type_, item in zip(signature.inputs, stated.items, strict=True)
             for _ in field_positions(type_)
         ]
         found["arg_attrs"] = ArrayAttr(tuple(items))
-    if "res_attrs" in op.attributes and len(signature.results) == 1 and not isinstance(signature.results[0], _MEMREFS):
+    if "res_attrs" in op.attributes and len(signature.results) == 1 and not isinstance(signature.results[0], MEMREFS):
         found["res_attrs"] = op.attributes["res_attrs"]
     return found
 
@@ -91,7 +83,7 @@ def _convert_arguments(b: Lowering, entry: Block) -> None:
 def _interface_type(signature: FunctionType) -> tuple[Type, list[Type], bool]:
     """The result and inputs of the C interface, and whether the first input is where the results go."""
     result = packed_results(signature.results)
-    inputs = [llvm.PTR if isinstance(type_, _MEMREFS) else lowered_type(type_) for type_ in signature.inputs]
+    inputs = [llvm.PTR if isinstance(type_, MEMREFS) else lowered_type(type_) for type_ in signature.inputs]
     return (llvm.VOID, [llvm.PTR, *inputs], True) if llvm.is_struct(result) else (result, inputs, False)
 
 
@@ -103,7 +95,7 @@ def _export(b: Lowering, name: str, signature: FunctionType, attributes: dict[st
     b.at_end(entry)
     arguments: list[Value] = []
     for taken, value in zip(signature.inputs, entry.arguments[is_indirect:], strict=True):
-        arguments += unpack(b, taken, b.load(value, lowered_type(taken))) if isinstance(taken, _MEMREFS) else [value]
+        arguments += unpack(b, taken, b.load(value, lowered_type(taken))) if isinstance(taken, MEMREFS) else [value]
     results = b.call(name, arguments, packed_results(signature.results))
     if is_indirect:
         b.store(results[0], entry.arguments[0])
@@ -123,7 +115,7 @@ def _import(b: Lowering, function: Operation, signature: FunctionType, attribute
     arguments, remaining = [b.stack_slot(returned)] if is_indirect else [], iter(entry.arguments)
     for taken in signature.inputs:
         value = pack(b, taken, list(islice(remaining, len(field_positions(taken)))))
-        arguments.append(b.spill(value) if isinstance(taken, _MEMREFS) else value)
+        arguments.append(b.spill(value) if isinstance(taken, MEMREFS) else value)
     results = b.call(name, arguments, result)
     b.emit("return", [b.load(arguments[0], returned)] if is_indirect else results)
 

@@ -12,6 +12,7 @@ from mlir_lsp.interfaces.calls import symbols_in
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I8, I32, INDEX, DialectType, Type, element_or_self
+from mlir_lsp.rewrite.builder import as_values
 from mlir_lsp.rewrite.context import RewriteContext
 from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.transforms.tensor_ops import is_implied
@@ -37,7 +38,7 @@ def lowers(*op_names: str) -> Callable[[LlvmPattern], LlvmPattern]:
                 raise NoMatch("an affine op uses its result, which would no longer be a valid dimension or symbol")
             if op.parent_op and is_implied(op):
                 raise NoMatch(f"it is in the body of a '{op.parent_op.name}', which must be lowered first")
-            return _listed(pattern(b, op))
+            return as_values(pattern(b, op))
 
         return pattern
 
@@ -62,7 +63,7 @@ def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPatt
             rows = {}
             for at in row_positions(types[0]):
                 taken = [b.extract(value, *at) if llvm.is_array(value.type) else value for value in operands]
-                rows[at] = _listed(row_pattern(b, op, taken, [member_type(type_, at) for type_ in types]))
+                rows[at] = as_values(row_pattern(b, op, taken, [member_type(type_, at) for type_ in types]))
             return [b.aggregate(type_, {at: row[n] for at, row in rows.items()}) for n, type_ in enumerate(types)]
 
         return row_pattern
@@ -83,10 +84,6 @@ def row_positions(lowered: Type) -> Iterator[tuple[int, ...]]:
         sizes.append(llvm.count(lowered))
         lowered = llvm.element(lowered)
     return product(*map(range, sizes))
-
-
-def _listed(values: Value | Sequence[Value] | None) -> Sequence[Value]:
-    return [values] if isinstance(values, Value) else values or ()
 
 
 class Lowering(LlvmBuilder):
@@ -127,9 +124,8 @@ class Lowering(LlvmBuilder):
 
     def define(self, mnemonic: str, name: str, region: Region, /, **attributes: Attribute | str) -> Operation:
         """Builds a function or a global at the insertion point."""
-        op = self.create(
-            f"llvm.{mnemonic}", (), (), self.spelled(mnemonic, {**attributes, "sym_name": StringAttr(name)}), [region]
-        )
+        spelled = self.spelled(mnemonic, {**attributes, "sym_name": StringAttr(name)})
+        op = self.create(f"llvm.{mnemonic}", (), (), spelled, [region])
         self._table()[1][name] = op
         return op
 
@@ -180,7 +176,7 @@ class Lowering(LlvmBuilder):
             linkage = LINKAGE.attribute("internal")
             self._define_first("func", name, Region([entry]), function_type=TypeAttr(type_), linkage=linkage)
             with self.insertion_guard():
-                self.at_end(entry).emit("return", _listed(write(*entry.arguments)))
+                self.at_end(entry).emit("return", as_values(write(*entry.arguments)))
         return self.call(name, arguments, result)
 
     def address_of(self, name: str, type_: Type = llvm.PTR) -> Value:

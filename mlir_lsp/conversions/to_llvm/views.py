@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.conversions.to_llvm.building import Operand, known
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.descriptors import (
     HEADER,
     Memref,
@@ -16,6 +16,7 @@ from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import lowered_type, pointer_into
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -67,7 +68,7 @@ def _metadata(b: Lowering, op: Operation) -> list[Value]:
 
 @lowers("memref.reinterpret_cast")
 def _reinterpret(b: Lowering, op: Operation) -> Value:
-    source, layout = Memref(b, op.operands[0]), list[Operand]()
+    source, layout = Memref(b, op.operands[0]), list[Index]()
     for name in ("offsets", "sizes", "strides"):
         layout += mixed(b.operands(op, name), op.attribute(f"static_{name}", DenseArrayAttr))
     return pack(b, op.result.type, [source.allocated, source.aligned, *layout])
@@ -106,7 +107,7 @@ def _change_space(b: Lowering, op: Operation) -> Value:
     return pack_unranked(b, source.rank, descriptor)
 
 
-def _write_words(b: Lowering, descriptor: Value, words: Sequence[Operand]) -> None:
+def _write_words(b: Lowering, descriptor: Value, words: Sequence[Index]) -> None:
     for index, word in enumerate(words):
         b.store(word, b.advance(descriptor, I64, index))
 
@@ -114,7 +115,7 @@ def _write_words(b: Lowering, descriptor: Value, words: Sequence[Operand]) -> No
 @lowers("memref.reshape")
 def _reshape(b: Lowering, op: Operation) -> Value:
     source, shape, type_ = Memref(b, op.operands[0]), Memref(b, op.operands[1]), op.result.type
-    start: list[Operand] = [source.allocated, source.address(), 0]
+    start: list[Index] = [source.allocated, source.address(), 0]
     if isinstance(type_, MemRefType):
         axes = [b.number(axis) for axis, size in enumerate(type_.shape) if size is None]
         sizes = all_sizes(type_, [b.resize(b.load(shape.address([axis]), shape.element), I64) for axis in axes])

@@ -8,8 +8,9 @@ from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import IntegerType, VectorType
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.vector.building import bitcast, extract, reshape, signless
-from mlir_lsp.transforms.vector.walking import Position, Shared, Step, Walk, counted_loop, guarded
+from mlir_lsp.transforms.scf_building import Step, for_loop, guarded
+from mlir_lsp.transforms.vector.building import bitcast, extract, padded_width, reshape, signless
+from mlir_lsp.transforms.vector.walking import Position, Shared, Walk
 
 PRINT = "vector.print"
 
@@ -42,7 +43,8 @@ def expand_print(shared: Shared, op: Operation) -> Sequence[Value]:
             walk.loop(shape[len(at)], (), separated(lambda index: bracketed([*at, index])))
         else:
             row = _widened(b, row_at(at))
-            counted_loop(b, math, shape[-1], (), separated(lambda n: emit("no_punctuation", extract(b, row, [n]))))
+            print_lane = separated(lambda lane: emit("no_punctuation", extract(b, row, [lane])))
+            for_loop(b, math.values([0, shape[-1], 1]), (), print_lane)
         emit("close")
 
     bracketed(())
@@ -53,10 +55,7 @@ def _widened(b: Rewriter, row: Value) -> Value:
     """Widens a row of odd integers, because back ends are poor at extracting one lane of those."""
     type_ = vector_type(row)
     element = type_.element
-    if (
-        not isinstance(element, IntegerType)
-        or (width := max(8, 1 << (element.width - 1).bit_length())) == element.width
-    ):
+    if not isinstance(element, IntegerType) or (width := padded_width(element.width)) == element.width:
         return row
     extension = "arith.extui" if element.signedness == "u" or element.width == 1 else "arith.extsi"
     wide = b.value(extension, [bitcast(b, row, signless(element))], type_.with_element(IntegerType(width)))

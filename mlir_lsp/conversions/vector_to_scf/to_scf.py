@@ -8,16 +8,17 @@ from mlir_lsp.dialects.vector.transfer_maps import minor_identity, moved_vector
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import FALSE, TRUE, ArrayAttr, Attribute
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.types import INDEX, MemRefType, VectorType
+from mlir_lsp.ir.types import MemRefType, VectorType
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.scf_building import Step, for_loop, guarded
 from mlir_lsp.transforms.vector.building import broadcast, extract, insert, is_scalable
 from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 from mlir_lsp.transforms.vector.masks import MASK, is_masked, masked_op, unmask
 from mlir_lsp.transforms.vector.transfers import TRANSFERS, Transfer
-from mlir_lsp.transforms.vector.walking import Position, Shared, Walk, counted_loop, guarded
+from mlir_lsp.transforms.vector.walking import Position, Shared, Walk
 
 
 def needs_loops(op: Operation) -> bool:
@@ -90,7 +91,7 @@ class _TransferLoops:
         for axis, count, is_promised in zip(transfer.axes, transfer.block.shape, transfer.in_bounds, strict=False):
             size, start = transfer.base_type.shape[axis], ranges.of(transfer.indices[axis])
             if not is_promised and not (size and start and 0 <= start.least <= start.greatest <= size - count):
-                self.limits[axis] = self._size(axis) if size is None else size
+                self.limits[axis] = self.math.size(transfer.base, axis)
 
     def read(self, padding: Value) -> Value:
         b = self.b
@@ -114,9 +115,7 @@ class _TransferLoops:
                     return guarded(b, conditions, lambda: [insert(b, self._load(place), row[0], [lane])], row)
                 return guarded(b, conditions, lambda: [broadcast(b, self._load(place), self.part)], row)
 
-            if not self.has_rows:
-                return read_lane(0, [blank])[0]
-            return counted_loop(b, self.math, self.part.shape[0], [blank], read_lane)[0]
+            return self._over_lanes([blank], read_lane)[0]
 
         return self.transfer.to_vector_order(b, self.walk.collect(self.transfer.block, part_at))
 
@@ -140,11 +139,14 @@ class _TransferLoops:
                 element = part if self.transfer.holds_vectors else extract(b, part, [lane] * self.has_rows)
                 return guarded(b, conditions, lambda: self._store(element, held, place), held)
 
-            if not self.has_rows:
-                return write_lane(0, carried)
-            return counted_loop(b, self.math, self.part.shape[0], carried, write_lane)
+            return self._over_lanes(carried, write_lane)
 
         return self.walk.each([] if self.is_memref else [self.transfer.base], visit)
+
+    def _over_lanes(self, carried: Sequence[Value], step: Step) -> Sequence[Value]:
+        if not self.has_rows:
+            return step(0, carried)
+        return for_loop(self.b, self.math.values([0, self.part.shape[0], 1]), carried, step)
 
     def _moved(self, start: Sequence[Value], axes: Sequence[int], at: Position) -> tuple[list[Value], list[Value]]:
         """Returns the indices that lie `at` further along the axes, and the conditions that they are in bounds."""
@@ -170,10 +172,6 @@ class _TransferLoops:
 
     def _target(self, carried: Sequence[Value]) -> Value:
         return carried[0] if carried else self.transfer.base
-
-    def _size(self, axis: int) -> Value:
-        op_name = "memref.dim" if self.is_memref else "tensor.dim"
-        return self.b.value(op_name, [self.transfer.base, self.math.value(axis)], INDEX)
 
     def _load(self, indices: Sequence[Value]) -> Value:
         op_name = "memref.load" if self.is_memref else "tensor.extract"

@@ -27,6 +27,11 @@ def mixed(values: Sequence[T], static: DenseArrayAttr) -> list[T | int]:
     return [next(pending) if entry == DYNAMIC else entry for entry in static.values]
 
 
+def mixed_list(op: Operation, group: str) -> list[Value | int]:
+    """Returns the list that is held in an operand group and in the attribute `static_<group>`."""
+    return mixed(op.operand_group(group), op.attribute(f"static_{group}", DenseArrayAttr))
+
+
 def split(entries: Sequence[Value | int]) -> tuple[list[Value], DenseArrayAttr]:
     """The inverse of `mixed`."""
     static = tuple([entry if isinstance(entry, int) else DYNAMIC for entry in entries])

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
-from mlir_lsp.dialects.shared.index_lists import check_index_list, mixed, static_entries
+from mlir_lsp.dialects.shared.index_lists import check_index_list, mixed_list, static_entries
 from mlir_lsp.dialects.shared.sizes import ranked
-from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import RankedType, Shape, may_be_equal
@@ -34,7 +33,7 @@ def static_slice(op: Operation) -> Slice:
 
 def mixed_slice(op: Operation) -> list[list[Value | int]]:
     """Returns the offsets, the sizes and the strides, each entry as an integer or a value."""
-    return [mixed(op.operand_group(group), op.attribute(name, DenseArrayAttr)) for _, name, group in _LISTS]
+    return [mixed_list(op, group) for _, _, group in _LISTS]
 
 
 def dropped_dimensions(sizes: Shape, reduced: Shape) -> tuple[bool, ...] | None:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from mlir_lsp.dialects.shared.accessors import items
+from mlir_lsp.dialects.shared.destinations import MEMREFS, TENSORS
 from mlir_lsp.ir import types as t
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, type_of
+from mlir_lsp.ir.attributes import Attribute, DictionaryAttr, StringAttr, type_of
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.pipeline.declared.library import Importer, Library
@@ -76,10 +78,9 @@ def cast_between(source: t.Type, target: t.Type) -> str | None:
             return None
         if any(getattr(a, part, None) is not getattr(b, part, None) for part in ("encoding", "layout")):
             return None
-    tensors, memrefs = (t.TensorType, t.UnrankedTensorType), (t.MemRefType, t.UnrankedMemRefType)
-    if isinstance(source, tensors) and isinstance(target, tensors):
+    if isinstance(source, TENSORS) and isinstance(target, TENSORS):
         return "tensor.cast"
-    if isinstance(source, memrefs) and isinstance(target, memrefs) and source.space is target.space:
+    if isinstance(source, MEMREFS) and isinstance(target, MEMREFS) and source.space is target.space:
         return "memref.cast"
     return None
 
@@ -140,7 +141,6 @@ def _fit(op: Operation, function: Operation, library: Library, retyped: Mapping[
 
 def _attributes_asked_for(function: Operation) -> list[str | None]:
     """Returns the name of the attribute that each argument receives, or None for one that takes an operand."""
-    listed = function.optional_attribute("arg_attrs", ArrayAttr)
-    marks = (d.get(FROM_ATTRIBUTE) if isinstance(d, DictionaryAttr) else None for d in (listed.items if listed else ()))
+    marks = (d.get(FROM_ATTRIBUTE) if isinstance(d, DictionaryAttr) else None for d in items(function, "arg_attrs"))
     names = [mark.value if isinstance(mark, StringAttr) else None for mark in marks]
     return names or [None] * len(function.body.arguments)

@@ -10,7 +10,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.source.similarity import spelling_hint
-from mlir_lsp.transforms.reachability import rename_references, symbols_used
+from mlir_lsp.transforms.reachability import free_name, reachable_symbols, rename_references
 
 
 @dataclass(frozen=True)
@@ -38,15 +38,7 @@ class Library:
 
     def needed_by(self, function: Operation) -> list[Operation]:
         """Returns the symbols that the function's body refers to, directly or through other symbols."""
-        found: dict[Operation, None] = {}
-        pending = list(function.body.ops)
-        while pending:
-            names = (name for op in pending.pop().walk() for name in symbols_used(op))
-            for symbol in filter(None, map(self.symbols.get, names)):
-                if symbol not in found:
-                    found[symbol] = None
-                    pending.append(symbol)
-        return list(found)
+        return reachable_symbols((inner for op in function.body.ops for inner in op.walk()), self.symbols)
 
 
 class Importer:
@@ -71,8 +63,7 @@ class Importer:
                     _require_same_signature(symbol, present[name], user)
                     names[name] = name
                     continue
-                choices = (f"{name}_{n}" if n else name for n in count())
-                names[name] = next(n for n in choices if n not in present and (n == name or n not in wanted))
+                names[name] = free_name(name, {*present, *wanted}, count(1)) if name in present else name
                 copies.append(self._rewriter.clone(symbol))
                 self._rewriter.set_attributes(copies[-1], {"sym_name": StringAttr(names[name])})
                 present[names[name]] = copies[-1]

@@ -1,7 +1,6 @@
 """What the GPU passes share: the meaning of a launch's arguments, and the rewiring of a kernel's region."""
 
-from collections.abc import Container, Sequence
-from itertools import count
+from collections.abc import Sequence
 
 from mlir_lsp.ir.operation import Region, Value
 from mlir_lsp.rewrite.rewriter import Rewriter
@@ -13,10 +12,6 @@ ARGUMENT_OPS = [
     for axis in "xyz"
 ]
 _EXITS = ("gpu.terminator", "gpu.return", "gpu.yield", "func.return")
-
-
-def free_name(wish: str, taken: Container[str | None]) -> str:
-    return wish if wish not in taken else next(name for n in count() if (name := f"{wish}_{n}") not in taken)
 
 
 def bind_arguments(rewriter: Rewriter, region: Region, values: Sequence[Value]) -> None:

@@ -1,7 +1,5 @@
 """Outlining: the body of each gpu.launch becomes a kernel in a gpu.module of its own."""
 
-from collections.abc import Iterator
-
 from mlir_lsp.analysis.loops import is_defined_within
 from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.dialects.shared.enums import enum_cases
@@ -12,8 +10,8 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I32, INDEX, FunctionType
 from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, free_name, replace_exits
-from mlir_lsp.transforms.reachability import symbols_used
+from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, replace_exits
+from mlir_lsp.transforms.reachability import free_name, reachable_symbols
 
 _KNOWN_SIZES = {"known_grid_size": layout.BLOCKS, "known_block_size": layout.THREADS}
 _GET_GLOBAL = ("memref.get_global", "llvm.mlir.addressof")
@@ -36,17 +34,12 @@ def needed_symbols(launch: Operation) -> list[Operation]:
 
     The globals that the kernel itself names are not among them, as they are passed to it.
     """
-    symbols, needed = symbols_in(_host(launch)[0]), []
-    pending = [op for op in launch.walk() if op is not launch and op.name not in _GET_GLOBAL]
-    while pending:
-        for symbol in (symbols.get(name) for name in symbols_used(pending.pop())):
-            if symbol is None or symbol in needed:
-                continue
-            if symbol.name.endswith(".global") and "constant" not in symbol.attributes:
-                message = f"a function that it calls uses @{symbol.symbol_name}, and would get a copy of that global"
-                raise Refusal(f"cannot outline this gpu.launch: {message}; pass it as an argument", launch.origin)
-            needed.append(symbol)
-            pending += symbol.walk()
+    users = [op for op in launch.walk() if op is not launch and op.name not in _GET_GLOBAL]
+    needed = reachable_symbols(users, symbols_in(_host(launch)[0]))
+    for symbol in needed:
+        if symbol.name.endswith(".global") and "constant" not in symbol.attributes:
+            message = f"a function that it calls uses @{symbol.symbol_name}, and would get a copy of that global"
+            raise Refusal(f"cannot outline this gpu.launch: {message}; pass it as an argument", launch.origin)
     return needed
 
 
@@ -62,7 +55,8 @@ def outline(rewriter: Rewriter, launch: Operation) -> tuple[Operation, Operation
         part: wish.path[-1] if wish else f"{function.symbol_name or 'main'}_kernel" for part, wish in wished.items()
     }
     path = free_name(names["module"], symbols_in(module)), free_name(names["function"], {s.symbol_name for s in needed})
-    captured = list(dict.fromkeys(_captured(launch)))
+    used = dict.fromkeys(value for op in launch.walk() if op is not launch for value in op.operands)
+    captured = [value for value in used if not is_defined_within(value, launch)]
 
     place = function
     while (following := rewriter.next_op(place)) and following.name == "gpu.module":
@@ -76,20 +70,11 @@ def outline(rewriter: Rewriter, launch: Operation) -> tuple[Operation, Operation
 
     operands = {group.name: launch.operand_group(group.name) for group in launch.definition.operands}
     rewriter.set_attributes(launch, {layout.WORKGROUP_COUNT: None})
-    call = rewriter.at(launch).create_in_place_of(
-        launch,
-        "gpu.launch_func",
-        {**operands, "kernelOperands": captured},
-        launch.result_types,
-        {"kernel": SymbolRefAttr(path)},
-    )
+    operands["kernelOperands"] = captured
+    kernel = {"kernel": SymbolRefAttr(path)}
+    call = rewriter.at(launch).create_in_place_of(launch, "gpu.launch_func", operands, launch.result_types, kernel)
     rewriter.replace(launch, call.results)
     return device, call
-
-
-def _captured(launch: Operation) -> Iterator[Value]:
-    for op in launch.walk():
-        yield from (value for value in op.operands if op is not launch and not is_defined_within(value, launch))
 
 
 def _create_kernel(rewriter: Rewriter, launch: Operation, name: str, captured: list[Value]) -> None:

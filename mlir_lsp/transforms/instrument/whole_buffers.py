@@ -3,14 +3,14 @@
 from collections import defaultdict
 from functools import cached_property
 
+from mlir_lsp.analysis.aliases import CASTS
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.transforms.reachability import symbols_used
 
 _BUFFERS = ("memref.alloc", "memref.alloca", "memref.realloc", "memref.get_global")
-_CASTS = ("memref.cast", "memref.memory_space_cast", "memref.assume_alignment")
 #: The ops whose results count their offsets from the same address as their sources do.
 _VIEWS = (
-    *(*_CASTS, "memref.subview", "memref.expand_shape", "memref.collapse_shape", "memref.transpose"),
+    *(*CASTS, "memref.subview", "memref.expand_shape", "memref.collapse_shape", "memref.transpose"),
     *("memref.reinterpret_cast", "memref.extract_strided_metadata"),
 )
 
@@ -45,7 +45,7 @@ class WholeBuffers:
             for call in self._references[function.symbol_name]:
                 if call.name != "func.call" or value.index >= len(call.operands):
                     return False
-                if (passed := _source(call.operands[value.index], _CASTS)) not in seen:
+                if (passed := _source(call.operands[value.index], CASTS)) not in seen:
                     seen.add(passed)
                     pending.append(passed)
         return True

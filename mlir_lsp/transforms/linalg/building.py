@@ -26,24 +26,19 @@ def sizes_of(b: Builder, shaped: Value) -> list[Index]:
     return [size_of(b, shaped, dimension) for dimension in range(ranked(shaped.type).rank)]
 
 
-def as_value(b: Builder, index: Index) -> Value:
-    return b.index(index) if isinstance(index, int) else index
-
-
 def added(b: Builder, left: Index, right: Index) -> Index:
     if isinstance(left, int) and isinstance(right, int):
         return left + right
     if left == 0 or right == 0:
         return left or right
-    return b.binary("arith.addi", as_value(b, left), as_value(b, right))
+    return b.binary("arith.addi", b.index(left), b.index(right))
 
 
 def uninitialised(b: Builder, type_: RankedType, size: Callable[[int], Index]) -> Value:
     """Builds a tensor.empty or a memref.alloc. `size` gives the size of each dynamic dimension."""
-    dynamic = [as_value(b, size(dimension)) for dimension, static in enumerate(type_.shape) if static is None]
-    return b.value(
-        "memref.alloc" if isinstance(type_, MemRefType) else "tensor.empty", {"dynamicSizes": dynamic}, type_
-    )
+    dynamic = [b.index(size(dimension)) for dimension, static in enumerate(type_.shape) if static is None]
+    op_name = "memref.alloc" if isinstance(type_, MemRefType) else "tensor.empty"
+    return b.value(op_name, {"dynamicSizes": dynamic}, type_)
 
 
 def inserted(b: Builder, part: Value, whole: Value, offsets: Sequence[Index]) -> Value:

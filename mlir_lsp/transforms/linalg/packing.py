@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.dialects.shared.index_lists import mixed
+from mlir_lsp.dialects.shared.accessors import integers
+from mlir_lsp.dialects.shared.index_lists import mixed_list
 from mlir_lsp.dialects.shared.sizes import ranked
-from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.rewrite.patterns import Pattern
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.linalg.building import as_value, element_of, size_of, tabulated
-from mlir_lsp.transforms.vector.walking import guarded
+from mlir_lsp.transforms.linalg.building import element_of, size_of, tabulated
+from mlir_lsp.transforms.scf_building import guarded
 
 
 def _tiling(b: Rewriter, op: Operation, plain: Value) -> tuple[Sequence[int], dict[int, Value]]:
     """Returns the unpacked dimension that each outer dimension stands for, and the tile sizes in their inner order."""
-    order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
-    tiles = mixed(op.operand_group("inner_tiles"), op.attribute("static_inner_tiles", DenseArrayAttr))
-    tiled = zip(op.attribute("inner_dims_pos", DenseArrayAttr).values, tiles, strict=True)
-    return (order and order.values) or range(ranked(plain.type).rank), {dim: as_value(b, tile) for dim, tile in tiled}
+    order = integers(op, "outer_dims_perm") or range(ranked(plain.type).rank)
+    return order, dict(zip(integers(op, "inner_dims_pos"), map(b.index, mixed_list(op, "inner_tiles")), strict=True))
 
 
 def _pack(b: Rewriter, op: Operation) -> Sequence[Value]:
     source, padding = op.operands[0], op.optional_operand("padding_value")
     order, tiles = _tiling(b, op, source)
-    limits = {dim: as_value(b, size_of(b, source, dim)) for dim in tiles if padding}
+    limits = {dim: b.index(size_of(b, source, dim)) for dim in tiles if padding}
 
     def element_at(indices: list[Value]) -> Value:
         place = [indices[order.index(dim)] for dim in range(len(order))]

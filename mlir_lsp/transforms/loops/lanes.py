@@ -5,7 +5,7 @@ from typing import NoReturn
 from mlir_lsp.analysis.accesses import accesses_of
 from mlir_lsp.analysis.loops import Applied, counter_of
 from mlir_lsp.interfaces.effects import effects_of
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, Kind, Symbol, input_place
+from mlir_lsp.ir.affine import AffineMap, Kind
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, Type, bit_width
 from mlir_lsp.rewrite.errors import PassError
@@ -82,14 +82,10 @@ class Lanes:
         self.vectors.update(op.results)
 
     def _growth(self, op: Operation, applied: Applied) -> list[int]:
-        def leaf(expr: AffineExpr) -> _Growth:
-            if isinstance(expr, Const):
-                return 0, expr.value
-            assert isinstance(expr, Dim | Symbol)
-            value = applied.operands[input_place(expr, applied.map.dims)]
+        def of_operand(value: Value) -> _Growth:
             return None if value in self.vectors else self.strides.get(value, 0), None
 
-        found = [result.fold(leaf, _joined)[0] for result in applied.map.results]
+        found = [stride for stride, _ in applied.fold(lambda number: (0, number), of_operand, _joined)]
         if None in found:
             self._fail(op, f"an index of the {op.name} within it does not grow evenly")
         return [stride or 0 for stride in found]

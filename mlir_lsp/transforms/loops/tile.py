@@ -11,6 +11,7 @@ from mlir_lsp.ir.types import INDEX
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.loops.building import Inputs, change_loop, create_loop
 from mlir_lsp.transforms.loops.refusals import dependence_refusal, require_nothing_carried
+from mlir_lsp.transforms.scf_building import enter_body
 
 _ACTION = "tile {}"
 
@@ -55,7 +56,7 @@ def tile(rewriter: Rewriter, outermost: Operation, sizes: Iterable[int], aliases
         start, length = inputs.dim(block.arguments[0]), size * counter.step
         outer = Counter(block.arguments[0], inputs.applied(first), inputs.applied(beyond), length)
         made.append(create_loop(rewriter.standing_for(loop), outer, Region([block])))
-        rewriter.before(rewriter.at_end(block).create("affine.yield"))
+        enter_body(rewriter, made[-1], "affine.yield")
         is_whole = counter.trip_count is not None and counter.trip_count % size == 0
         starts = [start, *(bound for bound in lower if bound not in first)]
         ends = [start + length, *(() if is_whole else upper)]

@@ -25,21 +25,22 @@ def signless(element: Type) -> Type:
     return IntegerType(element.width) if isinstance(element, IntegerType) else element
 
 
-def _converted(b: Builder, op_name: str, value: Value, type_: Type) -> Value:
-    return value if value.type is type_ else b.value(op_name, [value], type_)
+def padded_width(width: int) -> int:
+    """Rounds a number of bits up to the power of two, of at least a byte, that memory holds it in."""
+    return max(8, 1 << (width - 1).bit_length())
 
 
 def broadcast(b: Builder, value: Value, type_: VectorType) -> Value:
-    return _converted(b, "vector.broadcast", value, type_)
+    return b.cast_to("vector.broadcast", value, type_)
 
 
 def bitcast(b: Builder, vector: Value, element: Type) -> Value:
     """Builds a vector.bitcast to elements of the same width."""
-    return _converted(b, "vector.bitcast", vector, vector_type(vector).with_element(element))
+    return b.cast_to("vector.bitcast", vector, vector_type(vector).with_element(element))
 
 
 def reshape(b: Builder, vector: Value, shape: Sequence[int]) -> Value:
-    return _converted(b, "vector.shape_cast", vector, VectorType(vector_type(vector).element, tuple(shape)))
+    return b.cast_to("vector.shape_cast", vector, VectorType(vector_type(vector).element, tuple(shape)))
 
 
 def transpose(b: Builder, vector: Value, order: Sequence[int]) -> Value:

@@ -1,6 +1,6 @@
 """Gives every scalable vector its least size, as on a machine whose vscale is 1."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -21,19 +21,15 @@ def fix_vscale(rewriter: Rewriter, root: Operation) -> list[Operation]:
     for op in root.walk():
         if op.definition.dialect in _SCALABLE_TARGETS:
             raise PassError(f"'{op.name}' cannot be lowered: it needs a machine with scalable vectors", op.origin)
-        for value in _defined(op):
+        for value in (*op.results, *op.block_arguments()):
             rewriter.set_type(value, _fixed(value.type))
         rewriter.set_attributes(op, {name: _fixed(attribute) for name, attribute in op.attributes.items()})
     return _PATTERNS.apply_once(rewriter, root.walk())
 
 
 def depends_on_vscale(op: Operation) -> bool:
-    return bool(_PATTERNS.for_op(op)) or any(_fixed(value.type) is not value.type for value in _defined(op))
-
-
-def _defined(op: Operation) -> Iterator[Value]:
-    yield from op.results
-    yield from (argument for region in op.regions for block in region.blocks for argument in block.arguments)
+    defined = (*op.results, *op.block_arguments())
+    return bool(_PATTERNS.for_op(op)) or any(_fixed(value.type) is not value.type for value in defined)
 
 
 @cache

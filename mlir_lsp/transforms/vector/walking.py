@@ -5,16 +5,16 @@ from math import prod
 from typing import NamedTuple
 
 from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.interfaces.constants import Index
-from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import INDEX, MemRefType, VectorType
+from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.ir.types import MemRefType, VectorType
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.scf_building import Step, for_loop
 from mlir_lsp.transforms.vector import building
 
 Position = Sequence[Index]
-#: The body of a loop: takes the counter and the carried values, and returns their next values.
-Step = Callable[[Index, Sequence[Value]], Sequence[Value]]
 Visit = Callable[[Position, Sequence[Value]], Sequence[Value]]
 
 _MOST_UNROLLED = 4
@@ -22,39 +22,10 @@ _MOST_UNROLLED = 4
 _SEQUENTIAL = ("scf.for", "scf.if", "scf.while", "scf.index_switch", "scf.execute_region", "affine.for", "affine.if")
 
 
-def counted_loop(b: Rewriter, math: IndexMath, count: int, carried: Sequence[Value], step: Step) -> Sequence[Value]:
-    types = [value.type for value in carried]
-    body = Block([INDEX, *types])
-    loop = b.create("scf.for", [*math.values([0, count, 1]), *carried], types, regions=[Region([body])])
-    with b.insertion_guard():
-        b.at_end(body)
-        b.create("scf.yield", step(body.arguments[0], body.arguments[1:]))
-    return loop.results
-
-
-def guarded(
-    b: Rewriter, conditions: Sequence[Value], then: Callable[[], Sequence[Value]], otherwise: Sequence[Value] = ()
-) -> Sequence[Value]:
-    """What `then` builds if all the conditions hold, and else `otherwise`."""
-    if not conditions:
-        return then()
-    holds, *others = conditions
-    for other in others:
-        holds = b.binary("arith.andi", holds, other)
-    regions = [Region([Block()]), Region([Block()] if otherwise else ())]
-    branch = b.create("scf.if", [holds], [value.type for value in otherwise], regions=regions)
-    with b.insertion_guard():
-        b.at_end(branch.body)
-        b.create("scf.yield", then())
-        for block in regions[1].blocks:
-            b.at_end(block).create("scf.yield", otherwise)
-    return branch.results
-
-
 def _frame(op: Operation) -> Block | None:
     """Returns the entry block of the function around the op, unless a parallel or unknown op is in between."""
     holder = next((outer for outer in op.ancestors() if outer.name not in _SEQUENTIAL), None)
-    return holder.body if holder and holder.has_trait("FunctionOpInterface") else None
+    return holder.body if holder and is_function(holder) else None
 
 
 class Shared(NamedTuple):
@@ -76,7 +47,7 @@ class Walk:
 
     def loop(self, count: int, carried: Sequence[Value], step: Step) -> Sequence[Value]:
         if self._frame and count > 1:
-            return counted_loop(self.b, self.math, count, carried, step)
+            return for_loop(self.b, self.math.values([0, count, 1]), carried, step)
         for index in range(count):
             carried = step(index, carried)
         return carried

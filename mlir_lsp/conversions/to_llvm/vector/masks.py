@@ -3,28 +3,21 @@
 from collections.abc import Sequence
 from functools import cache
 
-from mlir_lsp.conversions.to_llvm.building import Operand, known
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.vector.arithmetic import contract
-from mlir_lsp.conversions.to_llvm.vector.rows import (
-    Position,
-    constant_row,
-    from_rows,
-    lowers_vectors,
-    shape_of,
-    splat,
-)
+from mlir_lsp.conversions.to_llvm.vector.rows import Position, constant_row, from_rows, lowers_vectors, shape_of, splat
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, VectorType
-from mlir_lsp.rewrite.patterns import NoMatch
 from mlir_lsp.transforms.vector.masks import MASK, masked_op, unmask
 
 
 @lowers_vectors("vector.create_mask", "vector.constant_mask")
 def _leading_block(b: Lowering, op: Operation) -> Value:
     stated = op.optional_attribute("mask_dim_sizes", DenseArrayAttr) if not op.operands else None
-    bounds: Sequence[Operand] = stated.values if stated else [known(value) for value in b.operands(op)]
+    bounds: Sequence[Index] = stated.values if stated else [known(value) for value in b.operands(op)]
     count, last = shape_of(op.result.type)[-1], bounds[-1]
     if isinstance(last, int):
         row = constant_row(b, [lane < last for lane in range(count)], I1)
@@ -51,6 +44,4 @@ def _masked(b: Lowering, op: Operation) -> Value | Sequence[Value]:
     inner = masked_op(op)
     if inner and inner.name == "vector.contract":
         return contract(b, inner, op.operands[0])
-    if (results := unmask(b, op)) is None:
-        raise NoMatch("the meaning of a mask on the op within it is not known")
-    return results
+    return unmask(b, op)

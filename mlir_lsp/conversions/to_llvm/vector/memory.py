@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_lsp.conversions.to_llvm.building import Operand, known
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, pack, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.types import lowered_type
@@ -21,6 +21,7 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
     widened,
 )
 from mlir_lsp.dialects.vector.transfer_maps import is_store, moved_vector
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, I64, MemRefType, VectorType
@@ -52,7 +53,7 @@ class _Access:
     def address(self, at: Position) -> Value:
         """A pointer to the row; or a pointer to each of its lanes, if they are not contiguous."""
         b, count = self.b, self.row.shape[0]
-        distance: Operand = 0
+        distance: Index = 0
         for index, stride in zip(at, self._strides, strict=False):
             distance = b.add(distance, b.multiply(index, stride) if index else 0)
         first = b.advance(self._start, self.base.element, distance)

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from math import ceil, prod
 from typing import NamedTuple
 
-from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.rows import (
@@ -24,6 +23,7 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
     stored_element,
     widened,
 )
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import Type, VectorType
@@ -103,13 +103,13 @@ class Scratch:
         self._alignment = IntegerAttr(element_alignment(self.element))
         self._start = b.stack_slot(self._stored, prod(shape_of(type_)))
 
-    def read(self, place: Operand, count: int | None = None) -> Value:
+    def read(self, place: Index, count: int | None = None) -> Value:
         """Loads a scalar, or a row of `count` lanes."""
         b, type_ = self.b, VectorType(self._stored, (count,)) if count else self._stored
         loaded = b.llvm("load", [b.advance(self._start, self._stored, place)], type_, alignment=self._alignment)
         return b.cast("trunc", loaded, self.element)
 
-    def write(self, place: Operand, value: Value) -> None:
+    def write(self, place: Index, value: Value) -> None:
         address = self.b.advance(self._start, self._stored, place)
         self.b.emit("store", [widened(self.b, value), address], alignment=self._alignment)
 
@@ -142,8 +142,8 @@ def _looped(b: Lowering, nest: Nest) -> Value:
         for copy, argument, value in zip(copies, arguments, given, strict=False):
             copy.fill(argument, value.type)
 
-        def place(loops: Sequence[int], point: Sequence[Value]) -> Operand:
-            flat: Operand = 0
+        def place(loops: Sequence[int], point: Sequence[Value]) -> Index:
+            flat: Index = 0
             for loop in loops:
                 flat = b.add(b.multiply(flat, sizes[loop]), point[order.index(loop)])
             return flat

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from mlir_lsp.conversions.to_llvm.building import Operand, known
+from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.rows import (
@@ -20,23 +20,24 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.vector.positions import POISON, part_at
 from mlir_lsp.dialects.vector.shapes import vector_type
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I64, IntegerType, VectorType, element_or_self
 from mlir_lsp.rewrite.patterns import NoMatch
 
 
-def _position(b: Lowering, op: Operation, whole: VectorType) -> tuple[list[Operand], Operand | None] | None:
+def _position(b: Lowering, op: Operation, whole: VectorType) -> tuple[list[Index], Index | None] | None:
     """Splits the op's position into array indices and a lane, if it has one. None where the result is poison."""
     dynamic = [known(value) for value in b.operands(op, "dynamic_position")]
-    position: list[Operand] = mixed(dynamic, op.attribute("static_position", DenseArrayAttr))
+    position: list[Index] = mixed(dynamic, op.attribute("static_position", DenseArrayAttr))
     if any(isinstance(n, int) and not POISON < n < size for n, size in zip(position, whole.shape, strict=False)):
         return None
     return (position[:-1], position[-1] if position else 0) if len(position) == whole.rank else (position, None)
 
 
 def _candidates(
-    b: Lowering, position: Sequence[Operand], shape: Sequence[int]
+    b: Lowering, position: Sequence[Index], shape: Sequence[int]
 ) -> Iterator[tuple[Position, Value | None]]:
     """Yields each position that may be meant, with its condition, because LLVM indexes arrays by constants only."""
     choices = [
@@ -50,7 +51,7 @@ def _candidates(
         yield tuple(index for index, _ in choice), holds
 
 
-def _addressable(b: Lowering, value: Value, lane: Operand) -> Value:
+def _addressable(b: Lowering, value: Value, lane: Index) -> Value:
     """Widens odd integers if the lane is computed: back ends reach it through memory, and get that wrong for them."""
     is_odd = isinstance(lane, Value) and isinstance(element_or_self(value.type), IntegerType)
     return widened(b, value) if is_odd else value

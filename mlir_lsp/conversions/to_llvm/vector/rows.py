@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from mlir_lsp.conversions.to_llvm.building import Operand
 from mlir_lsp.conversions.to_llvm.lowering import LlvmPattern, Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import lowered_type
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, I64, IntegerType, Type, VectorType, bit_width, element_or_self
 from mlir_lsp.rewrite.patterns import NoMatch
-from mlir_lsp.transforms.vector.building import is_scalable
+from mlir_lsp.transforms.vector.building import is_scalable, padded_width
 from mlir_lsp.transforms.vector.masks import is_masked
 
 Position = tuple[int, ...]
@@ -112,7 +112,7 @@ def row_of(b: Lowering, scalars: Sequence[Value]) -> Value:
     return row
 
 
-def splat(b: Lowering, scalar: Operand, count: int) -> Value:
+def splat(b: Lowering, scalar: Index, count: int) -> Value:
     if isinstance(scalar, int):
         return b.number(scalar, VectorType(I64, (count,)))
     return pick(b, [(row_of(b, [scalar]), 0)] * count, VectorType(scalar.type, (count,)))
@@ -126,7 +126,7 @@ def constant_row(b: Lowering, values: Sequence[int], element: Type = I64) -> Val
 def stored_element(element: Type) -> Type:
     """Returns the element's type in memory. LLVM packs lanes bit by bit but pads arrays, so odd integers widen."""
     width = bit_width(element) or 8 * _POINTER_BYTES
-    padded = max(8, 1 << (width - 1).bit_length())
+    padded = padded_width(width)
     if padded != width and (not isinstance(element, IntegerType) or padded > 2 * I64.width):
         raise NoMatch(f"a vector of '{element}' does not lie in memory as an array of them does")
     return element if padded == width else IntegerType(padded)
