@@ -40,6 +40,20 @@ def _quantifier(op: Operation) -> Findings:
         yield all_equal(f"block arguments of 'body' and 'patterns' region #{index}", argument_types(pattern), bound)
         last = last_op(pattern)
         yield require(last is None or last.operands, f"'patterns' region #{index} must have at least one yielded value")
+        for inner in (each for block in pattern.blocks for top in block.ops for each in top.walk() if each.is_read):
+            if inner.definition.dialect != "smt" or inner.name in ("smt.forall", "smt.exists"):
+                yield f"'patterns' region #{index} may hold only smt ops that bind no variable, not '{inner.name}'"
+
+
+@hooks.verifier("!smt.array", "!smt.func", "!smt.sort")
+def _holds_smt_types(type_: DialectType) -> str | None:
+    kinds = ["smt.bool", "smt.bv", "smt.int", "smt.array", "smt.sort", *["smt.func"] * (type_.name == "smt.array")]
+    for _, value in type_.parameters:
+        for held in value if isinstance(value, tuple) else (value,):
+            if isinstance(held, Type) and held is not UNKNOWN and not is_a(held, *kinds):
+                wanted = "SMT types" if "smt.func" in kinds else "SMT types other than functions"
+                return f"!{type_.name} takes only {wanted}, not '{held}'"
+    return None
 
 
 @parses("smt.eq", "smt.distinct")

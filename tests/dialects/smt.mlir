@@ -55,3 +55,19 @@ func.func @f(%v: !smt.bv<4>) {
   }
   return
 }
+// -----
+func.func private @f(!smt.array<[!smt.int -> !smt.func<(!smt.int) !smt.sort<"s"[!smt.bv<4>]>>]>)
+// -----
+func.func private @f(!smt.array<[!smt.int -> f32]>) // error[invalid-type]: only SMT types, not 'f32'
+// -----
+func.func private @f(!smt.sort<"s"[!smt.func<(!smt.int) !smt.int>]>) // error[invalid-type]: other than functions
+// -----
+func.func @f(%b: !smt.bool) {
+  %0 = smt.forall { // error[invalid-op]: not 'arith.constant'
+    smt.yield %b : !smt.bool
+  } patterns {
+    %one = arith.constant 1 : i8
+    smt.yield %b : !smt.bool
+  }
+  return
+}
