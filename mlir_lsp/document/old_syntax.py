@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
-from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
+from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX, VALUE
 from mlir_lsp.syntax.old_names import new_names
 
 Rewrite = tuple[str, str | Callable[[re.Match[str]], str]]
 
-_VALUE = rf"%{SUFFIX}(?:#\d+)?"
 _ANGLES = r"<(?:->|-(?!>)|[^<>-])*>"
 for _ in range(4):
     _ANGLES = rf"<(?:->|-(?!>)|[^<>-]|{_ANGLES})*>"
@@ -61,24 +60,24 @@ _OPS: dict[str, list[Rewrite]] = {
     "llvm.load": [(rf"{_TYPED_POINTER}$", lambda m: f"!llvm.{_opaque(m)} -> {_element(m['pointee'])}")],
     "llvm.store": [(rf": *{_TYPED_POINTER}$", lambda m: f": {_element(m['pointee'])}, !llvm.{_opaque(m)}")],
     "llvm.getelementptr": [(rf"\({_TYPED_POINTER}.*$", lambda m: f"{m[0]}, {_element(m['pointee'])}")],
-    "tensor.empty": [(r"^ *\[([^\]]*)\]", lambda m: f"({', '.join(re.findall(_VALUE, m[1]))})")],
+    "tensor.empty": [(r"^ *\[([^\]]*)\]", lambda m: f"({', '.join(re.findall(VALUE, m[1]))})")],
     "tensor.expand_shape": _EXPANDED,
     "memref.expand_shape": _EXPANDED,
     "bufferization.to_tensor": [(rf"(?!.* to ){_BUFFER}", r": \g<memref> to tensor<\g<shape>\g<element>>")],
     "bufferization.to_buffer": [(_BUFFER, r": tensor<\g<shape>\g<element>> to \g<memref>")],
     "bufferization.materialize_in_destination": [
-        (rf", *({_VALUE}) *{_BUFFER}", r" in writable \1 : (tensor<\g<shape>\g<element>>, \g<memref>) -> ()")
+        (rf", *({VALUE}) *{_BUFFER}", r" in writable \1 : (tensor<\g<shape>\g<element>>, \g<memref>) -> ()")
     ],
     "linalg.fill": [
-        (rf"^\(({_VALUE}), *({_VALUE})\) *: *(\w+), *({_TYPE})", r" ins(\1 : \3) outs(\2 : \4)"),
-        (rf"^\(({_VALUE}), *({_VALUE})\) *: *({_TYPE}), *(\w+)(?=$| *->)", r" ins(\2 : \4) outs(\1 : \3)"),
+        (rf"^\(({VALUE}), *({VALUE})\) *: *(\w+), *({_TYPE})", r" ins(\1 : \3) outs(\2 : \4)"),
+        (rf"^\(({VALUE}), *({VALUE})\) *: *({_TYPE}), *(\w+)(?=$| *->)", r" ins(\2 : \4) outs(\1 : \3)"),
     ],
-    "linalg.copy": [(rf"^\(({_VALUE}), *({_VALUE})\) *: *({_TYPE}), *({_TYPE})", r" ins(\1 : \3) outs(\2 : \4)")],
-    "scf.reduce": [(rf"^\(({_VALUE})\) *: *({_TYPE})", r"(\1 : \2)")],
+    "linalg.copy": [(rf"^\(({VALUE}), *({VALUE})\) *: *({_TYPE}), *({_TYPE})", r" ins(\1 : \3) outs(\2 : \4)")],
+    "scf.reduce": [(rf"^\(({VALUE})\) *: *({_TYPE})", r"(\1 : \2)")],
     "vector.broadcast": [(rf": *{_VECTOR}$", r": \g<element> to \g<vector>")],
     "vector.extract": [
         _TYPED_POSITION,
-        (rf"\[({_VALUE}) *: *index\]", r"[\1]"),
+        (rf"\[({VALUE}) *: *index\]", r"[\1]"),
         (
             rf"\[(?P<at>[^\]]*)\] *: *{_VECTOR}$",
             lambda m: f"[{m['at']}] : {_after_indexing(m['shape'], m['element'], m['at'])} from {m['vector']}",
@@ -86,7 +85,7 @@ _OPS: dict[str, list[Rewrite]] = {
     ],
     "vector.insert": [
         _TYPED_POSITION,
-        (rf"\[(?:({_VALUE}) *: *index)?\] *: *{_VECTOR}$", r"[\1] : \g<element> into \g<vector>"),
+        (rf"\[(?:({VALUE}) *: *index)?\] *: *{_VECTOR}$", r"[\1] : \g<element> into \g<vector>"),
     ],
     "vector.reduction": [(r'^ *"(add|mul|and|or|xor)"', r" <\1>")],
 }

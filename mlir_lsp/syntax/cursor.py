@@ -15,6 +15,8 @@ TRIVIA = rf"{_SKIPPED}(?![ \t\n\r\0]|//)"
 BARE_NAME = r"[A-Za-z_][A-Za-z0-9_$.]*"
 #: What may follow `%`, `^`, `#` or `!`.
 SUFFIX = r"(?:[0-9]+|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*)"
+#: A use of a value, such as `%x` or `%pair#1`.
+VALUE = rf"%{SUFFIX}(?:#\d+)?"
 
 
 def token(pattern: str) -> Callable[[str, int], re.Match[str] | None]:

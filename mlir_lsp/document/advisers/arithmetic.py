@@ -7,12 +7,11 @@ from mlir_lsp.document.advice import Advice, Suggestion, advises, head_of, under
 from mlir_lsp.document.part import Part
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, Undefined, Why
-from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.cursor import VALUE
 from mlir_lsp.syntax.literals.affine import FOREIGN_OPERATOR
 from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
-VALUE = rf"%{SUFFIX}(?:#\d+)?"
 _AFFINE_SPELLINGS = {"/": "floordiv", "div": "floordiv", "%": "mod", "rem": "mod"}
 _ARITH_OPS = {"+": "addi addf", "-": "subi subf", "*": "muli mulf", "/": "divsi divf", "%": "remsi remf"}
 #: The ops that take their arithmetic in a map or a set. The other affine ops take it in their subscripts.

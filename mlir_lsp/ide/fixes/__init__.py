@@ -23,13 +23,13 @@ def _load() -> None:
 
 
 def fixes_for(document: Document, diagnostic: Diagnostic) -> list[Fix]:
-    """Best first. The diagnostic must be of the document as it now stands."""
+    """Returns the fixes, best first. The diagnostic must be of the document as it now stands."""
     part = document.part_at(diagnostic.span.start)
     return fixes_at(Site(document, part, diagnostic)) if part and diagnostic.cause else []
 
 
 def fixes_at(site: Site, only_safe: bool = False, passed: set[Hashable] | None = None) -> list[Fix]:
-    """Best first. For many calls in a row, `passed` keeps the trials that need not be held again."""
+    """Returns the fixes, best first. Over many calls, `passed` keeps the trials that need not be held again."""
     _load()
     found = list[Fix]()
     for provide in PROVIDERS.get(site.diagnostic.code, ()):
@@ -46,7 +46,7 @@ def fixes_at(site: Site, only_safe: bool = False, passed: set[Hashable] | None =
 
 
 def _candidates(site: Site, provide: Provider) -> Iterator[Fix]:
-    """Those of the provider's fixes that can be made without losing the user's text."""
+    """Yields the provider's fixes that can be made without losing the user's text."""
     for fix in provide(site):
         if fix.other_file:
             yield fix

@@ -8,11 +8,11 @@ from mlir_lsp.ide.fixes.base import Site
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.syntax.cursor import SUFFIX, ParseError, Unreadable
+from mlir_lsp.syntax.cursor import SUFFIX, VALUE, ParseError, Unreadable
 from mlir_lsp.syntax.literals.affine import expr_text
 from mlir_lsp.syntax.op_parser import OpParser
 
-_subscripted = re.compile(rf"%{SUFFIX}(?:#\d+)?\s*\[").search
+_subscripted = re.compile(rf"{VALUE}\s*\[").search
 KEYWORDS = {"lower": "max", "upper": "min"}
 
 

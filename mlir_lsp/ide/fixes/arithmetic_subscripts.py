@@ -4,9 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
-from mlir_lsp.document.advisers.arithmetic import VALUE, statement_of
+from mlir_lsp.document.advisers.arithmetic import statement_of
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.syntax.cursor import VALUE
 
 _OPS = {ast.Add: "addi", ast.Sub: "subi", ast.Mult: "muli", ast.FloorDiv: "floordivsi"}
 #: How these round below zero is a guess.

@@ -16,8 +16,8 @@ from typing import NamedTuple
 from mlir_lsp.document.advice import listed_under
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.part import Part
-from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.problems import At
 from mlir_lsp.source.diagnostics import Diagnostic, Span, TextEdit
 from mlir_lsp.verify.places import Places
 
@@ -29,9 +29,9 @@ class OtherFile(NamedTuple):
 
 class Fix(NamedTuple):
     title: str
-    #: They do not overlap, and their offsets are the document's before any is made.
+    #: The edits do not overlap, and their offsets are the document's before any is made.
     edits: Sequence[TextEdit]
-    #: By the rule at the top of this module.
+    #: Whether it is safe, by the rule at the top of this module.
     is_safe: bool = False
     #: Listed after the others.
     is_last_resort: bool = False
@@ -53,10 +53,12 @@ class Site:
 
     def __init__(self, document: Document, part: Part, diagnostic: Diagnostic, reserved: Container[str] = ()) -> None:
         assert diagnostic.cause is not None
-        self.document, self.part, self.diagnostic = document, part, diagnostic
-        self.problem: Problem = diagnostic.cause[0]
-        self.node: Operation | Block = diagnostic.cause[1]
-        self.span, self.places = diagnostic.span, Places(part)
+        self.document = document
+        self.part = part
+        self.diagnostic = diagnostic
+        self.problem, self.node = diagnostic.cause
+        self.span = diagnostic.span
+        self.places = Places(part)
         self._reserved = reserved
         self.names_given: set[str] = set()
 
@@ -74,25 +76,25 @@ class Site:
         return self.places.resolve(at, self.node)
 
     def indent(self, op: Operation) -> str:
-        """Of the line that the op starts on."""
+        """Returns the indentation of the line that the op starts on."""
         start = self.places.start(op)
         before = self.text(Span(self.document.buffer.line_start(start), start))
         return before[: len(before) - len(before.lstrip())]
 
     def insert_before(self, op: Operation, *statements: str) -> TextEdit:
-        start, indent = self.places.start(op), self.indent(op)
-        return TextEdit(Span(start, start), "".join(f"{statement}\n{indent}" for statement in statements))
+        start = self.places.start(op)
+        return TextEdit(Span(start, start), "".join(f"{statement}\n{self.indent(op)}" for statement in statements))
 
     def insert_after(self, op: Operation, *statements: str) -> TextEdit:
-        """Below the op, and below a comment that ends its line."""
-        end, indent = self.places.span(op).end, self.indent(op)
+        """Returns an edit that puts the statements below the op, and below a comment that ends its line."""
+        end = self.places.span(op).end
         line_end = self.document.buffer.line_end(end)
         if self.text(Span(end, line_end)).lstrip()[:2] in ("", "//"):
             end = line_end
-        return TextEdit(Span(end, end), "".join(f"\n{indent}{statement}" for statement in statements))
+        return TextEdit(Span(end, end), "".join(f"\n{self.indent(op)}{statement}" for statement in statements))
 
     def fresh_name(self, wish: str) -> str:
-        """A `%name` that the text does not have, and that has not been given out before."""
+        """Returns a `%name` that the text does not have, and that has not been given out before."""
         stem = re.sub(r"[^\w$.]", "_", wish.removeprefix("%"), flags=re.ASCII)
         stem = f"%v{stem}" if stem[:1].isdigit() else f"%{stem}"
         names = (f"{stem}_{n}" if n else stem for n in count())

@@ -1,4 +1,4 @@
-"""Safe fixes throughout a file, round after round, as one may bring the next to light."""
+"""Makes safe fixes throughout a file, round after round, as one may bring the next to light."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -39,7 +39,7 @@ def fix_in_rounds(
 
 
 def _choose(document: Document, throughout: str | None, passed: set[Hashable], checkpoint: Checkpoint | None) -> _Batch:
-    """The best safe fix for each diagnostic, such that no two edit one line or give out one name."""
+    """Returns the best safe fix for each diagnostic, such that no two edit one line or give out one name."""
     diagnostics = as_shown(document, document.analyse(checkpoint).diagnostics())
     chosen: _Batch = []
     lines_taken = set[int]()
@@ -61,7 +61,7 @@ def _choose(document: Document, throughout: str | None, passed: set[Hashable], c
 
 
 def _compatible(batch: _Batch, checkpoint: Checkpoint | None) -> _Batch:
-    """Those of one part's fixes that pass their trial as a whole. A batch that fails is tried in halves."""
+    """Returns the fixes in one part that pass their trial as a whole. A batch that fails is tried in halves."""
     accepted: _Batch = []
     waiting = [batch]
     for _ in range(_MOST_TRIALS):

@@ -1,4 +1,4 @@
-"""The right ops for a conversion: in place of a wrong cast, or before a use that wants another type."""
+"""Writes the right ops for a conversion: in place of a wrong cast, or before a use that wants another type."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from mlir_lsp.source.diagnostics import Span, TextEdit
 
 
 def _zero(site: Site, type_: Type) -> tuple[str, str]:
-    """A name for the type's zero, and the statement that defines it."""
+    """Returns a name for the type's zero, and the statement that defines it."""
     element = element_or_self(type_)
     number = "0.0" if isinstance(element, FloatType) else "0"
     name = site.fresh_name("zero")
@@ -18,7 +18,7 @@ def _zero(site: Site, type_: Type) -> tuple[str, str]:
 
 
 def _statements(site: Site, name: str, type_: Type, steps: Sequence[tuple[str, Type]]) -> tuple[list[str], str, Type]:
-    """With the name and the type of the last one's result."""
+    """Returns the statements that make these steps, and the name and type of the last result."""
     statements, stem = [], name
     for cast, target in steps:
         result = site.fresh_name(f"{stem}_{element_or_self(target)}")

@@ -7,10 +7,9 @@ from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.user_text import code_of
 from mlir_lsp.ir.types import INDEX, IntegerType
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.cursor import VALUE
 
-_VALUE = rf"%{SUFFIX}(?:#\d+)?"
-_upper_bounds = re.compile(rf"\bto\s+(?:(?P<one>{_VALUE})|\((?P<several>[^()]*)\))(?=\s*$)").search
+_upper_bounds = re.compile(rf"\bto\s+(?:(?P<one>{VALUE})|\((?P<several>[^()]*)\))(?=\s*$)").search
 
 
 @fixes("syntax")

@@ -51,7 +51,7 @@ def is_annotated(site: Site, op: Operation) -> bool:
 
 
 def removal(site: Site, span: Span) -> TextEdit:
-    """Of the span's lines, if they hold nothing else."""
+    """Returns an edit that deletes the span, and its lines if they hold nothing else."""
     (start, end), buffer = span, site.document.buffer
     first, last = buffer.line_start(start), buffer.line_end(end)
     if site.text(Span(first, start)).strip():
@@ -171,7 +171,7 @@ class Hoisting:
 
 @fixes("affine-dimension", "affine-symbol")
 def _hoist(site: Site) -> Iterator[Fix]:
-    """The first value in the chain of reasons that can move. Those before it then follow from a symbol."""
+    """Hoists the first value in the chain of reasons that can move. The values before it then follow from a symbol."""
     reason = site.problem.reason_as(NotAffine)
     for link in reason.chain():
         hoisting = Hoisting(site)

@@ -7,13 +7,13 @@ from mlir_lsp.document.advisers.slips import OLD_SYNTAX_CODES, old_syntax
 from mlir_lsp.document.old_syntax import modernised
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.source.diagnostics import TextEdit
-from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.cursor import VALUE
 from mlir_lsp.syntax.old_names import new_names
 from mlir_lsp.syntax.unknown import MLIR_VERSION
 
 _THROUGHOUT = "Update every old spelling in this file"
 _POSITIONED = ("vector.extractelement", "vector.insertelement", "vector.extract", "vector.insert")
-_integer_position = re.compile(rf"\[\s*(?P<value>%{SUFFIX}(?:#\d+)?)\s*:\s*(?P<type>i\d+)\s*\]").search
+_integer_position = re.compile(rf"\[\s*(?P<value>{VALUE})\s*:\s*(?P<type>i\d+)\s*\]").search
 
 
 @fixes("old-spelling", "syntax")

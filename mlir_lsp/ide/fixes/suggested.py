@@ -1,4 +1,4 @@
-"""The replacements that a diagnostic's advice names."""
+"""Offers as fixes the replacements that a diagnostic's advice suggests."""
 
 from collections.abc import Iterator
 

@@ -31,7 +31,8 @@ def _statement(site: Site, holder: Operation, block: Block, last: Operation | No
         return None
     name = "return" if holder.name == "func.func" else name
     values = [*last.results[::-1], *islice(values_in_reach(last), _MOST_VALUES)] if last else block.arguments[::-1]
-    types, names = _types_to_pass(holder), list[str]()
+    types = _types_to_pass(holder)
+    names: list[str] = []
     for type_ in reversed(types):
         found = next((v.name for v in values if v.type is type_ and v.name and v.name not in names), None)
         if found is None:
@@ -61,7 +62,8 @@ def _fill_empty_function(site: Site) -> Iterator[Fix]:
     is_at_body = site.op.has_trait("FunctionOpInterface") and site.text(site.span) == "{"
     is_empty = is_at_body and not any(region.blocks for region in site.op.regions)
     if is_empty and (name := terminator_for(site.op, site.part.registry)):
-        statement, end = name.removeprefix("func."), site.span.start + 1
+        statement = name.removeprefix("func.")
+        end = site.span.start + 1
         indent = site.indent(site.op)
         closing = f"\n{indent}" * (site.text(Span(end, end + 1)) == "}")
         yield Fix(f"Add '{statement}'", [TextEdit(Span(end, end), f"\n{indent}  {statement}{closing}")])

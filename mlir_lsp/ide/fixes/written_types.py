@@ -1,4 +1,4 @@
-"""Types that follow from the rest: a result's that can be computed, and operands' that their values have."""
+"""Fixes a written type: a result's that can be computed, or an operand's that its value has."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,10 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import ExpectedToken, ExpectedTypes
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.syntax.cursor import SUFFIX
+from mlir_lsp.syntax.cursor import VALUE
 from mlir_lsp.verify.definition import quoted
 
-_values = re.compile(rf"%{SUFFIX}(?:#\d+)?").findall
+_values = re.compile(VALUE).findall
 _list_start = re.compile(r"[^:{}]*(?:\{[^{}]*\}\s*)?:\s*(\(?)").match
 
 
@@ -21,7 +21,7 @@ def _written(site: Site, op: Operation, type_: Type) -> list[Span]:
 
 
 def _retyped_uses(site: Site, value: Value, new: Type) -> Iterator[TextEdit]:
-    """Where an op writes a type for each operand, the value's own; otherwise all that have its type."""
+    """Yields edits to the value's type in its users. One type that stands for several operands changes too."""
     for user in dict.fromkeys(value.users):
         spans, alike = _written(site, user, value.type), [other for other in user.operands if other.type is value.type]
         if len(spans) >= len(alike):
@@ -71,7 +71,7 @@ def _type_of_the_value(site: Site) -> Iterator[Fix]:
 
 
 def _types_of(site: Site, text: str) -> list[str]:
-    """Of the values that the text names; none if one is unknown."""
+    """Returns the types of the values that the text names, or none if one is unknown."""
     values = [site.part.names.find(name.removesuffix("#0"), site.op)[0] for name in _values(text)]
     types = [str(value.type) for value in values if value and value.type is not UNKNOWN]
     return types if len(types) == len(values) else []
@@ -93,7 +93,7 @@ def _one_type_each(site: Site) -> Iterator[Fix]:
 
 
 def _list_length(text: str) -> int:
-    """Up to what closes the list of types that the text starts with."""
+    """Returns the length of the list of types that the text starts with."""
     depth = 0
     for mark in re.finditer(r" *->|[(<\[]|[)>\]]| *(?:\{|\bloc\(|\bto\b|\n)", text):
         depth += (mark[0] in ("(", "<", "[")) - (mark[0] in (")", ">", "]"))
