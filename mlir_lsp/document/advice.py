@@ -1,6 +1,6 @@
 """Advice that depends on the rest of the file, such as "did you mean".
 
-It is worked out each time diagnostics are listed. Kept in a Problem, it would go stale with an edit elsewhere.
+It is computed each time diagnostics are listed, since an edit elsewhere could outdate it.
 An adviser therefore looks only at a bounded neighbourhood, and only the first few diagnostics are advised.
 """
 
@@ -26,6 +26,8 @@ LONGEST_HEAD = 2_000
 
 
 class Suggestion(NamedTuple):
+    """A replacement text that may fix a problem."""
+
     text: str
     #: What the text replaces; None for what the diagnostic underlines.
     at: At | None = None
@@ -33,6 +35,8 @@ class Suggestion(NamedTuple):
 
 
 class Advice(NamedTuple):
+    """What an adviser adds to a diagnostic."""
+
     #: Follows the message, after a semicolon. Empty where there are only suggestions.
     text: str
     notes: tuple[tuple[At, str], ...] = ()
@@ -96,6 +100,7 @@ def advice_for(problem: Problem, node: Holder, part: Part) -> Advice | None:
 
 
 def advised(diagnostics: Iterable[Diagnostic], part_at: Callable[[int], Part | None]) -> Iterator[Diagnostic]:
+    """Yields the diagnostics, with advice added to their messages and notes."""
     seen: Counter[str] = Counter()
     for diagnostic in diagnostics:
         seen[diagnostic.code] += 1

@@ -1,4 +1,4 @@
-"""How many ops a document has, of which dialects, and how many of them cannot be checked."""
+"""Counts a document's ops by dialect, and those that cannot be checked."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,9 +9,12 @@ from mlir_lsp.verify.verifier import is_fully_checked
 
 
 class Census:
+    """The op counts of one document."""
+
     def __init__(self) -> None:
-        #: By dialect.
-        self.ops, self.unchecked = Counter[str](), Counter[str]()
+        #: These two are keyed by dialect name.
+        self.ops = Counter[str]()
+        self.unchecked = Counter[str]()
         self.partly_checked = 0
 
     def count_in_steps(self, document: Document) -> Iterator[None]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-#: From this many characters, what a parse makes is kept out of the collector's sight.
+#: The IR of a text of at least this many characters is frozen: the collector no longer scans it.
 BULK = 200_000
 
 _is_scratch = ContextVar("is_scratch", default=False)
@@ -13,7 +13,7 @@ _is_scratch = ContextVar("is_scratch", default=False)
 
 @contextmanager
 def collector_paused(size: int) -> Iterator[None]:
-    """For making IR of `size` characters, of which nothing is garbage."""
+    """Pauses the collector while `size` characters are parsed, and freezes the IR if that is large."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -27,7 +27,7 @@ def collector_paused(size: int) -> Iterator[None]:
 
 @contextmanager
 def scratch_work() -> Iterator[None]:
-    """For work whose IR is thrown away. It is collected afterwards, as what is frozen never would be."""
+    """Marks work whose IR is thrown away. That IR is not frozen, so it is collected afterwards."""
     before = _is_scratch.set(True)
     try:
         with collector_paused(0):

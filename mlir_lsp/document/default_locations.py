@@ -37,7 +37,7 @@ class DefaultLocations:
                     argument.location = self._at(name.start) if name else UNKNOWN_LOCATION
 
     def _default(self, op: Operation, places: Places) -> LocationAttr:
-        """The place of the op's name. An op that is not written has that of the op whose syntax implies it."""
+        """Returns the location of the op's name. An implicit op gets the location of its parent."""
         parent = op.parent_op
         if parent and not op.length:
             # The exception is the body of a named linalg op, which MLIR builds without locations.

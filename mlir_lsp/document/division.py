@@ -1,4 +1,4 @@
-"""A document's text as a list of parts, kept cut in the right places as it is edited."""
+"""A document's text as a list of parts, whose boundaries follow edits."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _DUMP_HEADER = f"{MARKER}//"
 
 
 class Division:
-    """Its parts are those that `splitting` gives for the text. They are parsed by `build`."""
+    """One way of splitting a text into parts. The parts are not parsed until `build` is called."""
 
     def __init__(self, text: str, registry: Registry, splitting: Splitting) -> None:
         self._registry = registry
@@ -41,7 +41,7 @@ class Division:
         return report
 
     def apply(self, edit: TextEdit, checkpoint: Checkpoint | None) -> None:
-        """The text is changed even if the checkpoint cancels this."""
+        """Applies an edit to the parts. Their text changes even if the checkpoint cancels the analysis."""
         first, last = (index_at(self.parts, offset) for offset in edit.span)
         start, end = edit.span.shifted(-self.parts[first].start)
         is_plain = first == last and not self._may_move_cuts(self.parts[first], start, end, edit.text)
@@ -58,18 +58,20 @@ class Division:
             start += len(part.buffer)
 
     def _may_move_cuts(self, part: Part, start: int, end: int, text: str) -> bool:
-        """Whether the edited lines have a marker, before or after, or may go on in another part."""
+        """Whether the edited lines have a marker, before or after the edit, or may continue in another part."""
         if not (marker := self._splitting.marker):
             return False
         buffer = part.buffer
-        line_start, line_end = buffer.line_start(start), buffer.line_end(end)
+        line_start = buffer.line_start(start)
+        line_end = buffer.line_end(end)
         if (line_start == 0 and part is not self.parts[0]) or (line_end == len(buffer) and part is not self.parts[-1]):
             return True
-        before, after = buffer.slice(line_start, start), buffer.slice(end, line_end)
+        before = buffer.slice(line_start, start)
+        after = buffer.slice(end, line_end)
         return marker in before + text + after or marker in before + buffer.slice(start, end) + after
 
     def _cut_again(self, edit: TextEdit) -> bool:
-        """Makes new parts of those around the edit. If it moves no cut, does nothing and gives False."""
+        """Splits the text around the edit again. If no boundary moves, changes nothing and returns False."""
         first, last = (index_at(self.parts, offset) for offset in edit.span)
         edited = self.parts[first] if first == last else None
         first = self._start_of_line(max(0, self._start_of_line(first) - 1))
@@ -94,7 +96,7 @@ class Division:
         return True
 
     def _start_of_line(self, index: int) -> int:
-        """The nearest part, this or an earlier one, that starts a line."""
+        """Returns the index of the nearest part, this or an earlier one, that begins at the start of a line."""
         while index and not _ends_line(self.parts[index - 1]):
             index -= 1
         return index
@@ -103,14 +105,14 @@ class Division:
         return sum(1 for part in self.parts if part.is_mlir for _ in part.errors())
 
     def may_be_one_module(self) -> bool:
-        """Whether some error may come only of the cuts. Cheap, so that the whole is parsed only when it may help."""
+        """Whether splitting may have caused an error. Only then is it worth parsing the text whole."""
         if len(self.parts) == 1:
             return False
         is_cut_in_braces = sum(any(part.repair) for part in self.parts) > 1
         return (is_cut_in_braces or any(map(self._lacks_something, self.parts))) and not self._repeats_a_name()
 
     def _lacks_something(self, part: Part) -> bool:
-        """A name that another part may define, or the other half of its first or last statement."""
+        """Whether the part lacks a name that another may define, or half of its first or last statement."""
         ops = part.root.body.ops
         at_cuts = (ops[:1] if part is not self.parts[0] else []) + (ops[-1:] if part is not self.parts[-1] else [])
         for node, problem in part.errors():
@@ -125,7 +127,7 @@ class Division:
         return False
 
     def _repeats_a_name(self) -> bool:
-        """Two parts that define one symbol or alias cannot be read together."""
+        """Whether two parts define the same symbol or alias, and so cannot be one module."""
         seen: set[str] = set()
         for part in self.parts:
             names = {*part.verifier.context.symbols.table(part.root.regions[0]), *part.aliases.definitions}
@@ -136,6 +138,7 @@ class Division:
 
 
 def index_at(parts: Sequence[Part], offset: int) -> int:
+    """Returns the index of the part that holds the offset."""
     return bisect_right(parts, offset, key=lambda part: part.start) - 1
 
 

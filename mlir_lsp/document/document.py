@@ -1,4 +1,4 @@
-"""A file's text and its analysis. Edits are cheap to take; the analysis catches up when asked."""
+"""A file's text and its analysis. Edits are queued, and `analyse` applies them to the IR."""
 
 import re
 from collections.abc import Callable
@@ -32,22 +32,25 @@ _MOST_EDITS = 500
 
 
 class Document:
-    """Line ends are held as "\\n", so lines and columns are the file's, but offsets may not be.
+    """One file's text, with its parts and their diagnostics.
 
+    Line ends are held as "\\n", so lines and columns are the file's, but offsets may not be.
     With `split=True` the file itself decides how it is cut into parts, and with False it is one part.
     """
 
     def __init__(
         self, text: str, registry: Registry, split: bool | Splitting = True, config: Config | None = None
     ) -> None:
-        self.registry, self.split, self.config = registry, split, config or Config()
+        self.registry = registry
+        self.split = split
+        self.config = config or Config()
         first_end = re.search(r"\r\n?|\n", text)
-        #: For edits that go back to the file.
+        #: The file's own line end, for edits that are written back to it.
         self.line_end = first_end[0] if first_end else "\n"
         self.buffer = TextBuffer(normalise_line_ends(text))
-        #: Valid after `analyse`.
+        #: Up to date only after `analyse`.
         self.parts: list[Part] = []
-        #: The text as it is cut. If that is a guess and the parts have seemed to need each other, also the text whole.
+        #: The split text. If splitting was a guess and may have caused errors, the unsplit text is the second.
         self._divisions: list[Division] = []
         self._pending: list[TextEdit] = []
         self._splitting: Splitting | None = None
@@ -61,6 +64,7 @@ class Document:
         return self._splitting
 
     def edit(self, start: int, end: int, text: str) -> None:
+        """Replaces a range of the text, and queues the edit for `analyse`."""
         text = normalise_line_ends(text)
         at_mark = start == 0 and _BYTE_ORDER_MARK in (
             self.buffer.slice(0, 1),
@@ -89,14 +93,15 @@ class Document:
         return self.buffer.slice(self.buffer.line_start(start), self.buffer.line_end(end))
 
     def replace_all(self, text: str) -> None:
-        """Costs only what differs, for clients that send the whole text."""
-        old, new = self.buffer.text, normalise_line_ends(text)
+        """Replaces the whole text, as some clients ask, by one edit of the range that differs."""
+        old = self.buffer.text
+        new = normalise_line_ends(text)
         head = common_length(old, new)
         tail = common_length(old[head:][::-1], new[head:][::-1])
         self.edit(head, len(old) - tail, new[head : len(new) - tail])
 
     def analyse(self, checkpoint: Checkpoint | None = None) -> "Document":
-        """If the checkpoint cancels this, a later call finishes the work."""
+        """Brings the parts up to date. If the checkpoint cancels this, a later call finishes the work."""
         if len(self.buffer) > MAX_SIZE:
             return self
         if not self._divisions:
@@ -124,6 +129,7 @@ class Document:
         self._divisions.append(Division(text, self.registry, splitting))
 
     def use(self, registry: Registry) -> None:
+        """Switches to other dialect definitions. The text is then parsed again."""
         if registry is not self.registry:
             self.registry = registry
             self._drop_parts()
@@ -134,19 +140,22 @@ class Document:
 
     def _drop_parts(self) -> None:
         size = sum(map(len, self._divisions))
-        self.parts, self._divisions, self._pending = [], [], []
+        self.parts = []
+        self._divisions = []
+        self._pending = []
         if size >= BULK:
             release_memory()
 
     def part_at(self, offset: int) -> Part | None:
-        """None only for a file that is too large."""
+        """Returns the part that holds the offset, or None if the file is too large to parse."""
         return self.parts[index_at(self.parts, offset)] if self.parts else None
 
     def diagnostics(self) -> list[Diagnostic]:
-        """In the order of the text. Call `analyse` first."""
+        """Returns the errors and warnings in the order of the text. Call `analyse` first."""
         if len(self.buffer) > MAX_SIZE:
             return [Diagnostic("too-large", Severity.ERROR, "this file is over 500 MB, too large to check", Span(0, 1))]
-        found, once = [], set()
+        found = []
+        once = set()
         allows_unregistered = cache(lambda: any(_UNREGISTERED in command for command in lit_commands(self.buffer)))
         for part in (part for part in self.parts if part.is_mlir):
             places = Places(part)
@@ -166,6 +175,7 @@ class Document:
 
 
 def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
+    """Returns the diagnostic for a problem on `node`, with its spans and notes."""
     notes = tuple(Note(places.resolve(at, node), message) for at, message in problem.notes)
     span = places.resolve(problem.at, node)
     start = places.start(node)
@@ -179,7 +189,7 @@ def to_diagnostic(problem: Problem, node: Holder, places: Places) -> Diagnostic:
 def misspelling(
     problem: Problem, node: Holder, part: Part, config: Config, allows_unregistered: Callable[[], bool]
 ) -> Diagnostic | None:
-    """The error that an `unknown-dialect` problem is, if its dialect is an evident misspelling."""
+    """Returns an error in place of an `unknown-dialect` problem, if the dialect's name is clearly misspelt."""
     from mlir_lsp.document.misspelling import CODE, is_misspelt
 
     dialect = problem.reason_as(Undefined).name

@@ -1,7 +1,7 @@
 """The `// expected-error` comments of test files, and how diagnostics are shown in such files.
 
-For showing, a comment's text is not compared with ours, as it is MLIR's wording: an error meets the comments on its
-line. `--verify-diagnostics` is stricter.
+Here any error on a comment's line satisfies it, as the comment quotes MLIR's wording rather than ours.
+`--verify-diagnostics` compares the text too.
 """
 
 import re
@@ -25,9 +25,12 @@ from mlir_lsp.verify.verifier import is_fully_checked
 _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
 _MOST_OPS = 500
 _MOST_LINES_AWAY = 20
-#: Those of mlir-opt's options that run no pass.
+#: Matches a word of an mlir-opt command that runs no pass.
 _plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
-_OF_NAMES = {"type-mismatch", *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias"))}
+_NAME_ERRORS = {
+    "type-mismatch",
+    *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias")),
+}
 #: A name is found to be undefined only at the end, so the parser reads on, and reports all such names.
 _FOUND_LAST = ("undefined-value", "undefined-block")
 _CHECKERS = ("mlir-opt", "mlir-lsp")
@@ -39,8 +42,10 @@ _comment = re.compile(
 
 
 class Expectation(NamedTuple):
+    """One `expected-error` comment, or one for a warning, a note or a remark."""
+
     kind: str
-    #: The line that it is about; None for one that may be anywhere.
+    #: The line of the expected diagnostic; None for `@unknown`.
     line: int | None
     span: Span
     text: str
@@ -66,7 +71,7 @@ def find_expectations(buffer: TextBuffer) -> Iterator[Expectation]:
 
 
 def reported_line(buffer: TextBuffer, diagnostic: Diagnostic) -> int:
-    """Where MLIR would put it: an error of the parser on its token, and any other at the start of its op."""
+    """Returns the line on which MLIR reports it: the token's for a parse error, and otherwise the op's first."""
     if diagnostic.cause is None or diagnostic.op_start is None or _is_on_token(diagnostic):
         return buffer.position(diagnostic.span.start)[0]
     return buffer.position(diagnostic.op_start)[0]
@@ -78,9 +83,9 @@ def _is_on_token(diagnostic: Diagnostic) -> bool:
 
 
 def reported_lines(document: Document, diagnostic: Diagnostic) -> set[int | None]:
-    """The lines where a comment may expect it, with None for `@unknown`. An op's own `loc(...)` moves its errors."""
+    """Returns the lines on which a comment may expect it, with None for `@unknown`. An op's `loc(...)` moves them."""
     part = document.part_at(diagnostic.span.start)
-    if part and diagnostic.cause and _is_of_the_verifier(diagnostic):
+    if part and diagnostic.cause and _is_verifier_error(diagnostic):
         location = written_location(diagnostic.cause[1], Places(part))
         if location is not None:
             return set() if first_place(location, Places(part)) else {None}
@@ -90,6 +95,7 @@ def reported_lines(document: Document, diagnostic: Diagnostic) -> set[int | None
 
 
 def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None]:
+    """Yields every line on which an expectation is satisfied by this diagnostic, and None for `@unknown`."""
     yield None
     starts = [diagnostic.span.start, diagnostic.op_start, *(note.span.start for note in diagnostic.notes)]
     yield from (buffer.position(start)[0] for start in starts if start is not None)
@@ -101,7 +107,7 @@ def _lines_of(diagnostic: Diagnostic, buffer: TextBuffer) -> Iterator[int | None
 
 
 def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """What a comment expects becomes a hint, and an expected error that surely never comes gets a warning."""
+    """Turns each expected diagnostic into a hint, and warns of each expected error that surely does not occur."""
     buffer = document.buffer
     expectations = list(find_expectations(buffer)) if document.may_be_test else []
     if not expectations:
@@ -113,7 +119,7 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
     if unmet and runs_passes(buffer):
         unmet = []
     is_verified = any("-verify-diagnostics" in command for command in lit_commands(buffer))
-    #: The lines of each part's expected errors that we have nothing on.
+    # For each part, the lines with an expected error on which we report nothing.
     unplaced = defaultdict[Part | None, set[int]](set)
     for found in unmet if is_verified else ():
         if found.line is not None:
@@ -121,7 +127,7 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
     failing = cache(lambda: _regions_expected_to_fail(document, expectations))
     is_surely_right = cache(partial(_is_surely_right, document))
     shown = []
-    #: Each part's first expected error.
+    # Each part's first expected error.
     stops: dict[Part | None, Diagnostic] = {}
     for diagnostic in diagnostics:
         is_error = diagnostic.severity is Severity.ERROR
@@ -135,9 +141,9 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
             if is_error:
                 stops.setdefault(part, diagnostic)
             diagnostic = _as_hint(diagnostic, "as expected")
-        elif _is_of_the_verifier(diagnostic) and any(a < diagnostic.span.start < b for a, b in failing()):
+        elif _is_verifier_error(diagnostic) and any(a < diagnostic.span.start < b for a, b in failing()):
             diagnostic = _as_hint(diagnostic, "in an op that is expected to fail")
-        elif _is_of_the_verifier(diagnostic) and not all(map(is_surely_right, unplaced[part])):
+        elif _is_verifier_error(diagnostic) and not all(map(is_surely_right, unplaced[part])):
             diagnostic = _as_hint(diagnostic, "MLIR may stop at an expected error before it finds this")
         shown.append(diagnostic)
     if is_verified:
@@ -171,7 +177,7 @@ def _with_code(lines: Iterable[int], buffer: TextBuffer) -> Iterator[int]:
 
 
 def comes_after(stops: Mapping[Part | None, Diagnostic], error: Diagnostic, document: Document) -> bool:
-    """Whether MLIR never finds this error, as it has ended its work on the part at that part's error in `stops`."""
+    """Whether MLIR never reports this error, because it stops at the error that `stops` has for the same part."""
     part = document.part_at(error.span.start)
     if part is None or part not in stops or error.severity is not Severity.ERROR or error is stops[part]:
         return False
@@ -188,41 +194,41 @@ def first_parse_errors(document: Document, diagnostics: Iterable[Diagnostic]) ->
     errors = (each for each in diagnostics if each.severity is Severity.ERROR and each.code not in _FOUND_LAST)
     for error in errors:
         part = document.part_at(error.span.start)
-        if part and error.cause and not _is_of_the_verifier(error) and not _is_unclosed_brace(error, part):
+        if part and error.cause and not _is_verifier_error(error) and not _is_unclosed_brace(error, part):
             stops.setdefault(part, error)
     return stops
 
 
 def _is_unreached(error: Diagnostic, stop: Diagnostic) -> bool:
-    """MLIR's parser stops at a part's first error, and its verifier at a function's first."""
+    """Whether `stop` hides the error. MLIR's parser stops at a part's first error, its verifier at a function's."""
     is_later = error.span.start > stop.span.start
-    if not _is_of_the_verifier(stop):
-        return _is_of_the_verifier(error) or (stop.code not in _FOUND_LAST and (is_later or error.code in _FOUND_LAST))
+    if not _is_verifier_error(stop):
+        return _is_verifier_error(error) or (stop.code not in _FOUND_LAST and (is_later or error.code in _FOUND_LAST))
     # Terminators, symbol uses and many rules of the ops around are checked once the ops within have been verified.
     is_around = bool(error.cause and stop.cause and error.cause[1] in stop.cause[1].ancestors())
     is_in_order = is_later or is_around or error.code in ("terminator", "undefined-symbol")
-    return _is_of_the_verifier(error) and is_in_order and _isolated_op(error) is _isolated_op(stop)
+    return _is_verifier_error(error) and is_in_order and _isolated_op(error) is _isolated_op(stop)
 
 
 def _isolated_op(diagnostic: Diagnostic) -> Operation | None:
-    """The function, or the like, that holds the error's op or is that op."""
+    """Returns the nearest op that is isolated from above, such as a function, starting at the error's own op."""
     around = [diagnostic.cause[1], *diagnostic.cause[1].ancestors()] if diagnostic.cause else []
     return next((op for op in around if op.has_trait("IsIsolatedFromAbove")), None)
 
 
 def with_expected_muted(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """For findings that are not all of the document's."""
+    """Like `as_shown`, for only some of a document's diagnostics. So it does not warn of unmet expectations."""
     return [found for found in as_shown(document, diagnostics) if found.code != "unmet-expectation"]
 
 
-def _is_of_the_verifier(diagnostic: Diagnostic) -> bool:
-    """The parser's errors come first, wherever they are."""
+def _is_verifier_error(diagnostic: Diagnostic) -> bool:
+    """Whether MLIR's verifier reports this error, rather than its parser, which runs first."""
     node = diagnostic.cause[1] if diagnostic.cause and diagnostic.severity is Severity.ERROR else None
-    return isinstance(node, Operation) and node.is_read and diagnostic.code not in _OF_NAMES
+    return isinstance(node, Operation) and node.is_read and diagnostic.code not in _NAME_ERRORS
 
 
 def _regions_expected_to_fail(document: Document, expectations: Iterable[Expectation]) -> list[Span]:
-    """MLIR stops at an op's error, so a test passes whatever else its verifier would have found within."""
+    """Returns the regions of the ops that are expected to fail. MLIR never verifies what is in them."""
     lines = {each.line for each in expectations if each.kind == "error" and each.line is not None}
     found = filter(None, (_node_on(document, line) for line in lines))
     return [places.span(region) for places, op in found if isinstance(op, Operation) for region in op.regions]
@@ -246,7 +252,7 @@ def runs_passes(buffer: TextBuffer) -> bool:
 
 
 def _is_surely_right(document: Document, line: int) -> bool:
-    """We have every rule of the op on the line, of those in it, and of those around it."""
+    """Whether we check every rule of the op on this line, of the ops within it and of those around it."""
     if (found := _node_on(document, line)) is None:
         return False
     node = found[1]

@@ -12,24 +12,25 @@ from mlir_lsp.source.diagnostics import Diagnostic, Severity
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.verify.places import Places
 
-#: Of each code in a document. More would only swell every message to the editor.
+#: The most findings of one code in a document. More would only swell every message to the editor.
 MOST_FINDINGS = 200
 
 
 def lint(document: Document, quietest: Severity = Severity.HINT) -> list[Diagnostic]:
-    """In the order of the text. The document must be analysed."""
+    """Returns the findings of the lints in the order of the text. The document must be analysed."""
     return sorted(filter(None, lint_in_steps(document, quietest)), key=lambda diagnostic: diagnostic.span)
 
 
 def lint_in_steps(document: Document, quietest: Severity = Severity.HINT) -> Iterator[Diagnostic | None]:
-    """Yields after each op, so that the caller can pause. After an edit it must not be resumed."""
+    """Yields the findings, and None after each op so that the caller can pause. Do not resume it after an edit."""
     levels = {each: document.config.severities.get(each.code, CODES[each.code].severity) for each in LINTS}
     wanted = [each for each, level in levels.items() if level and level <= quietest]
     plans: dict[OpDef, list[Lint]] = {}
     counts = Counter[str]()
     for part in document.parts if wanted else ():
         faulty = {node for node, _ in part.errors()}
-        survey, places = Survey(faulty, part.lint_memos), Places(part)
+        survey = Survey(faulty, part.lint_memos)
+        places = Places(part)
         for op in part.root.walk():
             definition = op.definition
             if (plan := plans.get(definition)) is None:

@@ -19,6 +19,7 @@ _location_starts = re.compile(r"\bloc\s*\(").finditer
 
 
 def origin_notes(op: Operation, places: Places) -> tuple[Note, ...]:
+    """Returns a note on where the op comes from, if its location names a file."""
     place = first_place(written_location(op, places), places)
     if place is None:
         return ()
@@ -44,8 +45,9 @@ def written_location(op: Operation, places: Places) -> LocationAttr | None:
 
 
 def first_place(location: object, places: Places) -> FilePlace | None:
-    """A callee comes before its caller."""
-    pending, seen = [location], set()
+    """Returns the first file, line and column in a location. A callee comes before its caller."""
+    pending = [location]
+    seen = set()
     while pending:
         location = pending.pop()
         if not isinstance(location, LocationAttr) or location in seen:

@@ -16,7 +16,7 @@ CODE = "misspelt-dialect"
 
 
 def is_misspelt(problem: Problem, node: Holder, part: Part, allows_unregistered: Callable[[], bool]) -> bool:
-    """Whether the unknown dialect is one slip away from a known one that has this very op, type or attribute.
+    """Whether the unknown dialect is one typo away from a known one that has this op, type or attribute.
 
     Where unregistered dialects are allowed, MLIR accepts all but an op in custom form.
     """

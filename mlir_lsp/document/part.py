@@ -23,10 +23,9 @@ class Part(CheckedText):
 
     def __init__(self, text: str, registry: Registry, is_mlir: bool = True) -> None:
         super().__init__(text, registry)
-        #: False for a test's file in another language, or a marker that is no comment. It gets
-        #: no diagnostics, and is not formatted.
+        #: As in `Piece`. A part that is not MLIR gets no diagnostics, and is not formatted.
         self.is_mlir = is_mlir
-        #: What the lints have worked out, kept across edits.
+        #: The lints' cached results, kept across edits.
         self.lint_memos: dict[Operation, Any] = {}
 
     def build(self, checkpoint: Checkpoint | None = None) -> None:
@@ -38,7 +37,7 @@ class Part(CheckedText):
             super().build(checkpoint)
 
     def edit(self, start: int, end: int, text: str, checkpoint: Checkpoint | None = None) -> None:
-        """Leaves the part not current when the edit could not be followed, or was cancelled."""
+        """Edits the text and updates the IR. If that fails or is cancelled, `is_current` is left False."""
         self.buffer.replace(start, end, text)
         if not self.is_current:
             return
@@ -50,19 +49,22 @@ class Part(CheckedText):
             survive_internal_error("applying an edit", error)
 
     def _repair_braces(self, damage: Damage) -> Damage:
-        """A brace elsewhere that becomes, or ceases to be, the odd one out is as good as edited."""
-        old, self.repair = self.repair, find_repair(self.buffer)
-        start, end = damage.start, damage.new_end
+        """Finds the unbalanced braces again, and widens the damage to each brace whose status has changed."""
+        old = self.repair
+        self.repair = find_repair(self.buffer)
+        start = damage.start
+        end = damage.new_end
         for before, now in zip(old, self.repair, strict=True):
             moved = {
                 at + damage.delta * (at >= damage.old_end) for at in before if not damage.start <= at < damage.old_end
             }
             for at in moved ^ now:
-                start, end = min(start, at), max(end, at + 1)
+                start = min(start, at)
+                end = max(end, at + 1)
         return Damage(start, end - damage.delta, end)
 
     def _follow(self, damage: Damage, checkpoint: Checkpoint | None) -> bool:
-        """Then, in order, each statement that mentions an alias that has changed."""
+        """Parses the damage again, then each use of an alias that changed. Returns False if a full parse is needed."""
         mentions: list[int] = []
         while True:
             # Reading afresh is some three times quicker, line for line.
@@ -87,13 +89,14 @@ class Part(CheckedText):
                 checkpoint(at / len(self.buffer))
 
     def _mentions(self, name: str) -> list[int]:
+        """Returns the offsets at which an alias's name is written."""
         found = self.buffer.find_all(name)
         if name[1].isdigit():
             return found
         return [at for at in found if not _continues_name(self.buffer.slice(at + len(name), at + len(name) + 1))]
 
     def _widened(self, damage: Damage) -> Damage:
-        """Back to whatever was read in the light of the text that changed: an open quote, or a failed attempt."""
+        """Moves the damage's start back to an open quote, or to a failed parse that read as far as the edit."""
         line_start = self.buffer.line_start(damage.start)
         start = line_start + open_quote(self.buffer.slice(line_start, damage.start))
         for op_start, reach in sorted(((op.start, op.source.reach) for op in self.overreaching), reverse=True):

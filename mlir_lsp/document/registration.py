@@ -1,4 +1,4 @@
-"""For a project that lists its registered dialects: says which step is missing for a dialect that it cannot use."""
+"""Diagnostics for a dialect that is missing from a project's list of registered dialects, or from its files."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -14,8 +14,9 @@ CODE = "unregistered-dialect"
 
 
 def unregistered_ops(parts: Iterable[Part], registered: Collection[str]) -> Iterator[tuple[Part, Operation, Problem]]:
-    """The first op of each dialect that is known and not listed."""
-    seen, dialects = set(), {"builtin", *registered}
+    """Yields the first op of each dialect that is known but not registered."""
+    seen = set()
+    dialects = {"builtin", *registered}
     for part, op in ((each, op) for each in parts for op in each.root.walk()):
         if op.definition in seen or op.source is IMPLICIT or not op.length:
             continue
@@ -32,7 +33,7 @@ def unregistered_ops(parts: Iterable[Part], registered: Collection[str]) -> Iter
 
 
 def with_missing_step(diagnostic: Diagnostic, registered: Collection[str]) -> Diagnostic:
-    """An unknown dialect lacks the first step, and perhaps the second."""
+    """Rewords an `unknown-dialect` diagnostic to say whether the dialect is registered."""
     if diagnostic.code != "unknown-dialect" or diagnostic.cause is None:
         return diagnostic
     dialect = diagnostic.cause[0].reason_as(Undefined).name

@@ -17,23 +17,28 @@ if TYPE_CHECKING:
 
 
 class Splice:
+    """The replacement of one window's old ops by its new ones. `apply` carries it out."""
+
     def __init__(self, part: "Part", window: Window) -> None:
         assert window.block.parent is not None
-        self.part, self.window, self.names = part, window, part.names
+        self.part = part
+        self.window = window
+        self.names = part.names
         self.context = part.verifier.context
         self.region = window.block.parent
         self.old = window.block.ops[window.first : window.last]
         self.kept = set(window.stubs.values())
         #: Names whose definitions changed, each with the region where they did.
         self.renamed: dict[tuple[str, Region], None] = {}
-        #: Values that live on, though what defines them is new.
+        #: Old values that are kept, though the op that defines them is new.
         self.retained: dict[Value, None] = {}
         self.to_bind: dict[Operation, None] = {}
         self.to_check: dict[Operation, None] = {}
         self.clashing: dict[Holder, None] = {}
 
     def apply(self, delta: int) -> None:
-        window, block = self.window, self.window.block
+        window = self.window
+        block = self.window.block
         removed = list(nodes_in(self.old, self.kept))
         for node in removed:
             self._forget(node)
@@ -71,6 +76,7 @@ class Splice:
                     self.context.symbols.forget(region)
 
     def _retain_results(self) -> None:
+        """Gives the new ops the old result values where nothing differs, so their users need no binding."""
         old = dict(_unambiguous_results(self.old, self.kept))
         for key, value in _unambiguous_results(self.window.ops, self.window.stubs):
             if (kept := old.get(key)) and (op := value.defining_op):
@@ -79,10 +85,15 @@ class Splice:
                 self.retained[kept] = None
 
     def _adopt(self, stub: Region, region: Region) -> None:
-        old_op, op, entry = region.parent, stub.parent, region.blocks[0]
+        """Moves an unchanged region to its new op, in place of the stub that the parser made for it."""
+        old_op = region.parent
+        op = stub.parent
+        entry = region.blocks[0]
         assert old_op is not None and op is not None
         op.regions = [region if other is stub else other for other in op.regions]
-        region.parent, region.offset, region.implicit_terminator = op, stub.offset, stub.implicit_terminator
+        region.parent = op
+        region.offset = stub.offset
+        region.implicit_terminator = stub.implicit_terminator
         self._restore_terminator(region)
         self._notify(region)
         # Their notes may point at the op that is being replaced.
@@ -97,7 +108,8 @@ class Splice:
     def _replace_arguments(self, entry: Block, arguments: Sequence[Value], region: Region) -> None:
         counts = Counter(value.name for value in (*entry.arguments, *arguments))
         old = {(value.name, value.type): value for value in entry.arguments if counts[value.name] == 2}
-        before, entry.arguments = entry.arguments, [old.pop((value.name, value.type), value) for value in arguments]
+        before = entry.arguments
+        entry.arguments = [old.pop((value.name, value.type), value) for value in arguments]
         for value, written in zip(entry.arguments, arguments, strict=True):
             value.location = written.location
         for value in set(before).symmetric_difference(entry.arguments):
@@ -131,7 +143,7 @@ class Splice:
             self.part.note_reach(node)
 
     def _note_change(self, node: Holder, value: Value) -> None:
-        """Names in the window's own nested regions concern nothing outside it."""
+        """Records that a name's definitions changed. Names in the window's nested regions are not seen outside it."""
         if node.parent is self.window.block and value.name:
             self.renamed[value.name, self.region] = None
 
@@ -160,6 +172,7 @@ class Splice:
             self.names.check_definitions(node)
 
     def _notify(self, key: Hashable) -> None:
+        """Queues for checking the ops whose rules looked at `key`."""
         self.to_check.update(dict.fromkeys(self.context.watchers(key)))
 
     def _recheck(self) -> None:
@@ -182,8 +195,10 @@ class Splice:
 
 
 def _unambiguous_results(ops: Sequence[Operation], kept: Iterable[Region]) -> Iterator[tuple[Hashable, Value]]:
-    """Each with all that its users depend on: its name, its type, and which kept regions it comes after."""
-    counts, regions, passed = Counter(value.name for op in ops for value in op.results), set(kept), 0
+    """Yields each uniquely named result, keyed by its name, its type and its place among the kept regions."""
+    counts = Counter(value.name for op in ops for value in op.results)
+    regions = set(kept)
+    passed = 0
     for op in ops:
         inside = len(regions.intersection(op.regions))
         passed += inside
@@ -207,6 +222,7 @@ def _open_gap(siblings: Sequence[Node], before: int, after: int) -> None:
 
 
 def _grow(node: Node, delta: int) -> None:
+    """Adds `delta` to the length of the node and its ancestors, and moves what follows them."""
     while (parent := node.parent) is not None and delta:
         if isinstance(parent, Operation):
             for region in parent.regions:
@@ -221,7 +237,7 @@ def _grow(node: Node, delta: int) -> None:
 
 
 def _dismantle(node: Holder, kept: set[Region]) -> None:
-    """Breaks the cycles, as the collector never looks at what a bulk parse made."""
+    """Breaks a removed node's reference cycles, as the garbage collector never scans frozen IR."""
     node.parent = None
     if isinstance(node, Operation):
         node.successors = ()

@@ -1,4 +1,4 @@
-"""Where a file is cut into parts: what its RUN lines ask for, and where `--split-input-file` cuts."""
+"""Splits a file into parts as its RUN lines ask, at the places where `--split-input-file` does."""
 
 import re
 from collections.abc import Iterator
@@ -9,11 +9,11 @@ from typing import NamedTuple
 from mlir_lsp.source.buffer import TextBuffer
 
 MARKER = "// -----"
-#: Only a line with one of these has a say in how its file is split.
+#: Only lines with one of these words affect how a file is split.
 DIRECTIVES = ("RUN:", "DEFINE:")
 
 _directive = re.compile(r"(?:RUN|DEFINE):(.*)").search
-#: Its value is one word of the shell.
+#: Matches the flag and its value, which is one shell word.
 _split_flag = re.compile(r"""(?<![\w-])--?split-input-file(?![\w-])(?:=((?:"[^"]*"|'[^']*'|[^\s"'|;&])*))?""")
 _commands = re.compile(r"""(?:"[^"]*"|'[^']*'|[^|;&\n])+""").findall
 _runs_opt_tool = re.compile(r"\s*(?:not\s+)?(?:[\w./-]*[-/])?opt(?:-\d+)?\s").match
@@ -25,17 +25,19 @@ _blanks = re.compile(r"[ \t]*")
 
 
 class Piece(NamedTuple):
+    """The text of one part."""
+
     text: str
-    #: False for a test's file in another language, and for a marker that is no comment.
+    #: False for a test's file in another language, and for a marker that is not a comment.
     is_mlir: bool = True
 
 
 class Splitting(NamedTuple):
-    """How one file is cut. Its pieces, joined, are its text."""
+    """How one file is split. Joining its pieces gives its text."""
 
-    #: Empty for no cuts.
+    #: Empty if the file is not split.
     marker: str = MARKER
-    #: Nothing asks for the cuts, so the file may be meant whole, and a marker with text after it is only a banner.
+    #: No RUN line asks for splitting, so the file may be one module. A marker with text after it is then a comment.
     is_guess: bool = False
     #: The test runs `split-file`: it is several files, each under a `//--- NAME` line.
     has_sections: bool = False
@@ -51,7 +53,7 @@ class Splitting(NamedTuple):
         return [piece for piece in found if piece.text] or [Piece("")]
 
     def _cuts(self, text: str) -> Iterator[tuple[int, bool]]:
-        """Where each piece starts, and whether it is MLIR.
+        """Yields where each piece starts, and whether it is MLIR.
 
         MLIR cuts at a marker anywhere on a line, unless a `0` follows it, and reads on right after it.
         """
@@ -68,7 +70,8 @@ class Splitting(NamedTuple):
                 yield rest, True
 
 
-WHOLE, GUESS = Splitting(""), Splitting(is_guess=True)
+WHOLE = Splitting("")
+GUESS = Splitting(is_guess=True)
 
 
 def _before_indentation(text: str, offset: int) -> int:
@@ -80,7 +83,7 @@ def _before_indentation(text: str, offset: int) -> int:
 
 
 def split_parts(text: str) -> list[str]:
-    """At each `// -----` that is no banner, whatever the RUN lines say."""
+    """Splits at each `// -----` that has no text after it, whatever the RUN lines say."""
     return [piece.text for piece in GUESS.pieces(text)]
 
 
@@ -93,7 +96,7 @@ def lit_commands(buffer: TextBuffer) -> list[str]:
 
 
 def splitting_of(buffer: TextBuffer) -> Splitting:
-    """As the RUN lines read the file. Where they do not plainly say, or there are none, it is a guess."""
+    """Returns the splitting that the RUN lines ask for. If they are unclear or absent, it is a guess."""
     commands = lit_commands(buffer)
     has_sections = any(map(_runs_split_file, commands))
     flags = [flag for flag in map(_split_flag.search, commands) if flag]

@@ -17,7 +17,7 @@ _GROWTH = 4
 
 
 class Damage(NamedTuple):
-    """The text from `start` to `old_end` now runs to `new_end`."""
+    """The range that an edit changed: the text from `start` to `old_end` now runs to `new_end`."""
 
     start: int
     old_end: int
@@ -30,7 +30,7 @@ class Damage(NamedTuple):
 
 @dataclass
 class Window:
-    """`block.ops[first:last]` give way to `ops`."""
+    """The statements that were parsed again: `ops` are to replace `block.ops[first:last]`."""
 
     block: Block
     first: int
@@ -41,7 +41,7 @@ class Window:
 
 
 def find_window(part: "Part", damage: Damage, checkpoint: Checkpoint | None) -> Window | None:
-    """In the innermost block that the change stays within. The tree still has the old text's offsets."""
+    """Returns the window in the innermost block that contains the change. The IR still has the old offsets."""
     around = list(_blocks_around(part, damage))
     for depth, (block, start) in reversed(list(enumerate(around))):
         if window := _Attempt(part, damage, block, start, depth).run(checkpoint):
@@ -54,11 +54,14 @@ def _start_of(node: Node) -> int:
 
 
 def written_ops(block: Block) -> int:
+    """Returns the number of ops in the block, without an implicit terminator."""
     return len(block.ops) - bool(block.ops and block.ops[-1].source is IMPLICIT)
 
 
 def _blocks_around(part: "Part", damage: Damage) -> Iterator[tuple[Block, int]]:
-    block, start = part.root.body, 0
+    """Yields each block that contains the damage, outermost first, with its start."""
+    block = part.root.body
+    start = 0
     line_start = part.buffer.line_start(damage.start)
     while True:
         yield block, start
@@ -87,10 +90,17 @@ def _blocks_around(part: "Part", damage: Damage) -> Iterator[tuple[Block, int]]:
 
 
 class _Attempt:
+    """An attempt to find the window in one block. It parses until it reaches the start of an old statement."""
+
     def __init__(self, part: "Part", damage: Damage, block: Block, block_start: int, depth: int) -> None:
         assert block.parent is not None
-        self.part, self.damage, self.block, self.block_start, self.depth = part, damage, block, block_start, depth
-        self.region, self.count = block.parent, written_ops(block)
+        self.part = part
+        self.damage = damage
+        self.block = block
+        self.block_start = block_start
+        self.depth = depth
+        self.region = block.parent
+        self.count = written_ops(block)
         self.line_end = part.buffer.line_end(damage.new_end)
         line_start = part.buffer.line_start(damage.start) - block_start
         touched = bisect_left(block.ops, line_start, hi=self.count, key=lambda op: op.local_start + op.length)
@@ -99,12 +109,12 @@ class _Attempt:
         self.start = block_start + (block.ops[self.first].local_start if touched else block.label_length)
 
     def _index_at(self, new_offset: int) -> int:
-        """Of the first old op that starts here or later."""
+        """Returns the index of the first old op that starts at or after an offset in the new text."""
         local = new_offset - self.damage.delta - self.block_start
         return bisect_left(self.block.ops, local, lo=self.first, hi=self.count, key=_start_of)
 
     def _new_start(self, index: int) -> int:
-        """Of an op after the change, or of what ends the block."""
+        """Returns the offset in the new text of an op after the change, or of the block's end."""
         if index < self.count:
             return self.block_start + self.block.ops[index].local_start + self.damage.delta
         is_last = self.block is self.region.blocks[-1]
@@ -121,10 +131,8 @@ class _Attempt:
         if not self.count:
             return None
         buffer = self.part.buffer
-        base, end = (
-            buffer.line_start(self.start),
-            max(self.line_end, self._new_start(self._index_at(self.line_end + 1))),
-        )
+        base = buffer.line_start(self.start)
+        end = max(self.line_end, self._new_start(self._index_at(self.line_end + 1)))
         while True:
             end = min(len(buffer), buffer.line_end(min(end, len(buffer))) + 1)
             parser = self._parser(base, end)
@@ -137,10 +145,13 @@ class _Attempt:
             end += _GROWTH * (end - base)
 
     def _parser(self, base: int, end: int) -> Parser:
-        part, damage = self.part, self.damage
+        part = self.part
+        damage = self.damage
         parser = Parser(part.buffer.slice(base, end), part.registry, part.aliases.above(self.start), self.start - base)
-        parser.repair, parser.depth = part.repair.shifted(-base), self.depth
-        parser.default_dialect, parser.reusable = self.region.default_dialect, {}
+        parser.repair = part.repair.shifted(-base)
+        parser.depth = self.depth
+        parser.default_dialect = self.region.default_dialect
+        parser.reusable = {}
         for op in self.block.ops[self.first : self._index_at(end)]:
             for region in filter(_has_statements, op.regions):
                 start = self.block_start + op.local_start + region.offset
@@ -168,7 +179,7 @@ class _Attempt:
         return Window(self.block, self.first + before, last - after, ops, stubs)
 
     def _is_still_a_region(self, stop: int) -> bool:
-        """In an op that was not read, braces hold a region only if their first tokens say so."""
+        """Whether the braces still hold a region. In an opaque or broken op, their first tokens decide that."""
         op = self.region.parent
         if self.region.is_unopened:
             return bool(self.first)
@@ -196,5 +207,5 @@ def _has_statements(region: Region) -> bool:
 
 
 def _labels(ops: Sequence[Operation]) -> list[str]:
-    """If these change, so does dominance in the whole region."""
+    """Returns the block labels that the ops mention. If these change, so does dominance in the whole region."""
     return [label for op in ops for label in op.source.labels]
