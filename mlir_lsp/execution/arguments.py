@@ -1,15 +1,13 @@
-"""From the text of an argument to the scalars that the compiled function takes, and from its results to text."""
+"""Turns the text of arguments into the scalars that the compiled function takes."""
 
 import ctypes
 import json
 import math
 import struct
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mlir_lsp.execution.formatting import list_text, number_text, vector_text
-from mlir_lsp.execution.memory import Number, View, bits_of, encode, number_of, size_of
+from mlir_lsp.execution.memory import Number, View, allocate_zeros, bits_of, encode, size_of
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.types import (
@@ -31,12 +29,16 @@ _ALIGNMENT = 64
 
 
 class Array(NamedTuple):
+    """The numbers of one argument, as they were read."""
+
     shape: tuple[int, ...]
     #: In row-major order. Bytes are laid out as the element type is.
     items: list[Any] | bytes
 
 
 class Argument(NamedTuple):
+    """One argument as it is passed, with the descriptor of its buffer if it has one."""
+
     #: The bits of each scalar.
     slots: list[int]
     view: View | None = None
@@ -76,7 +78,7 @@ def _parse(text: str, type_: Type) -> Array:
 
 
 def _parse_number(text: str) -> Number:
-    """What JSON lacks: 0x10, .5, inf, 1+2j."""
+    """Parses the numbers that JSON lacks, such as 0x10, .5, inf and 1+2j."""
     for parse in (lambda digits: int(digits, 0), float, complex):
         try:
             number: Number = parse(text)
@@ -136,8 +138,10 @@ def _number(item: Any, element: Type) -> Number:
         raise ValueError(f"{str(item)[:60]!r} is not a real number")
     if isinstance(scalar, FloatType):
         return item
-    width, signedness = bit_width(scalar) or 0, scalar.signedness if isinstance(scalar, IntegerType) else ""
-    lowest, limit = 0 if signedness == "u" else -(1 << width - 1), 1 << width - (signedness == "s")
+    width = bit_width(scalar) or 0
+    signedness = scalar.signedness if isinstance(scalar, IntegerType) else ""
+    lowest = 0 if signedness == "u" else -(1 << width - 1)
+    limit = 1 << width - (signedness == "s")
     for part in (item.real, item.imag):
         if isinstance(part, float) and not part.is_integer():
             raise ValueError(f"{item} is not an integer")
@@ -153,7 +157,7 @@ def _buffer(data: bytes, shape: tuple[int, ...], type_: Type) -> Argument:
     reaches = [(count - 1) * stride for count, stride in zip(shape, strides, strict=True) if data]
     lowest = min(0, offset + sum(reach for reach in reaches if reach < 0))
     highest = max(0, offset + sum(reach for reach in reaches if reach > 0))
-    view = View(_allocate_aligned((highest - lowest + 1) * size) - lowest * size, offset, shape, strides)
+    view = View(_allocate((highest - lowest + 1) * size, _ALIGNMENT) - lowest * size, offset, shape, strides)
     if strides == dense:
         ctypes.memmove(view.data + offset * size, data, len(data))
     else:
@@ -167,7 +171,7 @@ def _buffer(data: bytes, shape: tuple[int, ...], type_: Type) -> Argument:
 
 
 def _scatter(data: bytes, view: View, size: int) -> None:
-    """A layout may give several elements one place, as a broadcast does. They must then be equal."""
+    """Copies the elements to their places. Elements that share a place, as in a broadcast, must be equal."""
     stored: dict[int, bytes] = {}
     for index, place in enumerate(view.offsets()):
         element = data[index * size : (index + 1) * size]
@@ -178,7 +182,7 @@ def _scatter(data: bytes, view: View, size: int) -> None:
 
 
 def _layout(shape: tuple[int, ...], type_: Type) -> tuple[int, tuple[int, ...]]:
-    """What the type leaves open is chosen so that no two elements overlap."""
+    """Returns the offset and strides. Dynamic ones are chosen so that no two elements overlap."""
     stated = strides_and_offset(type_) if isinstance(type_, MemRefType) else None
     strides, offset = stated or ((None,) * len(shape), 0)
     is_plain = not isinstance(type_, MemRefType) or type_.layout is None
@@ -190,43 +194,13 @@ def _layout(shape: tuple[int, ...], type_: Type) -> tuple[int, tuple[int, ...]]:
     for dimension in reversed(range(len(shape))):
         stride = math.prod(shape[dimension + 1 :]) if is_plain else strides[dimension]
         if stride is None:
-            stride, reach = reach, reach * shape[dimension]
+            stride = reach
+            reach = reach * shape[dimension]
         chosen.append(stride)
     return offset or 0, tuple(reversed(chosen))
 
 
-def _allocate(size: int) -> int:
-    """Zeros, from the C heap."""
-    allocate = ctypes.CDLL(None).calloc
-    allocate.restype, allocate.argtypes = ctypes.c_void_p, [ctypes.c_size_t, ctypes.c_size_t]
-    address: int | None = allocate(1, size) if size < 2**62 else None
-    if not address:
+def _allocate(size: int, alignment: int = 1) -> int:
+    if not (address := allocate_zeros(size, alignment)):
         raise ValueError(f"there is no room for its {size} bytes")
     return address
-
-
-def _allocate_aligned(size: int) -> int:
-    start = _allocate(size + _ALIGNMENT)
-    return start + _ALIGNMENT - start % _ALIGNMENT
-
-
-def buffer_text(view: View, type_: Type) -> str:
-    return list_text([number_text(number) for number in view.numbers(element_or_self(type_))], view.sizes)
-
-
-def result_view(slots: Iterator[int], type_: ShapedType) -> View:
-    count = 3 + 2 * type_.rank if isinstance(type_, RankedType) else 2
-    words = [int(number_of(bits, I64)) for bits in islice(slots, count)]
-    return View.of(words) if isinstance(type_, RankedType) else View.at(*words)
-
-
-def result_text(slots: Iterator[int], type_: Type) -> str:
-    """Takes from `slots` the scalars of one result."""
-    if isinstance(type_, VectorType):
-        lanes = islice(slots, type_.count)
-        return vector_text([number_text(number_of(bits, type_.element)) for bits in lanes], type_.shape)
-    if isinstance(type_, ShapedType):
-        return buffer_text(result_view(slots, type_), type_)
-    if isinstance(type_, ComplexType):
-        return f"({result_text(slots, type_.element)},{result_text(slots, type_.element)})"
-    return number_text(number_of(next(slots), type_), "e")

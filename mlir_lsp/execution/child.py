@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
 from mlir_lsp.execution import runtime
-from mlir_lsp.execution.arguments import Argument, buffer_text, read_arguments, result_text
+from mlir_lsp.execution.arguments import Argument, read_arguments
 from mlir_lsp.execution.crash_sites import CodeMap
 from mlir_lsp.execution.linking import Imports
 from mlir_lsp.execution.program import Program
@@ -94,14 +94,12 @@ class Child:
         remaining = iter(slots)
         if saver:
             saver.save(remaining)
-        display = Display()
-        show_result = display.result_text if request.for_editor else result_text
-        show_buffer = display.buffer_text if request.for_editor else buffer_text
+        display = Display(request.for_editor)
         for type_ in () if saver else signature.results:
-            runtime.write(f"{show_result(remaining, type_)}\n")
+            runtime.write(f"{display.result_text(remaining, type_)}\n")
         for number, (argument, type_) in enumerate(zip(arguments, signature.inputs, strict=True), 1):
             if request.print_arguments and argument.view:
-                runtime.write(f"argument {number} = {show_buffer(argument.view, type_)}\n")
+                runtime.write(f"argument {number} = {display.buffer_text(argument.view, type_)}\n")
         return Outcome("ok", call_seconds=seconds, is_shortened=display.has_shortened)
 
     def _listing(self, unit: Translation) -> str:

@@ -1,4 +1,4 @@
-"""Conversions of f16 and bf16 that LLVM's code calls, in LLVM IR. Only the newest compiler runtimes have them all."""
+"""LLVM IR for the f16 and bf16 conversion routines that compiled code calls. Older compiler runtimes lack some."""
 
 #: The wider floats: the letters for each in a routine's name, and its type.
 _WIDE = {"df": "double", "xf": "x86_fp80", "tf": "fp128"}
@@ -21,7 +21,10 @@ define bfloat @__truncsfbf2(float %wide) {
 
 
 def _narrowing(name: str, wide: str, narrow: str) -> str:
-    """Through a float. Rounding twice is exact if the first is to odd: lost bits set the lowest bit that is kept."""
+    """Returns a routine that narrows a wide float by way of f32.
+
+    Rounding twice is exact, as the first rounding is to odd: any lost bit sets the lowest bit that is kept.
+    """
     return f"""
 define {narrow} @{name}({wide} %wide) {{
   %near = fptrunc {wide} %wide to float
@@ -42,7 +45,7 @@ define {narrow} @{name}({wide} %wide) {{
 
 
 def _through_float(name: str, source: str, first: str, second: str, target: str) -> str:
-    """Two casts. The fence keeps LLVM from joining them into a call of this very routine."""
+    """Returns a routine of two casts by way of f32. The fence keeps LLVM from joining them into a recursive call."""
     return f"""
 define {target} @{name}({source} %source) {{
   %float = {first} {source} %source to float
@@ -72,6 +75,6 @@ _ROUTINES = _all_routines()
 
 
 def routines_called_by(code: bytes) -> str:
-    """The definitions that an object file needs, or nothing."""
+    """Returns the definitions that an object file needs, which may be none."""
     needed = "".join(text for name, text in _ROUTINES.items() if name.encode() in code)
     return _FLOAT_TO_BF16 + needed if needed or b"__truncsfbf2" in code else ""

@@ -13,11 +13,18 @@ from typing import NamedTuple
 from mlir_lsp.source.diagnostics import Span
 
 #: The opcodes of a DWARF line program.
-_EXTENDED, _COPY, _ADVANCE_ADDRESS, _ADVANCE_LINE, _CONSTANT_ADVANCE, _FIXED_ADVANCE = 0, 1, 2, 3, 8, 9
+_EXTENDED = 0
+_COPY = 1
+_ADVANCE_ADDRESS = 2
+_ADVANCE_LINE = 3
+_CONSTANT_ADVANCE = 8
+_FIXED_ADVANCE = 9
 _END_SEQUENCE = 1
 
 
 class CodeMap(NamedTuple):
+    """What is needed to map an address in the compiled program to the source of its op."""
+
     #: The address of the program's first function.
     start: int
     #: Its DWARF 4 line table, in hex. Line n stands for `origins[n - 1]`.
@@ -26,7 +33,7 @@ class CodeMap(NamedTuple):
 
 
 def crash_site(code: CodeMap, frames: Sequence[int]) -> Span | None:
-    """The origin of the innermost frame that is in the program. `frames` starts in the signal handler."""
+    """Returns the source of the innermost frame that is in the program. `frames` starts in the signal handler."""
     if not code.line_table:
         return None
     *rows, (end, _) = _rows(bytes.fromhex(code.line_table))
@@ -44,7 +51,8 @@ def _rows(table: bytes) -> Iterator[tuple[int, int]]:
     """The offset and line of each row of the first sequence. The last row is its end."""
     step, _, _, line_base, line_range, opcode_base = struct.unpack_from("BBBbBB", table, 10)
     program = iter(table[10 + int.from_bytes(table[6:10], sys.byteorder) :])
-    offset, line = 0, 1
+    offset = 0
+    line = 1
     for opcode in program:
         if opcode >= opcode_base:
             distance, change = divmod(opcode - opcode_base, line_range)

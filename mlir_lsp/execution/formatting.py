@@ -15,9 +15,10 @@ def number_text(number: Number, form: str = "g") -> str:
 
 
 def _nested(items: Sequence[str], sizes: Sequence[int], join: Callable[[Sequence[str], int], str]) -> str:
-    """Joins from the innermost dimension outwards. `join` is told which dimension it has."""
+    """Joins the items from the innermost dimension outwards. `join` takes one row and the number of its dimension."""
     for dimension in reversed(range(len(sizes))):
-        size, groups = sizes[dimension], math.prod(sizes[:dimension])
+        size = sizes[dimension]
+        groups = math.prod(sizes[:dimension])
         items = [join(items[group * size : (group + 1) * size], dimension) for group in range(groups)]
     return items[0]
 

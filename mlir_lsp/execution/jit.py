@@ -32,6 +32,8 @@ small:
 
 
 class Linked(NamedTuple):
+    """Machine code that is ready to call."""
+
     #: The addresses of the function that was asked for, and of the code's start.
     function: int
     start: int
@@ -76,7 +78,7 @@ class Compiler:
         return str(self._machine.emit_assembly(module))
 
     def link(self, module: Any, imports: Mapping[str, int], wanted: str) -> Linked:
-        """The module must have debug lines."""
+        """Compiles and loads a module, which must have debug lines."""
         malloc = next((each for each in module.functions if each.name == "malloc" and each.is_declaration), None)
         # A library that brings its own malloc brings its own free too.
         if imports.get("malloc") != ctypes.cast(ctypes.CDLL(None).malloc, ctypes.c_void_p).value:
@@ -102,7 +104,7 @@ class Compiler:
         return Linked(int(linked[wanted]), int(linked[CODE_START]), line_table)
 
     def report_crashes(self, marker: str) -> None:
-        """From now on, for code that this thread calls."""
+        """Installs the signal handler that reports a crash in code that this thread calls."""
         if signals.can_report():
             code = self._machine.emit_object(self.parse(signals.handler_text(marker)))
             library = binding.JITLibraryBuilder().add_object_img(code).add_current_process()

@@ -3,11 +3,11 @@
 import ctypes
 import mmap
 import os
-import sys
 from collections.abc import Sequence
 from typing import Any
 
 from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.execution.memory import allocate_zeros
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.execution.runtime import BUILTINS, C_FUNCTIONS, Builtin
 from mlir_lsp.execution.translation.body import Translation
@@ -20,6 +20,8 @@ from mlir_lsp.source.similarity import closest, did_you_mean
 
 
 class Imports:
+    """The addresses of the symbols that a program imports."""
+
     def __init__(self, paths: Sequence[str]) -> None:
         self.addresses: dict[str, int] = {}
         self._libraries = [_open(path) for path in paths]
@@ -50,15 +52,11 @@ class Imports:
 
 
 def _blank_memory(global_: Operation, size: int) -> int:
-    """The address of zeros that last as long as the process. Only the pages that are written take memory."""
+    """Returns the address of zeroed memory for a large global. It is never freed."""
     stated = global_.optional_attribute("alignment", IntegerAttr)
-    alignment = max(stated.value if stated else 0, mmap.PAGESIZE)
-    calloc = ctypes.CDLL(None).calloc
-    calloc.restype = ctypes.c_size_t
-    start = size < sys.maxsize and calloc(ctypes.c_size_t(size + alignment), ctypes.c_size_t(1))
-    if not start:
+    if not (address := allocate_zeros(size, max(stated.value if stated else 0, mmap.PAGESIZE))):
         raise RunError(f"there is not enough memory for this constant or global, of {size:,} bytes", global_.origin)
-    return int(start + -start % alignment)
+    return address
 
 
 def _open(path: str) -> ctypes.CDLL:
@@ -91,7 +89,8 @@ def _register_class(type_: str) -> str:
 
 def _check_declaration(name: str, declaration: Operation, builtin: Builtin) -> None:
     type_ = function_type(declaration)
-    inputs, result = [type_text(taken) for taken in llvm.inputs(type_)], type_text(llvm.result(type_))
+    inputs = [type_text(taken) for taken in llvm.inputs(type_)]
+    result = type_text(llvm.result(type_))
     takes_right = list(map(_register_class, inputs)) == list(map(_register_class, builtin.inputs))
     if not takes_right or (result != "void" and _register_class(result) != _register_class(builtin.result)):
         hint = "; it takes an unranked memref, such as memref<*xf32>" if builtin.inputs[:2] == ("i64", "ptr") else ""

@@ -1,4 +1,4 @@
-"""LLVM IR and assembly to read, with the source line of each line. Only a child process imports this.
+"""Listings of LLVM IR and assembly, with the source line of each line. Only a child process imports this.
 
 The lines travel through LLVM as debug locations, which are then taken out of the text.
 """
@@ -24,7 +24,8 @@ class Listing:
         self._module = self._compiler.parse(translate(module, None, debug_lines).text)
 
     def llvm_ir(self) -> Lines:
-        text, lines = str(self._module), Lines()
+        text = str(self._module)
+        lines = Lines()
         places = dict(re.findall(r"(?m)^(!\d+) = !DILocation\(line: (\d+)", text))
         for line in text.rstrip().split("\n"):
             if not line.startswith(("!", "; ModuleID", "source_filename")):
@@ -38,12 +39,15 @@ class Listing:
         return lines
 
     def assembly(self) -> Lines:
-        """Of the optimised code."""
-        lines, number, is_debug = Lines(), 0, False
+        """Returns the assembly of the optimised code."""
+        lines = Lines()
+        number = 0
+        is_debug = False
         for line in self._compiler.assembly(self._compiler.optimise(self._module)).rstrip().split("\n"):
             first, *rest = line.split() or [""]
             if first in (".section", ".text", ".data", ".bss"):
-                is_debug, number = "debug" in line, 0
+                is_debug = "debug" in line
+                number = 0
             if first == ".loc":
                 number = int(rest[1])
             elif not is_debug and not _NOISE.match(line):

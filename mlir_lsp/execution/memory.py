@@ -1,18 +1,20 @@
-"""Numbers and memrefs as they lie in the running program's memory."""
+"""Reads and writes numbers and memrefs in the running program's memory."""
 
 import ctypes
 import struct
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mlir_lsp.ir.attributes import wrap_integer
 from mlir_lsp.ir.floats import from_bits, to_bits
-from mlir_lsp.ir.types import ComplexType, FloatType, Type, bit_width
+from mlir_lsp.ir.types import I64, ComplexType, FloatType, RankedType, Type, bit_width
 
 Number = int | float | complex
 
 
 def size_of(element: Type) -> int:
-    """From one element of an array to the next, in bytes."""
+    """Returns the distance in bytes from one element of an array to the next."""
     if isinstance(element, ComplexType):
         return 2 * size_of(element.element)
     size = ((bit_width(element) or 0) + 7) // 8
@@ -46,6 +48,14 @@ def read_words(address: int, count: int) -> tuple[int, ...]:
     return struct.unpack(f"{count}q", ctypes.string_at(address, 8 * count))
 
 
+def allocate_zeros(size: int, alignment: int) -> int | None:
+    """Returns the address of zeros on the C heap, if there is room. Only the pages that are written take memory."""
+    calloc = ctypes.CDLL(None).calloc
+    calloc.restype = ctypes.c_size_t
+    start: int = size < 2**62 and calloc(ctypes.c_size_t(size + alignment - 1), ctypes.c_size_t(1))
+    return start + -start % alignment if start else None
+
+
 class View(NamedTuple):
     """A memref's descriptor."""
 
@@ -67,8 +77,15 @@ class View(NamedTuple):
     def unranked_at(address: int) -> "View":
         return View.at(*read_words(address, 2))
 
+    @staticmethod
+    def returned(slots: Iterator[int], type_: Type) -> "View":
+        """Takes from `slots` the descriptor of a function's result."""
+        count = 3 + 2 * type_.rank if isinstance(type_, RankedType) else 2
+        words = [int(number_of(bits, I64)) for bits in islice(slots, count)]
+        return View.of(words) if isinstance(type_, RankedType) else View.at(*words)
+
     def offsets(self) -> list[int]:
-        """Of every element from `data`, in row-major order."""
+        """Returns the offset from `data` of every element, in row-major order."""
         found = [self.offset]
         for size, stride in zip(self.sizes, self.strides, strict=True):
             found = [outer + index * stride for outer in found for index in range(size)]

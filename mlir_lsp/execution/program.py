@@ -1,4 +1,4 @@
-"""From the text of a program to a module in the llvm dialect."""
+"""Checks the text of a program, and lowers it to a module in the llvm dialect."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -33,6 +33,8 @@ def project_of(request: Request) -> tuple[Registry, Config]:
 
 
 class Program:
+    """The function to run, in a module that keeps only the symbols that it can reach."""
+
     def __init__(self, request: Request) -> None:
         self._registry, self._config = project_of(request)
         document = Document(request.text, self._registry, split=False).analyse()
@@ -49,14 +51,15 @@ class Program:
         self._manager = PassManager(self._module, self._registry)
         rewriter = self._manager.rewriter("run")
         keep_reachable(rewriter, self._module.op, function)
-        self._reason, self._origin = why_not_runnable(function), function.origin
+        self._reason = why_not_runnable(function)
+        self._origin = function.origin
         self._signature = signature_of(function)
         rename_symbols(rewriter, self._module.op, {name: f"{name}.own" for name in _clashes(self._module.op)})
         #: The entry's name in the lowered module.
         self.entry = function.symbol_name or ""
 
     def signature(self) -> FunctionType:
-        """As it was written."""
+        """Returns the entry's type before lowering. Raises RunError if the function cannot be run."""
         if self._reason or not self._signature:
             raise RunError(self._reason or "", self._origin)
         return self._signature
@@ -72,9 +75,10 @@ class Program:
 
 
 def _clashes(module: Operation) -> Iterator[str]:
-    """Lowering and LLVM call library functions of their own accord, and must not get the program's in their place."""
+    """Yields the program's symbols that are named like a library function, which lowering or LLVM may add calls to."""
     for op in module.body.ops:
-        name, has_body = op.symbol_name, op.regions and op.regions[0].blocks
+        name = op.symbol_name
+        has_body = op.regions and op.regions[0].blocks
         is_defined = has_body or "initial_value" in op.attributes or "value" in op.attributes
         is_plain = name is not None and not name.startswith(C_INTERFACE)
         if name and is_defined and is_plain and (name in C_FUNCTIONS or name in BUILTINS or name.startswith("llvm.")):

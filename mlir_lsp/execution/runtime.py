@@ -21,7 +21,7 @@ _LIBM = """
 """
 _LIBC = "abort aligned_alloc calloc exit free malloc memcmp memcpy memmove memset printf putchar puts realloc strlen"
 
-#: Each name that the C library answers to, with the name that it has there.
+#: The names that resolve to the C library, each with its name in that library.
 C_FUNCTIONS = {
     **{name + suffix: name + suffix for name in _LIBM.split() for suffix in ("", "f", "l")},
     **{name: name for name in _LIBC.split()},
@@ -42,8 +42,10 @@ _C_TYPES: dict[str, Any] = {
 
 
 class Builtin(NamedTuple):
+    """A runtime function that is implemented in Python."""
+
     function: Callable[..., Any]
-    #: As LLVM spells them.
+    #: The types, spelled as in LLVM IR.
     inputs: tuple[str, ...] = ()
     result: str = "void"
 
@@ -52,7 +54,7 @@ class Builtin(NamedTuple):
 
 
 def write(text: str) -> None:
-    """Each character stands for one byte."""
+    """Writes to stdout. Each character stands for one byte."""
     data = text.encode("latin-1")
     while data:
         data = data[sys.stdout.buffer.write(data) :]
@@ -90,7 +92,7 @@ def _agree(actual: Number, expected: Number, element: Type) -> bool:
 
 
 def _verify_memref(element: Type, actual: View, expected: View) -> int:
-    """How many elements differ, or -1 if the layouts do."""
+    """Returns how many elements differ, or -1 if the layouts differ."""
     if actual[1:] != expected[1:]:
         sys.stderr.write(shape_text(actual) + shape_text(expected))
         return -1
@@ -102,7 +104,8 @@ def _verify_memref(element: Type, actual: View, expected: View) -> int:
 
 
 def _copy_memref(size: int, source_address: int, target_address: int) -> None:
-    source, target = View.unranked_at(source_address), View.unranked_at(target_address)
+    source = View.unranked_at(source_address)
+    target = View.unranked_at(target_address)
     # All is read before any is written, as the two may overlap.
     elements = [ctypes.string_at(source.data + offset * size, size) for offset in source.offsets()]
     for element, offset in zip(elements, target._replace(sizes=source.sizes).offsets(), strict=True):
@@ -110,7 +113,7 @@ def _copy_memref(size: int, source_address: int, target_address: int) -> None:
 
 
 def _on_unranked(name: str, function: Callable[..., Any], count: int = 1, result: str = "void") -> dict[str, Builtin]:
-    """A function of unranked memrefs, under both calling conventions."""
+    """Returns the builtins for a function of unranked memrefs: the plain one, and its C interface."""
 
     def by_fields(*fields: int) -> Any:
         return function(*map(View.at, fields[::2], fields[1::2]))
@@ -125,7 +128,8 @@ def _on_unranked(name: str, function: Callable[..., Any], count: int = 1, result
 
 
 def _ranked_printers(suffix: str, element: Type, rank: int) -> dict[str, Builtin]:
-    name, show = f"printMemref{rank}d{suffix}", partial(_print_memref, "Memref", element)
+    name = f"printMemref{rank}d{suffix}"
+    show = partial(_print_memref, "Memref", element)
     return {
         name: Builtin(lambda *words: show(View.of(words)), ("ptr", "ptr", *["i64"] * (1 + 2 * rank))),
         C_INTERFACE + name: Builtin(lambda address: show(View.at(rank, address)), ("ptr",)),
@@ -133,7 +137,8 @@ def _ranked_printers(suffix: str, element: Type, rank: int) -> dict[str, Builtin
 
 
 def _print_memref_of_4x4(address: int) -> None:
-    view, items = View.at(2, address), []
+    view = View.at(2, address)
+    items = []
     for offset in view.offsets():
         numbers = View(view.data + 16 * size_of(F32) * offset, 0, (16,), (1,)).numbers(F32)
         rows = [f"({', '.join(map(number_text, numbers[start : start + 4]))})" for start in range(0, 16, 4)]

@@ -1,4 +1,4 @@
-"""Results and buffers as NumPy arrays. Only a child process that is asked to save them imports this."""
+"""Saves results and buffers as .npy files. Only a child process that is asked to save imports this."""
 
 import ctypes
 import io
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy
 
-from mlir_lsp.execution.arguments import Argument, result_view
+from mlir_lsp.execution.arguments import Argument
 from mlir_lsp.execution.memory import View, number_of, size_of
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.ir.types import (
@@ -27,7 +27,7 @@ from mlir_lsp.ir.types import (
 )
 from mlir_lsp.source.writing import write_file
 
-#: The element types that lie in memory just as NumPy's do.
+#: The element types that have the same memory layout as a NumPy dtype.
 _SAME = {
     **{f"{ours}i{n}": f"{theirs}int{n}" for n in (8, 16, 32, 64) for ours, theirs in (("", ""), ("s", ""), ("u", "u"))},
     **{f"f{width}": f"float{width}" for width in (16, 32, 64)},
@@ -38,13 +38,14 @@ _SAME = {
 
 
 class Saver:
-    """Made before the call, so that it fails early and can tell which buffers the call has changed."""
+    """Saves the results of one call. It is made before the call, to fail early and to see which buffers change."""
 
     def __init__(
         self, folder: str, signature: FunctionType, arguments: Sequence[Argument], unchanged_too: bool
     ) -> None:
         self._unchanged_too = unchanged_too
-        self._folder, self._signature = Path(folder), signature
+        self._folder = Path(folder)
+        self._signature = signature
         for type_ in signature.results:
             _dtype(element_or_self(type_))
         try:
@@ -75,7 +76,7 @@ class Saver:
 
 
 def _dtype(element: Type) -> str:
-    """For a type that NumPy lacks, one that holds all its values."""
+    """Returns the NumPy dtype for an element type or, if NumPy lacks that type, one that holds all its values."""
     scalar = element.element if isinstance(element, ComplexType) else element
     width = bit_width(scalar) or 0
     if str(element) in _SAME:
@@ -88,11 +89,13 @@ def _dtype(element: Type) -> str:
 
 
 def _array(view: View, element: Type) -> Any:
-    dtype, size = _dtype(element), size_of(element)
+    dtype = _dtype(element)
+    size = size_of(element)
     if str(element) not in _SAME or 0 in view.sizes:
         return numpy.array(view.numbers(element), dtype).reshape(view.sizes)
     reaches = [(count - 1) * stride for count, stride in zip(view.sizes, view.strides, strict=True)]
-    below, extent = -sum(reach for reach in reaches if reach < 0), sum(map(abs, reaches)) + 1
+    below = -sum(reach for reach in reaches if reach < 0)
+    extent = sum(map(abs, reaches)) + 1
     memory = (ctypes.c_char * (extent * size)).from_address(view.data + (view.offset - below) * size)
     return numpy.ndarray(
         view.sizes, dtype, memoryview(memory), below * size, [stride * size for stride in view.strides]
@@ -105,7 +108,7 @@ def _result(slots: Iterator[int], type_: Type) -> Any:
         lanes = [number_of(bits, type_.element) for bits in islice(slots, type_.count)]
         return numpy.array(lanes, dtype).reshape([size or 0 for size in type_.shape])
     if isinstance(type_, ShapedType):
-        return _array(result_view(slots, type_), type_.element)
+        return _array(View.returned(slots, type_), type_.element)
     if isinstance(type_, ComplexType):
         return numpy.array(complex(*(number_of(bits, type_.element) for bits in islice(slots, 2))), dtype)
     return numpy.array(number_of(next(slots), type_), dtype)

@@ -1,11 +1,10 @@
-"""Results and buffers as an editor shows them: large ones shortened, and floats with all the digits they need."""
+"""Results and buffers as text. For an editor, large ones are shortened and floats have all the digits they need."""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from mlir_lsp.execution.arguments import result_view
-from mlir_lsp.execution.formatting import number_text, vector_text
+from mlir_lsp.execution.formatting import list_text, number_text, vector_text
 from mlir_lsp.execution.memory import Number, View, bits_of, number_of, read, size_of
 from mlir_lsp.ir.types import ComplexType, ShapedType, Type, VectorType, element_or_self
 
@@ -20,23 +19,29 @@ _MOST_DIGITS = 17
 class Display:
     """Turns the values of one run into text, and remembers whether it left anything out."""
 
-    def __init__(self) -> None:
+    def __init__(self, for_editor: bool) -> None:
+        self._for_editor = for_editor
         self.has_shortened = False
 
     def result_text(self, slots: Iterator[int], type_: Type) -> str:
         """Takes from `slots` the scalars of one result."""
         if isinstance(type_, VectorType):
             lanes = [number_of(bits, type_.element) for bits in islice(slots, type_.count)]
-            return vector_text([exact_text(lane, type_.element) for lane in lanes], type_.shape)
+            return vector_text([self._number_text(lane, type_.element) for lane in lanes], type_.shape)
         if isinstance(type_, ShapedType):
-            return self.buffer_text(result_view(slots, type_), type_)
+            return self.buffer_text(View.returned(slots, type_), type_)
         if isinstance(type_, ComplexType):
             return f"({self.result_text(slots, type_.element)},{self.result_text(slots, type_.element)})"
-        return exact_text(number_of(next(slots), type_), type_, "e")
+        return self._number_text(number_of(next(slots), type_), type_, "e")
+
+    def _number_text(self, number: Number, element: Type, form: str = "g") -> str:
+        return exact_text(number, element, form) if self._for_editor else number_text(number, form)
 
     def buffer_text(self, view: View, type_: Type) -> str:
-        """Reads only the elements that it shows."""
+        """Returns a buffer as nested lists. Only the elements that are shown are read."""
         element = element_or_self(type_)
+        if not self._for_editor:
+            return list_text([number_text(number) for number in view.numbers(element)], view.sizes)
         is_large = math.prod(size or 1 for size in view.sizes) > MOST_ELEMENTS
         kept = _kept_indices(view.sizes) if is_large else [range(size) for size in view.sizes]
 
@@ -71,7 +76,7 @@ def _kept_indices(sizes: Sequence[int]) -> Sequence[Sequence[int | None]]:
 
 
 def exact_text(number: Number, element: Type, form: str = "g") -> str:
-    """As `mlir-lsp run` prints it, with more digits if those would be read back as another number."""
+    """Returns the number as `mlir-lsp run` prints it, with more digits if it would be read back as another number."""
     if isinstance(element, ComplexType):
         return f"({exact_text(number.real, element.element)},{exact_text(number.imag, element.element)})"
     if not isinstance(number, float) or not math.isfinite(number):

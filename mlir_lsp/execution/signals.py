@@ -18,7 +18,7 @@ def can_report() -> bool:
 
 
 def handler_text(marker: str) -> str:
-    """In LLVM IR. It writes a report to stderr, and lets the signal end the process. `marker` starts with a NUL."""
+    """Returns LLVM IR that reports to stderr, and lets the signal end the process. `marker` starts with a NUL."""
     pattern = f'%c{marker[1:]}{{"frames": [{", ".join(["%lu"] * _FRAMES)}]}}\n\0'.encode()
     loads = "\n".join(f"%frame{n} = load i64, ptr getelementptr (i64, ptr @frames, i64 {n})" for n in range(_FRAMES))
     frames = ", ".join(f"i64 %frame{n}" for n in range(_FRAMES))
@@ -44,7 +44,7 @@ define void @{HANDLER}(i32 %signal) uwtable {{
 
 
 def install(handler: int) -> None:
-    """On the thread that will run the program."""
+    """Installs the handler. Call it on the thread that will run the program."""
     libc = ctypes.CDLL(None)
     # The first call loads the unwinder and allocates, which a handler must not.
     libc.backtrace((ctypes.c_void_p * _FRAMES)(), _FRAMES)

@@ -9,13 +9,13 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import ComplexType, FunctionType, MemRefType, ShapedType, Type, VectorType, bit_width
 
 FUNCTIONS = ("func.func", "llvm.func")
-#: Arguments and results cross as scalars, each in a slot of this many bytes.
+#: Arguments and results are passed as scalars, each in a slot of this many bytes.
 SLOT = 32
 _MOST_LISTED = 8
 
 
 def functions_in(module: Operation) -> Iterator[Operation]:
-    """Those with a body, in inner modules too."""
+    """Yields the functions that have a body, including those in nested modules."""
     for op in module.body.ops if module.regions and module.regions[0].blocks else ():
         if op.name in FUNCTIONS and op.regions and op.regions[0].blocks:
             yield op
@@ -39,10 +39,11 @@ def signature_of(function: Operation) -> FunctionType | None:
 
 
 def why_not_runnable(function: Operation) -> str | None:
-    """From the signature alone. A function that has arguments can run, once it is given them."""
+    """Returns why the function's signature keeps it from being run, or None. Having arguments does not."""
     if function.name not in FUNCTIONS or not function.is_read:
         return f"only a {' or an '.join(FUNCTIONS)} can be run"
-    name, signature = f"@{function.symbol_name}", signature_of(function)
+    name = f"@{function.symbol_name}"
+    signature = signature_of(function)
     if not (function.regions and function.regions[0].blocks):
         return f"{name} is only declared, and has no body to run"
     if signature is None:
@@ -57,6 +58,7 @@ def why_not_runnable(function: Operation) -> str | None:
 
 
 def _can_cross(type_: Type) -> bool:
+    """Whether a value of this type can be passed as an argument or printed as a result."""
     if isinstance(type_, VectorType) and type_.scalable:
         return False
     if isinstance(type_, MemRefType) and strides_and_offset(type_) is None:

@@ -17,7 +17,7 @@ from mlir_lsp.syntax.origins import print_with_origins
 
 
 class View(NamedTuple):
-    """The code at one point."""
+    """The code after one step of a lowering."""
 
     #: "input", a pass, "llvm-ir" or "asm".
     name: str
@@ -28,7 +28,7 @@ class View(NamedTuple):
 
 
 class Descent:
-    """Raises PassError. What was done until then can still be read."""
+    """The lowering of one module. Its methods raise PassError, after which the steps so far can still be read."""
 
     def __init__(
         self,
@@ -39,7 +39,10 @@ class Descent:
         after_each: Callable[[Step, Module], None] | None = None,
         writer: CommandWriter | None = None,
     ) -> None:
-        self._module, self._registry, self._line_of, self._declared = module, registry, line_of, declared
+        self._module = module
+        self._registry = registry
+        self._line_of = line_of
+        self._declared = declared
         self._after_each = after_each
         self._writer = writer
         self._manager = PassManager(module, registry, self._note, writer.before if writer else None)
@@ -57,13 +60,13 @@ class Descent:
             self._after_each(step, module)
 
     def through(self, steps: Sequence[Step], is_whole: bool = True) -> None:
-        """`is_whole` says that no more passes will follow."""
+        """Runs the passes. `is_whole` says that no more passes will follow."""
         self._manager.run(steps)
         if is_whole:
             self._manager.warnings += missing_passes(self._module.op, steps, self._declared)
 
     def to_level(self, level: str, checks: bool = False) -> list[View]:
-        """Gives the views below the llvm dialect, if the level is there."""
+        """Lowers to a level. Returns the views of LLVM IR and assembly, if the level is below the llvm dialect."""
         scripts = list(filter(planning.is_transform_script, self._module.op.body.ops))
         if self._writer:
             self._writer.start_planning(level, drops_scripts=bool(scripts))
@@ -88,7 +91,7 @@ class Descent:
         ]
 
     def view(self, name: str, generic: bool = False) -> View:
-        """Of the module as it is now."""
+        """Returns a view of the module as it is now."""
         text, spans = print_with_origins(self._module, self._registry, generic)
         lines = {span: self._line_of(span.start) for span in set(spans) if span}
         return View(name, "mlir", text, [lines[span] if span else None for span in spans])

@@ -1,4 +1,4 @@
-"""The child's side of "Lower to...": from a request to its answer."""
+"""Answers a "Lower to..." request, in the child process."""
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.execution.program import project_of

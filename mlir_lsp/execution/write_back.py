@@ -8,7 +8,7 @@ import numpy
 
 from mlir_lsp.analysis.accesses import accesses_of, is_memref
 from mlir_lsp.execution.signatures import functions_in
-from mlir_lsp.ir.attributes import SymbolRefAttr
+from mlir_lsp.interfaces.calls import callee_name
 from mlir_lsp.ir.operation import Operation
 
 
@@ -38,7 +38,7 @@ def _is_nested(given: Any) -> bool:
 
 
 def _pieces(given: Any) -> Iterator[Any]:
-    """The objects that hold the numbers: the innermost lists, or the array."""
+    """Yields the objects that hold the numbers: the innermost lists, or the array."""
     if _is_nested(given):
         for row in given:
             yield from _pieces(row)
@@ -67,7 +67,7 @@ def _share(first: Sequence[Any], second: Sequence[Any]) -> bool:
 
 
 def _repeats_elements(pieces: Sequence[Any]) -> bool:
-    """As in `[[0, 0]] * 2`, or a sliding window."""
+    """Whether two elements share memory, as in `[[0, 0]] * 2` or a sliding window."""
     if len(pieces) != 1 or isinstance(pieces[0], list | tuple):
         return len(set(map(id, pieces))) < len(pieces)
     array = numpy.asarray(pieces[0])
@@ -98,7 +98,7 @@ def has_write_to_argument(module: Operation, entry: str, position: int) -> bool:
             if any(access.is_write and access.memref is memref for access in accesses_of(user)):
                 return True
             reached = list(user.results)
-            if user.name == "func.call" and (callee := functions.get(user.attribute("callee", SymbolRefAttr).path[0])):
+            if user.name == "func.call" and (callee := functions.get(callee_name(user))):
                 reached = [
                     inner for outer, inner in zip(user.operands, callee.body.arguments, strict=False) if outer is memref
                 ]

@@ -1,1 +1,1 @@
-"""From the llvm dialect to the text of LLVM IR."""
+"""Translates the llvm dialect to the text of LLVM IR."""

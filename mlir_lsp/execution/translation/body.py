@@ -18,27 +18,33 @@ from mlir_lsp.execution.translation.spelling import (
     symbol_text,
     type_text,
 )
+from mlir_lsp.interfaces.calls import callee_name
 from mlir_lsp.ir.attributes import SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import VectorType
 from mlir_lsp.source.diagnostics import Span
 
-#: Gives the text after `%result =`, or None when it has written what it needs.
+#: Translates one op. Returns the text after `%result =`, or None if it wrote its own lines.
 Instruction = Callable[["Body", Operation], str | None]
-#: The program hands over a fault's values one by one, and then stops with the number of its site.
-NOTE_VALUE, STOP_AT_FAULT = "mlir_lsp.note", "mlir_lsp.fault"
+#: At a fault, the program calls the first with each value for the message, then the second with the site's number.
+NOTE_VALUE = "mlir_lsp.note"
+STOP_AT_FAULT = "mlir_lsp.fault"
 #: LLVM takes minutes over a larger vector.
 _MOST_RUN_LANES = 1 << 15
 
 
 class FaultSite(NamedTuple):
-    #: With `{}` for each value that the program hands over.
+    """A place where a failed run-time check stops the program."""
+
+    #: With `{}` for each value that is passed to NOTE_VALUE.
     message: str
     span: Span | None
 
 
 @dataclass
 class Translation:
+    """The LLVM IR of one module, and what was learnt while writing it."""
+
     text: str = ""
     #: The functions that `text` has for running before and after the entry, if any.
     hooks: set[str] = field(default_factory=set)
@@ -46,7 +52,7 @@ class Translation:
     #: The first op that refers to each symbol.
     uses: dict[str, Operation] = field(default_factory=dict)
     fault_sites: list[FaultSite] = field(default_factory=list)
-    #: The code is to be run. Then no value is undefined or poison, since LLVM may drop all that depends on one.
+    #: Whether the code is to be run. Then no value is undefined or poison, since LLVM may drop all that depends on one.
     is_run: bool = False
     #: For each op that may write to a constant global: the address that it is given, and that global.
     constant_writes: dict[Operation, list[tuple[Value, Operation]]] = field(default_factory=dict)
@@ -62,7 +68,7 @@ class Translation:
         return "zeroinitializer" if self.is_run else spelling
 
     def callee(self, call: Operation) -> Operation:
-        return self.symbols[call.attribute("callee", SymbolRefAttr).path[-1]]
+        return self.symbols[callee_name(call)]
 
     def refer(self, op: Operation, attribute: str) -> str:
         name = op.attribute(attribute, SymbolRefAttr).path[-1]
@@ -80,7 +86,7 @@ class Translation:
             raise RunError(f"'{op.name}' cannot be {verb}: {reason}", op.origin) from None
 
 
-#: Ops that are written where they are used.
+#: The ops that become constant operands, rather than instructions.
 CONSTANTS: dict[str, Callable[[Translation, Operation], str]] = {
     "llvm.mlir.constant": lambda _, op: constant_text(op.attributes["value"], op.result.type),
     "llvm.mlir.zero": lambda _, op: "zeroinitializer",
@@ -91,8 +97,11 @@ CONSTANTS: dict[str, Callable[[Translation, Operation], str]] = {
 
 
 class Body:
+    """A writer of the LLVM IR for one function's body."""
+
     def __init__(self, unit: Translation, region: Region, debug_lines: DebugLines | None = None) -> None:
-        self.unit, self.region = unit, region
+        self.unit = unit
+        self.region = region
         #: Instructions for the very start of the function.
         self.prologue: list[str] = []
         #: For an alloca of a dynamic size, the slot that says how many elements it last made room for.
@@ -154,7 +163,8 @@ class Body:
         self.unit.fault_sites.append(site)
 
     def require(self, holds: str, site: FaultSite, values: Sequence[Value] = ()) -> None:
-        passed, failed = self.fresh("checked"), self.fresh("fault")
+        passed = self.fresh("checked")
+        failed = self.fresh("fault")
         self.write(f"br i1 {holds}, label %{passed}, label %{failed}")
         self.start(failed)
         self.stop(site, values)
@@ -205,8 +215,9 @@ class Body:
         return self._lines
 
     def _protect(self, constant: Operation, writer: Operation, address: Value) -> None:
-        """Stops the program if the address is in the constant. Its base is tested, which a loop need do only once."""
-        base, name = base_of(address), constant.symbol_name or ""
+        """Stops the program if the address is in the constant. It tests the base pointer, so a loop can hoist it."""
+        base = base_of(address)
+        name = constant.symbol_name or ""
         if isinstance(base.type, VectorType):
             return
         given = self.compute(f"ptrtoint {self.typed(base)} to i64")
@@ -225,7 +236,8 @@ class Body:
 
 
 def _reachable(region: Region) -> list[Block]:
-    seen, pending = {region.blocks[0]}, [region.blocks[0]]
+    seen = {region.blocks[0]}
+    pending = [region.blocks[0]]
     while pending:
         fresh = set(pending.pop().ops[-1].successors) - seen
         seen |= fresh

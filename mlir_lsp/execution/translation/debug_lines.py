@@ -16,14 +16,14 @@ _FIRST_SCOPE = 5
 
 
 class DebugLines:
-    """`number_of` gives the line number that stands for an origin, from 1. Ops without an origin get 0."""
+    """A module's debug metadata. `number_of` maps an op's origin to a line from 1; ops without one get 0."""
 
     def __init__(self, number_of: Callable[[Span], int]) -> None:
         self._number_of = number_of
         self._scopes: list[str] = []
 
     def start_function(self, function: Operation | None) -> str:
-        """Gives what goes before its body."""
+        """Opens a function's debug scope, and returns the text that goes before its body."""
         self._scopes.append(
             f'!{_FIRST_SCOPE + len(self._scopes)} = distinct !DISubprogram(name: "f", file: !1, type: !3, unit: !0, '
             f"scopeLine: {self._number(function)}, spFlags: DISPFlagDefinition)"
@@ -31,7 +31,7 @@ class DebugLines:
         return f"!dbg {self._scope}"
 
     def location(self, op: Operation | None) -> str:
-        """What follows an instruction of the function that was started last."""
+        """Returns the `!dbg` suffix for an instruction in the function that was started last."""
         return f", !dbg !DILocation(line: {self._number(op)}, scope: {self._scope})"
 
     def metadata(self) -> str:

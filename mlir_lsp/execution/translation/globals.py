@@ -34,9 +34,12 @@ def is_defined(symbol: Operation) -> bool:
 
 
 def global_text(unit: Translation, op: Operation, set_up: list[str]) -> str:
-    """Adds to `set_up` the instructions that must run before the global is used."""
-    type_, value = op.attribute("global_type", TypeAttr).value, op.attributes.get("value")
-    name, text, kind = _name(op), type_text(type_), "constant" if "constant" in op.attributes else "global"
+    """Returns a global's definition, and adds to `set_up` the instructions that must run before it is used."""
+    type_ = op.attribute("global_type", TypeAttr).value
+    value = op.attributes.get("value")
+    name = _name(op)
+    text = type_text(type_)
+    kind = "constant" if "constant" in op.attributes else "global"
     stated = op.optional_attribute("alignment", IntegerAttr)
     alignment = f", align {stated.value}" if stated else ""
     wide_alignment = f", align {max(stated.value if stated else 0, _PACKED_ALIGNMENT)}"
@@ -60,7 +63,8 @@ def global_text(unit: Translation, op: Operation, set_up: list[str]) -> str:
         initial = "zeroinitializer" if first.name == "llvm.mlir.undef" else CONSTANTS[first.name](unit, first)
         return f"{name} = internal {kind} {text} {initial}{alignment}"
     # An initialiser of several ops is run as code, before the entry.
-    initialiser, made = _name(op, ".initial"), f"%initial{len(set_up)}"
+    initialiser = _name(op, ".initial")
+    made = f"%initial{len(set_up)}"
     set_up += [f"{made} = call {text} {initialiser}()", f"store {text} {made}, ptr {name}{alignment}"]
     return (
         f"{name} = internal global {text} zeroinitializer{alignment}\n"
@@ -82,7 +86,7 @@ def _elements(type_: Type) -> tuple[int, Type]:
 
 
 def _most_bytes(type_: Type) -> int:
-    """At least the type's size. An element is rounded up to a power of two, which covers any padding."""
+    """Returns an upper bound of the type's size. Each element is rounded up to a power of two, to cover padding."""
     count, element = _elements(type_)
     parts = parts_of(element)
     if parts is None:
@@ -109,7 +113,8 @@ def _filler(op: Operation, value: Attribute, type_: Type) -> str | None:
     entries = dense.sparse_entries(value)
     if not entries:
         return ""
-    table, entry = _name(op, ".entries"), f"{{i64, {text}}}"
+    table = _name(op, ".entries")
+    entry = f"{{i64, {text}}}"
     rows = (f"{entry} {{i64 {at}, {text} {filled(iter(scalars_of([item])), element)}}}" for at, item in entries.items())
     step = [
         f"%row = getelementptr {entry}, ptr {table}, i64 %i",

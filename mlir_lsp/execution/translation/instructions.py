@@ -35,7 +35,7 @@ def result_type(op: Operation) -> str:
 
 
 def fast_math(body: Body, op: Operation) -> str:
-    """LLVM takes these flags only where floats are computed or compared."""
+    """Returns the op's fast-math flags. LLVM takes them only where floats are computed or compared."""
     computes_floats = op.results and isinstance(element_or_self(op.result.type), FloatType)
     flags = flags_of(op, "fastmathFlags") if computes_floats or op.name == "llvm.fcmp" else ()
     if body.unit.is_run:
@@ -44,14 +44,14 @@ def fast_math(body: Body, op: Operation) -> str:
 
 
 def _opcode(body: Body, op: Operation) -> str:
-    """A run leaves out the flags that make a result poison when their promise is broken."""
+    """Returns the opcode with its flags. A run leaves out the flags that can make a result poison."""
     units = [flag for attribute, flag in _UNIT_FLAGS.items() if attribute in op.attributes]
     promises = () if body.unit.is_run else (*units, *flags_of(op, "overflowFlags"))
     return " ".join([op.name.removeprefix("llvm."), *promises, fast_math(body, op)])
 
 
 def frozen(body: Body, op: Operation, instruction: str) -> str:
-    """For an instruction that may give poison. In a run it gives some ordinary value in its place."""
+    """Wraps an instruction that may give poison in a `freeze`, if the code is to be run."""
     return f"freeze {result_type(op)} {body.compute(instruction)}" if body.unit.is_run else instruction
 
 
@@ -80,9 +80,10 @@ def _binary(body: Body, op: Operation) -> str:
 
 @translates("sdiv udiv srem urem")
 def _division(body: Body, op: Operation) -> str:
-    """A run always tests the operands, as LLVM drops the code after a division that must fail."""
+    """Translates a division. A run always tests its operands, as LLVM drops the code after one that must fail."""
     dividend, divisor = op.operands
-    number, truth = known(divisor), type_text(shaped_like(divisor.type, I1))
+    number = known(divisor)
+    truth = type_text(shaped_like(divisor.type, I1))
 
     def differs(value: Value, other: int) -> str:
         return body.compute(f"icmp ne {body.typed(value)}, {constant_text(IntegerAttr(other), value.type)}")
@@ -119,7 +120,8 @@ def _plain(body: Body, op: Operation) -> str:
 
 @translates("extractelement insertelement")
 def _lane(body: Body, op: Operation) -> str:
-    text, vector = _plain(body, op), op.operands[0].type
+    text = _plain(body, op)
+    vector = op.operands[0].type
     assert isinstance(vector, VectorType)
     return text if _is_below(op.operands[-1], vector.count or 0) else frozen(body, op, text)
 
@@ -220,8 +222,10 @@ def _conditional_branch(body: Body, op: Operation) -> None:
 
 @translates("switch")
 def _switch(body: Body, op: Operation) -> None:
-    flag, values = op.operands[0], op.optional_attribute("case_values", DenseElementsAttr)
-    operands, cuts = op.operand_group("caseOperands"), [0, *accumulate(_numbers(op, "case_operand_segments"))]
+    flag = op.operands[0]
+    values = op.optional_attribute("case_values", DenseElementsAttr)
+    operands = op.operand_group("caseOperands")
+    cuts = [0, *accumulate(_numbers(op, "case_operand_segments"))]
     passed = [op.operand_group("defaultOperands"), *(operands[start:end] for start, end in pairwise(cuts))]
 
     def spell(labels: list[str]) -> str:

@@ -39,7 +39,8 @@ _IMMEDIATES = {
 }
 _RENAMED = {"vastart": "va_start", "vaend": "va_end", "vacopy": "va_copy"}
 #: Masks of llvm.is.fpclass.
-_MINUS_ZERO, _PLUS_ZERO = 0x20, 0x40
+_MINUS_ZERO = 0x20
+_PLUS_ZERO = 0x40
 
 
 def _mnemonic(op: Operation) -> str:
@@ -61,8 +62,9 @@ def _intrinsic(body: Body, op: Operation) -> str:
 
 @translates("intr.maximum intr.minimum intr.vector.reduce.fmaximum intr.vector.reduce.fminimum")
 def _extreme(body: Body, op: Operation) -> str:
-    """LLVM's code generator aborts on these for f80 and f128, so there they are spelt out."""
-    first, type_ = op.operands[0], result_type(op)
+    """Translates a minimum or maximum. LLVM's code generator aborts on f80 and f128, so those are expanded."""
+    first = op.operands[0]
+    type_ = result_type(op)
     if (bit_width(element_or_self(op.result.type)) or 0) <= F64.width:
         return _intrinsic(body, op)
     if len(op.operands) == 2:
@@ -74,7 +76,8 @@ def _extreme(body: Body, op: Operation) -> str:
 
 
 def _extreme_of_two(body: Body, op: Operation, left: str, right: str) -> str:
-    type_, truth = result_type(op), type_text(shaped_like(op.result.type, I1))
+    type_ = result_type(op)
+    truth = type_text(shaped_like(op.result.type, I1))
     both = f"{type_} {left}, {right}"
     predicate, losing_zero = ("ogt", _MINUS_ZERO) if op.name.endswith("maximum") else ("olt", _PLUS_ZERO)
     wins = body.compute(f"fcmp {predicate} {both}")
@@ -90,8 +93,10 @@ def _extreme_of_two(body: Body, op: Operation, left: str, right: str) -> str:
 
 @translates("intr.masked.load intr.masked.gather intr.masked.store intr.masked.scatter")
 def _masked_access(body: Body, op: Operation) -> str:
-    arguments, at = list(map(body.typed, op.operands)), 0 if op.results else 1
-    address, alignment = op.operands[at], op.attribute("alignment", IntegerAttr).value or 1
+    arguments = list(map(body.typed, op.operands))
+    at = 0 if op.results else 1
+    address = op.operands[at]
+    alignment = op.attribute("alignment", IntegerAttr).value or 1
     arguments[at] = f"{type_text(address.type)} align {alignment} {body.name(address)}"
     if len(arguments) == 2:
         arguments.append(f"{result_type(op)} {body.unit.undefined()}")
@@ -105,7 +110,7 @@ def _assume(body: Body, op: Operation) -> str:
 
 @translates("intr.dbg.declare intr.dbg.value intr.dbg.label intr.var.annotation intr.experimental.noalias.scope.decl")
 def _no_effect(body: Body, op: Operation) -> None:
-    """They tell a debugger or the optimiser something, and do nothing."""
+    """Drops the ops that only inform a debugger or the optimiser."""
 
 
 @translates("call_intrinsic")

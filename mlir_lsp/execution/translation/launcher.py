@@ -1,4 +1,4 @@
-"""A function with a fixed signature that calls the entry: it takes and gives scalars in rows of slots."""
+"""Writes the wrapper that calls the entry. Its arguments and results are scalars in two arrays of slots."""
 
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.execution.signatures import SLOT
@@ -32,18 +32,21 @@ class Launcher:
         return name
 
     def _gather(self, type_: Type) -> str:
-        parts, text = parts_of(type_), type_text(type_)
+        parts = parts_of(type_)
+        text = type_text(type_)
         if parts is None:
             address = self._value(f"getelementptr i8, ptr %arguments, i64 {self.argument_slots * SLOT}")
             self.argument_slots += 1
             return self._value(f"load {text}, ptr {address}, align 1")
-        whole, (opcode, index) = "poison", _access(type_, "insert")
+        whole = "poison"
+        (opcode, index) = _access(type_, "insert")
         for place, part in enumerate(parts):
             whole = self._value(f"{opcode} {text} {whole}, {type_text(part)} {self._gather(part)}, {index}{place}")
         return whole
 
     def _scatter(self, value: str, type_: Type) -> None:
-        parts, text = parts_of(type_), type_text(type_)
+        parts = parts_of(type_)
+        text = type_text(type_)
         if parts is None:
             address = self._value(f"getelementptr i8, ptr %results, i64 {self.result_slots * SLOT}")
             self.result_slots += 1

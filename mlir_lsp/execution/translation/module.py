@@ -17,7 +17,8 @@ from mlir_lsp.ir.types import DialectType
 
 #: An empty function at the start of a run's code. The addresses in its line table count from there.
 CODE_START = "mlir_lsp.code_start"
-SET_UP, TEAR_DOWN = "mlir_lsp.set_up", "mlir_lsp.tear_down"
+SET_UP = "mlir_lsp.set_up"
+TEAR_DOWN = "mlir_lsp.tear_down"
 
 _FAULT_DECLARATIONS = f"""
 declare void @{NOTE_VALUE}(i64) cold nounwind willreturn memory(inaccessiblemem: readwrite)
@@ -37,8 +38,9 @@ def function_type(function: Operation) -> DialectType:
 
 
 def translate(module: Module, entry: str | None, debug_lines: DebugLines | None = None) -> Translation:
-    """With an entry, the code is to be run, and all else is internal, so LLVM may inline it and drop it."""
-    unit, ops = Translation(is_run=entry is not None), module.op.body.ops
+    """Translates a module. With an entry the code is to be run, and other symbols are internal for LLVM to inline."""
+    unit = Translation(is_run=entry is not None)
+    ops = module.op.body.ops
     inline_resources(module, unit)
     for op in ops:
         if op.name in ("llvm.func", "llvm.mlir.global") and (name := op.symbol_name) is not None:
@@ -46,7 +48,10 @@ def translate(module: Module, entry: str | None, debug_lines: DebugLines | None 
     if unit.is_run:
         _find_constant_writes(unit)
     # Functions without debug lines go last, as the first of them ends the line table's first sequence.
-    located, pieces, set_up, tear_down = list[str](), list[str](), list[str](), list[str]()
+    located = list[str]()
+    pieces = list[str]()
+    set_up = list[str]()
+    tear_down = list[str]()
     if debug_lines and unit.is_run:
         located.append(f"define void @{CODE_START}() {debug_lines.start_function(None)} {{")
         located.append(f"ret void{debug_lines.location(None)}\n}}")
@@ -63,16 +68,17 @@ def translate(module: Module, entry: str | None, debug_lines: DebugLines | None 
             elif op.name not in (*_STRUCTORS, "llvm.comdat", "llvm.module_flags"):
                 raise Untranslatable("it has no translation to LLVM IR")
     for op in ops:
-        if op.name in _STRUCTORS:
-            calls = _structor_calls(op)
-            set_up += calls if op.name.endswith("ctors") else []
-            tear_down += calls[::-1] if op.name.endswith("dtors") else []
+        if op.name == "llvm.mlir.global_ctors":
+            set_up += _structor_calls(op)
+        elif op.name == "llvm.mlir.global_dtors":
+            tear_down += reversed(_structor_calls(op))
     for name, lines, kind in ((SET_UP, set_up, "ctors"), (TEAR_DOWN, tear_down, "dtors")):
         if lines:
             unit.hooks.add(name)
             pieces.append("\n".join([f"define void @{name}() {{", *lines, "ret void", "}"]))
         if lines and not unit.is_run:
-            row, hook = "{i32, ptr, ptr}", f"{{i32 0, ptr @{name}, ptr null}}"
+            row = "{i32, ptr, ptr}"
+            hook = f"{{i32 0, ptr @{name}, ptr null}}"
             pieces.append(f"@llvm.global_{kind} = appending global [1 x {row}] [{row} {hook}]")
     pieces += [_FAULT_DECLARATIONS] if unit.fault_sites else []
     pieces += [debug_lines.metadata()] if debug_lines else []
@@ -88,8 +94,11 @@ def _find_constant_writes(unit: Translation) -> None:
 
 
 def _function(unit: Translation, op: Operation, linkage: str, debug_lines: DebugLines | None) -> str:
-    type_, region, name = function_type(op), op.regions[0], op.symbol_name or ""
-    head, dots = f"{type_text(llvm.result(type_))} {symbol_text(name)}", ["..."] * llvm.is_variadic(type_)
+    type_ = function_type(op)
+    region = op.regions[0]
+    name = op.symbol_name or ""
+    head = f"{type_text(llvm.result(type_))} {symbol_text(name)}"
+    dots = ["..."] * llvm.is_variadic(type_)
     inputs = [f"{type_text(taken)} {_parameter_flags(op, index)}" for index, taken in enumerate(llvm.inputs(type_))]
     if not region.blocks:
         declared = f"{head}({', '.join(inputs + dots)})"

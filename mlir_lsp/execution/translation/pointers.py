@@ -23,12 +23,12 @@ _WRITTEN = {
 
 @dataclass
 class Reach:
-    """It errs on the side of too much. An aggregate holds a pointer if any member may."""
+    """Where a pointer may go. It is conservative: an aggregate holds the pointer if any member may."""
 
     values: set[Value] = field(default_factory=set)
     #: Each op that may write through the pointer, with the address that it is given.
     writes: list[tuple[Operation, Value]] = field(default_factory=list)
-    #: It goes where it cannot be followed: into the heap, an integer or an indirect call.
+    #: Whether it goes where it cannot be followed: into the heap, an integer or an indirect call.
     escapes: bool = False
 
 
@@ -40,7 +40,7 @@ def _holds_pointer(type_: Type) -> bool:
 
 
 def is_helper(function: Operation | None) -> bool:
-    """Whether lowering added the function. Such a one serves many ops."""
+    """Whether a lowering added the function, for many ops to call."""
     return function is not None and (function.symbol_name or "").startswith(HELPER_PREFIX)
 
 
@@ -57,7 +57,7 @@ def _symbol_used(op: Operation) -> str | None:
 
 
 class PointerFlow:
-    """Follows pointers through a module of the llvm dialect. A function that is only declared keeps none."""
+    """Follows pointers through a module of the llvm dialect. A declared function is assumed not to capture them."""
 
     def __init__(self, symbols: Mapping[str, Operation]) -> None:
         self._symbols = symbols
@@ -77,7 +77,7 @@ class PointerFlow:
 
     @cached_property
     def _untraced(self) -> list[Value]:
-        """Where a pointer that escaped may turn up again."""
+        """The values in which an escaped pointer may turn up again."""
         found: list[Value] = []
         for op in self._ops:
             maker = op.operands[0].defining_op if op.name == "llvm.inttoptr" else None
@@ -94,7 +94,8 @@ class PointerFlow:
         return self.reach([*addresses, *self._untraced]).writes if reach.escapes else reach.writes
 
     def reach(self, pointers: Iterable[Value]) -> Reach:
-        reach, pending = Reach(), list(pointers)
+        reach = Reach()
+        pending = list(pointers)
         while pending:
             value = pending.pop()
             if value not in reach.values and _holds_pointer(value.type):
@@ -104,7 +105,7 @@ class PointerFlow:
         return reach
 
     def _parameters(self, user: Operation) -> list[Value]:
-        """Those of the function that an op names, if it is defined."""
+        """Returns the arguments of the function that an op names, if that function is defined."""
         function = self._symbols.get(_symbol_used(user) or "")
         return function.body.arguments if function and function.regions[0].blocks else []
 

@@ -24,7 +24,8 @@ def inline_resources(module: Module, unit: Translation) -> None:
 
 
 def _contents(resource: DenseResourceAttr, blobs: dict[str, str]) -> DenseElementsAttr:
-    key, type_ = resource.key, resource.type
+    key = resource.key
+    type_ = resource.type
     if key not in blobs:
         raise Untranslatable(f"the file holds no data for the resource '{key}'")
     try:

@@ -24,7 +24,7 @@ _FILLERS = {"llvm.zero": "zeroinitializer", "llvm.undef": "undef", "llvm.poison"
 
 
 class Untranslatable(Exception):
-    """Completes "it cannot be run: ..."."""
+    """The reason why an op has no LLVM IR. It completes "it cannot be run: ..."."""
 
 
 def quoted(data: bytes) -> str:
@@ -87,7 +87,8 @@ def constant_text(value: Attribute, type_: Type) -> str:
     if isinstance(value, DenseElementsAttr):
         return filled(iter(scalars_of(dense.stored_elements(value))), type_)
     if isinstance(value, SparseElementsAttr):
-        entries, zero = dense.sparse_entries(value), (0, 0) if isinstance(value.type.element, ComplexType) else 0
+        entries = dense.sparse_entries(value)
+        zero = (0, 0) if isinstance(value.type.element, ComplexType) else 0
         return filled(iter(scalars_of(entries.get(at, zero) for at in range(value.type.count or 0))), type_)
     if isinstance(value, ArrayAttr) and (parts := parts_of(type_)) is not None and len(parts) == len(value.items):
         return _aggregate(type_, parts, list(map(constant_text, value.items, parts)))
@@ -102,19 +103,20 @@ def packed_bytes(value: Attribute, type_: Type) -> bytes | None:
         type_ = llvm.element(type_)
     if not isinstance(value, DenseElementsAttr) or bit_width(type_) not in (8, 16, 32, 64):
         return None
-    data, size = dense.to_bytes(value), dense.byte_size(type_)
+    data = dense.to_bytes(value)
+    size = dense.byte_size(type_)
     if bit_width(value.type.element) != bit_width(type_) or data == bytes(size):
         return None
     return data * (value.type.count or 0) if len(data) == size else data
 
 
 def size_text(element: Type, count: int = 1) -> str:
-    """In bytes, as an i64."""
+    """Returns an i64 constant expression for the size of `count` elements, in bytes."""
     return f"ptrtoint (ptr getelementptr ({type_text(element)}, ptr null, i64 {count}) to i64)"
 
 
 def scalars_of(stored: Iterable[Any]) -> list[Any]:
-    """Integers and the bits of floats, with complex numbers as two."""
+    """Flattens stored elements, which are integers or the bits of floats. A complex number gives two."""
     return [part for item in stored for part in (item if isinstance(item, tuple) else (item,))]
 
 

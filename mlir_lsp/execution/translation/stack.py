@@ -1,4 +1,4 @@
-"""Allocas. One in a loop takes the same memory each time, unless what it gave earlier may still be used."""
+"""Translates allocas. One in a loop reuses its memory, unless an earlier iteration's may still be in use."""
 
 from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.execution.translation.body import Body
@@ -15,8 +15,10 @@ _MOST_ZEROED = 1024
 
 @translates("alloca")
 def _alloca(body: Body, op: Operation) -> None:
-    element, count = op.attribute("elem_type", TypeAttr).value, known(op.operands[0])
-    name, text = body.name(op.result), f"alloca {type_text(element)}, {body.typed(*op.operands)}{alignment_text(op)}"
+    element = op.attribute("elem_type", TypeAttr).value
+    count = known(op.operands[0])
+    name = body.name(op.result)
+    text = f"alloca {type_text(element)}, {body.typed(*op.operands)}{alignment_text(op)}"
     is_reused = _is_reused(body, op)
     if isinstance(count, int) and (is_reused or op.parent is body.region.blocks[0]):
         body.prologue.append(f"{name} = {text}")
@@ -36,9 +38,11 @@ def _alloca(body: Body, op: Operation) -> None:
 
 
 def _grow_when_needed(body: Body, op: Operation, element: Type) -> None:
-    """For a dynamic size: takes new memory, at least twice as much, only when the last is too small."""
-    count, integer = body.name(op.operands[0]), type_text(op.operands[0].type)
-    capacity_slot, pointer_slot = _capacity_slot(body, op), body.fresh("%slot")
+    """Writes an alloca of a dynamic size that takes new memory, at least twice as much, only when it must."""
+    count = body.name(op.operands[0])
+    integer = type_text(op.operands[0].type)
+    capacity_slot = _capacity_slot(body, op)
+    pointer_slot = body.fresh("%slot")
     body.prologue += [f"{pointer_slot} = alloca ptr", f"store ptr null, ptr {pointer_slot}"]
     capacity = body.compute(f"load {integer}, ptr {capacity_slot}")
     grows = body.compute(f"icmp ugt {integer} {count}, {capacity}")
@@ -61,12 +65,13 @@ def _capacity_slot(body: Body, alloca: Operation) -> str:
 
 
 def _forgetting(slot: str, alloca: Operation) -> str:
+    """Returns the store that resets an alloca's capacity to zero."""
     return f"store {type_text(alloca.operands[0].type)} 0, ptr {slot}"
 
 
 @translates("intr.stackrestore")
 def _restore(body: Body, op: Operation) -> None:
-    """It may free the memory that an alloca of a dynamic size means to use again."""
+    """Restores the stack, and resets each dynamic alloca's capacity, as its memory may have been freed."""
     body.write(f"call void @llvm.stackrestore({body.typed(*op.operands)})")
     for alloca in body.dynamic_allocas:
         body.write(_forgetting(_capacity_slot(body, alloca), alloca))
@@ -83,7 +88,9 @@ def _is_reused(body: Body, alloca: Operation) -> bool:
 
 def _is_live_at(body: Body, value: Value, op: Operation) -> bool:
     """Whether what the value holds when `op` starts may be used later."""
-    home, block, maker = value.block, op.parent, value.defining_op
+    home = value.block
+    block = op.parent
+    maker = value.defining_op
     assert home is not None and block is not None
     if home.parent is not body.region:
         return False
@@ -94,7 +101,7 @@ def _is_live_at(body: Body, value: Value, op: Operation) -> bool:
 
 
 def _blocks_before(body: Body, blocks: list[Block], barrier: Block | None) -> set[Block]:
-    """Those from which control gets to one of `blocks` without passing through `barrier`."""
+    """Returns the blocks from which control reaches one of `blocks` without passing through `barrier`."""
     found: set[Block] = set()
     pending = list(blocks)
     while pending:
