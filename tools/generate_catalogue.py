@@ -13,7 +13,8 @@ from typing import Any
 from mlir_lsp.dialects.catalogue import FOLDER
 from mlir_lsp.tablegen.ods.convert import convert
 from mlir_lsp.tablegen.ods.terms import is_complete
-from mlir_lsp.tablegen.reader import Reader, TableGenError
+from mlir_lsp.tablegen.reader import Reader
+from mlir_lsp.tablegen.records import TableGenError
 
 Data = dict[str, Any]
 

@@ -147,12 +147,10 @@ class AffineMap(Attribute):
     def is_permutation(self) -> bool:
         return len(self.results) == self.dims and self.is_projected_permutation()
 
-    def is_projected_permutation(self, allow_zeros: bool = False) -> bool:
-        """Whether the results are distinct dimensions or, with `allow_zeros`, the constant 0."""
-        if self.symbols or len(self.results) > self.dims:
-            return False
-        picked = [result for result in self.results if not (allow_zeros and result is ZERO)]
-        return all(isinstance(result, Dim) for result in picked) and len(set(picked)) == len(picked)
+    def is_projected_permutation(self) -> bool:
+        """Whether the results are distinct dimensions."""
+        dims = {result for result in self.results if isinstance(result, Dim)}
+        return not self.symbols and len(dims) == len(self.results) <= self.dims
 
     def substitute(
         self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr], dim_count: int, symbol_count: int

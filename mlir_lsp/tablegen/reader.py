@@ -7,10 +7,8 @@ from pathlib import Path
 from mlir_lsp.source.reading import read_text
 from mlir_lsp.tablegen.instances import Leniency, World
 from mlir_lsp.tablegen.preprocessor import Preprocessor, SourceFile
-from mlir_lsp.tablegen.records import Place, Records, TableGenError
+from mlir_lsp.tablegen.records import Place, Records
 from mlir_lsp.tablegen.statements import Interpreter
-
-__all__ = ["IncludeResolver", "Reader", "TableGenError", "read_records"]
 
 #: Given the name in an `include` and the file that holds it, the file meant; None leaves it to the usual search.
 IncludeResolver = Callable[[str, Path], Path | None]
@@ -59,8 +57,3 @@ class Reader:
         if path not in self._files or self._files[path][0] != version:
             self._files[path] = version, SourceFile(str(path), read_text(path))
         return self._files[path][1]
-
-
-def read_records(path: Path, include_dirs: Sequence[Path]) -> Records:
-    """Raises TableGenError at the first error."""
-    return Reader(include_dirs).read(path)

@@ -100,7 +100,7 @@ def test_affine_maps():
     rotation = affine_map("(a, b, c) -> (b, c, a)")
     assert rotation.is_permutation
     padded = affine_map("(a, b) -> (0, b)")
-    assert [padded.is_projected_permutation(), padded.is_projected_permutation(allow_zeros=True)] == [False, True]
+    assert not padded.is_projected_permutation()
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from mlir_lsp.pipeline.manager import refuse_unread
 from mlir_lsp.project import from_ods, includes
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.tablegen import prelude
-from mlir_lsp.tablegen.reader import read_records
+from mlir_lsp.tablegen.reader import Reader
 
 GROW = in_function("%0 = farm.grow %x for 3 : f32")
 
@@ -32,7 +32,7 @@ def installed(monkeypatch):
 
 
 def test_the_prelude_has_no_fault():
-    for record in read_records(prelude.MAIN, []).defs.values():
+    for record in Reader().read(prelude.MAIN).defs.values():
         assert all(record[name] is not ... for name in record.field_names())
 
 

@@ -15,7 +15,7 @@ from mlir_lsp.cli.main import main
 from mlir_lsp.project.config import FILE_NAME, read_config
 from mlir_lsp.source import reading
 from mlir_lsp.source.reading import MAX_SIZE, MLIR_SUFFIXES, read_mlir, read_stream, read_text
-from mlir_lsp.tablegen.reader import read_records
+from mlir_lsp.tablegen.reader import Reader
 
 needs_pipes = pytest.mark.skipif(sys.platform == "win32", reason="named pipes")
 
@@ -30,7 +30,7 @@ def test_every_kind_of_file_is_read_alike(tmp_path, encoding):
     assert (found.line, found.code) == (3, "undefined-value")
     config = read_config(saved(FILE_NAME, '# é\ninclude_dirs = ["inc"]\n'))
     assert (config.mistakes, config.include_dirs) == ([], (tmp_path / "inc",))
-    assert list(read_records(saved("a.td", "// é\ndef A;\n"), []).defs) == ["A"]
+    assert list(Reader().read(saved("a.td", "// é\ndef A;\n")).defs) == ["A"]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from mlir_lsp.ir import attributes as a
 from mlir_lsp.ir import types as t
 from mlir_lsp.schema.loading import load_dialect
 from mlir_lsp.tablegen.ods.convert import convert
-from mlir_lsp.tablegen.reader import read_records
+from mlir_lsp.tablegen.reader import Reader
 
 INCLUDE = Path("/usr/lib/llvm-22/include")
 pytestmark = pytest.mark.skipif(not (INCLUDE / "mlir/IR/OpBase.td").is_file(), reason="needs MLIR's .td files")
@@ -51,7 +51,7 @@ def Toy_ShelfOp : Op<Toy, "shelf", [ParentOneOf<["ShelfOp", "elsewhere::RoomOp"]
 def records(tmp_path_factory):
     path = tmp_path_factory.mktemp("ods") / "Toy.td"
     path.write_text(TOY)
-    return read_records(path, [INCLUDE])
+    return Reader([INCLUDE]).read(path)
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +114,6 @@ def test_an_unnamed_enum_and_a_unit_attribute_with_a_default(tmp_path):
         def HueAttr : EnumAttr<Toy, ToyEnum<"Hue">, "hue">;
         def Toy_PaintOp : Op<Toy, "paint"> {{ let arguments = (ins DefaultValuedAttr<UnitAttr, "false">:$twice); }}
     """)
-    dialect = load_dialect(convert([read_records(path, [INCLUDE])]).dialects["toy"])
+    dialect = load_dialect(convert([Reader([INCLUDE]).read(path)]).dialects["toy"])
     assert dialect.attributes["toy.hue"].parameters[0].enum.cases == {"red": 3}
     assert dialect.ops["toy.paint"].attributes["twice"].optional

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from mlir_lsp.tablegen import preprocessor
-from mlir_lsp.tablegen.reader import Reader, TableGenError, read_records
-from mlir_lsp.tablegen.records import Dag, Place, Record
+from mlir_lsp.tablegen.reader import Reader
+from mlir_lsp.tablegen.records import Dag, Place, Record, TableGenError
 
 SAMPLES = Path(__file__).parent / "reader_samples"
 
@@ -48,7 +48,7 @@ def evaluate(records):
     ],
 )
 def test_value(sample, name, field, expected):
-    assert read_records(SAMPLES / f"{sample}.td", []).defs[name][field] == expected
+    assert Reader().read(SAMPLES / f"{sample}.td").defs[name][field] == expected
 
 
 def test_record_interface(read, tmp_path):
@@ -137,7 +137,7 @@ def test_tolerant_read_keeps_the_rest(read):
 
 def test_missing_main_file(tmp_path):
     with pytest.raises(TableGenError, match="cannot read"):
-        read_records(tmp_path / "absent.td", [])
+        Reader().read(tmp_path / "absent.td")
 
 
 def test_guarded_includes_and_the_resolver(read, tmp_path):

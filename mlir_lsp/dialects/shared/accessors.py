@@ -54,8 +54,8 @@ def word(op: Operation, name: str) -> str | None:
     return next((spelling for spelling, case in enum.cases.items() if case == value), None) if enum else None
 
 
-def held_type(op: Operation, name: str = "type") -> Type:
-    return op.attribute(name, TypeAttr).value
+def held_type(op: Operation) -> Type:
+    return op.attribute("type", TypeAttr).value
 
 
 def items(op: Operation, name: str) -> tuple[Any, ...]:

@@ -168,7 +168,7 @@ def _opaque(p: LiteralParser, sigil: str, dialect: str, body: str, type_: Type |
     return OpaqueAttr(dialect, body, None if isinstance(type_, NoneType) else type_)
 
 
-def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -> Any:
+def read_stripped(p: LiteralParser, sigil: str, name: str) -> Any:
     """Reads the type or attribute `name` where a format lets the text leave out its `dialect.mnemonic`."""
     start = p.pos
     before = p.end
@@ -178,20 +178,20 @@ def read_stripped(p: LiteralParser, sigil: str, name: str, type_: Type | None) -
         # Its C++ class may inherit a `parse` method that takes the bare mnemonic.
         raise Unreadable
     if p.at(sigil) or has_no_syntax:
-        value = p.type() if sigil == "!" else p.attribute(type_)
+        value = p.type() if sigil == "!" else p.attribute()
         is_unlisted = definition is None and isinstance(value, Opaque | Parametric)
         if not isinstance(value, Unknown) and not is_unlisted and dialect_name(value) != name:
             _wrong_kind(p, sigil, name, value, start)
         return value
     with suppress(Unreadable):
-        if found := p.nested(_after_mnemonic, sigil, Head(name, start, type_)):
+        if found := p.nested(_after_mnemonic, sigil, Head(name, start, None)):
             return found
     p.pos = start
     p.end = before
     if not p.at("<"):
         raise Unreadable
     dialect, _, mnemonic = name.partition(".")
-    return _opaque(p, sigil, dialect, mnemonic + p.skip_balanced(), type_)
+    return _opaque(p, sigil, dialect, mnemonic + p.skip_balanced(), None)
 
 
 def _wrong_kind(p: LiteralParser, sigil: str, name: str, value: object, start: int) -> NoReturn:

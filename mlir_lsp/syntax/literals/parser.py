@@ -148,13 +148,13 @@ class LiteralParser(Cursor):
     def optional_enum(self, definition: EnumDef) -> int | None:
         return enums.read(self, definition) if enums.starts(self, definition) else None
 
-    def stripped_attribute(self, name: str, type: Type | None = None) -> Attribute:
+    def stripped_attribute(self, name: str) -> Attribute:
         """Parses the dialect attribute `name`, with or without its `#dialect.mnemonic`. May raise Unreadable."""
-        found: Attribute = dialects.read_stripped(self, "#", name, type)
+        found: Attribute = dialects.read_stripped(self, "#", name)
         return found
 
     def stripped_type(self, name: str) -> Type:
-        found: Type = dialects.read_stripped(self, "!", name, None)
+        found: Type = dialects.read_stripped(self, "!", name)
         return found
 
     def skip_balanced(self) -> str:

@@ -133,8 +133,8 @@ def _static_size(p: LiteralParser) -> int:
     return int(digits)
 
 
-def _invalid(p: LiteralParser, message: str, start: int, end: int | None = None) -> NoReturn:
-    p.fail(message, start, end, "invalid-type")
+def _invalid(p: LiteralParser, message: str, start: int) -> NoReturn:
+    p.fail(message, start, code="invalid-type")
 
 
 def _open(p: LiteralParser, container: str) -> None:
