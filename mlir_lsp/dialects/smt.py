@@ -45,6 +45,11 @@ def _quantifier(op: Operation) -> Findings:
                 yield f"'patterns' region #{index} may hold only smt ops that bind no variable, not '{inner.name}'"
 
 
+@hooks.verifier("!smt.bv")
+def _has_bits(type_: DialectType) -> str | None:
+    return "bit-vector must have at least a width of one" if type_.get("width") < 1 else None
+
+
 @hooks.verifier("!smt.array", "!smt.func", "!smt.sort")
 def _holds_smt_types(type_: DialectType) -> str | None:
     kinds = ["smt.bool", "smt.bv", "smt.int", "smt.array", "smt.sort", *["smt.func"] * (type_.name == "smt.array")]

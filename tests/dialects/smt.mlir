@@ -71,3 +71,5 @@ func.func @f(%b: !smt.bool) {
   }
   return
 }
+// -----
+func.func private @f(!smt.bv<0>) // error[invalid-type]: width of one

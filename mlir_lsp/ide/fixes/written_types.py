@@ -53,6 +53,8 @@ def _computed_result(site: Site) -> Iterator[Fix]:
             if (cast := value.defining_op) and cast is not op:
                 edits.append(TextEdit(_written(site, cast, value.type)[-1], str(type_)))
         is_safe = all(only_states_layout(value.type, type_) for value, type_ in changed)
+        # The type was computed from the operands' types as they are written here, which may be the mistake.
+        is_safe &= all(operand.target is operand for operand in op.operands)
         is_safe &= all(goes_by_the_type(site, user) for value in retyped for user in value.users)
         yield Fix(f"Change the result type to {quoted(wanted)}", edits, is_safe)
 

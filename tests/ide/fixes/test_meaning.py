@@ -214,3 +214,9 @@ def test_a_misspelt_type_is_not_spread():
 def test_mlir_accepts_every_fix():
     texts = [*map(function, BEST), *GUESSES.values()]
     assert_valid(*(fixed for text in texts for fixed in offered(text).values()))
+
+
+def test_no_layout_is_computed_from_an_operand_type_that_is_wrong():
+    text = function(VIEW.replace("memref<64xf32>", "memref<64xf32, strided<[?]>>"))
+    assert fixed_safely(text) == text
+    assert "offset: ?" in fixed_safely(function(VIEW))
