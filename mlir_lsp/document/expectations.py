@@ -19,6 +19,7 @@ from mlir_lsp.document.splitting import lit_commands
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
+from mlir_lsp.verify.dialect_attributes import prefixed_attributes
 from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.verifier import is_fully_checked
 
@@ -256,7 +257,11 @@ def _is_surely_right(document: Document, line: int) -> bool:
     if (found := _node_on(document, line)) is None:
         return False
     node = found[1]
-    inside = list(islice(node.walk(), _MOST_OPS)) if isinstance(node, Operation) else []
+    outermost = [node] if isinstance(node, Operation) else node.ops
+    inside = list(islice((op for outer in outermost for op in outer.walk()), _MOST_OPS))
+    # Any dialect may have rules for the attributes that bear its prefix.
+    if any(any(prefixed_attributes(op)) for op in inside):
+        return False
     around = [node.parent_op, *node.parent_op.ancestors()] if node.parent_op else []
     is_read_in_full = not any(op.source.flaws for op in inside) and len(inside) < _MOST_OPS
     return is_read_in_full and all(map(is_fully_checked, [*inside, *around]))

@@ -29,7 +29,7 @@ def attribute_rule(dialect: str, place: Place = "op") -> Callable[[AttributeRule
     return register
 
 
-def _prefixed(op: Operation) -> Iterator[tuple[Place, str, Attribute]]:
+def prefixed_attributes(op: Operation) -> Iterator[tuple[Place, str, Attribute]]:
     for name, value in op.attributes.items():
         if "." in name and name not in op.definition.attributes:
             yield "op", name, value
@@ -41,7 +41,7 @@ def _prefixed(op: Operation) -> Iterator[tuple[Place, str, Attribute]]:
 
 def check_dialect_attributes(op: Operation) -> list[Problem]:
     found = []
-    for place, name, value in _prefixed(op) if _RULES else ():
+    for place, name, value in prefixed_attributes(op) if _RULES else ():
         check = _RULES.get((name.partition(".")[0], place))
         if check and (message := check(op, name, value)):
             notes = ((At(), f"on this '{op.name}'"),)

@@ -100,3 +100,14 @@ def test_a_test_has_an_error_only_if_mlir_reaches_it(body):
 
 def test_a_dialect_may_define_a_location():
     assert shown(analysed('%a = arith.constant true loc(#acme.line<"a.py" * 12>)')) == [("unknown-dialect", "WARNING")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "// expected-error @+1 {{x}}\nfunc.func private @f(i8 {acme.flag})",
+        "func.func @f() {\nacme.op word\n// expected-error @+1 {{x}}\n}",
+    ],
+)
+def test_nothing_is_claimed_of_what_another_dialect_may_reject(text):
+    assert ("unmet-expectation", "WARNING") not in shown(analysed(text))
