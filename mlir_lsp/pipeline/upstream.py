@@ -1,7 +1,10 @@
 """The `mlir-opt` command that does what our passes did, and the list of what it cannot do."""
 
+import os
+import shutil
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from mlir_lsp.dialects import bundled_registry
@@ -18,7 +21,7 @@ _ON_MODULES = ("convert-math-to-funcs", "convert-math-to-libm")
 _ERASE_SCRIPTS = "test-transform-dialect-erase-schedule"
 _AFTER_MLIR_OPT = {
     "llvm-ir": [["mlir-translate", "--mlir-to-llvmir"]],
-    "asm": [["mlir-translate", "--mlir-to-llvmir"], ["opt", "-O3"], ["llc", "-O3"]],
+    "asm": [["mlir-translate", "--mlir-to-llvmir"], ["opt", "-O3"], ["llc", "-O3", "-mcpu=native"]],
 }
 
 
@@ -88,8 +91,16 @@ class CommandWriter:
             for nesting, group in groupby(self._elements, key=lambda element: element.nesting)
         )
         run = [self._tool, *self._flags, f"--pass-pipeline=builtin.module({','.join(groups)})"]
-        text, omitted = piped(self._given, [run, *_AFTER_MLIR_OPT.get(self._level or "", [])])
+        later = ([_same_release(name), *flags] for name, *flags in _AFTER_MLIR_OPT.get(self._level or "", []))
+        text, omitted = piped(self._given, [run, *later])
         return Command(text, list(dict.fromkeys([*omitted, *self._omitted])))
+
+
+def _same_release(name: str) -> str:
+    """Returns the program that lies beside mlir-translate. The PATH may find an older LLVM's, which reads other IR."""
+    translator = shutil.which("mlir-translate")
+    beside = translator and shutil.which(name, path=Path(translator).resolve().parent)
+    return beside if beside and not Path(beside).samefile(shutil.which(name) or os.devnull) else name
 
 
 def _nestings(name: str, nesting: tuple[str, ...], root: Operation) -> list[tuple[str, ...]]:

@@ -15,7 +15,7 @@ from mlir_lsp.pipeline.manager import Step
 from mlir_lsp.pipeline.old_names import REMOVED, RENAMED
 from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.pipeline.shell import Input, piped
-from mlir_lsp.pipeline.upstream import OURS_ALONE, CommandWriter
+from mlir_lsp.pipeline.upstream import CommandWriter
 
 MATMUL = """func.func @main() {
   %a = arith.constant dense<1.5> : tensor<8x8xf32>
@@ -82,6 +82,27 @@ def test_it_goes_on_to_llvm_ir(opt):
     assert "define void @f(" in paste(opt(LOOP, "--lower-to=llvm-ir").err)
 
 
+def test_it_goes_on_to_assembly_although_another_llvm_comes_first(opt, tmp_path, monkeypatch):
+    tools = Path(mlir_tool("mlir-translate")).resolve().parent
+    if not (tools / "llc").exists():
+        pytest.skip("LLVM's own tools are not installed beside MLIR's")
+    (tmp_path / "llc").touch(0o755)
+    monkeypatch.setenv("PATH", os.pathsep.join([str(tmp_path), str(tools)]))
+    said = opt(LOOP, "--lower-to=asm").err
+    monkeypatch.undo()
+    assert f"{tools}/llc" in said
+    assert re.search(r"(?m)^_?f:", paste(said))
+
+
+def test_a_function_with_a_name_of_libm_is_not_called(opt):
+    text = """func.func @ceilf(%x: f32, %y: f32) -> f32 {
+      %a = math.erf %x : f32
+      %b = math.ceil %a : f32
+      return %b : f32
+    }"""
+    assert dialects_in(paste(opt(text, "--lower-to=llvm").err)) == {"llvm"}
+
+
 @pytest.mark.parametrize(
     ("text", "flag"),
     [
@@ -139,6 +160,37 @@ def test_an_op_that_mlir_opt_cannot_lower_is_named(opt, arguments, line, result)
     assert name in paste(f"exec 2>&1\n{said}\ntrue")
 
 
+DOT = """vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
+  iterator_types = ["reduction"]} %v, %v, %x"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line", "result", "form"),
+    [
+        ("%x: f32", "arith.truncf %x : f32 to f8E5M2", "f8E5M2", "fewer than 16 bits"),
+        ("%v: vector<4xf16>, %x: f32", f"{DOT} : vector<4xf16>, vector<4xf16> into f32", "f32", "mixed types"),
+        ("%v: vector<4xf32>, %x: f32", f"{DOT} : vector<4xf32>, vector<4xf32> into f32", "f32", None),
+        (
+            "%t: tensor<8xi8>, %i: index, %v: !v, %m: vector<4xi1>",
+            "vector.gather %t[%i] [%v], %m, %v : tensor<8xi8>, !v, vector<4xi1>, !v into !v",
+            "!v",
+            "last stride",
+        ),
+        (
+            "%t: tensor<?xf32>, %n: index",
+            "tensor.expand_shape %t [[0, 1]] output_shape [%n, %n] : tensor<?xf32> into tensor<?x?xf32>",
+            "tensor<?x?xf32>",
+            "several dynamic",
+        ),
+    ],
+)
+def test_a_form_that_mlir_opt_cannot_lower_is_named(opt, arguments, line, result, form):
+    text = f"!v = vector<4xi8>\nfunc.func @f({arguments}) -> {result} {{\n%r = {line}\nreturn %r : {result}\n}}"
+    said = opt(text, "--lower-to=llvm").err
+    assert form in said if form else "leaves out" not in said
+    assert (dialects_in(paste(f"exec 2>/dev/null\n{said}\ntrue")) == {"llvm"}) == (form is None)
+
+
 def test_mlir_opt_takes_every_pass_and_option_that_we_hand_it():
     root = module_of("func.func @f() { return }").op
     writer = CommandWriter(Input("func.func @f() { return }", None))
@@ -150,8 +202,9 @@ def test_mlir_opt_takes_every_pass_and_option_that_we_hand_it():
     text, omitted = writer.command()
     assert "llvm.func @f" in paste(text)
     listed = paste("mlir-opt --list-passes").split()
-    assert {name for name in PASSES if f"--{name}" not in listed} == OURS_ALONE
-    assert sorted(omitted) == sorted(f"the pass '{name}'" for name in OURS_ALONE)
+    ours_alone = {name for name, pass_ in PASSES.items() if pass_.upstream is None}
+    assert {name for name in PASSES if f"--{name}" not in listed} == ours_alone
+    assert sorted(omitted) == sorted(f"the pass '{name}'" for name in ours_alone)
 
 
 def test_old_passes_are_gone_and_their_successors_are_not():

@@ -5,12 +5,14 @@ from typing import Literal
 
 from mlir_lsp.dialects.shared.enums import enum_attribute, flags_of
 from mlir_lsp.ir.attributes import IntegerAttr
+from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import FloatType, MemRefType
+from mlir_lsp.ir.types import FloatType, MemRefType, element_or_self
 from mlir_lsp.pipeline.base import Option, Pass, Stage, Upstream
 from mlir_lsp.rewrite.rewriter import Rewriter
 
 _NEED_LOOPS = {"vector.print", "vector.transfer_read", "vector.transfer_write"}
+_NEED_LIBM = {"math.erf", "math.erfc", "math.cbrt", "math.acosh", "math.asinh", "math.atanh"}
 #: In order, the passes for ops that our convert-to-llvm takes and mlir-opt's leaves, by name or dialect.
 _BEFORE_LLVM = {
     "lower-vector-multi-reduction": {"vector.multi_reduction"},
@@ -24,7 +26,9 @@ _BEFORE_LLVM = {
     "convert-complex-to-standard": {"complex"},
     "convert-vector-to-llvm": {"vector"},
     "arith-expand": {"arith.ceildivsi", "arith.ceildivui", "arith.floordivsi"},
-    "convert-math-to-libm": {"math.erf", "math.erfc", "math.cbrt", "math.acosh", "math.asinh", "math.atanh"},
+    # The next pass would also take ops that have an intrinsic, and call any function of the user's with libm's name.
+    "convert-math-to-llvm": _NEED_LIBM,
+    "convert-math-to-libm": _NEED_LIBM,
 }
 
 
@@ -38,6 +42,22 @@ class ConvertComplexToStandard(Pass):
         from mlir_lsp.conversions.complex_to_standard import convert_complex_to_standard
 
         return convert_complex_to_standard(rewriter, root)
+
+
+def _form_that_upstream_leaves(op: Operation) -> str | None:
+    """Describes the op, if mlir-opt lowers only other forms of it."""
+    elements = {element_or_self(type_) for type_ in (*op.operand_types, *op.result_types)}
+    floats = [element for element in elements if isinstance(element, FloatType)]
+    if op.name == "memref.generic_atomic_rmw" and floats:
+        return "on floats"
+    if op.definition.dialect == "arith" and op.name != "arith.constant" and any(each.width < 16 for each in floats):
+        return "on floats of fewer than 16 bits"
+    if op.name == "vector.contract" and (len(elements) > 1 or set(flags_of(op, "kind")) - {"add"}):
+        return "with mixed types, or of another kind than 'add'"
+    if op.name in ("vector.gather", "vector.scatter") and isinstance(base := op.operands[0].type, MemRefType):
+        layout = strides_and_offset(base)
+        return "on a memref whose last stride may not be 1" if layout and layout[0][-1] != 1 else None
+    return None
 
 
 class _LlvmConversion(Pass):
@@ -55,10 +75,10 @@ class _LlvmConversion(Pass):
 
     def upstream_gaps(self, root: Operation) -> Iterator[str]:
         yield from super().upstream_gaps(root)
-        for op in root.walk() if self.dialect in (None, "memref") else ():
-            if op.name == "memref.generic_atomic_rmw" and isinstance(op.result.type, FloatType):
-                yield f"the lowering of '{op.name}' on floats"
-            for type_ in (*op.operand_types, *op.result_types):
+        for op in root.walk():
+            if self.dialect in (None, op.definition.dialect) and (form := _form_that_upstream_leaves(op)):
+                yield f"the lowering of '{op.name}' {form}"
+            for type_ in (*op.operand_types, *op.result_types) if self.dialect in (None, "memref") else ():
                 if isinstance(type_, MemRefType) and not isinstance(type_.space, IntegerAttr | None):
                     yield f"the lowering of memrefs in the memory space {type_.space}"
 
@@ -104,6 +124,7 @@ class ConvertToLlvm(_LlvmConversion):
             "complex.bitcast",
             "math.isinf",
             "math.isnormal",
+            "memref.dma_start",
             "vector.scan",
         ),
     )

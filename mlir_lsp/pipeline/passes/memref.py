@@ -1,5 +1,9 @@
 """The passes that prepare memref ops for the llvm dialect."""
 
+from collections.abc import Iterator
+
+from mlir_lsp.dialects.shared.reshapes import reassociation
+from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.pipeline.base import Pass, Stage, Upstream
 from mlir_lsp.rewrite.rewriter import Rewriter
@@ -18,6 +22,12 @@ class ExpandStridedMetadata(Pass):
         from mlir_lsp.transforms.strided_metadata import expand_strided_metadata
 
         return expand_strided_metadata(rewriter, root)
+
+    def upstream_gaps(self, root: Operation) -> Iterator[str]:
+        for op in root.walk():
+            for group in reassociation(op) if op.name == "memref.expand_shape" else ():
+                if sum(ranked(op.result.type).shape[dimension] is None for dimension in group) > 1:
+                    yield "the lowering of an 'expand_shape' that splits a dimension into several dynamic ones"
 
 
 class InlineAllocaScopes(Pass):
