@@ -1,6 +1,7 @@
 """Lowers a module step by step, and keeps the text after each step. LLVM is loaded only for the levels that need it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from mlir_lsp.execution.protocol import RunError
@@ -11,6 +12,7 @@ from mlir_lsp.pipeline.leftovers import missing_passes
 from mlir_lsp.pipeline.manager import PassManager, Step
 from mlir_lsp.pipeline.upstream import CommandWriter
 from mlir_lsp.rewrite.errors import PassError
+from mlir_lsp.rewrite.rewriter import StillInUse
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Diagnostic
 from mlir_lsp.syntax.origins import print_with_origins
@@ -70,7 +72,9 @@ class Descent:
         scripts = list(filter(planning.is_transform_script, self._module.op.body.ops))
         if self._writer:
             self._writer.start_planning(level, drops_scripts=bool(scripts))
-        self._manager.rewriter("lower-to").erase(*scripts)
+        # A script whose values other ops use stays, and is reported as something that nothing lowers.
+        with suppress(StillInUse):
+            self._manager.rewriter("lower-to").erase(*scripts)
         for _ in planning.lower(self._manager, level if level in planning.LEVELS else "llvm", checks, self._declared):
             pass
         try:

@@ -89,3 +89,12 @@ def test_source_lines_in_assembly_are_comments_to_any_assembler(opt):
 def test_the_command_lets_loops_yield_new_buffers(opt):
     text = "func.func @f(%t: tensor<2xf32>) { return }"
     assert "allow-return-allocs-from-loops=true" in opt(text, "--lower-to=scf", "--print-command")[2]
+
+
+def test_a_transform_op_that_other_ops_use_is_not_dropped(tmp_path, capsys):
+    (path := tmp_path / "used.mlir").write_text(
+        """%p = transform.param.constant 1 : i64 -> !transform.param<i64>
+        "my.use"(%p) : (!transform.param<i64>) -> ()"""
+    )
+    assert main(["opt", str(path), "--allow-unregistered-dialect", "--lower-to=llvm"]) == 1
+    assert "nothing lowers 'transform.param.constant'" in capsys.readouterr().err

@@ -86,3 +86,9 @@ def test_mlir_can_free_the_copy_of_an_unranked_tensor():
     }"""
     text = bufferized(text, "bufferize-function-boundaries")
     assert tool_output("mlir-opt", ["--buffer-deallocation-pipeline"], text).count("memref.dealloc") == 1
+
+
+@pytest.mark.parametrize("dialect", ["ub", "llvm"])
+def test_a_function_need_not_return(dialect):
+    text = f"func.func @f() -> tensor<4xf32> {{ {dialect}.unreachable }}"
+    assert "-> memref<4xf32" in bufferized(text, "bufferize-function-boundaries")

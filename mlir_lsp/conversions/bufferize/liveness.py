@@ -116,4 +116,4 @@ def successors(block: Block) -> list[Block]:
 def exits(op: Operation) -> list[Operation]:
     """Returns the terminators that leave the op's regions."""
     ends = [block.ops[-1] for region in op.regions for block in region.blocks if block.ops]
-    return [end for end in ends if not end.successors and end.name != "ub.unreachable"]
+    return [end for end in ends if not end.successors and end.name not in ("ub.unreachable", "llvm.unreachable")]
