@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from mlir_lsp.dialects.shared.accessors import items, word
+from mlir_lsp.dialects.shared.accessors import items
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.base import Opaque, Unknown
@@ -101,7 +102,7 @@ def _is_aligned(op: Operation) -> Findings:
 
 @rule(*_UNSUPPORTED_ORDERINGS, when=is_fully_readable)
 def _atomic_access(op: Operation) -> Findings:
-    ordering = word(op, "ordering")
+    ordering = case_of(op, "ordering")
     if ordering == "not_atomic":
         yield require("syncscope" not in op.attributes, "expected syncscope to be null for non-atomic access")
         return

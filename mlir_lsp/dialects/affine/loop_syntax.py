@@ -1,10 +1,9 @@
 """The syntax of affine.for, affine.if and affine.parallel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NoReturn
 
-from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.affine.operands import (
     Subscripts,
     applied_text,
@@ -15,6 +14,7 @@ from mlir_lsp.dialects.affine.operands import (
 )
 from mlir_lsp.dialects.shared import structured
 from mlir_lsp.dialects.shared.accessors import integers
+from mlir_lsp.dialects.shared.enums import dialect_enum
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Const, Dim, IntegerSet, Symbol
 from mlir_lsp.ir.attributes import ArrayAttr, DenseElementsAttr, IntegerAttr
@@ -160,10 +160,10 @@ def _print_if(p: Printer, op: Operation) -> None:
     p.attr_dict(op, ("condition",))
 
 
-def reduction_kinds() -> Mapping[str, int]:
-    arith = bundled_registry().dialect("arith")
-    assert arith is not None
-    return arith.enums["AtomicRMWKind"].cases
+def reduction_kinds(op: Operation) -> list[str]:
+    """Returns how an affine.parallel combines each of its results, such as "addf". An invalid kind is empty."""
+    names = {value: name for name, value in dialect_enum("arith", "AtomicRMWKind").cases.items()}
+    return [names.get(value, "") for value in integers(op, "reductions")]
 
 
 def _parse_bounds(p: OpParser, draft: Draft, side: str) -> None:
@@ -191,7 +191,7 @@ def _parse_constant_step(p: OpParser) -> IntegerAttr:
 
 
 def _parse_reduction(p: OpParser) -> IntegerAttr:
-    start, name, kinds = p.pos, p.string(), reduction_kinds()
+    start, name, kinds = p.pos, p.string(), dialect_enum("arith", "AtomicRMWKind").cases
     if name not in kinds:
         p.fail(f'invalid reduction value: "{name}" is none of {", ".join(kinds)}', start, code="attribute-constraint")
     return IntegerAttr(kinds[name])
@@ -234,8 +234,7 @@ def _print_parallel(p: Printer, op: Operation) -> None:
     if set(steps := integers(op, "steps")) - {1}:
         p.write(f" step ({', '.join(map(str, steps))})")
     if op.results:
-        names = {value: name for name, value in reduction_kinds().items()}
-        kinds = ", ".join(p.string(names[kind]) for kind in integers(op, "reductions"))
+        kinds = ", ".join(map(p.string, reduction_kinds(op)))
         p.write(f" reduce ({kinds}) -> ({p.types(op.result_types)})")
     structured.print_body(p, op.regions[0])
     p.attr_dict(op, op.definition.attributes)

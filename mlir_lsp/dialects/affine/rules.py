@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from mlir_lsp.dialects.affine.loop_syntax import reduction_kinds
 from mlir_lsp.dialects.affine.operands import input_count
-from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.edges import check_branches, check_loop_carried, check_yield
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
@@ -126,17 +125,16 @@ _REDUCIBLE: list[tuple[tuple[str, ...], str, Callable[[Type], bool]]] = [
 
 
 def _check_reductions(op: Operation) -> Findings:
-    kinds = integers(op, "reductions")
+    kinds = reduction_kinds(op)
     if len(op.attribute("reductions", ArrayAttr).items) != len(op.results):
         yield f"a reduction must be specified for each output: it has {counted(len(op.results), 'result')}"
-    names = {value: name for name, value in reduction_kinds().items()}
-    if len(kinds) != len(op.results) or not names.keys() >= set(kinds):
+    if len(kinds) != len(op.results) or not all(kinds):
         yield "invalid reduction attribute"
     for kind, result in zip(kinds, op.result_types, strict=True):
-        takes, test = next(((takes, test) for these, takes, test in _REDUCIBLE if names[kind] in these), ("", None))
+        takes, test = next(((takes, test) for these, takes, test in _REDUCIBLE if kind in these), ("", None))
         if test is None or not test(result):
             why = f"takes {takes}, not '{result}'" if test else "is not supported here"
-            yield f'result type cannot match reduction attribute: "{names[kind]}" {why}'
+            yield f'result type cannot match reduction attribute: "{kind}" {why}'
 
 
 @rule("affine.parallel")

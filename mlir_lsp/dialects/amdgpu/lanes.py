@@ -1,6 +1,7 @@
 """Ops that move values between lanes, or pack them."""
 
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
@@ -24,7 +25,7 @@ def _swap(op: Operation) -> Findings:
 
 @rule("amdgpu.dpp", when=is_fully_readable)
 def _data_parallel_permutation(op: Operation) -> Findings:
-    kind, argument = word(op, "kind"), op.attributes.get("permArgument")
+    kind, argument = case_of(op, "kind"), op.attributes.get("permArgument")
     if (bit_width(op.result.type) or 0) > 64:
         yield "integer and floating point types larger than 64 bits are not supported"
     if kind == "quad_perm":

@@ -1,6 +1,7 @@
 """Matrix products."""
 
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable
 from mlir_lsp.ir.attributes import IntegerAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation
@@ -54,7 +55,7 @@ def _mfma_sizes(op: Operation) -> Findings:
 @rule("amdgpu.mfma", when=is_fully_readable)
 def _mfma_options(op: Operation) -> Findings:
     if element_or_self(op.result.type) is F64:
-        if number(op, "cbsz") or word(op, "blgp") not in (None, "none"):
+        if number(op, "cbsz") or case_of(op, "blgp", "none") != "none":
             yield "double-precision ops do not support permuting lanes"
     elif any(number(op, f"negate{name}") for name in "ABC"):
         yield "negation flags only available for double-precision operations"

@@ -2,7 +2,7 @@
 
 import math
 
-from mlir_lsp.dialects.shared.enums import enum_case
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
@@ -12,10 +12,9 @@ from mlir_lsp.verify.rules import Findings, problem, rule
 
 
 def _check_reduction_kind(op: Operation) -> Problem | None:
-    kind, type_ = enum_case(op.attributes["op"], "gpu.all_reduce_op"), op.result.type
-    if kind in (None, "add", "mul") or isinstance(
-        element_or_self(type_), FloatType if kind[-1] == "f" else IntegerType
-    ):
+    kind = case_of(op, "op")
+    type_ = op.result.type
+    if kind in ("", "add", "mul") or isinstance(element_or_self(type_), FloatType if kind[-1] == "f" else IntegerType):
         return None
     return problem(op, f"`{kind}` reduction operation is not compatible with type '{type_}'", At("text", kind))
 
@@ -67,7 +66,7 @@ def _rotate(op: Operation) -> Findings:
 
 @rule("gpu.subgroup_broadcast", code="arity")
 def _broadcast(op: Operation) -> Findings:
-    is_specific = enum_case(op.attributes["broadcast_type"], "gpu.broadcast") == "specific_lane"
+    is_specific = case_of(op, "broadcast_type") == "specific_lane"
     if is_specific != bool(op.operand_group("lane")):
         yield f"lane {'must' if is_specific else 'can only'} be specified for `specific_lane` broadcast"
 

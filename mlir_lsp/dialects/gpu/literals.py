@@ -4,10 +4,9 @@ from collections import Counter
 from typing import Any
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.dialects.shared.enums import enum_case
+from mlir_lsp.dialects.shared.enums import dialect_enum, enum_case
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, IntegerAttr, StringAttr
 from mlir_lsp.ir.base import Opaque, Parametric, Unknown
-from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.ir.types import F16, F32, F64, DialectType, IntegerType, MemRefType, dialect_name
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
@@ -69,16 +68,10 @@ def _matrix(type_: DialectType) -> str | None:
     return None
 
 
-def _object_formats() -> EnumDef:
-    definition = bundled_registry().attribute("gpu.object")
-    assert definition is not None
-    return next(parameter.enum for parameter in definition.parameters if parameter.enum)
-
-
 @hooks.directive_parser("gpu.Object")
 def _parse_object(p: LiteralParser) -> tuple[Any, ...]:
     """`assembly = "..."`"""
-    formats = _object_formats()
+    formats = dialect_enum("gpu", "CompilationTarget")
     format_ = formats.cases[_DEFAULT_FORMAT]
     if p.peek_keyword():
         format_ = p.enum(formats)
@@ -91,7 +84,7 @@ def _parse_object(p: LiteralParser) -> tuple[Any, ...]:
 
 @hooks.directive_printer("gpu.Object")
 def _print_object(p: LiteralPrinter, format_: int | None, data: StringAttr) -> str:
-    formats = _object_formats()
+    formats = dialect_enum("gpu", "CompilationTarget")
     if format_ is None or format_ == formats.cases[_DEFAULT_FORMAT]:
         return p.attribute(data)
     return f"{p.enum(formats, format_)} = {p.attribute(data)}"

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import is_compatible, is_unread
-from mlir_lsp.dialects.llvm.keywords import enum
-from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr
+from mlir_lsp.dialects.shared.enums import case_of
+from mlir_lsp.ir.attributes import DenseArrayAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import UNKNOWN, Type, VectorType, may_be_equal
@@ -59,8 +59,7 @@ def _element_pointer(op: Operation) -> Findings:
     indices = op.attribute("rawConstantIndices", DenseArrayAttr).values
     if indices.count(DYNAMIC_INDEX) != len(op.operands) - 1:
         yield "expected as many dynamic indices as specified in 'rawConstantIndices'"
-    flags = op.optional_attribute("noWrapFlags", IntegerAttr)
-    if flags and flags.value == enum("GEPNoWrapFlags").cases["inbounds_flag"]:
+    if case_of(op, "noWrapFlags") == "inbounds_flag":
         yield "'inbounds_flag' cannot be used directly: write 'inbounds'"
     current = op.attribute("elem_type", TypeAttr).value
     # The first index steps over whole elements.

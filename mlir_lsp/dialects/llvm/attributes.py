@@ -3,7 +3,7 @@
 from typing import Any
 
 from mlir_lsp.dialects.llvm.compatibility import is_unread
-from mlir_lsp.dialects.llvm.keywords import enum
+from mlir_lsp.dialects.shared.enums import dialect_enum
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, DistinctAttr, IntegerAttr, StringAttr
 from mlir_lsp.ir.types import IntegerType, dialect_name
 from mlir_lsp.syntax.literals import hooks
@@ -67,8 +67,8 @@ def _add_family(cpp: str, mnemonics: list[str]) -> None:
 
 
 def _add_enum(name: str) -> None:
-    hooks.parameter_parser(name)(lambda p: p.enum(enum(name)))
-    hooks.parameter_printer(name)(lambda p, value: p.enum(enum(name), value))
+    hooks.parameter_parser(name)(lambda p: p.enum(dialect_enum("llvm", name)))
+    hooks.parameter_printer(name)(lambda p, value: p.enum(dialect_enum("llvm", name), value))
 
 
 for _prefix, _parameters in _DWARF.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lsp.dialects.llvm import types
-from mlir_lsp.dialects.llvm.keywords import CONVENTION, TAIL_CALL, parse_keywords, print_keywords
+from mlir_lsp.dialects.llvm.keywords import parse_keywords, print_keywords
 from mlir_lsp.dialects.shared import functions
 from mlir_lsp.dialects.shared.accessors import integers, items
 from mlir_lsp.dialects.shared.branches import destination_text, parse_destination
@@ -114,7 +114,7 @@ def _parse_tail(
 
 @parses("llvm.call")
 def _parse_call(p: OpParser, draft: Draft) -> None:
-    parse_keywords(p, (CONVENTION, TAIL_CALL))
+    parse_keywords(p, "CConv", "TailCallKind")
     pointer, arguments = _parse_callee(p, draft)
     _parse_vararg(p, draft)
     _parse_tail(p, draft, pointer, arguments)
@@ -122,7 +122,7 @@ def _parse_call(p: OpParser, draft: Draft) -> None:
 
 @parses("llvm.invoke")
 def _parse_invoke(p: OpParser, draft: Draft) -> None:
-    parse_keywords(p, (CONVENTION,))
+    parse_keywords(p, "CConv")
     pointer, arguments = _parse_callee(p, draft)
     targets = []
     for word in ("to", "unwind"):
@@ -147,7 +147,7 @@ def call_arguments(op: Operation) -> list[Value]:
 
 @prints("llvm.call", "llvm.invoke")
 def _print_call(p: Printer, op: Operation) -> None:
-    print_keywords(p, op, (CONVENTION, TAIL_CALL))
+    print_keywords(p, op, "CConv", "TailCallKind")
     callee, arguments = op.attributes.get("callee"), call_arguments(op)
     p.write(" ", p.attribute(callee) if callee else p.value(op.operands[0]), f"({p.values(arguments)})")
     if op.successors:

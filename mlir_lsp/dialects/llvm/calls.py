@@ -3,9 +3,9 @@
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.call_syntax import call_arguments
 from mlir_lsp.dialects.llvm.compatibility import is_unread
-from mlir_lsp.dialects.llvm.keywords import TAIL_CALL
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type
 from mlir_lsp.dialects.shared.accessors import items
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.functions import check_call, check_returned, find_symbol
 from mlir_lsp.ir.attributes import DenseArrayAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation
@@ -75,7 +75,7 @@ def _intrinsic_name(op: Operation) -> Findings:
 
 @rule("llvm.inline_asm")
 def _assembly_is_no_tail_call(op: Operation) -> Findings:
-    if op.attributes.get("tail_call_kind") is TAIL_CALL.attribute("musttail"):
+    if case_of(op, "tail_call_kind") == "musttail":
         yield "tail call kind 'musttail' is not supported by this operation"
 
 

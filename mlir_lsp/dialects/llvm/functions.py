@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import is_compatible
-from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.dialects.llvm.keywords import linkage_of
 from mlir_lsp.dialects.llvm.parameters import check_parameter_attributes
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type
 from mlir_lsp.dialects.shared.functions import check_signature
@@ -33,7 +33,7 @@ def _signature(op: Operation) -> Findings:
 
 @rule("llvm.func")
 def _linkage_and_inlining(op: Operation) -> Findings:
-    linkage = LINKAGE.spelling(op)
+    linkage = linkage_of(op)
     if linkage == "common":
         yield problem(op, "functions cannot have 'common' linkage", At("text", linkage))
     if not op.regions[0].blocks:

@@ -2,17 +2,13 @@
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import is_float, is_spirv_extension, is_unread
-from mlir_lsp.dialects.llvm.keywords import Keyword
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import IntegerType, Type, bit_width, element_or_self
 from mlir_lsp.verify.rules import Findings, problem, require, rule
 
-_ORDERING, _SUCCESS, _FAILURE = (
-    Keyword(name, "AtomicOrdering") for name in ("ordering", "success_ordering", "failure_ordering")
-)
-_OPERATOR = Keyword("bin_op", "AtomicBinOp")
 _BELOW_MONOTONIC = ("not_atomic", "unordered")
 _UNSUPPORTED_ORDERINGS = {"llvm.load": ("release", "acq_rel"), "llvm.store": ("acquire", "acq_rel")}
 _ATOMIC_TYPES = "a pointer, or an integer or float whose width is a power of two of at least 8"
@@ -39,7 +35,7 @@ def _alloca(op: Operation) -> Findings:
 
 @rule("llvm.load", "llvm.store")
 def _access(op: Operation) -> Findings:
-    type_, ordering = (op.results or op.operands)[0].type, _ORDERING.spelling(op)
+    type_, ordering = (op.results or op.operands)[0].type, case_of(op, "ordering")
     if _cannot_be_in_memory(type_):
         yield problem(op, f"needs an LLVM type with size, but got '{type_}'", At("type", type_))
     if ordering == "not_atomic":
@@ -61,7 +57,7 @@ def _dereferenceable(op: Operation) -> Findings:
 
 @rule("llvm.atomicrmw")
 def _read_modify_write(op: Operation) -> Findings:
-    type_, operator = op.operand("val").type, _OPERATOR.spelling(op)
+    type_, operator = op.operand("val").type, case_of(op, "bin_op")
     if operator.startswith("f"):
         fits, wanted = is_float(element_or_self(type_)), "a floating point type, or a vector of one"
     elif operator == "xchg":
@@ -71,17 +67,17 @@ def _read_modify_write(op: Operation) -> Findings:
     if not fits and not is_unread(type_):
         message = f"unexpected LLVM IR type '{type_}' for '{operator}': it must be {wanted}"
         yield problem(op, message, At("type", type_), "operand-type")
-    if _ORDERING.spelling(op) in _BELOW_MONOTONIC:
+    if case_of(op, "ordering") in _BELOW_MONOTONIC:
         yield "expected at least 'monotonic' ordering"
 
 
 @rule("llvm.cmpxchg")
 def _compare_exchange(op: Operation) -> Findings:
-    type_, failure = op.operand("val").type, _FAILURE.spelling(op)
+    type_, failure = op.operand("val").type, case_of(op, "failure_ordering")
     if not _can_be_atomic(type_):
         message = f"unexpected LLVM IR type '{type_}': it must be {_ATOMIC_TYPES}"
         yield problem(op, message, At("type", type_), "operand-type")
-    if _SUCCESS.spelling(op) in _BELOW_MONOTONIC or failure in _BELOW_MONOTONIC:
+    if case_of(op, "success_ordering") in _BELOW_MONOTONIC or failure in _BELOW_MONOTONIC:
         yield "ordering must be at least 'monotonic'"
     if failure in ("release", "acq_rel"):
         yield "failure ordering cannot be 'release' or 'acq_rel'"
@@ -89,5 +85,5 @@ def _compare_exchange(op: Operation) -> Findings:
 
 @rule("llvm.fence")
 def _fence(op: Operation) -> Findings:
-    if _ORDERING.spelling(op) in (*_BELOW_MONOTONIC, "monotonic"):
+    if case_of(op, "ordering") in (*_BELOW_MONOTONIC, "monotonic"):
         yield "can be given only acquire, release, acq_rel, and seq_cst orderings"

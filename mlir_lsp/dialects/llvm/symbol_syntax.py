@@ -2,15 +2,9 @@
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import is_compatible
-from mlir_lsp.dialects.llvm.keywords import (
-    CONVENTION,
-    LINKAGE,
-    UNNAMED_ADDRESS,
-    VISIBILITY,
-    parse_keywords,
-    print_keywords,
-)
+from mlir_lsp.dialects.llvm.keywords import linkage_of, parse_keywords, print_keywords
 from mlir_lsp.dialects.shared import functions
+from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.ir.attributes import UNIT, Attribute, DialectAttr, IntegerAttr, StringAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import I8, I32, DialectType, Type
@@ -19,7 +13,7 @@ from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_direc
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 
-_FUNCTION_KEYWORDS = (LINKAGE, VISIBILITY, UNNAMED_ADDRESS, CONVENTION)
+_FUNCTION_KEYWORDS = ("linkage", "visibility_", "unnamed_addr", "CConv")
 _IN_EVERY_HEADER = ("sym_name", "linkage", "visibility_", "unnamed_addr")
 _IN_FUNCTION_HEADER = (*_IN_EVERY_HEADER, "CConv", "function_type", "arg_attrs", "res_attrs", "comdat", "vscale_range")
 _IN_ALIAS_HEADER = (*_IN_EVERY_HEADER, "thread_local_", "alias_type")
@@ -38,7 +32,7 @@ def string_type(text: StringAttr) -> Type:
 
 @parses("llvm.func")
 def _parse_function(p: OpParser, draft: Draft) -> None:
-    parse_keywords(p, _FUNCTION_KEYWORDS)
+    parse_keywords(p, *_FUNCTION_KEYWORDS)
     start = p.pos
     draft.attributes["sym_name"] = StringAttr(p.symbol_name())
     name_end = p.end
@@ -72,7 +66,7 @@ def _signature_problem(signature: functions.Signature) -> str | None:
 def _print_function(p: Printer, op: Operation) -> None:
     type_ = function_type(op)
     assert type_ is not None
-    print_keywords(p, op, _FUNCTION_KEYWORDS)
+    print_keywords(p, op, *_FUNCTION_KEYWORDS)
     p.write(" ", p.symbol(op.symbol_name or ""))
     functions.print_signature(p, op, types.inputs(type_), types.signature(type_).results, types.is_variadic(type_))
     if scale := op.optional_attribute("vscale_range", DialectAttr):
@@ -93,17 +87,17 @@ def _print_comdat(p: Printer, op: Operation) -> None:
 
 
 def _parse_global_keywords(p: OpParser, draft: Draft) -> None:
-    parse_keywords(p, (LINKAGE, VISIBILITY))
+    parse_keywords(p, "linkage", "visibility_")
     if p.accept_keyword("thread_local"):
         draft.attributes["thread_local_"] = UNIT
-    parse_keywords(p, (UNNAMED_ADDRESS,))
+    parse_keywords(p, "unnamed_addr")
 
 
 def _print_global_keywords(p: Printer, op: Operation) -> None:
-    p.write(" ", LINKAGE.spelling(op))
-    print_keywords(p, op, (VISIBILITY,))
+    p.write(" ", linkage_of(op))
+    print_keywords(p, op, "visibility_")
     p.write(" thread_local" * ("thread_local_" in op.attributes))
-    print_keywords(p, op, (UNNAMED_ADDRESS,))
+    print_keywords(p, op, "unnamed_addr")
 
 
 @parses("llvm.mlir.global")
@@ -160,9 +154,12 @@ def _print_alias(p: Printer, op: Operation) -> None:
     functions.print_body(p, op.regions[0])
 
 
-parses_directive("llvm.LLVMLinkage")(LINKAGE.parse)
+@parses_directive("llvm.LLVMLinkage")
+def _parse_linkage(p: OpParser) -> Attribute:
+    cases = enum_cases("llvm.linkage")
+    return cases[p.optional_keyword(cases) or "external"]
 
 
 @prints_directive("llvm.LLVMLinkage")
 def _print_linkage(p: Printer, op: Operation, linkage: Attribute) -> None:
-    p.write(LINKAGE.spelling(op))
+    p.write(linkage_of(op))

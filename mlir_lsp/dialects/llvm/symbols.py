@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import UNSIZED, is_outer_compatible, is_spirv_extension, is_unread
 from mlir_lsp.dialects.llvm.constants import may_be_zero
-from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.dialects.llvm.keywords import linkage_of
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type, string_type
 from mlir_lsp.dialects.shared.accessors import integer, items
 from mlir_lsp.dialects.shared.functions import Resolution, find_symbol
@@ -36,7 +36,7 @@ def _type_can_be_global(op: Operation) -> Findings:
 
 @rule("llvm.mlir.global")
 def _value_fits(op: Operation) -> Findings:
-    type_, value, linkage = _stated_type(op), op.attributes.get("value"), LINKAGE.spelling(op)
+    type_, value, linkage = _stated_type(op), op.attributes.get("value"), linkage_of(op)
     if isinstance(value, StringAttr) and not _holds_string(type_, value):
         yield f"requires an i8 array type of the length equal to that of the string: '{string_type(value)}'"
     if types.is_kind(type_, "target"):
@@ -82,7 +82,7 @@ def _has_effects(op: Operation) -> bool:
 
 @rule(*_LINKAGES)
 def _linkage_is_supported(op: Operation) -> Findings:
-    linkage, allowed = LINKAGE.spelling(op), _LINKAGES[op.name]
+    linkage, allowed = linkage_of(op), _LINKAGES[op.name]
     message = f"'{linkage}' linkage not supported here; available options: {', '.join(allowed)}"
     if linkage not in allowed:
         yield problem(op, message, At("text", linkage))
@@ -148,7 +148,7 @@ def _address_of(op: Operation, context: Context) -> Findings:
 @context_rule("llvm.dso_local_equivalent")
 def _local_equivalent(op: Operation, context: Context) -> Findings:
     target = yield from _find(op, context, op.attribute("function_name", SymbolRefAttr), "llvm.func", "llvm.mlir.alias")
-    if target and LINKAGE.spelling(target) == "extern_weak":
+    if target and linkage_of(target) == "extern_weak":
         yield "target function with 'extern_weak' linkage not allowed"
 
 
@@ -164,7 +164,7 @@ def _resolver(op: Operation, context: Context) -> Findings:
     if resolver is None:
         return
     if type_ := function_type(resolver):
-        if not resolver.regions[0].blocks or LINKAGE.spelling(resolver) == "available_externally":
+        if not resolver.regions[0].blocks or linkage_of(resolver) == "available_externally":
             yield "resolver must be a definition"
         if not types.is_pointer(types.result(type_)):
             yield f"resolver must return a pointer, not '{types.result(type_)}'"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX, reach
 from mlir_lsp.dialects.llvm.compatibility import is_compatible, is_unread, is_vector
+from mlir_lsp.dialects.shared.enums import case_of, enum_of
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, Type, VectorType, shaped_like
@@ -16,8 +17,7 @@ from mlir_lsp.syntax.printer import Printer
 
 @parses("llvm.icmp", "llvm.fcmp")
 def _parse_comparison(p: OpParser, draft: Draft) -> None:
-    predicates = draft.definition.attributes["predicate"].constraint.enum
-    assert predicates is not None
+    predicates = enum_of(draft.definition, "predicate")
     if not p.at('"'):
         p.expected(f'a predicate in quotes, such as "{list(predicates.cases)[1]}"')
     draft.attributes["predicate"] = IntegerAttr(p.enum(predicates))
@@ -35,9 +35,7 @@ def _parse_comparison(p: OpParser, draft: Draft) -> None:
 
 @prints("llvm.icmp", "llvm.fcmp")
 def _print_comparison(p: Printer, op: Operation) -> None:
-    predicates = op.definition.attributes["predicate"].constraint.enum
-    assert predicates is not None
-    p.write(f' "{p.enum(predicates, op.attribute("predicate", IntegerAttr).value)}" ', p.values(op.operands))
+    p.write(f' "{case_of(op, "predicate")}" ', p.values(op.operands))
     p.attr_dict(op, ("predicate",))
     p.write(" : ", p.type(op.operands[0].type))
 

@@ -2,7 +2,8 @@
 
 from mlir_lsp.dialects.gpu.memory import memref_type
 from mlir_lsp.dialects.nvgpu.copies import check_shared
-from mlir_lsp.dialects.shared.accessors import integers, number, word
+from mlir_lsp.dialects.shared.accessors import integers, number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.operation import Operation, Value
@@ -119,5 +120,5 @@ def _new_accumulator(op: Operation) -> Findings:
 
 @rule("nvgpu.rcp", when=is_fully_readable)
 def _reciprocal(op: Operation) -> Findings:
-    yield one_of("rounding", word(op, "rounding"), ("approx",))
+    yield one_of("rounding", case_of(op, "rounding"), ("approx",))
     yield require(number(op, "ftz"), "requires 'ftz'")

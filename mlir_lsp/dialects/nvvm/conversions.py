@@ -1,6 +1,7 @@
 """Rules for conversions between floating-point formats."""
 
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import held_type, number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.verify.rules import Findings, rule
@@ -23,22 +24,24 @@ _NARROW = {
 @rule(*_NARROW, when=is_fully_readable)
 def _narrow_format(op: Operation) -> Findings:
     name = "dstTy" if "dstTy" in op.attributes else "srcType"
-    yield one_of("the narrow type", word(op, name), _NARROW[op.name])
+    yield one_of("the narrow type", str(held_type(op, name)), _NARROW[op.name])
 
 
 @rule("nvvm.convert.f32x2.to.f8x2", "nvvm.convert.bf16x2.to.f8x2", when=is_fully_readable)
 def _rounding_to_f8(op: Operation) -> Findings:
-    when = f"for conversions to {word(op, 'dstTy')}"
-    if word(op, "dstTy") in _F8:
-        yield one_of("rnd", word(op, "rnd"), ("rn",), when) or one_of("sat", word(op, "sat"), ("satfinite",), when)
+    when = f"for conversions to {held_type(op, 'dstTy')}"
+    if str(held_type(op, "dstTy")) in _F8:
+        yield one_of("rnd", case_of(op, "rnd"), ("rn",), when) or one_of(
+            "sat", case_of(op, "sat"), ("satfinite",), when
+        )
     elif "relu" in op.definition.attributes and number(op, "relu"):
         yield f"relu not supported {when}"
     else:
-        yield one_of("rnd", word(op, "rnd"), ("rz", "rp"), when)
+        yield one_of("rnd", case_of(op, "rnd"), ("rz", "rp"), when)
 
 
 @rule("nvvm.convert.float.to.tf32", when=is_fully_readable)
 def _rounding_to_tf32(op: Operation) -> Findings:
-    if word(op, "rnd") == "rna" and number(op, "relu"):
+    if case_of(op, "rnd") == "rna" and number(op, "relu"):
         yield "relu not supported with rna rounding mode"
-    yield one_of("rnd", word(op, "rnd"), ("rn", "rz", "rna"))
+    yield one_of("rnd", case_of(op, "rnd"), ("rn", "rz", "rna"))

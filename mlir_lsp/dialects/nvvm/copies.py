@@ -1,7 +1,8 @@
 """Rules for asynchronous copies and prefetches."""
 
 from mlir_lsp.dialects.llvm.types import address_space, is_pointer
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.verify.rules import Findings, rule
@@ -21,7 +22,7 @@ def space_is(op: Operation, operand: str, allowed: tuple[int, ...], when: str = 
 
 @rule("nvvm.cp.async.shared.global", when=is_fully_readable)
 def _async_copy(op: Operation) -> Findings:
-    cache = word(op, "modifier")
+    cache = case_of(op, "modifier")
     sizes = (16,) if cache == "cg" else (4, 8, 16)
     yield one_of("the cache modifier", cache, ("ca", "cg"))
     yield one_of("byte size", number(op, "size"), sizes, f"for {cache}")
@@ -29,7 +30,7 @@ def _async_copy(op: Operation) -> Findings:
 
 @rule(*_LOADS, f"{_TENSOR}reduce", f"{_TENSOR}global.shared.cta", when=is_fully_readable)
 def _coordinates(op: Operation) -> Findings:
-    mode, rank = word(op, "mode") or "", len(op.operand_group("coordinates"))
+    mode, rank = case_of(op, "mode"), len(op.operand_group("coordinates"))
     if op.name.endswith("shared.cta") and op.operand_group("predicate"):
         yield one_of("mode", mode, ("tile",), "with a predicate")
         return
@@ -47,9 +48,9 @@ def _tensor_destination(op: Operation) -> Findings:
     if op.operand_group("predicate"):
         if is_local:
             yield "predicate is supported only for shared::cluster mode"
-        yield one_of("mode", word(op, "mode"), ("tile", "im2col"), "with a predicate")
+        yield one_of("mode", case_of(op, "mode"), ("tile", "im2col"), "with a predicate")
         return
-    if is_local and (op.operand_group("multicastMask") or word(op, "group")):
+    if is_local and (op.operand_group("multicastMask") or case_of(op, "group")):
         yield "neither multicast nor a CTA group is supported with shared::cta mode"
     yield space_is(
         op, "dstMem", (_SHARED if is_local else _CLUSTER,), f"for shared::{'cta' if is_local else 'cluster'}"
@@ -63,13 +64,13 @@ def _bulk_store(op: Operation) -> Findings:
 
 @rule("nvvm.tcgen05.cp", when=is_fully_readable)
 def _tensor_memory_copy(op: Operation) -> Findings:
-    shape = word(op, "shape") or ""
-    yield one_of("multicast", word(op, "multicast"), _MULTICASTS.get(shape, ("none",)), f"for {shape}")
+    shape = case_of(op, "shape")
+    yield one_of("multicast", case_of(op, "multicast"), _MULTICASTS.get(shape, ("none",)), f"for {shape}")
 
 
 @rule("nvvm.prefetch", when=is_fully_readable)
 def _prefetch(op: Operation) -> Findings:
-    level, priority = word(op, "cacheLevel"), word(op, "evictPriority")
+    level, priority = case_of(op, "cacheLevel"), case_of(op, "evictPriority")
     if number(op, "tensormap"):
         if level or priority:
             yield "cannot have a cache level or an eviction priority with tensormap"

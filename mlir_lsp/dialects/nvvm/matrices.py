@@ -5,7 +5,8 @@ from typing import NamedTuple
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.nvvm.copies import space_is
 from mlir_lsp.dialects.nvvm.threads import result_is
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.attributes import DialectAttr
 from mlir_lsp.ir.operation import Operation
@@ -21,14 +22,14 @@ def mma_shape(op: Operation) -> tuple[int, ...]:
     return tuple(size for _, size in op.attribute("shape", DialectAttr).parameters)
 
 
-def _fragment(op: Operation, element: str | None, part: str | None) -> tuple[Type, ...] | None:
+def _fragment(op: Operation, element: str, part: str) -> tuple[Type, ...] | None:
     """The registers that hold a thread's share of matrix a, b or c; None where we do not know."""
     if element == "f16":
         return (HALF_PAIR,) * (4 if part == "c" else 8)
     if element in ("s8", "u8"):
         size = number(op, "m" if part == "a" else "n")
         return (I32,) * (size // 8) if part != "c" and size in (8, 16, 32) else None
-    return {"f32": (F32,) * 8, "tf32": (I32,) * 4, "s32": (I32,) * 8}.get(element or "")
+    return {"f32": (F32,) * 8, "tf32": (I32,) * 4, "s32": (I32,) * 8}.get(element)
 
 
 def _arguments_are(op: Operation, wanted: tuple[Type, ...]) -> Findings:
@@ -45,20 +46,20 @@ def _arguments_are(op: Operation, wanted: tuple[Type, ...]) -> Findings:
 @rule("nvvm.wmma.load", when=is_fully_readable)
 def _load(op: Operation) -> Findings:
     yield space_is(op, "ptr", _WMMA_SPACES)
-    if registers := _fragment(op, word(op, "eltype"), word(op, "frag")):
+    if registers := _fragment(op, case_of(op, "eltype"), case_of(op, "frag")):
         yield result_is(op, types.struct(registers))
 
 
 @rule("nvvm.wmma.store", when=is_fully_readable)
 def _store(op: Operation) -> Findings:
     yield space_is(op, "ptr", _WMMA_SPACES)
-    if registers := _fragment(op, word(op, "eltype"), "c"):
+    if registers := _fragment(op, case_of(op, "eltype"), "c"):
         yield from _arguments_are(op, registers)
 
 
 @rule("nvvm.wmma.mma", when=is_fully_readable)
 def _multiply(op: Operation) -> Findings:
-    a, b, c = (_fragment(op, word(op, "eltypeB" if part == "c" else "eltypeA"), part) for part in "abc")
+    a, b, c = (_fragment(op, case_of(op, "eltypeB" if part == "c" else "eltypeA"), part) for part in "abc")
     if a and b and c:
         yield from _arguments_are(op, a + b + c)
         yield result_is(op, types.struct(c))
@@ -89,8 +90,8 @@ def _matrix_access(op: Operation) -> Findings:
     tile, when = tiles[shape], f"for a {shape} matrix"
     count = number(op, "num") if op.results else len(op.operand_group("sources"))
     yield one_of("num", count, tile.counts, when)
-    yield one_of("layout", word(op, "layout"), tile.layouts, when)
-    yield one_of("the element type", word(op, "eltType"), tile.elements, when)
+    yield one_of("layout", case_of(op, "layout"), tile.layouts, when)
+    yield one_of("the element type", case_of(op, "eltType"), tile.elements, when)
     if op.results:
         count *= 2 if shape == "16x16" else 1
         yield result_is(op, I32 if count == 1 else types.struct((I32,) * count))
@@ -115,16 +116,16 @@ _PRODUCTS = {
 
 @rule("nvvm.wgmma.mma_async", when=is_fully_readable)
 def _group_types(op: Operation) -> Findings:
-    left, right, total = (word(op, f"type{part}") or "" for part in "ABD")
+    left, right, total = (case_of(op, f"type{part}") for part in "ABD")
     product = _PRODUCTS.get(left)
     if product is None or right not in product.right or total not in product.sums:
         yield f"{total} += {left} * {right} is not supported"
         return
-    if total == "s32" and "neg" in (word(op, "scaleA"), word(op, "scaleB")):
+    if total == "s32" and "neg" in (case_of(op, "scaleA"), case_of(op, "scaleB")):
         yield "has s32 output, so scaleA and scaleB cannot be neg"
-    if total != "s32" and word(op, "satfinite") == "satfinite":
+    if total != "s32" and case_of(op, "satfinite") == "satfinite":
         yield f"`satfinite` can be only used with s32 accumulator, not {total}"
-    if left not in ("f16", "bf16") and (word(op, "layoutA"), word(op, "layoutB")) != ("row", "col"):
+    if left not in ("f16", "bf16") and (case_of(op, "layoutA"), case_of(op, "layoutB")) != ("row", "col"):
         yield f"requires layouts row and col for {left}: only f16 and bf16 can be transposed"
     m, n, k = mma_shape(op)
     if n not in range(8, 257, 8) or (total == "s32" and n > 32 and n % 16):
@@ -138,5 +139,5 @@ def _group_result(op: Operation) -> Findings:
     members = types.members(result) if types.is_struct(result) else ()
     if len(set(members)) > 1:
         yield f"all elements in struct must be same type, but it is '{result}'"
-    wanted = mma_shape(op)[1] // (4 if word(op, "typeD") == "f16" else 2)
+    wanted = mma_shape(op)[1] // (4 if case_of(op, "typeD") == "f16" else 2)
     yield one_of("the number of elements in the result struct", len(members), (wanted,))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.nvvm.matrices import HALF_PAIR, mma_shape
-from mlir_lsp.dialects.shared.accessors import word
+from mlir_lsp.dialects.shared.enums import case_of, enum_cases
 from mlir_lsp.dialects.shared.expectations import is_fully_readable
-from mlir_lsp.ir.attributes import UNIT, DialectAttr
+from mlir_lsp.ir.attributes import UNIT
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import F16, F32, F64, I32, IntegerType, Type
 from mlir_lsp.syntax.cursor import Unreadable
@@ -56,12 +56,11 @@ def _parse(p: OpParser, draft: Draft) -> None:
         draft.attributes["orderedMetadata"] = UNIT
     for name, type_ in zip(("multiplicandAPtxType", "multiplicandBPtxType"), stated, strict=False):
         if name not in draft.attributes:
-            enum = draft.definition.attributes[name].constraint.enum
             if extras and type_ not in _IMPLIED:
                 continue
-            if enum is None or type_ not in _IMPLIED:
+            if type_ not in _IMPLIED:
                 p.fail_op(f"attribute {name} is not provided explicitly and cannot be inferred", "missing-attribute")
-            draft.attributes[name] = DialectAttr("nvvm.mma_type", (("value", enum.cases[_IMPLIED[type_]]),))
+            draft.attributes[name] = enum_cases("nvvm.mma_type")[_IMPLIED[type_]]
 
 
 @prints(*_EXTRAS)
@@ -99,8 +98,8 @@ def _variant(element: str, shape: tuple[int, ...]) -> _Variant | None:
 
 @rule("nvvm.mma.sync", when=is_fully_readable)
 def _fragments(op: Operation) -> Findings:
-    element, shape = word(op, "multiplicandAPtxType"), mma_shape(op)
-    if element is None:
+    element, shape = case_of(op, "multiplicandAPtxType"), mma_shape(op)
+    if not element:
         return
     variant = _variant(element, shape)
     if variant is None:
@@ -114,7 +113,7 @@ def _fragments(op: Operation) -> Findings:
     if op.result.type not in results:
         yield f"could not match allowed types for the result; expected {' or '.join(map(str, results))}"
     needed = "b1Op" if element == "b1" else "intOverflowBehavior" if element in ("s4", "u4", "s8", "u8") else None
-    if needed and not word(op, needed):
+    if needed and not case_of(op, needed):
         yield f"requires {needed} attribute for {element}"
-    if (element, shape) != ("f16", (8, 8, 4)) and (word(op, "layoutA"), word(op, "layoutB")) != ("row", "col"):
+    if (element, shape) != ("f16", (8, 8, 4)) and (case_of(op, "layoutA"), case_of(op, "layoutB")) != ("row", "col"):
         yield "requires layoutA = #nvvm.mma_layout<row> and layoutB = #nvvm.mma_layout<col> for this shape"

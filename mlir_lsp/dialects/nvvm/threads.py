@@ -1,7 +1,8 @@
 """Rules for the ops by which threads wait for one another and share values."""
 
 from mlir_lsp.dialects.llvm import types
-from mlir_lsp.dialects.shared.accessors import number, word
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
@@ -35,17 +36,17 @@ def _shuffle(op: Operation) -> Findings:
 
 @rule("nvvm.match.sync", when=is_fully_readable)
 def _match(op: Operation) -> Findings:
-    yield _with_flag(op, I32) if word(op, "kind") == "all" else result_is(op, I32)
+    yield _with_flag(op, I32) if case_of(op, "kind") == "all" else result_is(op, I32)
 
 
 @rule("nvvm.vote.sync", when=is_fully_readable)
 def _vote(op: Operation) -> Findings:
-    yield result_is(op, I32 if word(op, "kind") == "ballot" else I1)
+    yield result_is(op, I32 if case_of(op, "kind") == "ballot" else I1)
 
 
 @rule("nvvm.redux.sync", when=is_fully_readable)
 def _reduction(op: Operation) -> Findings:
-    kind, type_ = word(op, "kind"), str(op.result.type)
+    kind, type_ = case_of(op, "kind"), str(op.result.type)
     if type_ != "f32" and (number(op, "abs") or number(op, "nan")):
         yield "abs and nan are supported only for f32 type"
     yield one_of("the type", type_, ("f32" if kind in ("fmin", "fmax") else "i32",), f"for {kind}")
@@ -55,23 +56,23 @@ def _reduction(op: Operation) -> Findings:
 def _barrier(op: Operation) -> Findings:
     if op.operand_group("numberOfThreads") and not op.operand_group("barrierId"):
         yield "barrier id is missing: it goes with a number of threads, and is between 0 and 15"
-    if bool(word(op, "reductionOp")) != bool(op.operand_group("reductionPredicate")):
+    if bool(case_of(op, "reductionOp")) != bool(op.operand_group("reductionPredicate")):
         yield "reduction predicate and reduction operation must be specified together"
 
 
 @rule("nvvm.fence.proxy", when=is_fully_readable)
 def _proxy_fence(op: Operation) -> Findings:
-    kind = word(op, "kind")
+    kind = case_of(op, "kind")
     if kind in ("tensormap", "generic"):
         yield f"{kind} is not a supported proxy kind"
-    if (kind == "async.shared") != bool(word(op, "space")):
+    if (kind == "async.shared") != bool(case_of(op, "space")):
         yield "an async.shared fence requires a 'space' attribute, and no other may have one"
 
 
 @rule("nvvm.fence.proxy.acquire", "nvvm.fence.proxy.release", when=is_fully_readable)
 def _one_way_fence(op: Operation) -> Findings:
-    yield one_of("from_proxy", word(op, "fromProxy"), ("generic",))
-    yield one_of("to_proxy", word(op, "toProxy"), ("tensormap",))
+    yield one_of("from_proxy", case_of(op, "fromProxy"), ("generic",))
+    yield one_of("to_proxy", case_of(op, "toProxy"), ("tensormap",))
 
 
 @rule("nvvm.setmaxregister", when=is_fully_readable)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from mlir_lsp.dialects.shared.clauses import clause, columns, typed_operand
-from mlir_lsp.dialects.shared.enums import enum_case, enum_cases, read_case
+from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.syntax.cursor import Unreadable
@@ -20,6 +20,14 @@ _MAP_WORDS = {flag: (flag,) for flag in _MAP_FLAGS} | {
     "delete": ("del",),
     "exit_release_or_enter_alloc": (),
 }
+
+
+def read_case(p: OpParser, name: str) -> DialectAttr:
+    """Parses the enum attribute "omp.mnemonic", written as a bare keyword."""
+    start = p.pos
+    word = p.keyword()
+    cases = enum_cases(name)
+    return cases.get(word) or p.fail(f"invalid clause value: '{word}' is not one of {', '.join(cases)}", start)
 
 
 @parses_directive("omp.ClauseAttr")

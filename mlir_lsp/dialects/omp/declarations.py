@@ -2,7 +2,7 @@
 
 from mlir_lsp.dialects.shared import atomics, functions
 from mlir_lsp.dialects.shared.accessors import argument_types, held_type, items, named
-from mlir_lsp.dialects.shared.enums import enum_word
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import all_equal, equal, has_readable_types
 from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Operation, Region
@@ -40,7 +40,7 @@ def _reduction(op: Operation) -> Findings:
 @rule("omp.private", when=has_readable_types)
 def _privatizer(op: Operation) -> Findings:
     initializer, copy, deallocator = op.regions
-    sharing = enum_word(op, "data_sharing_type")
+    sharing = case_of(op, "data_sharing_type")
     yield require(sharing != "private" or not copy.blocks, "`private` clauses do not require a `copy` region")
     yield require(sharing != "firstprivate" or copy.blocks, "`firstprivate` clauses require at least a `copy` region")
     if one := [type_ for region in op.regions for type_ in argument_types(region)][:1]:

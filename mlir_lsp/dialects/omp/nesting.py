@@ -1,7 +1,7 @@
 """Rules for the directives that act on a construct around them."""
 
 from mlir_lsp.dialects.shared.accessors import integer
-from mlir_lsp.dialects.shared.enums import enum_word
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Findings, context_rule, require
@@ -28,7 +28,7 @@ def _ordered(op: Operation, context: Context) -> Findings:
 
 @context_rule("omp.cancel", "omp.cancellation_point", code="wrong-parent")
 def _cancelled(op: Operation, context: Context) -> Findings:
-    kind, parent = enum_word(op, "cancel_directive"), context.parent()
+    kind, parent = case_of(op, "cancel_directive"), context.parent()
     if kind not in _CANCELLED_IN or parent is None or parent.definition.dialect != "omp":
         return
     if parent.name != _CANCELLED_IN[kind]:
@@ -42,6 +42,6 @@ def _cancelled(op: Operation, context: Context) -> Findings:
 @context_rule("omp.scan", code="wrong-parent")
 def _scanned(op: Operation, context: Context) -> Findings:
     loops = [context.enclosing(name) for name in ("omp.wsloop", "omp.simd")]
-    may_scan = any(enum_word(loop.op, "reduction_mod") == "inscan" if loop.op else not loop.missing for loop in loops)
+    may_scan = any(case_of(loop.op, "reduction_mod") == "inscan" if loop.op else not loop.missing for loop in loops)
     if not may_scan:
         yield "needs to be enclosed within a worksharing loop or simd construct with the inscan reduction modifier"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from mlir_lsp.dialects.shared.enums import read_case
+from mlir_lsp.dialects.omp.clauses import read_case
 from mlir_lsp.dialects.shared.printing import generic_only
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.types import I1, I64, DialectType

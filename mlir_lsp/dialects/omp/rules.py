@@ -2,8 +2,8 @@
 
 from mlir_lsp.dialects.omp.clauses import HINTS
 from mlir_lsp.dialects.shared import atomics
-from mlir_lsp.dialects.shared.accessors import integer, items, lacks, named, ops_in, part
-from mlir_lsp.dialects.shared.enums import enum_cases, enum_word
+from mlir_lsp.dialects.shared.accessors import integer, items, lacks, named, ops_in
+from mlir_lsp.dialects.shared.enums import case_of, enum_number, flags_of
 from mlir_lsp.dialects.shared.expectations import has_readable_types
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.verify.context import Context
@@ -35,7 +35,7 @@ def _hints(op: Operation) -> Findings:
 def _memory_order(op: Operation) -> Findings:
     kind = op.name.rpartition(".")[2]
     barred = "acq_rel", _BARRED_ORDERS[kind]
-    if enum_word(op, "memory_order") in barred:
+    if case_of(op, "memory_order") in barred:
         yield f"memory-order must not be {' or '.join(barred)} for atomic {kind}s"
 
 
@@ -135,8 +135,8 @@ def _map_types(op: Operation, context: Context) -> Findings:
     for entry in filter(None, map(context.definer, op.operand_group("map_vars"))):
         if entry.name != "omp.map.info":
             yield f"map argument is not a map entry operation: it comes from '{entry.name}'"
-        if (bits := part(entry.attributes["map_type"], "value")) is not None:
-            flags = {flag for flag, case in enum_cases("omp.clause_map_flags").items() if case.get("value") & bits}
+        if enum_number(entry, "map_type") is not None:
+            flags = set(flags_of(entry, "map_type"))
             for flag in _BARRED_MAP_TYPES[op.name]:
                 yield require(flag not in flags, f"does not permit the map type '{flag}'")
             if op.name == "omp.target_update" and len(flags & {"to", "from"}) != 1:

@@ -40,4 +40,4 @@ def one_of(name: str, value: object, allowed: Collection[object], when: str = ""
     *others, last = map(str, allowed)
     is_run = isinstance(allowed, range) and allowed.step == 1
     wanted = f"between {others[0]} and {last}" if is_run else " or ".join(filter(None, [", ".join(others), last]))
-    return f"expects {name} to be {wanted}{when and ' '}{when}, but it is {'absent' if value is None else value}"
+    return f"expects {name} to be {wanted}{when and ' '}{when}, but it is {'absent' if value in (None, '') else value}"

@@ -1,7 +1,7 @@
 """Rules for the ops that compute with regions, and for those that reach into a tensor's storage."""
 
 from mlir_lsp.dialects.shared.accessors import argument_types, integer, last_op, named, part
-from mlir_lsp.dialects.shared.enums import enum_word
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import all_equal, equal, has_readable_types
 from mlir_lsp.dialects.sparse_tensor.encoding import encoding_of, level_formats
 from mlir_lsp.ir.affine import AffineMap
@@ -73,14 +73,14 @@ def _compress(op: Operation) -> Findings:
 def _translate(op: Operation) -> Findings:
     if layout := part(op.attributes["encoder"], "dimToLvl"):
         ranks = layout.dims, len(layout.results)
-        inputs, results = ranks if enum_word(op, "direction") == "dim_to_lvl" else ranks[::-1]
+        inputs, results = ranks if case_of(op, "direction") == "dim_to_lvl" else ranks[::-1]
         message = f"Coordinate rank mismatch with encoding: expected {inputs} operands and {results} results"
         yield require((len(op.operands), len(op.results)) == (inputs, results), message)
 
 
 @rule("sparse_tensor.storage_specifier.get", "sparse_tensor.storage_specifier.set", when=has_readable_types)
 def _specifier_field(op: Operation) -> Findings:
-    kind, level = enum_word(op, "specifierKind"), integer(op, "level")
+    kind, level = case_of(op, "specifierKind"), integer(op, "level")
     if kind == "val_mem_sz":
         yield require(level is None, "redundant level argument for querying value memory size")
     elif kind and (levels := part(part(op.operands[0].type, "encoding"), "lvlTypes")):

@@ -1,8 +1,9 @@
 """Rules for the ops that a group of invocations runs together."""
 
 from mlir_lsp.dialects.shared.accessors import named
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import has_readable_types
-from mlir_lsp.dialects.spirv import types, words
+from mlir_lsp.dialects.spirv import types
 from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import IntegerType
@@ -27,7 +28,7 @@ _UNIFORM = (
 
 @rule(*named("spirv", f"{_REDUCTIONS} {_SHUFFLES} {_OTHERS} {_UNIFORM}"), when=has_readable_types)
 def _scope(op: Operation) -> Findings:
-    scope = words.word(op, "execution_scope")
+    scope = case_of(op, "execution_scope")
     if scope not in ("Workgroup", "Subgroup"):
         yield f"execution scope must be 'Workgroup' or 'Subgroup', not '{scope}'"
 
@@ -49,7 +50,7 @@ def _shuffle(op: Operation) -> Findings:
 def _cluster_size(op: Operation, context: Context) -> Findings:
     size = op.optional_operand("cluster_size")
     if size is None:
-        if words.word(op, "group_operation") == "ClusteredReduce":
+        if case_of(op, "group_operation") == "ClusteredReduce":
             yield "cluster size operand must be provided for 'ClusteredReduce' group operation"
         return
     owner = context.owner(size)

@@ -1,8 +1,9 @@
 """Rules for images."""
 
 from mlir_lsp.dialects.shared.accessors import named, part
+from mlir_lsp.dialects.shared.enums import flags_of
 from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
-from mlir_lsp.dialects.spirv import types, words
+from mlir_lsp.dialects.spirv import types
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FloatType, IntegerType, Type, element_or_self
 from mlir_lsp.verify.rules import Findings, require, rule
@@ -45,7 +46,7 @@ def _access(op: Operation) -> Findings:
 
 
 def _image_operands(op: Operation, image: Type) -> Findings:
-    flags, given = words.words(op, "image_operands"), [value.type for value in op.operand_group("operand_arguments")]
+    flags, given = flags_of(op, "image_operands"), [value.type for value in op.operand_group("operand_arguments")]
     if not set(flags) <= set(_ARGUMENTS):
         return
     yield require(not {"Lod", "Grad"} <= set(flags), "cannot set both the Lod and Grad bits")

@@ -1,8 +1,9 @@
 """Rules for matrices and cooperative matrices."""
 
 from mlir_lsp.dialects.shared.accessors import is_a, named, part
+from mlir_lsp.dialects.shared.enums import flags_of
 from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
-from mlir_lsp.dialects.spirv import memory, types, words
+from mlir_lsp.dialects.spirv import memory, types
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import IntegerType, Type, VectorType, element_or_self
 from mlir_lsp.verify.rules import Findings, require, rule
@@ -50,6 +51,6 @@ def _access(op: Operation) -> Findings:
     if not types.is_scalar(element_or_self(held)):
         yield f"Pointer must point to a scalar or vector type but provided '{held}'"
     barred = "MakePointerAvailable" if op.results else "MakePointerVisible"
-    yield require(barred not in words.words(op, "memory_operand"), f"not compatible with memory operand '{barred}'")
+    yield require(barred not in flags_of(op, "memory_operand"), f"not compatible with memory operand '{barred}'")
     if "memory_operand" in op.attributes:
         yield from memory.alignment_fits(op, "memory_operand", "alignment")

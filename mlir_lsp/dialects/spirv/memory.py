@@ -1,8 +1,9 @@
 """Rules for variables, pointers and what goes through them."""
 
 from mlir_lsp.dialects.shared.accessors import is_a, named, part
+from mlir_lsp.dialects.shared.enums import case_of, flags_of
 from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
-from mlir_lsp.dialects.spirv import types, words
+from mlir_lsp.dialects.spirv import types
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import FloatType, IntegerType, Type, element_or_self
@@ -27,7 +28,7 @@ def pointee(type_: Type) -> Type:
 
 
 def alignment_fits(op: Operation, access: str, alignment: str) -> Findings:
-    if "Aligned" in words.words(op, access):
+    if "Aligned" in flags_of(op, access):
         yield require(alignment in op.attributes, "is missing the alignment value of its 'Aligned' memory access")
     else:
         if alignment in op.attributes:
@@ -50,7 +51,7 @@ def _block_access(op: Operation) -> Findings:
 
 @rule("spirv.Variable", when=has_readable_types)
 def _variable(op: Operation) -> Findings:
-    storage = words.word(op, "storage_class")
+    storage = case_of(op, "storage_class")
     yield require(storage == "Function", "can only be used to model function-level variables: use spirv.GlobalVariable")
     yield require(storage == part(op.result.type, "storage"), "storage class must match result pointer's storage class")
     for name in ("descriptor_set", "binding", "built_in"):
@@ -103,7 +104,7 @@ def _atomic(op: Operation) -> Findings:
 
 @rule(*named("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd ControlBarrier MemoryBarrier"), when=has_readable_types)
 def _ordering(op: Operation) -> Findings:
-    chosen = _ORDERINGS.intersection(words.words(op, "semantics") + words.words(op, "memory_semantics"))
+    chosen = _ORDERINGS.intersection(flags_of(op, "semantics") + flags_of(op, "memory_semantics"))
     if len(chosen) >= 2:
         yield f"expected at most one of these memory constraints to be set: {', '.join(sorted(chosen))}"
 
@@ -123,6 +124,6 @@ def _generic_cast(op: Operation) -> Findings:
 def _address_cast(op: Operation, context: Context) -> Findings:
     if module := context.enclosing("spirv.module").op:
         noun, address = ("operand", op.operands[0].type) if op.name.endswith("U") else ("result", op.result.type)
-        model = words.word(module, "addressing_model")
+        model = case_of(module, "addressing_model")
         if model == "Logical" or (model == "PhysicalStorageBuffer64" and not is_physical(address)):
             yield f"{noun} must be a physical pointer"

@@ -3,9 +3,10 @@
 from typing import Any
 
 from mlir_lsp.dialects.shared.accessors import held_type, integer, is_a, items, lacks, named, ops_in, part
+from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
 from mlir_lsp.dialects.shared.functions import add_call_rule, find_symbol, function_type
-from mlir_lsp.dialects.spirv import types, words
+from mlir_lsp.dialects.spirv import types
 from mlir_lsp.dialects.spirv.memory import is_physical
 from mlir_lsp.ir.attributes import DictionaryAttr, FloatAttr, IntegerAttr, SymbolRefAttr, type_of
 from mlir_lsp.ir.operation import Operation
@@ -51,7 +52,7 @@ def _function(op: Operation) -> Findings:
         else:
             target = types.member(pointee) if is_a(pointee, "spirv.array") else type_
             needs, wanted = is_physical(target), ("Aliased", "Restrict")
-        decorations = [words.attribute("decoration", word) for word in wanted]
+        decorations = [enum_cases("spirv.decoration")[word] for word in wanted]
         message = f"with physical buffer pointer must be decorated either '{wanted[0]}' or '{wanted[1]}'"
         yield require(not needs or extra.get("spirv.decoration") in decorations, message)
 
@@ -61,7 +62,7 @@ def _external_function(op: Operation, context: Context) -> Findings:
     parent = context.parent()
     if parent and parent.name == "spirv.module" and not op.regions[0].blocks:
         linkage = op.attributes.get("linkage_attributes")
-        if linkage is None or words.spelled(part(linkage, "linkage_type")) not in ([], ["Import"]):
+        if linkage is None or enum_case(part(linkage, "linkage_type"), "spirv.linkage_type") not in (None, "Import"):
             yield "has no body, so in a 'spirv.module' it needs 'Import' linkage_attributes"
 
 

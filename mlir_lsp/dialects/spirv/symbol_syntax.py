@@ -2,9 +2,10 @@
 
 from mlir_lsp.dialects.shared import functions
 from mlir_lsp.dialects.shared.accessors import held_type, items
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.dialects.spirv import words
-from mlir_lsp.dialects.spirv.syntax import parse_decorations, pointer_type
+from mlir_lsp.dialects.spirv.syntax import parse_decorations, pointer_type, quoted_flags
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.types import I32, FunctionType
@@ -41,7 +42,7 @@ def _parse_module(p: OpParser, draft: Draft) -> None:
 
 @prints("spirv.module")
 def _print_module(p: Printer, op: Operation) -> None:
-    p.write(_name(p, op), *(f" {words.word(op, kind)}" for kind in _MODELS))
+    p.write(_name(p, op), *(f" {case_of(op, kind)}" for kind in _MODELS))
     if triple := op.attributes.get("vce_triple"):
         p.write(" requires ", p.attribute(triple))
     p.attr_dict(op, op.definition.attributes, keyword=True)
@@ -67,7 +68,7 @@ def _print_function(p: Printer, op: Operation) -> None:
     p.write(_name(p, op))
     functions.print_signature(p, op, signature.inputs, signature.results)
     if op.name == "spirv.func":
-        p.write(f' "{words.word(op, "function_control")}"')
+        p.write(" ", quoted_flags(op, "function_control"))
     p.attr_dict(op, ("sym_name", "function_type", "arg_attrs", "res_attrs", "function_control"), keyword=True)
     functions.print_body(p, op.regions[0])
 
@@ -105,7 +106,7 @@ def _parse_entry_point(p: OpParser, draft: Draft) -> None:
 @prints("spirv.EntryPoint", "spirv.ARM.GraphEntryPoint")
 def _print_entry_point(p: Printer, op: Operation) -> None:
     no_other_attributes(op)
-    p.write(f' "{words.word(op, "execution_model")}" ' if op.name == "spirv.EntryPoint" else " ")
+    p.write(f' "{case_of(op, "execution_model")}" ' if op.name == "spirv.EntryPoint" else " ")
     p.write(", ".join(map(p.attribute, [op.attributes["fn"], *items(op, "interface")])))
 
 
@@ -119,7 +120,7 @@ def _parse_execution_mode(p: OpParser, draft: Draft) -> None:
 @prints("spirv.ExecutionMode")
 def _print_execution_mode(p: Printer, op: Operation) -> None:
     no_other_attributes(op)
-    p.write(" ", p.attribute(op.attributes["fn"]), f' "{words.word(op, "execution_mode")}"')
+    p.write(" ", p.attribute(op.attributes["fn"]), f' "{case_of(op, "execution_mode")}"')
     p.write(*(f", {item.value}" for item in items(op, "values")))
 
 

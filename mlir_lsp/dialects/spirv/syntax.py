@@ -5,6 +5,7 @@ from typing import Any
 
 from mlir_lsp.dialects.shared import branches
 from mlir_lsp.dialects.shared.accessors import integer, is_a, items, named, part
+from mlir_lsp.dialects.shared.enums import enum_attribute, enum_cases, flags_of
 from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.dialects.spirv import types, words
 from mlir_lsp.ir import dense
@@ -40,17 +41,21 @@ def _stored_at(p: OpParser) -> tuple[str, Use]:
 def _parse_access(p: OpParser, draft: Draft, prefix: str = "") -> None:
     if p.accept("["):
         access = draft.attributes[f"{prefix}memory_access"] = words.read_attribute(p, "memory_access", quoted=True)
-        if "Aligned" in words.spelled(access):
+        if access.get("value") & enum_cases(access.name)["Aligned"].get("value"):
             p.expect(",", "and the alignment")
             draft.attributes[f"{prefix}alignment"] = p.attribute(I32)
         p.expect("]")
+
+
+def quoted_flags(op: Operation, name: str) -> str:
+    return f'"{"|".join(flags_of(op, name)) or "None"}"'
 
 
 def _access_text(op: Operation, prefix: str = "") -> str:
     if f"{prefix}memory_access" not in op.attributes:
         return ""
     alignment = integer(op, f"{prefix}alignment")
-    return f' ["{words.word(op, f"{prefix}memory_access")}"{"" if alignment is None else f", {alignment}"}]'
+    return f" [{quoted_flags(op, f'{prefix}memory_access')}{'' if alignment is None else f', {alignment}'}]"
 
 
 def _pointer_text(p: Printer, op: Operation, index: int = 0) -> str:
@@ -133,7 +138,7 @@ def _parse_variable(p: OpParser, draft: Draft) -> None:
     type_ = pointer_type(p)
     draft.result_types.append(type_)
     draft.add_operands(initial, part(type_, "pointeeType"))
-    draft.attributes["storage_class"] = words.attribute("storage_class", part(type_, "storage"))
+    draft.attributes["storage_class"] = enum_cases("spirv.storage_class")[part(type_, "storage")]
 
 
 @prints("spirv.Variable")
@@ -276,7 +281,7 @@ def _print_cases(p: Printer, op: Operation, *_: object) -> None:
 @parses(*_CONTROLS)
 def _parse_construct(p: OpParser, draft: Draft) -> None:
     kind = _CONTROLS[draft.definition.name]
-    draft.attributes[kind] = words.attribute(kind, "None")
+    draft.attributes[kind] = enum_attribute(draft.definition, kind, ["None"])
     if p.accept_keyword("control"):
         draft.attributes[kind] = p.enclosed("()", lambda: words.read_attribute(p, kind))
     if p.accept("->"):
@@ -287,7 +292,7 @@ def _parse_construct(p: OpParser, draft: Draft) -> None:
 @prints(*_CONTROLS)
 def _print_construct(p: Printer, op: Operation) -> None:
     no_other_attributes(op)
-    controls = words.words(op, _CONTROLS[op.name])
+    controls = flags_of(op, _CONTROLS[op.name])
     if len(controls) > 1:
         raise Unreadable
     p.write(
@@ -303,4 +308,4 @@ def _parse_image_operands(p: OpParser) -> Attribute | None:
 
 @prints_directive("spirv.ImageOperands")
 def _print_image_operands(p: Printer, op: Operation, held: Attribute | None) -> None:
-    p.write(f'["{words.word(op, "image_operands")}"]' if held else "")
+    p.write(f"[{quoted_flags(op, 'image_operands')}]" if held else "")

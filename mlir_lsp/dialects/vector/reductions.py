@@ -1,6 +1,6 @@
 """Ops that combine a vector's elements."""
 
-from mlir_lsp.dialects.shared.enums import enum_case
+from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.dialects.vector.shapes import at_operand, extents, vector_of, vector_or_scalar, vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
@@ -14,7 +14,7 @@ INTEGER_KINDS = frozenset({"minui", "minsi", "maxui", "maxsi", "and", "or", "xor
 
 
 def combining_kind(op: Operation) -> str:
-    return enum_case(op.attributes.get("kind"), "vector.kind") or "add"
+    return case_of(op, "kind", "add")
 
 
 def check_kind(op: Operation, noun: str) -> Problem | None:
