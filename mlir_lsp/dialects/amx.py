@@ -1,31 +1,27 @@
 """The amx dialect."""
 
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters, shaped_text
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
-from mlir_lsp.ir.types import BF16, F16, F32, I8, I32, DialectType, MemRefType, Type, bit_width
+from mlir_lsp.ir.types import BF16, F16, F32, I8, I32, DialectType, MemRefType, bit_width
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
-from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.verify.rules import Findings, problem, require, rule
 
 _MOST_ROWS, _MOST_BYTES = 16, 64
 
 
-@hooks.parser("!amx.tile")
-def _parse_tile(p: LiteralParser, head: hooks.Head) -> Type:
-    p.expect("<")
+@parses_parameters("!amx.tile")
+def _parse_tile(p: LiteralParser) -> Parameters:
     shape = tuple(p.dimensions(allow_dynamic=False))
     start, element = p.pos, p.type()
     if element not in (F32, F16, BF16, I32, I8):
         p.fail(f"a tile holds f32, f16, bf16, i32 or i8, not '{element}'", start, code="invalid-type")
-    p.expect(">")
-    return DialectType(head.name, (("shape", shape), ("elementType", element)))
+    return {"shape": shape, "elementType": element}
 
 
-@hooks.printer("!amx.tile")
-def _print_tile(p: LiteralPrinter, tile: DialectType) -> str:
-    return f"<{'x'.join([*map(str, tile.get('shape')), p.type(tile.get('elementType'))])}>"
+hooks.printer("!amx.tile")(shaped_text)
 
 
 def _tiles(op: Operation) -> list[DialectType]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mlir_lsp.dialects.shared import functions
 from mlir_lsp.dialects.shared.accessors import argument_types, is_a, last_op
 from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import DialectType, Type
 from mlir_lsp.syntax.draft import Argument, Draft
@@ -19,17 +20,13 @@ from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 _TOKEN = DialectType("async.token")
 
-parses("async.func")(functions.parse_function)
-prints("async.func")(functions.print_function)
+functions.add_syntax("async.func")
 functions.add_call_rule("async.call", "async.func")
 
 
-@hooks.parser("!async.value")
-def _parse_value(p: LiteralParser, head: hooks.Head) -> Type:
-    p.expect("<")
-    held = p.type()
-    p.expect(">")
-    return DialectType("async.value", (("valueType", held),))
+@parses_parameters("!async.value")
+def _parse_value(p: LiteralParser) -> Parameters:
+    return {"valueType": p.type()}
 
 
 @hooks.printer("!async.value")

@@ -1,5 +1,6 @@
 """The complex dialect."""
 
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
 from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr
 from mlir_lsp.ir.floats import from_bits, to_bits
@@ -12,10 +13,9 @@ from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.verify.rules import Findings, problem, rule
 
 
-@hooks.parser("#complex.number")
-def _parse_number(p: LiteralParser, head: hooks.Head) -> DialectAttr:
+@parses_parameters("#complex.number")
+def _parse_number(p: LiteralParser) -> Parameters:
     """`<:f32 1.0, 2.0>`. The parts are held as FloatAttrs."""
-    p.expect("<")
     p.expect(":", "and the element type")
     start, element = p.pos, p.type()
     if not isinstance(element, FloatType):
@@ -24,9 +24,7 @@ def _parse_number(p: LiteralParser, head: hooks.Head) -> DialectAttr:
         )
     real = _parse_part(p, element)
     p.expect(",")
-    imaginary = _parse_part(p, element)
-    p.expect(">")
-    return DialectAttr(head.name, (("real", real), ("imag", imaginary), ("type", ComplexType(element))))
+    return {"real": real, "imag": _parse_part(p, element), "type": ComplexType(element)}
 
 
 def _parse_part(p: LiteralParser, element: FloatType) -> FloatAttr:

@@ -1,5 +1,6 @@
 """The dlti dialect. An entry has a `key`, which is a Type or a str, and a `value`. The rest hold `entries`."""
 
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
 from mlir_lsp.ir.attributes import Attribute, DialectAttr
 from mlir_lsp.ir.base import Unknown
 from mlir_lsp.ir.operation import Operation
@@ -33,16 +34,13 @@ def _key_text(p: LiteralPrinter, entry: DialectAttr) -> str:
     return p.string(key) if isinstance(key, str) else p.type(key)
 
 
-@hooks.parser(f"#{ENTRY}")
-def _parse_entry(p: LiteralParser, head: hooks.Head) -> DialectAttr:
-    p.expect("<")
+@parses_parameters(f"#{ENTRY}")
+def _parse_entry(p: LiteralParser) -> Parameters:
     key = _optional_key(p)
     if key is None:
         p.expected("a type or a quoted string", Why.EXPECTED_TYPE)
     p.expect(",")
-    value = p.attribute()
-    p.expect(">")
-    return _entry(key, value)
+    return {"key": key, "value": p.attribute()}
 
 
 @hooks.printer(f"#{ENTRY}")

@@ -3,23 +3,22 @@
 from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.accessors import argument_types, is_a, items, part
 from mlir_lsp.dialects.shared.expectations import equal, has_readable_types
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters, shaped_text
 from mlir_lsp.ir.attributes import UNIT, Attribute, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.definitions import DialectDef
-from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.types import INDEX, DialectType, FloatType, FunctionType, IntegerType, ShapedType, TensorType, Type
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import INDEX, DialectType, FloatType, FunctionType, ShapedType, TensorType, Type
 from mlir_lsp.syntax.draft import Argument, Draft
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
-from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 _INITIAL_VALUES = ("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
 
-parses("emitc.func")(functions.parse_function)
-prints("emitc.func")(functions.print_function)
+functions.add_syntax("emitc.func")
 context_rule("emitc.return")(functions.check_return)
 functions.add_call_rule("emitc.call", "emitc.func")
 
@@ -29,22 +28,19 @@ def amend(dialect: DialectDef) -> None:
     expression.traits = {**expression.traits, "ShadowsNames": ()}
 
 
-@hooks.parser("!emitc.array")
-def _parse_array(p: LiteralParser, head: hooks.Head) -> Type:
-    p.expect("<")
-    start, shape = p.pos, tuple(p.dimensions(allow_dynamic=False))
+@parses_parameters("!emitc.array")
+def _parse_array(p: LiteralParser) -> Parameters:
+    start = p.pos
+    shape = tuple(p.dimensions(allow_dynamic=False))
     element = p.type()
     if not shape:
         p.fail("an array needs a shape", start, code="invalid-type")
     if isinstance(element, ShapedType) or is_a(element, "emitc.array", "emitc.lvalue"):
         p.fail(f"invalid array element type '{element}'", start, code="invalid-type")
-    p.expect(">")
-    return DialectType("emitc.array", (("shape", shape), ("elementType", element)))
+    return {"shape": shape, "elementType": element}
 
 
-@hooks.printer("!emitc.array")
-def _print_array(p: LiteralPrinter, array: DialectType) -> str:
-    return f"<{''.join(f'{size}x' for size in array.get('shape'))}{p.type(array.get('elementType'))}>"
+hooks.printer("!emitc.array")(shaped_text)
 
 
 @hooks.verifier("!emitc.lvalue", "!emitc.ptr")
@@ -90,44 +86,16 @@ def _parse_include(p: OpParser, draft: Draft) -> None:
 @parses("emitc.for")
 def _parse_for(p: OpParser, draft: Draft) -> None:
     counter = p.argument()
-    p.expect("=")
-    bounds = [p.operand()]
-    for word in ("to", "step"):
-        p.expect_keyword(word)
-        bounds.append(p.operand())
+    bounds = structured.parse_range(p)
     counter.type = p.type() if p.accept(":") else INDEX
     draft.add_operands(bounds, counter.type)
     structured.parse_body(p, draft, [counter])
     p.attr_dict()
 
 
-@prints("emitc.for")
-def _print_for(p: Printer, op: Operation) -> None:
-    (counter,), (lower, upper, step) = op.body.arguments, map(p.value, op.operands)
-    p.write(f" {p.value(counter)} = {lower} to {upper} step {step}")
-    p.write("" if counter.type is INDEX else f" : {p.type(counter.type)}")
-    structured.print_body(p, op.regions[0])
-    p.attr_dict(op)
-
-
-@parses("emitc.if")
-def _parse_if(p: OpParser, draft: Draft) -> None:
-    draft.add_operand(p.operand(), IntegerType(1))
-    structured.parse_branches(p, draft)
-
-
-@prints("emitc.if")
-def _print_if(p: Printer, op: Operation) -> None:
-    p.write(" ", p.value(op.operands[0]))
-    structured.print_branches(p, op)
-    p.attr_dict(op)
-
-
 @parses("emitc.do")
 def _parse_do(p: OpParser, draft: Draft) -> None:
-    draft.regions.append(body := p.region())
-    if not body.blocks:
-        body.append(Block())
+    draft.regions.append(structured.parse_block(p))
     p.expect_keyword("while")
     draft.regions.append(p.region())
     p.attr_dict_with_keyword()
@@ -144,8 +112,7 @@ def _print_do(p: Printer, op: Operation) -> None:
 @parses("emitc.expression")
 def _parse_expression(p: OpParser, draft: Draft) -> None:
     uses = p.operands()
-    if p.accept_keyword("noinline"):
-        draft.attributes["do_not_inline"] = UNIT
+    p.unit_keyword("noinline", "do_not_inline")
     signature = p.colon_type()
     if not isinstance(signature, FunctionType) or len(signature.results) != 1:
         p.fail_op("expected a function type with a single return type")

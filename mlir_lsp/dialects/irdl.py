@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.accessors import items
 from mlir_lsp.dialects.shared.expectations import has_readable_types
-from mlir_lsp.dialects.shared.printing import generic_only
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.syntax.draft import Use
@@ -31,18 +30,13 @@ def _print_body(p: Printer, op: Operation, region: Region) -> None:
         p.region(region)
 
 
-def _parse_entries(p: OpParser, variadicities: Sequence[str]) -> tuple[list[Use], Attribute, list[str]]:
-    def entry() -> tuple[StringAttr, str, Use]:
-        name = StringAttr(p.keyword())
-        p.expect(":")
-        return name, p.optional_keyword(variadicities) or "single", p.operand()
-
-    entries = p.delimited("()", entry)
-    return [use for *_, use in entries], ArrayAttr(tuple(name for name, *_ in entries)), [e[1] for e in entries]
+def _parse_entries(p: OpParser, variadicities: Sequence[str]) -> tuple[Sequence[Use], Attribute, Sequence[str]]:
+    names, kinds, uses = p.columns("()", p.keyword, ":", lambda: p.optional_keyword(variadicities), p.operand)
+    return uses, ArrayAttr(tuple(map(StringAttr, names))), [kind or "single" for kind in kinds]
 
 
 @parses_directive("irdl.NamedValueList")
-def _parse_named(p: OpParser) -> tuple[list[Use], Attribute]:
+def _parse_named(p: OpParser) -> tuple[Sequence[Use], Attribute]:
     return _parse_entries(p, ())[:2]
 
 
@@ -53,23 +47,15 @@ def _print_named(p: Printer, op: Operation, values: Sequence[Value], names: Arra
 
 
 @parses_directive("irdl.NamedValueListWithVariadicity")
-def _parse_with_variadicity(p: OpParser) -> tuple[list[Use], Attribute, Attribute]:
+def _parse_with_variadicity(p: OpParser) -> tuple[Sequence[Use], Attribute, Attribute]:
     uses, names, kinds = _parse_entries(p, _VARIADICITIES)
     return uses, names, parse_attribute(f"#irdl<variadicity_array[{', '.join(kinds)}]>", p.registry)
 
 
 @parses_directive("irdl.AttributesOp")
-def _parse_attributes(p: OpParser) -> tuple[list[Use], Attribute]:
-    def entry() -> tuple[Attribute, Use]:
-        name = p.attribute()
-        p.expect("=")
-        return name, p.operand()
-
-    entries = p.optional_delimited("{}", entry)
-    return [use for _, use in entries], ArrayAttr(tuple(name for name, _ in entries))
-
-
-prints_directive("irdl.NamedValueListWithVariadicity", "irdl.AttributesOp")(generic_only)
+def _parse_attributes(p: OpParser) -> tuple[Sequence[Use], Attribute]:
+    names, uses = p.columns("{}", p.attribute, "=", p.operand) if p.at("{") else ((), ())
+    return uses, ArrayAttr(names)
 
 
 @rule("irdl.parameters", "irdl.operands", "irdl.results", "irdl.regions", "irdl.attributes", when=has_readable_types)

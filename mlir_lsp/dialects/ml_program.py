@@ -9,14 +9,13 @@ from mlir_lsp.ir.attributes import Attribute, StringAttr, SymbolRefAttr, TypeAtt
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, may_be_equal
 from mlir_lsp.syntax.draft import Use
-from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
+from mlir_lsp.syntax.hooks import parses_directive, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
-parses("ml_program.func", "ml_program.subgraph")(functions.parse_function)
-prints("ml_program.func", "ml_program.subgraph")(functions.print_function)
+functions.add_syntax("ml_program.func", "ml_program.subgraph")
 context_rule("ml_program.return", "ml_program.output")(functions.check_return)
 
 

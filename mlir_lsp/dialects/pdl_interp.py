@@ -15,8 +15,7 @@ from mlir_lsp.verify.rules import Findings, rule
 
 _SWITCHES = ("attribute", "operand_count", "operation_name", "result_count", "type", "types")
 
-parses("pdl_interp.func")(functions.parse_function)
-prints("pdl_interp.func")(functions.print_function)
+functions.add_syntax("pdl_interp.func")
 
 
 @parses("pdl_interp.foreach")
@@ -46,8 +45,7 @@ def _parse_results(p: OpParser) -> tuple[list[Use], list[Type], Attribute | None
         p.expect_keyword("inferred")
         p.expect(">")
         return [], [], UNIT
-    uses, types = p.enclosed("()", lambda: (p.operands(), p.colon_types()))
-    return uses, types, None
+    return *p.typed_operands(), None
 
 
 @prints_directive("pdl_interp.CreateOperationOpResults")
@@ -57,7 +55,7 @@ def _print_results(
     if inferred:
         p.write("-> <inferred>")
     elif values:
-        p.write("-> (", p.values(values), " : ", p.types(types), ")")
+        p.write("-> (", p.typed_values(values), ")")
 
 
 @rule("pdl_interp.create_operation")

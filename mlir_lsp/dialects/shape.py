@@ -4,16 +4,14 @@ from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.accessors import argument_types, is_a, last_op, named
 from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir import dense
-from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import INDEX, DialectType, TensorType
 from mlir_lsp.syntax.draft import Draft
-from mlir_lsp.syntax.hooks import parses, prints
+from mlir_lsp.syntax.hooks import parses
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.verify.rules import Findings, require, rule
 
-parses("shape.func")(functions.parse_function)
-prints("shape.func")(functions.print_function)
+functions.add_syntax("shape.func")
 
 
 @parses("shape.const_shape")
@@ -48,7 +46,7 @@ def _enough_operands(op: Operation) -> Findings:
 
 @parses("shape.function_library")
 def _parse_library(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     p.attr_dict_with_keyword()
     draft.regions.append(p.region())
     p.expect_keyword("mapping")

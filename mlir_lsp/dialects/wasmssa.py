@@ -21,9 +21,8 @@ def _referents(types: Sequence[Type]) -> tuple[Type, ...] | None:
 
 
 def _parse_name(p: OpParser, draft: Draft) -> None:
-    if p.accept_keyword("exported"):
-        draft.attributes["exported"] = UNIT
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.unit_keyword("exported")
+    p.symbol_definition()
 
 
 @parses("wasmssa.func")
@@ -53,7 +52,7 @@ def _parse_imported_global(p: OpParser, draft: Draft) -> None:
     p.expect_keyword("from")
     draft.attributes["moduleName"] = StringAttr(p.string())
     p.expect_keyword("as")
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     # Any other word here is allowed, and means nothing.
     if p.optional_keyword() == "mutable":
         draft.attributes["isMutable"] = UNIT

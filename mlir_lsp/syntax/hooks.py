@@ -55,7 +55,7 @@ def parses_directive(*names: str) -> Callable[[Callable[..., Any]], Callable[...
 
 
 def prints_directive(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Registers the printer of `custom<Name>(...)`.
+    """Registers the printer of `custom<Name>(...)`. Without one, an op that needs it is printed in generic form.
 
     The hook gets the printer, the op, and every argument, with Values and Blocks in place of Uses.
     """

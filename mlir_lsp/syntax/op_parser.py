@@ -1,9 +1,9 @@
 """The parser as a syntax hook sees it: operands, arguments, attribute dictionaries, regions and the generic form."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NoReturn
 
-from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr, LocationAttr
+from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, DictionaryAttr, LocationAttr, StringAttr
 from mlir_lsp.ir.operation import PROPERTIES, Region
 from mlir_lsp.ir.problems import At, Problem, Reason, Why
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
@@ -81,14 +81,52 @@ class OpParser(LiteralParser):
 
     def assignments(self) -> tuple[list[Argument], list[Use]]:
         """Parses `(%argument = %operand, ...)`."""
+        arguments, uses = self.columns("()", self.argument, "=", self.operand)
+        return list(arguments), list(uses)
 
-        def assignment() -> tuple[Argument, Use]:
-            argument = self.argument()
-            self.expect("=")
-            return argument, self.operand()
+    def typed_operand(self) -> tuple[Use, Type]:
+        """Parses `%x : type`."""
+        return self.operand(), self.colon_type()
 
-        pairs = self.delimited("()", assignment)
-        return [argument for argument, _ in pairs], [use for _, use in pairs]
+    def typed_operands(self) -> tuple[list[Use], list[Type]]:
+        """Parses `(%a, %b : type, type)`."""
+        return self.enclosed("()", lambda: (self.operands(), self.colon_types()))
+
+    def columns(self, brackets: str, *steps: str | Callable[[], Any]) -> list[tuple[Any, ...]]:
+        """Parses comma-separated rows, between `brackets` if any. Returns a tuple of what each function read.
+
+        A row is the steps in order. A string among them is punctuation to expect.
+        """
+        columns: list[list[Any]] = [[] for _ in steps]
+
+        def row() -> None:
+            for step, column in zip(steps, columns, strict=True):
+                if isinstance(step, str):
+                    self.expect(step)
+                else:
+                    column.append(step())
+
+        if brackets:
+            self.delimited(brackets, row)
+        else:
+            self.separated(row)
+        return [tuple(column) for step, column in zip(steps, columns, strict=True) if callable(step)]
+
+    def integer64(self) -> int:
+        start = self.pos
+        value = self.integer()
+        if not -(2**63) <= value < 2**63:
+            self.fail("integer value too large for 64 bits", start)
+        return value
+
+    def symbol_definition(self) -> None:
+        """Parses the `@name` that the op defines."""
+        self.draft.attributes["sym_name"] = StringAttr(self.symbol_name())
+
+    def unit_keyword(self, word: str, attribute: str = "") -> None:
+        """Parses an optional keyword that sets a unit attribute, by default the one of the same name."""
+        if self.accept_keyword(word):
+            self.draft.attributes[attribute or word] = UNIT
 
     def successor(self) -> Use:
         found = self.match(_label) or self.expected("a block name such as ^bb1")

@@ -117,6 +117,10 @@ class Printer(LiteralPrinter):
     def values(self, values: Iterable[Value]) -> str:
         return ", ".join(map(self.namer.value, values))
 
+    def typed_values(self, values: Sequence[Value]) -> str:
+        """Returns `%a, %b : type, type`."""
+        return f"{self.values(values)} : {self.types(value.type for value in values)}"
+
     def reference(self, item: Value | Block) -> str:
         return self.namer.value(item) if isinstance(item, Value) else self.namer.label(item)
 

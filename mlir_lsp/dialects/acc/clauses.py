@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from mlir_lsp.dialects.shared.clauses import clause, columns, typed_operand
 from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr, Attribute, DenseArrayAttr, TypeAttr
 from mlir_lsp.ir.types import I32, MemRefType, TensorType, Type
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Use
+from mlir_lsp.syntax.hooks import parses_directive
 from mlir_lsp.syntax.op_parser import OpParser
 
 _GANG_ARGUMENTS = ("num", "dim", "static")
@@ -24,21 +24,21 @@ def _open(p: OpParser, pointer_word: str, word: str) -> None:
     p.expect("(")
 
 
-@clause("acc.Var")
+@parses_directive("acc.Var")
 def _variable(p: OpParser) -> Use:
     _open(p, "varPtr", "var")
     return p.operand()
 
 
-@clause("acc.AccVar")
+@parses_directive("acc.AccVar")
 def _device_variable(p: OpParser) -> tuple[Use, Type]:
     _open(p, "accPtr", "accVar")
-    found = typed_operand(p)
+    found = p.typed_operand()
     p.expect(")")
     return found
 
 
-@clause("acc.VarPtrType")
+@parses_directive("acc.VarPtrType")
 def _variable_type(p: OpParser) -> tuple[Type, Attribute]:
     type_ = p.type()
     p.expect(")")
@@ -52,7 +52,7 @@ def _variable_type(p: OpParser) -> tuple[Type, Attribute]:
     return type_, TypeAttr(held)
 
 
-clause("acc.RecipeSym")(OpParser.attribute)
+parses_directive("acc.RecipeSym")(OpParser.attribute)
 
 
 def _device(p: OpParser) -> Attribute:
@@ -64,13 +64,13 @@ def _bare_devices(p: OpParser) -> ArrayAttr:
     return ArrayAttr(tuple(p.optional_delimited("[]", p.attribute)))
 
 
-@clause("acc.DeviceTypeOperands")
+@parses_directive("acc.DeviceTypeOperands")
 def _operand_for_each_device(p: OpParser) -> tuple[Any, ...]:
-    uses, types, devices = columns(p, lambda: (*typed_operand(p), _device(p)))
+    uses, types, devices = p.columns("", p.operand, p.colon_type, lambda: _device(p))
     return uses, types, ArrayAttr(devices)
 
 
-@clause("acc.DeviceTypeOperandsWithKeywordOnly")
+@parses_directive("acc.DeviceTypeOperandsWithKeywordOnly")
 def _optional_operand_for_each_device(p: OpParser) -> tuple[Any, ...]:
     if not p.accept("("):
         return (), (), None, ArrayAttr((any_device(),))
@@ -83,26 +83,18 @@ def _optional_operand_for_each_device(p: OpParser) -> tuple[Any, ...]:
 
 
 def _groups(p: OpParser, operand: Callable[[], tuple[Use, Type]], opened: Callable[[], object]) -> tuple[Any, ...]:
-    """`{operands} [device], ...`. Gives the operands, their types, and each group's device and size."""
-
-    def group() -> tuple[Any, ...]:
-        p.expect("{")
-        opened()
-        found = p.separated(operand)
-        p.expect("}")
-        return found, _device(p)
-
-    groups, devices = columns(p, group)
+    """`{operands} [device], ...`. Returns the operands, their types, and each group's device and size."""
+    _, groups, devices = p.columns("", "{", opened, lambda: p.separated(operand), "}", lambda: _device(p))
     uses, types = zip(*(pair for found in groups for pair in found), strict=True)
     return uses, types, ArrayAttr(devices), DenseArrayAttr(I32, tuple(map(len, groups)))
 
 
-@clause("acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
+@parses_directive("acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
 def _operands_for_each_device(p: OpParser) -> tuple[Any, ...]:
-    return _groups(p, lambda: typed_operand(p), lambda: None)
+    return _groups(p, p.typed_operand, lambda: None)
 
 
-@clause("acc.WaitClause")
+@parses_directive("acc.WaitClause")
 def _wait(p: OpParser) -> tuple[Any, ...]:
     if not p.accept("("):
         return (), (), None, None, None, ArrayAttr((any_device(),))
@@ -115,12 +107,12 @@ def _wait(p: OpParser) -> tuple[Any, ...]:
 
     if bare.items:
         p.expect(",")
-    found = _groups(p, lambda: typed_operand(p), device_number)
+    found = _groups(p, p.typed_operand, device_number)
     p.expect(")")
     return *found, ArrayAttr(tuple(numbered)), bare
 
 
-@clause("acc.GangClause")
+@parses_directive("acc.GangClause")
 def _gang(p: OpParser) -> tuple[Any, ...]:
     if not p.accept("("):
         return (), (), None, None, None, ArrayAttr((any_device(),))
@@ -130,7 +122,7 @@ def _gang(p: OpParser) -> tuple[Any, ...]:
         word = p.optional_keyword(_GANG_ARGUMENTS) or p.expected("a num, dim or static value")
         kinds.append(enum_cases("acc.gang_arg_type")[word.title()])
         p.expect("=")
-        found = typed_operand(p)
+        found = p.typed_operand()
         if p.peek_keyword() in _GANG_ARGUMENTS:
             # MLIR lets the comma be left out in some orders.
             raise Unreadable
@@ -146,28 +138,23 @@ def _gang(p: OpParser) -> tuple[Any, ...]:
     return uses, types, ArrayAttr(tuple(kinds)), devices, sizes, bare
 
 
-@clause("acc.OperandWithKeywordOnly")
+@parses_directive("acc.OperandWithKeywordOnly")
 def _optional_operand(p: OpParser) -> tuple[Any, ...]:
-    return (*p.enclosed("()", lambda: typed_operand(p)), None) if p.at("(") else (None, None, UNIT)
+    return (*p.enclosed("()", p.typed_operand), None) if p.at("(") else (None, None, UNIT)
 
 
-def _typed_operands(p: OpParser) -> tuple[list[Use], list[Type]]:
-    """`(%a, %b : type, type)`"""
-    return p.enclosed("()", lambda: (p.operands(), p.colon_types()))
-
-
-@clause("acc.OperandsWithKeywordOnly")
+@parses_directive("acc.OperandsWithKeywordOnly")
 def _optional_operands(p: OpParser) -> tuple[Any, ...]:
-    return (*_typed_operands(p), None) if p.at("(") else ((), (), UNIT)
+    return (*p.typed_operands(), None) if p.at("(") else ((), (), UNIT)
 
 
-@clause("acc.CombinedConstructsLoop")
+@parses_directive("acc.CombinedConstructsLoop")
 def _combined(p: OpParser) -> Attribute:
     word = p.optional_keyword(("kernels", "parallel", "serial")) or p.expected("compute construct name")
     return enum_cases("acc.combined_constructs")[f"{word}_loop"]
 
 
-@clause("acc.LoopControl")
+@parses_directive("acc.LoopControl")
 def _loop_control(p: OpParser) -> tuple[Any, ...]:
     if not p.accept_keyword("control"):
         return p.region(), *[()] * 6
@@ -178,7 +165,7 @@ def _loop_control(p: OpParser) -> tuple[Any, ...]:
         if word:
             p.expect_keyword(word)
         start = p.pos
-        bounds += _typed_operands(p)
+        bounds += p.typed_operands()
         if len(bounds[-2]) != len(counters):
             p.fail(f"expected {len(counters)} operands, one for each loop", start, code="arity")
     return p.region(counters), *bounds

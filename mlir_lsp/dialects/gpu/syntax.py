@@ -7,13 +7,11 @@ from mlir_lsp.dialects.gpu.literals import ASYNC_TOKEN
 from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.ir.attributes import (
-    UNIT,
     ArrayAttr,
     Attribute,
     DialectAttr,
     DictionaryAttr,
     IntegerAttr,
-    StringAttr,
     SymbolRefAttr,
     TypeAttr,
 )
@@ -77,19 +75,14 @@ def _print_size_type(p: Printer, op: Operation, type_: Type, *_: object) -> None
 
 
 @parses_directive("gpu.LaunchFuncOperands")
-def _parse_kernel_operands(p: OpParser) -> tuple[list[Use], list[Type]]:
-    pairs = p.delimited("()", lambda: (p.operand(), p.colon_type())) if p.accept_keyword("args") else []
-    return [use for use, _ in pairs], [type_ for _, type_ in pairs]
+def _parse_kernel_operands(p: OpParser) -> Sequence[Sequence[Use | Type]]:
+    return p.columns("()", p.operand, p.colon_type) if p.accept_keyword("args") else ((), ())
 
 
 @prints_directive("gpu.LaunchFuncOperands")
 def _print_kernel_operands(p: Printer, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> None:
     if operands:
-        p.write("args(", ", ".join(_typed(p, value) for value in operands), ")")
-
-
-def _typed(p: Printer, value: Value) -> str:
-    return f"{p.value(value)} : {p.type(value.type)}"
+        p.write("args(", ", ".join(p.typed_values([value]) for value in operands), ")")
 
 
 @parses_directive("gpu.OffloadingHandler")
@@ -119,7 +112,7 @@ def _parse_attributions(p: OpParser, draft: Draft, with_attributes: bool) -> lis
 
 def _print_attributions(p: Printer, op: Operation) -> None:
     for keyword, buffers in layout.attributions(op).items():
-        texts = [_typed(p, buffer) for buffer in buffers]
+        texts = [p.typed_values([buffer]) for buffer in buffers]
         lists = op.optional_attribute(_BUFFER_ATTRIBUTES[keyword], ArrayAttr) if op.name == "gpu.func" else None
         for index, extra in enumerate(lists.items[: len(texts)] if lists else ()):
             if extra is not DictionaryAttr(()):
@@ -197,25 +190,21 @@ def _print_launch(p: Printer, op: Operation) -> None:
 
 @parses("gpu.func")
 def _parse_function(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     start, signature = p.pos, functions.parse_signature(p, draft)
     if signature.inputs and not signature.arguments:
         p.fail("gpu.func requires named arguments", start)
     draft.attributes["function_type"] = TypeAttr(FunctionType(signature.inputs, signature.results))
     buffers = _parse_attributions(p, draft, with_attributes=True)
-    if p.accept_keyword("kernel"):
-        draft.attributes[layout.KERNEL] = UNIT
+    p.unit_keyword("kernel", layout.KERNEL)
     p.attr_dict_with_keyword()
     draft.regions.append(p.region(signature.arguments + buffers))
 
 
 @prints("gpu.func")
 def _print_function(p: Printer, op: Operation) -> None:
-    signature = functions.function_type(op)
-    assert signature is not None
     spelled = ["sym_name", "function_type", "arg_attrs", "res_attrs", layout.WORKGROUP_COUNT]
-    p.write(" ", p.symbol(op.symbol_name or ""))
-    functions.print_signature(p, op, signature.inputs, signature.results)
+    functions.print_name_and_signature(p, op)
     _print_attributions(p, op)
     if layout.is_kernel(op):
         p.write(" kernel")
@@ -228,15 +217,10 @@ def _print_function(p: Printer, op: Operation) -> None:
 def _parse_warp(p: OpParser, draft: Draft) -> None:
     draft.add_operand(p.enclosed("()", p.operand), INDEX)
     p.expect("[", "and the warp's size")
-    start, size = p.pos, p.integer()
-    if size.bit_length() > 63:
-        p.fail("integer value too large for 64 bits", start)
-    draft.attributes["warp_size"] = IntegerAttr(size)
+    draft.attributes["warp_size"] = IntegerAttr(p.integer64())
     p.expect("]")
     if p.accept_keyword("args"):
-        p.expect("(")
-        draft.add_operands(p.operands(), p.colon_types())
-        p.expect(")")
+        draft.add_operands(*p.typed_operands())
     draft.result_types += p.optional_arrow_types()
     structured.parse_body(p, draft)
     p.attr_dict()
@@ -247,7 +231,7 @@ def _print_warp(p: Printer, op: Operation) -> None:
     lane, *arguments = op.operands
     p.write(f"({p.value(lane)})[{op.attribute('warp_size', IntegerAttr).value}]")
     if arguments:
-        p.write(f" args({p.values(arguments)} : {p.types(op.operand_types[1:])})")
+        p.write(f" args({p.typed_values(arguments)})")
     if op.results:
         p.write(f" -> ({p.types(op.result_types)})")
     p.space()

@@ -70,7 +70,7 @@ def _parse_operands(parser: OpParser, draft: Draft) -> tuple[list[Type], list[Ty
 def _print_operands(printer: Printer, op: Operation) -> None:
     for keyword, values in (("ins", inputs(op)), ("outs", inits(op))):
         if values:
-            printer.write(f" {keyword}({printer.values(values)} : {printer.types(value.type for value in values)})")
+            printer.write(f" {keyword}({printer.typed_values(values)})")
 
 
 def _print_results(printer: Printer, op: Operation) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from mlir_lsp.dialects.llvm.compatibility import is_unread
 from mlir_lsp.dialects.shared.enums import dialect_enum
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, DistinctAttr, IntegerAttr, StringAttr
 from mlir_lsp.ir.types import IntegerType, dialect_name
 from mlir_lsp.syntax.literals import hooks
@@ -93,18 +94,15 @@ def _print_expression_arguments(p: LiteralPrinter, opcode: str, arguments: tuple
     return p.joined(arguments, str)
 
 
-@hooks.parser("#llvm.constant_range")
-def _parse_range(p: LiteralParser, head: hooks.Head) -> Attribute:
-    p.expect("<")
+@parses_parameters("#llvm.constant_range")
+def _parse_range(p: LiteralParser) -> Parameters:
     start, type_ = p.pos, p.type()
     if not isinstance(type_, IntegerType):
         p.fail(f"expected an integer type, found '{type_}'", start, code="invalid-attribute")
     p.expect(",")
     lower = p.integer()
     p.expect(",")
-    upper = p.integer()
-    p.expect(">")
-    return DialectAttr(head.name, (("width", type_.width), ("lower", lower), ("upper", upper)))
+    return {"width": type_.width, "lower": lower, "upper": p.integer()}
 
 
 @hooks.printer("#llvm.constant_range")

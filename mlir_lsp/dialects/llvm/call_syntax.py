@@ -9,10 +9,11 @@ from mlir_lsp.dialects.llvm.keywords import parse_keywords, print_keywords
 from mlir_lsp.dialects.shared import functions
 from mlir_lsp.dialects.shared.accessors import integers, items
 from mlir_lsp.dialects.shared.branches import destination_text, parse_destination
-from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, StringAttr, TypeAttr
+from mlir_lsp.dialects.shared.printing import no_other_attributes
+from mlir_lsp.ir.attributes import ArrayAttr, DenseArrayAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, Type
-from mlir_lsp.syntax.cursor import TRIVIA, Unreadable
+from mlir_lsp.syntax.cursor import TRIVIA
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
@@ -59,7 +60,7 @@ def _print_bundles(p: Printer, op: Operation, *_: object) -> None:
     texts = []
     for tag, size in zip(items(op, "op_bundle_tags"), integers(op, "op_bundle_sizes"), strict=True):
         values, rest = rest[:size], rest[size:]
-        inside = f"{p.values(values)} : {p.types(value.type for value in values)}" if values else ""
+        inside = p.typed_values(values) if values else ""
         texts.append(f"{p.attribute(tag)}({inside})")
     if texts:
         p.space()
@@ -175,8 +176,7 @@ def _print_tail(p: Printer, op: Operation, pointer: Value | None, arguments: Seq
 
 @parses("llvm.landingpad")
 def _parse_landing_pad(p: OpParser, draft: Draft) -> None:
-    if p.accept_keyword("cleanup"):
-        draft.attributes["cleanup"] = UNIT
+    p.unit_keyword("cleanup")
     while p.accept("("):
         if not p.optional_keyword(("catch", "filter")):
             p.expected("'catch' or 'filter'")
@@ -187,10 +187,8 @@ def _parse_landing_pad(p: OpParser, draft: Draft) -> None:
 
 @prints("llvm.landingpad")
 def _print_landing_pad(p: Printer, op: Operation) -> None:
-    if op.attributes.keys() - {"cleanup"}:
-        raise Unreadable
-    p.write(" cleanup" * len(op.attributes))
-    p.write(
-        *(f" ({'filter' if types.is_array(x.type) else 'catch'} {p.value(x)} : {p.type(x.type)})" for x in op.operands)
-    )
+    no_other_attributes(op)
+    p.write(" cleanup" * ("cleanup" in op.attributes))
+    for clause in op.operands:
+        p.write(f" ({'filter' if types.is_array(clause.type) else 'catch'} {p.typed_values([clause])})")
     p.write(" : ", p.type(op.result.type))

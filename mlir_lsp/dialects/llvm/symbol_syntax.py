@@ -5,7 +5,7 @@ from mlir_lsp.dialects.llvm.compatibility import is_compatible
 from mlir_lsp.dialects.llvm.keywords import linkage_of, parse_keywords, print_keywords
 from mlir_lsp.dialects.shared import functions
 from mlir_lsp.dialects.shared.enums import enum_cases
-from mlir_lsp.ir.attributes import UNIT, Attribute, DialectAttr, IntegerAttr, StringAttr, TypeAttr, wrap_integer
+from mlir_lsp.ir.attributes import Attribute, DialectAttr, IntegerAttr, StringAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import I8, I32, DialectType, Type
 from mlir_lsp.syntax.draft import Draft
@@ -34,7 +34,7 @@ def string_type(text: StringAttr) -> Type:
 def _parse_function(p: OpParser, draft: Draft) -> None:
     parse_keywords(p, *_FUNCTION_KEYWORDS)
     start = p.pos
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     name_end = p.end
     signature = functions.parse_signature(p, draft, allow_variadic=True)
     if problem := _signature_problem(signature):
@@ -88,8 +88,7 @@ def _print_comdat(p: Printer, op: Operation) -> None:
 
 def _parse_global_keywords(p: OpParser, draft: Draft) -> None:
     parse_keywords(p, "linkage", "visibility_")
-    if p.accept_keyword("thread_local"):
-        draft.attributes["thread_local_"] = UNIT
+    p.unit_keyword("thread_local", "thread_local_")
     parse_keywords(p, "unnamed_addr")
 
 
@@ -103,9 +102,8 @@ def _print_global_keywords(p: Printer, op: Operation) -> None:
 @parses("llvm.mlir.global")
 def _parse_global(p: OpParser, draft: Draft) -> None:
     _parse_global_keywords(p, draft)
-    if p.accept_keyword("constant"):
-        draft.attributes["constant"] = UNIT
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.unit_keyword("constant")
+    p.symbol_definition()
     p.expect("(")
     value = None
     if not p.at(")"):
@@ -139,7 +137,7 @@ def _print_global(p: Printer, op: Operation) -> None:
 @parses("llvm.mlir.alias")
 def _parse_alias(p: OpParser, draft: Draft) -> None:
     _parse_global_keywords(p, draft)
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     p.attr_dict()
     draft.attributes["alias_type"] = TypeAttr(p.colon_type())
     draft.regions.append(p.region())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX, reach
 from mlir_lsp.dialects.llvm.compatibility import is_compatible, is_unread, is_vector
 from mlir_lsp.dialects.shared.enums import case_of, enum_of
-from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
+from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, Type, VectorType, shaped_like
 from mlir_lsp.syntax.cursor import Unreadable
@@ -42,8 +42,7 @@ def _print_comparison(p: Printer, op: Operation) -> None:
 
 @parses("llvm.alloca")
 def _parse_alloca(p: OpParser, draft: Draft) -> None:
-    if p.accept_keyword("inalloca"):
-        draft.attributes["inalloca"] = UNIT
+    p.unit_keyword("inalloca")
     size = p.operand()
     p.expect_keyword("x", "and the element type")
     draft.attributes["elem_type"] = TypeAttr(p.type())

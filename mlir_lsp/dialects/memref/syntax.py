@@ -1,11 +1,12 @@
 """The memref ops whose syntax is not declarative."""
 
 from mlir_lsp.dialects.memref.globals import may_be_elements
+from mlir_lsp.dialects.shared import structured
+from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, IntegerAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I32, INDEX, MemRefType, TensorType, Type
-from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
@@ -38,8 +39,7 @@ def _access(p: Printer, operands: list[Value]) -> str:
 @parses("memref.alloca_scope")
 def _parse_alloca_scope(p: OpParser, draft: Draft) -> None:
     draft.result_types += p.optional_arrow_types()
-    draft.regions.append(p.region())
-    p.ensure_terminator(draft.regions[0], "memref.alloca_scope.return")
+    structured.parse_body(p, draft)
     p.attr_dict()
 
 
@@ -74,8 +74,7 @@ def _parse_dma_start(p: OpParser, draft: Draft) -> None:
 
 @prints("memref.dma_start")
 def _print_dma_start(p: Printer, op: Operation) -> None:
-    if op.attributes:
-        raise Unreadable
+    no_other_attributes(op)
     rest, pieces, types = op.operands, [], []
     while rest:
         type_ = rest[0].type
@@ -129,8 +128,7 @@ def _parse_prefetch(p: OpParser, draft: Draft) -> None:
 
 @prints("memref.prefetch")
 def _print_prefetch(p: Printer, op: Operation) -> None:
-    if op.attributes.keys() - op.definition.attributes.keys():
-        raise Unreadable
+    no_other_attributes(op)
     access, cache = (words[op.attributes[name] is TRUE] for name, words in _PREFETCH_WORDS.items())
     locality = op.attribute("localityHint", IntegerAttr).value
     p.write(f" {_access(p, op.operands)}, {access}, locality<{locality}>, {cache} : ", p.type(op.operands[0].type))

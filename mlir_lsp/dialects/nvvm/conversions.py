@@ -31,9 +31,8 @@ def _narrow_format(op: Operation) -> Findings:
 def _rounding_to_f8(op: Operation) -> Findings:
     when = f"for conversions to {held_type(op, 'dstTy')}"
     if str(held_type(op, "dstTy")) in _F8:
-        yield one_of("rnd", case_of(op, "rnd"), ("rn",), when) or one_of(
-            "sat", case_of(op, "sat"), ("satfinite",), when
-        )
+        yield one_of("rnd", case_of(op, "rnd"), ("rn",), when)
+        yield one_of("sat", case_of(op, "sat"), ("satfinite",), when)
     elif "relu" in op.definition.attributes and number(op, "relu"):
         yield f"relu not supported {when}"
     else:

@@ -14,11 +14,8 @@ def _parse(p: OpParser, draft: Draft) -> None:
     draft.add_operand(p.operand(), p.colon_type())
     p.expect(",", "and the type to allocate")
     draft.attributes["in_type"] = TypeAttr(p.type())
-    parameters = []
-    if p.accept("("):
-        parameters = p.operands()
-        draft.add_operands(parameters, p.colon_types())
-        p.expect(")")
+    parameters, types = p.typed_operands() if p.at("(") else ([], [])
+    draft.add_operands(parameters, types)
     shape = p.operands() if p.accept(",") else []
     draft.add_operands(shape, INDEX)
     draft.set_segments(1, len(parameters), len(shape))
@@ -30,6 +27,6 @@ def _parse(p: OpParser, draft: Draft) -> None:
 def _print(p: Printer, op: Operation) -> None:
     p.write(f" {p.value(op.operands[0])} : {p.type(op.operands[0].type)}, {p.attribute(op.attributes['in_type'])}")
     if parameters := op.operand_group("typeparams"):
-        p.write(f"({p.values(parameters)} : {p.types(value.type for value in parameters)})")
+        p.write(f"({p.typed_values(parameters)})")
     p.write(*(f", {p.value(size)}" for size in op.operand_group("shape")))
     p.attr_dict(op, ("in_type",))

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from mlir_lsp.dialects.shared.clauses import clause, columns, typed_operand
 from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
@@ -42,10 +41,10 @@ def _print_enum_clause(p: Printer, op: Operation, held: DialectAttr) -> None:
     p.write(enum_case(held, held.name) or "")
 
 
-clause("omp.CaptureType")(partial(read_case, name="omp.variable_capture_kind"))
+parses_directive("omp.CaptureType")(partial(read_case, name="omp.variable_capture_kind"))
 
 
-@clause("omp.MapClause")
+@parses_directive("omp.MapClause")
 def _map_flags(p: OpParser) -> Attribute:
     written, cases = p.separated(p.keyword), enum_cases("omp.clause_map_flags")
     if not _MAP_WORDS.keys() >= set(written):
@@ -54,7 +53,7 @@ def _map_flags(p: OpParser) -> Attribute:
     return DialectAttr("omp.clause_map_flags", (("value", sum(bits)),))
 
 
-@clause("omp.SynchronizationHint")
+@parses_directive("omp.SynchronizationHint")
 def _hint(p: OpParser) -> Attribute:
     def bit() -> int:
         start, word = p.pos, p.keyword()
@@ -63,61 +62,37 @@ def _hint(p: OpParser) -> Attribute:
     return IntegerAttr(0 if p.accept_keyword("none") else sum(set(p.separated(bit))))
 
 
-@clause("omp.AllocateAndAllocator")
+@parses_directive("omp.AllocateAndAllocator")
 def _allocate(p: OpParser) -> tuple[Any, ...]:
-    def row() -> tuple[Any, ...]:
-        allocator = typed_operand(p)
-        p.expect("->")
-        return *typed_operand(p), *allocator
-
-    return columns(p, row)
+    allocators, allocator_types, uses, types = p.columns("", p.operand, p.colon_type, "->", p.operand, p.colon_type)
+    return uses, types, allocators, allocator_types
 
 
-@clause("omp.AlignedClause")
+@parses_directive("omp.AlignedClause")
 def _aligned(p: OpParser) -> tuple[Any, ...]:
-    def row() -> tuple[Any, ...]:
-        variable = typed_operand(p)
-        p.expect("->")
-        return *variable, p.attribute()
-
-    uses, types, alignments = columns(p, row)
+    uses, types, alignments = p.columns("", p.operand, p.colon_type, "->", p.attribute)
     return uses, types, ArrayAttr(alignments)
 
 
-@clause("omp.LinearClause")
+@parses_directive("omp.LinearClause")
 def _linear(p: OpParser) -> tuple[Any, ...]:
-    def row() -> tuple[Any, ...]:
-        variable = p.operand()
-        p.expect("=")
-        step, type_ = typed_operand(p)
-        return variable, type_, step
-
-    return columns(p, row)
+    uses, steps, types = p.columns("", p.operand, "=", p.operand, p.colon_type)
+    return uses, types, steps
 
 
-@clause("omp.Copyprivate")
+@parses_directive("omp.Copyprivate")
 def _copyprivate(p: OpParser) -> tuple[Any, ...]:
-    def row() -> tuple[Any, ...]:
-        variable = p.operand()
-        p.expect("->")
-        return variable, p.attribute(), p.colon_type()
-
-    uses, functions, types = columns(p, row)
+    uses, functions, types = p.columns("", p.operand, "->", p.attribute, p.colon_type)
     return uses, types, ArrayAttr(functions)
 
 
-@clause("omp.DependVarList")
+@parses_directive("omp.DependVarList")
 def _depend(p: OpParser) -> tuple[Any, ...]:
-    def row() -> tuple[Any, ...]:
-        kind = read_case(p, "omp.clause_task_depend")
-        p.expect("->")
-        return *typed_operand(p), kind
-
-    uses, types, kinds = columns(p, row)
+    kinds, uses, types = p.columns("", lambda: read_case(p, "omp.clause_task_depend"), "->", p.operand, p.colon_type)
     return uses, types, ArrayAttr(kinds)
 
 
-@clause("omp.OrderClause")
+@parses_directive("omp.OrderClause")
 def _order(p: OpParser) -> tuple[Any, ...]:
     modifier = enum_cases("omp.order_mod").get(p.optional_keyword(enum_cases("omp.order_mod")) or "")
     if modifier:
@@ -125,7 +100,7 @@ def _order(p: OpParser) -> tuple[Any, ...]:
     return read_case(p, "omp.orderkind"), modifier
 
 
-@clause("omp.MembersIndex")
+@parses_directive("omp.MembersIndex")
 def _members(p: OpParser) -> Attribute:
     def path() -> Attribute:
         return ArrayAttr(tuple(map(IntegerAttr, p.delimited("[]", p.integer))))
@@ -137,18 +112,18 @@ def _granularity(kind: str, p: OpParser) -> tuple[Any, ...]:
     modifier = read_case(p, kind) if p.peek_keyword() else None
     if modifier:
         p.expect(",")
-    return modifier, *typed_operand(p)
+    return modifier, *p.typed_operand()
 
 
-clause("omp.GrainsizeClause")(partial(_granularity, "omp.grainsizetype"))
-clause("omp.NumTasksClause")(partial(_granularity, "omp.numtaskstype"))
+parses_directive("omp.GrainsizeClause")(partial(_granularity, "omp.grainsizetype"))
+parses_directive("omp.NumTasksClause")(partial(_granularity, "omp.numtaskstype"))
 
 
-@clause("omp.ScheduleClause")
+@parses_directive("omp.ScheduleClause")
 def _schedule(p: OpParser) -> tuple[Any, ...]:
     takes_chunk = p.peek_keyword() in ("static", "dynamic", "guided")
     kind = read_case(p, "omp.schedulekind")
-    chunk = typed_operand(p) if takes_chunk and p.accept("=") else (None, None)
+    chunk = p.typed_operand() if takes_chunk and p.accept("=") else (None, None)
     start, cases = p.pos, enum_cases("omp.sched_mod")
     modifiers = p.separated(lambda: read_case(p, "omp.sched_mod")) if p.accept(",") else []
     is_simd = modifiers[-1:] == [cases["simd"]]
@@ -159,7 +134,7 @@ def _schedule(p: OpParser) -> tuple[Any, ...]:
     return kind, modifier, UNIT if is_simd else None, *chunk
 
 
-@clause("omp.LoopTransformClis")
+@parses_directive("omp.LoopTransformClis")
 def _transformed_loops(p: OpParser) -> tuple[list[Use], list[Use]]:
     generated = p.optional_operands("()")
     p.expect("<")

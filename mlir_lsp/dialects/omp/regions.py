@@ -5,11 +5,10 @@ from functools import partial
 from typing import Any
 
 from mlir_lsp.dialects.omp.clauses import read_case
-from mlir_lsp.dialects.shared.printing import generic_only
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.types import I1, I64, DialectType
 from mlir_lsp.syntax.draft import Argument, Draft
-from mlir_lsp.syntax.hooks import parses, parses_directive, prints_directive
+from mlir_lsp.syntax.hooks import parses, parses_directive
 from mlir_lsp.syntax.op_parser import OpParser
 
 _LOOP_HANDLE = DialectType("omp.cli")
@@ -81,7 +80,6 @@ def _parse_region(clauses: str, p: OpParser) -> tuple[Any, ...]:
 
 for _name, _clauses in _REGIONS.items():
     parses_directive(f"omp.{_name}")(partial(_parse_region, _clauses))
-prints_directive(*(f"omp.{name}" for name in _REGIONS))(generic_only)
 
 
 @parses("omp.loop_nest")
@@ -98,8 +96,7 @@ def _parse_loop_nest(p: OpParser, draft: Draft) -> None:
     one_for_each_loop()
     p.expect_keyword("to")
     one_for_each_loop()
-    if p.accept_keyword("inclusive"):
-        draft.attributes["loop_inclusive"] = UNIT
+    p.unit_keyword("inclusive", "loop_inclusive")
     p.expect_keyword("step")
     one_for_each_loop()
     if p.accept_keyword("collapse"):

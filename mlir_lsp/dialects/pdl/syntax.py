@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
+from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr
 from mlir_lsp.ir.operation import Operation, Value
-from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import DialectType, Type
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Use
@@ -32,14 +33,12 @@ def range_element(type_: Type) -> Type:
     return found
 
 
-@hooks.parser("!pdl.range")
-def _parse_range(p: LiteralParser, head: hooks.Head) -> Type:
-    p.expect("<")
+@parses_parameters("!pdl.range")
+def _parse_range(p: LiteralParser) -> Parameters:
     if p.peek_keyword() == "range":
         p.fail("element of pdl.range cannot be another range", code="invalid-type")
     element = p.optional_keyword(_ELEMENTS) or p.expected("'attribute', 'operation', 'type' or 'value'")
-    p.expect(">")
-    return range_of(DialectType(f"pdl.{element}"))
+    return {"elementType": DialectType(f"pdl.{element}")}
 
 
 @hooks.printer("!pdl.range")
@@ -48,18 +47,16 @@ def _print_range(p: LiteralPrinter, type_: DialectType) -> str:
 
 
 @parses_directive(*_NAMED_OPERANDS)
-def _parse_named_operands(p: OpParser) -> tuple[list[Use], ArrayAttr]:
+def _parse_named_operands(p: OpParser) -> tuple[Sequence[Use], ArrayAttr]:
     """`{"name" = %value, ...}`, if present."""
 
-    def entry() -> tuple[Attribute, Use]:
-        start, name = p.pos, p.attribute()
-        if not isinstance(name, StringAttr):
-            p.fail("expected an attribute's name in quotes", start)
-        p.expect("=")
-        return name, p.operand()
+    def name() -> Attribute:
+        start = p.pos
+        found = p.attribute()
+        return found if isinstance(found, StringAttr) else p.fail("expected an attribute's name in quotes", start)
 
-    entries = p.enclosed("{}", lambda: p.separated(entry)) if p.at("{") else []
-    return [use for _, use in entries], ArrayAttr(tuple([name for name, _ in entries]))
+    names, uses = p.enclosed("{}", lambda: p.columns("", name, "=", p.operand)) if p.at("{") else ((), ())
+    return uses, ArrayAttr(names)
 
 
 @prints_directive(*_NAMED_OPERANDS)
@@ -69,9 +66,9 @@ def _print_named_operands(p: Printer, op: Operation, values: Sequence[Value], na
     if values:
         entries = (f"{p.attribute(name)} = {p.value(value)}" for name, value in zip(names.items, values, strict=True))
         p.write("{", ", ".join(entries), "}")
-    elif any(name not in op.definition.attributes and name != OPERAND_SEGMENTS for name in op.attributes):
+    else:
         # The op's own dictionary would be read as this list.
-        raise Unreadable
+        no_other_attributes(op)
 
 
 @parses_directive(*_RANGE_TYPE)

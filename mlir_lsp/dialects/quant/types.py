@@ -5,9 +5,8 @@ A uniform type is per tensor, per axis (with an `axis`) or sub-channel (with `bl
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
-from mlir_lsp.dialects.shared.bracketed_types import read_types_with
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
 from mlir_lsp.ir.attributes import FloatAttr, wrap_integer
 from mlir_lsp.ir.floats import FORMATS, float_attr, float_value, from_bits
 from mlir_lsp.ir.types import F64, DialectType, FloatType, IntegerType, OpaqueType, Type
@@ -42,7 +41,7 @@ def _full_range(storage: IntegerType) -> tuple[int, int]:
     return (0, count - 1) if storage.signedness else (-count // 2, count // 2 - 1)
 
 
-def _storage(p: LiteralParser) -> dict[str, Any]:
+def _storage(p: LiteralParser) -> Parameters:
     """`i8` or `u8<0:127>`"""
     start, written = p.pos, p.optional_type()
     if written is None and (unsigned := _unsigned(p.keyword())):
@@ -127,7 +126,8 @@ def _block(p: LiteralParser) -> tuple[int, int]:
     return axis, size
 
 
-def _uniform(p: LiteralParser) -> dict[str, Any]:
+@parses_parameters("!quant.uniform")
+def _uniform(p: LiteralParser) -> Parameters:
     found = _storage(p)
     p.expect(":", "and the expressed type")
     found["expressed"] = expressed = _expressed(p)
@@ -148,11 +148,13 @@ def _uniform(p: LiteralParser) -> dict[str, Any]:
     return found | {"steps": tuple(narrowed), "shape": shape}
 
 
-def _any(p: LiteralParser) -> dict[str, Any]:
+@parses_parameters("!quant.any")
+def _any(p: LiteralParser) -> Parameters:
     return _storage(p) | ({"expressed": _expressed(p)} if p.accept(":") else {})
 
 
-def _calibrated(p: LiteralParser) -> dict[str, Any]:
+@parses_parameters("!quant.calibrated")
+def _calibrated(p: LiteralParser) -> Parameters:
     expressed, start = _expressed(p), p.pos
     p.expect("<", "and the calibrated values")
     low = _float(p)
@@ -164,7 +166,8 @@ def _calibrated(p: LiteralParser) -> dict[str, Any]:
     return {"expressed": expressed, "range": (low, high)}
 
 
-read_types_with("quant", {"quant.any": _any, "quant.uniform": _uniform, "quant.calibrated": _calibrated})
+# The dialect has no other types.
+hooks.parser("!quant")(lambda p, head: None)
 
 
 def _braced(items: Sequence[str], shape: Sequence[int]) -> str:

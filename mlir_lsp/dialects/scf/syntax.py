@@ -2,9 +2,9 @@
 
 from mlir_lsp.dialects.shared import structured
 from mlir_lsp.dialects.shared.index_lists import parse_index_list, print_index_list
-from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
-from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.ir.types import I1, I64, INDEX
+from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ir.types import I64, INDEX
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Argument, Draft, Use
 from mlir_lsp.syntax.hooks import parses, prints
@@ -18,45 +18,14 @@ RANGE_PARTS = {"LowerBound": "=", "UpperBound": "to", "Step": "step"}
 
 @parses("scf.for")
 def _parse_for(p: OpParser, draft: Draft) -> None:
-    if p.accept_keyword("unsigned"):
-        draft.attributes["unsignedCmp"] = UNIT
+    p.unit_keyword("unsigned", "unsignedCmp")
     variable = Argument(p.new_name())
-    p.expect("=")
-    lower = p.operand()
-    p.expect_keyword("to")
-    upper = p.operand()
-    p.expect_keyword("step")
-    step = p.operand()
+    bounds = structured.parse_range(p)
     carried, inits = structured.parse_iter_args(p, draft)
     variable.type = p.type() if p.accept(":") else INDEX
-    draft.add_operands([lower, upper, step, *inits], [variable.type] * 3 + draft.result_types)
+    draft.add_operands(bounds + inits, [variable.type] * 3 + draft.result_types)
     structured.parse_body(p, draft, [variable, *carried])
     p.attr_dict()
-
-
-@prints("scf.for")
-def _print_for(p: Printer, op: Operation) -> None:
-    variable = op.body.arguments[0]
-    lower, upper, step = map(p.value, op.operands[:3])
-    p.write(" unsigned" if "unsignedCmp" in op.attributes else "")
-    p.write(f" {p.value(variable)} = {lower} to {upper} step {step}")
-    structured.print_iter_args(p, op, op.operands[3:])
-    p.write("" if variable.type is INDEX else f" : {p.type(variable.type)}")
-    structured.print_body(p, op.regions[0])
-    p.attr_dict(op, ("unsignedCmp",))
-
-
-@parses("scf.if")
-def _parse_if(p: OpParser, draft: Draft) -> None:
-    draft.add_operand(p.operand(), I1)
-    structured.parse_branches(p, draft)
-
-
-@prints("scf.if")
-def _print_if(p: Printer, op: Operation) -> None:
-    p.write(" ", p.value(op.operands[0]), f" -> ({p.types(op.result_types)})" if op.results else "")
-    structured.print_branches(p, op)
-    p.attr_dict(op)
 
 
 @parses("scf.while")
@@ -84,8 +53,7 @@ def _print_while(p: Printer, op: Operation) -> None:
 @parses("scf.execute_region")
 def _parse_execute_region(p: OpParser, draft: Draft) -> None:
     draft.result_types += p.optional_arrow_types()
-    if p.accept_keyword("no_inline"):
-        draft.attributes["no_inline"] = UNIT
+    p.unit_keyword("no_inline")
     draft.regions.append(p.region())
     p.attr_dict()
 
@@ -170,10 +138,7 @@ def _print_forall(p: Printer, op: Operation) -> None:
 
 @parses("scf.forall.in_parallel")
 def _parse_in_parallel(p: OpParser, draft: Draft) -> None:
-    region = p.region()
-    if not region.blocks:
-        region.append(Block()).length = region.length
-    draft.regions.append(region)
+    draft.regions.append(structured.parse_block(p))
     p.attr_dict()
 
 

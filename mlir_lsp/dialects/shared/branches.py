@@ -111,8 +111,7 @@ class Cases(NamedTuple):
 def parse_destination(p: OpParser) -> Destination:
     """Parses `^label` or `^label(%a, %b : i32, i32)`."""
     label = p.successor()
-    operands, types = p.enclosed("()", lambda: (p.operands(), p.colon_types())) if p.at("(") else ([], [])
-    return Destination(label, operands, types)
+    return Destination(label, *p.typed_operands()) if p.at("(") else Destination(label, [], [])
 
 
 def parse_case(p: OpParser) -> tuple[int, Destination]:
@@ -141,7 +140,7 @@ def gather_cases(p: OpParser, flag: Type, cases: Sequence[tuple[int, Destination
 
 
 def destination_text(p: Printer, block: Block, values: Sequence[Value]) -> str:
-    passed = f"({p.values(values)} : {p.types(value.type for value in values)})" if values else ""
+    passed = f"({p.typed_values(values)})" if values else ""
     return p.reference(block) + passed
 
 

@@ -10,6 +10,7 @@ from mlir_lsp.ir.problems import At, Problem, Why, at_op
 from mlir_lsp.ir.types import FunctionType, Type, may_be_equal
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Argument, Draft
+from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.context import Context
@@ -30,13 +31,6 @@ class Signature(NamedTuple):
     inputs: tuple[Type, ...]
     results: tuple[Type, ...]
     is_variadic: bool
-
-
-def parse_symbol_header(p: OpParser, draft: Draft) -> None:
-    """Parses `private @name`."""
-    if visibility := p.optional_keyword(VISIBILITIES):
-        draft.attributes["sym_visibility"] = StringAttr(visibility)
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
 
 
 def parse_signature(p: OpParser, draft: Draft, allow_variadic: bool = False) -> Signature:
@@ -88,16 +82,12 @@ def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None
 
 
 def parse_function(p: OpParser, draft: Draft) -> None:
-    parse_symbol_header(p, draft)
+    if visibility := p.optional_keyword(VISIBILITIES):
+        draft.attributes["sym_visibility"] = StringAttr(visibility)
+    p.symbol_definition()
     signature = parse_signature(p, draft)
     draft.attributes["function_type"] = TypeAttr(FunctionType(signature.inputs, signature.results))
     parse_body(p, draft, signature.arguments)
-
-
-def print_symbol_header(p: Printer, op: Operation) -> None:
-    if visibility := op.optional_attribute("sym_visibility", StringAttr):
-        p.write(" ", visibility.value)
-    p.write(" ", p.symbol(op.symbol_name or ""))
 
 
 def print_signature(
@@ -129,13 +119,25 @@ def print_body(p: Printer, body: Region) -> None:
         p.region(body, entry_arguments=False)
 
 
-def print_function(p: Printer, op: Operation) -> None:
-    signature = function_type(op)
-    assert signature is not None
-    print_symbol_header(p, op)
-    print_signature(p, op, signature.inputs, signature.results)
+def _print_function(p: Printer, op: Operation) -> None:
+    if visibility := op.optional_attribute("sym_visibility", StringAttr):
+        p.write(" ", visibility.value)
+    print_name_and_signature(p, op)
     p.attr_dict(op, SIGNATURE_ATTRIBUTES, keyword=True)
     print_body(p, op.regions[0])
+
+
+def print_name_and_signature(p: Printer, op: Operation) -> None:
+    signature = function_type(op)
+    assert signature is not None
+    p.write(" ", p.symbol(op.symbol_name or ""))
+    print_signature(p, op, signature.inputs, signature.results)
+
+
+def add_syntax(*op_names: str) -> None:
+    """Gives these ops the syntax of `func.func`."""
+    parses(*op_names)(parse_function)
+    prints(*op_names)(_print_function)
 
 
 def function_type(op: Operation) -> FunctionType | None:

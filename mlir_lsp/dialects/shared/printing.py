@@ -9,8 +9,3 @@ def no_other_attributes(op: Operation, *written: str) -> None:
     """Asks for the generic form when the op has attributes that its syntax has no place for."""
     if op.attributes.keys() - {*op.definition.attributes, OPERAND_SEGMENTS, *written}:
         raise Unreadable
-
-
-def generic_only(*_: object) -> None:
-    """The print hook of a directive that we read but do not write."""
-    raise Unreadable

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.branches import parse_case_value
 from mlir_lsp.ir.attributes import DenseArrayAttr
-from mlir_lsp.ir.operation import Operation, Region, Value
-from mlir_lsp.ir.types import I64
+from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.types import I1, I64, INDEX
 from mlir_lsp.syntax.draft import Argument, Draft, Use
-from mlir_lsp.syntax.hooks import parses_directive, prints_directive
+from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.definition import counted
@@ -23,6 +23,24 @@ def parse_body(p: OpParser, draft: Draft, arguments: Sequence[Argument] = ()) ->
 def print_body(p: Printer, region: Region) -> None:
     p.space()
     p.region(region, entry_arguments=False, terminator=not p.is_implicit_terminator(region))
+
+
+def parse_block(p: OpParser) -> Region:
+    """Parses a region that has a block even if it is written `{}`."""
+    region = p.region()
+    if not region.blocks:
+        region.append(Block()).length = region.length
+    return region
+
+
+def parse_range(p: OpParser) -> list[Use]:
+    """Parses `= %lower to %upper step %step`."""
+    p.expect("=")
+    lower = p.operand()
+    p.expect_keyword("to")
+    upper = p.operand()
+    p.expect_keyword("step")
+    return [lower, upper, p.operand()]
 
 
 def parse_carried(p: OpParser, draft: Draft) -> tuple[list[Argument], list[Use]]:
@@ -72,6 +90,31 @@ def print_branches(p: Printer, op: Operation) -> None:
     if op.regions[1].blocks:
         p.write(" else")
         print_body(p, op.regions[1])
+
+
+@prints("scf.for", "emitc.for")
+def _print_for(p: Printer, op: Operation) -> None:
+    variable = op.body.arguments[0]
+    lower, upper, step = map(p.value, op.operands[:3])
+    p.write(" unsigned" if op.name == "scf.for" and "unsignedCmp" in op.attributes else "")
+    p.write(f" {p.value(variable)} = {lower} to {upper} step {step}")
+    print_iter_args(p, op, op.operands[3:])
+    p.write("" if variable.type is INDEX else f" : {p.type(variable.type)}")
+    print_body(p, op.regions[0])
+    p.attr_dict(op, op.definition.attributes)
+
+
+@parses("scf.if", "emitc.if")
+def _parse_if(p: OpParser, draft: Draft) -> None:
+    draft.add_operand(p.operand(), I1)
+    parse_branches(p, draft)
+
+
+@prints("scf.if", "emitc.if")
+def _print_if(p: Printer, op: Operation) -> None:
+    p.write(" ", p.value(op.operands[0]), f" -> ({p.types(op.result_types)})" if op.results else "")
+    print_branches(p, op)
+    p.attr_dict(op)
 
 
 def parse_while_regions(p: OpParser, draft: Draft, arguments: Sequence[Argument]) -> None:

@@ -1,7 +1,6 @@
 """Iteration spaces, and the loop over one."""
 
 from mlir_lsp.dialects.shared.accessors import integer, is_a, last_op, part
-from mlir_lsp.dialects.shared.clauses import clause
 from mlir_lsp.dialects.shared.expectations import all_equal, has_readable_types
 from mlir_lsp.ir.attributes import Attribute, IntegerAttr
 from mlir_lsp.ir.base import Opaque, Unknown
@@ -9,7 +8,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import INDEX, DialectType
 from mlir_lsp.syntax.cursor import Cursor, Unreadable
 from mlir_lsp.syntax.draft import Draft
-from mlir_lsp.syntax.hooks import parses, prints
+from mlir_lsp.syntax.hooks import parses, parses_directive, prints
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.syntax.op_parser import OpParser
@@ -33,7 +32,7 @@ def _level_range_text(p: LiteralPrinter, low: int, high: int) -> str:
     return str(low) if high == low + 1 else f"{low} to {high}"
 
 
-@clause("sparse_tensor.LevelRange")
+@parses_directive("sparse_tensor.LevelRange")
 def _level_attributes(p: OpParser) -> tuple[Attribute, ...]:
     return tuple(IntegerAttr(level, INDEX) for level in _level_range(p))
 

@@ -1,13 +1,13 @@
 """The C++ syntax of spirv.module and of the ops directly in it."""
 
-from mlir_lsp.dialects.shared import functions
+from mlir_lsp.dialects.shared import functions, structured
 from mlir_lsp.dialects.shared.accessors import held_type, items
 from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.dialects.spirv import words
 from mlir_lsp.dialects.spirv.syntax import parse_decorations, pointer_type, quoted_flags
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr, TypeAttr
-from mlir_lsp.ir.operation import Block, Operation
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32, FunctionType
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import parses, prints
@@ -28,16 +28,13 @@ def _name(p: Printer, op: Operation) -> str:
 @parses("spirv.module")
 def _parse_module(p: OpParser, draft: Draft) -> None:
     if p.at("@"):
-        draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+        p.symbol_definition()
     for kind in _MODELS:
         draft.attributes[kind] = words.read_attribute(p, kind)
     if p.accept_keyword("requires"):
         draft.attributes["vce_triple"] = p.attribute()
     p.attr_dict_with_keyword()
-    body = p.region()
-    if not body.blocks:
-        body.append(Block()).length = body.length
-    draft.regions.append(body)
+    draft.regions.append(structured.parse_block(p))
 
 
 @prints("spirv.module")
@@ -52,7 +49,7 @@ def _print_module(p: Printer, op: Operation) -> None:
 
 @parses("spirv.func", "spirv.ARM.Graph")
 def _parse_function(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     signature = functions.parse_signature(p, draft)
     draft.attributes["function_type"] = TypeAttr(FunctionType(signature.inputs, signature.results))
     if draft.definition.name == "spirv.func":
@@ -63,10 +60,7 @@ def _parse_function(p: OpParser, draft: Draft) -> None:
 
 @prints("spirv.func", "spirv.ARM.Graph")
 def _print_function(p: Printer, op: Operation) -> None:
-    signature = functions.function_type(op)
-    assert signature is not None
-    p.write(_name(p, op))
-    functions.print_signature(p, op, signature.inputs, signature.results)
+    functions.print_name_and_signature(p, op)
     if op.name == "spirv.func":
         p.write(" ", quoted_flags(op, "function_control"))
     p.attr_dict(op, ("sym_name", "function_type", "arg_attrs", "res_attrs", "function_control"), keyword=True)
@@ -75,7 +69,7 @@ def _print_function(p: Printer, op: Operation) -> None:
 
 @parses("spirv.GlobalVariable")
 def _parse_global(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     if p.accept_keyword("initializer"):
         draft.attributes["initializer"] = p.enclosed("()", lambda: _reference(p))
     parse_decorations(p, draft)
@@ -126,7 +120,7 @@ def _print_execution_mode(p: Printer, op: Operation) -> None:
 
 @parses("spirv.SpecConstant")
 def _parse_spec_constant(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     if p.accept_keyword("spec_id"):
         draft.attributes["spec_id"] = p.enclosed("()", p.attribute)
     p.expect("=")
@@ -143,7 +137,7 @@ def _print_spec_constant(p: Printer, op: Operation) -> None:
 
 @parses("spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
 def _parse_spec_composite(p: OpParser, draft: Draft) -> None:
-    draft.attributes["sym_name"] = StringAttr(p.symbol_name())
+    p.symbol_definition()
     p.expect("(")
     if "constituent" in draft.definition.attributes:
         draft.attributes["constituent"] = _reference(p)

@@ -1,11 +1,10 @@
 """SPIR-V's types. Enums in them are held as their spellings."""
 
-from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from mlir_lsp.dialects.shared.accessors import is_a
-from mlir_lsp.dialects.shared.bracketed_types import Reader, read_types_with
+from mlir_lsp.dialects.shared.accessors import is_a, named
+from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
 from mlir_lsp.dialects.spirv.words import read_word
 from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.types import UNKNOWN, DialectType, FloatType, IntegerType, OpaqueType, Type, VectorType
@@ -14,7 +13,6 @@ from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
 
-Fields = dict[str, Any]
 Decorations = tuple[tuple[str, Attribute | None], ...]
 
 _IMAGE_FIELDS = (
@@ -25,7 +23,6 @@ _IMAGE_FIELDS = (
     "image_sampler_use_info",
     "image_format",
 )
-_READERS: dict[str, Reader] = {}
 #: The names of the structs that each parser is inside.
 _open_structs: WeakKeyDictionary[LiteralParser, list[str]] = WeakKeyDictionary()
 
@@ -88,11 +85,8 @@ def descend(type_: Type, indices: list[int]) -> Type | str:
     return type_
 
 
-def _reads(mnemonic: str) -> Callable[[Reader], Reader]:
-    return lambda reader: _READERS.setdefault(f"spirv.{mnemonic}", reader)
-
-
-read_types_with("spirv", _READERS)
+# The dialect has no types but those below.
+hooks.parser("!spirv")(lambda p, head: None)
 
 
 def _demand(p: LiteralParser, holds: object, message: str, start: int) -> None:
@@ -134,34 +128,34 @@ def _stride(p: LiteralParser) -> int:
     return stride
 
 
-@_reads("array")
-def _array(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.array")
+def _array(p: LiteralParser) -> Parameters:
     start, sizes = p.pos, p.dimensions(allow_dynamic=False)
     _demand(p, len(sizes) == 1, "expected single integer for array element count", start)
     _demand(p, sizes[0], "expected array length greater than 0", start)
     return {"count": sizes[0], "elementType": _element(p), "stride": _stride(p)}
 
 
-@_reads("rtarray")
-def _runtime_array(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.rtarray")
+def _runtime_array(p: LiteralParser) -> Parameters:
     return {"elementType": _element(p), "stride": _stride(p)}
 
 
-@_reads("ptr")
-def _pointer(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.ptr")
+def _pointer(p: LiteralParser) -> Parameters:
     return dict(pointer(_element(p), _next_word(p, "storage_class")).parameters)
 
 
-@_reads("coopmatrix")
-def _cooperative_matrix(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.coopmatrix")
+def _cooperative_matrix(p: LiteralParser) -> Parameters:
     start, sizes = p.pos, p.dimensions(allow_dynamic=False)
     _demand(p, len(sizes) == 2, "expected row and column count", start)
     element, scope, use = _element(p), _next_word(p, "scope"), _next_word(p, "coop_matrix_use_khr")
     return {"shape": tuple(sizes), "elementType": element, "scope": scope, "use": use}
 
 
-@_reads("matrix")
-def _matrix(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.matrix")
+def _matrix(p: LiteralParser) -> Parameters:
     start, sizes = p.pos, p.dimensions(allow_dynamic=False)
     _demand(p, len(sizes) == 1, "expected single unsigned integer for number of columns", start)
     _demand(p, sizes[0] in (2, 3, 4), "matrix is expected to have 2, 3, or 4 columns", start)
@@ -173,13 +167,13 @@ def _matrix(p: LiteralParser) -> Fields:
     return {"count": sizes[0], "columnType": column, "elementType": component(column)}
 
 
-@_reads("image")
-def _image(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.image")
+def _image(p: LiteralParser) -> Parameters:
     return {"elementType": _element(p)} | {kind: _next_word(p, kind) for kind in _IMAGE_FIELDS}
 
 
-@_reads("sampled_image")
-def _sampled_image(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.sampled_image")
+def _sampled_image(p: LiteralParser) -> Parameters:
     start, image = p.pos, readable(p.type())
     if not is_a(image, "spirv.image"):
         p.fail(f"sampled image must be composed using image type, got '{image}'", start, code="invalid-type")
@@ -188,8 +182,8 @@ def _sampled_image(p: LiteralParser) -> Fields:
     return {"imageType": image}
 
 
-@_reads("arm.tensor")
-def _tensor(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.arm.tensor")
+def _tensor(p: LiteralParser) -> Parameters:
     start = p.pos
     if p.accept("*"):
         p.expect("x")
@@ -201,8 +195,8 @@ def _tensor(p: LiteralParser) -> Fields:
     return {"shape": tuple(sizes), "elementType": _element(p)}
 
 
-@_reads("struct")
-def _struct(p: LiteralParser) -> Fields:
+@parses_parameters("!spirv.struct")
+def _struct(p: LiteralParser) -> Parameters:
     start, name = p.pos, p.optional_keyword() or ""
     enclosing = _open_structs.setdefault(p, [])
     if name:
@@ -261,7 +255,7 @@ def _print_struct(p: LiteralPrinter, struct: DialectType) -> str:
     return f"<{', '.join(filter(None, pieces))}>"
 
 
-@hooks.printer(*(f"!{name}" for name in _READERS if name != "spirv.struct"))
+@hooks.printer(*named("!spirv", "array rtarray ptr coopmatrix matrix image sampled_image arm.tensor"))
 def _print(p: LiteralPrinter, type_: DialectType) -> str:
     fields = dict(type_.parameters)
     inner = next(value for value in fields.values() if isinstance(value, Type))

@@ -26,15 +26,7 @@ from mlir_lsp.syntax.printer import Printer
 _NO_INTEGERS = DenseArrayAttr(I64, ())
 _PARAM_OPERAND = "transform.param_operand"
 
-parses("transform.named_sequence")(functions.parse_function)
-prints("transform.named_sequence")(functions.print_function)
-
-
-def _integer(p: OpParser) -> int:
-    start, value = p.pos, p.integer()
-    if not DYNAMIC <= value < -DYNAMIC:
-        p.fail("integer value too large for 64 bits", start)
-    return value
+functions.add_syntax("transform.named_sequence")
 
 
 @parses("transform.structured.split")
@@ -42,7 +34,7 @@ def _parse_split(p: OpParser, draft: Draft) -> None:
     target = p.operand()
     p.expect_keyword("after")
     sizes = p.optional_operand()
-    draft.attributes["static_chunk_sizes"] = IntegerAttr(DYNAMIC if sizes else _integer(p))
+    draft.attributes["static_chunk_sizes"] = IntegerAttr(DYNAMIC if sizes else p.integer64())
     p.attr_dict()
     draft.add_operand(target, p.colon_type())
     draft.result_types.append(draft.operand_types[0])
@@ -125,7 +117,7 @@ def _parse_positions(p: OpParser) -> tuple[DenseArrayAttr, Attribute | None, Att
     if p.accept_keyword("all"):
         return _NO_INTEGERS, None, UNIT
     is_inverted = p.accept_keyword("except")
-    positions = p.delimited("()", lambda: _integer(p)) if is_inverted else p.separated(lambda: _integer(p))
+    positions = p.delimited("()", p.integer64) if is_inverted else p.separated(p.integer64)
     return DenseArrayAttr(I64, tuple(positions)), UNIT if is_inverted else None, None
 
 
@@ -240,7 +232,7 @@ def _print_packed(
 @parses_directive("transform.AlternativesOpSelectedRegion")
 def _parse_selection(p: OpParser) -> tuple[IntegerAttr | None, Use | None]:
     use = p.optional_operand()
-    return None if use else IntegerAttr(_integer(p), INDEX), use
+    return None if use else IntegerAttr(p.integer64(), INDEX), use
 
 
 @prints_directive("transform.AlternativesOpSelectedRegion")
