@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
 
+from mlir_lsp.dialects.affine.loop_syntax import reduction_kinds
 from mlir_lsp.dialects.arith import reductions
 from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.index_lists import mixed
@@ -157,7 +158,7 @@ class _Lowering:
             # An scf.parallel needs a dimension.
             lower, upper, steps = ([self.math.value(number)] for number in (0, 1, 1))
             rewriter.add_argument(op.body, INDEX)
-        kinds, types = self._reduction_kinds(op), [signless(type_) for type_ in op.result_types]
+        kinds, types = reduction_kinds(op), [signless(type_) for type_ in op.result_types]
         inits = [self._identity(kind, type_) for kind, type_ in zip(kinds, types, strict=True)]
         groups = {"lowerBound": lower, "upperBound": upper, "step": steps, "initVals": inits}
         made = rewriter.create_in_place_of(op, "scf.parallel", groups, types, regions=[rewriter.take_region(op)])
@@ -169,12 +170,6 @@ class _Lowering:
         rewriter.create("scf.reduce", reduced, regions=list(map(self._combining_region, kinds, types)))
         rewriter.erase(end)
         return results
-
-    def _reduction_kinds(self, op: Operation) -> list[str]:
-        arith = self.rewriter.registry.dialect("arith")
-        assert arith is not None
-        names = {value: name for name, value in arith.enums["AtomicRMWKind"].cases.items()}
-        return [names[value] for value in integers(op, "reductions")]
 
     def _identity(self, kind: str, type_: Type) -> Value:
         # As in MLIR, a sum of no floats is 0.0.

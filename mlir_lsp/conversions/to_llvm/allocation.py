@@ -7,7 +7,7 @@ from mlir_lsp.conversions.to_llvm.descriptors import Memref, all_sizes, pack, ro
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import address_space, lowered_type, pointer_into
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import (
@@ -124,7 +124,7 @@ def _global(b: Lowering, op: Operation) -> None:
     attributes: dict[str, Attribute | str] = {
         **{name: op.attributes[name] for name in ("constant", "alignment") if name in op.attributes},
         "global_type": TypeAttr(type_),
-        "linkage": LINKAGE.attribute("external" if is_public else "private"),
+        "linkage": enum_cases("llvm.linkage")["external" if is_public else "private"],
         "addr_space": IntegerAttr(address_space(memref), I32),
     }
     if initial not in (None, UNIT):

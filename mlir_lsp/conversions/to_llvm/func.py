@@ -13,8 +13,8 @@ from mlir_lsp.conversions.to_llvm.types import (
     packed_results,
 )
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.llvm.keywords import LINKAGE
 from mlir_lsp.dialects.shared.destinations import MEMREFS
+from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.ir.attributes import TRUE, ArrayAttr, Attribute, DialectAttr, DictionaryAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import I64, FunctionType, MemRefType, Type, UnrankedMemRefType
@@ -109,7 +109,7 @@ def _import(b: Lowering, function: Operation, signature: FunctionType, attribute
     if b.find_symbol(name) is None:
         declared = {key: value for key, value in attributes.items() if key != "linkage"}
         b.define("func", name, Region(), **declared, function_type=TypeAttr(llvm.function(result, inputs)))
-    b.set_attributes(function, {"linkage": LINKAGE.attribute("private")})
+    b.set_attributes(function, {"linkage": enum_cases("llvm.linkage")["private"]})
     entry = b.new_entry_block(function.regions[0], llvm.inputs(lowered_signature(signature)))
     b.at_end(entry)
     arguments, remaining = [b.stack_slot(returned)] if is_indirect else [], iter(entry.arguments)

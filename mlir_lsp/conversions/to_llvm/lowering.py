@@ -6,8 +6,7 @@ from itertools import count, product
 from mlir_lsp.conversions.to_llvm.building import LlvmBuilder
 from mlir_lsp.conversions.to_llvm.types import is_small_float, lowered_type, member_type
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.llvm.keywords import LINKAGE
-from mlir_lsp.dialects.shared.enums import flags_of
+from mlir_lsp.dialects.shared.enums import enum_cases, flags_of
 from mlir_lsp.interfaces.calls import symbols_in
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -173,7 +172,7 @@ class Lowering(LlvmBuilder):
         name = HELPER_PREFIX + name
         if self.find_symbol(name) is None:
             entry = Block(llvm.inputs(type_))
-            linkage = LINKAGE.attribute("internal")
+            linkage = enum_cases("llvm.linkage")["internal"]
             self._define_first("func", name, Region([entry]), function_type=TypeAttr(type_), linkage=linkage)
             with self.insertion_guard():
                 self.at_end(entry).emit("return", as_values(write(*entry.arguments)))
@@ -193,6 +192,6 @@ class Lowering(LlvmBuilder):
             global_type=type_,
             value=value,
             constant=UNIT,
-            linkage=LINKAGE.attribute("private"),
+            linkage=enum_cases("llvm.linkage")["private"],
         )
         return self.address_of(name)

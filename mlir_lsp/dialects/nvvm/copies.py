@@ -76,14 +76,14 @@ def _prefetch(op: Operation) -> Findings:
             yield "cannot have a cache level or an eviction priority with tensormap"
         yield space_is(op, "addr", (_GENERIC,) if number(op, "in_param_space") else (_GENERIC, _CONSTANT))
         return
-    if level is None:
+    if not level:
         yield "requires either tensormap or a cache level"
     if op.operand_group("predicate"):
         yield "predicate supported only on prefetch tensormap"
     if number(op, "uniform"):
         when = "for the uniform cache"
         yield one_of("the cache level", level, ("L1",), when) or space_is(op, "addr", (_GENERIC,), when)
-    if priority is None:
+    if not priority:
         yield space_is(op, "addr", (_GENERIC, _GLOBAL, _LOCAL))
         return
     when = "with an eviction priority"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeGuard
 
 from mlir_lsp.dialects import bundled_registry
-from mlir_lsp.ir.attributes import UNIT, ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.ir.types import DialectType, Type
 from mlir_lsp.syntax.formats.elements import default_of
@@ -34,28 +34,14 @@ def integer(op: Operation, name: str) -> int | None:
     return found.value if found else None
 
 
-def _or_default(op: Operation, name: str) -> Attribute | None:
-    return op.attributes.get(name) or default_of(op.definition, name, bundled_registry())
-
-
 def number(op: Operation, name: str) -> int:
     """Returns the value of an integer attribute, or its default. A boolean or a unit attribute is 0 or 1."""
-    held = _or_default(op, name)
+    held = op.attributes.get(name) or default_of(op.definition, name, bundled_registry())
     return held.value if isinstance(held, IntegerAttr) else int(held is UNIT)
 
 
-def word(op: Operation, name: str) -> str | None:
-    """Returns the spelling of an enum or type attribute, or of its default. None if it has neither."""
-    held = _or_default(op, name)
-    if isinstance(held, TypeAttr):
-        return str(held.value)
-    enum = op.definition.attributes[name].constraint.enum
-    value = held.get("value") if isinstance(held, DialectAttr) else number(op, name) if held else None
-    return next((spelling for spelling, case in enum.cases.items() if case == value), None) if enum else None
-
-
-def held_type(op: Operation) -> Type:
-    return op.attribute("type", TypeAttr).value
+def held_type(op: Operation, name: str = "type") -> Type:
+    return op.attribute(name, TypeAttr).value
 
 
 def items(op: Operation, name: str) -> tuple[Any, ...]:

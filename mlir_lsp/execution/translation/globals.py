@@ -3,7 +3,7 @@
 from itertools import cycle
 
 from mlir_lsp.dialects.llvm import types as llvm
-from mlir_lsp.dialects.llvm.keywords import LINKAGE
+from mlir_lsp.dialects.llvm.keywords import linkage_of
 from mlir_lsp.execution.translation.body import CONSTANTS, Body, Translation
 from mlir_lsp.execution.translation.instructions import INSTRUCTIONS
 from mlir_lsp.execution.translation.spelling import (
@@ -28,7 +28,7 @@ _BLANKS = ("llvm.mlir.undef", "llvm.mlir.poison", "llvm.mlir.zero")
 
 
 def is_defined(symbol: Operation) -> bool:
-    if symbol.name == "llvm.mlir.global" and LINKAGE.spelling(symbol) not in ("external", "extern_weak"):
+    if symbol.name == "llvm.mlir.global" and linkage_of(symbol) not in ("external", "extern_weak"):
         return True
     return bool(symbol.regions[0].blocks) or "value" in symbol.attributes
 

@@ -109,7 +109,7 @@ def _shift(body: Body, op: Operation) -> str:
 
 @translates("icmp fcmp")
 def _compare(body: Body, op: Operation) -> str:
-    predicate = case_of(op, "predicate")
+    predicate = case_of(op, "predicate").lstrip("_")
     return f"{_opcode(body, op)} {predicate} {body.typed(op.operands[0])}, {body.name(op.operands[1])}"
 
 
@@ -183,7 +183,7 @@ def _access(body: Body, op: Operation) -> str:
 
 @translates("atomicrmw")
 def _read_modify_write(body: Body, op: Operation) -> str:
-    kind = f"atomicrmw {_keyword(op, 'volatile_')} {case_of(op, 'bin_op')}"
+    kind = f"atomicrmw {_keyword(op, 'volatile_')} {case_of(op, 'bin_op').lstrip('_')}"
     return f"{kind} {body.typed(*op.operands)} {case_of(op, 'ordering')}{alignment_text(op)}"
 
 
