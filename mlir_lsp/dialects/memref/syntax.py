@@ -1,7 +1,6 @@
 """The memref ops whose syntax is not declarative."""
 
 from mlir_lsp.dialects.memref.globals import may_be_elements
-from mlir_lsp.dialects.shared import structured
 from mlir_lsp.dialects.shared.printing import no_other_attributes
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import FALSE, TRUE, UNIT, Attribute, IntegerAttr, TypeAttr
@@ -39,7 +38,8 @@ def _access(p: Printer, operands: list[Value]) -> str:
 @parses("memref.alloca_scope")
 def _parse_alloca_scope(p: OpParser, draft: Draft) -> None:
     draft.result_types += p.optional_arrow_types()
-    structured.parse_body(p, draft)
+    draft.regions.append(p.region())
+    p.ensure_terminator(draft.regions[0], "memref.alloca_scope.return")
     p.attr_dict()
 
 
