@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mlir_lsp.cli.reports import Report
 from mlir_lsp.document.document import Document
-from mlir_lsp.project.config import FILE_NAME, Config, config_path, read_config
+from mlir_lsp.project.config import FILE_NAME, Config, config_path, find_config, read_config
 from mlir_lsp.project.configuration.review import review
 from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.schema.registry import Registry
@@ -27,9 +27,13 @@ def config_reports(paths: Sequence[str]) -> Iterator[Report]:
             yield report
 
 
-def warn_of_mistakes(config: Config, registry: Registry) -> None:
+def project_of(path: str) -> tuple[Config, Registry]:
+    """Returns the settings and the dialects that apply to a file, and prints any mistakes in the settings."""
+    config = find_config(Path(path).absolute().parent)
+    registry = registry_for(path)
     for text in _report(config, registry).rendered if config.path else ():
         print(text, file=sys.stderr)
+    return config, registry
 
 
 def _report(config: Config, registry: Registry) -> Report:

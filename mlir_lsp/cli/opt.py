@@ -5,10 +5,9 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from mlir_lsp.cli import expectations
-from mlir_lsp.cli.configuration import warn_of_mistakes
+from mlir_lsp.cli.configuration import project_of
 from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
@@ -29,9 +28,8 @@ from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
 from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.pipeline.shell import LENIENT, Input
 from mlir_lsp.pipeline.upstream import CommandWriter
-from mlir_lsp.project.config import Config, find_config
+from mlir_lsp.project.config import Config
 from mlir_lsp.project.configuration.libraries import declared_passes, passes_of
-from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.rewrite.errors import PassError, PipelineError
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 from mlir_lsp.source.reading import TextFile
@@ -105,8 +103,7 @@ def _steps(arguments: argparse.Namespace, passes: Mapping[str, Pass]) -> list[St
 
 
 def run(arguments: argparse.Namespace) -> int:
-    config, registry = find_config(Path(arguments.file).absolute().parent), registry_for(arguments.file)
-    warn_of_mistakes(config, registry)
+    config, registry = project_of(arguments.file)
     try:
         steps = _steps(arguments, passes_of(config, registry))
     except PipelineError as error:

@@ -5,10 +5,9 @@ import math
 import re
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TextIO, get_args
 
-from mlir_lsp.cli.configuration import warn_of_mistakes
+from mlir_lsp.cli.configuration import project_of
 from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import display_name, read_source
 from mlir_lsp.cli.render import printable, render
@@ -16,8 +15,6 @@ from mlir_lsp.document.document import Document
 from mlir_lsp.execution.api import Run
 from mlir_lsp.execution.protocol import Emit, Outcome
 from mlir_lsp.execution.signatures import functions_in, no_such_function
-from mlir_lsp.project.config import find_config
-from mlir_lsp.project.lookup import registry_for
 from mlir_lsp.source.buffer import normalise_line_ends
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
 
@@ -72,8 +69,7 @@ def _seconds(text: str) -> float:
 def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
     text = normalise_line_ends(read_source(arguments.file))
-    config, registry = find_config(Path(arguments.file).absolute().parent), registry_for(arguments.file)
-    warn_of_mistakes(config, registry)
+    config, registry = project_of(arguments.file)
     require_sound_definitions(arguments.file, Document(text, registry))
     part = _part_with(entry, Document(text, registry))
     if isinstance(part, str):

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide.navigation import references_to
-from mlir_lsp.ide.outline import Entry, entry_of, outline
+from mlir_lsp.ide.outline import Entry, entry_of, outline, walk
 from mlir_lsp.ide.referents import SymbolReferent, declares_symbol, mention_at, resolve
 from mlir_lsp.ide.tokens import line_tokens
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.source.faults import Checkpoint
@@ -28,7 +29,7 @@ def _function(document: Document, offset: int) -> SymbolReferent | None:
 
 def _is_function(op: Operation) -> bool:
     if op.definition.known:
-        return op.has_trait("FunctionOpInterface") or op.has_trait("CallableOpInterface")
+        return is_function(op) or op.has_trait("CallableOpInterface")
     return bool(op.regions) or "func" in op.name
 
 
@@ -41,11 +42,7 @@ def find_again(document: Document, name: str, near: int) -> int | None:
     """Where a function's name is now. An editor keeps its tree of calls while the text changes."""
     if (found := function_at(document, near)) and found.name == name:
         return near
-    pending, starts = outline(document), []
-    while pending:
-        entry = pending.pop()
-        pending += entry.children
-        starts += [entry.name_span.start] * (entry.name == name)
+    starts = [entry.name_span.start for entry in walk(outline(document)) if entry.name == name]
     return min(starts, key=lambda start: abs(start - near), default=None)
 
 

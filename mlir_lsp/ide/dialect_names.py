@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide.markdown import code, described, escaped
-from mlir_lsp.ir.definitions import OpDef, ParametricDef
+from mlir_lsp.ir.definitions import ParametricDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.project.includes import installed_folders
 from mlir_lsp.source.diagnostics import Span
@@ -51,8 +51,8 @@ def about_literal(named: Named) -> Iterator[str]:
 
 def origin_at(document: Document, offset: int) -> tuple[Path, int] | None:
     """The file that defines the name at the offset, and its line from 0. Bundled ones need an installed MLIR."""
-    named = literal_at(document, offset)
-    definition = named.definition if named else _op_at(document, offset)
+    named = literal_at(document, offset) or op_named_at(document, offset)
+    definition = named.definition if named else None
     if definition is None or definition.origin is None:
         return None
     path, line = Path(definition.origin[0]), definition.origin[1]
@@ -60,13 +60,13 @@ def origin_at(document: Document, offset: int) -> tuple[Path, int] | None:
     return next(((candidate, line - 1) for candidate in candidates if os.path.isfile(candidate)), None)
 
 
-def _op_at(document: Document, offset: int) -> OpDef | None:
-    part = document.part_at(offset)
-    if part is None:
+def op_named_at(document: Document, offset: int) -> Operation | None:
+    """Returns the op whose name is at the offset."""
+    if (part := document.part_at(offset)) is None:
         return None
     places = Places(part)
     op = places.node_at(offset)
     if not isinstance(op, Operation) or not op.name:
         return None
     span = places.name(op)
-    return op.definition if span.start <= offset <= span.end else None
+    return op if span.start <= offset <= span.end else None

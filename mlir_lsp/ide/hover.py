@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide import op_docs
-from mlir_lsp.ide.dialect_names import about_literal, literal_at
+from mlir_lsp.ide.dialect_names import about_literal, literal_at, op_named_at
 from mlir_lsp.ide.generic_form import generic_form
 from mlir_lsp.ide.loop_facts import loop_facts
 from mlir_lsp.ide.markdown import code, code_block, described, escaped
@@ -45,11 +45,8 @@ def hover(document: Document, offset: int) -> Hover | None:
     if part is None:
         return None
     places = Places(part)
-    op = places.node_at(offset)
-    if isinstance(op, Operation) and op.source.status is not Status.DIRECTIVE and op.name:
-        span = places.name(op)
-        if span.start <= offset <= span.end:
-            return Hover(span, "\n\n".join(filter(None, _about_op(op, places))))
+    if (op := op_named_at(document, offset)) and op.source.status is not Status.DIRECTIVE:
+        return Hover(places.name(op), "\n\n".join(filter(None, _about_op(op, places))))
     found = about_word(places, offset)
     return Hover(*found) if found else None
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide.markdown import clipped
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.source.diagnostics import Span
@@ -61,7 +62,7 @@ def _hints(op: Operation, start: int, span: Span, places: Places) -> Iterator[Hi
     arguments = [value for r in entries if start + r.offset >= span.start for value in r.blocks[0].arguments]
     is_head_in_view = not op.regions or start + op.regions[0].offset >= span.start or not op.regions[0].length
     groups = [group for group in result_groups(op.results) if group[0].name] if is_head_in_view else []
-    if op.has_trait("FunctionOpInterface") or not (groups or arguments):
+    if is_function(op) or not (groups or arguments):
         return
     # Most ops end with their result's type, and need not be read again.
     tail = places.text(Span(start + max(0, op.length - 200), start + op.length))

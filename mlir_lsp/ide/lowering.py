@@ -63,16 +63,15 @@ def lowerings_at(document: Document, offset: int) -> list[Lowering]:
 
 def unloaded_at(document: Document, offset: int) -> dict[str, Sequence[str]]:
     """For each declared lowering that applies here, the dialects that it needs and that are not loaded."""
-    part, found = document.analyse().part_at(offset), dict[str, Sequence[str]]()
-    if part is None:
-        return found
+    if (part := document.analyse().part_at(offset)) is None:
+        return {}
     op = _op_at(document, Places(part), offset)
-    for target, pass_ in _candidates(part, op, declared_passes(document.config, part.registry)):
-        if not _obstacle(document, part, unit_of(target), op) and isinstance(
-            error := pass_.objection(target), NotLoaded
-        ):
-            found[pass_.name] = error.dialects
-    return found
+    return {
+        pass_.name: error.dialects
+        for target, pass_ in _candidates(part, op, declared_passes(document.config, part.registry))
+        if not _obstacle(document, part, unit_of(target), op)
+        and isinstance(error := pass_.objection(target), NotLoaded)
+    }
 
 
 def _op_at(document: Document, places: Places, offset: int) -> Operation:

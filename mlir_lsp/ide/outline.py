@@ -47,6 +47,12 @@ def outline(document: Document, checkpoint: Checkpoint | None = None) -> list[En
     return [entry for part in document.parts for entry in entries(part.root, Places(part))]
 
 
+def walk(entries: list[Entry]) -> Iterator[Entry]:
+    for entry in entries:
+        yield entry
+        yield from walk(entry.children)
+
+
 def _may_hold_symbols(op: Operation) -> bool:
     """A function's body, which can be huge, does not."""
     return op.has_trait("SymbolTable") or (bool(op.regions) and not op.definition.known and not op.source.loose)

@@ -16,19 +16,15 @@ from mlir_lsp.ide.referents import (
 from mlir_lsp.ide.tokens import Token, unquoted
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, Refused
 from mlir_lsp.syntax.literals.strings import keyword_or_string, quoted
 from mlir_lsp.verify.names import Names, enclosing, is_defined_before, region_of
-
-
-class RenameError(Exception):
-    """Says why, for the user."""
 
 
 def _mention(document: Document, offset: int) -> Mention:
     mention = mention_at(document, offset)
     if mention is None:
-        raise RenameError("only a value, block, symbol or alias that is defined in this file can be renamed")
+        raise Refused("only a value, block, symbol or alias that is defined in this file can be renamed")
     return mention
 
 
@@ -48,17 +44,15 @@ def rename(document: Document, offset: int, new_name: str, checkpoint: Checkpoin
     if name == token.name:
         return []
     if not bare or not (token.sigil == "@" or is_suffix(bare)):
-        raise RenameError(
-            f"'{name}' is not a valid name: use letters, digits and $._- with no digit first, or a number"
-        )
+        raise Refused(f"'{name}' is not a valid name: use letters, digits and $._- with no digit first, or a number")
     if token.sigil in "#!" and "." in bare:
-        raise RenameError("an alias's name cannot contain a '.': such names are reserved for dialects")
+        raise Refused("an alias's name cannot contain a '.': such names are reserved for dialects")
     if isinstance(referent, ValueReferent) and _shares_its_name(referent.first):
-        raise RenameError(f"'{token.name}' names both an op's operand and its body's argument: rename it by hand")
+        raise Refused(f"'{token.name}' names both an op's operand and its body's argument: rename it by hand")
     if clash := _clash(referent, name):
         place = clash.definition()
         line = f" on line {document.buffer.position(place.start)[0] + 1}" if place else ""
-        raise RenameError(f"'{name}' is already defined{line}")
+        raise Refused(f"'{name}' is already defined{line}")
     return [TextEdit(use.token.span, _spelt(use.token, bare)) for use in references_to(referent, checkpoint)]
 
 

@@ -10,7 +10,7 @@ from mlir_lsp.execution.signatures import functions_in, why_not_runnable
 from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, Refused
 
 
 class Runnable(NamedTuple):
@@ -18,10 +18,6 @@ class Runnable(NamedTuple):
     span: Span
     #: Each one's name and type.
     parameters: list[tuple[str, str]]
-
-
-class NotRunnable(Exception):
-    """Says why, for the user."""
 
 
 def _functions(part: Part) -> Iterable[Operation]:
@@ -54,8 +50,8 @@ def function_to_run(document: Document, name: str, near: int) -> tuple[Part, Ope
     """Several parts may have a function of one name: this takes the one nearest an offset."""
     found = [(part, op) for part in document.parts for op in _functions(part) if op.symbol_name == name]
     if not found:
-        raise NotRunnable(f"there is no function @{name} with a body")
+        raise Refused(f"there is no function @{name} with a body")
     part, op = min(found, key=lambda pair: abs(pair[0].start + pair[1].start - near))
     if reason := why_not_runnable(op):
-        raise NotRunnable(reason)
+        raise Refused(reason)
     return part, op

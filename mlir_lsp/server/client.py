@@ -58,6 +58,9 @@ class Client:
     def log(self, message: str) -> None:
         self.protocol.tell(types.WINDOW_LOG_MESSAGE, {"type": types.MessageType.Log.value, "message": message})
 
+    def publish(self, uri: str, diagnostics: list[Json], **version: int) -> None:
+        self.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": uri, **version, "diagnostics": diagnostics})
+
     def watch_files(self, name: str, patterns: Iterable[str]) -> None:
         """Asks the editor, if it can, to say when one changes."""
         if self.supports("workspace.did_change_watched_files.dynamic_registration"):

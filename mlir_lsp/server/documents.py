@@ -19,7 +19,7 @@ from mlir_lsp.server.linting import REST, LintRun
 from mlir_lsp.server.memory import give_back
 from mlir_lsp.server.opt_tools import OptTools
 from mlir_lsp.server.own_dialects import Source
-from mlir_lsp.server.positions import Positions, location_in
+from mlir_lsp.server.positions import Positions, diagnostic_json, location_in
 from mlir_lsp.server.projects import Configs
 from mlir_lsp.server.protocol import Json, Request, log
 from mlir_lsp.server.scheduler import Job, Lane, Scheduler
@@ -205,15 +205,15 @@ class OpenDocument:
         return [*self.diagnostics, *(finding for findings in self._findings.values() for finding in findings)]
 
     def _publish(self) -> None:
-        params = {"uri": self.uri, "version": self.version, "diagnostics": [*map(self.diagnostic, self.published)]}
+        diagnostics = [*map(self.diagnostic, self.published)]
         with self._publishing:
             if not self.is_closed:
-                self.client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+                self.client.publish(self.uri, diagnostics, version=self.version)
 
     def close(self) -> None:
         with self._publishing:
             self.is_closed = True
-            self.client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": self.uri, "diagnostics": []})
+            self.client.publish(self.uri, [])
         self.stop_background_work()
         self.later(self._release)
 
@@ -270,13 +270,8 @@ class OpenDocument:
         return f"note, line {self.positions.position(note.span.start)['line'] + 1}: {note.message}"
 
     def diagnostic(self, diagnostic: Diagnostic) -> Json:
-        found: Json = {
-            "range": self.positions.range(diagnostic.span),
-            "severity": diagnostic.severity.value,
-            "code": diagnostic.code,
-            "source": "mlir-lsp",
-            "message": diagnostic.message,
-        }
+        range_ = self.positions.range(diagnostic.span)
+        found = diagnostic_json(range_, diagnostic.severity, diagnostic.code, diagnostic.message)
         faded = types.DiagnosticTag.Unnecessary
         if CODES[diagnostic.code].is_faded and self.client.lists(f"{_DIAGNOSTICS}.tag_support.value_set", faded):
             found["tags"] = [faded.value]

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
 
-from lsprotocol import types
-
 from mlir_lsp.document.document import Document
 from mlir_lsp.project.config import Config
 from mlir_lsp.project.configuration.review import review
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.server.client import Client
-from mlir_lsp.server.positions import Positions
+from mlir_lsp.server.positions import Positions, diagnostic_json
 from mlir_lsp.server.protocol import Json
 from mlir_lsp.source.diagnostics import TextEdit
 
@@ -38,13 +36,7 @@ class ConfigMistakes:
         if config.path:
             positions = _positions(self._client, config.text)
             found[config.path] = [
-                {
-                    "range": positions.range(mistake.span),
-                    "severity": mistake.severity.value,
-                    "code": mistake.code,
-                    "source": "mlir-lsp",
-                    "message": mistake.message,
-                }
+                diagnostic_json(positions.range(mistake.span), mistake.severity, mistake.code, mistake.message)
                 for mistake in review(config, registry)
             ]
         with self._lock:
@@ -52,5 +44,4 @@ class ConfigMistakes:
             for path, diagnostics in found.items():
                 if diagnostics != self._shown.get(path, []):
                     self._shown[path] = diagnostics
-                    params = {"uri": path.as_uri(), "diagnostics": diagnostics}
-                    self._client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+                    self._client.publish(path.as_uri(), diagnostics)

@@ -28,6 +28,7 @@ from mlir_lsp.project.snapshot import (
 )
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.server.client import Client, Progress
+from mlir_lsp.server.positions import diagnostic_json, range_on
 from mlir_lsp.server.protocol import Json, log
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.faults import Cancelled
@@ -117,21 +118,14 @@ class OwnDialects:
                 found.setdefault(finding.path, []).append(finding)
             for path in (found.keys() | self._published.keys()) - opened:
                 if found.get(path) != self._published.get(path):
-                    params = {"uri": Path(path).as_uri(), "diagnostics": [*map(_diagnostic, found.get(path, ()))]}
-                    self._client.protocol.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+                    self._client.publish(Path(path).as_uri(), [*map(_diagnostic, found.get(path, ()))])
             self._published = found
         self._on_change()
 
 
 def _diagnostic(finding: Finding) -> Json:
-    start = {"line": finding.line - 1, "character": finding.column - 1}
-    return {
-        "range": {"start": start, "end": start | {"character": finding.column - 1 + finding.length}},
-        "severity": CODES[finding.code].severity.value,
-        "code": finding.code,
-        "source": "mlir-lsp",
-        "message": finding.message,
-    }
+    range_ = range_on(finding.line - 1, finding.column - 1, finding.column - 1 + finding.length)
+    return diagnostic_json(range_, CODES[finding.code].severity, finding.code, finding.message)
 
 
 class Source:

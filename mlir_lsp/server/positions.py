@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.server.protocol import Json
-from mlir_lsp.source.diagnostics import FilePlace, Span, TextEdit
+from mlir_lsp.source.diagnostics import FilePlace, Severity, Span, TextEdit
 
 #: The codec, and the bytes in one of the protocol's "characters".
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -20,11 +20,18 @@ def width_in(encoding: str, text: str) -> int:
     return len(text) if text.isascii() else len(text.encode(codec, "surrogatepass")) // unit
 
 
+def range_on(line: int, start: int, end: int) -> Json:
+    return {"start": {"line": line, "character": start}, "end": {"line": line, "character": end}}
+
+
+def diagnostic_json(range_: Json, severity: Severity, code: str, message: str) -> Json:
+    return {"range": range_, "severity": severity.value, "code": code, "source": "mlir-lsp", "message": message}
+
+
 def location_in(path: Path, place: FilePlace) -> Json:
     """The protocol counts from 0, and only so far."""
     line, column = (min(max(0, number - 1), 2**31 - 1) for number in (place.line, place.column))
-    start = {"line": line, "character": column}
-    return {"uri": path.as_uri(), "range": {"start": start, "end": start}}
+    return {"uri": path.as_uri(), "range": range_on(line, column, column)}
 
 
 class Positions:

@@ -25,7 +25,7 @@ from pygls.exceptions import (
 from pygls.protocol import LanguageServerProtocol
 from pygls.uris import from_fs_path
 
-from mlir_lsp.source.faults import Cancelled
+from mlir_lsp.source.faults import Cancelled, Refused
 
 Json = dict[str, Any]
 Typed = TypeVar("Typed")
@@ -63,6 +63,8 @@ class Request:
     def fail(self, error: BaseException) -> None:
         if isinstance(error, Cancelled):
             error = JsonRpcRequestCancelled()
+        elif isinstance(error, Refused):
+            error = refusal(str(error))
         if not isinstance(error, JsonRpcException):
             log.error("internal error in %s", self.method, exc_info=error)
             error = JsonRpcInternalError(f"internal error in {self.method}: {error!r}")

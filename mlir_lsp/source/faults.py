@@ -1,4 +1,4 @@
-"""Our own failures, and stopping long work."""
+"""Our own failures, refusals, and stopping long work."""
 
 import os
 from collections.abc import Callable
@@ -8,6 +8,10 @@ STRICT = "MLIR_LSP_STRICT"
 
 #: Called every few milliseconds of long work, with the share done. It may block, or raise Cancelled.
 Checkpoint = Callable[[float], None]
+
+
+class Refused(Exception):
+    """A request that is well formed, but cannot be met. The message tells the user why."""
 
 
 class Cancelled(BaseException):

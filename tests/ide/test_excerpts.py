@@ -13,9 +13,10 @@ from mlir_lsp.ide import excerpts
 from mlir_lsp.ide.excerpts.functions import function_alone
 from mlir_lsp.ide.fixes import fixes_for
 from mlir_lsp.ide.lowering import lowerings_at, resolve_lowering
-from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
+from mlir_lsp.ide.refactorings import refactorings_at, resolve_refactoring
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.source.faults import Refused
 
 LARGE = 400
 FILLER = "".join(f"  %x{n} = arith.constant {n}.0 : f32\n" for n in range(30))

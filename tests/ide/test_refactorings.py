@@ -1,8 +1,9 @@
 import pytest
 from support.marked import at_cursor, edited
 
-from mlir_lsp.ide.refactorings import Refused, refactorings_at, resolve_refactoring
+from mlir_lsp.ide.refactorings import refactorings_at, resolve_refactoring
 from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.source.faults import Refused
 
 #: The custom form of this loop has no place for the location.
 GENERIC_LOOP = """$0"scf.for"(%n, %n, %n) ({

@@ -2,7 +2,8 @@ import pytest
 from support import analysed, errors
 from support.marked import at_cursor, edited
 
-from mlir_lsp.ide.rename import RenameError, prepare_rename, rename
+from mlir_lsp.ide.rename import prepare_rename, rename
+from mlir_lsp.source.faults import Refused
 
 LOOP = """
 func.func @f(%n: index) -> index {
@@ -64,12 +65,12 @@ def test_renames_and_stays_valid(old, typed, new):
     ],
 )
 def test_refuses(old, new, reason):
-    with pytest.raises(RenameError, match=reason):
+    with pytest.raises(Refused, match=reason):
         renamed(on(old), new)
 
 
 def test_refuses_a_name_that_an_opaque_op_may_bind():
-    with pytest.raises(RenameError, match="already defined"):
+    with pytest.raises(Refused, match="already defined"):
         renamed("%a$0 = x.make\nx.loop %i {\n  x.use %a, %i\n}", "i")
 
 
@@ -86,14 +87,14 @@ def test_a_symbol_in_generic_form():
 def test_prepare():
     document, cursor = at_cursor(on("%acc"))
     assert prepare_rename(document, cursor) == ((cursor - 4, cursor), "%acc")
-    with pytest.raises(RenameError, match="can be renamed"):
+    with pytest.raises(Refused, match="can be renamed"):
         prepare_rename(*at_cursor(on("arith.ad")))
 
 
 @pytest.mark.parametrize(("outer", "inner"), [("$0", ""), ("", "$0")])
 def test_refuses_a_name_that_an_operand_shares_with_an_argument(outer, inner):
     body = f"{{\n  %n = unary_minus %a{inner} : (i32) -> i32\n  yield %n : i32\n}}"
-    with pytest.raises(RenameError, match="by hand"):
+    with pytest.raises(Refused, match="by hand"):
         renamed(f"%a{outer} = arith.constant 1 : i32\n%e = emitc.expression %a : (i32) -> i32 {body}", "b")
 
 

@@ -3,6 +3,7 @@
 from mlir_lsp.dialects.gpu import layout
 from mlir_lsp.dialects.gpu.literals import address_space
 from mlir_lsp.dialects.shared import functions
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
@@ -111,7 +112,7 @@ def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding
         yield _undefined(op, f"kernel function '{reference}' is undefined")
     if not kernel or not kernel.definition.known:
         return
-    if not kernel.has_trait("FunctionOpInterface"):
+    if not is_function(kernel):
         yield _undefined(op, f"referenced kernel '{reference}' is not a function", kernel)
     if not layout.is_kernel(kernel):
         message = f"kernel function is missing the '{layout.KERNEL}' attribute"

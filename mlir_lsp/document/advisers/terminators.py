@@ -2,6 +2,7 @@
 
 from mlir_lsp.document.advice import Advice, advises, culprit_of
 from mlir_lsp.document.part import Part
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import ExpectedTypes, NoTerminator, Problem
 from mlir_lsp.schema.registry import Registry
@@ -15,7 +16,7 @@ def terminator_for(holder: Operation, registry: Registry) -> str | None:
     if implicit := holder.definition.traits.get("SingleBlockImplicitTerminator"):
         return str(implicit[0])
     dialect = holder.name.partition(".")[0]
-    endings = ("return",) if holder.has_trait("FunctionOpInterface") else ("yield", "terminator")
+    endings = ("return",) if is_function(holder) else ("yield", "terminator")
     names = (f"{stem}.{ending}" for stem in (holder.name, dialect) for ending in endings)
     return next((name for name in names if registry.op(name)), None)
 
@@ -29,7 +30,7 @@ def _return_in_region(problem: Problem, node: Holder, part: Part) -> Advice | No
     if holder.name == "builtin.module":
         return Advice("this one is outside any function, so look for a '}' too many above it")
     wanted = terminator_for(holder, part.registry)
-    if holder.has_trait("FunctionOpInterface"):
+    if is_function(holder):
         return Advice(f"'{holder.name}' returns with '{wanted}'") if wanted else None
     hand_over = f", which hands its values on with '{wanted}'" if wanted else ""
     return Advice(

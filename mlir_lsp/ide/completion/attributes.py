@@ -7,6 +7,7 @@ from mlir_lsp.ide.completion.items import Item, Request
 from mlir_lsp.ide.forms import example_of, wrapped_enum
 from mlir_lsp.ide.snippets import with_stops
 from mlir_lsp.ide.statements import Statement
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.definitions import AttrField, EnumDef, ParametricDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.formats.elements import nested
@@ -103,7 +104,7 @@ def attribute_names(request: Request, statement: Statement) -> Iterator[Item]:
     }
     given |= set(re.findall(r",\s*([\w$.]+)", statement.rest.partition("}")[0]))
     has_value = request.rest.lstrip().startswith("=")
-    is_of_argument = op.has_trait("FunctionOpInterface") and statement.words[statement.opened[0]] == "("
+    is_of_argument = is_function(op) and statement.words[statement.opened[0]] == "("
     is_own = len(statement.opened) == 1 or statement.words[statement.opened[0] : start] == ["<"]
     found: dict[str, tuple[str, bool]] = {}
     if is_own:

@@ -6,6 +6,7 @@ from functools import cache
 from mlir_lsp.dialects.shared.functions import function_type
 from mlir_lsp.ide.signatures import call_in, callee_of
 from mlir_lsp.ide.statements import Statement
+from mlir_lsp.interfaces.loops import is_loop
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, UNKNOWN, ShapedType, Type
 from mlir_lsp.verify.names import Names
@@ -27,9 +28,7 @@ def ranking(statement: Statement | None, places: Places, word: str) -> Callable[
     if exact is None and slot and (not slot.is_list or _is_uniform(op)):
         exact = _known(known.get(slot.name, ()), 0)
     written = statement.rest.rpartition(":")[2].strip() if _is_uniform(op) and ":" in statement.rest else ""
-    is_in_loop_head = (
-        op.has_trait("LoopLikeOpInterface") and name != "initVals" and not (slot and slot.kind == "binding")
-    )
+    is_in_loop_head = is_loop(op) and name != "initVals" and not (slot and slot.kind == "binding")
     if exact is None and (
         is_in_loop_head or op.name == "gpu.launch" or (constraint is None and statement.bracket == "[")
     ):

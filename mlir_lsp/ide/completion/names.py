@@ -12,6 +12,7 @@ from mlir_lsp.ide.completion.types import called_for, whole
 from mlir_lsp.ide.op_docs import dialect_summary
 from mlir_lsp.ide.referents import declares_symbol, symbol_in, tables_around
 from mlir_lsp.ide.statements import Statement
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Block, Operation
@@ -56,7 +57,7 @@ def symbols(request: Request, statement: Statement) -> Iterator[Item]:
         if (found := next((other for other in ops if other is not op and declares_symbol(other)), None))
     ]
     wants_function = "global" not in op.name
-    declared.sort(key=lambda each: (each[1].has_trait("FunctionOpInterface") != wants_function, op.is_within(each[1])))
+    declared.sort(key=lambda each: (is_function(each[1]) != wants_function, op.is_within(each[1])))
     for name, found in declared:
         yield Item(f"@{keyword_or_string(name)}", "symbol", brief(function_type(found) or found.name))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mlir_lsp.ide.completion.fitting import BEST, ranking
 from mlir_lsp.ide.completion.items import REACH, Item, Request, brief
 from mlir_lsp.ide.statements import Statement
+from mlir_lsp.interfaces.loops import is_loop
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.ir.types import UNKNOWN
 from mlir_lsp.verify.dominance import dominators
@@ -67,7 +68,7 @@ def _label(value: Value) -> str:
 
 def _counters(scopes: list[_Scope]) -> list[Value]:
     """Of the loops around the cursor, outermost first, which is how subscripts mostly go."""
-    bodies = (block for block, _ in reversed(scopes) if (op := block.parent_op) and op.has_trait("LoopLikeOpInterface"))
+    bodies = (block for block, _ in reversed(scopes) if (op := block.parent_op) and is_loop(op))
     return [value for body in bodies for value in body.arguments]
 
 

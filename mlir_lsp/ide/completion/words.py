@@ -8,6 +8,7 @@ from mlir_lsp.ide.completion.types import CONTAINERS, element_types, signature, 
 from mlir_lsp.ide.forms import required
 from mlir_lsp.ide.snippets import snippet_of
 from mlir_lsp.ide.statements import Statement
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.syntax.directives import ALIAS, alias_name
 
 _ARRAY_ELEMENTS = ("i64", "i32", "i1", "i8", "i16", "f32", "f64")
@@ -146,7 +147,7 @@ def _is_at_type(statement: Statement) -> bool:
         return False
     start = statement.opened[-1] if statement.opened else 0
     if statement.word_before(start).startswith("@"):
-        return not statement.form or statement.op.has_trait("FunctionOpInterface")
+        return not statement.form or is_function(statement.op)
     return any(word in (":", "->") for word in statement.words[max(0, start - 1) :]) and not _expects_value(statement)
 
 

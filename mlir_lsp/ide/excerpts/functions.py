@@ -4,6 +4,7 @@ import re
 
 from mlir_lsp.ide.excerpts import keeping
 from mlir_lsp.ide.excerpts.cuts import cuts_for
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.operation import Block, Operation, Status
 from mlir_lsp.source.diagnostics import TextEdit, apply_edits
 from mlir_lsp.transforms.reachability import ROOTS
@@ -18,7 +19,7 @@ _lines = re.compile(r"[^\n]+").sub
 def function_at(part: CheckedText, offset: int) -> Operation | None:
     node = Places(part).node_at(offset)
     op = node.parent_op if isinstance(node, Block) else node
-    return next((each for each in (op, *op.ancestors()) if each.has_trait("FunctionOpInterface")), None) if op else None
+    return next((each for each in (op, *op.ancestors()) if is_function(each)), None) if op else None
 
 
 def function_alone(part: CheckedText, function: Operation, for_a_pass: bool = False) -> str | None:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from mlir_lsp.document.window import written_ops
 from mlir_lsp.ide.tokens import own_spans, tokens_in
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_value
@@ -152,7 +153,7 @@ class Keeping:
     def _ask_for_callers(self, op: Operation) -> None:
         for outer in (op, *op.ancestors()) if self._with_callers else ():
             name = outer.symbol_name
-            if name is None or name in self._searched or not outer.has_trait("FunctionOpInterface"):
+            if name is None or name in self._searched or not is_function(outer):
                 continue
             self._searched.add(name)
             if len(self._searched) > _MOST_SEARCHES:

@@ -8,6 +8,7 @@ from mlir_lsp.document.advice import culprit_of
 from mlir_lsp.document.advisers.names import values_in_reach
 from mlir_lsp.document.advisers.terminators import RETURNS, terminator_for
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation
 from mlir_lsp.ir.problems import NoTerminator
 from mlir_lsp.ir.types import Type, element_or_self
@@ -17,7 +18,7 @@ _MOST_VALUES = 200
 
 
 def _types_to_pass(holder: Operation) -> Sequence[Type]:
-    if holder.has_trait("FunctionOpInterface"):
+    if is_function(holder):
         signature = function_type(holder)
         return signature.results if signature else ()
     if holder.name == "linalg.generic":
@@ -59,7 +60,7 @@ def _add(site: Site) -> Iterator[Fix]:
 
 @fixes("syntax")
 def _fill_empty_function(site: Site) -> Iterator[Fix]:
-    is_at_body = site.op.has_trait("FunctionOpInterface") and site.text(site.span) == "{"
+    is_at_body = is_function(site.op) and site.text(site.span) == "{"
     is_empty = is_at_body and not any(region.blocks for region in site.op.regions)
     if is_empty and (name := terminator_for(site.op, site.part.registry)):
         statement = name.removeprefix("func.")
@@ -77,6 +78,6 @@ def _replace(site: Site) -> Iterator[Fix]:
     if (holder := op.parent_op) is None or (name := terminator_for(holder, site.part.registry)) is None:
         return
     # Without values it was an early exit, and a yield would run on into the code that it meant to skip.
-    if op.name in RETURNS and not op.operand_names and not holder.has_trait("FunctionOpInterface"):
+    if op.name in RETURNS and not op.operand_names and not is_function(holder):
         return
     yield Fix(f"Change to '{name}'", [TextEdit(site.places.name(op), name)])

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.part import Part
 from mlir_lsp.ide.formatting.spacing import gaps_in
+from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.operation import Block, Operation, Region, Status
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint
@@ -134,7 +135,7 @@ class _Formatter:
             self.at = end
             return
         self._gap(start, indent, indent)
-        is_signature = op.has_trait("FunctionOpInterface")
+        is_signature = is_function(op)
         for region in sorted((region for region in op.regions if region.length), key=lambda region: region.offset):
             self._tokens(start + region.offset + 1, indent, is_signature)
             self._region(region, start + region.offset, self._region_indent(op, start + region.offset, indent))

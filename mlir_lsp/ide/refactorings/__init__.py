@@ -2,13 +2,11 @@
 
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide.refactorings import aliases, forms, numbering
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused
+from mlir_lsp.ide.refactorings.base import Refactoring
 from mlir_lsp.ir.operation import Block
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, Refused
 from mlir_lsp.verify.places import Places
-
-__all__ = ["Refactoring", "Refused", "refactorings_at", "resolve_refactoring"]
 
 _PROVIDERS = (aliases.extractions, aliases.inlinings, forms.conversions, numbering.renumberings)
 _LONGEST_INDENT = 1_000

@@ -7,14 +7,14 @@ from itertools import count
 from typing import NamedTuple
 
 from mlir_lsp.ide.formatting.spacing import token_spans
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
+from mlir_lsp.ide.refactorings.base import Refactoring, require_same_ir
 from mlir_lsp.ide.referents import AliasReferent, resolve
 from mlir_lsp.ide.tokens import own_spans, token_at
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.base import Attribute, Opaque, Type
 from mlir_lsp.ir.operation import Block, Operation, Status
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, Refused
 from mlir_lsp.syntax.cursor import SUFFIX, TRIVIA
 from mlir_lsp.syntax.directives import ALIAS, alias_value
 from mlir_lsp.verify.places import Places

@@ -8,14 +8,10 @@ from typing import Literal, NamedTuple
 from mlir_lsp.ide.excerpts import excerpts_of
 from mlir_lsp.ir.operation import Block, Operation, Value
 from mlir_lsp.source.diagnostics import TextEdit
-from mlir_lsp.source.faults import Checkpoint, share_of
+from mlir_lsp.source.faults import Checkpoint, Refused, share_of
 from mlir_lsp.syntax.formats.elements import default_of
 from mlir_lsp.verify.checked import CheckedText
 from mlir_lsp.verify.copies import take_module
-
-
-class Refused(Exception):
-    """Says why, for the user."""
 
 
 class Refactoring(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
-from mlir_lsp.ide.refactorings.base import Reading, Refactoring, Refused, compare
+from mlir_lsp.ide.refactorings.base import Reading, Refactoring, compare
 from mlir_lsp.ide.rewriting.changes import Changes
 from mlir_lsp.ide.rewriting.edits import line_edits
 from mlir_lsp.ide.rewriting.names import StableNamer
@@ -14,7 +14,7 @@ from mlir_lsp.ide.rewriting.snapshot import TOKEN, Snapshot
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint, share_of
+from mlir_lsp.source.faults import Checkpoint, Refused, share_of
 from mlir_lsp.syntax.printer import has_custom_form
 from mlir_lsp.verify.places import Places
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from mlir_lsp.ide.excerpts import keeping
-from mlir_lsp.ide.refactorings.base import Refactoring, Refused, require_same_ir
+from mlir_lsp.ide.refactorings.base import Refactoring, require_same_ir
 from mlir_lsp.ide.referents import ValueReferent, resolve
 from mlir_lsp.ide.tokens import Token, own_tokens
 from mlir_lsp.ir.operation import Block, Operation, Status, Value
 from mlir_lsp.source.diagnostics import Span, TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, Refused
 from mlir_lsp.verify.names import enclosing
 from mlir_lsp.verify.places import Places
 

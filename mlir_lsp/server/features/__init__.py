@@ -1,6 +1,6 @@
 """Thin handlers, which turn the answers of `ide` into the protocol's. Importing one registers it."""
 
-from mlir_lsp.server.features import (
+from mlir_lsp.server.features import (  # noqa: F401
     actions,
     completion,
     formatting,
@@ -13,17 +13,3 @@ from mlir_lsp.server.features import (
     structure,
     symbols,
 )
-
-__all__ = [
-    "actions",
-    "completion",
-    "formatting",
-    "navigation",
-    "opt_tool",
-    "pipeline",
-    "refactorings",
-    "run",
-    "semantic_tokens",
-    "structure",
-    "symbols",
-]

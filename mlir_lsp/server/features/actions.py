@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mlir_lsp.ide.fixes import Fix
 
 APPLY_ACTION = "mlirLsp.applyAction"
+NOT_OFFERED = "this action was not offered by mlir-lsp"
 _REWRITE = types.CodeActionKind.RefactorRewrite
 _QUICK_FIX = types.CodeActionKind.QuickFix
 #: Of the diagnostics in a selection, only this many get their fixes.
@@ -162,6 +163,7 @@ def _edits(
     return resolve_lowering(file.document, name, anchor, checkpoint, warn)
 
 
+_Resolver = Callable[[OpenDocument, Request, Json, Checkpoint], None]
 _Provider = Callable[[OpenDocument, types.CodeActionParams, Checkpoint], list[Json]]
 #: Other features add to these two.
 PROVIDERS: list[tuple[types.CodeActionKind, _Provider]] = [
@@ -170,7 +172,7 @@ PROVIDERS: list[tuple[types.CodeActionKind, _Provider]] = [
     (_REWRITE, _lowerings),
 ]
 #: By name, for actions whose `data` is [name, uri, version, a list of their own]. Each answers the request itself.
-RESOLVERS: dict[str, Callable[[OpenDocument, Request, Json, Checkpoint], None]] = {}
+RESOLVERS: dict[str, _Resolver] = {}
 
 
 def _resolve(session: Session, request: Request, answer: Json) -> None:
@@ -179,33 +181,31 @@ def _resolve(session: Session, request: Request, answer: Json) -> None:
         case None:
             request.reply(answer)
             return
-        case [str(uri), int(version), str(name), int() | None as anchor]:
-            file = session.file(uri)
-        case [str(resolver), str(uri), int(version), list()] if resolver in RESOLVERS:
-            file = session.file(uri)
-
-            def hand_over(checkpoint: Checkpoint) -> None:
-                file.require_version(version)
-                RESOLVERS[resolver](file, request, answer, file.until_edited(request, checkpoint))
-
-            file.ask(request, hand_over)
-            return
+        case [str(uri), int(version), str(), int() | None]:
+            resolver: _Resolver = _resolve_edits
+        case [str(name), str(uri), int(version), list()] if name in RESOLVERS:
+            resolver = RESOLVERS[name]
         case _:
-            raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
+            raise JsonRpcInvalidParams(NOT_OFFERED)
+    file = session.file(uri)
 
     def work(checkpoint: Checkpoint) -> None:
         file.require_version(version)
-        warn = partial(file.client.show, types.MessageType.Warning)
-        try:
-            edits = _edits(file, name, anchor, file.until_edited(request, checkpoint), warn)
-        except PassError as error:
-            raise refusal(error.message) from None
-        file.require_version(version)
-        if not edits and anchor is not None:
-            file.client.show(types.MessageType.Info, f"--{name} changes nothing here.")
-        request.reply(answer | {"edit": file.workspace_edit(edits)})
+        resolver(file, request, answer, file.until_edited(request, checkpoint))
 
     file.ask(request, work)
+
+
+def _resolve_edits(file: OpenDocument, request: Request, action: Json, checkpoint: Checkpoint) -> None:
+    _, version, name, anchor = action["data"]
+    try:
+        edits = _edits(file, name, anchor, checkpoint, partial(file.client.show, types.MessageType.Warning))
+    except PassError as error:
+        raise refusal(error.message) from None
+    file.require_version(version)
+    if not edits and anchor is not None:
+        file.client.show(types.MessageType.Info, f"--{name} changes nothing here.")
+    request.reply(action | {"edit": file.workspace_edit(edits)})
 
 
 FEATURES[types.CODE_ACTION_RESOLVE] = Feature(
@@ -237,11 +237,11 @@ def _apply_action(session: Session, request: Request, arguments: Sequence[Any]) 
         case [{"uri": str(uri), "version": int(version), "action": {"title": str()} as action}]:
             file = session.file(uri)
         case _:
-            raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
+            raise JsonRpcInvalidParams(NOT_OFFERED)
     applying = _Applying(request, file, version)
     if "edit" in action:
         file.ask(applying, lambda _: applying.reply(action))
     elif action.get("data"):
         _resolve(session, applying, dict(action))
     else:
-        raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
+        raise JsonRpcInvalidParams(NOT_OFFERED)

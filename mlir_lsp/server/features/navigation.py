@@ -1,16 +1,14 @@
 """Hover, definition, references, highlights, rename and the outline."""
 
-from collections.abc import Iterator
-
 from lsprotocol import types
 
 from mlir_lsp.ide import navigation, rename
 from mlir_lsp.ide.dialect_names import origin_at
-from mlir_lsp.ide.outline import Entry, outline
+from mlir_lsp.ide.outline import Entry, outline, walk
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
-from mlir_lsp.server.positions import location_in
-from mlir_lsp.server.protocol import Json, refusal
+from mlir_lsp.server.positions import location_in, range_on
+from mlir_lsp.server.protocol import Json
 from mlir_lsp.server.session import document_request
 from mlir_lsp.source.faults import Checkpoint
 
@@ -53,8 +51,7 @@ def _definition(file: OpenDocument, params: types.DefinitionParams, _: Checkpoin
         return [location_in(link.path, link.place)]
     span = navigation.definition(file.document, offset)
     if span is None and (origin := origin_at(file.document, offset)):
-        start = {"line": origin[1], "character": 0}
-        return [{"uri": origin[0].as_uri(), "range": {"start": start, "end": start}}]
+        return [{"uri": origin[0].as_uri(), "range": range_on(origin[1], 0, 0)}]
     return [file.location(span)] if span else []
 
 
@@ -74,29 +71,18 @@ def _highlights(file: OpenDocument, params: types.DocumentHighlightParams, check
 
 @document_request(types.TEXT_DOCUMENT_PREPARE_RENAME)
 def _prepare_rename(file: OpenDocument, params: types.PrepareRenameParams, _: Checkpoint) -> Json:
-    try:
-        span, name = rename.prepare_rename(file.document, file.positions.offset(params.position))
-    except rename.RenameError as error:
-        raise refusal(str(error)) from None
+    span, name = rename.prepare_rename(file.document, file.positions.offset(params.position))
     return {"range": file.positions.range(span), "placeholder": name}
 
 
 @document_request(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
 def _rename(file: OpenDocument, params: types.RenameParams, checkpoint: Checkpoint) -> Json:
-    try:
-        edits = rename.rename(file.document, file.positions.offset(params.position), params.new_name, checkpoint)
-    except rename.RenameError as error:
-        raise refusal(str(error)) from None
+    edits = rename.rename(file.document, file.positions.offset(params.position), params.new_name, checkpoint)
     return file.workspace_edit(edits)
 
 
 @document_request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, yields_to_edits=True)
 def _outline(file: OpenDocument, _: types.DocumentSymbolParams, checkpoint: Checkpoint) -> list[Json]:
-    def walk(entries: list[Entry]) -> Iterator[Entry]:
-        for entry in entries:
-            yield entry
-            yield from walk(entry.children)
-
     def nested(entry: Entry) -> Json:
         return {
             "name": entry.name,

@@ -15,7 +15,7 @@ from mlir_lsp.document.part import Part
 from mlir_lsp.execution.api import Run
 from mlir_lsp.execution.protocol import Outcome
 from mlir_lsp.ide.links import find_file
-from mlir_lsp.ide.runnables import NotRunnable, function_to_run, runnables
+from mlir_lsp.ide.runnables import function_to_run, runnables
 from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.commands import fields, first_line, watch
@@ -102,11 +102,8 @@ def _run(session: Session, request: Request, arguments: Sequence[Any]) -> None:
         # Not needed to start up.
         from mlir_lsp.ide.excerpts.functions import function_alone
 
-        try:
-            near = file.document.buffer.line_offset(target.line)
-            part, function = function_to_run(file.document, target.function, near)
-        except NotRunnable as error:
-            raise refusal(str(error)) from None
+        near = file.document.buffer.line_offset(target.line)
+        part, function = function_to_run(file.document, target.function, near)
         file.add_findings(RUN, file.version, [])
         folder = _new_folder(target)
         run = Run(

@@ -14,9 +14,10 @@ from mlir_lsp.ide.outline import Entry, outline
 from mlir_lsp.project import cache
 from mlir_lsp.project.listing import mlir_files
 from mlir_lsp.project.roots import find_root
+from mlir_lsp.server.client import Client
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.navigation import symbol_kind
-from mlir_lsp.server.positions import width_in
+from mlir_lsp.server.positions import range_on, width_in
 from mlir_lsp.server.protocol import Json, Request
 from mlir_lsp.server.session import FEATURES, Feature, Session, document_request
 from mlir_lsp.source.faults import Checkpoint
@@ -41,6 +42,10 @@ class _Errand(Request):
         self.done.set()
 
 
+def _symbol(client: Client, name: str, kind: str, location: Json) -> Json:
+    return {"name": name, "kind": symbol_kind(client, kind, "workspace.symbol"), "location": location}
+
+
 def _in_open_file(file: OpenDocument, request: Request, query: str) -> list[_Scored]:
     from mlir_lsp.ide.workspace_symbols import flattened, score
 
@@ -50,12 +55,8 @@ def _in_open_file(file: OpenDocument, request: Request, query: str) -> list[_Sco
         entries = flattened(outline(file.document, checkpoint))
         ranked = ((rank, entry, holder) for entry, holder in entries if (rank := score(query, entry.name)) is not None)
         for rank, entry, holder in heapq.nsmallest(_MOST_SYMBOLS, ranked, key=lambda row: row[0]):
-            about = {
-                "name": entry.name,
-                "kind": symbol_kind(file.client, entry.kind, "workspace.symbol"),
-                "containerName": holder,
-            }
-            found.append((rank, {**about, "location": file.location(entry.name_span)}))
+            symbol = _symbol(file.client, entry.name, entry.kind, file.location(entry.name_span))
+            found.append((rank, symbol | {"containerName": holder}))
         errand.done.set()
 
     file.ask(errand, search)
@@ -90,12 +91,8 @@ def _on_disk(session: Session, request: Request, query: str) -> Iterator[_Scored
         for name, kind, line, lead, written in found:
             if (rank := score(query, name)) is not None:
                 uri = uri or Path(path).as_uri()
-                start, end = ({"line": line, "character": width(text)} for text in (lead, lead + written))
-                location = {"uri": uri, "range": {"start": start, "end": end}}
-                yield (
-                    rank,
-                    {"name": name, "kind": symbol_kind(session.client, kind, "workspace.symbol"), "location": location},
-                )
+                location = {"uri": uri, "range": range_on(line, width(lead), width(lead + written))}
+                yield rank, _symbol(session.client, name, kind, location)
 
 
 def _workspace_symbols(session: Session, request: Request, params: types.WorkspaceSymbolParams) -> None:

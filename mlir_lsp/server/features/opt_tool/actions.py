@@ -6,7 +6,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from mlir_lsp.server.documents import OpenDocument
-from mlir_lsp.server.features.actions import PROVIDERS, RESOLVERS, can_resolve
+from mlir_lsp.server.features.actions import NOT_OFFERED, PROVIDERS, RESOLVERS, can_resolve
 from mlir_lsp.server.features.opt_tool.background import part_on, serve
 from mlir_lsp.server.protocol import Json, Request
 from mlir_lsp.source.faults import Checkpoint
@@ -56,7 +56,7 @@ def _resolve(file: OpenDocument, request: Request, action: Json, _: Checkpoint) 
         case [str(name), int(line)]:
             part = part_on(file, line)
         case _:
-            raise JsonRpcInvalidParams("this action was not offered by mlir-lsp")
+            raise JsonRpcInvalidParams(NOT_OFFERED)
     written, start = written_in(part), part.start
 
     def work(tool: "Tool") -> str:

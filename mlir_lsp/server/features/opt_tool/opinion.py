@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from mlir_lsp.document.expectations import as_shown
+from mlir_lsp.document.expectations import with_expected_muted
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.opt_tool.background import in_background
 from mlir_lsp.server.protocol import log
@@ -66,8 +66,7 @@ def _second_opinion(file: OpenDocument) -> None:
             ours = [known for known in file.document.diagnostics() if known.severity is Severity.ERROR]
             said = {line(at) for known in ours for at in (known.span.start, known.op_start)}
             news = [*file.document.config.apply([new for new in found if line(new.span.start) not in said])]
-            shown = [new for new in as_shown(file.document, news) if new.code != "unmet-expectation"]
-            file.add_findings("second opinion", version, shown)
+            file.add_findings("second opinion", version, with_expected_muted(file.document, news))
 
     if file.opt_tools.name:
         file.later(start)
