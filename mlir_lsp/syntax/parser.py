@@ -97,6 +97,7 @@ class Parser(OpParser):
         text = self.text
         ops = []
         may_stop_early = stop is not None or dedent is not None
+        memoise = self.memoise
         templates = self._templates[self.default_dialect]
         while True:
             start = self.pos
@@ -105,7 +106,7 @@ class Parser(OpParser):
             ):
                 break
             line = match_line(text, start)
-            if line and self.memoise:
+            if line and memoise:
                 bound = templates.bound.get(line.groups())
                 if type(bound) is tuple:
                     template = bound[0]
@@ -120,7 +121,7 @@ class Parser(OpParser):
             ):
                 break
             else:
-                op = (not self.depth and self.memoise and shortcuts.location_alias(self)) or self.statement()
+                op = (not self.depth and memoise and shortcuts.location_alias(self)) or self.statement()
             op.parent = block
             op.offset = start - block_start
             op.length = self.end - start

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 Entry = TypeVar("Entry", Template, HeaderTemplate)
 
-_split_types = re.compile(r"(?<=[ (])((?:tensor|memref|vector)<(?:[0-9]+x)+(?![0-9]+x)\w+>)").split
+#: A type must follow a space or a `(`. That is tested after its six letters, as a search for letters is much quicker.
+_split_types = re.compile(r"((?:tensor|memref|vector)(?<=[ (].{6})<(?:[0-9]+x)+(?![0-9]+x)\w+>)").split
 #: Finds an alias or an unusual spelling. It may equal one of the line's types, and would not be resized with it.
 _may_spell_a_type = re.compile(r"![\w$-]+(?![\w$.-])|(?:tensor|memref|vector)\s*<\s*[0-9](?![0-9x]*\?)").search
 _SIGNATURE = "function_type"

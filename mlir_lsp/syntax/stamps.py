@@ -16,13 +16,13 @@ from mlir_lsp.syntax.recovery import DOTTED_NAME, RESULTS_AND_NAME
 if TYPE_CHECKING:
     from mlir_lsp.syntax.parser import Parser
 
-_LINE = (
-    r"([^\n]{0,500})\n(?:(?<=\{\n)[ \t\n]*(?![ \t\n/\0])|(?<!\{\n)[ \t\n]*(?:(?=/)(?://[^\n]*\n[ \t\n]*)+|)"
-    rf"(?={RESULTS_AND_NAME}|(\}}|{DOTTED_NAME}|return\b)))"
-)
+#: The usual `%name = op` is tried first, as the full pattern for results is much slower.
+_NEXT_STATEMENT = rf"%[a-z][a-z0-9_]* = [a-z]|%[0-9]+ = [a-z]|(\}}|{DOTTED_NAME}|return\b)|{RESULTS_AND_NAME}"
+#: From the end of a line to the next statement, or to the first token of a region that the line opens.
+_LINE_END = rf"(?:(?<!\{{)\n[ \t\n]*(?:|(?://[^\n]*\n[ \t\n]*)+)(?={_NEXT_STATEMENT})|(?<=\{{)\n[ \t\n]*(?![ \t\n/\0]))"
 #: Group 1 is the rest of a line. Group 2 is the next token, which a parser may have peeked at, unless it is a value.
-match_rest = re.compile(_LINE).match
-match_line = re.compile(rf'(?=[%"A-Za-z_]){_LINE}').match
+match_rest = re.compile(rf"([^\n]{{0,500}}){_LINE_END}").match
+match_line = re.compile(rf'([%"A-Za-z_][^\n]{{0,499}}){_LINE_END}').match
 
 Key = tuple[str | None, ...]
 #: Templates by their line's key. None marks a line that was seen once: many never recur, so it has no template yet.

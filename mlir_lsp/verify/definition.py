@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr
+from mlir_lsp.ir.affine import AffineMap
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DialectAttr, IntegerAttr
 from mlir_lsp.ir.definitions import AttrField, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, Unsatisfied
@@ -13,6 +14,7 @@ from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
 from mlir_lsp.verify.rules import Findings, problem
 
 _MOST_SHAPES = 64
+_RECURRING = frozenset({AffineMap, ArrayAttr, DenseArrayAttr, DialectAttr, IntegerAttr})
 
 
 def check_definition(op: Operation) -> list[Problem]:
@@ -85,8 +87,8 @@ class _View:
 
 
 @lru_cache(maxsize=512)
-def _test_array(field: AttrField, value: ArrayAttr) -> bool | None:
-    """Tests an array attribute, with a cache: arrays are slow to test, and the same few recur, as indexing maps do."""
+def _test_recurring(field: AttrField, value: Attribute) -> bool | None:
+    """Tests an attribute with a cache, for the kinds of which the same few recur, as indexing maps do."""
     return field.constraint.test(value)
 
 
@@ -96,7 +98,7 @@ def _attributes(op: Operation) -> Iterator[Problem]:
         if value is None:
             if not field.optional:
                 yield problem(op, f"requires attribute '{name}'", code="missing-attribute")
-        elif (_test_array(field, value) if type(value) is ArrayAttr else field.constraint.test(value)) is False:
+        elif (_test_recurring(field, value) if type(value) in _RECURRING else field.constraint.test(value)) is False:
             message = f"attribute '{name}' failed to satisfy constraint: it must be {field.constraint.summary}"
             notes = [(At(), "on this op")] if op.regions else []
             reason = Unsatisfied(field.constraint.storage)
