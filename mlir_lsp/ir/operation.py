@@ -93,6 +93,13 @@ class Value:
         #: The ops that use the value, with one entry for each use.
         self.users: list[Operation] = []
 
+    def take_place_of(self, other: "Value") -> None:
+        """Takes over the name and the location of the value that this one replaces, unless it has a name already."""
+        if self.name is None:
+            self.name = other.name
+            if isinstance(self.owner, Block) and self.location is None:
+                self.location = other.defining_op.location if other.defining_op else other.location
+
     @property
     def defining_op(self) -> "Operation | None":
         return self.owner if isinstance(self.owner, Operation) else None

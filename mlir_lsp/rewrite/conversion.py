@@ -45,7 +45,7 @@ class ConversionRewriter(Rewriter):
         return [converted[value] for value in values]
 
     def replace_value(self, old: Value, new: Value) -> None:
-        new.name = new.name or old.name
+        new.take_place_of(old)
         if old.users:
             self.replace_uses(old, self.materialize(new, old.type))
 
@@ -59,7 +59,10 @@ class ConversionRewriter(Rewriter):
         self.at_start(block)
         old_arguments = list(block.arguments)
         for old, parts in zip(old_arguments, types, strict=True):
-            self.replace_value(old, combine(old, [self.add_argument(block, type_) for type_ in parts]))
+            arguments = [self.add_argument(block, type_) for type_ in parts]
+            for argument in arguments:
+                argument.location = old.location
+            self.replace_value(old, combine(old, arguments))
         self.erase_arguments(block, old_arguments)
 
 

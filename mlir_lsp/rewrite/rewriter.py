@@ -127,8 +127,8 @@ class Rewriter(Builder):
             self._modified(user)
 
     def replace_value(self, old: Value, new: Value) -> None:
-        """Replaces all uses of a value that is going away. It hands its name on, if `new` has none."""
-        new.name = new.name or old.name
+        """Replaces all uses of a value that is going away. A `new` that has no name takes its place."""
+        new.take_place_of(old)
         self.replace_uses(old, new)
 
     def replace(self, op: Operation, values: Sequence[Value]) -> None:

@@ -3,9 +3,10 @@
 import re
 
 import pytest
-from support import tool_output
+from support import module_of, tool_output
 
 from mlir_lsp.cli.main import main
+from mlir_lsp.rewrite.cloning import clone_op
 
 #: Lines recur, so that later ops are stamped from the templates of earlier ones.
 STAMPED = "".join(
@@ -74,3 +75,32 @@ def test_locations_are_printed_only_when_asked_for(opt):
 def test_an_opaque_op_stays_as_written(opt):
     printed = opt('my.op 1 loc(#late)\nmy.op 2\n#late = loc("b.py":3:4)\n', "--mlir-print-debuginfo")
     assert printed == '#late = loc("b.py":3:4)\nmodule {\n  my.op 1 loc(#late)\n  my.op 2\n} loc("in.mlir":0:0)\n'
+
+
+SUM = """func.func @f(%m: memref<4xf32> loc("m"), %zero: f32) -> f32 {
+  %sum = affine.for %i loc("i") = 0 to 4 iter_args(%part loc("part") = %zero) -> f32 {
+    %x = affine.load %m[%i] : memref<4xf32> loc(#load)
+    %y = arith.addf %part, %x : f32 loc("add")
+    affine.yield %y : f32 loc("yield")
+  } loc("for")
+  return %sum : f32
+} loc("f")
+#load = loc("k.py":1:2)
+"""
+
+
+def test_locations_survive_lowering_to_llvm(opt):
+    printed = opt(SUM, "--mlir-print-debuginfo", "--lower-to=llvm")
+    ops = set(re.findall(r"(?m)^ +(?:%\S+ = )?llvm\.(\w+).* loc\((.*)\)$", printed))
+    assert {("getelementptr", "#load"), ("load", "#load"), ("fadd", '"add"'), ("icmp", '"for"')} < ops
+    assert {("add", '"yield"'), ("return", '"in.mlir":7:3')} < ops
+    arguments = dict(re.findall(r"%(\w+): \S+ loc\((.*?)\)", printed))
+    assert {arguments.pop(name) for name in list(arguments) if name.startswith("m_")} == {'"m"'}
+    assert arguments == {"zero": '"in.mlir":1:42', "i": '"i"', "part": '"part"', "sum": '"for"'}
+    assert "unknown" not in printed
+
+
+def test_a_clone_has_the_locations_of_its_original():
+    loop = clone_op(module_of(SUM).op).body.ops[0].body.ops[0]
+    found = [str(each.location) for each in (*loop.block_arguments(), *loop.walk())]
+    assert found == [f"loc({text})" for text in ('"i"', '"part"', '"for"', '"k.py":1:2', '"add"', '"yield"')]
