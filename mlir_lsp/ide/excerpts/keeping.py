@@ -21,7 +21,7 @@ LARGE = 100_000
 DEFINERS = 10_000
 #: Limits on the excerpt for a trial: its `LARGE`, its length, and the number of references that are followed.
 SMALL = 3_000
-_LONGEST_ROUGH = 200_000
+LONGEST_ROUGH = 200_000
 _MOST_FOLLOWED = 60
 _MOST_SEARCHES = 30
 #: Limits on the spare aliases, which no kept op mentions but new ops may be printed with.
@@ -189,7 +189,7 @@ class RoughKeeping(Keeping):
     def __init__(self, places: Places) -> None:
         super().__init__(places)
         self._large = SMALL
-        self._room = _LONGEST_ROUGH
+        self._room = LONGEST_ROUGH
         self._allowance = _MOST_FOLLOWED
 
     def keep_edited(self, culprit: Operation, offsets: Iterable[int], new_text: str) -> None:

@@ -11,6 +11,7 @@ from mlir_lsp.dialects.affine.purity import is_pure
 from mlir_lsp.dialects.affine.reasons import NotAffine
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.trial import can_try_on_users
 from mlir_lsp.ide.fixes.user_text import annotations_in, comments_in
 from mlir_lsp.ide.rewriting.snapshot import TOKEN
 from mlir_lsp.interfaces.constants import constant_integer, is_constant
@@ -75,7 +76,7 @@ class Hoisting:
         self._renamed: dict[str, str] = {}
 
     def take(self, values: Sequence[Value]) -> bool:
-        """False if one of them may change within the anchor, or cannot be computed before it."""
+        """False if one of them may change within the anchor, cannot be computed before it, or cannot be renamed."""
         pending = list(values)
         while pending:
             value = pending.pop()
@@ -91,6 +92,8 @@ class Hoisting:
         self.moved.sort(key=lambda op: op.start)
         for value in (result for op in self.moved for result in op.results):
             if value.name and value.name == base_name(value.name) and self._would_clash(value):
+                if not can_try_on_users(self.site, [value]):
+                    return False
                 self._renamed[value.name] = self.site.fresh_name(value.name)
         return len({op.result.name for op in self.moved}) == len(self.moved)
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from mlir_lsp.ide.excerpts import Excerpt, excerpt_for_trial
+from mlir_lsp.ide.excerpts.keeping import LONGEST_ROUGH
 from mlir_lsp.ide.fixes.base import Fix, Site
-from mlir_lsp.ir.operation import Operation
+from mlir_lsp.ide.tokens import own_spans
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import NoTerminator
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
@@ -18,6 +20,13 @@ def passes_trial(site: Site, fix: Fix) -> bool:
     """Whether the fix ends its diagnostic and causes no error."""
     excerpt = excerpt_for_trial(site.places, site.op, fix.edits)
     return excerpt is not None and _is_mended([site], fix.edits, excerpt)
+
+
+def can_try_on_users(site: Site, values: Iterable[Value]) -> bool:
+    """Whether a trial has room for all users of the values. Ask before working out an edit for each, which is slow."""
+    users = {user for value in values for user in value.users}
+    sizes = accumulate(end - start for user in users for start, end in own_spans(user, site.places))
+    return all(size <= LONGEST_ROUGH for size in sizes)
 
 
 def pass_together(batch: Sequence[tuple[Site, Fix]]) -> bool:

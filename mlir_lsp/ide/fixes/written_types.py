@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.layouts import casts_retyped, goes_by_the_type, only_states_layout
+from mlir_lsp.ide.fixes.trial import can_try_on_users
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import ExpectedToken, ExpectedTypes
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
@@ -46,8 +47,8 @@ def _computed_result(site: Site) -> Iterator[Fix]:
             edits.append(TextEdit(spans[-later], str(type_)))
     if signatures and len(edits) < len(changed):
         edits = [TextEdit(_written(site, op, signatures[-1])[-1], str(FunctionType(op.operand_types, wanted)))]
-    if edits:
-        retyped = dict(changed) | dict(cast for value, type_ in changed for cast in casts_retyped(value, type_))
+    retyped = dict(changed) | dict(cast for value, type_ in changed for cast in casts_retyped(value, type_))
+    if edits and can_try_on_users(site, retyped):
         for value, type_ in retyped.items():
             edits += _retyped_uses(site, value, type_)
             if (cast := value.defining_op) and cast is not op:
@@ -68,8 +69,9 @@ def _type_of_the_value(site: Site) -> Iterator[Fix]:
         nth = op.operand_types[: site.problem.at.key].count(operand.type)
         edits = [TextEdit(spans[min(nth, len(spans) - 1)], str(new))]
         yield Fix(title, edits)
-        uses = [edit for value in op.results if value.type is operand.type for edit in _retyped_uses(site, value, new)]
-        yield Fix(title, edits + uses)
+        alike = [value for value in op.results if value.type is operand.type]
+        if can_try_on_users(site, alike):
+            yield Fix(title, edits + [edit for value in alike for edit in _retyped_uses(site, value, new)])
 
 
 def _types_of(site: Site, text: str) -> list[str]:
