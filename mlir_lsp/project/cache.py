@@ -14,7 +14,7 @@ from mlir_lsp import __version__
 
 FOLDER_VARIABLE = "MLIR_LSP_CACHE_DIR"
 #: Raise it when the layout of what is cached, or what the readers make of a file, changes within a release.
-_FORMAT = 3
+_FORMAT = 4
 #: A file that changed this recently may change again and keep its times.
 UNSETTLED_NS = 2_000_000_000
 _STATUS_LENGTH = 4
