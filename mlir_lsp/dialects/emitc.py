@@ -159,7 +159,8 @@ def _pointer_arithmetic(op: Operation) -> Findings:
 
 @rule("emitc.subscript", when=has_readable_types)
 def _subscript(op: Operation) -> Findings:
-    base, indices = op.operands[0].type, len(op.operands) - 1
+    base = op.operands[0].type
+    indices = len(op.operands) - 1
     if is_a(base, "emitc.array", "emitc.ptr"):
         rank = len(base.get("shape", [0]))
         yield require(indices == rank, f"on '{base}' requires {rank} indices, but has {indices}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from mlir_lsp.ir.base import Attribute, Type
 from mlir_lsp.ir.operation import Operation
+from mlir_lsp.syntax.literals.hooks import Table
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.draft import Draft
@@ -16,32 +17,24 @@ OpParse = Callable[["OpParser", "Draft"], None]
 OpPrint = Callable[["Printer", Operation], None]
 Infer = Callable[[Sequence[Type], Mapping[str, Attribute]], Sequence[Type] | None]
 
-PARSERS: dict[str, OpParse] = {}
-PRINTERS: dict[str, OpPrint] = {}
-DIRECTIVE_PARSERS: dict[str, Callable[..., Any]] = {}
-DIRECTIVE_PRINTERS: dict[str, Callable[..., None]] = {}
-INFERENCES: dict[str, Infer] = {}
-IMPLIED_REGIONS: dict[str, Callable[[Operation], None]] = {}
+PARSERS: Table[OpParse] = Table()
+PRINTERS: Table[OpPrint] = Table()
+DIRECTIVE_PARSERS: Table[Callable[..., Any]] = Table()
+DIRECTIVE_PRINTERS: Table[Callable[..., None]] = Table()
+INFERENCES: Table[Infer] = Table()
+IMPLIED_REGIONS: Table[Callable[[Operation], None]] = Table()
 #: Ops whose parse hook never looks at the sizes of a type, nor makes another shaped type from one.
 BLIND_TO_SIZES: set[str] = set()
 
 
-def _registrar(table: dict[str, Hook], names: Sequence[str]) -> Callable[[Hook], Hook]:
-    def register(hook: Hook) -> Hook:
-        table.update(dict.fromkeys(names, hook))
-        return hook
-
-    return register
-
-
 def parses(*op_names: str) -> Callable[[OpParse], OpParse]:
     """Registers the parser of what follows an op's name. It wins over the op's assembly format."""
-    return _registrar(PARSERS, op_names)
+    return PARSERS(*op_names)
 
 
 def prints(*op_names: str) -> Callable[[OpPrint], OpPrint]:
     """Registers the printer of what follows an op's name. It may raise Unreadable to get the generic form."""
-    return _registrar(PRINTERS, op_names)
+    return PRINTERS(*op_names)
 
 
 def parses_directive(*names: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -51,7 +44,7 @@ def parses_directive(*names: str) -> Callable[[Callable[..., Any]], Callable[...
     a tuple unless there is just one): a Use, Type, Attribute or Region, a list of them where variadic, None where
     absent, and a dict for `attr-dict`. At the head of an optional group, it returns None if the group is absent.
     """
-    return _registrar(DIRECTIVE_PARSERS, names)
+    return DIRECTIVE_PARSERS(*names)
 
 
 def prints_directive(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -59,7 +52,7 @@ def prints_directive(*names: str) -> Callable[[Callable[..., None]], Callable[..
 
     The hook gets the printer, the op, and every argument, with Values and Blocks in place of Uses.
     """
-    return _registrar(DIRECTIVE_PRINTERS, names)
+    return DIRECTIVE_PRINTERS(*names)
 
 
 def directive(table: Mapping[str, Hook], dialect: str, name: str) -> Hook | None:
@@ -71,7 +64,7 @@ def infers(*op_names: str) -> Callable[[Infer], Infer]:
 
     It returns None if they do not fit. The verifier also checks the op's written result types against it.
     """
-    return _registrar(INFERENCES, op_names)
+    return INFERENCES(*op_names)
 
 
 def implies_regions(*op_names: str) -> Callable[[Callable[[Operation], None]], Callable[[Operation], None]]:
@@ -79,4 +72,4 @@ def implies_regions(*op_names: str) -> Callable[[Callable[[Operation], None]], C
 
     It runs only on verified ops, when a module is taken for passes. An open document's ops lack these regions.
     """
-    return _registrar(IMPLIED_REGIONS, op_names)
+    return IMPLIED_REGIONS(*op_names)

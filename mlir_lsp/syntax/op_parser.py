@@ -112,11 +112,11 @@ class OpParser(LiteralParser):
             self.separated(row)
         return [tuple(column) for step, column in zip(steps, columns, strict=True) if callable(step)]
 
-    def integer64(self) -> int:
+    def integer64(self, complaint: str = "integer value too large for 64 bits") -> int:
         start = self.pos
         value = self.integer()
         if not -(2**63) <= value < 2**63:
-            self.fail("integer value too large for 64 bits", start)
+            self.fail(complaint, start)
         return value
 
     def symbol_definition(self) -> None:
@@ -127,6 +127,11 @@ class OpParser(LiteralParser):
         """Parses an optional keyword that sets a unit attribute, by default the one of the same name."""
         if self.accept_keyword(word):
             self.draft.attributes[attribute or word] = UNIT
+
+    def attribute_clause(self, word: str, read: Callable[[], Attribute], attribute: str = "") -> None:
+        """Parses an optional `word(value)` into an attribute, by default the one of the same name."""
+        if self.accept_keyword(word):
+            self.draft.attributes[attribute or word] = self.enclosed("()", read)
 
     def successor(self) -> Use:
         found = self.match(_label) or self.expected("a block name such as ^bb1")

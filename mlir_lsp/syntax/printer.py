@@ -161,6 +161,11 @@ class Printer(LiteralPrinter):
             self.space()
             self.write("attributes " if keyword else "", self.dictionary(shown))
 
+    def attribute_clause(self, op: Operation, word: str, attribute: str = "") -> None:
+        """Writes ` word(value)` if the op has the attribute, by default the one of the same name."""
+        if value := op.attributes.get(attribute or word):
+            self.write(f" {word}({self.attribute(value)})")
+
     def properties(self, op: Operation, elide: Container[str] = ()) -> None:
         shown = {name: value for name, value in op.attributes.items() if _is_property(op, name) and name not in elide}
         if shown:

@@ -60,7 +60,7 @@ def _device(p: OpParser) -> Attribute:
 
 
 def _bare_devices(p: OpParser) -> ArrayAttr:
-    """`[devices],`: those for which the clause has no operands."""
+    """Parses `[devices]`, those for which the clause has no operands."""
     return ArrayAttr(tuple(p.optional_delimited("[]", p.attribute)))
 
 
@@ -83,7 +83,7 @@ def _optional_operand_for_each_device(p: OpParser) -> tuple[Any, ...]:
 
 
 def _groups(p: OpParser, operand: Callable[[], tuple[Use, Type]], opened: Callable[[], object]) -> tuple[Any, ...]:
-    """`{operands} [device], ...`. Returns the operands, their types, and each group's device and size."""
+    """Parses `{operands} [device], ...`. Returns the operands, their types, and each group's device and size."""
     _, groups, devices = p.columns("", "{", opened, lambda: p.separated(operand), "}", lambda: _device(p))
     uses, types = zip(*(pair for found in groups for pair in found), strict=True)
     return uses, types, ArrayAttr(devices), DenseArrayAttr(I32, tuple(map(len, groups)))
@@ -98,7 +98,8 @@ def _operands_for_each_device(p: OpParser) -> tuple[Any, ...]:
 def _wait(p: OpParser) -> tuple[Any, ...]:
     if not p.accept("("):
         return (), (), None, None, None, ArrayAttr((any_device(),))
-    bare, numbered = _bare_devices(p), []
+    bare = _bare_devices(p)
+    numbered = []
 
     def device_number() -> None:
         numbered.append(TRUE if p.accept_keyword("devnum") else FALSE)
@@ -116,7 +117,8 @@ def _wait(p: OpParser) -> tuple[Any, ...]:
 def _gang(p: OpParser) -> tuple[Any, ...]:
     if not p.accept("("):
         return (), (), None, None, None, ArrayAttr((any_device(),))
-    bare, kinds = _bare_devices(p), []
+    bare = _bare_devices(p)
+    kinds = []
 
     def argument() -> tuple[Use, Type]:
         word = p.optional_keyword(_GANG_ARGUMENTS) or p.expected("a num, dim or static value")

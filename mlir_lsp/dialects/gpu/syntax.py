@@ -32,7 +32,8 @@ _BUFFER_ATTRIBUTES = {"workgroup": "workgroup_attrib_attrs", "private": "private
 @parses_directive("gpu.AsyncDependencies")
 def _parse_async(p: OpParser) -> tuple[Type | None, list[Use]]:
     """`async [%token, ...]`"""
-    start, is_async = p.pos, p.accept_keyword("async")
+    start = p.pos
+    is_async = p.accept_keyword("async")
     if is_async and not p.draft.result_names:
         p.fail("needs to be named when marked 'async': write '%token = ' before the op", start)
     return ASYNC_TOKEN if is_async else None, p.optional_operands("[]")
@@ -49,7 +50,9 @@ def _print_async(p: Printer, op: Operation, token: Type | None, dependencies: Se
 
 @parses_directive("gpu.AllReduceOperation")
 def _parse_reduction(p: OpParser) -> Attribute | None:
-    start, word, cases = p.pos, p.optional_keyword(), enum_cases(_REDUCTION)
+    start = p.pos
+    word = p.optional_keyword()
+    cases = enum_cases(_REDUCTION)
     if word and word not in cases:
         p.not_one_of(f"invalid op kind '{word}':", cases, start)
     return cases[word] if word else None
@@ -131,7 +134,8 @@ def _parse_launch(p: OpParser, draft: Draft) -> None:
         p.fail("gpu.launch requires 'async' keyword to return a value or to wait for tokens", start)
     draft.add_operands(dependencies, ASYNC_TOKEN)
     clusters = [_parse_level(p, layout.CLUSTERS)] if p.peek_keyword() == layout.CLUSTERS.keyword else []
-    blocks, threads = _parse_level(p, layout.BLOCKS), _parse_level(p, layout.THREADS)
+    blocks = _parse_level(p, layout.BLOCKS)
+    threads = _parse_level(p, layout.THREADS)
     arguments = [*blocks[0], *threads[0], *blocks[1], *threads[1]]
     for ids, sizes, _ in clusters:
         arguments += ids + sizes
@@ -142,8 +146,7 @@ def _parse_launch(p: OpParser, draft: Draft) -> None:
         draft.add_operand(p.operand(), I32)
     draft.set_segments(len(dependencies), *[1] * 6, *[len(clusters)] * 3, int(has_shared_memory))
     for name in _OUTLINED_NAMES:
-        if p.accept_keyword(name):
-            draft.attributes[name] = p.enclosed("()", lambda: SymbolRefAttr((p.symbol_name(),)))
+        p.attribute_clause(name, lambda: SymbolRefAttr((p.symbol_name(),)))
     draft.regions.append(p.region(arguments + _parse_attributions(p, draft, with_attributes=False)))
     p.attr_dict()
 
@@ -151,14 +154,16 @@ def _parse_launch(p: OpParser, draft: Draft) -> None:
 def _parse_level(p: OpParser, level: layout.Level) -> tuple[list[Argument], list[Argument], list[Use]]:
     """`blocks(%x, %y, %z) in (%size_x = %a, %size_y = %b, %size_z = %c)`"""
     p.expect_keyword(level.keyword)
-    start, ids = p.pos, p.delimited("()", lambda: Argument(p.new_name(), INDEX))
+    start = p.pos
+    ids = p.delimited("()", lambda: Argument(p.new_name(), INDEX))
     if len(ids) == 2:
         # MLIR lets one index go without a name, which our arguments cannot.
         raise Unreadable
     if len(ids) != 3:
         p.fail(f"{level.keyword} expects 3 arguments, for x, y and z, but got {len(ids)}", start, code="arity")
     p.expect_keyword("in")
-    start, (sizes, uses) = p.pos, p.assignments()
+    start = p.pos
+    sizes, uses = p.assignments()
     if len(sizes) != 3:
         p.fail(f"{level.keyword} expects 3 sizes, for x, y and z, but got {len(sizes)}", start, code="arity")
     for size in sizes:
@@ -168,7 +173,8 @@ def _parse_level(p: OpParser, level: layout.Level) -> tuple[list[Argument], list
 
 @prints("gpu.launch")
 def _print_launch(p: Printer, op: Operation) -> None:
-    dependencies, arguments = op.operand_group("asyncDependencies"), op.body.arguments
+    dependencies = op.operand_group("asyncDependencies")
+    arguments = op.body.arguments
     leading = op.body.argument_types[: layout.leading_argument_count(op)]
     if (dependencies and not op.results) or leading != (INDEX,) * layout.leading_argument_count(op):
         raise Unreadable
@@ -181,8 +187,7 @@ def _print_launch(p: Printer, op: Operation) -> None:
     if size := op.optional_operand("dynamicSharedMemorySize"):
         p.write(" dynamic_shared_memory_size ", p.value(size))
     for name in _OUTLINED_NAMES:
-        if name in op.attributes:
-            p.write(f" {name}({p.attribute(op.attributes[name])})")
+        p.attribute_clause(op, name)
     _print_attributions(p, op)
     functions.print_body(p, op.regions[0])
     p.attr_dict(op, (layout.WORKGROUP_COUNT, *_OUTLINED_NAMES))
@@ -191,7 +196,8 @@ def _print_launch(p: Printer, op: Operation) -> None:
 @parses("gpu.func")
 def _parse_function(p: OpParser, draft: Draft) -> None:
     p.symbol_definition()
-    start, signature = p.pos, functions.parse_signature(p, draft)
+    start = p.pos
+    signature = functions.parse_signature(p, draft)
     if signature.inputs and not signature.arguments:
         p.fail("gpu.func requires named arguments", start)
     draft.attributes["function_type"] = TypeAttr(FunctionType(signature.inputs, signature.results))

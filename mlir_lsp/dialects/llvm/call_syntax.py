@@ -39,7 +39,8 @@ def _parse_bundles(p: OpParser) -> _Bundles | None:
     def bundle() -> tuple[StringAttr, list[Use], list[Type]]:
         tag = StringAttr(p.string())
         p.expect("(")
-        start, uses = p.pos, p.operands()
+        start = p.pos
+        uses = p.operands()
         stated = p.colon_types() if uses else []
         if len(stated) != len(uses):
             message = f"expected {len(uses)} types for operand bundle operands, but got {len(stated)}"
@@ -59,7 +60,8 @@ def _print_bundles(p: Printer, op: Operation, *_: object) -> None:
     rest = op.operand_group("op_bundle_operands")
     texts = []
     for tag, size in zip(items(op, "op_bundle_tags"), integers(op, "op_bundle_sizes"), strict=True):
-        values, rest = rest[:size], rest[size:]
+        values = rest[:size]
+        rest = rest[size:]
         inside = p.typed_values(values) if values else ""
         texts.append(f"{p.attribute(tag)}({inside})")
     if texts:
@@ -77,9 +79,8 @@ def _parse_callee(p: OpParser, draft: Draft) -> tuple[Use | None, list[Use]]:
     return pointer, p.operands("()")
 
 
-def _parse_vararg(p: OpParser, draft: Draft) -> None:
-    if p.accept_keyword("vararg"):
-        draft.attributes["var_callee_type"] = TypeAttr(p.enclosed("()", p.type))
+def _parse_vararg(p: OpParser) -> None:
+    p.attribute_clause("vararg", lambda: TypeAttr(p.type()), "var_callee_type")
 
 
 def _parse_tail(
@@ -117,7 +118,7 @@ def _parse_tail(
 def _parse_call(p: OpParser, draft: Draft) -> None:
     parse_keywords(p, "CConv", "TailCallKind")
     pointer, arguments = _parse_callee(p, draft)
-    _parse_vararg(p, draft)
+    _parse_vararg(p)
     _parse_tail(p, draft, pointer, arguments)
 
 
@@ -131,7 +132,7 @@ def _parse_invoke(p: OpParser, draft: Draft) -> None:
         block, uses, stated = parse_destination(p)
         draft.successors.append(block)
         targets.append((uses, stated))
-    _parse_vararg(p, draft)
+    _parse_vararg(p)
     _parse_tail(p, draft, pointer, arguments, *targets)
 
 
@@ -142,21 +143,21 @@ def _parse_intrinsic_call(p: OpParser, draft: Draft) -> None:
 
 
 def call_arguments(op: Operation) -> list[Value]:
-    """Of a call or an invoke, without the function pointer."""
+    """Returns the arguments of a call or an invoke, without the function pointer."""
     return op.operand_group("callee_operands")["callee" not in op.attributes :]
 
 
 @prints("llvm.call", "llvm.invoke")
 def _print_call(p: Printer, op: Operation) -> None:
     print_keywords(p, op, "CConv", "TailCallKind")
-    callee, arguments = op.attributes.get("callee"), call_arguments(op)
+    callee = op.attributes.get("callee")
+    arguments = call_arguments(op)
     p.write(" ", p.attribute(callee) if callee else p.value(op.operands[0]), f"({p.values(arguments)})")
     if op.successors:
         normal, unwind = op.successors
         p.write(" to ", destination_text(p, normal, op.operand_group("normalDestOperands")))
         p.write(" unwind ", destination_text(p, unwind, op.operand_group("unwindDestOperands")))
-    if variadic := op.attributes.get("var_callee_type"):
-        p.write(f" vararg({p.attribute(variadic)})")
+    p.attribute_clause(op, "vararg", "var_callee_type")
     _print_tail(p, op, None if callee else op.operands[0], arguments)
 
 

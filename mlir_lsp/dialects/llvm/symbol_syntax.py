@@ -21,7 +21,7 @@ _IN_GLOBAL_HEADER = (*_IN_EVERY_HEADER, "thread_local_", "constant", "value", "c
 
 
 def function_type(op: Operation) -> DialectType | None:
-    """Of an llvm.func or an ifunc; None when it could not be read."""
+    """Returns the type of an llvm.func or an ifunc, or None if it could not be read."""
     held = op.attributes.get("function_type") or op.attributes.get("i_func_type")
     return held.value if isinstance(held, TypeAttr) and types.is_function(held.value) else None
 
@@ -42,12 +42,13 @@ def _parse_function(p: OpParser, draft: Draft) -> None:
     result = signature.results[0] if signature.results else types.VOID
     draft.attributes["function_type"] = TypeAttr(types.function(result, signature.inputs, signature.is_variadic))
     if p.accept_keyword("vscale_range"):
-        start, bounds = p.pos, p.delimited("()", lambda: IntegerAttr(wrap_integer(p.integer(), I32), I32))
+        start = p.pos
+        bounds = p.delimited("()", lambda: IntegerAttr(wrap_integer(p.integer(), I32), I32))
         if len(bounds) != 2:
             p.fail("expected a minimum and a maximum", start)
         named = tuple(zip(("minRange", "maxRange"), bounds, strict=True))
         draft.attributes["vscale_range"] = DialectAttr("llvm.vscale_range", named)
-    _parse_comdat(p, draft)
+    p.attribute_clause("comdat", p.attribute)
     p.attr_dict_with_keyword()
     draft.regions.append(p.optional_region(signature.arguments))
 
@@ -71,22 +72,12 @@ def _print_function(p: Printer, op: Operation) -> None:
     functions.print_signature(p, op, types.inputs(type_), types.signature(type_).results, types.is_variadic(type_))
     if scale := op.optional_attribute("vscale_range", DialectAttr):
         p.write(f" vscale_range({scale.get('minRange').value}, {scale.get('maxRange').value})")
-    _print_comdat(p, op)
+    p.attribute_clause(op, "comdat")
     p.attr_dict(op, _IN_FUNCTION_HEADER, keyword=True)
     functions.print_body(p, op.regions[0])
 
 
-def _parse_comdat(p: OpParser, draft: Draft) -> None:
-    if p.accept_keyword("comdat"):
-        draft.attributes["comdat"] = p.enclosed("()", p.attribute)
-
-
-def _print_comdat(p: Printer, op: Operation) -> None:
-    if comdat := op.attributes.get("comdat"):
-        p.write(f" comdat({p.attribute(comdat)})")
-
-
-def _parse_global_keywords(p: OpParser, draft: Draft) -> None:
+def _parse_global_keywords(p: OpParser) -> None:
     parse_keywords(p, "linkage", "visibility_")
     p.unit_keyword("thread_local", "thread_local_")
     parse_keywords(p, "unnamed_addr")
@@ -101,7 +92,7 @@ def _print_global_keywords(p: Printer, op: Operation) -> None:
 
 @parses("llvm.mlir.global")
 def _parse_global(p: OpParser, draft: Draft) -> None:
-    _parse_global_keywords(p, draft)
+    _parse_global_keywords(p)
     p.unit_keyword("constant")
     p.symbol_definition()
     p.expect("(")
@@ -109,7 +100,7 @@ def _parse_global(p: OpParser, draft: Draft) -> None:
     if not p.at(")"):
         value = draft.attributes["value"] = p.attribute()
     p.expect(")")
-    _parse_comdat(p, draft)
+    p.attribute_clause("comdat", p.attribute)
     p.attr_dict()
     if p.accept(":"):
         draft.attributes["global_type"] = TypeAttr(p.type())
@@ -127,7 +118,7 @@ def _print_global(p: Printer, op: Operation) -> None:
     value = op.attributes.get("value")
     p.write(" constant" * ("constant" in op.attributes), " ", p.symbol(op.symbol_name or ""))
     p.write("(", p.attribute(value) if value else "", ")")
-    _print_comdat(p, op)
+    p.attribute_clause(op, "comdat")
     p.attr_dict(op, _IN_GLOBAL_HEADER)
     if not isinstance(value, StringAttr):
         p.write(" : ", p.attribute(op.attributes["global_type"]))
@@ -136,7 +127,7 @@ def _print_global(p: Printer, op: Operation) -> None:
 
 @parses("llvm.mlir.alias")
 def _parse_alias(p: OpParser, draft: Draft) -> None:
-    _parse_global_keywords(p, draft)
+    _parse_global_keywords(p)
     p.symbol_definition()
     p.attr_dict()
     draft.attributes["alias_type"] = TypeAttr(p.colon_type())

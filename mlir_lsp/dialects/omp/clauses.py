@@ -46,7 +46,8 @@ parses_directive("omp.CaptureType")(partial(read_case, name="omp.variable_captur
 
 @parses_directive("omp.MapClause")
 def _map_flags(p: OpParser) -> Attribute:
-    written, cases = p.separated(p.keyword), enum_cases("omp.clause_map_flags")
+    written = p.separated(p.keyword)
+    cases = enum_cases("omp.clause_map_flags")
     if not _MAP_WORDS.keys() >= set(written):
         raise Unreadable
     bits = {cases[flag].get("value") for word in written for flag in _MAP_WORDS[word]}
@@ -56,7 +57,8 @@ def _map_flags(p: OpParser) -> Attribute:
 @parses_directive("omp.SynchronizationHint")
 def _hint(p: OpParser) -> Attribute:
     def bit() -> int:
-        start, word = p.pos, p.keyword()
+        start = p.pos
+        word = p.keyword()
         return HINTS.get(word) or p.not_one_of(f"{word} is not a valid hint:", HINTS, start)
 
     return IntegerAttr(0 if p.accept_keyword("none") else sum(set(p.separated(bit))))
@@ -124,7 +126,8 @@ def _schedule(p: OpParser) -> tuple[Any, ...]:
     takes_chunk = p.peek_keyword() in ("static", "dynamic", "guided")
     kind = read_case(p, "omp.schedulekind")
     chunk = p.typed_operand() if takes_chunk and p.accept("=") else (None, None)
-    start, cases = p.pos, enum_cases("omp.sched_mod")
+    start = p.pos
+    cases = enum_cases("omp.sched_mod")
     modifiers = p.separated(lambda: read_case(p, "omp.sched_mod")) if p.accept(",") else []
     is_simd = modifiers[-1:] == [cases["simd"]]
     others = modifiers[:-1] if is_simd else modifiers

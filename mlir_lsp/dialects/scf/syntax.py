@@ -32,7 +32,8 @@ def _parse_for(p: OpParser, draft: Draft) -> None:
 def _parse_while(p: OpParser, draft: Draft) -> None:
     arguments, inits = p.assignments() if p.at("(") else ([], [])
     p.expect(":", "and a function type")
-    start, signature = p.pos, p.function_type()
+    start = p.pos
+    signature = p.function_type()
     if len(signature.inputs) != len(inits):
         counts = f"expected {len(inits)} got {len(signature.inputs)}"
         p.fail(f"expected as many input types as operands ({counts})", start, code="arity")
@@ -75,7 +76,8 @@ def _parse_parallel(p: OpParser, draft: Draft) -> None:
     variables = p.delimited("()", lambda: p.argument(INDEX))
     for lead in RANGE_PARTS.values():
         _expect_lead(p, lead)
-        start, uses = p.pos, p.operands("()")
+        start = p.pos
+        uses = p.operands("()")
         if len(uses) != len(variables):
             message = f"expected {counted(len(variables), 'operand')}, one for each induction variable"
             p.fail(message, start, code="arity")

@@ -122,11 +122,7 @@ def parse_case(p: OpParser) -> tuple[int, Destination]:
 
 
 def parse_case_value(p: OpParser) -> int:
-    start = p.pos
-    value = p.integer()
-    if not -(2**63) <= value < 2**63:
-        p.fail("integer value too large: a case's value must fit in 64 bits", start)
-    return value
+    return p.integer64("integer value too large: a case's value must fit in 64 bits")
 
 
 def gather_cases(p: OpParser, flag: Type, cases: Sequence[tuple[int, Destination]]) -> Cases:

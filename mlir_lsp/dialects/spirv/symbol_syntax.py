@@ -70,8 +70,7 @@ def _print_function(p: Printer, op: Operation) -> None:
 @parses("spirv.GlobalVariable")
 def _parse_global(p: OpParser, draft: Draft) -> None:
     p.symbol_definition()
-    if p.accept_keyword("initializer"):
-        draft.attributes["initializer"] = p.enclosed("()", lambda: _reference(p))
+    p.attribute_clause("initializer", lambda: _reference(p))
     parse_decorations(p, draft)
     draft.attributes["type"] = TypeAttr(pointer_type(p))
 
@@ -80,8 +79,7 @@ def _parse_global(p: OpParser, draft: Draft) -> None:
 def _print_global(p: Printer, op: Operation) -> None:
     p.write(_name(p, op))
     shown = ["sym_name", "type", "initializer"]
-    if initializer := op.attributes.get("initializer"):
-        p.write(f" initializer({p.attribute(initializer)})")
+    p.attribute_clause(op, "initializer")
     if "descriptor_set" in op.attributes and "binding" in op.attributes:
         shown += ["descriptor_set", "binding"]
         p.write(" bind(", ", ".join(p.attribute(op.attributes[n]).removesuffix(" : i32") for n in shown[-2:]), ")")
@@ -121,8 +119,7 @@ def _print_execution_mode(p: Printer, op: Operation) -> None:
 @parses("spirv.SpecConstant")
 def _parse_spec_constant(p: OpParser, draft: Draft) -> None:
     p.symbol_definition()
-    if p.accept_keyword("spec_id"):
-        draft.attributes["spec_id"] = p.enclosed("()", p.attribute)
+    p.attribute_clause("spec_id", p.attribute)
     p.expect("=")
     draft.attributes["default_value"] = p.attribute()
 
@@ -130,8 +127,8 @@ def _parse_spec_constant(p: OpParser, draft: Draft) -> None:
 @prints("spirv.SpecConstant")
 def _print_spec_constant(p: Printer, op: Operation) -> None:
     no_other_attributes(op, "spec_id")
-    identifier = op.attributes.get("spec_id")
-    p.write(_name(p, op), f" spec_id({p.attribute(identifier)})" if identifier else "")
+    p.write(_name(p, op))
+    p.attribute_clause(op, "spec_id")
     p.write(" = ", p.attribute(op.attributes["default_value"]))
 
 

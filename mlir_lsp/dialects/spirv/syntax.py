@@ -282,8 +282,7 @@ def _print_cases(p: Printer, op: Operation, *_: object) -> None:
 def _parse_construct(p: OpParser, draft: Draft) -> None:
     kind = _CONTROLS[draft.definition.name]
     draft.attributes[kind] = enum_attribute(draft.definition, kind, ["None"])
-    if p.accept_keyword("control"):
-        draft.attributes[kind] = p.enclosed("()", lambda: words.read_attribute(p, kind))
+    p.attribute_clause("control", lambda: words.read_attribute(p, kind), kind)
     if p.accept("->"):
         draft.result_types += p.type_list()
     draft.regions.append(p.region())
