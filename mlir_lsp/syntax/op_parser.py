@@ -81,8 +81,14 @@ class OpParser(LiteralParser):
 
     def assignments(self) -> tuple[list[Argument], list[Use]]:
         """Parses `(%argument = %operand, ...)`."""
-        arguments, uses = self.columns("()", self.argument, "=", self.operand)
-        return list(arguments), list(uses)
+
+        def assignment() -> tuple[Argument, Use]:
+            argument = self.argument()
+            self.expect("=")
+            return argument, self.operand()
+
+        pairs = self.delimited("()", assignment)
+        return [argument for argument, _ in pairs], [use for _, use in pairs]
 
     def typed_operand(self) -> tuple[Use, Type]:
         """Parses `%x : type`."""
