@@ -11,7 +11,8 @@ from mlir_lsp.document.division import Division, index_at
 from mlir_lsp.document.locations import origin_notes
 from mlir_lsp.document.part import Part
 from mlir_lsp.document.registration import unregistered_ops, with_missing_step
-from mlir_lsp.document.splitting import DIRECTIVES, WHOLE, Splitting, lit_commands, splitting_of
+from mlir_lsp.document.run_lines import DIRECTIVES, flag_names
+from mlir_lsp.document.splitting import WHOLE, Splitting, splitting_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.project.config import Config
@@ -25,7 +26,6 @@ from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.store import Holder
 
 EXPECTED = "expected-"
-_UNREGISTERED = "-allow-unregistered-dialect"
 _BYTE_ORDER_MARK = "\ufeff"
 #: Past this many waiting edits, starting afresh is quicker.
 _MOST_EDITS = 500
@@ -156,7 +156,7 @@ class Document:
             return [Diagnostic("too-large", Severity.ERROR, "this file is over 500 MB, too large to check", Span(0, 1))]
         found = []
         once = set()
-        allows_unregistered = cache(lambda: any(_UNREGISTERED in command for command in lit_commands(self.buffer)))
+        allows_unregistered = cache(lambda: "allow-unregistered-dialect" in flag_names(self.buffer))
         for part in (part for part in self.parts if part.is_mlir):
             places = Places(part)
             for node, problem in part.problems:

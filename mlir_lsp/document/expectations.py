@@ -15,7 +15,7 @@ from typing import NamedTuple
 from mlir_lsp.document.document import EXPECTED, Document
 from mlir_lsp.document.locations import first_place, written_location
 from mlir_lsp.document.part import Part
-from mlir_lsp.document.splitting import lit_commands
+from mlir_lsp.document.run_lines import flag_names, lit_commands
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity, Span
@@ -26,8 +26,8 @@ from mlir_lsp.verify.verifier import is_fully_checked
 _NOT_PRODUCED = "expected error was not produced: nothing is wrong on line {}"
 _MOST_OPS = 500
 _MOST_LINES_AWAY = 20
-#: Matches a word of an mlir-opt command that runs no pass.
-_plain_word = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-|o$)|[^-]|-$").match
+#: Matches a flag of an mlir-opt command that runs no pass.
+_plain_flag = re.compile(r"--?(?:split-input-file|verify-|allow-unregistered|mlir-)").match
 _NAME_ERRORS = {
     "type-mismatch",
     *(f"{how}defined-{what}" for how in ("un", "re") for what in ("value", "block", "alias")),
@@ -119,7 +119,7 @@ def as_shown(document: Document, diagnostics: list[Diagnostic]) -> list[Diagnost
     unmet = [found for found in expectations if found.kind == "error" and found.line not in met]
     if unmet and runs_passes(buffer):
         unmet = []
-    is_verified = any("-verify-diagnostics" in command for command in lit_commands(buffer))
+    is_verified = "verify-diagnostics" in flag_names(buffer)
     # For each part, the lines with an expected error on which we report nothing.
     unplaced = defaultdict[Part | None, set[int]](set)
     for found in unmet if is_verified else ():
@@ -244,12 +244,8 @@ def _node_on(document: Document, line: int) -> tuple[Places, Operation | Block] 
 
 def runs_passes(buffer: TextBuffer) -> bool:
     """Whether a RUN line does more than read and verify the file, with a tool whose checks we know."""
-    lines = (buffer.slice(at + len("RUN:"), buffer.line_end(at)) for at in buffer.find_all("RUN:"))
-    for command in re.split(r"[|\n;]|&&", re.sub(r"\\[ \t]*\n", " ", "\n".join(lines))):
-        tool, *words = [word for word in command.split() if word != "not"] or [_READERS[0]]
-        if tool not in _READERS and not (tool.startswith(_CHECKERS) and all(map(_plain_word, words))):
-            return True
-    return False
+    tools = (command for command in lit_commands(buffer) if command.program not in ("", *_READERS))
+    return not all(tool.program.startswith(_CHECKERS) and all(map(_plain_flag, tool.flags)) for tool in tools)
 
 
 def _is_surely_right(document: Document, line: int) -> bool:

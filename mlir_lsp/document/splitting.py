@@ -2,23 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from mlir_lsp.document.run_lines import THIS_FILE, Command, lit_commands, split_flag
 from mlir_lsp.source.buffer import TextBuffer
 
 MARKER = "// -----"
-#: Only lines with one of these words affect how a file is split.
-DIRECTIVES = ("RUN:", "DEFINE:")
 
-_directive = re.compile(r"(?:RUN|DEFINE):(.*)").search
-#: Matches the flag and its value, which is one shell word.
-_split_flag = re.compile(r"""(?<![\w-])--?split-input-file(?![\w-])(?:=((?:"[^"]*"|'[^']*'|[^\s"'|;&])*))?""")
-_commands = re.compile(r"""(?:"[^"]*"|'[^']*'|[^|;&\n])+""").findall
-_runs_opt_tool = re.compile(r"\s*(?:not\s+)?(?:[\w./-]*[-/])?opt(?:-\d+)?\s").match
-_runs_split_file = re.compile(r"\s*split-file\s").match
-_names_this_file = re.compile(r"%s(?![\w./])").search
+_is_opt_tool = re.compile(r"(?:[\w./-]*[-/])?opt(?:-\d+)?").fullmatch
+#: Matches a lit substitution other than a path. One such as `%flags` may stand for any flag.
+_may_be_flag = re.compile(r"%(?![sSt]\b)").match
 _at_sections = re.compile(r"^(?=//--- \S)", re.MULTILINE).split
 _is_other_file = re.compile(r"//--- (?!\S+\.mlir[ \t]*$)", re.MULTILINE).match
 _blanks = re.compile(r"[ \t]*")
@@ -87,33 +81,20 @@ def split_parts(text: str) -> list[str]:
     return [piece.text for piece in GUESS.pieces(text)]
 
 
-def lit_commands(buffer: TextBuffer) -> list[str]:
-    """The commands of the RUN and DEFINE lines, one for each stage of a pipe."""
-    starts = sorted({buffer.line_start(at) for word in DIRECTIVES for at in buffer.find_all(word)})
-    directives = filter(None, (_directive(buffer.slice(start, buffer.line_end(start))) for start in starts))
-    script = "\n".join(directive[1].strip() for directive in directives).replace("\\\n", " ")
-    return [command for line in script.split("\n") for command in _commands(line)]
-
-
 def splitting_of(buffer: TextBuffer) -> Splitting:
     """Returns the splitting that the RUN lines ask for. If they are unclear or absent, it is a guess."""
     commands = lit_commands(buffer)
-    has_sections = any(map(_runs_split_file, commands))
-    flags = [flag for flag in map(_split_flag.search, commands) if flag]
-    if asked := [flag for flag in flags if _names_this_file(flag.string)]:
-        return Splitting(_marker_in(asked[0]), False, has_sections)
-    if flags:
-        return Splitting(_marker_in(flags[0]), True, has_sections)
-    # A substitution such as `%flags` may stand for the flag.
-    readers = [command for command in commands if _runs_opt_tool(command) and _names_this_file(command)]
-    is_whole = any(not re.search(r"(?<!\S)%(?![sSt]\b)", command) for command in readers)
+    has_sections = any(command.program == "split-file" for command in commands)
+    readers = [command for command in commands if THIS_FILE in command.inputs]
+    if marker := _marker_in(readers):
+        return Splitting(marker, False, has_sections)
+    if marker := _marker_in(commands):
+        return Splitting(marker, True, has_sections)
+    is_whole = any(_is_opt_tool(reader.program) and not any(map(_may_be_flag, reader.inputs)) for reader in readers)
     return (WHOLE if is_whole else GUESS)._replace(has_sections=has_sections)
 
 
-def _marker_in(flag: re.Match[str]) -> str:
-    if flag[1]:
-        import shlex
-
-        with suppress(ValueError):
-            return "".join(shlex.split(flag[1])) or MARKER
-    return MARKER
+def _marker_in(commands: list[Command]) -> str | None:
+    """Returns the marker of the commands' first `--split-input-file`, if they have one."""
+    flags = (split_flag(flag) for command in commands for flag in command.flags)
+    return next((value or MARKER for name, value in flags if name == "split-input-file"), None)

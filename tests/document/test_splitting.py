@@ -75,10 +75,18 @@ def test_parts_that_need_each_other_are_one_module_unless_a_split_is_asked_for(t
         ("// DEFINE: %{flags} = -split-input-file\n// RUN: mlir-opt %s %{flags}\n", []),
         ("// RUN: mlir-opt %flags %s\n", []),
         (EQUALS, ["redefined-symbol"]),
+        ("// DEFINE: %{unused} = -split-input-file\n" + PLAIN, ["redefined-symbol"]),
+        ("// RUN: mlir-opt %s 'unclosed\n", []),
     ],
 )
 def test_a_file_that_is_valid_only_in_parts(run, expected):
     assert codes(run + F + "// -----\n" + F) == expected
+
+
+def test_run_lines_are_read_only_up_to_a_limit(monkeypatch):
+    monkeypatch.setattr("mlir_lsp.document.run_lines._LONGEST_SCRIPT", 100)
+    assert analysed(PLAIN + SPLIT).splitting.marker == "// -----"
+    assert analysed(PLAIN * 9 + SPLIT).splitting.marker == ""
 
 
 def test_a_split_of_other_text_is_not_forced_on_this_file():

@@ -1,8 +1,8 @@
 import pytest
 
+from mlir_lsp.document.run_lines import run_lines
 from mlir_lsp.external.opt_tool.passes import pass_flag
 from mlir_lsp.external.opt_tool.process import excerpt
-from mlir_lsp.external.opt_tool.run_lines import run_lines
 from mlir_lsp.source.buffer import TextBuffer
 
 

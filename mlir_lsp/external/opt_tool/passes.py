@@ -4,13 +4,14 @@ import re
 from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
+from mlir_lsp.document.run_lines import PIPELINE, THIS_FILE, RunLine, split_flag
 from mlir_lsp.external.opt_tool.process import Tool, ToolError
 from mlir_lsp.pipeline.old_names import fate_of_pass
 
-PIPELINE = "pass-pipeline"
+#: Flags that are not passes, and change only what the CHECK lines see.
+_HARMLESS = ("mlir-print-op-generic", "mlir-print-local-scope", "no-implicit-module")
 _section = re.compile(r"Compiler passes to run\n(.*?)(?:^ {0,2}--|\Z)", re.DOTALL | re.MULTILINE).search
 _entries = re.compile(r"^( +)--([\w.-]+)\S* +- +(.*)", re.MULTILINE).findall
-_flag = re.compile(r"-{0,2}(\w[\w.-]*)(?:=(.*))?", re.DOTALL).fullmatch
 _names = re.compile(r"\w[\w.-]*").findall
 #: Finds the names of options, except for switches such as `enable-runtime-library=false`.
 _option_names = re.compile(r"(?<![\w-])([\w-]+)\s*=(?!(?:true|false)(?:[\s}]|$))").findall
@@ -43,12 +44,6 @@ def read_passes(tool: Tool) -> dict[str, ToolPass]:
     return passes
 
 
-def split_flag(word: str) -> tuple[str, str | None]:
-    """Returns a flag's name and value. The name is empty if the word is not a flag."""
-    found = _flag(word)
-    return (found[1], found[2]) if found else ("", None)
-
-
 def names_in(step: str) -> list[str]:
     """Returns the names of the passes in a flag or in a piece of a pipeline."""
     name, value = split_flag(step)
@@ -71,6 +66,22 @@ def pass_flag(step: str, passes: Container[str]) -> str:
     if value and re.search(r"[/\\]", value):
         raise ToolError(f"the options of '{name}' hold a path, so they are not passed to the tool")
     return f"--{name}" if value is None else f"--{name}={value}"
+
+
+def flags_to_run(line: RunLine, passes: Container[str]) -> tuple[list[list[str]], list[str]]:
+    """Returns the flags for each run of the tool that a RUN line asks for, and the flags that are left out."""
+    if not line.stages:
+        raise ToolError(f"this RUN line does not give {THIS_FILE} to an opt tool")
+    runs = list[list[str]]()
+    omitted = list[str]()
+    for stage in line.stages:
+        chosen = [flag for flag in stage if split_flag(flag)[0] == PIPELINE or split_flag(flag)[0] in passes]
+        kept = [flag for flag in stage if flag.lstrip("-") in _HARMLESS]
+        omitted += [flag for flag in stage if flag not in chosen and flag not in kept]
+        runs += [[*(pass_flag(flag, passes) for flag in chosen), *kept]] if chosen else []
+    if not runs:
+        raise ToolError(f"this RUN line names no pass that the tool has: {' '.join(omitted)}")
+    return runs, omitted
 
 
 def nested(flag: str) -> str | None:

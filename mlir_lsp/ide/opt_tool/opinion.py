@@ -5,11 +5,10 @@ from bisect import bisect_right
 from dataclasses import replace
 from itertools import accumulate
 
+from mlir_lsp.document.run_lines import THIS_FILE, flag_names, lit_commands
 from mlir_lsp.document.splitting import MARKER, split_parts, splitting_of
-from mlir_lsp.external.opt_tool.passes import split_flag
 from mlir_lsp.external.opt_tool.process import LENIENT, Tool, required
 from mlir_lsp.external.opt_tool.reading import diagnostics_in
-from mlir_lsp.external.opt_tool.run_lines import THIS_FILE, run_lines
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Diagnostic, Severity
 
@@ -28,15 +27,15 @@ _only_reads = re.compile(r"cat|%?filecheck", re.IGNORECASE).fullmatch
 
 def second_opinion(tool: Tool, text: str) -> list[Diagnostic]:
     text = text.replace("\ufeff", " ", 1)
-    lines = list(run_lines(TextBuffer(text), tool.name))
-    commands = [command for line in lines for command in line.commands]
-    said = dict(split_flag(flag) for command in commands for flag in command.flags)
+    buffer = TextBuffer(text)
+    commands = lit_commands(buffer)
+    said = flag_names(buffer)
     if "mlir-very-unsafe-disable-verifier-on-parsing" in said:
         return []
     # Where the tests allow no unregistered dialect, a tool that needs one is not theirs, and would misjudge its types.
-    flags = [LENIENT] if not lines or LENIENT.lstrip("-") in said else []
+    flags = [LENIENT] if not commands or LENIENT.lstrip("-") in said else []
     flags += [f"--{_AS_WRITTEN}"] if _AS_WRITTEN in said else []
-    splitting = splitting_of(TextBuffer(text))
+    splitting = splitting_of(buffer)
     parts = [piece.text for piece in splitting.pieces(text)]
     is_guess = splitting.is_guess and splitting.marker == MARKER
     given = "".join(map(_without_banners, split_parts(text))) if is_guess else text

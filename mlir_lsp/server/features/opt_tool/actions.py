@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from mlir_lsp.document.run_lines import PIPELINE, run_lines, split_flag
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.actions import NOT_OFFERED, PROVIDERS, RESOLVERS, can_resolve
 from mlir_lsp.server.features.opt_tool.background import part_on, serve
@@ -23,9 +24,8 @@ def _actions(file: OpenDocument, params: types.CodeActionParams, _: Checkpoint) 
     tools = file.opt_tools
     if not tools.name or not can_resolve(file) or params.context.trigger_kind == types.CodeActionTriggerKind.Automatic:
         return []
-    from mlir_lsp.external.opt_tool.passes import PIPELINE, likely_passes, names_in, split_flag
+    from mlir_lsp.external.opt_tool.passes import likely_passes, names_in
     from mlir_lsp.external.opt_tool.process import ToolError
-    from mlir_lsp.external.opt_tool.run_lines import run_lines
 
     kind, line = types.CodeActionKind.RefactorRewrite, params.range.start.line
     try:

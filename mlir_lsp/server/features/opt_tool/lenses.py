@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from mlir_lsp.document.run_lines import RunLine, run_lines
 from mlir_lsp.execution.protocol import Lowered
 from mlir_lsp.server.documents import OpenDocument
 from mlir_lsp.server.features.opt_tool.background import serve
@@ -19,16 +20,13 @@ from mlir_lsp.source.faults import Checkpoint
 
 if TYPE_CHECKING:
     from mlir_lsp.external.opt_tool.process import Tool
-    from mlir_lsp.external.opt_tool.run_lines import RunLine
 
 
 RUN_LINE = "mlirLsp.runLine"
 _MOST_LENSES = 100
 
 
-def _run_lines(file: OpenDocument) -> Iterator["RunLine"]:
-    from mlir_lsp.external.opt_tool.run_lines import run_lines
-
+def _run_lines(file: OpenDocument) -> Iterator[RunLine]:
     return run_lines(file.document.buffer, os.path.basename(file.opt_tools.name))
 
 
@@ -47,6 +45,7 @@ def run_lenses(file: OpenDocument) -> list[Json]:
 
 @command(RUN_LINE)
 def _run_line(session: Session, request: Request, arguments: Sequence[Any]) -> None:
+    from mlir_lsp.external.opt_tool.passes import flags_to_run
     from mlir_lsp.server.features.pipeline import reply_with_steps
 
     match arguments:
@@ -62,7 +61,7 @@ def _run_line(session: Session, request: Request, arguments: Sequence[Any]) -> N
         run = lowering(file, line)
 
         def work(tool: "Tool") -> Lowered:
-            runs, omitted = found.flags(file.opt_tools.passes(tool).result())
+            runs, omitted = flags_to_run(found, file.opt_tools.passes(tool).result())
             if missed := [flag for flag in found.likely_passes if flag in omitted]:
                 message = f"Only passes of {tool.name} are run, so the result may differ from the test's. Left out:"
                 file.client.show(types.MessageType.Warning, " ".join([message, *missed]))

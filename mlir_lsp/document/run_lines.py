@@ -1,21 +1,22 @@
-"""The passes that `// RUN:` lines name. A line is only read: nothing on it is ever started."""
+"""The commands of a lit test's `RUN:` lines. A line is only read: nothing on it is ever started."""
 
 import re
-import shlex
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from mlir_lsp.external.opt_tool.passes import PIPELINE, pass_flag, split_flag
-from mlir_lsp.external.opt_tool.process import ToolError
 from mlir_lsp.source.buffer import TextBuffer
 
 THIS_FILE = "%s"
-#: Flags that are not passes, and change only what the CHECK lines see.
-_HARMLESS = ("mlir-print-op-generic", "mlir-print-local-scope", "no-implicit-module")
+PIPELINE = "pass-pipeline"
+#: Only lines with one of these words are read.
+DIRECTIVES = ("RUN:", "DEFINE:")
 #: A limit is needed because each DEFINE line can double a command's length.
 _LONGEST_COMMAND = 20_000
-_directive = re.compile(r"[ \t]*//+[ \t]*(RUN|DEFINE|REDEFINE):(.*)").match
+#: Every document's RUN lines are read, so the work is limited. No real test comes near this many characters.
+_LONGEST_SCRIPT = 200_000
+_directive = re.compile(r"(RUN|DEFINE):(.*)").search
+_flag = re.compile(r"-{0,2}(\w[\w.-]*)(?:=(.*))?", re.DOTALL).fullmatch
 _definition = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*(.*)").match
 _conditionals = re.compile(r"%if [^%]*%\{((?:(?!%\}).)*)%\}(?:\s*%else\s*%\{(?:(?!%\}).)*%\})?")
 _is_opt_tool = re.compile(r"(?:^|[-_/%{])opt(?:-\d+|\.exe|\})?$").search
@@ -25,6 +26,8 @@ _is_surely_no_pass = re.compile(
 
 
 class Command(NamedTuple):
+    """One program of a RUN line, with its arguments."""
+
     program: str
     flags: list[str]
     #: The files that the command reads, and the one that its output goes to.
@@ -33,6 +36,8 @@ class Command(NamedTuple):
 
 
 class RunLine(NamedTuple):
+    """A RUN line, with the lines that continue it."""
+
     line: int
     #: The flags of each opt tool that this file's text goes through, up to the first program of another kind.
     stages: list[list[str]]
@@ -43,20 +48,20 @@ class RunLine(NamedTuple):
         """The flags that may be passes, judged without asking the tool."""
         return [flag for stage in self.stages for flag in stage if not _is_surely_no_pass(split_flag(flag)[0])]
 
-    def flags(self, passes: Container[str]) -> tuple[list[list[str]], list[str]]:
-        """Returns the flags for each run of the tool, and the flags that are left out."""
-        if not self.stages:
-            raise ToolError(f"this RUN line does not give {THIS_FILE} to an opt tool")
-        runs = list[list[str]]()
-        omitted = list[str]()
-        for stage in self.stages:
-            chosen = [flag for flag in stage if split_flag(flag)[0] == PIPELINE or split_flag(flag)[0] in passes]
-            kept = [flag for flag in stage if flag.lstrip("-") in _HARMLESS]
-            omitted += [flag for flag in stage if flag not in chosen and flag not in kept]
-            runs += [[*(pass_flag(flag, passes) for flag in chosen), *kept]] if chosen else []
-        if not runs:
-            raise ToolError(f"this RUN line names no pass that the tool has: {' '.join(omitted)}")
-        return runs, omitted
+
+def split_flag(word: str) -> tuple[str, str | None]:
+    """Returns a flag's name and value. The name is empty if the word is not a flag."""
+    found = _flag(word)
+    return (found[1], found[2]) if found else ("", None)
+
+
+def lit_commands(buffer: TextBuffer) -> list[Command]:
+    return [command for line in run_lines(buffer) for command in line.commands]
+
+
+def flag_names(buffer: TextBuffer) -> set[str]:
+    """Returns the name of each flag that a RUN line gives to any program."""
+    return {split_flag(flag)[0] for command in lit_commands(buffer) for flag in command.flags}
 
 
 def run_lines(buffer: TextBuffer, tool_name: str = "") -> Iterator[RunLine]:
@@ -89,17 +94,20 @@ def _shell_lines(buffer: TextBuffer) -> Iterator[tuple[int, str]]:
     first = None
     text = ""
     definitions = dict[str, str]()
+    budget = _LONGEST_SCRIPT
     for start in sorted(set(map(buffer.line_start, found))):
-        if directive := _directive(buffer.slice(start, buffer.line_end(start))):
+        if budget > 0 and (directive := _directive(buffer.slice(start, buffer.line_end(start)))):
             first = buffer.position(start)[0] if first is None else first
             text += directive[2].rstrip()
             if text.endswith("\\"):
                 text = text[:-1]
                 continue
             if directive[1] == "RUN":
-                yield first, _expanded(text, definitions)
+                text = _expanded(text, definitions)
+                yield first, text
             elif definition := _definition(text):
                 definitions[definition[1]] = definition[2]
+            budget -= len(text) + len(definitions)
             first = None
             text = ""
 
@@ -114,6 +122,8 @@ def _expanded(text: str, definitions: dict[str, str]) -> str:
 
 def _pipes(text: str) -> list[list[Command]]:
     """Splits a line into pipes. Parentheses stay in their words, as lit's shell takes an unquoted pass pipeline."""
+    import shlex
+
     lexer = shlex.shlex(text, posix=True, punctuation_chars="|&;<>")
     lexer.whitespace_split = True
     lexer.commenters = ""
@@ -127,7 +137,8 @@ def _pipes(text: str) -> list[list[Command]]:
             else:
                 pipes[-1][-1].append(word.lstrip("(").removesuffix(")" * (word.count(")") > word.count("("))))
     except ValueError:
-        return []
+        # A line that cannot be read counts as a program that we do not know.
+        return [[Command(text, [], [], None)]]
     return [list(map(_command, pipe)) for pipe in pipes]
 
 
