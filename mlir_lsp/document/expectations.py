@@ -236,8 +236,7 @@ def _regions_expected_to_fail(document: Document, expectations: Iterable[Expecta
 
 
 def _node_on(document: Document, line: int) -> tuple[Places, Operation | Block] | None:
-    text = document.buffer.line_text(line)
-    at = document.buffer.line_offset(line) + len(text) - len(text.lstrip())
+    at = document.buffer.past_indent(document.buffer.line_offset(line))
     places = Places(part) if (part := document.part_at(at)) else None
     return (places, places.node_at(at)) if places else None
 

@@ -15,11 +15,8 @@ def expect(document: Document, diagnostic: Diagnostic) -> TextEdit | None:
     """The comment goes above the line where MLIR reports the error, and above the comments already there."""
     if diagnostic.severity is not Severity.ERROR or diagnostic.cause is None:
         return None
-    problem, buffer = diagnostic.cause[0], document.buffer
-    line = reported_line(buffer, diagnostic)
-    text = buffer.line_text(line)
-    while line and _expectation_alone(buffer.line_text(line - 1)):
-        line -= 1
-    start, indent = buffer.line_offset(line), text[: len(text) - len(text.lstrip())]
-    phrase = _key_phrase(problem.message)[0]  # type: ignore[index]
-    return TextEdit(Span(start, start), f"{indent}// expected-error @below {{{{{phrase}}}}}\n")
+    buffer = document.buffer
+    reported = buffer.line_offset(reported_line(buffer, diagnostic))
+    start = buffer.start_of_run(reported, _expectation_alone)
+    phrase = _key_phrase(diagnostic.cause[0].message)[0]  # type: ignore[index]
+    return TextEdit(Span(start, start), f"{buffer.indent_at(reported)}// expected-error @below {{{{{phrase}}}}}\n")

@@ -76,9 +76,7 @@ def unloaded_at(document: Document, offset: int) -> dict[str, Sequence[str]]:
 
 def _op_at(document: Document, places: Places, offset: int) -> Operation:
     """A cursor in a line's indentation means the op on that line."""
-    start = document.buffer.line_start(offset)
-    line = document.buffer.slice(start, document.buffer.line_end(offset))
-    node = places.node_at(max(offset, start + len(line) - len(line.lstrip())) if line.strip() else offset)
+    node = places.node_at(document.buffer.past_indent(offset))
     op = node.parent_op if isinstance(node, Block) else node
     assert op is not None
     return op

@@ -3,6 +3,8 @@
 import re
 
 _LONGEST = 600
+#: The length of a type or attribute that is shown beside a name.
+LONGEST_DETAIL = 80
 _MARK = r"""(?mx)
     ^(?P<fence>```+) [^`\n]* \n (?P<block>(?s:.*?)) \n (?P=fence)$
     | \\ (?P<escaped>[!-/:-@\[-`{-~])
@@ -14,6 +16,10 @@ _MARK = r"""(?mx)
 
 def clipped(text: str, longest: int = _LONGEST) -> str:
     return text if len(text) <= longest else f"{text[:longest]}…"
+
+
+def brief(thing: object) -> str:
+    return clipped(str(thing), LONGEST_DETAIL)
 
 
 def escaped(text: str) -> str:

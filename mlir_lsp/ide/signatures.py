@@ -9,18 +9,18 @@ from mlir_lsp.dialects.shared.functions import function_type
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.forms import Piece
-from mlir_lsp.ide.markdown import clipped
+from mlir_lsp.ide.markdown import LONGEST_DETAIL, brief, clipped
 from mlir_lsp.ide.referents import SymbolReferent, resolve
 from mlir_lsp.ide.statements import Statement, statement_at
 from mlir_lsp.ide.tokens import NAME_CHARACTERS, own_spans, own_tokens
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import FunctionType, Type
+from mlir_lsp.ir.types import FunctionType
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.verify.places import Places
 
-_LONGEST_TYPE, _LONGEST_HEAD = 80, 10_000
+_LONGEST_HEAD = 10_000
 _punctuation = re.compile(rf"{STRING}|->|[<>]=|[][(){{}}<>,]").finditer
 
 
@@ -39,13 +39,6 @@ class Signature(NamedTuple):
     active: int | None
 
 
-class Call(NamedTuple):
-    callee: Operation
-    type: FunctionType
-    #: Which argument the cursor is at.
-    argument: int
-
-
 def signature_at(document: Document, offset: int) -> Signature | None:
     part = document.part_at(offset)
     if part is None:
@@ -57,8 +50,10 @@ def signature_at(document: Document, offset: int) -> Signature | None:
     statement = statement_at(places, start)
     if statement is None or (statement.may_be_over and statement.op.source.is_parsed):
         return None
-    call = call_in(statement, places)
-    return _of_callee(call) if call else _of_unread_callee(statement, places) or _of_op(statement)
+    argument = argument_at(statement)
+    if argument is not None and (callee := _named(statement, places)):
+        return _of_callee(callee.op, argument) or _of_unread_callee(callee, argument) or _of_op(statement)
+    return _of_op(statement)
 
 
 def _named(statement: Statement, places: Places) -> SymbolReferent | None:
@@ -69,18 +64,16 @@ def _named(statement: Statement, places: Places) -> SymbolReferent | None:
     return referent if isinstance(referent, SymbolReferent) and referent.op is not statement.op else None
 
 
-def callee_of(statement: Statement, places: Places) -> tuple[Operation, FunctionType] | None:
+def callee_type(statement: Statement, places: Places) -> FunctionType | None:
     referent = _named(statement, places)
-    type_ = function_type(referent.op) if referent else None
-    return (referent.op, type_) if referent and type_ else None
+    return function_type(referent.op) if referent else None
 
 
-def _argument_at(statement: Statement) -> int | None:
-    """When the cursor is in the parentheses after a function's name, or in those of a launch's `args`."""
-    opener = statement.word_before(statement.opened[-1]) if statement.bracket == "(" else ""
-    if not (opener.startswith("@") or opener == "args"):
+def argument_at(statement: Statement) -> int | None:
+    """Returns which argument the cursor is at, in the parentheses after a function's name or a launch's `args`."""
+    if statement.bracket != "(" or not (statement.opener.startswith("@") or statement.opener == "args"):
         return None
-    return len(_separators(" ".join(statement.words[statement.opened[-1] :])))
+    return len(_separators(" ".join(["(", *statement.inside])))
 
 
 def _separators(text: str) -> list[int]:
@@ -95,26 +88,30 @@ def _separators(text: str) -> list[int]:
     return found
 
 
-def call_in(statement: Statement, places: Places) -> Call | None:
-    argument = _argument_at(statement)
-    callee = None if argument is None else callee_of(statement, places)
-    return Call(*callee, argument) if callee and argument is not None else None
-
-
-def _of_unread_callee(statement: Statement, places: Places) -> Signature | None:
-    """The parameters of a function that is opaque or broken, as they are written."""
-    argument = _argument_at(statement)
-    referent = None if argument is None else _named(statement, places)
-    name = referent.definition() if referent else None
-    if referent is None or name is None or argument is None:
+def _of_callee(callee: Operation, argument: int) -> Signature | None:
+    if (signature := function_type(callee)) is None:
         return None
-    end = next(own_spans(referent.op, places)).end
+    blocks = callee.regions[0].blocks if callee.regions else []
+    names = [value.name for value in blocks[0].arguments] if blocks else []
+    types = list(map(brief, signature.inputs))
+    written = [f"{name}: {type_}" for name, type_ in zip(names, types, strict=False)] + types[len(names) :]
+    results = ", ".join(map(brief, signature.results))
+    tail = "" if not results else f" -> {results}" if len(signature.results) == 1 else f" -> ({results})"
+    return _listing(f"@{callee.symbol_name}", written, tail, argument)
+
+
+def _of_unread_callee(callee: SymbolReferent, argument: int) -> Signature | None:
+    """Returns the parameters of a function that is opaque or broken, as they are written."""
+    if (name := callee.definition()) is None:
+        return None
+    places = callee.places
+    end = next(own_spans(callee.op, places)).end
     text = " ".join(places.text(Span(name.end, min(end, name.end + _LONGEST_HEAD))).split())
     if not text.startswith("("):
         return None
     marks = _separators(text)
     written = [text[start + 1 : end].strip() for start, end in pairwise([0, *marks])]
-    parameters = [clipped(each, 2 * _LONGEST_TYPE) for each in written if each]
+    parameters = [clipped(each, 2 * LONGEST_DETAIL) for each in written if each]
     return _listing(places.text(name), parameters, "", argument)
 
 
@@ -125,20 +122,6 @@ def _listing(name: str, written: Iterable[str], tail: str, active: int) -> Signa
         parameters.append(Parameter(Span(len(label), len(label) + len(text)), ""))
         label += text
     return Signature(f"{label}){tail}", "", parameters, active if active < len(parameters) else None)
-
-
-def _brief(type_: Type) -> str:
-    return clipped(str(type_), _LONGEST_TYPE)
-
-
-def _of_callee(call: Call) -> Signature:
-    blocks = call.callee.regions[0].blocks if call.callee.regions else []
-    names = [value.name for value in blocks[0].arguments] if blocks else []
-    types = list(map(_brief, call.type.inputs))
-    written = [f"{name}: {type_}" for name, type_ in zip(names, types, strict=False)] + types[len(names) :]
-    results = ", ".join(map(_brief, call.type.results))
-    tail = "" if not results else f" -> {results}" if len(call.type.results) == 1 else f" -> ({results})"
-    return _listing(f"@{call.callee.symbol_name}", written, tail, call.argument)
 
 
 def _of_op(statement: Statement) -> Signature | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from mlir_lsp.ide.forms import Piece, form_of
+from mlir_lsp.ide.forms import Kind, Piece, form_of
 from mlir_lsp.ide.tokens import own_spans
 from mlir_lsp.ir.operation import Operation, Status
 from mlir_lsp.source.diagnostics import Span
@@ -67,6 +67,16 @@ class Statement:
         return self.words[self.opened[-1]] if self.opened else ""
 
     @property
+    def opener(self) -> str:
+        """The word before the innermost open bracket."""
+        return self.word_before(self.opened[-1]) if self.opened else ""
+
+    @property
+    def inside(self) -> list[str]:
+        """The words after the innermost open bracket, of which there must be one."""
+        return self.words[self.opened[-1] + 1 :]
+
+    @property
     def last(self) -> str:
         return self.word_before(len(self.words))
 
@@ -85,6 +95,10 @@ class Statement:
     def expected(self) -> list[Piece]:
         form = self.form
         return [form[index] for index in self.progress.expected]
+
+    def expects(self, *kinds: Kind) -> Piece | None:
+        """Returns the first piece of one of these kinds that the next word may belong to."""
+        return next((piece for piece in self.expected if piece.kind in kinds), None)
 
 
 def statement_at(places: Places, offset: int) -> Statement | None:
@@ -180,8 +194,7 @@ def _opens_region(before: Statement, text: str) -> bool:
     if looks_like_region(f"{text}%", 0) or _starts_with_result(text):
         return True
     if before.form:
-        kinds = [piece.kind for piece in before.expected]
-        return "region" in kinds and not (before.expected[0].kind == "dictionary" or "=" in text)
+        return bool(before.expects("region")) and not (before.expected[0].kind == "dictionary" or "=" in text)
     return "\n" in text and not text[1:].strip()
 
 

@@ -1,7 +1,7 @@
 """The names in a statement's text. This needs no parse, so it serves opaque and broken ops too."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mlir_lsp.ir.operation import Block, Operation, Value
@@ -16,6 +16,8 @@ _scan = re.compile(
     rf"(?P<name>[%^#!]{SUFFIX})(?P<number>#[0-9]+)?|(?P<nested>::\s*)?(?P<symbol>@{_SYMBOL})"
     rf'|sym_name"?[ \t]*=[ \t]*(?P<declared>{STRING})|(?!"sym_name"){STRING}|//[^\n]*'
 ).finditer
+#: Finds comments, locations, values and labels. Strings are matched whole, so that nothing is found inside them.
+TOKEN = re.compile(rf"{STRING}|(?P<comment>//[^\n]*)|(?P<name>%{SUFFIX}(?:#\d+)?|\^{SUFFIX})|(?P<location>\bloc\()")
 
 
 class Token(NamedTuple):
@@ -48,6 +50,15 @@ def unquoted(name: str) -> str:
         return Cursor(name).string() if name.startswith('"') else name
     except ParseError:
         return name[1:-1]
+
+
+def comments_in(text: str) -> list[str]:
+    return [token[0] for token in TOKEN.finditer(text) if token["comment"]]
+
+
+def renamed(text: str, names: Mapping[str, str]) -> str:
+    """Returns the text with values and labels renamed. `%r#0` is taken as `%r`."""
+    return TOKEN.sub(lambda token: names.get(token[0].removesuffix("#0"), token[0]), text) if names else text
 
 
 def own_spans(node: Operation | Block, places: Places) -> Iterator[Span]:

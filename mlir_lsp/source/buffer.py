@@ -1,10 +1,13 @@
 """Text held in chunks of whole lines, so that an edit copies a few kilobytes and not the file."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
 _CHUNK = 8192
+_blanks = re.compile(r"[ \t]*").match
 
 
 def normalise_line_ends(text: str) -> str:
@@ -83,6 +86,28 @@ class TextBuffer:
         found = self.chunks[index].text.find("\n", offset - self.starts[index])
         return len(self) if found < 0 else self.starts[index] + found
 
+    def line_before(self, offset: int) -> str:
+        return self.slice(self.line_start(offset), offset)
+
+    def line_after(self, offset: int) -> str:
+        return self.slice(offset, self.line_end(offset))
+
+    def indent_at(self, offset: int) -> str:
+        """Returns the blanks that the offset's line starts with."""
+        index = self._chunk_at(offset)
+        return _blanks(self.chunks[index].text, self.line_start(offset) - self.starts[index])[0]  # type: ignore[index]
+
+    def past_indent(self, offset: int) -> int:
+        """Moves an offset in a line's indentation to the end of that, and leaves any other as it is."""
+        return max(offset, self.line_start(offset) + len(self.indent_at(offset)))
+
+    def start_of_run(self, offset: int, belongs: Callable[[str], object], floor: int = 0) -> int:
+        """Returns the start of the offset's line, or of the lines right above it that `belongs` accepts."""
+        start = self.line_start(offset)
+        while start > floor and belongs(self.line_before(start - 1)):
+            start = self.line_start(start - 1)
+        return start
+
     def line_offset(self, line: int) -> int:
         """Where a line starts; the end of the text for a line past it."""
         if line <= 0 or line >= self.line_count:
@@ -117,8 +142,8 @@ class TextBuffer:
         return found
 
 
-def common_length(a: str, b: str) -> int:
-    """Returns the length of the prefix that the texts share."""
+def common_length(a: Sequence[str], b: Sequence[str]) -> int:
+    """Returns the length of the prefix that two texts, or two lists of lines, share."""
     low = 0
     high = min(len(a), len(b))
     while low < high:

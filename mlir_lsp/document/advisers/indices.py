@@ -1,7 +1,5 @@
 """Advice on getting an index from a value of another type."""
 
-from typing import NamedTuple
-
 from mlir_lsp.document.advice import Advice, advises
 from mlir_lsp.document.advisers.operand_kinds import cast_steps, is_unsigned
 from mlir_lsp.document.part import Part
@@ -13,22 +11,14 @@ from mlir_lsp.verify.store import Holder
 _LOOPS = ("affine.for", "affine.parallel", "scf.for", "scf.forall", "scf.parallel")
 
 
-class Step(NamedTuple):
-    op_name: str
-    source: Type
-    result: Type
-
-
-def steps_to_index(type_: Type, unsigned: bool = False) -> list[Step]:
-    """Returns the ops that convert the type to an index, or none if there is no single way."""
+def steps_to_index(type_: Type, unsigned: bool = False) -> list[tuple[str, Type]]:
+    """Returns the name and result type of each op that leads to an index, or none if there is no single way."""
     if isinstance(type_, TensorType) and all(size == 1 for size in type_.shape):
         rest = steps_to_index(type_.element, unsigned)
-        return [Step("tensor.extract", type_, type_.element), *rest] if rest or type_.element is INDEX else []
+        return [("tensor.extract", type_.element), *rest] if rest or type_.element is INDEX else []
     if isinstance(type_, IntegerType) and type_.signedness:
-        return [Step(f"index.cast{type_.signedness}", type_, INDEX)]
-    casts = cast_steps(type_, INDEX, unsigned)
-    sources = [type_, *(result for _, result in casts)]
-    return [Step(name, source, result) for (name, result), source in zip(casts, sources, strict=False)]
+        return [(f"index.cast{type_.signedness}", INDEX)]
+    return cast_steps(type_, INDEX, unsigned)
 
 
 def wanted_as_index(problem: Problem, op: Operation) -> Value | None:
@@ -46,11 +36,12 @@ def _needs_index(problem: Problem, node: Holder, _: Part) -> Advice | None:
     if not steps:
         is_tensor = isinstance(value.type, TensorType)
         return Advice(f"{rule}, which is one number: pick an element with 'tensor.extract'") if is_tensor else None
-    text = f"{rule}, so convert {value.name} with " + ", then ".join(f"'{step.op_name}'" for step in steps)
+    text = f"{rule}, so convert {value.name} with " + ", then ".join(f"'{name}'" for name, _ in steps)
     if node.definition.dialect == "affine":
         text += ", outside any loop so that the result is a valid symbol"
-    if any(isinstance(step.source, FloatType) for step in steps):
+    sources = [value.type, *(type_ for _, type_ in steps[:-1])]
+    if any(isinstance(type_, FloatType) for type_ in sources):
         text += " (the fraction is dropped, and a NaN or an overflow gives poison)"
-    elif isinstance(last := steps[-1].source, IntegerType):
+    elif isinstance(last := sources[-1], IntegerType):
         text += f" (where an index has fewer than {last.width} bits, a large value overflows)"
     return Advice(text)

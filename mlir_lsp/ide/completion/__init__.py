@@ -99,25 +99,21 @@ def _in_code(request: Request) -> Found:
     statement = statement_at(places, request.start)
     may_start = statement is None or statement.may_be_over
     if sigil == "%":
-        if may_start and _only_results(request.lead.rpartition("{")[2]) and not _wants_operand(statement):
+        is_result = may_start and _only_results(request.lead.rpartition("{")[2]) and not _wants_operand(statement)
+        if is_result or (statement and _is_binding(statement)):
             return [], False
-        return (
-            ([], False)
-            if statement and _is_binding(statement)
-            else values(request, statement.op if statement else node, statement)
-        )
+        return values(request, statement.op if statement else node, statement)
     if sigil in _SIGILS:
         if statement is None or (
-            may_start and sigil != "@" and not _expects(statement, "attribute", "type", "successor")
+            may_start and sigil != "@" and not statement.expects("attribute", "type", "successor")
         ):
             # An alias is being defined.
             return [], False
         return _first(request, _named(request, statement))[0], True
-    found: Iterable[Item] = words(request, statement) if statement else ()
-    items = _first(request, found)[0]
+    items = _first(request, words(request, statement))[0] if statement else []
     if statement and _wants_operand(statement):
         items += values(request, statement.op, statement)[0]
-    elif statement and not may_start and _expects(statement, "symbol"):
+    elif statement and not may_start and statement.expects("symbol"):
         bare = request._replace(prefix=f"@{request.prefix}")
         items += _first(bare, names.symbols(bare, statement))[0]
     if may_start and _starts_op(request.lead):
@@ -145,15 +141,11 @@ def _named(request: Request, statement: Statement) -> Iterable[Item]:
     return names.literals(request, statement)
 
 
-def _expects(statement: Statement, *kinds: str) -> bool:
-    return any(piece.kind in kinds for piece in statement.expected)
-
-
 def _wants_operand(statement: Statement | None) -> bool:
     if statement is None or any(statement.words[index] in "<{" for index in statement.opened):
         return False
     if statement.may_be_over:
-        return not statement.op.source.is_parsed and _expects(statement, "operand")
+        return not statement.op.source.is_parsed and bool(statement.expects("operand"))
     return any(
         piece.kind == "operand" or (piece.kind == "custom" and "%" in piece.example) for piece in statement.expected
     )

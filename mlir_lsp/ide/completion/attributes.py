@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from mlir_lsp.ide.completion.items import Item, Request
 from mlir_lsp.ide.forms import example_of, wrapped_enum
@@ -97,11 +98,7 @@ def _keyword(request: Request, name: str, example: str) -> Item:
 
 def attribute_names(request: Request, statement: Statement) -> Iterator[Item]:
     op, start = statement.op, statement.opened[-1]
-    given = {
-        word
-        for before, word in zip(statement.words[start:], statement.words[start + 1 :], strict=False)
-        if before in "{,"
-    }
+    given = {word for before, word in pairwise(statement.words[start:]) if before in "{,"}
     given |= set(re.findall(r",\s*([\w$.]+)", statement.rest.partition("}")[0]))
     has_value = request.rest.lstrip().startswith("=")
     is_of_argument = is_function(op) and statement.words[statement.opened[0]] == "("
@@ -125,7 +122,7 @@ def attribute_names(request: Request, statement: Statement) -> Iterator[Item]:
 
 def parameters(definition: ParametricDef, statement: Statement) -> Iterator[Item]:
     """In the angle brackets of a dialect's type or attribute."""
-    inside = statement.words[statement.opened[-1] + 1 :]
+    inside = statement.inside
     elements = list(nested(definition.format or ()))
     named = [parameter for parameter in definition.parameters if inside[-2:] == [parameter.name, "="]]
     if not named and any(element[0] == "struct" for element in elements):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from mlir_lsp.dialects.shared.functions import function_type
-from mlir_lsp.ide.signatures import call_in, callee_of
+from mlir_lsp.ide.signatures import argument_at, callee_type
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.interfaces.loops import is_loop
 from mlir_lsp.ir.operation import Operation, Value
@@ -21,7 +21,7 @@ def ranking(statement: Statement | None, places: Places, word: str) -> Callable[
     if statement is None:
         return lambda _: BEST
     op, known = statement.op, slot_types(statement)
-    slot = next((piece for piece in statement.expected if piece.kind in ("operand", "custom", "binding")), None)
+    slot = statement.expects("operand", "custom", "binding")
     name = slot.name if slot and slot.kind == "operand" else None
     constraint = next((group.constraint for group in op.definition.operands if group.name == name), None)
     exact = _stated(op, word) or _from_signature(statement, places)
@@ -67,8 +67,8 @@ def _stated(op: Operation, word: str) -> Type | None:
 
 
 def _from_signature(statement: Statement, places: Places) -> Type | None:
-    if call := call_in(statement, places):
-        return _known(call.type.inputs, call.argument)
+    if (argument := argument_at(statement)) is not None and (callee := callee_type(statement, places)):
+        return _known(callee.inputs, argument)
     return _known(_handed_back(statement.op), statement.progress.items)
 
 
@@ -115,13 +115,13 @@ def likely_types(statement: Statement, places: Places) -> list[Type]:
     """For a type at the cursor, best first."""
     op, known, item = statement.op, slot_types(statement), statement.progress.items
     slot, operands = _type_slot(statement), operand_types(statement)
-    if callee := callee_of(statement, places):
-        known |= {"operands": list(callee[1].inputs), "results": list(callee[1].results)}
+    if callee := callee_type(statement, places):
+        known |= {"operands": list(callee.inputs), "results": list(callee.results)}
     elif carried := _carried(statement):
         known["results"] = [_type_of(word, op) for word in carried]
     known.setdefault("operands", operands)
-    if not slot and statement.bracket == "(" and statement.word_before(statement.opened[-1]) == ":":
-        slot, item = "operands", statement.words[statement.opened[-1] :].count(",")
+    if not slot and statement.bracket == "(" and statement.opener == ":":
+        slot, item = "operands", statement.inside.count(",")
     first = _known(known.get(slot, ()), item) or _known(_handed_back(op), item)
     # What ends a statement is mostly like its last shaped operand, as a destination is.
     others = operands[::-1] if statement.last == "->" else operands

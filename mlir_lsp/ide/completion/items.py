@@ -3,12 +3,10 @@
 from typing import Literal, NamedTuple
 
 from mlir_lsp.ide.completion.nearby import Nearby
-from mlir_lsp.ide.markdown import clipped
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.verify.places import Places
 
 MOST_ITEMS = 100
-LONGEST_DETAIL = 80
 #: How many ops, blocks or names are looked at in each search.
 REACH = 200
 
@@ -39,7 +37,3 @@ class Request(NamedTuple):
     @property
     def registry(self) -> Registry:
         return self.places.part.registry
-
-
-def brief(thing: object) -> str:
-    return clipped(str(thing), LONGEST_DETAIL)

@@ -7,8 +7,9 @@ from itertools import chain, islice
 
 from mlir_lsp.dialects.shared.functions import function_type
 from mlir_lsp.ide.completion.attributes import key_of
-from mlir_lsp.ide.completion.items import LONGEST_DETAIL, REACH, Item, Request, brief
+from mlir_lsp.ide.completion.items import REACH, Item, Request
 from mlir_lsp.ide.completion.types import called_for, whole
+from mlir_lsp.ide.markdown import LONGEST_DETAIL, brief
 from mlir_lsp.ide.op_docs import dialect_summary
 from mlir_lsp.ide.referents import declares_symbol, symbol_in, tables_around
 from mlir_lsp.ide.statements import Statement

@@ -5,7 +5,7 @@ from itertools import islice
 
 from mlir_lsp.ide.completion.fitting import likely_types, operand_types, suits, value_named
 from mlir_lsp.ide.completion.items import Item, Request
-from mlir_lsp.ide.signatures import callee_of
+from mlir_lsp.ide.signatures import callee_type
 from mlir_lsp.ide.snippets import with_stops
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.ide.tokens import named_by
@@ -58,8 +58,8 @@ def signature(request: Request, statement: Statement) -> Iterator[Item]:
     """All of a function type: the callee's, or one from the operands' types."""
     if request.rest.strip() or not (statement.form or statement.is_generic):
         return
-    if callee := callee_of(statement, request.places):
-        yield from whole(request, [str(callee[1])])
+    if callee := callee_type(statement, request.places):
+        yield from whole(request, [str(callee)])
         return
     operands = operand_types(statement)
     if UNKNOWN not in operands:

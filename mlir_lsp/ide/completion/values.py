@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from mlir_lsp.ide.completion.fitting import BEST, ranking
-from mlir_lsp.ide.completion.items import REACH, Item, Request, brief
+from mlir_lsp.ide.completion.items import REACH, Item, Request
+from mlir_lsp.ide.markdown import brief
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.interfaces.loops import is_loop
 from mlir_lsp.ir.operation import Block, Operation, Value
@@ -17,13 +17,8 @@ from mlir_lsp.verify.names import Names, values_of
 MOST_VALUES = 30
 #: A value with more users than this is taken to have one above the cursor.
 _MOST_USERS = 8
-
-
-class _Scope(NamedTuple):
-    """A block, and how many of its ops come before the cursor."""
-
-    block: Block
-    earlier: int
+#: A block, and how many of its ops come before the cursor.
+_Scope = tuple[Block, int]
 
 
 def values(request: Request, node: Operation | Block, statement: Statement | None) -> tuple[list[Item], bool]:
@@ -77,7 +72,7 @@ def _scopes(node: Operation | Block, offset: int) -> Iterator[_Scope]:
     block = node.parent if isinstance(node, Operation) else node
     while block is not None:
         local = (node.start if isinstance(node, Operation) else offset) - block.start
-        yield _Scope(block, bisect_left(block.ops, local, key=lambda op: op.local_start))
+        yield block, bisect_left(block.ops, local, key=lambda op: op.local_start)
         holder = block.parent_op
         if holder is None or holder.has_trait("IsIsolatedFromAbove"):
             return

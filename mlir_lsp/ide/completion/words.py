@@ -26,7 +26,7 @@ _KEYWORDS = {
 def words(request: Request, statement: Statement) -> Iterator[Item]:
     bracket, last = statement.bracket, statement.last
     openers = {statement.word_before(index): index for index in statement.opened if statement.words[index] == "<"}
-    opener = statement.word_before(statement.opened[-1]) if statement.opened else ""
+    opener = statement.opener
     if start := openers.get("affine_map") or openers.get("affine_set"):
         yield from attributes.affine_words(statement, start + 1)
     elif "#sparse_tensor.encoding" in openers and bracket == "(":
@@ -58,11 +58,10 @@ def _types_or_attributes(request: Request, statement: Statement) -> Iterator[Ite
 
 
 def _in_builtin(request: Request, statement: Statement, opener: str) -> Iterator[Item]:
-    inside = statement.words[statement.opened[-1] + 1 :]
-    if opener == "array":
-        yield from (
-            Item(name, "keyword" if inside else "type") for name in (("true", "false") if inside else _ARRAY_ELEMENTS)
-        )
+    if opener == "array" and statement.inside:
+        yield from (Item(name, "keyword") for name in ("true", "false"))
+    elif opener == "array":
+        yield from (Item(name, "type") for name in _ARRAY_ELEMENTS)
     elif opener == "tuple":
         yield from types(request, None)
     elif statement.last == ",":
@@ -73,7 +72,7 @@ def _in_builtin(request: Request, statement: Statement, opener: str) -> Iterator
 
 
 def _in_level_map(statement: Statement) -> Iterator[Item]:
-    if statement.last == ":" or statement.word_before(statement.opened[-1]) in _LEVELS:
+    if statement.last == ":" or statement.opener in _LEVELS:
         yield from (Item(name, "case") for name in _LEVELS)
     elif "map" in statement.words:
         yield from attributes.affine_words(statement, statement.words.index("map") + 2)
@@ -112,7 +111,7 @@ def _by_form(request: Request, statement: Statement) -> Iterator[Item]:
             yield from attributes.attribute_values(request, statement)
     if statement.last == ":" and (not form or [piece.name for piece in expected] == ["("]):
         yield from signature(request, statement)
-    if any(piece.kind == "type" for piece in expected) or _is_at_type(statement):
+    if statement.expects("type") or _is_at_type(statement):
         yield from types(request, statement)
     elif statement.bracket == "[" and op.definition.dialect == "affine" and request.prefix:
         is_after_term = statement.last[0] in "%)" or statement.last.isdigit()
@@ -148,11 +147,8 @@ def _is_at_type(statement: Statement) -> bool:
     start = statement.opened[-1] if statement.opened else 0
     if statement.word_before(start).startswith("@"):
         return not statement.form or is_function(statement.op)
-    return any(word in (":", "->") for word in statement.words[max(0, start - 1) :]) and not _expects_value(statement)
-
-
-def _expects_value(statement: Statement) -> bool:
-    return any(piece.kind in ("operand", "successor") for piece in statement.expected)
+    is_after_colon = any(word in (":", "->") for word in statement.words[max(0, start - 1) :])
+    return is_after_colon and not statement.expects("operand", "successor")
 
 
 def _guesses(request: Request, statement: Statement, marker: str) -> Iterator[Item]:

@@ -15,7 +15,7 @@ from mlir_lsp.syntax.literals.printer import LiteralPrinter
 from mlir_lsp.verify.checked import CheckedText
 from mlir_lsp.verify.places import Places
 
-__all__ = ["Excerpt", "excerpt_for_trial", "excerpts_of"]
+__all__ = ["Excerpt", "excerpt_for_trial", "excerpts_of", "overlaps"]
 
 
 class Excerpt:
@@ -58,7 +58,7 @@ class Excerpt:
         return Span(*(at + self._shifts[bisect_right(self._outer, at, key=_end)] for at in span))
 
     def keeps(self, offset: int) -> bool:
-        return not _overlaps(Span(offset, offset), self._outer)
+        return not overlaps(Span(offset, offset), self._outer)
 
     def inner_edits(self, edits: Iterable[TextEdit]) -> list[TextEdit] | None:
         """Maps the document's edits to the excerpt, dropping those within a cut. None if one is partly in a cut."""
@@ -70,13 +70,13 @@ class Excerpt:
             elif span.start == span.end:
                 # What is inserted, such as an alias, may be needed by what is kept.
                 kept.append((Span(cut.start, cut.start), text))
-        if any(_overlaps(span, self._outer) for span, _ in kept):
+        if any(overlaps(span, self._outer) for span, _ in kept):
             return None
         return [TextEdit(self.inner(span), text) for span, text in kept]
 
     def outer_edits(self, edits: Sequence[TextEdit]) -> list[TextEdit] | None:
         """Maps the excerpt's edits to the document. None if one changes a stand-in."""
-        if any(_overlaps(span, self._inner) for span, _ in edits):
+        if any(overlaps(span, self._inner) for span, _ in edits):
             return None
         shifts = (self._shifts[bisect_right(self._inner, span.start, key=_end)] for span, _ in edits)
         return [TextEdit(span.shifted(-shift), text) for (span, text), shift in zip(edits, shifts, strict=True)]
@@ -85,7 +85,7 @@ class Excerpt:
         """Whether a new value of that name, in a region of the copy, may clash with one that is left out."""
         owners = (value.owner for value in self._source.names.definitions.get(name, ()))
         starts = (self._source.start + owner.start for owner in owners if owner)
-        if not self._cut_regions or not any(_overlaps(Span(start, start + 1), self._outer) for start in starts):
+        if not self._cut_regions or not any(overlaps(Span(start, start + 1), self._outer) for start in starts):
             return False
         if region not in self._has_stand_in:
             self._has_stand_in[region] = any(op.name == STAND_IN for block in region.blocks for op in block.ops)
@@ -102,7 +102,8 @@ def _cut_from(offset: int, cuts: Sequence[Span]) -> Span | None:
     return cuts[index] if index < len(cuts) else None
 
 
-def _overlaps(span: Span, cuts: Sequence[Span]) -> bool:
+def overlaps(span: Span, cuts: Sequence[Span]) -> bool:
+    """Whether the span reaches into one of the cuts, which are in order and apart."""
     cut = _cut_from(span.start, cuts)
     return cut is not None and cut.start < span.end
 

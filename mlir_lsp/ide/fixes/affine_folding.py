@@ -8,7 +8,8 @@ from mlir_lsp.analysis.loops import Applied
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.affine_text import KEYWORDS, Reading, Written, mentioned, read
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
-from mlir_lsp.ide.fixes.moving import is_annotated, is_sound, removal
+from mlir_lsp.ide.fixes.moving import is_annotated, is_sound
+from mlir_lsp.ide.rewriting.edits import removal
 from mlir_lsp.interfaces.constants import constant_integer
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Binary, Const, Kind, Symbol, combine
 from mlir_lsp.ir.operation import Operation, Value
@@ -175,7 +176,7 @@ class _Folder:
             replaced = [self.reading.op] if op.result in self.reading.values else []
             if [user for user in op.result.users if user not in gone] == replaced and not is_annotated(self.site, op):
                 gone.append(op)
-        return [removal(self.site, self.site.places.span(op)) for op in gone]
+        return [removal(self.site.document.buffer, self.site.places.span(op)) for op in gone]
 
 
 @fixes("affine-dimension", "affine-symbol", "non-affine-expression", "value-in-map")

@@ -77,9 +77,7 @@ class Site:
 
     def indent(self, op: Operation) -> str:
         """Returns the indentation of the line that the op starts on."""
-        start = self.places.start(op)
-        before = self.text(Span(self.document.buffer.line_start(start), start))
-        return before[: len(before) - len(before.lstrip())]
+        return self.document.buffer.indent_at(self.places.start(op))
 
     def insert_before(self, op: Operation, *statements: str) -> TextEdit:
         start = self.places.start(op)
@@ -88,9 +86,8 @@ class Site:
     def insert_after(self, op: Operation, *statements: str) -> TextEdit:
         """Returns an edit that puts the statements below the op, and below a comment that ends its line."""
         end = self.places.span(op).end
-        line_end = self.document.buffer.line_end(end)
-        if self.text(Span(end, line_end)).lstrip()[:2] in ("", "//"):
-            end = line_end
+        if self.document.buffer.line_after(end).lstrip()[:2] in ("", "//"):
+            end = self.document.buffer.line_end(end)
         return TextEdit(Span(end, end), "".join(f"\n{self.indent(op)}{statement}" for statement in statements))
 
     def fresh_name(self, wish: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from mlir_lsp.document.advisers.operand_kinds import TESTS, cast_steps, described, is_unsigned, steps_meant_by
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ir.problems import At, ExpectedTypes
-from mlir_lsp.ir.types import INDEX, FloatType, Type, element_or_self
+from mlir_lsp.ir.types import INDEX, FloatType, TensorType, Type, element_or_self
 from mlir_lsp.source.diagnostics import Span, TextEdit
 
 
@@ -17,7 +17,7 @@ def _zero(site: Site, type_: Type) -> tuple[str, str]:
     return name, f"{name} = arith.constant {number if element is type_ else f'dense<{number}>'} : {type_}"
 
 
-def _statements(site: Site, name: str, type_: Type, steps: Sequence[tuple[str, Type]]) -> tuple[list[str], str, Type]:
+def conversion(site: Site, name: str, type_: Type, steps: Sequence[tuple[str, Type]]) -> tuple[list[str], str, Type]:
     """Returns the statements that make these steps, and the name and type of the last result."""
     statements, stem = [], name
     for cast, target in steps:
@@ -25,6 +25,10 @@ def _statements(site: Site, name: str, type_: Type, steps: Sequence[tuple[str, T
         if cast in TESTS:
             zero, definition = _zero(site, type_)
             statements += [definition, f"{result} = {cast} {TESTS[cast]}, {name}, {zero} : {type_}"]
+        elif cast == "tensor.extract" and isinstance(type_, TensorType):
+            indices = [site.fresh_name("c0")] * type_.rank if type_.rank else []
+            statements += [f"{zero} = arith.constant 0 : index" for zero in indices[:1]]
+            statements.append(f"{result} = {cast} {name}[{', '.join(indices)}] : {type_}")
         else:
             statements.append(f"{result} = {cast} {name} : {type_} to {target}")
         name, type_ = result, target
@@ -37,7 +41,7 @@ def _right_cast(site: Site) -> Iterator[Fix]:
     op = site.op
     if not (steps := steps_meant_by(op)):
         return
-    statements, name, type_ = _statements(site, op.operand_names[0], op.operands[0].type, steps[:-1])
+    statements, name, type_ = conversion(site, op.operand_names[0], op.operands[0].type, steps[:-1])
     layout, start = site.places.layout(op), site.places.start(op)
     source = next((span for found, span in layout.types if found is op.operands[0].type), None)
     if source is None:
@@ -74,7 +78,7 @@ def _convert_operand(site: Site) -> Iterator[Fix]:
         return  # Where such a cast may stand depends on the affine scopes around it.
     if steps := cast_steps(value.type, wanted, is_unsigned(value, op)):
         old = op.operand_names[at.key]
-        statements, name, _ = _statements(site, old, value.type, steps)
+        statements, name, _ = conversion(site, old, value.type, steps)
         alike = [n for n, other in enumerate(op.operands) if other.target is value and other.type is wanted]
         uses = dict.fromkeys([site.span, *(site.locate(At("operand", index)) for index in alike)])
         edits += [site.insert_before(op, *statements), *(TextEdit(use, name) for use in uses)]

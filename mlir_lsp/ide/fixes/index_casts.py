@@ -2,35 +2,26 @@
 
 from collections.abc import Callable, Iterator
 
-from mlir_lsp.document.advisers.indices import Step, steps_to_index, wanted_as_index
+from mlir_lsp.document.advisers.indices import steps_to_index, wanted_as_index
 from mlir_lsp.document.advisers.operand_kinds import is_unsigned
 from mlir_lsp.ide.fixes.affine_fallback import fall_back
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.casts import conversion
 from mlir_lsp.ide.fixes.moving import Hoisting
 from mlir_lsp.ir.operation import Value
-from mlir_lsp.ir.types import INDEX, TensorType
+from mlir_lsp.ir.types import INDEX
 from mlir_lsp.source.diagnostics import TextEdit
 
 
 def _convert(site: Site, values: list[Value], name_of: Callable[[Value], str]) -> tuple[dict[Value, str], list[str]]:
-    names, statements = {}, list[str]()
+    """Returns the name of each value's index, and the statements that make those."""
+    names: dict[Value, str] = {}
+    statements: list[str] = []
     for value in values:
-        name = name_of(value)
-        for step in steps_to_index(value.type, is_unsigned(value, site.op)):
-            result = site.fresh_name(f"{value.name}_{step.result}")
-            statements.append(f"{result} = {_statement(site, step, name, statements)}")
-            name = result
-        names[value] = name
+        steps = steps_to_index(value.type, is_unsigned(value, site.op))
+        made, names[value], _ = conversion(site, name_of(value), value.type, steps)
+        statements += made
     return names, statements
-
-
-def _statement(site: Site, step: Step, operand: str, statements: list[str]) -> str:
-    if not isinstance(step.source, TensorType):
-        return f"{step.op_name} {operand} : {step.source} to {step.result}"
-    zero = site.fresh_name("c0") if step.source.rank else ""
-    if zero:
-        statements.append(f"{zero} = arith.constant 0 : index")
-    return f"{step.op_name} {operand}[{', '.join([zero] * step.source.rank)}] : {step.source}"
 
 
 @fixes("type-mismatch")
@@ -50,7 +41,7 @@ def _cast_to_index(site: Site) -> Iterator[Fix]:
     repeats = [(span, value) for name, span in layout.uses for value in values if name == value.name]
     misfits.update((span, value) for span, value in repeats if span not in layout.operands)
     uses = {span.shifted(start): value for span, value in misfits.items()}
-    title = f"Convert {culprit.name} to index with {', '.join(step.op_name for step in steps)}"
+    title = f"Convert {culprit.name} to index with {', '.join(name for name, _ in steps)}"
 
     def replacements(names: dict[Value, str]) -> list[TextEdit]:
         return [TextEdit(span, names[value]) for span, value in uses.items()]

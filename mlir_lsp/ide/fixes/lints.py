@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.analysis.lints.uninitialised import Accumulation
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
-from mlir_lsp.ide.fixes.moving import removal
+from mlir_lsp.ide.rewriting.edits import removal
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import ComplexType, FloatType, IntegerType, TensorType, Type
 from mlir_lsp.source.diagnostics import TextEdit
@@ -48,5 +48,5 @@ def _fill(site: Site) -> Iterator[Fix]:
 @fixes("unused-result", "empty-loop")
 def _remove(site: Site) -> Iterator[Fix]:
     if not any(result.users for result in site.op.results):
-        edit = removal(site, site.places.span(site.op))
+        edit = removal(site.document.buffer, site.places.span(site.op))
         yield Fix(f"Remove this '{site.op.name}'", [edit], needs_trial=False, removes_op=True)

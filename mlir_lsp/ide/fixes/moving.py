@@ -12,8 +12,9 @@ from mlir_lsp.dialects.affine.reasons import NotAffine
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.trial import can_try_on_users
-from mlir_lsp.ide.fixes.user_text import annotations_in, comments_in
-from mlir_lsp.ide.rewriting.snapshot import TOKEN
+from mlir_lsp.ide.fixes.user_text import annotations_in
+from mlir_lsp.ide.rewriting.edits import removal
+from mlir_lsp.ide.tokens import comments_in, renamed
 from mlir_lsp.interfaces.constants import constant_integer, is_constant
 from mlir_lsp.interfaces.effects import effects_of
 from mlir_lsp.ir.affine import AffineMap
@@ -33,34 +34,19 @@ def is_sound(site: Site, op: Operation) -> bool:
 
 def commented_span(site: Site, op: Operation) -> Span:
     """The op's span. If it has its lines to itself, also the comments right above it and at its end."""
-    (start, end), buffer = site.places.span(op), site.document.buffer
-    rest = site.text(Span(end, buffer.line_end(end)))
-    if site.text(Span(buffer.line_start(start), start)).strip() or rest.lstrip()[:2] not in ("", "//"):
+    start, end = site.places.span(op)
+    buffer = site.document.buffer
+    rest = buffer.line_after(end)
+    if buffer.line_before(start).strip() or rest.lstrip()[:2] not in ("", "//"):
         return Span(start, end)
-    while (first := buffer.line_start(start)) > site.part.start:
-        above = site.text(Span(buffer.line_start(first - 1), first)).lstrip(" \t")
-        if not above.startswith("//"):
-            break
-        start = first - len(above)
-    return Span(start, end + len(rest.rstrip()))
+    first = buffer.start_of_run(start, lambda line: line.lstrip().startswith("//"), site.part.start)
+    return Span(buffer.past_indent(first), end + len(rest.rstrip()))
 
 
 def is_annotated(site: Site, op: Operation) -> bool:
     """Whether it has a comment, a location or a dictionary of attributes."""
     text = site.text(commented_span(site, op))
     return bool(comments_in(text) or annotations_in(text))
-
-
-def removal(site: Site, span: Span) -> TextEdit:
-    """Returns an edit that deletes the span, and its lines if they hold nothing else."""
-    (start, end), buffer = span, site.document.buffer
-    first, last = buffer.line_start(start), buffer.line_end(end)
-    if site.text(Span(first, start)).strip():
-        return TextEdit(Span(start, end), "")
-    rest = site.text(Span(end, last))
-    if rest.strip():
-        return TextEdit(Span(start, last - len(rest.lstrip())), "")
-    return TextEdit(Span(first, min(last + 1, len(buffer))), "")
 
 
 class Hoisting:
@@ -103,22 +89,22 @@ class Hoisting:
 
     def name_of(self, value: Value) -> str:
         name = str(value.name)
-        return self._rename(name) if value.defining_op in self.moved else name
+        return self._renamed.get(name, name) if value.defining_op in self.moved else name
 
     def edits(self, *then: str, leave: Container[Span] = ()) -> list[TextEdit]:
         """`then` goes below the moved statements. Uses at `leave` are the caller's to edit."""
         site, places = self.site, self.site.places
         moved = [commented_span(site, op) for op in self.moved]
-        lines = [line.lstrip() for span in moved for line in self._rename(site.text(span)).split("\n")]
-        edits = [site.insert_before(self.anchor, *lines, *then), *(removal(site, span) for span in moved)]
+        lines = [line.lstrip() for span in moved for line in renamed(site.text(span), self._renamed).split("\n")]
+        edits = [
+            site.insert_before(self.anchor, *lines, *then),
+            *(removal(site.document.buffer, span) for span in moved),
+        ]
         for value in (result for op in self.moved for result in op.results if self.name_of(result) != result.name):
             for user in dict.fromkeys(user for user in value.users if user not in self.moved):
                 spans = (span.shifted(places.start(user)) for n, span in places.layout(user).uses if n == value.name)
                 edits += [TextEdit(span, self.name_of(value)) for span in spans if span not in leave]
         return edits
-
-    def _rename(self, text: str) -> str:
-        return TOKEN.sub(lambda found: self._renamed.get(found[0], found[0]), text)
 
     def _would_clash(self, value: Value) -> bool:
         others = (other.owner for other in self.site.part.names.definitions[str(value.name)] if other is not value)

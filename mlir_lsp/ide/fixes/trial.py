@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from mlir_lsp.ide.excerpts import Excerpt, excerpt_for_trial
+from mlir_lsp.ide.excerpts import Excerpt, excerpt_for_trial, overlaps
 from mlir_lsp.ide.excerpts.keeping import LONGEST_ROUGH
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ide.tokens import own_spans
@@ -61,7 +61,8 @@ def _is_mended(sites: Sequence[Site], fix_edits: Iterable[TextEdit], excerpt: Ex
         if (key, start) in targets:
             return False
         is_broken = isinstance(node, Operation) and not node.is_read
-        was_hidden = _is_inside(node.start if is_broken else start, hidden)
+        at = node.start if is_broken else start
+        was_hidden = overlaps(Span(at, at), hidden)
         # A broken op may have been meant as its block's terminator, so none was asked for.
         was_hidden |= bool(unread) and isinstance(problem.reason, NoTerminator)
         # Nor could it be told whether the op's results are affine.
@@ -78,11 +79,6 @@ def _is_mended(sites: Sequence[Site], fix_edits: Iterable[TextEdit], excerpt: Ex
         if allowed[key] < 0 and is_wrong:
             return False
     return True
-
-
-def _is_inside(offset: int, spans: Sequence[Span]) -> bool:
-    index = bisect_left(spans, offset, key=lambda span: span.start) - 1
-    return index >= 0 and offset < spans[index].end
 
 
 def _merged(spans: Iterable[Span]) -> list[Span]:

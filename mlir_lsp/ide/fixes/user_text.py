@@ -1,15 +1,10 @@
 """Keeps what only the user can write again: comments, locations and attributes."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 from mlir_lsp.ide.fixes.base import Fix, Site
-from mlir_lsp.ide.rewriting.snapshot import TOKEN
+from mlir_lsp.ide.tokens import TOKEN, comments_in
 from mlir_lsp.source.diagnostics import Span, TextEdit
-
-
-def comments_in(text: str) -> list[str]:
-    return [token[0] for token in TOKEN.finditer(text) if token["comment"]]
 
 
 def code_of(text: str) -> str:
@@ -34,14 +29,8 @@ def with_comments_kept(site: Site, fix: Fix) -> Fix:
     for edit in fix.edits:
         held = Counter(comments_in(site.text(edit.span)))
         if lost := held - rewritten:
-            rescues.append(_above(site, edit.span.start, lost.elements()))
+            start = site.document.buffer.line_start(edit.span.start)
+            indent = site.document.buffer.indent_at(start)
+            rescues.append(TextEdit(Span(start, start), "".join(f"{indent}{text}\n" for text in lost.elements())))
         rewritten -= held
     return fix._replace(edits=[*rescues, *fix.edits])
-
-
-def _above(site: Site, offset: int, comments: Iterable[str]) -> TextEdit:
-    buffer = site.document.buffer
-    start = buffer.line_start(offset)
-    line = site.text(Span(start, buffer.line_end(offset)))
-    indent = line.removesuffix(line.lstrip())
-    return TextEdit(Span(start, start), "".join(f"{indent}{comment}\n" for comment in comments))

@@ -26,13 +26,10 @@ def _write_the_constant(site: Site) -> Iterator[Fix]:
     if not isinstance(constant, IntegerAttr | FloatAttr):
         return
     number = str(constant).partition(" : ")[0]
-    before, after = site.text(Span(max(0, site.span.start - 20), site.span.start)), _rest_of_line(site, site.span.end)
+    before = site.text(Span(max(0, site.span.start - 20), site.span.start))
+    after = site.document.buffer.line_after(site.span.end)
     needs_type = before.rstrip().endswith("=") and not after.lstrip().startswith(":")
     yield Fix(f"Write the constant {number} for {name}", [TextEdit(site.span, str(constant) if needs_type else number)])
-
-
-def _rest_of_line(site: Site, offset: int) -> str:
-    return site.text(Span(offset, site.document.buffer.line_end(offset)))
 
 
 def _appended(inputs: re.Match[str], base: int, items: list[str]) -> TextEdit:
@@ -59,7 +56,8 @@ def _add_symbols_to_alias(site: Site) -> Iterator[Fix]:
     edits += [TextEdit(Span(*found.span()).shifted(start), symbols[found[0]]) for found in _value.finditer(text)]
     for at in site.part.buffer.find_all(alias):
         after = site.part.start + at + len(alias)
-        rest, user = _rest_of_line(site, after), site.places.node_at(after - 1)
+        rest = site.document.buffer.line_after(after)
+        user = site.places.node_at(after - 1)
         if not isinstance(user, Operation) or user is site.op or re.match(r"[\w$.\-]", rest):
             continue
         values = [site.part.names.find(name, user)[0] for name in names]

@@ -14,7 +14,7 @@ from itertools import zip_longest
 from mlir_lsp.ide.opt_tool.aliases import Meanings, Renamer
 from mlir_lsp.ide.opt_tool.printed import Printed, indent_of
 from mlir_lsp.ide.opt_tool.written import Written, WrittenOp
-from mlir_lsp.ide.rewriting.snapshot import TOKEN
+from mlir_lsp.ide.tokens import TOKEN, comments_in
 from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.syntax.braces import STRING
@@ -31,8 +31,7 @@ def proposals(written: Written, before: Printed, after: Printed, origins: Origin
     if written.ops:
         yield _Merge(written, before, after, origins).by_op()
         yield _Merge(written, before, after, origins).as_one()
-    comments = [token[0] for token in TOKEN.finditer(written.text) if token["comment"]]
-    yield "\n".join([*comments, *after.lines, after.metadata]).rstrip("\n") + "\n"
+    yield "\n".join([*comments_in(written.text), *after.lines, after.metadata]).rstrip("\n") + "\n"
 
 
 class _Merge:
@@ -46,7 +45,7 @@ class _Merge:
         numbers = dict[str, int]()
         self._old = Meanings(before.aliases, numbers).spell
         self._new = Meanings(after.aliases, numbers).spell
-        self._top = self._above(written.ops[0].span.start)
+        self._top = self._buffer.start_of_run(written.ops[0].span.start, _is_about_next_op)
         self._renamer = Renamer(written, after.aliases, self._top)
 
     def by_op(self) -> str:
@@ -116,7 +115,8 @@ class _Merge:
 
     def _insert(self, ops: Sequence[WrittenOp], index: int, new: range) -> None:
         neighbour = ops[max(0, index - 1)].span
-        at = self._buffer.line_end(neighbour.end) if index else self._above(neighbour.start)
+        buffer = self._buffer
+        at = buffer.line_end(neighbour.end) if index else buffer.start_of_run(neighbour.start, _is_about_next_op)
         text = self._renamer.rename(self._indented(self._after.text(new), neighbour.start), at)
         self._edits.append(TextEdit(Span(at, at), f"\n{text}" if index else f"{text}\n"))
 
@@ -156,14 +156,7 @@ class _Merge:
         return placed
 
     def _indented(self, text: str, like: int) -> str:
-        return textwrap.indent(textwrap.dedent(text), indent_of(self._buffer.line_text(self._buffer.position(like)[0])))
-
-    def _above(self, offset: int) -> int:
-        """Returns the start of the op's line, or of the comments right above it."""
-        start = self._buffer.line_start(offset)
-        while start and _is_about_next_op(self._written.text, self._buffer.line_start(start - 1)):
-            start = self._buffer.line_start(start - 1)
-        return start
+        return textwrap.indent(textwrap.dedent(text), self._buffer.indent_at(like))
 
 
 def _key(first_line: str) -> str:

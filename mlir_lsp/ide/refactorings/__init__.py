@@ -9,18 +9,14 @@ from mlir_lsp.source.faults import Checkpoint, Refused
 from mlir_lsp.verify.places import Places
 
 _PROVIDERS = (aliases.extractions, aliases.inlinings, forms.conversions, numbering.renumberings)
-_LONGEST_INDENT = 1_000
 
 
 def refactorings_at(document: Document, selection: Span) -> list[Refactoring]:
     """Looks only at the op there. A cursor in a line's indentation means the op on that line."""
-    part, buffer = document.analyse().part_at(selection.start), document.buffer
-    if part is None:
+    if (part := document.analyse().part_at(selection.start)) is None:
         return []
-    start = buffer.line_start(selection.start)
-    head = buffer.slice(start, min(buffer.line_end(start), start + _LONGEST_INDENT))
     places = Places(part)
-    node = places.node_at(max(selection.start, start + len(head) - len(head.lstrip())))
+    node = places.node_at(document.buffer.past_indent(selection.start))
     if isinstance(node, Block) and selection.start > places.start(node) + node.label_length:
         return []
     return [found for provide in _PROVIDERS for found in provide(places, node, selection)]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mlir_lsp.ide.formatting.spacing import token_spans
 from mlir_lsp.ide.refactorings.base import Refactoring, require_same_ir
 from mlir_lsp.ide.referents import AliasReferent, resolve
+from mlir_lsp.ide.rewriting.edits import removal
 from mlir_lsp.ide.tokens import own_spans, token_at
 from mlir_lsp.ir.attributes import LocationAttr
 from mlir_lsp.ir.base import Attribute, Opaque, Type
@@ -123,12 +124,9 @@ def _place_for_alias(places: Places, first_use: int) -> int:
     last = max((index for index, op in enumerate(above[:-1]) if op.definition is ALIAS), default=-1)
     start = above[last + 1].start
     floor = buffer.line_end(above[last].span.end) + 1 if last >= 0 else 0
-    if last >= 0 or buffer.slice(buffer.line_start(start), start).strip():
+    if last >= 0 or buffer.line_before(start).strip():
         return part.start + min(floor or start, start)
-    at = start if buffer.line_start(start) == 0 else buffer.line_start(start)
-    while at and _is_about_the_next_line(buffer.slice(buffer.line_start(at - 1), at)):
-        at = buffer.line_start(at - 1)
-    return part.start + at
+    return part.start + (buffer.start_of_run(start, _is_about_the_next_line) if buffer.line_start(start) else start)
 
 
 def inlinings(places: Places, node: Operation | Block, selection: Span) -> Iterator[Refactoring]:
@@ -156,7 +154,8 @@ def _inline(alias: AliasReferent, only: Span | None, checkpoint: Checkpoint) -> 
     if uses and not edits:
         raise Refused(f"{alias.name} is used inside an op, type or attribute whose syntax is not known")
     if len(edits) == len(uses):
-        edits.append(TextEdit(_with_its_line(alias.op, places), ""))
+        deleted = removal(places.part.buffer, alias.op.span).span
+        edits.append(TextEdit(deleted.shifted(places.part.start), ""))
     _check(edits, [alias.op, *(kind.node for kind in kinds)], places, checkpoint)
     return edits
 
@@ -181,10 +180,3 @@ def _is_in_location(tokens: list[str]) -> bool:
         elif token in (")", ">") and openers:
             openers.pop()
     return "loc" in openers and openers[-1] != "fused"
-
-
-def _with_its_line(op: Operation, places: Places) -> Span:
-    buffer, (start, end) = places.part.buffer, op.span
-    first, last = buffer.line_start(start), buffer.line_end(end)
-    is_alone = not (buffer.slice(first, start) + buffer.slice(end, last)).strip()
-    return (Span(first, min(last + 1, len(buffer))) if is_alone else op.span).shifted(places.part.start)

@@ -10,7 +10,8 @@ from mlir_lsp.ide.rewriting.changes import Changes
 from mlir_lsp.ide.rewriting.edits import line_edits
 from mlir_lsp.ide.rewriting.names import StableNamer
 from mlir_lsp.ide.rewriting.printer import KeepingPrinter
-from mlir_lsp.ide.rewriting.snapshot import TOKEN, Snapshot
+from mlir_lsp.ide.rewriting.snapshot import Snapshot
+from mlir_lsp.ide.tokens import TOKEN
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.source.diagnostics import Span, TextEdit

@@ -5,11 +5,6 @@ from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.syntax.naming import Namer
 
 
-def plain_name(name: str) -> str:
-    """`%r#0` is `%r`."""
-    return name.removesuffix("#0")
-
-
 class Changes:
     def __init__(self, before: Snapshot, namer: Namer, unit: Operation) -> None:
         """Nothing has changed but within `unit`."""
@@ -49,7 +44,7 @@ class Changes:
                 if isinstance(item, Value) and item.users and item.owner is node and self._is_written(node):
                     return False
                 continue
-            now = plain_name(self.namer.value(item)) if isinstance(item, Value) else self.namer.label(item)
+            now = self.namer.value(item).removesuffix("#0") if isinstance(item, Value) else self.namer.label(item)
             if names.setdefault(was, now) != now:
                 return False
         self.kept[node] = {was: now for was, now in names.items() if was != now}

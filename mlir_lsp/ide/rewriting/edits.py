@@ -1,8 +1,7 @@
 """The edits that make a document say what a rewritten copy of its IR says."""
 
-from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from mlir_lsp.ide.rewriting.changes import Changes
 from mlir_lsp.ide.rewriting.names import Clash, StableNamer
@@ -11,6 +10,7 @@ from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.schema.registry import Registry
+from mlir_lsp.source.buffer import TextBuffer, common_length
 from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 
@@ -30,19 +30,25 @@ def edits_for(
     return line_edits(before.text[slice(*before.span)], printer.module_text(), before.span.start)
 
 
+def removal(buffer: TextBuffer, span: Span) -> TextEdit:
+    """Returns an edit that deletes the span, and its lines if they hold nothing else."""
+    if buffer.line_before(span.start).strip():
+        return TextEdit(span, "")
+    line_end = buffer.line_end(span.end)
+    if rest := buffer.line_after(span.end).lstrip():
+        return TextEdit(Span(span.start, line_end - len(rest)), "")
+    return TextEdit(Span(buffer.line_start(span.start), min(line_end + 1, len(buffer))), "")
+
+
 def _lines(text: str) -> list[str]:
     *ended, last = text.split("\n")
     return [*(f"{line}\n" for line in ended), last]
 
 
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, old, new)))
-
-
 def line_edits(old_text: str, new_text: str, offset: int) -> list[TextEdit]:
     old, new = _lines(old_text), _lines(new_text)
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = common_length(old, new)
+    tail = common_length(old[head:][::-1], new[head:][::-1])
     starts = list(accumulate(map(len, old), initial=offset))[head:]
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if len(old) + len(new) > _MOST_COMPARED:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlir_lsp.ide.rewriting.changes import Changes
-from mlir_lsp.ide.rewriting.snapshot import TOKEN, Item
+from mlir_lsp.ide.rewriting.snapshot import Item
+from mlir_lsp.ide.tokens import comments_in
 from mlir_lsp.ir.operation import Operation, Region
 from mlir_lsp.source.diagnostics import Span
 
@@ -58,8 +59,7 @@ def fill_seams(seams: Sequence[Seam], changes: Changes, reprinted: set[Operation
                     filler.place(gap)
         if old.span and (op in reprinted or not (op in changes.kept or op in changes.untouched)):
             for span in changes.before.own_spans(op):
-                tokens = TOKEN.finditer(changes.before.text, *span)
-                filler.adopt(span.start, [token[0] for token in tokens if token["comment"]])
+                filler.adopt(span.start, comments_in(changes.before.text[slice(*span)]))
     filler.place_orphans()
 
 
@@ -114,7 +114,7 @@ class _Filler:
         if lines and not lines[-1].strip():
             lines.pop()
         if lines:
-            self._place_lines(gap, _dedented(lines))
+            self._place_lines(gap, textwrap.dedent("\n".join(lines)).split("\n"))
 
     def _place_trail(self, gap: _Gap, trail: str) -> None:
         seam = self.behind.get(gap.previous)
@@ -166,7 +166,3 @@ def _has_regions(item: Item) -> bool:
 
 def _region_of(item: Item) -> Region | None:
     return item.parent.parent if isinstance(item, Operation) and item.parent else None
-
-
-def _dedented(lines: list[str]) -> list[str]:
-    return textwrap.dedent("\n".join(lines)).split("\n")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from itertools import zip_longest
 
-from mlir_lsp.ide.rewriting.changes import Changes, plain_name
+from mlir_lsp.ide.rewriting.changes import Changes
 from mlir_lsp.ide.rewriting.gaps import Seam, fill_seams
-from mlir_lsp.ide.rewriting.snapshot import TOKEN, Item
+from mlir_lsp.ide.rewriting.snapshot import Item
+from mlir_lsp.ide.tokens import TOKEN, renamed
 from mlir_lsp.ir.module import Alias
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region, Value
 from mlir_lsp.schema.registry import Registry
@@ -37,7 +38,7 @@ class KeepingPrinter(Printer):
         """In place of the snapshot's `span`. No op may hold aliases or metadata, so those may have to move."""
         root = self.before.root
         self._allow_aliases(self.before.span.start)
-        self.indent = self.before.indent_at(self.before.span.start)
+        self.indent = self.before.buffer.indent_at(self.before.span.start)
         stays_bare = self.before.is_bare and root in self.changes.kept
         start, end = self.before.span
         hoisted = [] if stays_bare else [span for span in self._directives if start <= span.start < end]
@@ -67,7 +68,7 @@ class KeepingPrinter(Printer):
         # A bare `vector.print` would take the result on the next line as its operand.
         may_run_on = before_result and old and old.span and old.span.end - old.span.start == len(op.name)
         if old and old.span and self._may_keep(op) and not (may_run_on and op.is_read):
-            indent = self.before.indent_at(old.span.start) if self.before.starts_line(old.span.start) else self.indent
+            indent = self.before.own_indent(old.span.start, self.indent)
             if op in self.changes.untouched:
                 self.write(self._moved(self.before.text[slice(*old.span)], indent))
             else:
@@ -98,7 +99,7 @@ class KeepingPrinter(Printer):
 
     def _kept_op(self, op: Operation, indent: str) -> None:
         for text, written in zip_longest(self.before.own_text(op), self.before.written_regions(op)):
-            self.write(self._moved(_renamed(text, self.changes.kept[op]), indent))
+            self.write(self._moved(renamed(text, self.changes.kept[op]), indent))
             if written:
                 region = written[1]
                 blocks = [self.before.blocks[block] for block in self.before.regions[region].blocks]
@@ -141,19 +142,14 @@ class KeepingPrinter(Printer):
             for op, following in zip_longest(ops, ops[1:]):
                 was = before.ops.get(op)
                 span = was.span if was and was.region is region and is_steady else None
-                has_own_line = span and before.starts_line(span.start)
-                start(op, before.indent_at(span.start) if span and has_own_line else inner, span is not None)
+                start(op, before.own_indent(span.start, inner) if span else inner, span is not None)
                 self._op(op, bool(following and following.results))
         start(region, outer[0], True)
         self.indent, self.default_dialect, self._inner_dialect = outer
 
     def _label(self, block: Block) -> None:
         if block in self.changes.kept and (span := self.before.blocks[block].label):
-            self.write(_renamed(self.before.text[slice(*span)], self.changes.kept[block]))
+            self.write(renamed(self.before.text[slice(*span)], self.changes.kept[block]))
         else:
             arguments = ", ".join(map(self.argument, block.arguments))
             self.write(self.namer.label(block), f"({arguments})" if arguments else "", ":")
-
-
-def _renamed(text: str, names: Mapping[str, str]) -> str:
-    return TOKEN.sub(lambda token: names.get(plain_name(token["name"] or ""), token[0]), text) if names else text

@@ -7,17 +7,12 @@ from typing import NamedTuple
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region, Value
 from mlir_lsp.rewrite.context import Listener
+from mlir_lsp.source.buffer import TextBuffer
 from mlir_lsp.source.diagnostics import Span
-from mlir_lsp.syntax.cursor import SUFFIX
 
 #: What a region's text is made of: ops, labels, and the region's own braces.
 Item = Operation | Block | Region
 
-#: Strings and comments are matched whole, so that nothing is found inside them.
-TOKEN = re.compile(
-    rf'"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?P<comment>//[^\n]*)|(?P<name>%{SUFFIX}(?:#\d+)?|\^{SUFFIX})|(?P<location>\bloc\()'
-)
-_indentation = re.compile(r"[ \t]*").match
 _is_plain_comment = re.compile(r"[ \t]*//(?! -----)").match
 
 
@@ -69,7 +64,9 @@ class Snapshot(Listener):
     """A module as it was written. As the listener of a pass, it also learns which ops the pass has touched."""
 
     def __init__(self, module: Module, text: str) -> None:
-        self.text, self.root = text, module.op
+        self.text = text
+        self.buffer = TextBuffer(text)
+        self.root = module.op
         self.touched: set[Operation] = set()
         self.ops: dict[Operation, OldOp] = {}
         self.blocks: dict[Block, OldBlock] = {}
@@ -90,12 +87,10 @@ class Snapshot(Listener):
     def _bare_span(self, part: Span) -> Span:
         """Its ops, with the comments that are about the first and the last."""
         spans = [op.origin for op in self.root.body.ops if op.origin] or [Span(part.start, part.start)]
-        start, line_end = spans[0].start, self.text.find("\n", spans[-1].end)
+        start = spans[0].start
         if self.starts_line(start):
-            start = self.line_start(start)
-            while start > part.start and _is_plain_comment(self.text, self.line_start(start - 1)):
-                start = self.line_start(start - 1)
-        return Span(start, len(self.text) if line_end < 0 else line_end)
+            start = self.buffer.start_of_run(start, _is_plain_comment, part.start)
+        return Span(start, self.buffer.line_end(spans[-1].end))
 
     def _record(self, op: Operation) -> None:
         span = self.span if op is self.root else op.origin if op.length and op.source is not IMPLICIT else None
@@ -105,7 +100,8 @@ class Snapshot(Listener):
             inside = Span(start + 1, start + region.length - 1) if span and region.length else None
             if op is self.root and self.is_bare:
                 inside = span
-            self.regions[region] = OldRegion(inside, list(region.blocks), self.indent_at(span.start) if span else "")
+            indent = self.buffer.indent_at(span.start) if span else ""
+            self.regions[region] = OldRegion(inside, list(region.blocks), indent)
             for block in region.blocks:
                 label = Span(0, block.label_length).shifted(start + block.local_start) if block.label_length else None
                 self.blocks[block] = OldBlock(label, list(block.ops), form_of(block), _names(block))
@@ -115,15 +111,12 @@ class Snapshot(Listener):
                     # What is made from it then belongs at the closing brace, not at the start of the op.
                     block.ops[-1].origin = Span(inside.end, inside.end + 1)
 
-    def line_start(self, offset: int) -> int:
-        return self.text.rfind("\n", 0, offset) + 1
-
-    def indent_at(self, offset: int) -> str:
-        found = _indentation(self.text, self.line_start(offset))
-        return found[0] if found else ""
-
     def starts_line(self, offset: int) -> bool:
-        return self.line_start(offset) + len(self.indent_at(offset)) >= offset
+        return self.buffer.past_indent(self.buffer.line_start(offset)) >= offset
+
+    def own_indent(self, offset: int, default: str) -> str:
+        """Returns the indentation of what starts at the offset, or `default` if that does not start its line."""
+        return self.buffer.indent_at(offset) if self.starts_line(offset) else default
 
     def items(self, region: Region) -> Iterator[tuple[Operation | Block, Span]]:
         """The labels and ops that were written in it."""
@@ -139,7 +132,7 @@ class Snapshot(Listener):
             return None
         starts = (span.start for item, span in self.items(region) if isinstance(item, Operation))
         first = next(filter(self.starts_line, starts), None)
-        return None if first is None else self.indent_at(first).removeprefix(self.regions[region].outer_indent)
+        return None if first is None else self.buffer.indent_at(first).removeprefix(self.regions[region].outer_indent)
 
     def written_regions(self, op: Operation) -> list[tuple[Span, Region]]:
         """Those that the op had, in the order of the text."""
