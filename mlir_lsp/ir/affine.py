@@ -152,12 +152,6 @@ class AffineMap(Attribute):
         dims = {result for result in self.results if isinstance(result, Dim)}
         return not self.symbols and len(dims) == len(self.results) <= self.dims
 
-    def substitute(
-        self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr], dim_count: int, symbol_count: int
-    ) -> "AffineMap":
-        leaves = _by_leaf(dims, symbols)
-        return AffineMap(dim_count, symbol_count, tuple(result.replace(leaves) for result in self.results))
-
     def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> tuple[int, ...]:
         return tuple(result.evaluate(dims, symbols) for result in self.results)
 

@@ -54,7 +54,6 @@ class NotLoaded(PassError):
             f"in C++): add {names} to {where}",
             origin,
         )
-        self.pass_name = pass_name
         self.dialects = tuple(dialects)
 
 
