@@ -13,8 +13,8 @@ from mlir_lsp.transforms.tensor_ops import is_implied
 EXPANDED = tuple(f"complex.{name}" for name in FUNCTIONS)
 
 
-def convert_complex_to_standard(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    return Patterns(dict.fromkeys(EXPANDED, expand)).apply_once(rewriter, filterfalse(is_implied, root.walk()))
+def convert_complex_to_standard(b: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns(dict.fromkeys(EXPANDED, expand)).apply_once(b, filterfalse(is_implied, root.walk()))
 
 
 def expand(b: Rewriter, op: Operation) -> Sequence[Value]:

@@ -9,12 +9,13 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import TensorType
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.linalg.building import generic, nest, payload, size_of, uninitialised
+from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.linalg.building import generic, nest, payload, uninitialised
 from mlir_lsp.transforms.tensor_ops import maps_over_tensors
 
 
-def convert_elementwise_to_linalg(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    return Patterns({"Elementwise": _as_generic}).apply_once(rewriter, filter(maps_over_tensors, payload(root)))
+def convert_elementwise_to_linalg(b: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({"Elementwise": _as_generic}).apply_once(b, filter(maps_over_tensors, payload(root)))
 
 
 def _as_generic(b: Rewriter, op: Operation) -> Sequence[Value]:
@@ -24,7 +25,7 @@ def _as_generic(b: Rewriter, op: Operation) -> Sequence[Value]:
     def output(result: Value) -> Value:
         """Returns the output for a result. An operand of its type is preferred, so bufferization can work in place."""
         alike = next((value for value in op.operands if value.type is result.type), None)
-        return alike or uninitialised(b, ranked(result.type), partial(size_of, b, model))
+        return alike or uninitialised(b, ranked(result.type), partial(IndexMath(b).size, model))
 
     def body(elements: Sequence[Value]) -> Sequence[Value]:
         return b.create(op.name, elements[: len(op.operands)], map(scalar_of, op.result_types), op.attributes).results

@@ -13,23 +13,14 @@ from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import NoMatch, Pattern, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.linalg.building import (
-    added,
-    element_of,
-    filled,
-    inserted,
-    payload,
-    size_of,
-    sizes_of,
-    tabulated,
-    uninitialised,
-)
+from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.linalg.building import element_of, filled, inserted, payload, tabulated, uninitialised
 from mlir_lsp.transforms.scf_building import for_loop
 from mlir_lsp.transforms.vector.building import signless
 
 
-def convert_pads_to_linalg(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    return Patterns({"tensor.pad": _pad}).apply_once(rewriter, payload(root))
+def convert_pads_to_linalg(b: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({"tensor.pad": _pad}).apply_once(b, payload(root))
 
 
 def _from_region(b: Rewriter, op: Operation, output: Value) -> Value:
@@ -47,8 +38,10 @@ def _pad(b: Rewriter, op: Operation) -> Sequence[Value]:
     if any(isinstance(amount, int) and amount < 0 for amount in (*low, *high)):
         raise PassError("'tensor.pad' by a negative amount cannot be lowered: use tensor.extract_slice", op.origin)
 
+    math = IndexMath(b)
+
     def size(dim: int) -> Index:
-        return added(b, added(b, low[dim], high[dim]), size_of(b, source, dim))
+        return math.add(math.add(low[dim], high[dim]), math.size(source, dim))
 
     return [inserted(b, source, _from_region(b, op, uninitialised(b, ranked(op.result.type), size)), low)]
 
@@ -73,10 +66,11 @@ def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
     axis, type_ = op.attribute("dim", IntegerAttr).value, ranked(op.result.type)
     if axis < 0:
         raise PassError(f"'tensor.concat' along dimension {axis} cannot be lowered", op.origin)
+    math = IndexMath(b)
     starts: list[Index] = [0]
     for part in op.operands:
-        starts.append(added(b, starts[-1], size_of(b, part, axis)))
-    whole = uninitialised(b, type_, lambda dim: starts[-1] if dim == axis else size_of(b, op.operands[0], dim))
+        starts.append(math.add(starts[-1], math.size(part, axis)))
+    whole = uninitialised(b, type_, lambda dim: starts[-1] if dim == axis else math.size(op.operands[0], dim))
     for part, start in zip(op.operands, starts, strict=False):
         whole = inserted(b, part, whole, [start if dim == axis else 0 for dim in range(type_.rank)])
     return [whole]
@@ -94,7 +88,7 @@ def _bitcast(b: Rewriter, op: Operation) -> Sequence[Value]:
             element = b.cast_to(op_name, element, wanted)
         return element
 
-    return [tabulated(b, uninitialised(b, type_, partial(size_of, b, source)), element_at)]
+    return [tabulated(b, uninitialised(b, type_, partial(IndexMath(b).size, source)), element_at)]
 
 
 class _Picking:
@@ -109,7 +103,8 @@ class _Picking:
         self.kept = [dim for dim in range(self.rank) if not (is_reduced and dim in self.dims)]
 
     def size(self, dim: int) -> Index:
-        return size_of(self.b, *((self.table, dim) if dim < self.batch else (self.whole, self.kept[dim - self.batch])))
+        shaped, axis = (self.table, dim) if dim < self.batch else (self.whole, self.kept[dim - self.batch])
+        return IndexMath(self.b).size(shaped, axis)
 
     def place(self, indices: Sequence[Value]) -> list[Value]:
         b, found = self.b, dict(zip(self.kept, indices[self.batch :], strict=True))
@@ -127,7 +122,7 @@ def _gather(b: Rewriter, op: Operation) -> Sequence[Value]:
 
 def _scatter(b: Rewriter, op: Operation) -> Sequence[Value]:
     source, dest = op.operands[:2]
-    picking, sizes = _Picking(b, op, "scatter_dims", dest, source), sizes_of(b, source)
+    picking, sizes = _Picking(b, op, "scatter_dims", dest, source), IndexMath(b).sizes(source)
 
     def written(whole: Value, indices: list[Value]) -> Value:
         if len(indices) == len(sizes):

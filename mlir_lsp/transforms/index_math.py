@@ -32,13 +32,14 @@ def _is_transparent(op: Operation) -> bool:
 class IndexMath:
     """Builds index arithmetic, folding what is known.
 
-    It reuses the constants that stand above the insertion point, so `root` must be worked through in text order.
+    Given `root`, it reuses the constants above the insertion point, so `root` must be worked through in text order.
     """
 
-    def __init__(self, builder: Rewriter, root: Operation) -> None:
-        self.builder = builder
+    def __init__(self, b: Rewriter, root: Operation | None = None) -> None:
+        self.b = b
+        self._reuses_constants = root is not None
         self._constants: dict[tuple[Block, int], Value] = {}
-        for op in takewhile(lambda op: op is root or _is_transparent(op), (root, *root.ancestors())):
+        for op in takewhile(lambda op: op is root or _is_transparent(op), (root, *root.ancestors()) if root else ()):
             if op.has_trait("IsIsolatedFromAbove"):
                 break
             for earlier in op.parent.ops[: op.parent.ops.index(op)] if op.parent else ():
@@ -54,21 +55,21 @@ class IndexMath:
         made = []
         for op in list(ops):
             if patterns.for_op(op):
-                made += patterns.apply_once(self.builder, [op])
+                made += patterns.apply_once(self.b, [op])
             elif not op.operands:
                 self.note(op)
         return made
 
     def value(self, index: Index) -> Value:
-        if isinstance(index, Value):
-            return index
-        block: Block | None = self.builder.block
+        if isinstance(index, Value) or not self._reuses_constants:
+            return self.b.index(index)
+        block: Block | None = self.b.block
         while block is not None:
             if (found := self._constants.get((block, index))) and found.block is block:
                 return found
             holder = block.parent_op
             block = holder.parent if holder and _is_transparent(holder) else None
-        made = self._constants[self.builder.block, index] = self.builder.index(index)
+        made = self._constants[self.b.block, index] = self.b.index(index)
         return made
 
     def values(self, indices: Iterable[Index]) -> list[Value]:
@@ -79,27 +80,31 @@ class IndexMath:
         type_ = shaped.type
         static = type_.shape[dimension] if isinstance(type_, RankedType) and isinstance(dimension, int) else None
         op_name = "tensor.dim" if is_tensor(shaped) else "memref.dim"
-        return self.builder.value(op_name, [shaped, self.value(dimension)], INDEX) if static is None else static
+        return self.b.value(op_name, [shaped, self.value(dimension)], INDEX) if static is None else static
 
     def sizes(self, shaped: Value) -> list[Index]:
         return [self.size(shaped, dimension) for dimension in range(ranked(shaped.type).rank)]
 
     def binary(self, op_name: str, left: Index, right: Index) -> Value:
-        return self.builder.binary(op_name, self.value(left), self.value(right))
+        return self.b.binary(op_name, self.value(left), self.value(right))
 
     def compare(self, predicate: str, left: Index, right: Index) -> Value:
-        return self.builder.compare(predicate, self.value(left), self.value(right))
+        return self.b.compare(predicate, self.value(left), self.value(right))
+
+    def folded(self, number: int) -> int:
+        """Returns the result of a sum or product of constants, which wraps around as it would at run time."""
+        return wrap_integer(number, INDEX)
 
     def add(self, left: Index, right: Index) -> Index:
         if isinstance(left, int):
-            return wrap_integer(left + right, INDEX) if isinstance(right, int) else self.add(right, left)
+            return self.folded(left + right) if isinstance(right, int) else self.add(right, left)
         if isinstance(right, int) and right <= 0:
             return self.binary("arith.subi", left, -right) if right else left
         return self.binary("arith.addi", left, right)
 
     def multiply(self, left: Index, right: Index) -> Index:
         if isinstance(left, int):
-            return wrap_integer(left * right, INDEX) if isinstance(right, int) else self.multiply(right, left)
+            return self.folded(left * right) if isinstance(right, int) else self.multiply(right, left)
         return 0 if right == 0 else left if right == 1 else self.binary("arith.muli", left, right)
 
     def product(self, factors: Iterable[Index]) -> Index:
@@ -116,14 +121,14 @@ class IndexMath:
     def divide(self, kind: Kind, left: Index, right: Index) -> Value:
         """Builds a floordiv, ceildiv or mod by a positive number. arith rounds to zero, which needs correcting."""
         if isinstance(right, int) and right <= 0:
-            raise PassError(f"'{kind} {right}' cannot be lowered: the divisor must be positive", self.builder.origin)
+            raise PassError(f"'{kind} {right}' cannot be lowered: the divisor must be positive", self.b.origin)
         remainder = self.binary("arith.remsi", left, right)
         is_off = self.compare("sgt" if kind == "ceildiv" else "slt", remainder, 0)
         if kind == "mod":
-            return self.builder.select(is_off, self.binary("arith.addi", remainder, right), remainder)
+            return self.b.select(is_off, self.binary("arith.addi", remainder, right), remainder)
         quotient = self.binary("arith.divsi", left, right)
         corrected = self.binary("arith.addi" if kind == "ceildiv" else "arith.subi", quotient, 1)
-        return self.builder.select(is_off, corrected, quotient)
+        return self.b.select(is_off, corrected, quotient)
 
     def apply(self, map_: AffineMap, operands: Sequence[Value]) -> list[Value]:
         return [self.expression(expr, map_.dims, operands) for expr in map_.results]

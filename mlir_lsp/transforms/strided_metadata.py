@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.shared.index_lists import mixed_list, split, static_entries
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.slices import mixed_slice
@@ -18,15 +19,15 @@ from mlir_lsp.transforms.index_math import IndexMath
 _LISTS = ("offsets", "sizes", "strides")
 
 
-class _Metadata(NamedTuple):
+class Metadata(NamedTuple):
     base: Value
     offset: Index
     sizes: Sequence[Index]
     strides: Sequence[Index]
 
 
-def expand_strided_metadata(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    expansion = _Expansion(rewriter, root)
+def expand_strided_metadata(b: Rewriter, root: Operation) -> list[Operation]:
+    expansion = _Expansion(b, root)
     patterns = Patterns[Rewriter](
         {
             "memref.subview": lambda _, op: expansion.subview(op),
@@ -40,70 +41,41 @@ def expand_strided_metadata(rewriter: Rewriter, root: Operation) -> list[Operati
     # Erase what turned out to be unused: parts of a layout that the type gives, and views that only fed another.
     for op in reversed(made):
         if op not in expansion.unused_views and not any(result.users for result in op.results):
-            rewriter.erase(op)
+            b.erase(op)
     return [op for op in made if op.parent]
 
 
-def _extract_pointer(rewriter: Rewriter, op: Operation) -> Replacement:
+def _extract_pointer(b: Rewriter, op: Operation) -> Replacement:
     cast = op.operands[0].defining_op
     if not cast or cast.name != "memref.reinterpret_cast":
         raise NoMatch("its operand is not an expanded view")
-    rewriter.set_operand(op, 0, cast.operands[0])
+    b.set_operand(op, 0, cast.operands[0])
     return IN_PLACE
 
 
 class _Expansion:
-    def __init__(self, rewriter: Rewriter, root: Operation) -> None:
-        self.rewriter, self.math = rewriter, IndexMath(rewriter, root)
+    def __init__(self, b: Rewriter, root: Operation) -> None:
+        self.b, self.math = b, IndexMath(b, root)
         #: The views that the input did not use either. They stay, as they are the user's to remove.
         self.unused_views: set[Operation] = set()
 
-    def _metadata(self, memref: Value) -> _Metadata:
-        cast = memref.defining_op
-        if cast and cast.name == "memref.reinterpret_cast" and _is_strided(cast.operands[0]):
-            (offset,), sizes, strides = mixed_slice(cast)
-            return self._with_static_parts(memref, _Metadata(self._base(cast.operands[0]), offset, sizes, strides))
-        base, offset, *rest = self._extract(memref)
-        rank = len(rest) // 2
-        return self._with_static_parts(memref, _Metadata(base, offset, rest[:rank], rest[rank:]))
+    def _metadata(self, memref: Value) -> Metadata:
+        if (cast := _expanded_view(memref)) is None:
+            return extract_metadata(self.b, memref)
+        (offset,), sizes, strides = mixed_slice(cast)
+        return _with_static_parts(self.b, memref, Metadata(self._base(cast.operands[0]), offset, sizes, strides))
 
     def _base(self, memref: Value) -> Value:
         maker = memref.defining_op
-        return memref if maker and maker.name == "memref.extract_strided_metadata" else self._extract(memref)[0]
+        is_base = maker and maker.name == "memref.extract_strided_metadata"
+        return memref if is_base else extract_metadata(self.b, memref).base
 
-    def _extract(self, memref: Value) -> Sequence[Value]:
-        type_ = memref.type
-        self._layout(memref)
-        assert isinstance(type_, MemRefType)
-        types = [MemRefType(type_.element, (), None, type_.space), *[INDEX] * (1 + 2 * type_.rank)]
-        results = self.rewriter.create("memref.extract_strided_metadata", [memref], types).results
-        names = ["%base", "%offset", *(f"%{part}{n}" for part in ("size", "stride") for n in range(type_.rank))]
-        for result, name in zip(results, names, strict=True):
-            result.name = name
-        return results
-
-    def _layout(self, memref: Value) -> tuple[int | None, Shape, Shape]:
-        """The offset, sizes and strides that the type gives."""
-        type_ = memref.type
-        if isinstance(type_, MemRefType) and (found := strides_and_offset(type_)):
-            return found[1], type_.shape, found[0]
-        raise PassError(f"a view of '{type_}' cannot be expanded: its layout is not strided", self.rewriter.origin)
-
-    def _with_static_parts(self, memref: Value, computed: _Metadata) -> _Metadata:
-        offset, sizes, strides = self._layout(memref)
-        return _Metadata(
-            computed.base,
-            computed.offset if offset is None else offset,
-            _preferring(sizes, computed.sizes),
-            _preferring(strides, computed.strides),
-        )
-
-    def _view(self, op: Operation, computed: _Metadata) -> Sequence[Value]:
-        base, offset, sizes, strides = self._with_static_parts(op.result, computed)
+    def _view(self, op: Operation, computed: Metadata) -> Sequence[Value]:
+        base, offset, sizes, strides = _with_static_parts(self.b, op.result, computed)
         lists = dict(zip(_LISTS, map(split, ([offset], sizes, strides)), strict=True))
         operands = {"source": [base], **{name: values for name, (values, _) in lists.items()}}
         static = {f"static_{name}": entries for name, (_, entries) in lists.items()}
-        made = self.rewriter.create_in_place_of(op, "memref.reinterpret_cast", operands, op.result_types, static)
+        made = self.b.create_in_place_of(op, "memref.reinterpret_cast", operands, op.result_types, static)
         if not op.result.users:
             self.unused_views.add(made)
         self._fold_affine_sizes(op.result, sizes)
@@ -115,7 +87,7 @@ class _Expansion:
             axis = constant_integer(dim.operands[1])
             is_symbol = any(user.definition.dialect == "affine" for user in dim.result.users)
             if is_symbol and axis is not None and 0 <= axis < len(sizes):
-                self.rewriter.replace(dim, [self.math.value(sizes[axis])])
+                self.b.replace(dim, [self.math.value(sizes[axis])])
 
     def subview(self, op: Operation) -> Sequence[Value]:
         source, (offsets, sizes, steps) = self._metadata(op.operands[0]), mixed_slice(op)
@@ -123,7 +95,7 @@ class _Expansion:
         for start, stride in zip(offsets, source.strides, strict=True):
             offset = self.math.add(offset, self.math.multiply(start, stride))
         strides, kept = list(map(self.math.multiply, source.strides, steps)), self._kept_dimensions(op)
-        return self._view(op, _Metadata(source.base, offset, [sizes[n] for n in kept], [strides[n] for n in kept]))
+        return self._view(op, Metadata(source.base, offset, [sizes[n] for n in kept], [strides[n] for n in kept]))
 
     def _kept_dimensions(self, op: Operation) -> list[int]:
         """Returns the dimensions that a subview keeps. Where several have size 1, the strides tell which are dropped.
@@ -131,9 +103,9 @@ class _Expansion:
         The verifier's choice will not do: among equal strides, it may pick dimensions that do not give the shape.
         """
         sizes = static_entries(op, "static_sizes")
-        pairs = zip(self._layout(op.operands[0])[2], static_entries(op, "static_strides"), strict=True)
+        pairs = zip(_stated_layout(self.b, op.operands[0])[2], static_entries(op, "static_strides"), strict=True)
         strides = [None if stride is None or step is None else stride * step for stride, step in pairs]
-        _, shape, wanted = self._layout(op.result)
+        _, shape, wanted = _stated_layout(self.b, op.result)
         for by_stride in (True, False):
             kept: list[int] = []
             for axis in reversed(range(len(sizes))):
@@ -147,7 +119,7 @@ class _Expansion:
     def expand_shape(self, op: Operation) -> Sequence[Value]:
         source = self._metadata(op.operands[0])
         stated = mixed_list(op, "output_shape")
-        sizes = _preferring(self._layout(op.result)[1], stated)
+        sizes = _preferring(_stated_layout(self.b, op.result)[1], stated)
         strides: list[Index] = []
         for group, stride in zip(reassociation(op), source.strides, strict=True):
             strides += self.math.strides([sizes[axis] for axis in group], stride)
@@ -159,7 +131,7 @@ class _Expansion:
         strides = [self._collapsed_stride(op, source, group) for group in groups]
         return self._view(op, source._replace(sizes=sizes, strides=strides))
 
-    def _collapsed_stride(self, op: Operation, source: _Metadata, group: Sequence[int]) -> Index:
+    def _collapsed_stride(self, op: Operation, source: Metadata, group: Sequence[int]) -> Index:
         """Returns the stride of the innermost dimension whose size is not 1: one of size 1 may have any stride."""
         first, *inner = [axis for axis in group if source.sizes[axis] != 1] or group[-1:]
         stride, is_contiguous = source.strides[first], getattr(op.operands[0].type, "layout", None) is None
@@ -168,19 +140,49 @@ class _Expansion:
                 stride = source.strides[axis]
             else:
                 is_unit = self.math.compare("eq", source.sizes[axis], 1)
-                stride = self.rewriter.select(is_unit, *self.math.values([stride, source.strides[axis]]))
+                stride = self.b.select(is_unit, *self.math.values([stride, source.strides[axis]]))
         return stride
 
     def extract_metadata(self, op: Operation) -> Sequence[Value]:
-        cast = op.operands[0].defining_op
-        if not (cast and cast.name == "memref.reinterpret_cast" and _is_strided(cast.operands[0])):
+        if not _expanded_view(op.operands[0]):
             raise NoMatch("its operand is not an expanded view")
-        base, offset, sizes, strides = self._metadata(cast.result)
+        base, offset, sizes, strides = self._metadata(op.operands[0])
         return [base, *self.math.values([offset, *sizes, *strides])]
 
 
-def _is_strided(memref: Value) -> bool:
-    return isinstance(memref.type, MemRefType) and strides_and_offset(memref.type) is not None
+def extract_metadata(b: Rewriter, memref: Value) -> Metadata:
+    """Builds a memref.extract_strided_metadata. The parts that the memref's type states are returned as numbers."""
+    _stated_layout(b, memref)
+    type_ = view_types.memref(memref.type)
+    types = [MemRefType(type_.element, (), None, type_.space), *[INDEX] * (1 + 2 * type_.rank)]
+    base, offset, *rest = results = b.create("memref.extract_strided_metadata", [memref], types).results
+    names = ["%base", "%offset", *(f"%{part}{n}" for part in ("size", "stride") for n in range(type_.rank))]
+    for result, name in zip(results, names, strict=True):
+        result.name = name
+    return _with_static_parts(b, memref, Metadata(base, offset, rest[: type_.rank], rest[type_.rank :]))
+
+
+def _stated_layout(b: Rewriter, memref: Value) -> tuple[int | None, Shape, Shape]:
+    """Returns the offset, sizes and strides that the type states."""
+    type_ = memref.type
+    if isinstance(type_, MemRefType) and (found := strides_and_offset(type_)):
+        return found[1], type_.shape, found[0]
+    raise PassError(f"a view of '{type_}' cannot be expanded: its layout is not strided", b.origin)
+
+
+def _with_static_parts(b: Rewriter, memref: Value, computed: Metadata) -> Metadata:
+    offset, sizes, strides = _stated_layout(b, memref)
+    start = computed.offset if offset is None else offset
+    return Metadata(computed.base, start, _preferring(sizes, computed.sizes), _preferring(strides, computed.strides))
+
+
+def _expanded_view(memref: Value) -> Operation | None:
+    """Returns the memref.reinterpret_cast that defines the memref, if its source is strided."""
+    cast = memref.defining_op
+    if not cast or cast.name != "memref.reinterpret_cast":
+        return None
+    source = cast.operands[0].type
+    return cast if isinstance(source, MemRefType) and strides_and_offset(source) else None
 
 
 def _preferring(static: Shape, computed: Sequence[Index]) -> list[Index]:

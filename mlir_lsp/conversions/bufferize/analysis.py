@@ -1,4 +1,4 @@
-"""What each op does with the buffers of its tensors."""
+"""The analysis of bufferization: what each op does with the buffers of its tensors."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -23,7 +23,7 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.tensor_ops import is_structured, is_tensor, maps_over_tensors, touches_tensors
 
 READERS = ("tensor.dim", "tensor.rank", "tensor.extract", "vector.transfer_read")
-#: With the position of the operand that each overwrites.
+#: The ops that overwrite an operand, with its position.
 WRITERS = {"tensor.insert": 1, "vector.transfer_write": 1, "vector.scatter": 0, "linalg.softmax": 1}
 _MAKERS = ("tensor.empty", "tensor.from_elements", "bufferization.alloc_tensor")
 _BOUNDARY = ("func.func", "func.call", "func.return")
@@ -49,7 +49,7 @@ class Analysis(Sharing):
         #: Reshapes that copy their source if its layout turns out not to allow a view.
         self.doubtful_reshapes: set[Operation] = set()
         self.copied_slices: set[Operation] = set()
-        #: Terminators that are seen to along with their parent.
+        #: The terminators that are handled along with their parent op.
         self.claimed: set[Operation] = set()
         #: The allocations that a memref made by to_buffer, or a view of one, may lie in.
         self._exposed: dict[Value, list[Allocation]] = {}
@@ -78,7 +78,7 @@ class Analysis(Sharing):
         }
 
     def visit_regions(self, op: Operation, claim: bool = False) -> None:
-        """Tensors that the entry blocks take must have their buffers."""
+        """Visits the ops in the regions. The tensor arguments of the entry blocks must have buffers already."""
         self.claimed.update(exits(op) if claim else ())
         for region in op.regions:
             for block in in_flow_order(region):
@@ -140,7 +140,7 @@ class Analysis(Sharing):
             self._overwrite(op, [0])
 
     def _close_gaps(self, op: Operation, index: int) -> None:
-        """The op may count past the end of a row into the next, which in a slice does not follow it in memory."""
+        """Copies the operand if it is a slice: the op may index past the end of a row, and a slice's rows have gaps."""
         *views, whole = self.buffer(op.operands[index]).outwards()
         first = whole.allocations[0].first
         # The gaps of an argument are closed by the call or loop that passes it.
@@ -153,14 +153,14 @@ class Analysis(Sharing):
     def _extract_slice(self, op: Operation) -> None:
         whole = self.buffer(op.operands[0])
         if may_repeat_elements(op):
-            # As a view, it would change in several places at one write.
+            # Copy it: in a view, one write would change several elements.
             self.copied_slices.add(op)
             self.allocate(op.result)
         else:
             self.place(op.result, Buffer(whole.allocations, False, whole, slice_key(op)))
 
     def is_in_position(self, insert: Operation) -> bool:
-        """The slice that is to be inserted was computed where it belongs."""
+        """Whether the slice to be inserted was computed in place, within its destination."""
         return self.buffer(insert.operands[0]).is_slice(self.buffer(insert.operands[1]), slice_key(insert))
 
     def _insert_slice(self, op: Operation) -> None:
@@ -193,7 +193,7 @@ class Analysis(Sharing):
         if is_written:
             self.write(op, [0])
         if views:
-            # The first is the copy that it makes if the buffer turns out to have another layout than its result.
+            # The first allocation is for the copy that is made if the buffer's layout differs from the result's.
             allocations = [self.new_allocation(op.result), *self.buffer(op.operands[0]).kept_alive()]
             for allocation in allocations:
                 allocation.is_writable = False
@@ -212,7 +212,7 @@ class Analysis(Sharing):
             return
         if source.overlaps(dest):
             self.copy(op, 0)
-        # Even with copy-before-write: whoever owns the buffer expects to find the elements there.
+        # Write in place even with copy-before-write: the buffer's owner expects to find the elements there.
         if self.can_overwrite(op, 1):
             dest.note_write()
             self.place(op.result, dest)
@@ -253,7 +253,7 @@ class Analysis(Sharing):
             self.allocate(op.results[index])
 
     def _loop(self, op: Operation) -> None:
-        """A tensor that comes round in the buffer that it started in stays there. Others get a new one on each trip."""
+        """Visits a loop. A tensor that is yielded in its own buffer stays there; others get a new one per trip."""
         end, carried, first = op.body.ops[-1], op.body.arguments[1:], len(op.operands) - len(op.results)
         tensors = tensor_positions(carried)
         self._borrow_arguments(op.body)
@@ -270,7 +270,7 @@ class Analysis(Sharing):
         self._lend(op, [(first + index, carried[index], op.results[index]) for index in staying])
 
     def _note_new_buffer(self, end: Operation, index: int) -> None:
-        """A loop's terminator passes on another buffer than its block was given."""
+        """Checks that a loop may yield another buffer than its block was given."""
         if not self.allows_new_buffers_from_loops:
             message = f"operand #{index} of '{end.name}' is in another buffer than the loop's argument"
             raise PassError(f"{message}, which needs 'allow-return-allocs-from-loops'", end.origin)
@@ -280,11 +280,11 @@ class Analysis(Sharing):
             self.allocate(argument, is_dense=False, is_owned=False)
 
     def _give(self, op: Operation, index: int) -> None:
-        """The op's region takes over a copy of the operand."""
+        """Gives the op's region a copy of the operand, which the region then owns."""
         self.copy(op, index).allocations[0].is_owned = False
 
     def _lend(self, op: Operation, carried: Sequence[tuple[int, Value, Value]]) -> None:
-        """The op's region works in its operands' buffers. Each is given by position, block argument and result."""
+        """Lets the region work in the operands' buffers. `carried` has (operand position, block argument, result)."""
         for index, argument, _ in carried:
             if self.buffers[argument].allocations[0].needs_adjoining_rows:
                 self._close_gaps(op, index)
@@ -314,7 +314,7 @@ class Analysis(Sharing):
         count, inserts = len(op.results), op.body.ops[-1].body.ops
         shared = op.body.arguments[len(op.body.arguments) - count :]
         for argument in shared:
-            # It is the insertions that keep the rest of a shared tensor from being used as scratch space.
+            # Only the insertions keep the rest of a shared tensor from being used as scratch space.
             is_inserted_into = any(argument in insert.operands[1:2] for insert in inserts)
             self.allocate(argument, is_dense=False, is_owned=False, is_writable=is_inserted_into)
             self.buffers[argument].note_write()

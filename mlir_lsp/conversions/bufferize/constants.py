@@ -44,6 +44,6 @@ class Constants:
             "constant": UNIT,
             **({"alignment": IntegerAttr(self.alignment)} if self.alignment else {}),
         }
-        with self.rewriter.insertion_guard() as b:
-            b.at_start(table.body).create("memref.global", attributes=attributes)
+        with self.rewriter.insertion_guard():
+            self.rewriter.at_start(table.body).create("memref.global", attributes=attributes)
         return name

@@ -85,7 +85,7 @@ class Conversion:
             "vector.mask": self._mask,
         }
 
-        def bufferize(rewriter: Rewriter, op: Operation) -> Replacement:
+        def bufferize(b: Rewriter, op: Operation) -> Replacement:
             if op.name in replaced:
                 return replaced[op.name](op)
             retyped[op.name](op)

@@ -1,4 +1,4 @@
-"""The memref types of tensors, and ways from one memref type to another."""
+"""The memref types of tensors, and casts and copies from one memref type to another."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -25,9 +25,10 @@ from mlir_lsp.ir.types import (
     VectorType,
     dialect_name,
 )
-from mlir_lsp.rewrite.builder import Builder
 from mlir_lsp.rewrite.errors import PassError
-from mlir_lsp.transforms.linalg.building import size_of, uninitialised
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.linalg.building import uninitialised
 
 _ELEMENTS = (IntegerType, IndexType, FloatType, ComplexType, VectorType)
 
@@ -44,8 +45,8 @@ def common_type(tensor: Type, memrefs: Sequence[Value]) -> Type:
     return types.pop() if len(types) == 1 else any_layout_type(tensor, any_memref(memrefs[0].type).space)
 
 
-def cast(b: Builder, memref: Value, type_: Type) -> Value:
-    """The caller knows that the type is true of the memref."""
+def cast(b: Rewriter, memref: Value, type_: Type) -> Value:
+    """Casts the memref to a type that the caller knows to be true of it."""
     if memref.type is type_:
         return memref
     source, space = any_memref(memref.type), any_memref(type_).space
@@ -60,7 +61,7 @@ def cast(b: Builder, memref: Value, type_: Type) -> Value:
 
 
 def surely_fits(source: Type, target: Type) -> bool:
-    """A cast from the one to the other claims no stride or offset that is not known."""
+    """Whether a cast from `source` to `target` claims only strides and offsets that are known."""
     if cast_obstacle(any_memref(source), any_memref(target)):
         return False
     if not isinstance(target, MemRefType) or source is target:
@@ -87,8 +88,8 @@ def surely_collapses(source: MemRefType, groups: Groups) -> bool:
     return is_static and all(layout[0][dim] is not None for group in merged for dim in group)
 
 
-def without_dimensions(b: Builder, view: Value, dropped: Sequence[bool]) -> Value:
-    """Those that are dropped have size 1, and some other is kept."""
+def without_dimensions(b: Rewriter, view: Value, dropped: Sequence[bool]) -> Value:
+    """Collapses away the dropped dimensions. They must have size 1, and at least one other must stay."""
     starts = [0, *[dim for dim, goes in enumerate(dropped) if not goes][1:], len(dropped)]
     groups = [list(range(start, end)) for start, end in pairwise(starts)]
     type_ = collapsed_type(view_types.memref(view.type), groups)
@@ -96,16 +97,14 @@ def without_dimensions(b: Builder, view: Value, dropped: Sequence[bool]) -> Valu
     return b.value("memref.collapse_shape", [view], type_, {"reassociation": reassociation_attribute(groups)})
 
 
-def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements: bool = True) -> Value:
-    """In a new, dense buffer."""
+def duplicate(b: Rewriter, memref: Value, space: Attribute | None, with_elements: bool = True) -> Value:
+    """Copies the memref to a new, dense buffer."""
     source = memref
-    while (
-        isinstance(source.type, UnrankedMemRefType) and source.defining_op and source.defining_op.name == "memref.cast"
-    ):
-        source = source.defining_op.operands[0]
+    while isinstance(source.type, UnrankedMemRefType) and (op := source.defining_op) and op.name == "memref.cast":
+        source = op.operands[0]
     type_ = dense_type(source.type, space)
     if isinstance(type_, MemRefType):
-        made = uninitialised(b, type_, partial(size_of, b, source))
+        made = uninitialised(b, type_, partial(IndexMath(b).size, source))
     else:
         made = _allocate_unranked(b, source, type_)
     if with_elements:
@@ -113,15 +112,15 @@ def duplicate(b: Builder, memref: Value, space: Attribute | None, with_elements:
     return cast(b, made, dense_type(memref.type, space))
 
 
-def duplicate_as(b: Builder, memref: Value, type_: AnyMemRef) -> Value:
+def duplicate_as(b: Rewriter, memref: Value, type_: AnyMemRef) -> Value:
     made = duplicate(b, memref, type_.space)
     if not surely_fits(made.type, type_):
         raise PassError(f"this needs a copy, and a new buffer cannot have the layout of '{type_}'", b.origin)
     return cast(b, made, type_)
 
 
-def _allocate_unranked(b: Builder, model: Value, type_: UnrankedMemRefType) -> Value:
-    """A flat buffer, reshaped to the sizes of `model`."""
+def _allocate_unranked(b: Rewriter, model: Value, type_: UnrankedMemRefType) -> Value:
+    """Allocates a flat buffer, and reshapes it to the sizes of `model`."""
     rank = b.value("memref.rank", [model], INDEX)
     sizes = b.value("memref.alloca", {"dynamicSizes": [rank]}, MemRefType(INDEX, (None,)))
     one = b.index(1)

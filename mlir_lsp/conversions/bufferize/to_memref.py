@@ -13,9 +13,9 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.scf_building import guarded
 
 
-def convert_bufferization_to_memref(rewriter: Rewriter, root: Operation) -> list[Operation]:
+def convert_bufferization_to_memref(b: Rewriter, root: Operation) -> list[Operation]:
     patterns = Patterns({"bufferization.clone": _clone, "bufferization.dealloc": _dealloc})
-    return patterns.apply_once(rewriter, root.walk())
+    return patterns.apply_once(b, root.walk())
 
 
 def _clone(b: Rewriter, op: Operation) -> Sequence[Value]:

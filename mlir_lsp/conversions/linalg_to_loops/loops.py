@@ -56,9 +56,9 @@ class Loops:
         return True
 
     def lower(self, op: Operation, order: Sequence[int] = ()) -> None:
-        b, (iterators, maps) = self.rewriter, indexing.nest_of(op)
+        iterators, maps = indexing.nest_of(op)
         # A linalg.index is a valid affine symbol, and the counter that takes its place is not.
-        lower_affine.release(b, (inner.result for inner in op.body.ops if inner.name == "linalg.index"))
+        lower_affine.release(self.rewriter, (inner.result for inner in op.body.ops if inner.name == "linalg.index"))
         bounds = [self.math.size(op.operands[operand], dim) for operand, dim in indexing.loop_bound_sources(op)]
         order = list(order or range(len(bounds)))
         opened = self.open_nest([bounds[dim] for dim in order], [iterators[dim] for dim in order])
@@ -66,17 +66,17 @@ class Loops:
         places = [self.place(map_, counters) for map_ in maps]
         for argument, operand, place in zip(op.body.arguments, op.operands, places, strict=False):
             if argument.users:
-                b.replace_value(argument, self._element(operand, place))
+                self.rewriter.replace_value(argument, self._element(operand, place))
         *body, end = op.body.ops
         for inner in body:
             if inner.name == "linalg.index":
-                b.replace(inner, [counters[inner.attribute("dim", IntegerAttr).value]])
+                self.rewriter.replace(inner, [counters[inner.attribute("dim", IntegerAttr).value]])
             else:
-                b.move(inner)
+                self.rewriter.move(inner)
         first = indexing.input_count(op)
         for value, output, (indices, attributes) in zip(end.operands, op.operands[first:], places[first:], strict=True):
-            b.create(f"{self.access_dialect}.store", [value, output, *indices], (), attributes)
-        b.erase(op)
+            self.rewriter.create(f"{self.access_dialect}.store", [value, output, *indices], (), attributes)
+        self.rewriter.erase(op)
 
     def _element(self, operand: Value, place: Place) -> Value:
         if not isinstance(operand.type, MemRefType):

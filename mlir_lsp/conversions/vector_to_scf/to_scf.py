@@ -33,17 +33,15 @@ def is_ready_for_loops(op: Operation) -> bool:
     return needs_loops(op) and isinstance(op.operand("base").type, MemRefType) and not is_scalable(moved_vector(op))
 
 
-def convert_vector_to_scf(
-    rewriter: Rewriter, root: Operation, full_unroll: bool, lower_tensors: bool
-) -> list[Operation]:
+def convert_vector_to_scf(b: Rewriter, root: Operation, full_unroll: bool, lower_tensors: bool) -> list[Operation]:
     def is_chosen(op: Operation | None) -> bool:
         if op is None or not needs_loops(op):
             return False
         return lower_tensors or isinstance(op.operand("base").type, MemRefType)
 
     masks = (op for op in root.walk() if op.name == MASK and is_chosen(masked_op(op)))
-    made = Patterns({MASK: unmask}).apply_once(rewriter, masks)
-    shared = Shared(rewriter, IndexMath(rewriter, root), full_unroll, {})
+    made = Patterns({MASK: unmask}).apply_once(b, masks)
+    shared = Shared(b, IndexMath(b, root), full_unroll, {})
     ranges = IndexRanges()
 
     def lower(b: Rewriter, op: Operation) -> Sequence[Value]:
@@ -60,7 +58,7 @@ def convert_vector_to_scf(
     made += shared.math.rewrite_in_order(Patterns(dict.fromkeys([*TRANSFERS, PRINT], lower)), root.walk())
     for vector in shared.buffers:
         if not vector.users and (load := vector.defining_op):
-            rewriter.erase(load)
+            b.erase(load)
     return [op for op in made if op.parent]
 
 

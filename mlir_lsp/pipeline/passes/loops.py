@@ -88,7 +88,7 @@ class Unroll(AffineLoopPass):
         ]
 
     def _factor(self, loop: Operation) -> int | None:
-        """None if the loop is to be unrolled fully."""
+        """Returns the factor for this loop, or None to unroll it fully."""
         from mlir_lsp.transforms.loops.unroll import full_trip_count
 
         factor = self.unroll_factor

@@ -25,14 +25,12 @@ from mlir_lsp.ir.attributes import (
     SymbolRefAttr,
     TypeAttr,
 )
-from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation, Region, Value
 from mlir_lsp.ir.types import (
     I1,
     INDEX,
     FunctionType,
     IntegerType,
-    MemRefType,
     TensorType,
     Type,
     UnrankedTensorType,
@@ -42,7 +40,9 @@ from mlir_lsp.ir.types import (
 )
 from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.instrument.whole_buffers import WholeBuffers
+from mlir_lsp.transforms.strided_metadata import extract_metadata
 from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 
 #: The attribute of a check's call that holds the message, with `{}` for each value.
@@ -69,37 +69,38 @@ def checks(*op_names: str) -> Callable[[Check], Check]:
     return register
 
 
-def insert_runtime_checks(rewriter: Rewriter, root: Operation) -> list[Operation]:
+def insert_runtime_checks(b: Rewriter, root: Operation) -> list[Operation]:
     for module in ("shape_checks", "vector_checks"):
         import_module(f"{__package__}.{module}")
     refuse_huge_vectors(root)
-    checker = Checker(rewriter, root)
-    with rewriter.recording() as made:
+    checker = Checker(b, root)
+    with b.recording() as made:
         for op in [op for op in root.walk() if op.name in CHECKS]:
-            rewriter.at(op)
+            b.at(op)
             CHECKS[op.name](checker, op)
     return made
 
 
-class Checker:
+class Checker(IndexMath):
     """Builds run-time checks. It folds what is known at compile time, so a check that cannot fail costs nothing."""
 
-    def __init__(self, rewriter: Rewriter, root: Operation) -> None:
-        self.rewriter = rewriter
+    def __init__(self, b: Rewriter, root: Operation) -> None:
+        super().__init__(b)
         self.whole_buffers = WholeBuffers(root)
         self._ranges = IndexRanges()
         self._declared: set[tuple[Operation, str]] = set()
 
-    def value(self, index: Index) -> Value:
-        return index if isinstance(index, Value) else self.rewriter.index(index)
+    def folded(self, number: int) -> int:
+        """Keeps the exact number: one that wrapped around could pass for being in bounds."""
+        return number
 
-    def compare(self, predicate: str, left: Index, right: Index) -> Condition:
+    def test(self, predicate: str, left: Index, right: Index) -> Condition:
         first, second = self._ranges.of(left), self._ranges.of(right)
         if first and second and _ALWAYS[predicate](first, second):
             return True
         if isinstance(left, int) and isinstance(right, int):
             return False
-        return self.rewriter.compare(predicate, self.value(left), self.value(right))
+        return self.compare(predicate, left, right)
 
     def is_below(self, index: Index, size: Index) -> bool:
         """Whether 0 <= index < size is known at compile time."""
@@ -109,7 +110,7 @@ class Checker:
     def both(self, left: Condition, right: Condition) -> Condition:
         if isinstance(left, bool):
             return left and right
-        return (right and left) if isinstance(right, bool) else self.rewriter.binary("arith.andi", left, right)
+        return (right and left) if isinstance(right, bool) else self.b.binary("arith.andi", left, right)
 
     def all_of(self, conditions: Sequence[Condition]) -> Condition:
         always: Condition = True
@@ -118,68 +119,38 @@ class Checker:
     def either(self, left: Condition, right: Condition) -> Condition:
         if isinstance(left, bool):
             return left or right
-        return (right or left) if isinstance(right, bool) else self.rewriter.binary("arith.ori", left, right)
+        return (right or left) if isinstance(right, bool) else self.b.binary("arith.ori", left, right)
 
     def choose(self, condition: Condition, if_true: Index, if_false: Index) -> Index:
         if isinstance(condition, bool):
             return if_true if condition else if_false
-        return self.rewriter.select(condition, self.value(if_true), self.value(if_false))
-
-    def add(self, left: Index, right: Index) -> Index:
-        if isinstance(left, int) and isinstance(right, int):
-            return left + right
-        if left == 0 or right == 0:
-            return left or right
-        return self.rewriter.binary("arith.addi", self.value(left), self.value(right))
-
-    def multiply(self, left: Index, right: Index) -> Index:
-        if isinstance(left, int) and isinstance(right, int):
-            return left * right
-        if left == 0 or right == 0:
-            return 0
-        if left == 1 or right == 1:
-            return right if left == 1 else left
-        return self.rewriter.binary("arith.muli", self.value(left), self.value(right))
+        return self.b.select(condition, self.value(if_true), self.value(if_false))
 
     def reach(self, size: Index, stride: Index) -> tuple[Index, Condition]:
         """The distance from a dimension's first element to its last, and whether computing it did not overflow."""
         steps = self.add(size, -1)
         if stride in (0, 1) or (isinstance(steps, int) and isinstance(stride, int)):
             return self.multiply(steps, stride), True
-        b = self.rewriter
-        low, high = b.create("arith.mulsi_extended", [self.value(steps), self.value(stride)], [INDEX, INDEX]).results
-        return low, b.compare("eq", high, b.binary("arith.shrsi", low, self.value(63)))
+        low, high = self.b.create("arith.mulsi_extended", self.values([steps, stride]), [INDEX, INDEX]).results
+        return low, self.compare("eq", high, self.binary("arith.shrsi", low, 63))
 
-    def layout(self, memref: Value) -> tuple[Index, list[Index]]:
+    def layout(self, memref: Value) -> tuple[Index, Sequence[Index]]:
         """The offset and strides of a strided memref."""
-        type_ = memref.type
-        assert isinstance(type_, MemRefType)
-        stated_strides, stated_offset = strides_and_offset(type_) or ((), None)
-        types = [MemRefType(type_.element, (), None, type_.space), *[INDEX] * (1 + 2 * type_.rank)]
-        _, offset, *rest = self.rewriter.create("memref.extract_strided_metadata", [memref], types).results
-        pairs = zip((stated_offset, *stated_strides), (offset, *rest[type_.rank :]), strict=True)
-        first, *strides = [computed if stated is None else stated for stated, computed in pairs]
-        return first, strides
-
-    def sizes(self, memref: Value) -> list[Index]:
-        assert isinstance(memref.type, MemRefType)
-        return [
-            self.rewriter.value("memref.dim", [memref, self.value(axis)], INDEX) if size is None else size
-            for axis, size in enumerate(memref.type.shape)
-        ]
+        _, offset, _, strides = extract_metadata(self.b, memref)
+        return offset, strides
 
     def require(self, conditions: Sequence[Condition], *message: str | Index) -> None:
         """Builds a check that all the conditions hold. Values in the message are filled in when it fails."""
         if (holds := self.all_of(conditions)) is True:
             return
-        operands = [holds or self.rewriter.integer(0, I1), *(part for part in message if isinstance(part, Value))]
+        operands = [holds or self.b.integer(0, I1), *(part for part in message if isinstance(part, Value))]
         text = "".join("{}" if isinstance(p, Value) else str(p).replace("{", "{{").replace("}", "}}") for p in message)
         callee = SymbolRefAttr((self._declare([value.type for value in operands]),))
-        self.rewriter.create("func.call", operands, (), {"callee": callee, FAULT_MESSAGE: StringAttr(text)})
+        self.b.create("func.call", operands, (), {"callee": callee, FAULT_MESSAGE: StringAttr(text)})
 
     def _declare(self, types: Sequence[Type]) -> str:
         name = f"mlir_lsp.check{len(types) - 1}"
-        holder = self.rewriter.block.parent_op
+        holder = self.b.block.parent_op
         assert holder is not None
         table = holder if holder.has_trait("SymbolTable") else nearest_symbol_table(holder)
         if (table, name) not in self._declared and all(op.symbol_name != name for op in table.body.ops):
@@ -188,8 +159,8 @@ class Checker:
                 "sym_visibility": StringAttr("private"),
                 "function_type": TypeAttr(FunctionType(tuple(types), ())),
             }
-            with self.rewriter.insertion_guard():
-                self.rewriter.at_start(table.body).create("func.func", attributes=attributes, regions=[Region()])
+            with self.b.insertion_guard():
+                self.b.at_start(table.body).create("func.func", attributes=attributes, regions=[Region()])
         self._declared.add((table, name))
         return name
 
@@ -201,19 +172,21 @@ def listed(items: Sequence[Index], separator: str = ", ") -> list[str | Index]:
 @checks("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
 def _access(c: Checker, op: Operation) -> None:
     indices, sizes = op.operand_group("indices"), c.sizes(op.operand("memref"))
-    within = [c.compare("ult", index, size) for index, size in zip(indices, sizes, strict=True)]
+    within = [c.test("ult", index, size) for index, size in zip(indices, sizes, strict=True)]
     c.require(within, "index [", *listed(indices), "] is out of bounds for shape ", *listed(sizes, "x"))
 
 
 @checks("memref.subview")
 def _subview(c: Checker, op: Operation) -> None:
     lists = mixed_slice(op)
-    shape, within, is_empty = c.sizes(op.operands[0]), list[Condition](), list[Condition]()
+    shape = c.sizes(op.operands[0])
+    within: list[Condition] = []
+    is_empty: list[Condition] = []
     for start, size, step, extent in zip(*(map(folded_index, entries) for entries in lists), shape, strict=True):
         reach, is_exact = c.reach(size, step)
-        within += [is_exact, c.compare("sge", size, 0)]
-        within += [c.compare("ult", end, extent) for end in (start, c.add(start, reach))]
-        is_empty.append(c.compare("eq", size, 0))
+        within += [is_exact, c.test("sge", size, 0)]
+        within += [c.test("ult", end, extent) for end in (start, c.add(start, reach))]
+        is_empty.append(c.test("eq", size, 0))
     holds = reduce(c.either, is_empty, c.all_of(within))
     written = [part for entries in lists for part in (" [", *listed(entries), "]")]
     c.require([holds], "the subview", *written, " is out of bounds for shape ", *listed(shape, "x"))
@@ -222,21 +195,21 @@ def _subview(c: Checker, op: Operation) -> None:
 @checks("memref.alloc", "memref.alloca", "memref.realloc")
 def _allocation(c: Checker, op: Operation) -> None:
     for size in op.operand_group("dynamicResultSize" if op.name == "memref.realloc" else "dynamicSizes"):
-        c.require([c.compare("sge", size, 0)], "the size ", size, " is negative")
+        c.require([c.test("sge", size, 0)], "the size ", size, " is negative")
 
 
 @checks("scf.for")
 def _step(c: Checker, op: Operation) -> None:
     lower, upper, step = op.operands[:3]
-    if step.type is INDEX and "unsignedCmp" not in op.attributes and (moves := c.compare("sge", step, 1)) is not True:
-        ends = c.either(moves, c.compare("sge", lower, upper))
+    if step.type is INDEX and "unsignedCmp" not in op.attributes and (moves := c.test("sge", step, 1)) is not True:
+        ends = c.either(moves, c.test("sge", lower, upper))
         c.require([ends], "the step must be positive, but is ", folded_index(step))
 
 
 @checks("cf.assert")
 def _assertion(c: Checker, op: Operation) -> None:
     c.require(op.operands, f"assertion failed: {op.attribute('msg', StringAttr).value}")
-    c.rewriter.erase(op)
+    c.b.erase(op)
 
 
 _SIGNED = ("divs", "ceildivs", "floordivs")
@@ -246,20 +219,22 @@ _DIVISIONS = (*_SIGNED, "divu", "ceildivu", "rems", "remu")
 @checks(*(f"arith.{name}i" for name in _DIVISIONS), *(f"index.{name}" for name in _DIVISIONS))
 def _division(c: Checker, op: Operation) -> None:
     dividend, divisor = op.operands
-    type_, b = divisor.type, c.rewriter
+    type_ = divisor.type
     if isinstance(type_, TensorType | UnrankedTensorType) or (isinstance(type_, VectorType) and type_.scalable):
         return
 
     def differs(value: Value, number: int) -> Value:
-        other = b.constant(dense.splat(type_, number)) if isinstance(type_, VectorType) else b.integer(number, type_)
-        return b.compare("ne", value, other)
+        other = (
+            c.b.constant(dense.splat(type_, number)) if isinstance(type_, VectorType) else c.b.integer(number, type_)
+        )
+        return c.b.compare("ne", value, other)
 
     if _may_hold(divisor, 0):
-        c.require(_lanes(b, differs(divisor, 0)), "integer division by zero")
+        c.require(_lanes(c.b, differs(divisor, 0)), "integer division by zero")
     if op.name.partition(".")[2].removesuffix("i") in _SIGNED and _may_hold(divisor, -1):
         lowest = -(1 << (bit_width(element_or_self(type_)) or 1) - 1)
-        fits = b.binary("arith.ori", differs(dividend, lowest), differs(divisor, -1))
-        c.require(_lanes(b, fits), f"integer division overflows: {lowest} / -1")
+        fits = c.b.binary("arith.ori", differs(dividend, lowest), differs(divisor, -1))
+        c.require(_lanes(c.b, fits), f"integer division overflows: {lowest} / -1")
 
 
 def _may_hold(value: Value, number: int) -> bool:
@@ -277,7 +252,7 @@ def _lanes(b: Rewriter, holds: Value) -> list[Value]:
     *outer, width = holds.type.shape or (1,)
     row = VectorType(I1, (width,))
     type_ = reduce(lambda inner, size: llvm.array(size, inner), reversed(outer), cast(Type, row))
-    rows = [whole := holds if type_ is holds.type else b.value(CAST, [holds], type_)]
+    rows = [whole := b.cast_to(CAST, holds, type_)]
     if outer:
         positions = (DenseArrayAttr(IntegerType(64), at) for at in product(*map(range, outer)))
         rows = [b.value("llvm.extractvalue", [whole], row, {"position": at}) for at in positions]

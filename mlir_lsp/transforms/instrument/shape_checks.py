@@ -13,9 +13,10 @@ from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.dialects.shared.slices import mixed_slice
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.layouts import strides_and_offset
-from mlir_lsp.ir.operation import Block, Operation, Region, Value
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, RankedType
 from mlir_lsp.transforms.instrument.runtime_checks import Checker, Condition, checks, listed
+from mlir_lsp.transforms.scf_building import for_loop
 from mlir_lsp.transforms.tensor_ops import is_tensor
 
 _GREATEST_INDEX = 2**63 - 1
@@ -26,7 +27,7 @@ def check_claims(c: Checker, op: Operation) -> None:
     """Checks the size claims of an op in `CLAIMS`, on tensors or memrefs."""
     evaluate = partial(_evaluate, c)
     for claim in claims_of(op):
-        holds = c.compare("eq" if claim.relation == "==" else "sge", evaluate(claim.left), evaluate(claim.right))
+        holds = c.test("eq" if claim.relation == "==" else "sge", evaluate(claim.left), evaluate(claim.right))
         if holds is not True:
             c.require([holds], *(part if isinstance(part, str) else evaluate(part) for part in claim.message))
 
@@ -36,53 +37,35 @@ def _evaluate(c: Checker, term: Term) -> Index:
         case int() | Value():
             return term
         case SizeOf(shaped, dimension):
-            return _size(c, shaped, dimension)
+            return c.size(shaped, dimension)
         case CountOf(shaped):
-            rank = shaped.type.rank if isinstance(shaped.type, RankedType) else _rank(c, shaped)
-            return _product_over(c, rank, partial(_size, c, shaped))
+            return _product_over(c, _rank(c, shaped), partial(c.size, shaped))
         case Entry(sizes, position):
             return _entry(c, sizes, position)
         case Sum(terms):
             return reduce(c.add, [_evaluate(c, each) for each in terms])
         case Product(factors):
             return reduce(partial(_saturating_product, c), [_evaluate(c, each) for each in (1, *factors)])
-    return _product_over(c, _size(c, term.sizes, 0), partial(_entry, c, term.sizes))
-
-
-def _dialect(shaped: Value) -> str:
-    return "tensor" if is_tensor(shaped) else "memref"
+    return _product_over(c, c.size(term.sizes, 0), partial(_entry, c, term.sizes))
 
 
 def _rank(c: Checker, shaped: Value) -> Index:
     if isinstance(shaped.type, RankedType):
         return shaped.type.rank
-    return c.rewriter.value(f"{_dialect(shaped)}.rank", [shaped], INDEX)
-
-
-def _size(c: Checker, shaped: Value, dimension: Index) -> Index:
-    type_ = shaped.type
-    if isinstance(type_, RankedType) and isinstance(dimension, int) and (size := type_.shape[dimension]) is not None:
-        return size
-    return c.rewriter.value(f"{_dialect(shaped)}.dim", [shaped, c.value(dimension)], INDEX)
+    return c.b.value("tensor.rank" if is_tensor(shaped) else "memref.rank", [shaped], INDEX)
 
 
 def _entry(c: Checker, sizes: Value, position: Index) -> Index:
     op_name = "tensor.extract" if is_tensor(sizes) else "memref.load"
-    entry = c.rewriter.value(op_name, [sizes, c.value(position)], ranked(sizes.type).element)
-    return entry if entry.type is INDEX else c.rewriter.value("arith.index_cast", [entry], INDEX)
+    entry = c.b.value(op_name, [sizes, c.value(position)], ranked(sizes.type).element)
+    return c.b.cast_to("arith.index_cast", entry, INDEX)
 
 
 def _fold_over(c: Checker, count: Index, start: Index, step: Callable[[Index, Index], Index]) -> Index:
     """Applies `step` to the result so far and each number below `count`, in a loop if the count is dynamic."""
     if isinstance(count, int):
         return reduce(step, range(count), start)
-    body = Block([INDEX, INDEX])
-    operands = [c.value(0), count, c.value(1), c.value(start)]
-    loop = c.rewriter.create("scf.for", operands, [INDEX], regions=[Region([body])])
-    with c.rewriter.insertion_guard() as b:
-        b.at_end(body)
-        b.create("scf.yield", [c.value(step(body.arguments[1], body.arguments[0]))])
-    return loop.result
+    return for_loop(c.b, [0, count, 1], [c.value(start)], lambda at, so_far: [c.value(step(so_far[0], at))])[0]
 
 
 def _product_over(c: Checker, count: Index, factor_at: Callable[[Index], Index]) -> Index:
@@ -95,9 +78,9 @@ def _saturating_product(c: Checker, left: Index, right: Index) -> Index:
         return min(left * right, _GREATEST_INDEX)
     if left == 1:
         return right
-    b, greatest = c.rewriter, c.value(_GREATEST_INDEX)
-    low, high = b.create("arith.mului_extended", [c.value(left), c.value(right)], [INDEX, INDEX]).results
-    return b.select(b.compare("eq", high, c.value(0)), b.binary("arith.minui", low, greatest), greatest)
+    greatest = c.value(_GREATEST_INDEX)
+    low, high = c.b.create("arith.mului_extended", c.values([left, right]), [INDEX, INDEX]).results
+    return c.b.select(c.compare("eq", high, 0), c.binary("arith.minui", low, greatest), greatest)
 
 
 @checks("memref.cast")
@@ -105,15 +88,13 @@ def _cast(c: Checker, op: Operation) -> None:
     source, type_ = op.operands[0], op.result.type
     if not isinstance(type_, MemRefType):
         return
-    if isinstance(source.type, MemRefType):
-        check_claims(c, op)
-    else:
+    if not isinstance(source.type, MemRefType):
         rank = _rank(c, source)
-        c.require([c.compare("eq", rank, type_.rank)], "a memref of rank ", rank, f" is not a '{type_}'")
+        c.require([c.test("eq", rank, type_.rank)], "a memref of rank ", rank, f" is not a '{type_}'")
         loose = any_layout_type(MemRefType(type_.element, (None,) * type_.rank), type_.space)
-        source = c.rewriter.value("memref.cast", [source], loose)
-        c.rewriter.set_operand(op, 0, source)
-        check_claims(c, op)
+        source = c.b.value("memref.cast", [source], loose)
+        c.b.set_operand(op, 0, source)
+    check_claims(c, op)
     _check_layout(c, source, type_)
 
 
@@ -129,11 +110,11 @@ def _check_layout(c: Checker, source: Value, type_: MemRefType) -> None:
     if type_.layout is None:
         wanted = [reduce(c.multiply, [1, *sizes[axis + 1 :]]) for axis in range(type_.rank)]
     same = [
-        c.either(c.compare("eq", stride, claimed), c.compare("eq", size, 1))
+        c.either(c.test("eq", stride, claimed), c.test("eq", size, 1))
         for size, stride, claimed in zip(sizes, strides, wanted, strict=True)
         if claimed is not None
     ]
-    same.append(stated[1] is None or c.compare("eq", offset, stated[1]))
+    same.append(stated[1] is None or c.test("eq", offset, stated[1]))
     found = ("a memref with strides [", *listed(strides), "] and offset ", offset)
     c.require([_unless_empty(c, c.all_of(same), sizes)], *found, f" is not a '{type_}'")
 
@@ -141,7 +122,7 @@ def _check_layout(c: Checker, source: Value, type_: MemRefType) -> None:
 def _unless_empty(c: Checker, holds: Condition, sizes: list[Index]) -> Condition:
     if holds is True:
         return True
-    return reduce(c.either, [holds, *(c.compare("eq", size, 0) for size in sizes)])
+    return reduce(c.either, [holds, *(c.test("eq", size, 0) for size in sizes)])
 
 
 @checks("memref.collapse_shape")
@@ -155,12 +136,12 @@ def _collapse(c: Checker, op: Operation) -> None:
     for group in reassociation(op):
         # A dimension of size 1 may have any stride, so each pair with only such dimensions between them is compared.
         for at, outer in enumerate(group[:-1]):
-            is_excused = c.compare("eq", sizes[outer], 1)
+            is_excused = c.test("eq", sizes[outer], 1)
             for inner in group[at + 1 :]:
-                is_unit = c.compare("eq", sizes[inner], 1)
-                follows = c.compare("eq", strides[outer], c.multiply(sizes[inner], strides[inner]))
+                is_unit = c.test("eq", sizes[inner], 1)
+                follows = c.test("eq", strides[outer], c.multiply(sizes[inner], strides[inner]))
                 adjoining.append(c.either(is_excused, c.either(is_unit, follows)))
-                is_excused = c.either(is_excused, c.compare("sge", sizes[inner], 2))
+                is_excused = c.either(is_excused, c.test("sge", sizes[inner], 2))
     found = ("shape ", *listed(sizes, "x"), " with strides [", *listed(strides), "]")
     c.require([_unless_empty(c, c.all_of(adjoining), sizes)], *found, " has gaps, and cannot be collapsed")
 
@@ -178,10 +159,10 @@ def _reinterpret(c: Checker, op: Operation) -> None:
     for size, stride in zip(sizes, strides, strict=True):
         reach, is_exact = c.reach(size, stride)
         fits.append(is_exact)
-        is_forwards = c.compare("sge", stride, 0)
+        is_forwards = c.test("sge", stride, 0)
         lowest = c.add(lowest, c.choose(is_forwards, 0, reach))
         highest = c.add(highest, c.choose(is_forwards, reach, 0))
-    fits += [c.compare("ult", end, count) for end in (lowest, highest)]
+    fits += [c.test("ult", end, count) for end in (lowest, highest)]
     message = ("the view spans elements ", lowest, " to ", highest, " of a buffer that has ", count)
     c.require([_unless_empty(c, c.all_of(fits), sizes)], *message)
 
@@ -190,16 +171,16 @@ def _reinterpret(c: Checker, op: Operation) -> None:
 def _copy(c: Checker, op: Operation) -> None:
     if all(isinstance(type_, MemRefType) for type_ in op.operand_types):
         source, target = map(c.sizes, op.operands)
-        same = [c.compare("eq", *pair) for pair in zip(source, target, strict=True)]
+        same = [c.test("eq", *pair) for pair in zip(source, target, strict=True)]
         c.require(same, "shape ", *listed(source, "x"), " cannot be copied to shape ", *listed(target, "x"))
         return
     rank, other = (_rank(c, operand) for operand in op.operands)
-    c.require([c.compare("eq", rank, other)], "rank ", rank, " cannot be copied to rank ", other)
+    c.require([c.test("eq", rank, other)], "rank ", rank, " cannot be copied to rank ", other)
 
     def check_dimension(unused: Index, axis: Index) -> Index:
-        size, room = (_size(c, operand, axis) for operand in op.operands)
+        size, room = (c.size(operand, axis) for operand in op.operands)
         c.require(
-            [c.compare("eq", size, room)], "size ", size, " cannot be copied to size ", room, " in dimension #", axis
+            [c.test("eq", size, room)], "size ", size, " cannot be copied to size ", room, " in dimension #", axis
         )
         return unused
 
@@ -209,4 +190,4 @@ def _copy(c: Checker, op: Operation) -> None:
 @checks("memref.dim")
 def _dimension(c: Checker, op: Operation) -> None:
     axis, rank = op.operands[1], _rank(c, op.operands[0])
-    c.require([c.compare("ult", axis, rank)], "there is no dimension #", *listed([axis]), " in rank ", rank)
+    c.require([c.test("ult", axis, rank)], "there is no dimension #", *listed([axis]), " in rank ", rank)

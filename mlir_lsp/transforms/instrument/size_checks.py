@@ -12,18 +12,18 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.instrument.runtime_checks import Checker
 from mlir_lsp.transforms.instrument.shape_checks import check_claims
-from mlir_lsp.transforms.linalg.building import payload, size_of
+from mlir_lsp.transforms.linalg.building import payload
 from mlir_lsp.transforms.tensor_ops import has_dynamic_loops
 
 
-def insert_size_checks(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    checker = Checker(rewriter, root)
-    with rewriter.recording() as made:
+def insert_size_checks(b: Rewriter, root: Operation) -> list[Operation]:
+    checker = Checker(b, root)
+    with b.recording() as made:
         for op in filter(claims_tensor_sizes, payload(root)):
-            rewriter.at(op)
+            b.at(op)
             check_claims(checker, op)
         for op in filter(has_dynamic_loops, payload(root)):
-            rewriter.at(op)
+            b.at(op)
             _check_loop_sizes(checker, op)
     return made
 
@@ -45,6 +45,6 @@ def _maps(op: Operation) -> Sequence[AffineMap]:
 
 def _require_same(c: Checker, op: Operation, *places: tuple[int, int]) -> None:
     """Checks that two dimensions have the same size. Each place is an operand's index and one of its dimensions."""
-    first, second = (size_of(c.rewriter, op.operands[operand], dim) for operand, dim in places)
+    first, second = (c.size(op.operands[operand], dim) for operand, dim in places)
     here, there = (f"dimension #{dim} of operand #{operand} is " for operand, dim in places)
-    c.require([c.compare("eq", first, second)], "sizes must agree, but ", here, first, " and ", there, second)
+    c.require([c.test("eq", first, second)], "sizes must agree, but ", here, first, " and ", there, second)

@@ -42,9 +42,9 @@ def _flat(c: Checker, base: Value, indices: Sequence[Index], sizes: Sequence[Ind
     within: Condition = True
     for axis in reversed(range(len(sizes) - 1)):
         if strides:
-            adjoins = c.both(adjoins, c.compare("eq", strides[axis], c.multiply(length, strides[-1])))
+            adjoins = c.both(adjoins, c.test("eq", strides[axis], c.multiply(length, strides[-1])))
         if adjoins is not True:
-            within = c.both(within, c.either(adjoins, c.compare("ult", indices[axis], sizes[axis])))
+            within = c.both(within, c.either(adjoins, c.test("ult", indices[axis], sizes[axis])))
         place = c.add(place, c.multiply(c.choose(adjoins, indices[axis], 0), length))
         length = c.multiply(length, c.choose(adjoins, sizes[axis], 1))
     return place, length, within
@@ -56,29 +56,27 @@ def _require(c: Checker, op: Operation, holds: Condition, indices: Sequence[Valu
 
 
 def _reduced(c: Checker, kind: str, vector: Value) -> Value:
-    b, type_ = c.rewriter, vector_type(vector)
-    case = enum_attribute(b.definition("vector.reduction"), "kind", [kind])
-    return b.value("vector.reduction", [reshape(b, vector, [type_.count or 1])], type_.element, {"kind": case})
+    type_ = vector_type(vector)
+    case = enum_attribute(c.b.definition("vector.reduction"), "kind", [kind])
+    return c.b.value("vector.reduction", [reshape(c.b, vector, [type_.count or 1])], type_.element, {"kind": case})
 
 
 def _none_of(c: Checker, lanes: Value) -> Value:
-    return c.rewriter.binary("arith.xori", _reduced(c, "or", lanes), c.rewriter.integer(1, I1))
+    return c.b.binary("arith.xori", _reduced(c, "or", lanes), c.b.integer(1, I1))
 
 
 def _strays(c: Checker, mask: Value, start: Index, distances: Value, length: Index) -> Value:
     """Returns a mask of the active lanes that lie outside [0, length)."""
-    b, type_ = c.rewriter, vector_type(mask).with_element(INDEX)
-    places = b.binary("arith.addi", broadcast(b, c.value(start), type_), distances)
-    return b.binary("arith.andi", mask, b.compare("uge", places, broadcast(b, c.value(length), type_)))
+    type_ = vector_type(mask).with_element(INDEX)
+    places = c.binary("arith.addi", broadcast(c.b, c.value(start), type_), distances)
+    return c.binary("arith.andi", mask, c.compare("uge", places, broadcast(c.b, c.value(length), type_)))
 
 
 def _steps(c: Checker, shape: Sequence[int], axis: int) -> Value:
     """Returns a vector that holds each lane's index along one dimension."""
-    b = c.rewriter
-    column = reshape(
-        b, b.value("vector.step", (), VectorType(INDEX, (shape[axis],))), [shape[axis], *[1] * len(shape[axis + 1 :])]
-    )
-    return broadcast(b, column, VectorType(INDEX, tuple(shape)))
+    steps = c.b.value("vector.step", (), VectorType(INDEX, (shape[axis],)))
+    column = reshape(c.b, steps, [shape[axis], *[1] * len(shape[axis + 1 :])])
+    return broadcast(c.b, column, VectorType(INDEX, tuple(shape)))
 
 
 @checks("vector.load", "vector.store")
@@ -94,7 +92,7 @@ def _whole(c: Checker, op: Operation) -> None:
     if all(c.is_below(index, size) for corner in corners for index, size in zip(corner, sizes, strict=True)):
         return
     places = [_flat(c, base, corner, sizes) for corner in corners]
-    _require(c, op, c.all_of([c.both(within, c.compare("ult", *at)) for *at, within in places]), indices, sizes)
+    _require(c, op, c.all_of([c.both(within, c.test("ult", *at)) for *at, within in places]), indices, sizes)
 
 
 @checks("vector.maskedload", "vector.maskedstore", "vector.gather", "vector.scatter")
@@ -121,11 +119,7 @@ def _unless_idle(c: Checker, condition: Condition, mask: Value | None) -> Condit
 
 def _as_indices(c: Checker, vector: Value) -> Value:
     type_ = vector_type(vector)
-    if type_.element is INDEX:
-        return vector
-    return c.rewriter.value(
-        "arith.index_cast", [bitcast(c.rewriter, vector, signless(type_.element))], type_.with_element(INDEX)
-    )
+    return c.b.cast_to("arith.index_cast", bitcast(c.b, vector, signless(type_.element)), type_.with_element(INDEX))
 
 
 @checks("vector.expandload", "vector.compressstore")
@@ -134,9 +128,9 @@ def _packed(c: Checker, op: Operation) -> None:
         return
     base, indices, mask = op.operand("base"), op.operand_group("indices"), op.operand("mask")
     sizes = c.sizes(base)
-    count = _reduced(c, "add", c.rewriter.value("arith.index_castui", [mask], vector_type(mask).with_element(INDEX)))
+    count = _reduced(c, "add", c.b.value("arith.index_castui", [mask], vector_type(mask).with_element(INDEX)))
     start, length, within = _flat(c, base, indices, sizes)
-    fits = c.all_of([within, c.compare("ult", start, length), c.compare("sge", length, c.add(start, count))])
+    fits = c.all_of([within, c.test("ult", start, length), c.test("sge", length, c.add(start, count))])
     _require(c, op, _unless_idle(c, fits, mask), indices, sizes)
 
 
@@ -151,11 +145,11 @@ def _transfer(c: Checker, op: Operation) -> None:
     for axis, (index, size) in enumerate(zip(transfer.indices, sizes, strict=True)):
         dimension = transfer.axes.index(axis) if axis in transfer.axes else None
         if dimension is None:
-            conditions.append(_unless_idle(c, c.compare("ult", index, size), mask))
+            conditions.append(_unless_idle(c, c.test("ult", index, size), mask))
         elif transfer.in_bounds[dimension] and mask:
             conditions.append(_none_of(c, _strays(c, mask, index, _steps(c, shape, dimension), size)))
         elif transfer.in_bounds[dimension]:
-            conditions += [c.compare("ult", end, size) for end in (index, c.add(index, shape[dimension] - 1))]
+            conditions += [c.test("ult", end, size) for end in (index, c.add(index, shape[dimension] - 1))]
     _require(c, op, c.all_of(conditions), transfer.indices, sizes)
 
 
@@ -165,9 +159,6 @@ def _position(c: Checker, op: Operation) -> None:
     position = mixed(op.operand_group("dynamic_position"), op.attribute("static_position", DenseArrayAttr))
     # -1 is the poison index, which is allowed.
     pairs = [(index, size) for index, size in zip(position, whole.shape, strict=False) if isinstance(index, Value)]
-    within = (
-        [c.compare("ult", c.add(index, 1), size + 1) for index, size in pairs if not c.is_below(index, size)]
-        if not whole.scalable
-        else []
-    )
+    doubtful = [] if whole.scalable else [(index, size) for index, size in pairs if not c.is_below(index, size)]
+    within = [c.test("ult", c.add(index, 1), size + 1) for index, size in doubtful]
     c.require(within, "position [", *listed(position), f"] is out of bounds for '{whole}'")

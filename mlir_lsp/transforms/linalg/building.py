@@ -10,43 +10,26 @@ from mlir_lsp.ir.affine import AffineExpr, AffineMap, Dim
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, IntegerAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, MemRefType, RankedType, TensorType, Type
-from mlir_lsp.rewrite.builder import Builder
+from mlir_lsp.rewrite.rewriter import Rewriter
+from mlir_lsp.transforms.index_math import IndexMath
 
 #: Builds a structured op's body: takes an element of each operand, and returns one of each output.
 Body = Callable[[Sequence[Value]], Sequence[Value]]
 
 
-def size_of(b: Builder, shaped: Value, dimension: int) -> Index:
-    static = ranked(shaped.type).shape[dimension]
-    op_name = "memref.dim" if isinstance(shaped.type, MemRefType) else "tensor.dim"
-    return b.value(op_name, [shaped, b.index(dimension)], INDEX) if static is None else static
-
-
-def sizes_of(b: Builder, shaped: Value) -> list[Index]:
-    return [size_of(b, shaped, dimension) for dimension in range(ranked(shaped.type).rank)]
-
-
-def added(b: Builder, left: Index, right: Index) -> Index:
-    if isinstance(left, int) and isinstance(right, int):
-        return left + right
-    if left == 0 or right == 0:
-        return left or right
-    return b.binary("arith.addi", b.index(left), b.index(right))
-
-
-def uninitialised(b: Builder, type_: RankedType, size: Callable[[int], Index]) -> Value:
+def uninitialised(b: Rewriter, type_: RankedType, size: Callable[[int], Index]) -> Value:
     """Builds a tensor.empty or a memref.alloc. `size` gives the size of each dynamic dimension."""
     dynamic = [b.index(size(dimension)) for dimension, static in enumerate(type_.shape) if static is None]
     op_name = "memref.alloc" if isinstance(type_, MemRefType) else "tensor.empty"
     return b.value(op_name, {"dynamicSizes": dynamic}, type_)
 
 
-def inserted(b: Builder, part: Value, whole: Value, offsets: Sequence[Index]) -> Value:
+def inserted(b: Rewriter, part: Value, whole: Value, offsets: Sequence[Index]) -> Value:
     extents = ranked(whole.type).shape
     # Only an empty part can start at the end, and MLIR rejects a slice that does.
     if any(isinstance(start, int) and start == extent for start, extent in zip(offsets, extents, strict=True)):
         return whole
-    lists = {"offsets": split(offsets), "sizes": split(sizes_of(b, part)), "strides": split([1] * len(offsets))}
+    lists = {"offsets": split(offsets), "sizes": split(IndexMath(b).sizes(part)), "strides": split([1] * len(offsets))}
     operands = {"source": [part], "dest": [whole], **{name: values for name, (values, _) in lists.items()}}
     attributes = {f"static_{name}": static for name, (_, static) in lists.items()}
     return b.value("tensor.insert_slice", operands, whole.type, attributes)
@@ -65,7 +48,7 @@ def nest_attributes(loops: Nest) -> dict[str, Attribute]:
 
 
 def _structured(
-    b: Builder, op_name: str, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest | None, body: Body
+    b: Rewriter, op_name: str, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest | None, body: Body
 ) -> Sequence[Value]:
     block = Block([scalar_of(value.type) for value in (*inputs, *outputs)])
     types: list[Type] = [value.type for value in outputs if isinstance(value.type, TensorType)]
@@ -76,16 +59,16 @@ def _structured(
     return op.results or outputs
 
 
-def generic(b: Builder, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest, body: Body) -> Sequence[Value]:
+def generic(b: Rewriter, inputs: Sequence[Value], outputs: Sequence[Value], loops: Nest, body: Body) -> Sequence[Value]:
     """Builds a linalg.generic. Returns its results or, on memrefs, its outputs."""
     return _structured(b, "linalg.generic", inputs, outputs, loops, body)
 
 
-def filled(b: Builder, scalar: Value, output: Value) -> Value:
+def filled(b: Rewriter, scalar: Value, output: Value) -> Value:
     return _structured(b, "linalg.fill", [scalar], [output], None, lambda elements: elements[:1])[0]
 
 
-def tabulated(b: Builder, output: Value, element_at: Callable[[list[Value]], Value]) -> Value:
+def tabulated(b: Rewriter, output: Value, element_at: Callable[[list[Value]], Value]) -> Value:
     """Builds a linalg.generic that computes each element of the output from its indices."""
     rank = ranked(output.type).rank
 
@@ -95,7 +78,7 @@ def tabulated(b: Builder, output: Value, element_at: Callable[[list[Value]], Val
     return generic(b, [], [output], nest(rank, range(rank)), body)[0]
 
 
-def element_of(b: Builder, tensor: Value, indices: Sequence[Value]) -> Value:
+def element_of(b: Rewriter, tensor: Value, indices: Sequence[Value]) -> Value:
     return b.value("tensor.extract", [tensor, *indices], ranked(tensor.type).element)
 
 

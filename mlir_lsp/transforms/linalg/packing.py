@@ -8,7 +8,8 @@ from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.rewrite.patterns import Pattern
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.linalg.building import element_of, size_of, tabulated
+from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.linalg.building import element_of, tabulated
 from mlir_lsp.transforms.scf_building import guarded
 
 
@@ -21,7 +22,7 @@ def _tiling(b: Rewriter, op: Operation, plain: Value) -> tuple[Sequence[int], di
 def _pack(b: Rewriter, op: Operation) -> Sequence[Value]:
     source, padding = op.operands[0], op.optional_operand("padding_value")
     order, tiles = _tiling(b, op, source)
-    limits = {dim: b.index(size_of(b, source, dim)) for dim in tiles if padding}
+    limits = {dim: b.index(IndexMath(b).size(source, dim)) for dim in tiles if padding}
 
     def element_at(indices: list[Value]) -> Value:
         place = [indices[order.index(dim)] for dim in range(len(order))]

@@ -10,7 +10,8 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import FloatType, MemRefType
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.linalg.building import filled, generic, nest, size_of, uninitialised
+from mlir_lsp.transforms.index_math import IndexMath
+from mlir_lsp.transforms.linalg.building import filled, generic, nest, uninitialised
 
 
 def decompose_softmax(b: Rewriter, op: Operation) -> list[Operation]:
@@ -25,7 +26,7 @@ def decompose_softmax(b: Rewriter, op: Operation) -> list[Operation]:
 
     def reduced(values: Value, combiner: str, identity: float) -> Value:
         row = MemRefType(element, tuple(type_.shape[dim] for dim in kept))
-        total = uninitialised(b, row, lambda dim: size_of(b, source, kept[dim]))
+        total = uninitialised(b, row, lambda dim: IndexMath(b).size(source, kept[dim]))
         filled(b, b.constant(float_attr(identity, element)), total)
         loops = nest(type_.rank, every, kept, reduced=[axis])
         return generic(b, [values], [total], loops, lambda pair: [b.binary(combiner, pair[0], pair[1])])[0]
@@ -36,9 +37,8 @@ def decompose_softmax(b: Rewriter, op: Operation) -> list[Operation]:
     largest = reduced(source, "arith.maxnumf", -math.inf)
     generic(b, [source, largest], [output], nest(type_.rank, every, kept, every), exponential)
     total = reduced(output, "arith.addf", 0.0)
-    generic(
-        b, [total], [output], nest(type_.rank, kept, every), lambda pair: [b.binary("arith.divf", pair[1], pair[0])]
-    )
+    rows = nest(type_.rank, kept, every)
+    generic(b, [total], [output], rows, lambda pair: [b.binary("arith.divf", pair[1], pair[0])])
     for temporary in (largest, total):
         b.create("memref.dealloc", [temporary])
     made = ops[start : b.position(ops, op)]

@@ -16,8 +16,8 @@ from mlir_lsp.transforms.vector.transfers import Transfer
 MASK = "vector.mask"
 
 
-def lower_vector_masks(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    return Patterns({MASK: unmask}).apply_once(rewriter, root.walk())
+def lower_vector_masks(b: Rewriter, root: Operation) -> list[Operation]:
+    return Patterns({MASK: unmask}).apply_once(b, root.walk())
 
 
 def masked_op(op: Operation) -> Operation | None:

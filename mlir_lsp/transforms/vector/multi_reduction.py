@@ -18,9 +18,9 @@ from mlir_lsp.transforms.vector.masks import is_masked, unmask
 MULTI_REDUCTION = "vector.multi_reduction"
 
 
-def lower_multi_reductions(rewriter: Rewriter, root: Operation) -> list[Operation]:
-    reductions = [_without_mask(rewriter, op) for op in list(root.walk()) if op.name == MULTI_REDUCTION]
-    return Patterns({MULTI_REDUCTION: expand}).apply_once(rewriter, reductions)
+def lower_multi_reductions(b: Rewriter, root: Operation) -> list[Operation]:
+    reductions = [_without_mask(b, op) for op in list(root.walk()) if op.name == MULTI_REDUCTION]
+    return Patterns({MULTI_REDUCTION: expand}).apply_once(b, reductions)
 
 
 def _without_mask(b: Rewriter, op: Operation) -> Operation:

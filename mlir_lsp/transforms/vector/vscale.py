@@ -17,14 +17,14 @@ _SCALABLE_TARGETS = ("arm_sme", "arm_sve")
 _PATTERNS = Patterns[Rewriter]()
 
 
-def fix_vscale(rewriter: Rewriter, root: Operation) -> list[Operation]:
+def fix_vscale(b: Rewriter, root: Operation) -> list[Operation]:
     for op in root.walk():
         if op.definition.dialect in _SCALABLE_TARGETS:
             raise PassError(f"'{op.name}' cannot be lowered: it needs a machine with scalable vectors", op.origin)
         for value in (*op.results, *op.block_arguments()):
-            rewriter.set_type(value, _fixed(value.type))
-        rewriter.set_attributes(op, {name: _fixed(attribute) for name, attribute in op.attributes.items()})
-    return _PATTERNS.apply_once(rewriter, root.walk())
+            b.set_type(value, _fixed(value.type))
+        b.set_attributes(op, {name: _fixed(attribute) for name, attribute in op.attributes.items()})
+    return _PATTERNS.apply_once(b, root.walk())
 
 
 def depends_on_vscale(op: Operation) -> bool:
