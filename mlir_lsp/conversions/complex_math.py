@@ -10,6 +10,10 @@ from mlir_lsp.ir.types import I1, FloatType
 from mlir_lsp.rewrite.builder import Builder
 
 
+def _operator(op_name: str) -> Callable[["Real", "Real | float"], "Real"]:
+    return lambda left, right: left.apply(op_name, right)
+
+
 class Real:
     """A float, or a condition on floats, whose operators build ops."""
 
@@ -39,29 +43,18 @@ class Real:
     def is_infinite(self) -> "Real":
         return abs(self).test("oeq", inf)
 
-    def __add__(self, other: "Real | float") -> "Real":
-        return self.apply("arith.addf", other)
-
-    def __sub__(self, other: "Real | float") -> "Real":
-        return self.apply("arith.subf", other)
-
-    def __mul__(self, other: "Real | float") -> "Real":
-        return self.apply("arith.mulf", other)
-
-    def __truediv__(self, other: "Real | float") -> "Real":
-        return self.apply("arith.divf", other)
-
     def __neg__(self) -> "Real":
         return self.apply("arith.negf")
 
     def __abs__(self) -> "Real":
         return self.math("absf")
 
-    def __and__(self, other: "Real") -> "Real":
-        return self.apply("arith.andi", other)
-
-    def __or__(self, other: "Real") -> "Real":
-        return self.apply("arith.ori", other)
+    __add__ = _operator("arith.addf")
+    __sub__ = _operator("arith.subf")
+    __mul__ = _operator("arith.mulf")
+    __truediv__ = _operator("arith.divf")
+    __and__ = _operator("arith.andi")
+    __or__ = _operator("arith.ori")
 
 
 class Complex(NamedTuple):

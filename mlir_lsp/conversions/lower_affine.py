@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
 
+from mlir_lsp.analysis.loops import counter_of, counters_of
 from mlir_lsp.dialects.affine.loop_syntax import reduction_kinds
 from mlir_lsp.dialects.arith import reductions
-from mlir_lsp.dialects.shared.accessors import integers
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
-from mlir_lsp.ir.attributes import TRUE, DenseArrayAttr, DenseElementsAttr, FloatAttr, IntegerAttr
-from mlir_lsp.ir.dense import elements
+from mlir_lsp.ir.attributes import TRUE, DenseArrayAttr, FloatAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import INDEX, FloatType, Type
 from mlir_lsp.rewrite.casts import CAST
@@ -105,16 +104,15 @@ class _Lowering:
         return self.math.apply(map_, list(islice(operands, map_.dims + map_.symbols)))
 
     def access(self, op: Operation) -> Sequence[Value]:
-        indices = self._indices(op, "map", iter(op.operand_group("indices")))
+        indices = self.math.apply(op.attribute("map", AffineMap), op.operand_group("indices"))
         operands = [*op.operands[: op.operand_slice("indices").start], *indices]
         flags = {name: op.attributes[name] for name in op.definition.attributes if name != "map"}
         return self.rewriter.create_in_place_of(op, _ACCESSES[op.name], operands, op.result_types, flags).results
 
     def dma_start(self, op: Operation) -> Sequence[Value]:
         rest = iter(op.operands)
-        source, target, tag = (
-            [next(rest), *self._indices(op, name, rest)] for name in ("src_map", "dst_map", "tag_map")
-        )
+        maps = ("src_map", "dst_map", "tag_map")
+        source, target, tag = ([next(rest), *self._indices(op, name, rest)] for name in maps)
         return self.rewriter.create("memref.dma_start", [*source, *target, next(rest), *tag, *rest]).results
 
     def dma_wait(self, op: Operation) -> Sequence[Value]:
@@ -122,11 +120,11 @@ class _Lowering:
         return self.rewriter.create("memref.dma_wait", [next(rest), *self._indices(op, "tag_map", rest), *rest]).results
 
     def loop(self, op: Operation) -> Sequence[Value]:
-        lower = self._indices(op, "lowerBoundMap", iter(op.operand_group("lowerBoundOperands")))
-        upper = self._indices(op, "upperBoundMap", iter(op.operand_group("upperBoundOperands")))
+        counter = counter_of(op)
+        lower = self.math.apply(*counter.lower)
+        upper = self.math.apply(*counter.upper)
         bounds = self._combined("arith.maxsi", lower), self._combined("arith.minsi", upper)
-        step = self.math.value(op.attribute("step", IntegerAttr).value)
-        return self._structured(op, "scf.for", [*bounds, step, *op.operand_group("inits")])
+        return self._structured(op, "scf.for", [*bounds, self.math.value(counter.step), *op.operand_group("inits")])
 
     def conditional(self, op: Operation) -> Sequence[Value]:
         condition = op.attribute("condition", IntegerSet)
@@ -145,15 +143,12 @@ class _Lowering:
             rewriter.erase(end)
         return made.results
 
-    def _bounds(self, op: Operation, side: str, op_name: str, operands: Iterator[Value]) -> list[Value]:
-        candidates = iter(self._indices(op, f"{side}BoundsMap", operands))
-        sizes = elements(op.attribute(f"{side}BoundsGroups", DenseElementsAttr))
-        return [self._combined(op_name, list(islice(candidates, size))) for size in sizes]
-
     def parallel(self, op: Operation) -> Sequence[Value]:
-        rewriter, rest = self.rewriter, iter(op.operands)
-        lower, upper = self._bounds(op, "lower", "arith.maxsi", rest), self._bounds(op, "upper", "arith.minsi", rest)
-        steps = self.math.values(integers(op, "steps"))
+        rewriter = self.rewriter
+        counters = counters_of(op)
+        lower = [self._combined("arith.maxsi", self.math.apply(*counter.lower)) for counter in counters]
+        upper = [self._combined("arith.minsi", self.math.apply(*counter.upper)) for counter in counters]
+        steps = self.math.values(counter.step for counter in counters)
         if not steps:
             # An scf.parallel needs a dimension.
             lower, upper, steps = ([self.math.value(number)] for number in (0, 1, 1))

@@ -32,10 +32,8 @@ def check_lowering(root: Operation) -> None:
                 remover = _REMOVED_BY.get(holder.definition.dialect)
                 cure = f"run {remover} first" if remover else f"lower the '{holder.name}' first"
                 cure = "put it in a function" if holder.name == "builtin.module" else cure
-                message = (
-                    f"'{op.name}' becomes several blocks, but the '{holder.name}' around it holds only one: {cure}"
-                )
-                raise PassError(message, op.origin)
+                problem = f"'{op.name}' becomes several blocks, but the '{holder.name}' around it holds only one"
+                raise PassError(f"{problem}: {cure}", op.origin)
 
 
 def _holds_one_block(holder: Operation, op: Operation) -> bool:
@@ -112,9 +110,7 @@ def _for(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     body, end = op.body, op.regions[0].blocks[-1].ops[-1]
     following = _open_up(rewriter, op, op.regions[0])
     header = rewriter.new_block(rewriter.block, body.argument_types)
-    for old, new in zip(body.arguments, header.arguments, strict=True):
-        rewriter.replace_value(old, new)
-    rewriter.erase_arguments(body, body.arguments)
+    rewriter.replace_arguments(body, header.arguments)
     counter, *carried = header.arguments
     rewriter.branch(header, [lower, *inits])
     goes_on = rewriter.at_end(header).compare("ult" if "unsignedCmp" in op.attributes else "slt", counter, upper)

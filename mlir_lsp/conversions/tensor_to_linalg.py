@@ -107,10 +107,10 @@ class _Picking:
         return IndexMath(self.b).size(shaped, axis)
 
     def place(self, indices: Sequence[Value]) -> list[Value]:
-        b, found = self.b, dict(zip(self.kept, indices[self.batch :], strict=True))
+        found = dict(zip(self.kept, indices[self.batch :], strict=True))
         for column, dim in enumerate(self.dims):
-            index = element_of(b, self.table, [*indices[: self.batch], b.index(column)])
-            found[dim] = b.cast_to("arith.index_cast", index, INDEX)
+            index = element_of(self.b, self.table, [*indices[: self.batch], self.b.index(column)])
+            found[dim] = self.b.cast_to("arith.index_cast", index, INDEX)
         return [found[dim] for dim in range(self.rank)]
 
 

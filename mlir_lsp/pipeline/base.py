@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import dataclass
 from enum import Enum
 from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
@@ -15,6 +16,7 @@ from mlir_lsp.source.packages import explaining_missing
 T = TypeVar("T", bool, int, str, tuple[int, ...])
 
 
+@dataclass(eq=False)
 class Option(Generic[T]):
     """An option, declared as an attribute of its pass. It has the type of its default; a tuple is a list of integers.
 
@@ -22,18 +24,11 @@ class Option(Generic[T]):
     default is another; "changed" when it is not at its default, which mlir-opt cannot read; or "never".
     """
 
-    def __init__(
-        self,
-        default: T,
-        summary: str,
-        within: tuple[int, int] | None = None,
-        upstream: Literal["given", "always", "changed", "never"] = "given",
-    ) -> None:
-        self.default: T = default
-        self.summary = summary
-        #: The least and the greatest number that it takes.
-        self.within = within
-        self.upstream = upstream
+    default: T
+    summary: str
+    #: The least and the greatest number that it takes.
+    within: tuple[int, int] | None = None
+    upstream: Literal["given", "always", "changed", "never"] = "given"
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name.replace("_", "-")
@@ -138,9 +133,8 @@ class Pass:
             for number in given if isinstance(given, tuple) else (given,):
                 if option.within and not option.within[0] <= number <= option.within[1]:
                     least, greatest = option.within
-                    raise PassError(
-                        f"the option '{option.name}' takes numbers from {least} to {greatest}, not {number}"
-                    )
+                    message = f"the option '{option.name}' takes numbers from {least} to {greatest}, not {number}"
+                    raise PassError(message)
 
     def objection(self, root: Operation) -> PassError | None:
         """Why the pass would refuse `root`, as far as `check` can tell. Nothing is changed."""

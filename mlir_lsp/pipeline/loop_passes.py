@@ -34,9 +34,8 @@ class LoopChoosingPass(Pass):
             raise PassError(f"'{self.name}' finds no loop that has the attribute '{self.loop}'")
         for loop in loops:
             if not any(map(self.applies, loop.walk())):
-                raise PassError(
-                    f"'{self.name}' does not apply to the '{loop.name}' that has '{self.loop}'", loop.origin
-                )
+                message = f"'{self.name}' does not apply to the '{loop.name}' that has '{self.loop}'"
+                raise PassError(message, loop.origin)
         return loops
 
     def run_on_all(self, rewriter: Rewriter, roots: Sequence[Operation]) -> None:

@@ -1,6 +1,7 @@
 """Runs passes on a module, and verifies it after each."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
@@ -28,24 +29,18 @@ class Step(NamedTuple):
     nesting: tuple[str, ...] = ()
 
 
+@dataclass(eq=False)
 class PassManager:
     """Runs passes on a valid module. A refusal is raised as PassError, after which the module may be half rewritten."""
 
-    def __init__(
-        self,
-        module: Module,
-        registry: Registry,
-        after_each: Callable[[Step, Module], None] | None = None,
-        before_each: Callable[[Step, Operation], None] | None = None,
-    ) -> None:
-        self.module = module
-        self.registry = registry
-        self.after_each = after_each
-        self.before_each = before_each
-        self.listeners: list[Listener] = []
-        self.warnings: list[Diagnostic] = []
-        #: As in MLIR, a dialect stays loaded once the module has used it.
-        self._loaded = {"builtin"}
+    module: Module
+    registry: Registry
+    after_each: Callable[[Step, Module], None] | None = None
+    before_each: Callable[[Step, Operation], None] | None = None
+    listeners: list[Listener] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    #: As in MLIR, a dialect stays loaded once the module has used it.
+    _loaded: set[str] = field(default_factory=lambda: {"builtin"})
 
     def run(self, steps: Iterable[Step], target: Operation | None = None) -> bool:
         """Runs on the module or on one op in it, and returns whether anything changed.

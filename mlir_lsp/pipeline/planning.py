@@ -80,9 +80,8 @@ def _run_stages(manager: PassManager, level: str, checks: bool, is_whole_program
 
 
 def is_transform_script(op: Operation) -> bool:
-    return op.definition.dialect == "transform" or (
-        op.name == "builtin.module" and bool(op.body.ops) and all(map(is_transform_script, op.body.ops))
-    )
+    is_module = op.name == "builtin.module" and bool(op.body.ops)
+    return all(map(is_transform_script, op.body.ops)) if is_module else op.definition.dialect == "transform"
 
 
 def _callers(stage: Stage, pass_: Pass, ops: list[Operation]) -> set[Operation]:

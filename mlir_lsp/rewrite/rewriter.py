@@ -187,6 +187,12 @@ class Rewriter(Builder):
         block.arguments = [argument for argument in block.arguments if argument not in going]
         self._modified(block.parent_op)
 
+    def replace_arguments(self, block: Block, values: Sequence[Value]) -> None:
+        """Replaces the block's first arguments with the values, and removes those arguments."""
+        for argument, value in zip(block.arguments, values, strict=False):
+            self.replace_value(argument, value)
+        self.erase_arguments(block, block.arguments[: len(values)])
+
     def inline_block(self, block: Block, arguments: Sequence[Value] = ()) -> None:
         """Moves all the block's ops, its terminator too, to the insertion point. `arguments` replace its own."""
         for old, new in zip(block.arguments, arguments, strict=True):

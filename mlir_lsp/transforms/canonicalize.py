@@ -25,9 +25,8 @@ def canonicalize(rewriter: Rewriter, root: Operation) -> None:
 
 def _remove_unreachable_blocks(rewriter: Rewriter, root: Operation) -> bool:
     """Returns whether there were any."""
-    holders = (
-        op for op in (root, *ops_within(root, holds_plain_code)) if is_function(op) or op.name == "scf.execute_region"
-    )
+    ops = (root, *ops_within(root, holds_plain_code))
+    holders = (op for op in ops if is_function(op) or op.name == "scf.execute_region")
     regions = [region for op in holders for region in op.regions]
     return sum(erase_unreachable_blocks(rewriter, region) for region in regions) > 0
 

@@ -41,11 +41,8 @@ def _may_never_end(op: Operation) -> bool:
 
 def holds_plain_code(op: Operation) -> bool:
     """Whether the ops in its regions may be rewritten freely."""
-    return (
-        op.definition.dialect in _PLAIN_REGIONS
-        or op.name in ("linalg.generic", "memref.alloca_scope")
-        or is_function(op)
-    )
+    is_exception = op.name in ("linalg.generic", "memref.alloca_scope")
+    return is_exception or op.definition.dialect in _PLAIN_REGIONS or is_function(op)
 
 
 def remove_dead_code(rewriter: Rewriter, root: Operation) -> None:

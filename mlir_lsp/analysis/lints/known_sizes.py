@@ -63,8 +63,8 @@ class KnownSizes:
 
     def _shape(self, shaped: Value, depth: int = 0) -> Sequence[int | None] | None:
         """The type's shape, with the dynamic sizes that the op that made the value settles."""
-        type_, op = shaped.type, self._maker(shaped)
-        stated = type_.shape if isinstance(type_, RankedType) else None
+        op = self._maker(shaped)
+        stated = shaped.type.shape if isinstance(shaped.type, RankedType) else None
         if op is None or depth > _LONGEST_CHAIN or (stated is not None and None not in stated):
             return stated
         made: Sequence[int | None] | None = None

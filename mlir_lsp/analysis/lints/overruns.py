@@ -29,8 +29,8 @@ def find_overrun(op: Operation, is_sound: Soundness) -> Problem | None:
 
 def _find(access: Access, model: Model) -> Problem | None:
     assert access.memref is not None
-    domain, (indices, lanes) = model.domain(access.op), model.element(access)
-    reached = domain.condition & lanes
+    indices, lanes = model.element(access)
+    reached = model.domain(access.op).condition & lanes
     if _divisions(reached) > _MOST_STEPS or reached.is_empty():
         return None
     outermost, counters = _nest(access.op, model)

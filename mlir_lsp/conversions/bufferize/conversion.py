@@ -226,8 +226,8 @@ class Conversion:
         elif not (surely_collapses(memref(type_), reassociation(op)) if is_collapse else has_fixed_layout(type_)):
             source = duplicate(b, source, type_.space)
         result = view_types.collapsed_type(memref(source.type), reassociation(op)) if is_collapse else None
-        op_name, result_type = op.name.replace("tensor", "memref"), result or dense_type(op.result.type, type_.space)
-        made = b.value(op_name, [source, *op.operands[1:]], result_type, op.attributes)
+        result_type = result or dense_type(op.result.type, type_.space)
+        made = b.value(op.name.replace("tensor", "memref"), [source, *op.operands[1:]], result_type, op.attributes)
         if op in self.analysis.doubtful_reshapes and source is op.operands[0]:
             self._note_no_copy(op)
         return [made]

@@ -73,10 +73,8 @@ class _Bufferizer:
             self.rewriter.set_attributes(function, {"function_type": TypeAttr(conventions[function].signature)})
 
     def _function(self, function: Operation, convention: Convention, is_recursive: bool) -> None:
-        analysis, layout = (
-            Analysis(self.rewriter, function, self.callees, self.options),
-            self.options.function_boundary_type_conversion,
-        )
+        analysis = Analysis(self.rewriter, function, self.callees, self.options)
+        layout = self.options.function_boundary_type_conversion
         functions.analyse_function(analysis, function, convention, layout, is_recursive)
         conversion = self._conversion(analysis)
         inputs, results = convention.signature.inputs, convention.signature.results

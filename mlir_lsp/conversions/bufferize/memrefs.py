@@ -8,9 +8,10 @@ from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.casts import cast_obstacle
 from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_layout_type, any_memref, collapsed_type, dense_type
 from mlir_lsp.dialects.shared.reshapes import Groups, reassociation_attribute
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.layouts import strides_and_offset
-from mlir_lsp.ir.operation import Block, Region, Value
+from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import (
     INDEX,
     ComplexType,
@@ -29,6 +30,7 @@ from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.linalg.building import uninitialised
+from mlir_lsp.transforms.scf_building import for_loop
 
 _ELEMENTS = (IntegerType, IndexType, FloatType, ComplexType, VectorType)
 
@@ -123,13 +125,12 @@ def _allocate_unranked(b: Rewriter, model: Value, type_: UnrankedMemRefType) -> 
     """Allocates a flat buffer, and reshapes it to the sizes of `model`."""
     rank = b.value("memref.rank", [model], INDEX)
     sizes = b.value("memref.alloca", {"dynamicSizes": [rank]}, MemRefType(INDEX, (None,)))
-    one = b.index(1)
-    body = Block([INDEX, INDEX])
-    count = b.create("scf.for", [b.index(0), rank, one, one], [INDEX], regions=[Region([body])]).result
-    with b.insertion_guard():
-        dimension, product = body.arguments
-        size = b.at_end(body).value("memref.dim", [model, dimension], INDEX)
-        b.create("memref.store", [size, sizes, dimension])
-        b.create("scf.yield", [b.binary("arith.muli", product, size)])
+
+    def store_size(dimension: Index, product: Sequence[Value]) -> list[Value]:
+        size = b.value("memref.dim", [model, b.index(dimension)], INDEX)
+        b.create("memref.store", [size, sizes, b.index(dimension)])
+        return [b.binary("arith.muli", product[0], size)]
+
+    (count,) = for_loop(b, [0, rank, 1], [b.index(1)], store_size)
     flat = uninitialised(b, MemRefType(type_.element, (None,), None, type_.space), lambda _: count)
     return b.value("memref.reshape", [flat, sizes], type_)

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-INFERRED, IDENTITY, DYNAMIC = LAYOUTS = ("infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map")
+INFERRED = "infer-layout-map"
+IDENTITY = "identity-layout-map"
+DYNAMIC = "fully-dynamic-layout-map"
+LAYOUTS = (INFERRED, IDENTITY, DYNAMIC)
 
 
 class BufferizationOptions(NamedTuple):

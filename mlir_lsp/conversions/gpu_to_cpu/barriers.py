@@ -5,7 +5,8 @@ that outlive a basic block are kept in an array with a place for each thread, so
 branch. A thread that has ended holds no barrier up.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from mlir_lsp.analysis.accesses import is_memref
 from mlir_lsp.conversions import scf_to_cf
@@ -20,7 +21,7 @@ from mlir_lsp.ir.types import I1, I32, INDEX, ComplexType, FloatType, IntegerTyp
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.gpu.kernels import bind_arguments, replace_exits
+from mlir_lsp.transforms.gpu.kernels import replace_exits
 from mlir_lsp.transforms.vector.building import arith_kind
 
 BARRIER = "gpu.barrier"
@@ -51,7 +52,10 @@ class Rounds:
     def __init__(self, rewriter: Rewriter, memory: Memory, threads: Value) -> None:
         """Builds the loop over the rounds of one block, and goes on building within it."""
         self.rewriter, self.memory, self.threads = rewriter, memory, threads
-        memory.first_user = next(op for op in _around(rewriter.block) if op.parent is memory.first_user.parent)
+        innermost = rewriter.block.parent_op
+        assert innermost is not None
+        around = (innermost, *innermost.ancestors())
+        memory.first_user = next(op for op in around if op.parent is memory.first_user.parent)
         #: For each thread, the number of the barrier that it waits at, counting from 1.
         self._states = self._per_thread(I32)
         self._any_waits = memory.allocate(MemRefType(I1, ()))
@@ -79,7 +83,8 @@ class Rounds:
         self._move_stack_to_heap(kernel, ends)
         for end in ends:
             self._set_state(rewriter.at(end), _ENDED, thread)
-        for value in list(_defined_in(region)):
+        defined = (chain(block.arguments, *(op.results for op in block.ops)) for block in region.blocks)
+        for value in list(chain.from_iterable(defined)):
             self._keep(value, kernel, thread)
         self._dispatch(region, resumptions, thread)
 
@@ -172,7 +177,7 @@ def _combined(rewriter: Rewriter, reduction: Operation, left: Value, right: Valu
     if kind := enum_case(reduction.attributes.get("op"), "gpu.all_reduce_op"):
         return rewriter.binary(combiner(arith_kind(kind, left.type)), left, right)
     region = rewriter.take_region(reduction)
-    bind_arguments(rewriter, region, [left, right])
+    rewriter.replace_arguments(region.blocks[0], [left, right])
     replace_exits(rewriter, region, "scf.yield")
     return rewriter.create("scf.execute_region", (), [left.type], regions=[region]).result
 
@@ -188,15 +193,5 @@ def _is_passed_on(buffer: Value) -> bool:
     return False
 
 
-def _around(block: Block) -> list[Operation]:
-    return [block.parent_op, *block.parent_op.ancestors()] if block.parent_op else []
-
-
 def _outermost_within(kernel: Operation, op: Operation) -> Operation:
     return next(each for each in (op, *op.ancestors()) if each.parent_op is kernel)
-
-
-def _defined_in(region: Region) -> Iterator[Value]:
-    for block in region.blocks:
-        yield from block.arguments
-        yield from (result for op in block.ops for result in op.results)

@@ -11,7 +11,7 @@ from mlir_lsp.ir.types import INDEX
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, bind_arguments, replace_exits
+from mlir_lsp.transforms.gpu.kernels import ARGUMENT_OPS, replace_exits
 from mlir_lsp.transforms.reachability import free_name, rename_symbols, symbols_used
 
 NEEDS_A_THREAD = {
@@ -69,10 +69,9 @@ def _as_launch(rewriter: Rewriter, call: Operation) -> Sequence[Value]:
     if tuple(value.type for value in passed) != kernel.body.argument_types[: layout.leading_argument_count(kernel)]:
         raise PassError(f"the arguments of '{call.name}' are not those that {reference} takes", call.origin)
     region = _copy_of_body(rewriter, kernel, "gpu.terminator")
-    entry = region.blocks[0]
-    bind_arguments(rewriter, region, passed)
+    rewriter.replace_arguments(region.blocks[0], passed)
     for index in range(layout.leading_argument_count(call)):
-        rewriter.add_argument(entry, INDEX, index=index)
+        rewriter.add_argument(region.blocks[0], INDEX, index=index)
     operands = {group.name: call.operand_group(group.name) for group in rewriter.definition("gpu.launch").operands}
     for name in [name for name in operands if name[-1] in "XYZ"]:
         operands[name] = [rewriter.cast_to("arith.index_cast", size, INDEX) for size in operands[name]]
@@ -101,7 +100,7 @@ def _inline_thread_aware_calls(rewriter: Rewriter, module: Operation, for_kernel
         if name in callers:
             raise PassError(f"@{name} cannot run on the CPU: it is recursive, and uses its thread", call.origin)
         region = _copy_of_body(rewriter.at(call), aware[name], "scf.yield")
-        bind_arguments(rewriter, region, call.operands)
+        rewriter.replace_arguments(region.blocks[0], call.operands)
         inlined = rewriter.create("scf.execute_region", (), call.result_types, regions=[region])
         rewriter.replace(call, inlined.results)
         pending += ((op, (*callers, name)) for op in inlined.walk())

@@ -82,10 +82,9 @@ def _with_derived(rewriter: Rewriter, launch: Operation, found: _Coordinates) ->
         return layout.size_operands(launch, layout.CLUSTERS) or [rewriter.index(1)] * 3
 
     blocks = found["gpu.block_id"]
+    sizes = found["gpu.block_dim"]
     recipes: dict[str, Callable[[], Sequence[Value]]] = {
-        "gpu.global_id": lambda: each(
-            "arith.addi", each("arith.muli", blocks, found["gpu.block_dim"]), found["gpu.thread_id"]
-        ),
+        "gpu.global_id": lambda: each("arith.addi", each("arith.muli", blocks, sizes), found["gpu.thread_id"]),
         "gpu.cluster_id": lambda: each("arith.divui", blocks, cluster()),
         "gpu.cluster_block_id": lambda: each("arith.remui", blocks, cluster()),
         "gpu.cluster_dim": lambda: each("arith.divui", found["gpu.grid_dim"], cluster()),
@@ -98,10 +97,9 @@ def _with_derived(rewriter: Rewriter, launch: Operation, found: _Coordinates) ->
 
 def _place_body(rewriter: Rewriter, launch: Operation, coordinates: _Coordinates) -> Operation:
     """Moves the launch's body into an scf.execute_region, which may have several blocks."""
-    entry, count = launch.body, layout.leading_argument_count(launch)
-    for argument, (name, axis) in zip(entry.arguments, ARGUMENT_OPS[:count], strict=False):
-        rewriter.replace_value(argument, coordinates[name]["xyz".index(axis)])
-    rewriter.erase_arguments(entry, entry.arguments)
+    leading = ARGUMENT_OPS[: layout.leading_argument_count(launch)]
+    rewriter.replace_arguments(launch.body, [coordinates[name]["xyz".index(axis)] for name, axis in leading])
+    rewriter.erase_arguments(launch.body, launch.body.arguments)
     kernel = rewriter.create("scf.execute_region", regions=[rewriter.take_region(launch)])
     for op in list(kernel.walk()):
         if op.name in coordinates:

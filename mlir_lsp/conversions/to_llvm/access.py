@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple, cast
 
+from mlir_lsp.conversions.to_llvm.arith import FLOAT_EXTREMES
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import is_small_float, lowered_type
@@ -26,10 +27,7 @@ _ATOMICS = {
     "maxu": "umax",
     "mins": "min",
     "minu": "umin",
-    "maximumf": "fmaximum",
-    "minimumf": "fminimum",
-    "maxnumf": "fmax",
-    "minnumf": "fmin",
+    **FLOAT_EXTREMES,
 }
 
 

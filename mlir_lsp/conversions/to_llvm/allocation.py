@@ -106,9 +106,8 @@ def _alloca(b: Lowering, op: Operation) -> Value:
     type_, stated = _result_type(op), op.optional_attribute("alignment", IntegerAttr)
     layout, count = _layout(b, type_, b.operands(op, "dynamicSizes"))
     attributes = {"alignment": IntegerAttr(_alignment(op, type_.element))} if stated else {}
-    pointer = b.cast(
-        "addrspacecast", b.stack_slot(lowered_type(type_.element), count, **attributes), pointer_into(type_)
-    )
+    slot = b.stack_slot(lowered_type(type_.element), count, **attributes)
+    pointer = b.cast("addrspacecast", slot, pointer_into(type_))
     return pack(b, type_, [pointer, pointer, *layout])
 
 
@@ -155,9 +154,8 @@ def _initial_value(initial: Attribute, memref: MemRefType) -> Attribute:
 
 
 def _scalar(stored: int, element: Type) -> Attribute:
-    return lowered_constant(
-        FloatAttr(stored, element) if isinstance(element, FloatType) else IntegerAttr(stored, element)
-    )
+    scalar = FloatAttr(stored, element) if isinstance(element, FloatType) else IntegerAttr(stored, element)
+    return lowered_constant(scalar)
 
 
 @lowers("memref.get_global")

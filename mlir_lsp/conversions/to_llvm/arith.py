@@ -12,6 +12,8 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I64, INDEX, IntegerType, Type, bit_width, element_or_self
 from mlir_lsp.rewrite.patterns import NoMatch
 
+#: What LLVM's atomics and reductions call each minimum and maximum of floats.
+FLOAT_EXTREMES = {"minnumf": "fmin", "maxnumf": "fmax", "minimumf": "fminimum", "maximumf": "fmaximum"}
 #: Ops with a counterpart that takes the same operands.
 DIRECT = {
     **{f"arith.{name}i": name for name in ("add", "sub", "mul", "and", "or", "xor", "shl")},
@@ -106,8 +108,8 @@ def _index_cast(b: Lowering, op: Operation, operands: Sequence[Value], types: Se
 
 @lowers_rows("arith.ceildivui", "index.ceildivu")
 def _unsigned_ceiling(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> Value:
-    quotient, is_inexact = b.compute("udiv", *operands), b.test("ne", b.compute("urem", *operands), 0)
-    return b.compute("add", quotient, b.cast("zext", is_inexact, element_or_self(types[0])))
+    is_inexact = b.test("ne", b.compute("urem", *operands), 0)
+    return b.compute("add", b.compute("udiv", *operands), b.cast("zext", is_inexact, element_or_self(types[0])))
 
 
 @lowers_rows("arith.ceildivsi", "index.ceildivs", "arith.floordivsi", "index.floordivs")

@@ -5,10 +5,11 @@ from functools import cached_property
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.types import UNRANKED_DESCRIPTOR, field_positions, lowered_type, pointer_into
+from mlir_lsp.dialects.shared.destinations import MEMREFS
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Value
-from mlir_lsp.ir.types import I64, MemRefType, Type, UnrankedMemRefType
+from mlir_lsp.ir.types import I64, MemRefType, Type
 
 #: How many words stand before the sizes.
 HEADER = 3
@@ -18,7 +19,7 @@ class Memref:
     """Reads a memref's descriptor. What its type states comes as a Python number."""
 
     def __init__(self, b: Lowering, memref: Value) -> None:
-        assert isinstance(memref.type, MemRefType | UnrankedMemRefType)
+        assert isinstance(memref.type, MEMREFS)
         self.b, self.type, self.descriptor = b, memref.type, b.converted(memref)
         self.element = lowered_type(memref.type.element)
         layout = strides_and_offset(memref.type) if isinstance(memref.type, MemRefType) else None
@@ -65,10 +66,10 @@ class Memref:
 
     def address(self, indices: Sequence[Value] = (), flags: str = "none") -> Value:
         """Returns the address of an element, or with no indices of the first. `flags` are for the getelementptr."""
-        b, place = self.b, self.offset
+        place = self.offset
         for index, stride in zip(indices, self.strides if indices else (), strict=True):
-            place = b.add(place, b.multiply(index, stride))
-        return b.advance(self.aligned, self.element, place, flags)
+            place = self.b.add(place, self.b.multiply(index, stride))
+        return self.b.advance(self.aligned, self.element, place, flags)
 
     def unranked(self) -> Value:
         if not isinstance(self.type, MemRefType):

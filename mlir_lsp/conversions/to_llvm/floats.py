@@ -52,9 +52,8 @@ def _converted(b: Lowering, value: Value, source: FloatType, target: FloatType, 
         if mode != _NEAREST or source.width > F64.width:
             raise NoMatch(f"'{target}' is made only by rounding to nearest, from floats of up to 64 bits")
         return _encode(b, b.resize(value, F64), target)
-    return (
-        b.resize(value, target) if mode == _NEAREST or target.width > source.width else _round(b, value, target, mode)
-    )
+    is_plain = mode == _NEAREST or target.width > source.width
+    return b.resize(value, target) if is_plain else _round(b, value, target, mode)
 
 
 def _round(b: Lowering, wide: Value, target: FloatType, mode: str) -> Value:
@@ -65,8 +64,8 @@ def _round(b: Lowering, wide: Value, target: FloatType, mode: str) -> Value:
     def size(value: Value) -> Value:
         return b.compute("intr.fabs", b.resize(value, _float_of(wide)))
 
-    integer, near = IntegerType(target.width), b.resize(wide, target)
-    bits, exact, rounded = b.cast("bitcast", near, integer), size(wide), size(near)
+    near = b.resize(wide, target)
+    bits, exact, rounded = b.cast("bitcast", near, IntegerType(target.width)), size(wide), size(near)
     outer = b.cast("bitcast", b.compute("add", bits, 1), target)
     if mode == "to_nearest_away":
         is_tie = b.test("oeq", b.compute("fsub", size(outer), exact), b.compute("fsub", exact, rounded))

@@ -185,13 +185,6 @@ class Lowering(LlvmBuilder):
         taken, value = self._table()[1], StringAttr(f"{text}\0")
         name = next(name for number in count(len(taken)) if (name := f"{stem}_{number}") not in taken)
         type_ = TypeAttr(llvm.array(len(value.value.encode(errors="surrogateescape")), I8))
-        self._define_first(
-            "mlir.global",
-            name,
-            Region(),
-            global_type=type_,
-            value=value,
-            constant=UNIT,
-            linkage=enum_cases("llvm.linkage")["private"],
-        )
+        attributes: dict[str, Attribute] = {"constant": UNIT, "linkage": enum_cases("llvm.linkage")["private"]}
+        self._define_first("mlir.global", name, Region(), global_type=type_, value=value, **attributes)
         return self.address_of(name)

@@ -15,6 +15,7 @@ from mlir_lsp.conversions.to_llvm.descriptors import (
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import lowered_type, pointer_into
 from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.dialects.shared.destinations import MEMREFS
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir.affine import AffineMap, Dim
@@ -68,7 +69,8 @@ def _metadata(b: Lowering, op: Operation) -> list[Value]:
 
 @lowers("memref.reinterpret_cast")
 def _reinterpret(b: Lowering, op: Operation) -> Value:
-    source, layout = Memref(b, op.operands[0]), list[Index]()
+    source = Memref(b, op.operands[0])
+    layout: list[Index] = []
     for name in ("offsets", "sizes", "strides"):
         layout += mixed(b.operands(op, name), op.attribute(f"static_{name}", DenseArrayAttr))
     return pack(b, op.result.type, [source.allocated, source.aligned, *layout])
@@ -96,7 +98,7 @@ def _view(b: Lowering, op: Operation) -> Value:
 @lowers("memref.memory_space_cast")
 def _change_space(b: Lowering, op: Operation) -> Value:
     source, type_ = Memref(b, op.operands[0]), op.result.type
-    assert isinstance(type_, MemRefType | UnrankedMemRefType)
+    assert isinstance(type_, MEMREFS)
     pointers = [b.cast("addrspacecast", pointer, pointer_into(type_)) for pointer in (source.allocated, source.aligned)]
     if isinstance(type_, MemRefType):
         return pack(b, type_, [*pointers, source.offset, *source.sizes, *source.strides])
@@ -135,7 +137,6 @@ def _reshape(b: Lowering, op: Operation) -> Value:
     descriptor = b.stack_slot(I64, descriptor_words(b, rank))
     _write_words(b, descriptor, start)
     given = [b.cast("addrspacecast", shape.address(), llvm.PTR), b.operand(shape.strides[0])]
-    b.call_helper(
-        f"layout_{shape.element}", [b.advance(descriptor, I64, HEADER), rank, *given], llvm.VOID, write_layout
-    )
+    first_size = b.advance(descriptor, I64, HEADER)
+    b.call_helper(f"layout_{shape.element}", [first_size, rank, *given], llvm.VOID, write_layout)
     return pack_unranked(b, rank, descriptor)

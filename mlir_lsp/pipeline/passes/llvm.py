@@ -11,6 +11,7 @@ from mlir_lsp.ir.types import FloatType, MemRefType, element_or_self
 from mlir_lsp.pipeline.base import Option, Pass, Stage, Upstream
 from mlir_lsp.rewrite.rewriter import Rewriter
 
+_MATH_LEFT_UPSTREAM = ("math.isinf", "math.isnormal")
 _NEED_LOOPS = {"vector.print", "vector.transfer_read", "vector.transfer_write"}
 _NEED_LIBM = {"math.erf", "math.erfc", "math.cbrt", "math.acosh", "math.asinh", "math.atanh"}
 #: In order, the passes for ops that our convert-to-llvm takes and mlir-opt's leaves, by name or dialect.
@@ -119,13 +120,8 @@ class ConvertToLlvm(_LlvmConversion):
     upstream = Upstream(
         after=("reconcile-unrealized-casts",),
         leaves=(
-            "arith.scaling_extf",
-            "arith.scaling_truncf",
-            "complex.bitcast",
-            "math.isinf",
-            "math.isnormal",
-            "memref.dma_start",
-            "vector.scan",
+            *("arith.scaling_extf", "arith.scaling_truncf", "complex.bitcast", "memref.dma_start", "vector.scan"),
+            *_MATH_LEFT_UPSTREAM,
         ),
     )
 
@@ -140,7 +136,7 @@ PASSES = (
     ConvertDialectToLlvm("complex"),
     ConvertDialectToLlvm("func", "module"),
     ConvertDialectToLlvm("index"),
-    ConvertDialectToLlvm("math", leaves=("math.isinf", "math.isnormal")),
+    ConvertDialectToLlvm("math", leaves=_MATH_LEFT_UPSTREAM),
     ConvertDialectToLlvm("ub"),
     ConvertDialectToLlvm("memref", "module"),
     ConvertVectorToLlvm(),

@@ -75,7 +75,7 @@ class OneShotBufferize(Pass):
         True, "Let a loop yield another buffer than it was given", upstream="always"
     )
     copy_before_write = Option(False, "Never write in place")
-    buffer_alignment = Option(64, "Of new buffers, in bytes")
+    buffer_alignment = Option(64, "The alignment of new buffers, in bytes")
     free_buffers = Option(False, "Free each new buffer after its last use", upstream="never")
 
     def applies(self, op: Operation) -> bool:
@@ -92,9 +92,8 @@ class OneShotBufferize(Pass):
     def run(self, rewriter: Rewriter, root: Operation) -> object:
         from mlir_lsp.conversions.bufferize.driver import bufferize
 
-        return bufferize(
-            rewriter, root, BufferizationOptions(*(getattr(self, name) for name in BufferizationOptions._fields))
-        )
+        options = BufferizationOptions(*(getattr(self, name) for name in BufferizationOptions._fields))
+        return bufferize(rewriter, root, options)
 
     def upstream_passes(self, level: str | None, met: set[str]) -> list[str]:
         # mlir-opt adds up the dynamic sizes of a concatenation with affine.apply.

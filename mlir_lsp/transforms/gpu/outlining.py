@@ -88,9 +88,9 @@ def _create_kernel(rewriter: Rewriter, launch: Operation, name: str, captured: l
         sizes = tuple(constant_integer(size) or 0 for size in layout.size_operands(launch, level))
         if all(0 < size < 2**31 for size in sizes):
             attributes[attribute] = DenseArrayAttr(I32, sizes)
-    entry, count = launch.body, layout.leading_argument_count(launch)
+    entry = launch.body
     kernel = rewriter.create("gpu.func", (), (), attributes, [rewriter.take_region(launch)])
-    ids = entry.arguments[:count]
+    ids = entry.arguments[: layout.leading_argument_count(launch)]
     for index, outer in enumerate(captured):
         parameter = rewriter.add_argument(entry, outer.type, outer.name, index)
         rewriter.replace_uses(outer, parameter, lambda user: user.is_within(kernel))

@@ -26,23 +26,14 @@ from mlir_lsp.ir.attributes import (
     TypeAttr,
 )
 from mlir_lsp.ir.operation import Operation, Region, Value
-from mlir_lsp.ir.types import (
-    I1,
-    INDEX,
-    FunctionType,
-    IntegerType,
-    TensorType,
-    Type,
-    UnrankedTensorType,
-    VectorType,
-    bit_width,
-    element_or_self,
-)
+from mlir_lsp.ir.types import I1, INDEX, FunctionType, IntegerType, Type, VectorType, bit_width, element_or_self
 from mlir_lsp.rewrite.casts import CAST
 from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms.index_math import IndexMath
 from mlir_lsp.transforms.instrument.whole_buffers import WholeBuffers
 from mlir_lsp.transforms.strided_metadata import extract_metadata
+from mlir_lsp.transforms.tensor_ops import is_tensor
+from mlir_lsp.transforms.vector.building import is_scalable
 from mlir_lsp.transforms.vector.limits import refuse_huge_vectors
 
 #: The attribute of a check's call that holds the message, with `{}` for each value.
@@ -220,14 +211,13 @@ _DIVISIONS = (*_SIGNED, "divu", "ceildivu", "rems", "remu")
 def _division(c: Checker, op: Operation) -> None:
     dividend, divisor = op.operands
     type_ = divisor.type
-    if isinstance(type_, TensorType | UnrankedTensorType) or (isinstance(type_, VectorType) and type_.scalable):
+    if is_tensor(divisor) or is_scalable(type_):
         return
 
     def differs(value: Value, number: int) -> Value:
-        other = (
-            c.b.constant(dense.splat(type_, number)) if isinstance(type_, VectorType) else c.b.integer(number, type_)
-        )
-        return c.b.compare("ne", value, other)
+        if isinstance(type_, VectorType):
+            return c.compare("ne", value, c.b.constant(dense.splat(type_, number)))
+        return c.compare("ne", value, c.b.integer(number, type_))
 
     if _may_hold(divisor, 0):
         c.require(_lanes(c.b, differs(divisor, 0)), "integer division by zero")

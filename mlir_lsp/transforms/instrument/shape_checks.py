@@ -179,9 +179,8 @@ def _copy(c: Checker, op: Operation) -> None:
 
     def check_dimension(unused: Index, axis: Index) -> Index:
         size, room = (c.size(operand, axis) for operand in op.operands)
-        c.require(
-            [c.test("eq", size, room)], "size ", size, " cannot be copied to size ", room, " in dimension #", axis
-        )
+        message = ("size ", size, " cannot be copied to size ", room, " in dimension #", axis)
+        c.require([c.test("eq", size, room)], *message)
         return unused
 
     _fold_over(c, other if isinstance(rank, Value) else rank, 0, check_dimension)

@@ -123,11 +123,11 @@ class _Widener:
 
     def _transfer(self, op: Operation) -> None:
         rewriter, inputs, place = self.rewriter, Inputs(), op.operand_slice("indices")
-        memref, applied = op.operands[place.start - 1], Applied(op.attribute("map", AffineMap), op.operands[place])
+        applied = Applied(op.attribute("map", AffineMap), op.operands[place])
         indices = [evaluate(rewriter, inputs.applied([index])) for index in inputs.expressions(applied)]
         layout = AffineMap(len(indices), 0, (Dim(self.lanes.axes[op]),))
         attributes = {"permutation_map": layout, "in_bounds": ArrayAttr((TRUE,))}
-        operands: dict[str, Value | list[Value]] = {"base": memref, "indices": indices}
+        operands: dict[str, Value | list[Value]] = {"base": op.operands[place.start - 1], "indices": indices}
         if op.results:
             assert isinstance(op.result.type, VectorType)
             element = op.result.type.element

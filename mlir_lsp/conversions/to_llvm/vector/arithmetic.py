@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.conversions.to_llvm.arith import DIRECT
+from mlir_lsp.conversions.to_llvm.arith import DIRECT, FLOAT_EXTREMES
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers_rows, refuse_small_floats
 from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.nests import Indexed, Nest, evaluate
@@ -20,16 +20,7 @@ from mlir_lsp.transforms.vector import multi_reduction
 from mlir_lsp.transforms.vector.building import arith_kind, inverse, reshape, transpose
 
 #: The intrinsic for each kind, where it is not named alike.
-_REDUCERS = {
-    "minsi": "smin",
-    "maxsi": "smax",
-    "minui": "umin",
-    "maxui": "umax",
-    "minnumf": "fmin",
-    "maxnumf": "fmax",
-    "minimumf": "fminimum",
-    "maximumf": "fmaximum",
-}
+_REDUCERS = {"minsi": "smin", "maxsi": "smax", "minui": "umin", "maxui": "umax", **FLOAT_EXTREMES}
 _ORDERED = {"add": 0.0, "mul": 1.0}
 
 
@@ -53,8 +44,8 @@ def _reduction(b: Lowering, op: Operation) -> Value:
     refuse_small_floats(op)
     (row, *start), kind, type_ = b.operands(op), combining_kind(op), lowered_type(op.result.type)
     if isinstance(type_, FloatType) and kind in _ORDERED:
-        mnemonic, first = f"intr.vector.reduce.f{kind}", start or [b.number(_ORDERED[kind], type_)]
-        return b.llvm(mnemonic, [*first, row], type_, **b.flags(op, mnemonic))
+        mnemonic = f"intr.vector.reduce.f{kind}"
+        return b.llvm(mnemonic, [*(start or [b.number(_ORDERED[kind], type_)]), row], type_, **b.flags(op, mnemonic))
     mnemonic = f"intr.vector.reduce.{_REDUCERS.get(kind, kind)}"
     total = b.llvm(mnemonic, [row], type_, **b.flags(op, mnemonic))
     return _combine(b, kind, start[0], total) if start else total

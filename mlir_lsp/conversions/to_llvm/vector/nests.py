@@ -28,8 +28,10 @@ from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Value
 from mlir_lsp.ir.types import Type, VectorType
 
-#: The most ops on machine vectors that unrolling may add, and the lanes that one of those is taken to have.
-MOST_UNROLLED, _MACHINE_LANES = 600, 16
+#: The most ops on machine vectors that unrolling may add.
+MOST_UNROLLED = 600
+#: The lanes that a machine vector is taken to have.
+_MACHINE_LANES = 16
 
 
 class Indexed(NamedTuple):
