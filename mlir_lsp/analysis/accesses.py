@@ -54,7 +54,9 @@ def accesses_within(root: Operation) -> list[Access]:
 
 def _indexed(op: Operation) -> list[Access]:
     place = op.operand_slice("indices")
-    memref, operands, is_write = op.operands[place.start - 1], op.operands[place], _INDEXED[op.name]
+    memref = op.operands[place.start - 1]
+    operands = op.operands[place]
+    is_write = _INDEXED[op.name]
     if not isinstance(memref.type, MemRefType):
         return [] if isinstance(memref.type, TensorType) else [Access(op, is_write)]
     map_ = op.optional_attribute("map", AffineMap) if op.definition.dialect == "affine" else None

@@ -46,7 +46,8 @@ def identity(memref: Value) -> Value | SymbolRefAttr:
 
 def origins(memref: Value) -> set[Origin]:
     found: set[Origin] = set()
-    pending, seen = [memref], set()
+    pending = [memref]
+    seen = set()
     while pending:
         if (value := pending.pop()) in seen:
             continue
@@ -234,7 +235,8 @@ class Aliases:
     def _calls(self) -> dict[str | None, list[_Call]]:
         """The calls that may reach each function, by its name."""
         calls: dict[str | None, list[_Call]] = defaultdict(list)
-        indirect, taken = [], []
+        indirect = []
+        taken = []
         for op in filter(lambda op: op.is_read, self._top.walk()):
             if op.name == "gpu.launch_func":
                 calls[op.attribute("kernel", SymbolRefAttr).path[-1]].append(_Call(op.operand_group("kernelOperands")))

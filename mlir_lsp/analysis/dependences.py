@@ -67,7 +67,8 @@ def backward_dependence(nest: Sequence[Operation], aliases: Aliases | None = Non
 
 class _Search:
     def __init__(self, nest: Sequence[Operation], order: _Order, aliases: Aliases | None) -> None:
-        self.root, self.aliases = nest[0], aliases or Aliases(nest[0], distinct_arguments=True)
+        self.root = nest[0]
+        self.aliases = aliases or Aliases(nest[0], distinct_arguments=True)
         self.counters = [loop.body.arguments[0] for loop in nest]
         self.early = Model()
         self.late = self.early.another_moment(self.root)
@@ -104,7 +105,8 @@ class _Search:
         meeting, doubt = setting
         doubt = doubt or (None if earlier.indices and later.indices else "indices")
         if doubt is None:
-            (first, lanes), (second, other_lanes) = self._element(self.early, earlier), self._element(self.late, later)
+            first, lanes = self._element(self.early, earlier)
+            second, other_lanes = self._element(self.late, later)
             for a, b in zip(first, second, strict=False):
                 meeting &= a.eq_set(b)
             if (meeting := meeting & lanes & other_lanes).is_empty():
@@ -116,7 +118,8 @@ class _Search:
             doubt = "indices"
         if doubt:
             return Dependence(earlier, later, doubt)
-        values, count = example(meeting, [*self.moments[0], *self.moments[1]]) or [], len(self.counters)
+        values = example(meeting, [*self.moments[0], *self.moments[1]]) or []
+        count = len(self.counters)
         return Dependence(earlier, later, None, self.counters, (values[:count], values[count:]))
 
     def _setting(self, earlier: Access, later: Access) -> tuple[Condition, Doubt | None] | None:

@@ -119,7 +119,8 @@ class Model:
     def another_moment(self, within: Operation) -> "Model":
         """Returns a model of another moment in the same run of `within`. They agree on the values from outside it."""
         other = Model(self._is_sound)
-        other._shared, other.meanings = (self, within), self.meanings
+        other._shared = (self, within)
+        other.meanings = self.meanings
         return other
 
     def variable(self, meaning: Hashable) -> Term:
@@ -167,7 +168,8 @@ class Model:
             return number(size)
         op = self._definer(shaped)
         if op and op.name in ("memref.alloc", "memref.alloca"):
-            sizes, place = op.operand_group("dynamicSizes"), shaped.type.shape[:position].count(None)
+            sizes = op.operand_group("dynamicSizes")
+            place = shaped.type.shape[:position].count(None)
             if place < len(sizes):
                 return self.term(sizes[place])
         return self.variable((shaped, position))
@@ -217,7 +219,8 @@ class Model:
             terms = self.terms(Applied(op.attribute("map", AffineMap), op.operands))
             return reduce(getattr(isl.PwAff, _EXTREMES.get(op.name, "min")), terms) if terms else None
         if op.has_trait("ShapedDimOpInterface") and len(op.operands) == 2:
-            shaped, position = op.operands[0], constant_of(self.term(op.operands[1]))
+            shaped = op.operands[0]
+            position = constant_of(self.term(op.operands[1]))
             is_ranked = isinstance(shaped.type, RankedType) and position in range(shaped.type.rank)
             return self.size(shaped, position) if is_ranked and position is not None else None
         if op.name not in (*_ARITHMETIC, *_EXTREMES, "arith.subi"):
@@ -238,7 +241,8 @@ class Model:
             ranges = (self._range(c.value, self.terms(c.lower), self.terms(c.upper), c.step) for c in counters)
             return Domain(all_of(ranges), tuple(counter.value for counter in counters), True)
         if op.name == "scf.for" and op.operands[0].type is INDEX and "unsignedCmp" not in op.attributes:
-            (lower, upper, step), counter = map(self.term, op.operands[:3]), op.body.arguments[0]
+            lower, upper, step = map(self.term, op.operands[:3])
+            counter = op.body.arguments[0]
             stride = constant_of(step) or 0
             return Domain(self._range(counter, [lower], [upper], stride), (counter,), stride > 0)
         if op.name in ("affine.if", "scf.if") and (test := self._guard(op)) is not None:

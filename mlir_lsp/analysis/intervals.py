@@ -61,7 +61,8 @@ class Intervals:
                 yield form
                 continue
             key = max(bounded, key=lambda key: self._bounds[key].rank)
-            factor, bounds = form[key], self._bounds[key]
+            factor = form[key]
+            bounds = self._bounds[key]
             rest = plus(form, {key: factor}, -1)
             pending += [plus(rest, bound, factor) for bound in (bounds.upper if factor > 0 else bounds.lower)]
 

@@ -53,7 +53,8 @@ class Counter(NamedTuple):
 
     @property
     def trip_count(self) -> int | None:
-        lower, upper = self.lower.constant, self.upper.constant
+        lower = self.lower.constant
+        upper = self.upper.constant
         return None if lower is None or upper is None else max(0, -((lower - upper) // self.step))
 
 
@@ -71,13 +72,15 @@ def counters_of(op: Operation) -> list[Counter]:
     if op.name != "affine.parallel":
         return [counter_of(op)] if op.name == "affine.for" else []
     operands = iter(op.operands)
-    lower, upper = _grouped_bounds(op, "lower", operands), _grouped_bounds(op, "upper", operands)
+    lower = _grouped_bounds(op, "lower", operands)
+    upper = _grouped_bounds(op, "upper", operands)
     return list(map(Counter, op.body.arguments, lower, upper, integers(op, "steps")))
 
 
 def _grouped_bounds(op: Operation, side: str, operands: Iterator[Value]) -> list[Applied]:
     map_ = op.attribute(f"{side}BoundsMap", AffineMap)
-    inputs, results = list(islice(operands, map_.dims + map_.symbols)), iter(map_.results)
+    inputs = list(islice(operands, map_.dims + map_.symbols))
+    results = iter(map_.results)
     sizes = elements(op.attribute(f"{side}BoundsGroups", DenseElementsAttr))
     return [Applied(AffineMap(map_.dims, map_.symbols, tuple(islice(results, size))), inputs) for size in sizes]
 

@@ -108,7 +108,8 @@ def _reshape(op: Operation) -> Iterator[Claim]:
 
 
 def _cast(op: Operation) -> Iterator[Claim]:
-    source, type_ = op.operands[0], op.result.type
+    source = op.operands[0]
+    type_ = op.result.type
     if isinstance(source.type, RankedType) and isinstance(type_, RankedType):
         sizes = _sizes(source)
         message = (f"a {op.definition.dialect} of shape ", *_shape(sizes), f" is not a '{type_}'")
@@ -137,7 +138,8 @@ def _pad(op: Operation) -> Iterator[Claim]:
 
 
 def _inner_tiles(op: Operation) -> Iterator[Claim]:
-    packed, tiles = _sizes(op.operands[op.name == "linalg.pack"]), mixed_list(op, "inner_tiles")
+    packed = _sizes(op.operands[op.name == "linalg.pack"])
+    tiles = mixed_list(op, "inner_tiles")
     for tile, inner in zip(tiles, packed[len(packed) - len(tiles) :], strict=True):
         yield Claim(tile, "==", inner, ("shape ", *_shape(packed), " is not made of tiles of size ", tile))
 
@@ -183,7 +185,8 @@ def _view(op: Operation) -> Iterator[Claim]:
     remaining = iter(dynamic)
     sizes = [next(remaining) if size is None else size for size in type_.shape]
     yield from _stated_by_type(op, sizes, "the operands give")
-    length, available = Product((*sizes, _least_bytes(type_.element))), CountOf(source)
+    length = Product((*sizes, _least_bytes(type_.element)))
+    available = CountOf(source)
     message = ("a view of ", length, " bytes at byte ", shift, " does not fit in ", available, " bytes")
     yield Claim(shift, ">=", 0, message)
     yield Claim(available, ">=", shift, message)

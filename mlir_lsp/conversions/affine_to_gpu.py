@@ -68,7 +68,8 @@ def map_to_gpu(
     }
     one = rewriter.index(1) if len(sizes) < 6 else None
     names = [level.operand_prefix + axis for level in (layout.BLOCKS, layout.THREADS) for axis in "XYZ"]
-    body, operands = Block([INDEX] * 12), {name: sizes.get(place, one) for place, name in enumerate(names)}
+    body = Block([INDEX] * 12)
+    operands = {name: sizes.get(place, one) for place, name in enumerate(names)}
     for argument, name in zip(body.arguments, _ARGUMENT_NAMES, strict=True):
         argument.name = name
     launch = rewriter.create("gpu.launch", operands, (), {layout.WORKGROUP_COUNT: IntegerAttr(0)}, [Region([body])])
@@ -86,7 +87,8 @@ def map_to_gpu(
 def _trips(counter: Counter) -> Applied:
     """Returns a map whose least result is the trip count, if that is positive."""
     inputs = Inputs()
-    lower, upper = inputs.expressions(counter.lower), inputs.expressions(counter.upper)
+    lower = inputs.expressions(counter.lower)
+    upper = inputs.expressions(counter.upper)
     return inputs.applied((end - start).ceildiv(counter.step) for end in upper for start in lower)
 
 

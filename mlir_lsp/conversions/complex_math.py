@@ -18,7 +18,8 @@ class Real:
     """A float, or a condition on floats, whose operators build ops."""
 
     def __init__(self, b: Builder, value: Value) -> None:
-        self.b, self.value = b, value
+        self.b = b
+        self.value = value
 
     def like(self, other: "Real | float") -> "Real":
         if isinstance(other, Real):
@@ -102,7 +103,8 @@ def _direction(z: Complex) -> Complex:
 def divide(z: Complex, w: Complex) -> Complex:
     """Divides by Smith's method, with C's results for zeros and infinities."""
     is_steep = abs(w.re).test("olt", abs(w.im))
-    top, bottom = z.unless(is_steep, *_over_i(z)), w.unless(is_steep, *_over_i(w))
+    top = z.unless(is_steep, *_over_i(z))
+    bottom = w.unless(is_steep, *_over_i(w))
     ratio = bottom.im / bottom.re
     scale = bottom.re + bottom.im * ratio
     plain = Complex((top.re + top.im * ratio) / scale, (top.im - top.re * ratio) / scale)
@@ -114,7 +116,8 @@ def divide(z: Complex, w: Complex) -> Complex:
 
 
 def magnitude(z: Complex) -> Real:
-    re, im = abs(z.re), abs(z.im)
+    re = abs(z.re)
+    im = abs(z.im)
     larger = re.apply("arith.maximumf", im)
     ratio = re.apply("arith.minimumf", im) / larger
     return (larger * (ratio * ratio + 1).math("sqrt")).unless(larger.test("oeq", 0), 0).unless(z.is_infinite(), inf)
@@ -135,7 +138,8 @@ def _scaled(factor: Real, size: Real) -> Real:
 
 
 def exp(z: Complex) -> Complex:
-    whole, half = z.re.math("exp"), (z.re * 0.5).math("exp")
+    whole = z.re.math("exp")
+    half = (z.re * 0.5).math("exp")
     turn = Complex(z.im.math("cos"), z.im.math("sin"))
     result = Complex(*((part * whole).unless(whole.is_infinite(), _scaled(_scaled(part, half), half)) for part in turn))
     return result.unless(z.re.test("oeq", -inf), 0, 0)
@@ -151,7 +155,8 @@ def log(z: Complex) -> Complex:
 
 
 def log1p(z: Complex) -> Complex:
-    far, near = log(Complex(z.re + 1, z.im)), (z.re * (z.re + 2) + z.im * z.im).math("log1p") * 0.5
+    far = log(Complex(z.re + 1, z.im))
+    near = (z.re * (z.re + 2) + z.im * z.im).math("log1p") * 0.5
     return Complex(far.re.unless((abs(z.re) + abs(z.im)).test("olt", 0.5), near), far.im)
 
 
@@ -163,7 +168,8 @@ def sqrt(z: Complex) -> Complex:
 
 
 def rsqrt(z: Complex) -> Complex:
-    size, root = magnitude(z), conjugate(sqrt(z))
+    size = magnitude(z)
+    root = conjugate(sqrt(z))
     return Complex((root.re / size).unless(z.is_zero(), inf), root.im / size).unless(z.is_infinite(), 0, 0)
 
 
@@ -177,8 +183,10 @@ def cos(z: Complex) -> Complex:
 
 def tanh(z: Complex) -> Complex:
     """Computes (sinh 2x + i sin 2y) / (cosh 2x + cos 2y), with both sides divided by what would overflow."""
-    exponent, cosine = abs(z.re) * -2, z.im.math("cos")
-    decay, rest = exponent.math("exp"), -exponent.math("expm1")
+    exponent = abs(z.re) * -2
+    cosine = z.im.math("cos")
+    decay = exponent.math("exp")
+    rest = -exponent.math("expm1")
     weight = decay * cosine * 4
     scale = rest * rest + weight * cosine
     result = Complex(rest * (decay + 1) / scale, weight * z.im.math("sin") / scale).unless(z.re.is_infinite(), 1, 0)

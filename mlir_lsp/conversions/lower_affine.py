@@ -64,7 +64,8 @@ def lower_affine(rewriter: Rewriter, root: Operation) -> list[Operation]:
 def release(rewriter: Rewriter, values: Iterable[Value]) -> None:
     """Lowers the ops that need the values, or what is computed from them, to stay valid affine indices."""
     pending = list(values)
-    derived, users = set(pending), dict[Operation, None]()
+    derived = set(pending)
+    users: dict[Operation, None] = {}
     while pending:
         for user in pending.pop().users:
             if user not in users:
@@ -85,7 +86,8 @@ def _indices_of(op: Operation) -> list[Value]:
 
 class _Lowering:
     def __init__(self, rewriter: Rewriter, root: Operation) -> None:
-        self.rewriter, self.math = rewriter, IndexMath(rewriter, root)
+        self.rewriter = rewriter
+        self.math = IndexMath(rewriter, root)
 
     def apply(self, op: Operation) -> Sequence[Value]:
         return self.math.apply(op.attribute("map", AffineMap), op.operands)
@@ -153,7 +155,8 @@ class _Lowering:
             # An scf.parallel needs a dimension.
             lower, upper, steps = ([self.math.value(number)] for number in (0, 1, 1))
             rewriter.add_argument(op.body, INDEX)
-        kinds, types = reduction_kinds(op), [signless(type_) for type_ in op.result_types]
+        kinds = reduction_kinds(op)
+        types = [signless(type_) for type_ in op.result_types]
         inits = [self._identity(kind, type_) for kind, type_ in zip(kinds, types, strict=True)]
         groups = {"lowerBound": lower, "upperBound": upper, "step": steps, "initVals": inits}
         made = rewriter.create_in_place_of(op, "scf.parallel", groups, types, regions=[rewriter.take_region(op)])
@@ -195,7 +198,8 @@ class _Lowering:
         return [self.math.value(reduce(self.math.add, terms, zero))]
 
     def delinearize(self, op: Operation) -> Sequence[Value]:
-        rest, results = op.operands[0], []
+        rest = op.operands[0]
+        results = []
         for place, stride in enumerate(self._strides(op, len(op.results))[:-1]):
             # Only the first remainder is taken of a number that may be negative.
             results.append(

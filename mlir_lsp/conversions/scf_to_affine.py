@@ -88,7 +88,8 @@ def _erase_unused(rewriter: Rewriter, values: list[Value]) -> None:
 
 
 def _counter(loop: Operation, validity: Validity) -> Counter:
-    (lower, upper, step), reader = loop.operands[:3], _Reader(loop, validity)
+    lower, upper, step = loop.operands[:3]
+    reader = _Reader(loop, validity)
     if lower.type is not INDEX or "unsignedCmp" in loop.attributes:
         raise reader.error("an affine loop counts in signed index values")
     if (stride := constant_integer(step) or 0) <= 0:
@@ -109,7 +110,9 @@ class _Reader:
     """Reads index arithmetic as affine expressions that are valid in the place of `user`."""
 
     def __init__(self, user: Operation, validity: Validity) -> None:
-        self.user, self.validity, self.inputs = user, validity, Inputs()
+        self.user = user
+        self.validity = validity
+        self.inputs = Inputs()
         self._terms = 0
 
     def error(self, reason: str) -> PassError:
@@ -122,7 +125,8 @@ class _Reader:
             return [self.expression(value)]
         if op.definition.dialect == "arith":
             return [expr for operand in op.operands for expr in self.bound(operand, extreme)]
-        map_, operands = op.attribute("map", AffineMap), [self.expression(operand) for operand in op.operands]
+        map_ = op.attribute("map", AffineMap)
+        operands = [self.expression(operand) for operand in op.operands]
         results = [result.substitute(operands[: map_.dims], operands[map_.dims :]) for result in map_.results]
         if not results or not all(result.is_pure_affine for result in results):
             raise self.error(f"{name_of(value)} is not an affine bound")
@@ -138,7 +142,8 @@ class _Reader:
         if self.validity.dimension(value, self.user) is True:
             return self.inputs.dim(value)
         if op and op.name in _OPERATORS and self._terms <= _MOST_TERMS:
-            kind, (left, right) = _OPERATORS[op.name], map(self.expression, op.operands)
+            kind = _OPERATORS[op.name]
+            left, right = map(self.expression, op.operands)
             is_scaling = kind == "*" and (isinstance(left, Const) or isinstance(right, Const))
             if kind == "+" or is_scaling or (isinstance(right, Const) and right.value > 0):
                 return combine(kind, left, -right if op.name == "arith.subi" else right)

@@ -107,7 +107,8 @@ def _loop_attributes(rewriter: Rewriter, loop: Operation) -> dict[str, Attribute
 @_PATTERNS.on("scf.for")
 def _for(rewriter: Rewriter, op: Operation) -> Sequence[Value]:
     lower, upper, step, *inits = op.operands
-    body, end = op.body, op.regions[0].blocks[-1].ops[-1]
+    body = op.body
+    end = op.regions[0].blocks[-1].ops[-1]
     following = _open_up(rewriter, op, op.regions[0])
     header = rewriter.new_block(rewriter.block, body.argument_types)
     rewriter.replace_arguments(body, header.arguments)

@@ -63,7 +63,8 @@ def _poison(b: Rewriter, op: Operation) -> Sequence[Value]:
 
 
 def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
-    axis, type_ = op.attribute("dim", IntegerAttr).value, ranked(op.result.type)
+    axis = op.attribute("dim", IntegerAttr).value
+    type_ = ranked(op.result.type)
     if axis < 0:
         raise PassError(f"'tensor.concat' along dimension {axis} cannot be lowered", op.origin)
     math = IndexMath(b)
@@ -77,7 +78,8 @@ def _concat(b: Rewriter, op: Operation) -> Sequence[Value]:
 
 
 def _bitcast(b: Rewriter, op: Operation) -> Sequence[Value]:
-    source, type_ = op.operands[0], op.result.type
+    source = op.operands[0]
+    type_ = op.result.type
     if not isinstance(source.type, TensorType) or not isinstance(type_, TensorType):
         raise PassError("'tensor.bitcast' of an unranked tensor cannot be lowered", op.origin)
     steps = ((CAST, signless(source.type.element)), ("arith.bitcast", signless(type_.element)), (CAST, type_.element))
@@ -95,9 +97,12 @@ class _Picking:
     """The indexing of a gather or scatter: where in the whole tensor each element of the picked one lies."""
 
     def __init__(self, b: Rewriter, op: Operation, attribute: str, whole: Value, picked: Value) -> None:
-        self.b, self.whole, self.table = b, whole, op.operand("indices")
+        self.b = b
+        self.whole = whole
+        self.table = op.operand("indices")
         self.dims = op.attribute(attribute, DenseArrayAttr).values
-        self.batch, self.rank = ranked(self.table.type).rank - 1, ranked(whole.type).rank
+        self.batch = ranked(self.table.type).rank - 1
+        self.rank = ranked(whole.type).rank
         is_reduced = ranked(picked.type).rank < self.batch + self.rank
         #: The dimensions of the whole that follow the batch in the picked tensor.
         self.kept = [dim for dim in range(self.rank) if not (is_reduced and dim in self.dims)]
@@ -122,7 +127,8 @@ def _gather(b: Rewriter, op: Operation) -> Sequence[Value]:
 
 def _scatter(b: Rewriter, op: Operation) -> Sequence[Value]:
     source, dest = op.operands[:2]
-    picking, sizes = _Picking(b, op, "scatter_dims", dest, source), IndexMath(b).sizes(source)
+    picking = _Picking(b, op, "scatter_dims", dest, source)
+    sizes = IndexMath(b).sizes(source)
 
     def written(whole: Value, indices: list[Value]) -> Value:
         if len(indices) == len(sizes):

@@ -9,7 +9,8 @@ from mlir_lsp.source.diagnostics import Note
 
 def unconverted(value: Value, has: Type, needed: Type, user: Operation, detail: str) -> PassError:
     """Returns the error for such a value. `detail` continues "the op still uses it"."""
-    name, maker = value.name or "a value", value.defining_op
+    name = value.name or "a value"
+    maker = value.defining_op
     notes = [Note(maker.origin, f"{name} is defined here")] if maker and maker.origin else []
     message = f"failed to materialize conversion of {name} from '{has}' to '{needed}': '{user.name}' still uses it"
     return PassError(f"{message} {detail}", user.origin, notes)
@@ -19,7 +20,9 @@ def unconverted_by(cast: Operation) -> PassError | None:
     """Returns the error for a cast of one value that outlived lowering, or None if no op uses it."""
     if len(cast.operands) != 1 or len(cast.results) != 1:
         return None
-    value, pending, seen = cast.operands[0], [cast], {cast}
+    value = cast.operands[0]
+    pending = [cast]
+    seen = {cast}
     while pending:
         for user in (user for result in pending.pop().results for user in result.users):
             if user.name != CAST:

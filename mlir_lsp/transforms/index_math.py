@@ -147,7 +147,8 @@ class IndexMath:
             return self.binary("arith.subi", self._plain(left), right.value)
         if kind == "+" and isinstance(left, _Negated):
             return self.binary("arith.subi", self._plain(right), left.value)
-        left, right = self._plain(left), self._plain(right)
+        left = self._plain(left)
+        right = self._plain(right)
         if kind == "*":
             return _Negated(left) if right == -1 and isinstance(left, Value) else self.multiply(left, right)
         return self.add(left, right) if kind == "+" else self.divide(kind, left, right)

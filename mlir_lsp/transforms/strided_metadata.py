@@ -55,7 +55,8 @@ def _extract_pointer(b: Rewriter, op: Operation) -> Replacement:
 
 class _Expansion:
     def __init__(self, b: Rewriter, root: Operation) -> None:
-        self.b, self.math = b, IndexMath(b, root)
+        self.b = b
+        self.math = IndexMath(b, root)
         #: The views that the input did not use either. They stay, as they are the user's to remove.
         self.unused_views: set[Operation] = set()
 
@@ -90,11 +91,13 @@ class _Expansion:
                 self.b.replace(dim, [self.math.value(sizes[axis])])
 
     def subview(self, op: Operation) -> Sequence[Value]:
-        source, (offsets, sizes, steps) = self._metadata(op.operands[0]), mixed_slice(op)
+        source = self._metadata(op.operands[0])
+        offsets, sizes, steps = mixed_slice(op)
         offset = source.offset
         for start, stride in zip(offsets, source.strides, strict=True):
             offset = self.math.add(offset, self.math.multiply(start, stride))
-        strides, kept = list(map(self.math.multiply, source.strides, steps)), self._kept_dimensions(op)
+        strides = list(map(self.math.multiply, source.strides, steps))
+        kept = self._kept_dimensions(op)
         return self._view(op, Metadata(source.base, offset, [sizes[n] for n in kept], [strides[n] for n in kept]))
 
     def _kept_dimensions(self, op: Operation) -> list[int]:
@@ -126,7 +129,8 @@ class _Expansion:
         return self._view(op, source._replace(sizes=sizes, strides=strides or [1] * len(sizes)))
 
     def collapse_shape(self, op: Operation) -> Sequence[Value]:
-        source, groups = self._metadata(op.operands[0]), reassociation(op)
+        source = self._metadata(op.operands[0])
+        groups = reassociation(op)
         sizes = [self.math.product(source.sizes[axis] for axis in group) for group in groups]
         strides = [self._collapsed_stride(op, source, group) for group in groups]
         return self._view(op, source._replace(sizes=sizes, strides=strides))
@@ -134,7 +138,8 @@ class _Expansion:
     def _collapsed_stride(self, op: Operation, source: Metadata, group: Sequence[int]) -> Index:
         """Returns the stride of the innermost dimension whose size is not 1: one of size 1 may have any stride."""
         first, *inner = [axis for axis in group if source.sizes[axis] != 1] or group[-1:]
-        stride, is_contiguous = source.strides[first], getattr(op.operands[0].type, "layout", None) is None
+        stride = source.strides[first]
+        is_contiguous = getattr(op.operands[0].type, "layout", None) is None
         for axis in inner:
             if is_contiguous or isinstance(source.sizes[axis], int):
                 stride = source.strides[axis]

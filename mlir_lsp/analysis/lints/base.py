@@ -17,7 +17,8 @@ class Survey:
     """The state of one walk of the lints over a module, which must not change meanwhile."""
 
     def __init__(self, faulty: Container[object], memos: Memos) -> None:
-        self._faulty, self._memos = faulty, memos
+        self._faulty = faulty
+        self._memos = memos
         self._recalled: set[Operation] = set()
         self.intervals = Intervals(self.is_sound)
 

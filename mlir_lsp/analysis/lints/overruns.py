@@ -16,7 +16,8 @@ from mlir_lsp.ir.problems import At, Problem, at_value
 #: The limit on isl's work for one access. It is low, because an edit waits for the proof that is under way.
 _MOST_OPERATIONS = 200_000
 #: isl's work grows steeply with the steps and divisions in a set, in ways that its count of operations misses.
-_MOST_STEPS, _MOST_DIVISIONS = 8, 3
+_MOST_STEPS = 8
+_MOST_DIVISIONS = 3
 
 
 def find_overrun(op: Operation, is_sound: Soundness) -> Problem | None:
@@ -58,13 +59,16 @@ def _divisions(condition: Condition) -> int:
 
 def _nest(op: Operation, model: Model) -> tuple[Operation, list[Value]]:
     """Returns the outermost loop of the op's nest (or the op, if it has none) and the nest's counters."""
-    outermost, counters = op, list[Value]()
+    outermost = op
+    counters: list[Value] = []
     while op.parent and (region := op.parent.parent) and region.parent and len(region.blocks) == 1:
-        op, step = region.parent, model.entering(region)
+        op = region.parent
+        step = model.entering(region)
         if op.has_trait("IsIsolatedFromAbove") or not step.is_exact:
             break
         if step.counters:
-            outermost, counters = op, [*step.counters, *counters]
+            outermost = op
+            counters = [*step.counters, *counters]
     return outermost, counters
 
 

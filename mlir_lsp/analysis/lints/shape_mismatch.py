@@ -23,7 +23,8 @@ def check(op: Operation, survey: Survey) -> Problem | None:
 
     known = KnownSizes(survey)
     for claim in claims_of(op):
-        left, right = known.value(claim.left), known.value(claim.right)
+        left = known.value(claim.left)
+        right = known.value(claim.right)
         if left is not None and right is not None and (left != right if claim.relation == "==" else left < right):
             parts = (part if isinstance(part, str) else known.value(part) for part in claim.message)
             return Problem("shape-mismatch", "".join("?" if part is None else str(part) for part in parts))

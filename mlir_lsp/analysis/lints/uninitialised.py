@@ -31,7 +31,8 @@ def applies_to(definition: OpDef) -> bool:
 def check(op: Operation, survey: Survey) -> Problem | None:
     for position in init_positions(op) or ():
         if (use := _use_of_empty(op, position, survey)) and (combiner := _combiner(op, position)):
-            empty, output = use[0].operands[use[1]], op.operands[position]
+            empty = use[0].operands[use[1]]
+            output = op.operands[position]
             assert empty.defining_op is not None
             maker = empty.defining_op.name
             message = (
@@ -57,9 +58,11 @@ def _use_of_empty(user: Operation, position: int, survey: Survey) -> tuple[Opera
         if source.name == "bufferization.alloc_tensor":
             return None if source.operand_group("copy") else (user, position)
         if source.name in _VIEWS:
-            user, position = source, 0
+            user = source
+            position = 0
         elif isinstance(value.owner, Block) and _runs_in_first_iteration(reader, source):
-            user, position = source, len(source.operands) - len(value.owner.arguments) + value.index
+            user = source
+            position = len(source.operands) - len(value.owner.arguments) + value.index
         else:
             return None
     return None

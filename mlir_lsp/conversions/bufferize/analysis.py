@@ -42,7 +42,8 @@ class Analysis(Sharing):
         options: BufferizationOptions,
     ) -> None:
         super().__init__(rewriter, root, options.copy_before_write)
-        self.callees, self.allows_unknown = callees, options.allow_unknown_ops
+        self.callees = callees
+        self.allows_unknown = options.allow_unknown_ops
         self.allows_new_buffers_from_loops = options.allow_return_allocs_from_loops
         #: Ops that stay on tensors.
         self.foreign: set[Operation] = set()
@@ -187,7 +188,8 @@ class Analysis(Sharing):
             self.allocate(op.result)
 
     def _to_buffer(self, op: Operation) -> None:
-        views, is_written = local_views(op.result), "read_only" not in op.attributes
+        views = local_views(op.result)
+        is_written = "read_only" not in op.attributes
         if not views:
             self.shield(op, op.operands[0], is_written)
         if is_written:
@@ -254,7 +256,9 @@ class Analysis(Sharing):
 
     def _loop(self, op: Operation) -> None:
         """Visits a loop. A tensor that is yielded in its own buffer stays there; others get a new one per trip."""
-        end, carried, first = op.body.ops[-1], op.body.arguments[1:], len(op.operands) - len(op.results)
+        end = op.body.ops[-1]
+        carried = op.body.arguments[1:]
+        first = len(op.operands) - len(op.results)
         tensors = tensor_positions(carried)
         self._borrow_arguments(op.body)
         self.visit_regions(op, claim=True)
@@ -311,7 +315,8 @@ class Analysis(Sharing):
             self.allocate(result)
 
     def _forall(self, op: Operation) -> None:
-        count, inserts = len(op.results), op.body.ops[-1].body.ops
+        count = len(op.results)
+        inserts = op.body.ops[-1].body.ops
         shared = op.body.arguments[len(op.body.arguments) - count :]
         for argument in shared:
             # Only the insertions keep the rest of a shared tensor from being used as scratch space.

@@ -16,7 +16,8 @@ from mlir_lsp.transforms.reachability import free_name
 
 class Constants:
     def __init__(self, rewriter: Rewriter, alignment: int) -> None:
-        self.rewriter, self.alignment = rewriter, alignment
+        self.rewriter = rewriter
+        self.alignment = alignment
         self._names: dict[tuple[Operation, Attribute], str] = {}
         self._taken: dict[Operation, set[str | None]] = {}
         self._numbers: dict[tuple[Operation, str], Iterator[int]] = defaultdict(partial(count, 1))

@@ -46,7 +46,9 @@ _SLICE_LISTS = ("offsets", "sizes", "strides")
 class Conversion:
     def __init__(self, analysis: Analysis, constants: Constants, foreign_type: Callable[[Type], Type]) -> None:
         """Takes what it needs from the analysis now, while the ops are still on tensors."""
-        self.analysis, self.b, self.foreign_type = analysis, analysis.rewriter, foreign_type
+        self.analysis = analysis
+        self.b = analysis.rewriter
+        self.foreign_type = foreign_type
         users = {user for tensor in analysis.buffers for user in tensor.users}
         self._tensor_types = {user: user.operand_types for user in users}
         self._idle = {user for user in users if user.name in INSERTS and analysis.is_in_position(user)}
@@ -148,7 +150,8 @@ class Conversion:
         return self.b.value("memref.alloc", {"dynamicSizes": sizes}, type_)
 
     def _alloc_tensor(self, op: Operation) -> Sequence[Value]:
-        source, space = op.optional_operand("copy"), op.attributes.get("memory_space")
+        source = op.optional_operand("copy")
+        space = op.attributes.get("memory_space")
         space = None if isinstance(space, IntegerAttr) and space.value == 0 else space
         if source is None:
             return [self._alloc(op.operand_group("dynamic_sizes"), dense_type(op.result.type, space))]
@@ -164,7 +167,8 @@ class Conversion:
         self._needless_frees.update(user for user in op.result.users if user.name == FREE)
 
     def _from_elements(self, op: Operation) -> Sequence[Value]:
-        made, shape = self._alloc((), dense_type(op.result.type)), ranked(op.result.type).shape
+        made = self._alloc((), dense_type(op.result.type))
+        shape = ranked(op.result.type).shape
         numbers = [self.b.index(number) for number in range(max((size or 0 for size in shape), default=0))]
         for element, indices in zip(op.operands, product(*(numbers[:size] for size in shape)), strict=True):
             self.b.create("memref.store", [element, made, *indices])
@@ -175,7 +179,8 @@ class Conversion:
         return [op.operands[1]]
 
     def _cast(self, op: Operation) -> Sequence[Value]:
-        source, tensor = any_memref(op.operands[0].type), op.result.type
+        source = any_memref(op.operands[0].type)
+        tensor = op.result.type
         type_ = any_layout_type(tensor, source.space)
         if isinstance(source, MemRefType) and isinstance(tensor, RankedType):
             type_ = MemRefType(source.element, tensor.shape, source.layout, source.space)
@@ -207,7 +212,8 @@ class Conversion:
         return [dest][: len(op.results)]
 
     def _expand_shape(self, op: Operation) -> Sequence[Value]:
-        source, shape = op.operands[0], ranked(op.result.type).shape
+        source = op.operands[0]
+        shape = ranked(op.result.type).shape
         type_ = view_types.expanded_type(memref(source.type), shape, reassociation(op))
         if type_ is None:
             raise PassError(f"'{op.name}' cannot be bufferized: '{source.type}' is not strided", op.origin)
@@ -219,7 +225,9 @@ class Conversion:
         return [self.b.value("memref.expand_shape", [source, *dynamic], type_, attributes)]
 
     def _reshape(self, op: Operation) -> Sequence[Value]:
-        b, source, is_collapse = self.b, op.operands[0], op.name == "tensor.collapse_shape"
+        b = self.b
+        source = op.operands[0]
+        is_collapse = op.name == "tensor.collapse_shape"
         type_ = any_memref(source.type)
         if op not in self.analysis.doubtful_reshapes:
             source = cast(b, source, dense_type(type_, type_.space))
@@ -241,7 +249,8 @@ class Conversion:
         return [source if "restrict" in op.attributes else duplicate(self.b, source, any_memref(source.type).space)]
 
     def _to_buffer(self, op: Operation) -> Sequence[Value]:
-        source, type_ = op.operands[0], any_memref(op.result.type)
+        source = op.operands[0]
+        type_ = any_memref(op.result.type)
         if not surely_fits(source.type, type_):
             return [duplicate_as(self.b, source, type_)]
         self._note_no_copy(op)
@@ -299,7 +308,9 @@ class Conversion:
         self.pass_as(op, [argument.type for argument in arguments])
 
     def _forall(self, op: Operation) -> None:
-        b, body, outputs = self.b, op.body, op.operand_group("outputs")
+        b = self.b
+        body = op.body
+        outputs = op.operand_group("outputs")
         shared = body.arguments[len(body.arguments) - len(outputs) :]
         for argument, output in zip(shared, outputs, strict=True):
             b.replace_uses(argument, output)

@@ -57,12 +57,14 @@ def _check_types(root: Operation) -> None:
 
 class _Bufferizer:
     def __init__(self, rewriter: Rewriter, options: BufferizationOptions) -> None:
-        self.rewriter, self.options = rewriter, options
+        self.rewriter = rewriter
+        self.options = options
         self.constants = Constants(rewriter, options.buffer_alignment)
         self.callees: dict[Operation, Convention] = {}
 
     def functions(self, ops: list[Operation]) -> None:
-        layout, callees = self.options.function_boundary_type_conversion, functions.callees_of(ops)
+        layout = self.options.function_boundary_type_conversion
+        callees = functions.callees_of(ops)
         on_tensors = [op for op in ops if op.name == "func.func" and touches_tensors(op)]
         conventions = {function: functions.declared_convention(function, layout) for function in on_tensors}
         self.callees = {call: conventions[function] for call, function in callees.items()}
@@ -77,7 +79,8 @@ class _Bufferizer:
         layout = self.options.function_boundary_type_conversion
         functions.analyse_function(analysis, function, convention, layout, is_recursive)
         conversion = self._conversion(analysis)
-        inputs, results = convention.signature.inputs, convention.signature.results
+        inputs = convention.signature.inputs
+        results = convention.signature.results
         for argument, type_ in zip(function.body.arguments, inputs, strict=True):
             self.rewriter.set_type(argument, type_)
         conversion.convert_regions(function)

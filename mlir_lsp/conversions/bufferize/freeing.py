@@ -46,7 +46,9 @@ def free_buffers(sharing: Sharing) -> None:
 
 
 def _free(sharing: Sharing, allocation: Allocation, users: set[Operation]) -> None:
-    b, home, maker = sharing.rewriter, allocation.first.block, allocation.first.defining_op
+    b = sharing.rewriter
+    home = allocation.first.block
+    maker = allocation.first.defining_op
     assert home is not None and home.parent is not None
     predecessors = defaultdict(list)
     for block in home.parent.blocks:
@@ -55,7 +57,8 @@ def _free(sharing: Sharing, allocation: Allocation, users: set[Operation]) -> No
     in_order = sorted([maker, *users] if maker else users, key=sharing.order.positions.__getitem__)
     last = {op.parent: op for op in in_order if op.parent}
     # The blocks that are entered with the buffer still needed.
-    needing, pending = {}, list(last)
+    needing = {}
+    pending = list(last)
     while pending:
         if (block := pending.pop()) is not home and block not in needing:
             needing[block] = True

@@ -82,7 +82,8 @@ def analyse_function(
     analysis: Analysis, function: Operation, convention: Convention, layout: str, is_recursive: bool
 ) -> None:
     """Analyses the body and refines the convention, unless the function is recursive and callers rely on it."""
-    arguments, ends = function.body.arguments, exits(function)
+    arguments = function.body.arguments
+    ends = exits(function)
     positions = {}
     for index in tensor_positions(arguments):
         is_writable = not is_recursive and _argument_attribute(function, index, "writable") is not FALSE

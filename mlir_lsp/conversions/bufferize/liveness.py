@@ -39,7 +39,8 @@ class Order:
 
     def when(self, value: Value, user: Operation, writer: Operation) -> When:
         """Returns when the user runs, as seen from the writer, up to the next time that `value` is defined."""
-        writers, users = path_to(writer, value), path_to(user, value)
+        writers = path_to(writer, value)
+        users = path_to(user, value)
         if not writers or not users:
             return When.BEFORE
         block = value.block
@@ -65,7 +66,8 @@ def _region_of(op: Operation) -> Region | None:
 
 def path_to(op: Operation, value: Value) -> list[Operation]:
     """Returns the ops from the value's region inwards to `op`, inclusive. Empty if `op` is outside that region."""
-    region, path = value.block and value.block.parent, []
+    region = value.block and value.block.parent
+    path = []
     for outer in (op, *op.ancestors()):
         path.append(outer)
         if _region_of(outer) is region:

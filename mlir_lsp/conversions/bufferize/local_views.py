@@ -47,7 +47,9 @@ class _Follower:
 
     def follow(self, memref: Value) -> tuple[list[Value], bool]:
         """Returns the memref's views within its function, and whether that function returns one."""
-        views, seen, is_returned = [memref], {memref}, False
+        views = [memref]
+        seen = {memref}
+        is_returned = False
         for view in views:
             for user in view.users:
                 if any(map(may_run_late, path_to(user, view)[:-1])):

@@ -51,7 +51,8 @@ def cast(b: Rewriter, memref: Value, type_: Type) -> Value:
     """Casts the memref to a type that the caller knows to be true of it."""
     if memref.type is type_:
         return memref
-    source, space = any_memref(memref.type), any_memref(type_).space
+    source = any_memref(memref.type)
+    space = any_memref(type_).space
     if source.space is not space:
         moved: Type = UnrankedMemRefType(source.element, space)
         if isinstance(source, MemRefType):
@@ -70,7 +71,8 @@ def surely_fits(source: Type, target: Type) -> bool:
         return True
     if not isinstance(source, MemRefType):
         return target is any_layout_type(target, target.space)
-    known, claimed = strides_and_offset(source), strides_and_offset(target)
+    known = strides_and_offset(source)
+    claimed = strides_and_offset(target)
     if target.layout is None and source.layout is None:
         return True
     if not known or not claimed or (target.layout is None and None in claimed[0]):

@@ -29,7 +29,9 @@ class Sharing:
     """The buffer of each tensor. It must be told of the ops in the order in which they run."""
 
     def __init__(self, rewriter: Rewriter, root: Operation, copies_always: bool) -> None:
-        self.rewriter, self.order, self.copies_always = rewriter, Order(root), copies_always
+        self.rewriter = rewriter
+        self.order = Order(root)
+        self.copies_always = copies_always
         self.buffers: dict[Value, Buffer] = {}
         self.allocations: list[Allocation] = []
         #: Copies whose elements nothing needs.
@@ -127,7 +129,8 @@ class Sharing:
 
     def _suffers(self, user: Operation, place: int, writer: Operation, index: int) -> bool:
         """Whether the user's operand at `place` conflicts with a write to the writer's operand at `index`."""
-        tensor, written = user.operands[place], self.buffers[writer.operands[index]]
+        tensor = user.operands[place]
+        written = self.buffers[writer.operands[index]]
         when = self.order.when(tensor, user, writer)
         if when is When.BEFORE or not self._counts(user) or not needs_elements(user, place):
             return False

@@ -24,7 +24,8 @@ def _clone(b: Rewriter, op: Operation) -> Sequence[Value]:
 
 def _dealloc(b: Rewriter, op: Operation) -> Sequence[Value]:
     """Frees each buffer once, if one of its conditions holds and it is not retained."""
-    memrefs, conditions = op.operand_group("memrefs"), op.operand_group("conditions")
+    memrefs = op.operand_group("memrefs")
+    conditions = op.operand_group("conditions")
     freed, retained = (
         [b.value("memref.extract_aligned_pointer_as_index", [memref], INDEX) for memref in group]
         for group in (memrefs, op.operand_group("retained"))

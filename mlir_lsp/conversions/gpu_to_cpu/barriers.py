@@ -33,7 +33,8 @@ class Memory:
     """The buffers that last as long as one launch."""
 
     def __init__(self, rewriter: Rewriter, launch: Operation) -> None:
-        self._rewriter, self._launch = rewriter, launch
+        self._rewriter = rewriter
+        self._launch = launch
         self._buffers: list[Value] = []
         #: The op before which the buffers are allocated.
         self.first_user = launch
@@ -51,7 +52,9 @@ class Memory:
 class Rounds:
     def __init__(self, rewriter: Rewriter, memory: Memory, threads: Value) -> None:
         """Builds the loop over the rounds of one block, and goes on building within it."""
-        self.rewriter, self.memory, self.threads = rewriter, memory, threads
+        self.rewriter = rewriter
+        self.memory = memory
+        self.threads = threads
         innermost = rewriter.block.parent_op
         assert innermost is not None
         around = (innermost, *innermost.ancestors())
@@ -59,11 +62,13 @@ class Rounds:
         #: For each thread, the number of the barrier that it waits at, counting from 1.
         self._states = self._per_thread(I32)
         self._any_waits = memory.allocate(MemRefType(I1, ()))
-        is_first, after = Block([I1]), Block([I1])
+        is_first = Block([I1])
+        after = Block([I1])
         regions = [Region([is_first]), Region([after])]
         self.loop = rewriter.create("scf.while", [rewriter.constant(TRUE)], [I1], regions=regions)
         rewriter.at_end(after).create("scf.yield", after.arguments)
-        self._is_first, no = is_first.arguments[0], rewriter.at_end(is_first).constant(FALSE)
+        self._is_first = is_first.arguments[0]
+        no = rewriter.at_end(is_first).constant(FALSE)
         rewriter.create("memref.store", [no, self._any_waits])
         goes_on = rewriter.create("memref.load", [self._any_waits], [I1])
         rewriter.create("scf.condition", [goes_on.result, no])
@@ -71,7 +76,8 @@ class Rounds:
 
     def make_resumable(self, kernel: Operation, thread: Value) -> None:
         """Lets a thread stop and resume at barriers. `kernel` is the scf.execute_region with one thread's work."""
-        rewriter, region = self.rewriter, kernel.regions[0]
+        rewriter = self.rewriter
+        region = kernel.regions[0]
         reductions = Patterns[Rewriter]({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)})
         reductions.apply_once(rewriter, kernel.walk())
         barriers = [op for op in kernel.walk() if op.name == BARRIER]
@@ -96,7 +102,8 @@ class Rounds:
 
     def _suspend(self, barrier: Operation, number: int, kernel: Operation, thread: Value) -> Block:
         """Replaces the barrier with a return to the loop over threads. Returns the block where the thread resumes."""
-        rewriter, block = self.rewriter, barrier.parent
+        rewriter = self.rewriter
+        block = barrier.parent
         if block is None or block.parent_op is not kernel:
             holder = barrier.parent_op.name if barrier.parent_op else ""
             raise PassError(f"'{BARRIER}' cannot run on the CPU within '{holder}'", barrier.origin)
@@ -123,7 +130,9 @@ class Rounds:
 
     def _keep(self, value: Value, kernel: Operation, thread: Value) -> None:
         """Spills a value: stores it where it is defined, and loads it in each other block that uses it."""
-        rewriter, op, home = self.rewriter, value.defining_op, value.block
+        rewriter = self.rewriter
+        op = value.defining_op
+        home = value.block
         users: dict[Block | None, list[Operation]] = {}
         for user in value.users:
             users.setdefault(_outermost_within(kernel, user).parent, []).append(user)
@@ -159,7 +168,8 @@ class Rounds:
 
     def _reduce(self, op: Operation, thread: Value) -> Sequence[Value]:
         """Lowers gpu.all_reduce. The threads take turns, so each can add its value to a shared total."""
-        rewriter, value = self.rewriter, op.operands[0]
+        rewriter = self.rewriter
+        value = op.operands[0]
         total = self.memory.allocate(MemRefType(value.type, ()))
         is_first = rewriter.compare("eq", thread, rewriter.index(0))
         choice = rewriter.create("scf.if", [is_first], [value.type], regions=[Region([Block()]), Region([Block()])])

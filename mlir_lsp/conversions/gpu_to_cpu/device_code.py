@@ -47,7 +47,9 @@ def _module_of(op: Operation) -> Operation | None:
 
 def _make_names_unique(rewriter: Rewriter, device: Operation, taken: dict[str, Operation]) -> list[Operation]:
     """Renames and returns the symbols that move to the host's module, without declarations that it already has."""
-    own, names, moving = symbols_in(device), {}, []
+    own = symbols_in(device)
+    names = {}
+    moving = []
     for name, op in own.items():
         is_declared_in_host = name in taken and is_function(op) and not defines_function(op)
         if op.name == "gpu.func" or layout.is_kernel(op) or is_declared_in_host:
@@ -60,7 +62,8 @@ def _make_names_unique(rewriter: Rewriter, device: Operation, taken: dict[str, O
 
 
 def _as_launch(rewriter: Rewriter, call: Operation) -> Sequence[Value]:
-    reference, kernel = call.attribute("kernel", SymbolRefAttr), _module_of(call)
+    reference = call.attribute("kernel", SymbolRefAttr)
+    kernel = _module_of(call)
     for name in reference.path:
         kernel = symbols_in(kernel).get(name) if kernel and kernel.has_trait("SymbolTable") else None
     if kernel is None or kernel.name != "gpu.func":

@@ -33,7 +33,8 @@ def run_launch(rewriter: Rewriter, launch: Operation) -> None:
     # The loops are no affine scope, as the launch is.
     lower_affine(rewriter, launch)
     memory = barriers.Memory(rewriter.at(launch), launch)
-    grid, block = layout.size_operands(launch, layout.BLOCKS), layout.size_operands(launch, layout.THREADS)
+    grid = layout.size_operands(launch, layout.BLOCKS)
+    block = layout.size_operands(launch, layout.THREADS)
     threads = reduce(partial(rewriter.binary, "arith.muli"), block)
     _provide_shared_memory(rewriter, launch, memory)
     block_ids = count_up(rewriter.at(launch), grid[::-1])[::-1]

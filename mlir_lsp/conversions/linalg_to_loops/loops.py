@@ -49,7 +49,8 @@ class Loops:
     access_dialect = "memref"
 
     def __init__(self, rewriter: Rewriter, math: IndexMath) -> None:
-        self.rewriter, self.math = rewriter, math
+        self.rewriter = rewriter
+        self.math = math
 
     @staticmethod
     def suits(op: Operation) -> bool:

@@ -14,7 +14,8 @@ _SHORTEST_ROW = 8
 def loop_order(op: Operation, aliases: Aliases) -> list[int]:
     """Returns the order, outermost first. At most one parallel loop moves inwards, so sums keep their order."""
     iterators, maps = indexing.nest_of(op)
-    order, output = list(range(len(iterators))), op.operands[-1]
+    order = list(range(len(iterators)))
+    output = op.operands[-1]
     if indexing.input_count(op) != len(op.operands) - 1 or not isinstance(output.type, MemRefType):
         return order
     written = maps[-1]

@@ -69,8 +69,10 @@ def _atomic_width(op: Operation) -> int:
 
 @lowers("memref.atomic_rmw")
 def _atomic(b: Lowering, op: Operation) -> Value:
-    kind, width = case_of(op, "kind"), _atomic_width(op)
-    address, value = _address(b, op), b.converted(op.operands[0])
+    kind = case_of(op, "kind")
+    width = _atomic_width(op)
+    address = _address(b, op)
+    value = b.converted(op.operands[0])
     if kind in _ATOMICS:
         return b.llvm("atomicrmw", [address, value], value.type, bin_op=_ATOMICS[kind], ordering="acq_rel")
 
@@ -119,7 +121,8 @@ def _copy(b: Lowering, op: Operation) -> None:
 
 def _strided_copy(b: Lowering, source: Memref, target: Memref) -> None:
     """Copies element by element. Views that may overlap go through a temporary buffer, so the old values are read."""
-    element, rank = source.element, len(source.sizes)
+    element = source.element
+    rank = len(source.sizes)
 
     def write(read: Value, written: Value, *layout: Value) -> None:
         sizes = layout[:rank]
@@ -127,7 +130,8 @@ def _strided_copy(b: Lowering, source: Memref, target: Memref) -> None:
         destination = _Strided(written, layout[2 * rank :])
         overlaps = _may_overlap(b, element, sizes, origin, destination)
         head, tail = b.cut()
-        direct, staged = b.new_block(head), b.new_block(head)
+        direct = b.new_block(head)
+        staged = b.new_block(head)
         b.branch_if(overlaps, (staged, ()), (direct, ()))
         _copy_elements(b.at_end(direct), element, sizes, origin, destination)
         b.branch(tail)
@@ -154,7 +158,8 @@ class _Strided(NamedTuple):
 
 def _may_overlap(b: Lowering, element: Type, sizes: Sequence[Value], *sides: _Strided) -> Value:
     """Whether the ranges of addresses that the two sides span have any in common."""
-    lowest, highest = [], []
+    lowest = []
+    highest = []
     for start, strides in sides:
         low = high = start
         for size, stride in zip(sizes, strides, strict=True):
@@ -185,7 +190,8 @@ def _start_transfer(b: Lowering, op: Operation) -> None:
         memref = Memref(b, rest.pop(0))
         return memref, memref.address([b.converted(rest.pop(0)) for _ in memref.strides])
 
-    (source, read), (target, written) = take_place(), take_place()
+    source, read = take_place()
+    target, written = take_place()
     count, tag, *others = rest
     assert isinstance(tag.type, MemRefType)
     is_dense = all(isinstance(side.type, MemRefType) and side.type.layout is None for side in (source, target))

@@ -56,7 +56,8 @@ def _layout(b: Lowering, type_: MemRefType, dynamic: Sequence[Value]) -> tuple[l
 
 def _alignment(op: Operation, element: Type) -> int:
     """Returns the op's alignment. For vectors it is at least what LLVM assumes, which is their whole size."""
-    stated, natural = op.optional_attribute("alignment", IntegerAttr), 1
+    stated = op.optional_attribute("alignment", IntegerAttr)
+    natural = 1
     if isinstance(element, VectorType):
         size = ((element.shape or (1,))[-1] * (bit_width(element.element) or 64) + 7) // 8
         natural = 1 << (size - 1).bit_length()
@@ -66,7 +67,8 @@ def _alignment(op: Operation, element: Type) -> int:
 def _on_heap(b: Lowering, op: Operation, count: Index) -> list[Value]:
     """Calls malloc, and returns the allocated and the aligned pointer."""
     type_ = _result_type(op)
-    size, alignment = b.size_of(lowered_type(type_.element), count), _alignment(op, type_.element)
+    size = b.size_of(lowered_type(type_.element), count)
+    alignment = _alignment(op, type_.element)
     slack = alignment if alignment > _MALLOC_ALIGNMENT else 0
     allocated = aligned = b.call_external("malloc", [b.operand(b.add(size, slack))], llvm.PTR)[0]
     if slack:
@@ -103,7 +105,8 @@ def _realloc(b: Lowering, op: Operation) -> Value:
 
 @lowers("memref.alloca")
 def _alloca(b: Lowering, op: Operation) -> Value:
-    type_, stated = _result_type(op), op.optional_attribute("alignment", IntegerAttr)
+    type_ = _result_type(op)
+    stated = op.optional_attribute("alignment", IntegerAttr)
     layout, count = _layout(b, type_, b.operands(op, "dynamicSizes"))
     attributes = {"alignment": IntegerAttr(_alignment(op, type_.element))} if stated else {}
     slot = b.stack_slot(lowered_type(type_.element), count, **attributes)
@@ -116,7 +119,8 @@ lowers(SCOPE)(inline_scope)
 
 @lowers("memref.global")
 def _global(b: Lowering, op: Operation) -> None:
-    memref, initial = op.attribute("type", TypeAttr).value, op.attributes.get("initial_value")
+    memref = op.attribute("type", TypeAttr).value
+    initial = op.attributes.get("initial_value")
     assert isinstance(memref, MemRefType)
     type_ = _global_type(memref)
     is_public = op.attributes.get("sym_visibility", StringAttr("public")) is StringAttr("public")
@@ -160,9 +164,11 @@ def _scalar(stored: int, element: Type) -> Attribute:
 
 @lowers("memref.get_global")
 def _get_global(b: Lowering, op: Operation) -> Value:
-    type_, name = _result_type(op), op.attribute("name", SymbolRefAttr).path[0]
+    type_ = _result_type(op)
+    name = op.attribute("name", SymbolRefAttr).path[0]
     _global_type(type_)
-    sizes, pointer = all_sizes(type_, ()), pointer_into(type_)
+    sizes = all_sizes(type_, ())
+    pointer = pointer_into(type_)
     allocated = b.llvm("inttoptr", [b.number(_NOT_ALLOCATED)], pointer)
     return pack(b, type_, [allocated, b.address_of(name, pointer), 0, *sizes, *row_major(b, sizes)])
 

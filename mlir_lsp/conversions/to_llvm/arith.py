@@ -73,7 +73,8 @@ def lowered_constant(value: Attribute) -> Attribute:
 
 @lowers("arith.constant", "index.constant", "index.bool.constant")
 def _constant(b: Lowering, op: Operation) -> Value:
-    type_, carried = lowered_type(op.result.type), b.flags(op, "mlir.constant")
+    type_ = lowered_type(op.result.type)
+    carried = b.flags(op, "mlir.constant")
     return b.llvm("mlir.constant", (), type_, **carried, value=lowered_constant(op.attributes["value"]))
 
 
@@ -116,7 +117,8 @@ def _unsigned_ceiling(b: Lowering, op: Operation, operands: Sequence[Value], typ
 def _signed_rounding(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> Value:
     """Lowers signed ceildiv and floordiv. sdiv rounds to zero, so an inexact quotient may be one short."""
     is_ceiling = "ceil" in op.name
-    quotient, is_inexact = b.compute("sdiv", *operands), b.test("ne", b.compute("srem", *operands), 0)
+    quotient = b.compute("sdiv", *operands)
+    is_inexact = b.test("ne", b.compute("srem", *operands), 0)
     is_short = b.compute("and", is_inexact, b.test("sge" if is_ceiling else "slt", b.compute("xor", *operands), 0))
     return b.compute("add" if is_ceiling else "sub", quotient, b.cast("zext", is_short, element_or_self(types[0])))
 
@@ -130,6 +132,7 @@ def _add_with_carry(b: Lowering, op: Operation, operands: Sequence[Value], types
 @lowers_rows("arith.mulsi_extended", "arith.mului_extended")
 def _wide_product(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> list[Value]:
     element = element_or_self(types[0])
-    width, signed = bit_width(element) or 0, op.name == "arith.mulsi_extended"
+    width = bit_width(element) or 0
+    signed = op.name == "arith.mulsi_extended"
     product = b.compute("mul", *(b.resize(value, IntegerType(2 * width), signed) for value in operands))
     return [b.resize(product, element), b.resize(b.compute("lshr", product, width), element)]

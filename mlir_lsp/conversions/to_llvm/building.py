@@ -55,11 +55,14 @@ class LlvmBuilder(ConversionRewriter):
         """Returns a constant, or a splat for a vector type. Each is built once per function."""
         attribute: Attribute
         if isinstance(type_, VectorType):
-            attribute, name = dense.splat(type_, value), "%splat"
+            attribute = dense.splat(type_, value)
+            name = "%splat"
         elif isinstance(type_, FloatType):
-            attribute, name = float_attr(value, type_), "%cst"
+            attribute = float_attr(value, type_)
+            name = "%cst"
         else:
-            attribute, name = IntegerAttr(wrap_integer(int(value), type_), type_), f"%c{value}_{type_}"
+            attribute = IntegerAttr(wrap_integer(int(value), type_), type_)
+            name = f"%c{value}_{type_}"
         entry = self._entry_block()
         if (entry, attribute) not in self.constants or self.constants[entry, attribute].block is None:
             with self.insertion_guard():

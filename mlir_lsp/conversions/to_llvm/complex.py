@@ -29,7 +29,8 @@ def _create(b: Lowering, op: Operation) -> Value:
 
 @lowers("complex.constant")
 def _constant(b: Lowering, op: Operation) -> Value:
-    element, parts = member_type(lowered_type(op.result.type), [0]), op.attribute("value", ArrayAttr).items
+    element = member_type(lowered_type(op.result.type), [0])
+    parts = op.attribute("value", ArrayAttr).items
     return _pair(b, op.result.type, [b.llvm("mlir.constant", (), element, value=lowered_constant(p)) for p in parts])
 
 
@@ -41,13 +42,16 @@ def _part(b: Lowering, op: Operation) -> Value:
 @lowers("complex.bitcast")
 def _bitcast(b: Lowering, op: Operation) -> Value:
     """Lowers complex.bitcast. The real part is the low half of the bits."""
-    source, target, value = op.operands[0].type, op.result.type, b.converted(op.operands[0])
+    source = op.operands[0].type
+    target = op.result.type
+    value = b.converted(op.operands[0])
     if source is target:
         return value
     paired = source if isinstance(source, ComplexType) else target
     if not isinstance(paired, ComplexType) or not (width := bit_width(element := lowered_type(paired.element))):
         raise NoMatch(f"the bits of '{paired}' are not known")
-    half, whole = IntegerType(width), IntegerType(2 * width)
+    half = IntegerType(width)
+    whole = IntegerType(2 * width)
     if paired is source:
         low, high = (b.resize(b.cast("bitcast", b.extract(value, n), half), whole, signed=False) for n in range(2))
         return b.cast("bitcast", b.compute("or", low, b.compute("shl", high, width)), lowered_type(target))

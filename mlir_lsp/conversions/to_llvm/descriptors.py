@@ -20,7 +20,9 @@ class Memref:
 
     def __init__(self, b: Lowering, memref: Value) -> None:
         assert isinstance(memref.type, MEMREFS)
-        self.b, self.type, self.descriptor = b, memref.type, b.converted(memref)
+        self.b = b
+        self.type = memref.type
+        self.descriptor = b.converted(memref)
         self.element = lowered_type(memref.type.element)
         layout = strides_and_offset(memref.type) if isinstance(memref.type, MemRefType) else None
         self._strides, self._offset = layout or ((), None)

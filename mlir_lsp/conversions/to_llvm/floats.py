@@ -31,7 +31,8 @@ def _convert(b: Lowering, op: Operation, operands: Sequence[Value], types: Seque
 @lowers_rows("arith.scaling_extf", "arith.scaling_truncf", small_floats=True)
 def _scaled(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[Type]) -> Value:
     source, scale_type, target = map(_float_of, (*op.operands, op.result))
-    widens, mode = op.name == "arith.scaling_extf", case_of(op, "roundingmode", _NEAREST)
+    widens = op.name == "arith.scaling_extf"
+    mode = case_of(op, "roundingmode", _NEAREST)
     wide = target if widens else source
     if is_small_float(wide):
         raise NoMatch(f"LLVM cannot compute with '{wide}'")
@@ -44,7 +45,8 @@ def _converted(b: Lowering, value: Value, source: FloatType, target: FloatType, 
     if source is target:
         return value
     if is_small_float(source):
-        value, source = _decode(b, value, source), F64
+        value = _decode(b, value, source)
+        source = F64
     if target is _SCALE:
         exponent = b.compute("lshr", b.cast("bitcast", b.resize(value, F32), I32), FORMATS["f32"].mantissa)
         return b.resize(exponent, IntegerType(target.width))
@@ -65,7 +67,9 @@ def _round(b: Lowering, wide: Value, target: FloatType, mode: str) -> Value:
         return b.compute("intr.fabs", b.resize(value, _float_of(wide)))
 
     near = b.resize(wide, target)
-    bits, exact, rounded = b.cast("bitcast", near, IntegerType(target.width)), size(wide), size(near)
+    bits = b.cast("bitcast", near, IntegerType(target.width))
+    exact = size(wide)
+    rounded = size(near)
     outer = b.cast("bitcast", b.compute("add", bits, 1), target)
     if mode == "to_nearest_away":
         is_tie = b.test("oeq", b.compute("fsub", size(outer), exact), b.compute("fsub", exact, rounded))
@@ -84,7 +88,8 @@ def _power_of_two(b: Lowering, exponent: Value) -> Value:
 
 def _decode(b: Lowering, small: Value, type_: FloatType) -> Value:
     """Converts the bits of a small float to an f64."""
-    form, bits = FORMATS[type_.name], b.resize(small, I64, signed=False)
+    form = FORMATS[type_.name]
+    bits = b.resize(small, I64, signed=False)
     magnitude = b.compute("and", bits, form.sign - 1)
     if form.mantissa:
         # With the fields lined up, only the bias differs, for subnormal numbers too.
@@ -109,7 +114,8 @@ def _encode(b: Lowering, wide: Value, type_: FloatType) -> Value:
     significand = b.cast("fptosi", b.compute("intr.roundeven", scaled), I64)
     field = b.compute("shl", b.compute("add", exponent, form.bias - 1), form.mantissa)
     magnitude = b.compute("add", field, significand)
-    is_negative, overflows = b.test("slt", b.cast("bitcast", wide, I64), 0), b.test("ugt", magnitude, form.largest)
+    is_negative = b.test("slt", b.cast("bitcast", wide, I64), 0)
+    overflows = b.test("ugt", magnitude, form.largest)
     if form.special == "minus-zero":
         is_negative = b.compute("and", is_negative, b.test("ne", magnitude, 0))
     beyond = {"ieee": form.infinity, "minus-zero": form.sign}.get(form.special, form.sign - 1)

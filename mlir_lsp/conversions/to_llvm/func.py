@@ -27,7 +27,8 @@ _FIELD_NAMES = ("allocated", "aligned", "offset", "size", "stride")
 
 @lowers("func.func")
 def _function(b: Lowering, op: Operation) -> None:
-    signature, name = op.attribute("function_type", TypeAttr).value, op.symbol_name or ""
+    signature = op.attribute("function_type", TypeAttr).value
+    name = op.symbol_name or ""
     assert isinstance(signature, FunctionType)
     type_ = lowered_signature(signature, op.attributes.get("func.varargs") is TRUE)
     has_interface = "llvm.emit_c_interface" in op.attributes
@@ -90,7 +91,8 @@ def _interface_type(signature: FunctionType) -> tuple[Type, list[Type], bool]:
 def _export(b: Lowering, name: str, signature: FunctionType, attributes: dict[str, Attribute]) -> None:
     """Builds a wrapper that C can call, with a pointer to each descriptor."""
     result, inputs, is_indirect = _interface_type(signature)
-    entry, type_ = Block(inputs), TypeAttr(llvm.function(result, inputs))
+    entry = Block(inputs)
+    type_ = TypeAttr(llvm.function(result, inputs))
     b.define("func", C_INTERFACE + name, Region([entry]), **attributes, function_type=type_)
     b.at_end(entry)
     arguments: list[Value] = []
@@ -105,14 +107,16 @@ def _export(b: Lowering, name: str, signature: FunctionType, attributes: dict[st
 def _import(b: Lowering, function: Operation, signature: FunctionType, attributes: dict[str, Attribute]) -> None:
     """Gives a declaration a body that calls its C interface."""
     result, inputs, is_indirect = _interface_type(signature)
-    name, returned = f"{C_INTERFACE}{function.symbol_name}", packed_results(signature.results)
+    name = f"{C_INTERFACE}{function.symbol_name}"
+    returned = packed_results(signature.results)
     if b.find_symbol(name) is None:
         declared = {key: value for key, value in attributes.items() if key != "linkage"}
         b.define("func", name, Region(), **declared, function_type=TypeAttr(llvm.function(result, inputs)))
     b.set_attributes(function, {"linkage": enum_cases("llvm.linkage")["private"]})
     entry = b.new_entry_block(function.regions[0], llvm.inputs(lowered_signature(signature)))
     b.at_end(entry)
-    arguments, remaining = [b.stack_slot(returned)] if is_indirect else [], iter(entry.arguments)
+    arguments = [b.stack_slot(returned)] if is_indirect else []
+    remaining = iter(entry.arguments)
     for taken in signature.inputs:
         value = pack(b, taken, list(islice(remaining, len(field_positions(taken)))))
         arguments.append(b.spill(value) if isinstance(taken, MEMREFS) else value)
@@ -122,7 +126,8 @@ def _import(b: Lowering, function: Operation, signature: FunctionType, attribute
 
 def _moved_descriptor(b: Lowering, unranked: Value, to_heap: bool) -> Value:
     """Copies an unranked descriptor. It lives on the stack, so it is returned on the heap, and the caller frees it."""
-    rank, source = b.extract(unranked, 0), b.extract(unranked, 1)
+    rank = b.extract(unranked, 0)
+    source = b.extract(unranked, 1)
     words = descriptor_words(b, rank)
     size = b.operand(b.size_of(I64, words))
     target = b.call_external("malloc", [size], llvm.PTR)[0] if to_heap else b.stack_slot(I64, words)
@@ -149,8 +154,10 @@ def _return(b: Lowering, op: Operation) -> None:
 
 @lowers("func.call", "func.call_indirect")
 def _call(b: Lowering, op: Operation) -> Sequence[Value]:
-    result, is_direct = packed_results(op.result_types), op.name == "func.call"
-    lowered, attributes = b.operands(op), b.carried_attributes(op, "llvm.call")
+    result = packed_results(op.result_types)
+    is_direct = op.name == "func.call"
+    lowered = b.operands(op)
+    attributes = b.carried_attributes(op, "llvm.call")
     callee = op.attribute("callee", SymbolRefAttr).path[0] if is_direct else lowered.pop(0)
     function = b.find_symbol(callee) if isinstance(callee, str) else None
     if function and function.name != "llvm.func":

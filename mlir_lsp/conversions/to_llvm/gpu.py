@@ -23,7 +23,8 @@ def _print(b: Lowering, op: Operation) -> None:
 
 def _promoted(b: Lowering, value: Value) -> Value:
     """Promotes a value as C does for a variadic function."""
-    type_, lowered = value.type, b.converted(value)
+    type_ = value.type
+    lowered = b.converted(value)
     if is_small_float(type_) or (isinstance(type_, IntegerType | FloatType) and type_.width > F64.width):
         raise NoMatch(f"printf cannot be passed a value of '{type_}'")
     if isinstance(type_, FloatType):

@@ -58,7 +58,8 @@ def lowers_rows(*op_names: str, small_floats: bool = False) -> Callable[[RowPatt
         def pattern(b: Lowering, op: Operation) -> Sequence[Value]:
             if not small_floats:
                 refuse_small_floats(op)
-            types, operands = [lowered_type(type_) for type_ in op.result_types], b.operands(op)
+            types = [lowered_type(type_) for type_ in op.result_types]
+            operands = b.operands(op)
             rows = {}
             for at in row_positions(types[0]):
                 taken = [b.extract(value, *at) if llvm.is_array(value.type) else value for value in operands]
@@ -182,7 +183,8 @@ class Lowering(LlvmBuilder):
         return self.llvm("mlir.addressof", (), type_, global_name=SymbolRefAttr((name,)))
 
     def c_string(self, stem: str, text: str) -> Value:
-        taken, value = self._table()[1], StringAttr(f"{text}\0")
+        taken = self._table()[1]
+        value = StringAttr(f"{text}\0")
         name = next(name for number in count(len(taken)) if (name := f"{stem}_{number}") not in taken)
         type_ = TypeAttr(llvm.array(len(value.value.encode(errors="surrogateescape")), I8))
         attributes: dict[str, Attribute] = {"constant": UNIT, "linkage": enum_cases("llvm.linkage")["private"]}

@@ -31,7 +31,8 @@ def _promise(b: Lowering, op: Operation) -> Sequence[Value]:
 
 @lowers("memref.cast")
 def _cast(b: Lowering, op: Operation) -> Value:
-    source, type_ = Memref(b, op.operands[0]), lowered_type(op.result.type)
+    source = Memref(b, op.operands[0])
+    type_ = lowered_type(op.result.type)
     if isinstance(op.result.type, UnrankedMemRefType):
         return source.unranked()
     return source.descriptor if isinstance(source.type, MemRefType) else b.load(b.extract(source.descriptor, 1), type_)
@@ -44,7 +45,8 @@ def _rank(b: Lowering, op: Operation) -> Value:
 
 @lowers("memref.dim")
 def _dim(b: Lowering, op: Operation) -> Value:
-    source, axis = Memref(b, op.operands[0]), b.converted(op.operands[1])
+    source = Memref(b, op.operands[0])
+    axis = b.converted(op.operands[1])
     if not isinstance(source.type, MemRefType):
         return source.word(b.add(axis, HEADER))
     if isinstance(stated := known(axis), int) and 0 <= stated < source.type.rank:
@@ -86,18 +88,18 @@ def _transpose(b: Lowering, op: Operation) -> Value:
 
 @lowers("memref.view")
 def _view(b: Lowering, op: Operation) -> Value:
-    source, type_ = Memref(b, op.operands[0]), op.result.type
+    source = Memref(b, op.operands[0])
+    type_ = op.result.type
     assert isinstance(type_, MemRefType)
-    start, sizes = (
-        b.advance(source.address(), I8, b.converted(op.operands[1])),
-        all_sizes(type_, b.operands(op, "sizes")),
-    )
+    start = b.advance(source.address(), I8, b.converted(op.operands[1]))
+    sizes = all_sizes(type_, b.operands(op, "sizes"))
     return pack(b, type_, [source.allocated, start, 0, *sizes, *row_major(b, sizes)])
 
 
 @lowers("memref.memory_space_cast")
 def _change_space(b: Lowering, op: Operation) -> Value:
-    source, type_ = Memref(b, op.operands[0]), op.result.type
+    source = Memref(b, op.operands[0])
+    type_ = op.result.type
     assert isinstance(type_, MEMREFS)
     pointers = [b.cast("addrspacecast", pointer, pointer_into(type_)) for pointer in (source.allocated, source.aligned)]
     if isinstance(type_, MemRefType):
@@ -116,7 +118,9 @@ def _write_words(b: Lowering, descriptor: Value, words: Sequence[Index]) -> None
 
 @lowers("memref.reshape")
 def _reshape(b: Lowering, op: Operation) -> Value:
-    source, shape, type_ = Memref(b, op.operands[0]), Memref(b, op.operands[1]), op.result.type
+    source = Memref(b, op.operands[0])
+    shape = Memref(b, op.operands[1])
+    type_ = op.result.type
     start: list[Index] = [source.allocated, source.address(), 0]
     if isinstance(type_, MemRefType):
         axes = [b.number(axis) for axis, size in enumerate(type_.shape) if size is None]
@@ -125,7 +129,8 @@ def _reshape(b: Lowering, op: Operation) -> Value:
 
     def write_layout(sizes: Value, rank: Value, given: Value, step: Value) -> None:
         def fill(values: Sequence[Value]) -> list[Value]:
-            axis, stride = b.compute("sub", values[0], 1), values[1]
+            axis = b.compute("sub", values[0], 1)
+            stride = values[1]
             size = b.resize(b.load(b.advance(given, shape.element, b.multiply(axis, step)), shape.element), I64)
             b.store(size, b.advance(sizes, I64, axis))
             b.store(stride, b.advance(sizes, I64, b.add(axis, rank)))

@@ -20,7 +20,9 @@ def prints_vector(op: Operation) -> bool:
 
 
 def expand_print(shared: Shared, op: Operation) -> Sequence[Value]:
-    b, math, shape = shared.b, shared.math, vector_type(op.operands[0]).shape or (1,)
+    b = shared.b
+    math = shared.math
+    shape = vector_type(op.operands[0]).shape or (1,)
     walk = Walk(shared, op, shape[:-1])
     row_at = walk.parts(reshape(b, op.operands[0], shape))
 

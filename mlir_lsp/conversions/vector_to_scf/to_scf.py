@@ -77,7 +77,10 @@ class _TransferLoops:
 
     def __init__(self, shared: Shared, ranges: IndexRanges, op: Operation) -> None:
         transfer = Transfer(op)
-        self.b, self.math, self.op, self.transfer = shared.b, shared.math, op, transfer
+        self.b = shared.b
+        self.math = shared.math
+        self.op = op
+        self.transfer = transfer
         self.is_memref = isinstance(transfer.base_type, MemRefType)
         self.has_rows = bool(transfer.axes) and not transfer.holds_vectors
         depth = len(transfer.axes) - self.has_rows
@@ -87,7 +90,8 @@ class _TransferLoops:
         #: The size of each of the base's dimensions that the block may run out of.
         self.limits: dict[int, Index] = {}
         for axis, count, is_promised in zip(transfer.axes, transfer.block.shape, transfer.in_bounds, strict=False):
-            size, start = transfer.base_type.shape[axis], ranges.of(transfer.indices[axis])
+            size = transfer.base_type.shape[axis]
+            start = ranges.of(transfer.indices[axis])
             if not is_promised and not (size and start and 0 <= start.least <= start.greatest <= size - count):
                 self.limits[axis] = self.math.size(transfer.base, axis)
 
@@ -148,7 +152,8 @@ class _TransferLoops:
 
     def _moved(self, start: Sequence[Value], axes: Sequence[int], at: Position) -> tuple[list[Value], list[Value]]:
         """Returns the indices that lie `at` further along the axes, and the conditions that they are in bounds."""
-        indices, conditions = list(start), []
+        indices = list(start)
+        conditions = []
         for axis, distance in zip(axes, at, strict=False):
             indices[axis] = self.math.value(self.math.add(start[axis], distance))
             if axis in self.limits:

@@ -33,7 +33,8 @@ class Expansion:
 
     def builds(self) -> Iterator[str]:
         body = self.function.body
-        given, wanted = [*self.input_types, *body.ops[-1].operand_types], [*body.argument_types, *self.result_types]
+        given = [*self.input_types, *body.ops[-1].operand_types]
+        wanted = [*body.argument_types, *self.result_types]
         yield from filter(None, (cast_between(a, b) for a, b in zip(given, wanted, strict=True) if a is not b))
         yield from ("arith.constant" for source in self.inputs if isinstance(source, Attribute))
         yield from (inner.name for op in (*body.ops[:-1], *self.symbols) for inner in op.walk())
@@ -96,7 +97,8 @@ def plan_expansion(op: Operation, names: Sequence[str], library: Library, retype
         raise Refusal(f"'{op.name}' ends its block, which a function's body cannot do: rename it instead", op.origin)
     if reason := next(filter(None, map(library.objection, names)), None):
         raise PassError(f"'{op.name}' cannot be expanded: {reason}", op.origin)
-    fitting, misfits = [], []
+    fitting = []
+    misfits = []
     for name in names:
         try:
             fitting.append(_fit(op, library.symbols[name], library, retyped))
@@ -111,12 +113,16 @@ def plan_expansion(op: Operation, names: Sequence[str], library: Library, retype
 
 
 def _fit(op: Operation, function: Operation, library: Library, retyped: Mapping[Value, t.Type]) -> Expansion:
-    name, returned = f"@{function.symbol_name}", function.body.ops[-1].operand_types
-    attributes, asked = attributes_of(op), _attributes_asked_for(function)
+    name = f"@{function.symbol_name}"
+    returned = function.body.ops[-1].operand_types
+    attributes = attributes_of(op)
+    asked = _attributes_asked_for(function)
     if (asked.count(None), len(returned)) != (len(op.operands), len(op.results)):
         counts = f"{len(op.operands)} and {len(op.results)}, but {name} has {asked.count(None)} and {len(returned)}"
         raise PassError(f"the operands and results of '{op.name}' number {counts}", op.origin)
-    inputs, types, indices = list[int | Attribute](), [], iter(range(len(op.operands)))
+    inputs: list[int | Attribute] = []
+    types = []
+    indices = iter(range(len(op.operands)))
     for key, argument in zip(asked, function.body.arguments, strict=True):
         if key is None:
             inputs.append(index := next(indices))

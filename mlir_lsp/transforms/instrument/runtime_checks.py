@@ -86,7 +86,8 @@ class Checker(IndexMath):
         return number
 
     def test(self, predicate: str, left: Index, right: Index) -> Condition:
-        first, second = self._ranges.of(left), self._ranges.of(right)
+        first = self._ranges.of(left)
+        second = self._ranges.of(right)
         if first and second and _ALWAYS[predicate](first, second):
             return True
         if isinstance(left, int) and isinstance(right, int):
@@ -95,7 +96,8 @@ class Checker(IndexMath):
 
     def is_below(self, index: Index, size: Index) -> bool:
         """Whether 0 <= index < size is known at compile time."""
-        first, second = self._ranges.of(index), self._ranges.of(size)
+        first = self._ranges.of(index)
+        second = self._ranges.of(size)
         return bool(first and second and _ALWAYS["ult"](first, second))
 
     def both(self, left: Condition, right: Condition) -> Condition:
@@ -162,7 +164,8 @@ def listed(items: Sequence[Index], separator: str = ", ") -> list[str | Index]:
 
 @checks("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
 def _access(c: Checker, op: Operation) -> None:
-    indices, sizes = op.operand_group("indices"), c.sizes(op.operand("memref"))
+    indices = op.operand_group("indices")
+    sizes = c.sizes(op.operand("memref"))
     within = [c.test("ult", index, size) for index, size in zip(indices, sizes, strict=True)]
     c.require(within, "index [", *listed(indices), "] is out of bounds for shape ", *listed(sizes, "x"))
 

@@ -85,7 +85,8 @@ def _saturating_product(c: Checker, left: Index, right: Index) -> Index:
 
 @checks("memref.cast")
 def _cast(c: Checker, op: Operation) -> None:
-    source, type_ = op.operands[0], op.result.type
+    source = op.operands[0]
+    type_ = op.result.type
     if not isinstance(type_, MemRefType):
         return
     if not isinstance(source.type, MemRefType):
@@ -105,7 +106,8 @@ def _check_layout(c: Checker, source: Value, type_: MemRefType) -> None:
     is_loose = type_ is any_layout_type(type_, type_.space)
     if source.type.layout is type_.layout or is_loose or not stated or not strides_and_offset(source.type):
         return
-    sizes, (offset, strides) = c.sizes(source), c.layout(source)
+    sizes = c.sizes(source)
+    offset, strides = c.layout(source)
     wanted: list[Index | None] = list(stated[0])
     if type_.layout is None:
         wanted = [reduce(c.multiply, [1, *sizes[axis + 1 :]]) for axis in range(type_.rank)]
@@ -131,7 +133,8 @@ def _collapse(c: Checker, op: Operation) -> None:
     assert isinstance(source.type, MemRefType)
     if source.type.layout is None or not strides_and_offset(source.type):
         return
-    sizes, (_, strides) = c.sizes(source), c.layout(source)
+    sizes = c.sizes(source)
+    _, strides = c.layout(source)
     adjoining: list[Condition] = []
     for group in reassociation(op):
         # A dimension of size 1 may have any stride, so each pair with only such dimensions between them is compared.
@@ -188,5 +191,6 @@ def _copy(c: Checker, op: Operation) -> None:
 
 @checks("memref.dim")
 def _dimension(c: Checker, op: Operation) -> None:
-    axis, rank = op.operands[1], _rank(c, op.operands[0])
+    axis = op.operands[1]
+    rank = _rank(c, op.operands[0])
     c.require([c.test("ult", axis, rank)], "there is no dimension #", *listed([axis]), " in rank ", rank)

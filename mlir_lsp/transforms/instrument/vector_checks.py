@@ -37,7 +37,8 @@ def _flat(c: Checker, base: Value, indices: Sequence[Index], sizes: Sequence[Ind
         return 0, 1, True
     is_dense = base.type.layout is None
     strides = c.layout(base)[1] if not is_dense and len(sizes) > 1 and strides_and_offset(base.type) else None
-    place, length = indices[-1], sizes[-1]
+    place = indices[-1]
+    length = sizes[-1]
     adjoins: Condition = is_dense or strides is not None
     within: Condition = True
     for axis in reversed(range(len(sizes) - 1)):
@@ -83,9 +84,12 @@ def _steps(c: Checker, shape: Sequence[int], axis: int) -> Value:
 def _whole(c: Checker, op: Operation) -> None:
     if not _is_checkable(op):
         return
-    base, indices, vector = op.operand("base"), op.operand_group("indices"), moved_vector(op)
+    base = op.operand("base")
+    indices = op.operand_group("indices")
+    vector = moved_vector(op)
     assert isinstance(base.type, MemRefType)
-    sizes, corners = c.sizes(base), [list[Index](indices)]
+    sizes = c.sizes(base)
+    corners = [list[Index](indices)]
     if op.name == "vector.store" and base.type.element is not vector:
         counts = [*[1] * (len(indices) - vector.rank), *vector.shape]
         corners.append([c.add(index, count - 1) for index, count in zip(indices, counts, strict=True)])
@@ -100,8 +104,11 @@ def _masked(c: Checker, op: Operation) -> None:
     if not _is_checkable(op):
         return
     is_scattered = op.name in ("vector.gather", "vector.scatter")
-    base, indices = op.operand("base"), op.operand_group("offsets" if is_scattered else "indices")
-    mask, sizes, shape = op.operand("mask"), c.sizes(base), moved_vector(op).shape
+    base = op.operand("base")
+    indices = op.operand_group("offsets" if is_scattered else "indices")
+    mask = op.operand("mask")
+    sizes = c.sizes(base)
+    shape = moved_vector(op).shape
     if is_scattered:
         distances = _as_indices(c, op.operand("indices"))
     elif len(shape) == 1:
@@ -126,7 +133,9 @@ def _as_indices(c: Checker, vector: Value) -> Value:
 def _packed(c: Checker, op: Operation) -> None:
     if not _is_checkable(op):
         return
-    base, indices, mask = op.operand("base"), op.operand_group("indices"), op.operand("mask")
+    base = op.operand("base")
+    indices = op.operand_group("indices")
+    mask = op.operand("mask")
     sizes = c.sizes(base)
     count = _reduced(c, "add", c.b.value("arith.index_castui", [mask], vector_type(mask).with_element(INDEX)))
     start, length, within = _flat(c, base, indices, sizes)
@@ -140,7 +149,9 @@ def _transfer(c: Checker, op: Operation) -> None:
     if not _is_checkable(op):
         return
     transfer = Transfer(op)
-    mask, sizes, shape = transfer.mask, c.sizes(transfer.base), transfer.block.shape
+    mask = transfer.mask
+    sizes = c.sizes(transfer.base)
+    shape = transfer.block.shape
     conditions: list[Condition] = []
     for axis, (index, size) in enumerate(zip(transfer.indices, sizes, strict=True)):
         dimension = transfer.axes.index(axis) if axis in transfer.axes else None

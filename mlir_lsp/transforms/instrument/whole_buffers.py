@@ -31,7 +31,8 @@ class WholeBuffers:
 
     def _is_whole(self, memref: Value) -> bool:
         """Whether it is a dense allocation, or an argument to which every call passes one."""
-        pending, seen = [memref], {memref}
+        pending = [memref]
+        seen = {memref}
         while pending:
             value = pending.pop()
             maker = value.defining_op

@@ -20,7 +20,8 @@ def _tiling(b: Rewriter, op: Operation, plain: Value) -> tuple[Sequence[int], di
 
 
 def _pack(b: Rewriter, op: Operation) -> Sequence[Value]:
-    source, padding = op.operands[0], op.optional_operand("padding_value")
+    source = op.operands[0]
+    padding = op.optional_operand("padding_value")
     order, tiles = _tiling(b, op, source)
     limits = {dim: b.index(IndexMath(b).size(source, dim)) for dim in tiles if padding}
 

@@ -16,12 +16,15 @@ from mlir_lsp.transforms.linalg.building import filled, generic, nest, uninitial
 
 def decompose_softmax(b: Rewriter, op: Operation) -> list[Operation]:
     """Replaces the op, and returns the new ops. The maximum is subtracted first, so that no exponential overflows."""
-    (source, output), axis = op.operands, op.attribute("dimension", IntegerAttr).value
+    source, output = op.operands
+    axis = op.attribute("dimension", IntegerAttr).value
     type_ = ranked(source.type)
-    element, every = type_.element, range(type_.rank)
+    element = type_.element
+    every = range(type_.rank)
     if not isinstance(element, FloatType) or ranked(output.type).element is not element:
         raise PassError("'linalg.softmax' can be lowered only between floats of one type", op.origin)
-    kept, ops = [dim for dim in every if dim != axis], b.block.ops
+    kept = [dim for dim in every if dim != axis]
+    ops = b.block.ops
     start = b.position(ops, op)
 
     def reduced(values: Value, combiner: str, identity: float) -> Value:

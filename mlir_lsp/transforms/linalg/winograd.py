@@ -55,8 +55,10 @@ _SCHEMES = (
 
 def _transform(b: Rewriter, op: Operation) -> Sequence[Value]:
     """Builds the contraction. Loops 0 and 1 run over the matrices' rows, 2 and 3 their columns, the rest the tiles."""
-    (source, output), scheme = op.operands, _SCHEMES[op.attribute("fmr", IntegerAttr).value]
-    element, role = ranked(output.type).element, op.name.split("_")[1]
+    source, output = op.operands
+    scheme = _SCHEMES[op.attribute("fmr", IntegerAttr).value]
+    element = ranked(output.type).element
+    role = op.name.split("_")[1]
     tile = ranked((source if role == "output" else output).type).shape[:2]
     if not isinstance(element, FloatType) or ranked(source.type).element is not element or None in tile:
         raise PassError(f"'{op.name}' can be lowered only for floats of one type, in tiles of a static size", op.origin)

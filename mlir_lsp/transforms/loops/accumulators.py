@@ -38,7 +38,8 @@ def accumulators_of(action: str, loop: Operation, may_reorder: bool, permission:
     """Returns an accumulator for each iter_arg. Reordering changes rounding, so it needs the option `permission`."""
     if not may_reorder:
         require_nothing_carried(action, loop, f"; the option '{permission}' lets a reduction be reordered")
-    found, end = [], loop.body.ops[-1]
+    found = []
+    end = loop.body.ops[-1]
     for argument, yielded in zip(loop.body.arguments[1:], end.operands, strict=True):
         op = yielded.defining_op
         is_chain = op is not None and argument.users == [op] and yielded.users == [end]

@@ -29,7 +29,8 @@ class Inputs:
 
     def expressions(self, applied: Applied) -> list[AffineExpr]:
         map_, operands = applied
-        dims, symbols = [*map(self.dim, operands[: map_.dims])], [*map(self.symbol, operands[map_.dims :])]
+        dims = [*map(self.dim, operands[: map_.dims])]
+        symbols = [*map(self.symbol, operands[map_.dims :])]
         return [result.substitute(dims, symbols) for result in map_.results]
 
     def applied(self, expressions: Iterable[AffineExpr]) -> Applied:
@@ -82,7 +83,8 @@ def change_loop(
     step: int | None = None,
     inits: Sequence[Value] | None = None,
 ) -> None:
-    old, inits = counter_of(loop), inits or loop.operand_group("inits")
+    old = counter_of(loop)
+    inits = inits or loop.operand_group("inits")
     new = Counter(old.value, lower or old.lower, upper or old.upper, step or old.step)
     rewriter.set_operands(loop, [*new.lower.operands, *new.upper.operands, *inits])
     rewriter.set_attributes(loop, _loop_attributes(new, len(inits)))
@@ -101,7 +103,9 @@ def correct_roles(rewriter: Rewriter, ops: Iterable[Operation]) -> None:
 
 
 def _correct_roles(rewriter: Rewriter, apply: Operation) -> Replacement:
-    map_, validity, inputs = apply.attribute("map", AffineMap), Validity(), Inputs()
+    map_ = apply.attribute("map", AffineMap)
+    validity = Validity()
+    inputs = Inputs()
     symbols = apply.operands[map_.dims :]
     wrong = {v for v in symbols if validity.dimension(v, apply) is True and validity.symbol(v, apply) is not True}
     if not wrong:

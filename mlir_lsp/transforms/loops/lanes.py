@@ -24,7 +24,8 @@ class Lanes:
     """Classifies the values of a loop's body. Raises PassError if the body has no vector form."""
 
     def __init__(self, loop: Operation) -> None:
-        self.loop, counter = loop, counter_of(loop)
+        self.loop = loop
+        counter = counter_of(loop)
         #: The indices that grow evenly from lane to lane, and by how much. They stay scalars, for the first lane.
         self.strides: dict[Value, int] = {counter.value: counter.step}
         #: The values that become vectors.
@@ -71,7 +72,8 @@ class Lanes:
     def _access(self, op: Operation) -> None:
         (access,) = accesses_of(op)
         assert access.memref is not None and access.indices is not None
-        strides, moved = self._growth(op, access.indices), (op.results or op.operands)[0]
+        strides = self._growth(op, access.indices)
+        moved = (op.results or op.operands)[0]
         if not any(strides) and not access.is_write:
             return
         if [stride for stride in strides if stride] != [1]:
@@ -96,7 +98,8 @@ class Lanes:
 
 
 def _joined(kind: Kind, left: _Growth, right: _Growth) -> _Growth:
-    (first, _), (second, factor) = left, right
+    first, _ = left
+    second, factor = right
     if first is None or second is None:
         return None, None
     if kind == "+" or first == second == 0:

@@ -24,7 +24,8 @@ def parallelize(rewriter: Rewriter, loop: Operation, with_reductions: bool, alia
     """Replaces the loop, and returns the affine.parallel."""
     accumulators = check_parallelization(loop, with_reductions, aliases)
     rewriter.at(loop)
-    counter, body = counter_of(loop), loop.body
+    counter = counter_of(loop)
+    body = loop.body
     arith = rewriter.registry.dialect("arith")
     kinds = [IntegerAttr(arith.enums["AtomicRMWKind"].cases[each.kind]) for each in accumulators] if arith else []
     attributes: dict[str, Attribute] = {
@@ -37,7 +38,8 @@ def parallelize(rewriter: Rewriter, loop: Operation, with_reductions: bool, alia
     rewriter.set_operands(body.ops[-1], [each.share for each in accumulators])
     rewriter.erase(*(each.combiner for each in accumulators))
     rewriter.erase_arguments(body, body.arguments[1:])
-    operands, regions = [*counter.lower.operands, *counter.upper.operands], [rewriter.take_region(loop)]
+    operands = [*counter.lower.operands, *counter.upper.operands]
+    regions = [rewriter.take_region(loop)]
     made = rewriter.create_in_place_of(loop, "affine.parallel", operands, loop.result_types, attributes, regions)
     totals = zip(accumulators, loop.operand_group("inits"), made.results, strict=True)
     rewriter.replace(loop, [rewriter.binary(each.combiner.name, init, total) for each, init, total in totals])

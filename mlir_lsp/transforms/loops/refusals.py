@@ -43,7 +43,8 @@ def require_nothing_carried(action: str, loop: Operation, cure: str = "") -> Non
 
 
 def dependence_refusal(action: str, loop: Operation, found: Dependence) -> Refusal:
-    earlier, later = _described(found.earlier), _described(found.later)
+    earlier = _described(found.earlier)
+    later = _described(found.later)
     if found.example:
         first, second = (_iteration(found.counters, values) for values in found.example)
         reason = f"{later} at {second} depends on {earlier} at {first}"

@@ -11,7 +11,8 @@ from mlir_lsp.transforms.loops.building import Inputs, change_loop
 
 def trip_count(loop: Operation) -> int | None:
     """Returns the trip count if it is constant, even where the bounds themselves vary, as in a tile."""
-    counter, model = counter_of(loop), Model()
+    counter = counter_of(loop)
+    model = Model()
     distances = [upper.sub(lower) for upper in model.terms(counter.upper) for lower in model.terms(counter.lower)]
     distance = constant_of(reduce(lambda left, right: left.min(right), distances).coalesce()) if distances else None
     return None if distance is None else max(0, -(-distance // counter.step))
@@ -19,7 +20,8 @@ def trip_count(loop: Operation) -> int | None:
 
 def can_split(loop: Operation, width: int) -> bool:
     """Whether affine bounds can say where the last whole strip ends."""
-    counter, trips = counter_of(loop), trip_count(loop)
+    counter = counter_of(loop)
+    trips = trip_count(loop)
     if trips is not None and trips % width == 0:
         return True
     return len(counter.lower.map.results) == 1 and (trips is not None or len(counter.upper.map.results) == 1)
@@ -27,10 +29,13 @@ def can_split(loop: Operation, width: int) -> bool:
 
 def split_off_remainder(rewriter: Rewriter, loop: Operation, width: int) -> Operation | None:
     """Cuts the loop to a multiple of `width` iterations. Returns the copy that runs the rest, if there may be any."""
-    counter, trips, inputs = counter_of(loop), trip_count(loop), Inputs()
+    counter = counter_of(loop)
+    trips = trip_count(loop)
+    inputs = Inputs()
     if trips is not None and trips % width == 0:
         return None
-    lower, upper = inputs.expressions(counter.lower)[0], inputs.expressions(counter.upper)[0]
+    lower = inputs.expressions(counter.lower)[0]
+    upper = inputs.expressions(counter.upper)[0]
     if trips is None:
         end = lower + (upper - lower).ceildiv(counter.step).floordiv(width) * (width * counter.step)
         # If the loop is empty, `end` is below both bounds.
@@ -48,6 +53,7 @@ def split_off_remainder(rewriter: Rewriter, loop: Operation, width: int) -> Oper
 
 def has_iteration(loop: Operation, ahead: int) -> Applied:
     """Expressions that are all at least 0 when the loop goes on for `ahead` more iterations."""
-    counter, inputs = counter_of(loop), Inputs()
+    counter = counter_of(loop)
+    inputs = Inputs()
     last = inputs.dim(counter.value) + ahead * counter.step
     return inputs.applied(upper - last - 1 for upper in inputs.expressions(counter.upper))

@@ -32,7 +32,8 @@ def _band(loop: Operation) -> list[Operation]:
     """Returns the outer loops of the perfect nest whose bounds have a rectangular bounding box."""
     band: list[Operation] = []
     for inner in perfect_nest(loop):
-        counter, outer = counter_of(inner), {each.body.arguments[0] for each in band}
+        counter = counter_of(inner)
+        outer = {each.body.arguments[0] for each in band}
         varying = [bound for bound in (counter.lower, counter.upper) if not outer.isdisjoint(bound.operands)]
         is_shifting = counter.step != 1 and not outer.isdisjoint(counter.lower.operands)
         if inner.results or is_shifting or not all(e.is_pure_affine for bound in varying for e in bound.map.results):
@@ -49,11 +50,15 @@ def tile(rewriter: Rewriter, outermost: Operation, sizes: Iterable[int], aliases
     inputs = Inputs()
     tiles: dict[AffineExpr, _Range] = {}
     for loop, size in zip(band, sizes, strict=False):
-        counter, block = counter_of(loop), Block([INDEX])
+        counter = counter_of(loop)
+        block = Block([INDEX])
         block.arguments[0].name = counter.value.name and f"%tile_{counter.value.name[1:]}"
-        lower, upper = inputs.expressions(counter.lower), inputs.expressions(counter.upper)
-        first, beyond = [_range(e, tiles)[0] for e in lower], [_range(e, tiles)[1] for e in upper]
-        start, length = inputs.dim(block.arguments[0]), size * counter.step
+        lower = inputs.expressions(counter.lower)
+        upper = inputs.expressions(counter.upper)
+        first = [_range(e, tiles)[0] for e in lower]
+        beyond = [_range(e, tiles)[1] for e in upper]
+        start = inputs.dim(block.arguments[0])
+        length = size * counter.step
         outer = Counter(block.arguments[0], inputs.applied(first), inputs.applied(beyond), length)
         made.append(create_loop(rewriter.standing_for(loop), outer, Region([block])))
         enter_body(rewriter, made[-1], "affine.yield")
@@ -70,7 +75,8 @@ def _range(expr: AffineExpr, tiles: Mapping[AffineExpr, _Range]) -> _Range:
     """The range of an expression while the outer counters stay within their tiles."""
 
     def join(kind: Kind, left: _Range, right: _Range) -> _Range:
-        low, high = combine(kind, left[0], right[0]), combine(kind, left[1], right[1])
+        low = combine(kind, left[0], right[0])
+        high = combine(kind, left[1], right[1])
         if kind == "mod" and left[0] is not left[1]:
             return ZERO, right[0] - 1
         is_flipped = kind != "+" and any(isinstance(a, Const) and a is b and a.value < 0 for a, b in (left, right))

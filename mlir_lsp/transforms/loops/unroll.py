@@ -44,7 +44,9 @@ def unroll(rewriter: Rewriter, loop: Operation, factor: int | None) -> list[Oper
 
 def _unroll_fully(rewriter: Rewriter, loop: Operation, trips: int) -> None:
     warn_of_attributes(rewriter, loop, "is unrolled away")
-    counter, inputs, carried = counter_of(loop), Inputs(), loop.operand_group("inits")
+    counter = counter_of(loop)
+    inputs = Inputs()
+    carried = loop.operand_group("inits")
     (first,) = inputs.expressions(counter.lower)
     for trip in range(trips):
         place = inputs.applied([first + trip * counter.step])
@@ -57,8 +59,11 @@ def _unroll_by(rewriter: Rewriter, loop: Operation, factor: int) -> None:
     """Unrolls by a factor. Where no second loop can take the remainder, each copy of the body gets a guard."""
     is_guarded = not strips.can_split(loop, factor)
     rest = None if is_guarded else strips.split_off_remainder(rewriter, loop, factor)
-    counter, inputs, (*body, end) = counter_of(loop), Inputs(), loop.body.ops
-    carried, is_counter_used = list(end.operands), bool(counter.value.users)
+    counter = counter_of(loop)
+    inputs = Inputs()
+    *body, end = loop.body.ops
+    carried = list(end.operands)
+    is_counter_used = bool(counter.value.users)
     for ahead in range(1, factor):
         rewriter.at(end)
         guard = create_guard(rewriter, strips.has_iteration(loop, ahead), loop.result_types) if is_guarded else None

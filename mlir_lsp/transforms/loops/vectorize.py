@@ -68,7 +68,8 @@ def _widen_loop(rewriter: Rewriter, lanes: Lanes, width: int, accumulators: Sequ
 
 def _guard(rewriter: Rewriter, loop: Operation, width: int) -> None:
     """Guards the body so that it runs only if a whole vector is left. Otherwise a copy of the loop finishes."""
-    (*body, end), inputs = loop.body.ops, Inputs()
+    *body, end = loop.body.ops
+    inputs = Inputs()
     rest = rewriter.at(loop).clone(loop)
     change_loop(rewriter, rest, lower=inputs.applied([inputs.dim(loop.body.arguments[0])]))
     guard = create_guard(rewriter.before(end), strips.has_iteration(loop, width - 1), with_else=True)
@@ -98,7 +99,9 @@ def _reduce_lanes(
 
 class _Widener:
     def __init__(self, rewriter: Rewriter, lanes: Lanes, width: int) -> None:
-        self.rewriter, self.lanes, self.width = rewriter, lanes, width
+        self.rewriter = rewriter
+        self.lanes = lanes
+        self.width = width
 
     def vector_type(self, element: Type) -> VectorType:
         return VectorType(element, (self.width,))
@@ -122,7 +125,9 @@ class _Widener:
             self.rewriter.set_operands(op, [self.vector(value) for value in op.operands])
 
     def _transfer(self, op: Operation) -> None:
-        rewriter, inputs, place = self.rewriter, Inputs(), op.operand_slice("indices")
+        rewriter = self.rewriter
+        inputs = Inputs()
+        place = op.operand_slice("indices")
         applied = Applied(op.attribute("map", AffineMap), op.operands[place])
         indices = [evaluate(rewriter, inputs.applied([index])) for index in inputs.expressions(applied)]
         layout = AffineMap(len(indices), 0, (Dim(self.lanes.axes[op]),))

@@ -62,7 +62,8 @@ def part_type(vector: VectorType, depth: int) -> Type:
 
 
 def extract(b: Builder, vector: Value, position: Sequence[Index]) -> Value:
-    type_, (dynamic, static) = part_type(vector_type(vector), len(position)), split(position)
+    type_ = part_type(vector_type(vector), len(position))
+    dynamic, static = split(position)
     return b.value("vector.extract", [vector, *dynamic], type_, {"static_position": static})
 
 

@@ -22,7 +22,8 @@ def refuse_huge_vectors(root: Operation) -> None:
 
 
 def _excess(type_: VectorType) -> str | None:
-    rows, lanes = prod(type_.shape[:-1]), prod(type_.shape[-1:])
+    rows = prod(type_.shape[:-1])
+    lanes = prod(type_.shape[-1:])
     for count, most, unit in (
         (rows * lanes, MOST_ELEMENTS, "elements"),
         (rows, MOST_ROWS, "rows"),

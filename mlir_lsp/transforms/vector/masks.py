@@ -39,7 +39,8 @@ def can_unmask(op: Operation) -> bool:
 def unmask(b: Rewriter, op: Operation) -> Sequence[Value]:
     if not can_unmask(op):
         raise NoMatch("the op within it has no other way to state its mask")
-    inner, (mask, *passthru) = masked_op(op), op.operands
+    inner = masked_op(op)
+    mask, *passthru = op.operands
     results = _UNMASKERS[inner.name](b, inner, mask) if inner else list(op.body.ops[-1].operands)
     if not passthru:
         return results
@@ -71,7 +72,8 @@ def _access(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
 
 def _reduction(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
     """Unmasks a reduction, by putting the identity of its kind in the lanes that are masked off."""
-    source, kind = op.operands[0], combining_kind(op)
+    source = op.operands[0]
+    kind = combining_kind(op)
     type_ = vector_type(source)
     element = signless(type_.element)
     identity = reductions.identity(arith_kind(kind, element), element)
@@ -83,7 +85,8 @@ def _reduction(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
 
 
 def _outer_product(b: Rewriter, op: Operation, mask: Value) -> Sequence[Value]:
-    product, accumulator = _rebuilt(b, op)[0], op.optional_operand("acc")
+    product = _rebuilt(b, op)[0]
+    accumulator = op.optional_operand("acc")
     return [b.select(mask, product, accumulator) if accumulator else product]
 
 

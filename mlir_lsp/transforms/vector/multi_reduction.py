@@ -46,7 +46,8 @@ def obstacle(op: Operation) -> str | None:
 def expand(b: Rewriter, op: Operation) -> Sequence[Value]:
     if reason := obstacle(op):
         raise PassError(f"'{op.name}' cannot be lowered: {reason}", op.origin)
-    (source, accumulator), shape = op.operands, vector_type(op.operands[0]).shape
+    source, accumulator = op.operands
+    shape = vector_type(op.operands[0]).shape
     listed = op.attribute("reduction_dims", DenseArrayAttr).values
     reduced, kept = ([axis for axis in range(len(shape)) if (axis in listed) == side] for side in (True, False))
     steps, results = (prod(shape[axis] for axis in axes) for axes in (reduced, kept))
@@ -59,7 +60,8 @@ def expand(b: Rewriter, op: Operation) -> Sequence[Value]:
         return [b.value("vector.from_elements", totals, accumulator.type)]
     element = signless(accumulator.type.element)
     slices = reshape(b, transpose(b, bitcast(b, source, element), reduced + kept), [steps, *accumulator.type.shape])
-    total, op_name = bitcast(b, accumulator, element), combiner(arith_kind(combining_kind(op), element))
+    total = bitcast(b, accumulator, element)
+    op_name = combiner(arith_kind(combining_kind(op), element))
     for step in range(steps):
         total = b.binary(op_name, total, extract(b, slices, [step]))
     return [bitcast(b, total, accumulator.type.element)]

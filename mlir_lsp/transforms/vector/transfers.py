@@ -14,14 +14,14 @@ TRANSFERS = ("vector.transfer_read", "vector.transfer_write")
 
 class Transfer:
     def __init__(self, op: Operation) -> None:
-        self.base, self.indices, self.mask = (
-            op.operand("base"),
-            op.operand_group("indices"),
-            op.optional_operand("mask"),
-        )
-        self.base_type, self.vector = base_type(op), transfer_maps.moved_vector(op)
+        self.base = op.operand("base")
+        self.indices = op.operand_group("indices")
+        self.mask = op.optional_operand("mask")
+        self.base_type = base_type(op)
+        self.vector = transfer_maps.moved_vector(op)
         self.is_write = transfer_maps.is_store(op)
-        along, promised = transfer_maps.base_dimensions(transfer_maps.permutation_map(op)), transfer_maps.in_bounds(op)
+        along = transfer_maps.base_dimensions(transfer_maps.permutation_map(op))
+        promised = transfer_maps.in_bounds(op)
         walked = sorted((axis, dimension) for dimension, axis in enumerate(along) if axis is not None)
         #: The base's dimensions that the block spans, ascending.
         self.axes = [axis for axis, _ in walked]

@@ -58,8 +58,10 @@ def _integers(*values: int) -> ArrayAttr:
 @_PATTERNS.on("vector.scalable.insert", "vector.scalable.extract")
 def _slice(b: Rewriter, op: Operation) -> Sequence[Value]:
     """Replaces vector.scalable.insert and vector.scalable.extract with strided slices."""
-    start, inserts = op.attribute("pos", IntegerAttr).value, op.name == "vector.scalable.insert"
-    part, whole = vector_type(op.operands[0] if inserts else op.result), vector_type(op.operands[-1])
+    start = op.attribute("pos", IntegerAttr).value
+    inserts = op.name == "vector.scalable.insert"
+    part = vector_type(op.operands[0] if inserts else op.result)
+    whole = vector_type(op.operands[-1])
     if not 0 <= start <= whole.shape[0] - part.shape[0]:
         message = f"'{op.name}' cannot be lowered: with a vscale of 1, '{whole}' has no '{part}' at {start}"
         raise PassError(message, op.origin)

@@ -42,7 +42,10 @@ class Walk:
     """A walk over the leading dimensions `shape` of some vectors, built in place of `op`."""
 
     def __init__(self, shared: Shared, op: Operation, shape: Sequence[int]) -> None:
-        self.b, self.math, self.shape, self._buffers = shared.b, shared.math, tuple(shape), shared.buffers
+        self.b = shared.b
+        self.math = shared.math
+        self.shape = tuple(shape)
+        self._buffers = shared.buffers
         self._frame = None if shared.unroll or prod(shape) <= _MOST_UNROLLED else _frame(op)
 
     def loop(self, count: int, carried: Sequence[Value], step: Step) -> Sequence[Value]:
@@ -61,7 +64,8 @@ class Walk:
         """Returns a function that builds the vector's part at a position."""
         if not self._frame:
             return lambda at: building.extract(self.b, vector, at) if at else vector
-        type_, parts = vector_type(vector), self._buffers.get(vector)
+        type_ = vector_type(vector)
+        parts = self._buffers.get(vector)
         if parts is None or parts.type is not MemRefType(self._part(type_), self.shape):
             parts, whole = self._buffer(self._frame, type_)
             self.b.create("memref.store", [vector, whole])

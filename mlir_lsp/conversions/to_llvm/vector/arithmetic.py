@@ -42,7 +42,9 @@ def _fma(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequence[
 @lowers_vectors("vector.reduction")
 def _reduction(b: Lowering, op: Operation) -> Value:
     refuse_small_floats(op)
-    (row, *start), kind, type_ = b.operands(op), combining_kind(op), lowered_type(op.result.type)
+    row, *start = b.operands(op)
+    kind = combining_kind(op)
+    type_ = lowered_type(op.result.type)
     if isinstance(type_, FloatType) and kind in _ORDERED:
         mnemonic = f"intr.vector.reduce.f{kind}"
         return b.llvm(mnemonic, [*(start or [b.number(_ORDERED[kind], type_)]), row], type_, **b.flags(op, mnemonic))
@@ -62,7 +64,8 @@ def _multi_reduction(b: Lowering, op: Operation) -> Sequence[Value]:
 @lowers_vectors("vector.outerproduct")
 def _outer_product(b: Lowering, op: Operation) -> Value:
     refuse_small_floats(op)
-    (left, right, *start), kind = op.operands, combining_kind(op)
+    left, right, *start = op.operands
+    kind = combining_kind(op)
     loops = range(vector_type(op.result).rank)
 
     def step(*rows: Value) -> Value:
@@ -74,7 +77,8 @@ def _outer_product(b: Lowering, op: Operation) -> Value:
 
 def _promotion(source: Type, target: Type) -> str:
     """Returns the cast by which a contraction brings a factor to the type of its result."""
-    is_float, widens = isinstance(source, FloatType), (bit_width(source) or 0) < (bit_width(target) or 0)
+    is_float = isinstance(source, FloatType)
+    widens = (bit_width(source) or 0) < (bit_width(target) or 0)
     if source is target or (widens and is_float == isinstance(target, FloatType)):
         return "fpext" if is_float else "sext"
     if not is_float and isinstance(target, FloatType):
@@ -85,7 +89,8 @@ def _promotion(source: Type, target: Type) -> str:
 def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
     """Lowers a contraction. As in MLIR, each product is rounded, and a matrix product adds its accumulator last."""
     refuse_small_floats(op)
-    element, kind = lowered_type(element_or_self(op.result.type)), combining_kind(op)
+    element = lowered_type(element_or_self(op.result.type))
+    kind = combining_kind(op)
     if element_or_self(op.operands[2].type) is not element_or_self(op.result.type):
         raise NoMatch("its accumulator and its result have different elements")
     casts = [_promotion(lowered_type(element_or_self(type_)), element) for type_ in op.operand_types[:2]]
@@ -99,7 +104,8 @@ def contract(b: Lowering, op: Operation, mask: Value | None = None) -> Value:
     inputs = list(map(Indexed, op.operands, factor_loops))
     if mask:
         inputs.append(Indexed(mask, range(vector_type(mask).rank)))
-    type_, accumulator = op.result.type, op.operands[2]
+    type_ = op.result.type
+    accumulator = op.operands[2]
     nest = Nest(f"contract_{kind}", inputs, type_, result_loops, step, accumulator)
     is_matrix_product = kind == "add" and len(nest.reduced) == 1 and result_loops and not mask
     if not (is_matrix_product and isinstance(element, FloatType)):
@@ -116,18 +122,19 @@ lowers_vectors("vector.contract")(contract)
 def _scan(b: Lowering, op: Operation) -> list[Value]:
     """Lowers a scan a row at a time, with the scanned dimension outermost. An inclusive scan has no initial value."""
     refuse_small_floats(op)
-    source, kind, along = (
-        vector_type(op.operands[0]),
-        combining_kind(op),
-        op.attribute("reduction_dim", IntegerAttr).value,
-    )
-    order, initial = [along, *(axis for axis in range(source.rank) if axis != along)], Rows(b, op.operands[1])
-    turned, is_inclusive = transpose(b, op.operands[0], order), op.attribute("inclusive", IntegerAttr).value
+    source = vector_type(op.operands[0])
+    kind = combining_kind(op)
+    along = op.attribute("reduction_dim", IntegerAttr).value
+    order = [along, *(axis for axis in range(source.rank) if axis != along)]
+    initial = Rows(b, op.operands[1])
+    turned = transpose(b, op.operands[0], order)
+    is_inclusive = op.attribute("inclusive", IntegerAttr).value
     steps = Rows(b, reshape(b, turned, [source.shape[along], *initial.shape]))
     totals: dict[Position, Value] = {}
 
     def row_at(at: Position) -> Value:
-        step, rest = at[0], at[1:]
+        step = at[0]
+        rest = at[1:]
         if step:
             totals[rest] = _combine(b, kind, totals[rest], steps[at if is_inclusive else (step - 1, *rest)])
         else:

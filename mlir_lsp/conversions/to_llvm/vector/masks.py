@@ -18,7 +18,8 @@ from mlir_lsp.transforms.vector.masks import MASK, masked_op, unmask
 def _leading_block(b: Lowering, op: Operation) -> Value:
     stated = op.optional_attribute("mask_dim_sizes", DenseArrayAttr) if not op.operands else None
     bounds: Sequence[Index] = stated.values if stated else [known(value) for value in b.operands(op)]
-    count, last = shape_of(op.result.type)[-1], bounds[-1]
+    count = shape_of(op.result.type)[-1]
+    last = bounds[-1]
     if isinstance(last, int):
         row = constant_row(b, [lane < last for lane in range(count)], I1)
     else:

@@ -37,7 +37,10 @@ class _Access:
     def __init__(
         self, b: Lowering, op: Operation, type_: VectorType, axes: Sequence[int], indices: str = "indices"
     ) -> None:
-        self.b, self.op, self.type, self.row = b, op, type_, row_type(type_)
+        self.b = b
+        self.op = op
+        self.type = type_
+        self.row = row_type(type_)
         self.base = Memref(b, op.operand("base"))
         self._start = self.base.address(b.operands(op, indices))
         self._strides = [self.base.strides[axis] for axis in axes] or [1]
@@ -52,7 +55,8 @@ class _Access:
 
     def address(self, at: Position) -> Value:
         """A pointer to the row; or a pointer to each of its lanes, if they are not contiguous."""
-        b, count = self.b, self.row.shape[0]
+        b = self.b
+        count = self.row.shape[0]
         distance: Index = 0
         for index, stride in zip(at, self._strides, strict=False):
             distance = b.add(distance, b.multiply(index, stride) if index else 0)
@@ -64,13 +68,16 @@ class _Access:
 
     def scattered(self, distances: Value, first: Value | None = None) -> Value:
         """Returns a pointer for each lane, at its distance along the last axis."""
-        b, first, stride = self.b, first or self._start, self._strides[-1]
+        b = self.b
+        first = first or self._start
+        stride = self._strides[-1]
         if stride != 1:
             distances = b.compute("mul", b.resize(distances, I64), splat(b, stride, self.row.shape[0]))
         return b.advance(first, self.base.element, distances)
 
     def read(self, address: Value, mask: Value | None = None, otherwise: Value | None = None) -> Value:
-        b, is_scattered = self.b, isinstance(address.type, VectorType)
+        b = self.b
+        is_scattered = isinstance(address.type, VectorType)
         if mask is None and not is_scattered:
             loaded = b.llvm("load", [address], self._stored, **self._plain_attributes())
         else:
@@ -84,7 +91,8 @@ class _Access:
         return b.cast("trunc", loaded, self.row.element)
 
     def write(self, row: Value, address: Value, mask: Value | None = None) -> None:
-        b, is_scattered = self.b, isinstance(address.type, VectorType)
+        b = self.b
+        is_scattered = isinstance(address.type, VectorType)
         if mask is None and not is_scattered:
             b.emit("store", [widened(b, row), address], **self._plain_attributes())
         else:
@@ -127,7 +135,8 @@ def _last_axes(op: Operation, count: int) -> range:
 
 @lowers_vectors("vector.load", "vector.store", "vector.maskedload", "vector.maskedstore")
 def _load_or_store(b: Lowering, op: Operation) -> Value | Sequence[Value] | None:
-    type_, base = moved_vector(op), op.operand("base")
+    type_ = moved_vector(op)
+    base = op.operand("base")
     if isinstance(base.type, MemRefType) and base.type.element is type_:
         return b.create("memref.store" if is_store(op) else "memref.load", op.operands, op.result_types).results
     access = _Access(b, op, type_, _last_axes(op, type_.rank))
@@ -146,7 +155,9 @@ def _expand_or_compress(b: Lowering, op: Operation) -> Value | None:
     access = _Access(b, op, moved_vector(op), _last_axes(op, 1))
     if access.type.rank > 1 or not access.is_contiguous:
         raise NoMatch("only a 1-D vector is packed, and only into elements that have a stride of 1")
-    address, mask, row = access.address(()), b.converted(op.operand("mask")), widened(b, b.converted(op.operands[-1]))
+    address = access.address(())
+    mask = b.converted(op.operand("mask"))
+    row = widened(b, b.converted(op.operands[-1]))
     if is_store(op):
         b.emit("intr.masked.compressstore", [row, address, mask])
         return None
@@ -174,13 +185,15 @@ def _transfer(b: Lowering, op: Operation) -> Value | None:
 
 
 def _transfer_masks(b: Lowering, transfer: Transfer, base: Memref) -> Callable[[Position], Value | None]:
-    given, count = Rows(b, transfer.mask) if transfer.mask else None, shape_of(transfer.block)[-1]
+    given = Rows(b, transfer.mask) if transfer.mask else None
+    count = shape_of(transfer.block)[-1]
     #: For each dimension of the block that may leave the base, a mask of the indices that stay within it.
     within: dict[int, Value] = {}
     for dimension, (axis, extent) in enumerate(zip(transfer.axes, transfer.block.shape, strict=True)):
         if transfer.in_bounds[dimension]:
             continue
-        start, size = known(b.converted(transfer.indices[axis])), base.size(axis)
+        start = known(b.converted(transfer.indices[axis]))
+        size = base.size(axis)
         if isinstance(start, Value) or isinstance(size, Value) or not 0 <= start <= size - extent:
             indices = b.compute("add", splat(b, start, extent), constant_row(b, range(extent)))
             within[dimension] = b.test("ult", indices, splat(b, size, extent))
@@ -197,7 +210,8 @@ def _transfer_masks(b: Lowering, transfer: Transfer, base: Memref) -> Callable[[
 
 @lowers_vectors("vector.type_cast")
 def _type_cast(b: Lowering, op: Operation) -> Value:
-    source, type_ = Memref(b, op.operands[0]), op.result.type
+    source = Memref(b, op.operands[0])
+    type_ = op.result.type
     assert isinstance(type_, MemRefType)
     assert isinstance(source.type, MemRefType)
     if _is_padded(source.type) != _is_padded(type_):
@@ -211,6 +225,7 @@ def _is_padded(memref: MemRefType) -> bool:
     vector = memref.element
     if not isinstance(vector, VectorType) or not vector.rank:
         return False
-    element, lanes = lowered_type(vector.element), vector.shape[-1]
+    element = lowered_type(vector.element)
+    lanes = vector.shape[-1]
     has_gaps = lanes & (lanes - 1) and (memref.count, vector.count) != (1, lanes)
     return bool(has_gaps) or (lanes > 1 and stored_element(element) is not element)

@@ -67,15 +67,19 @@ def machine_ops(count: int, row: Type) -> int:
 
 
 def evaluate(b: Lowering, nest: Nest) -> Value:
-    sizes, across = nest.sizes, set(nest.result_loops[-1:])
+    sizes = nest.sizes
+    across = set(nest.result_loops[-1:])
     repeats = prod(shape_of(nest.result)[:-1]) * (prod(sizes[loop] for loop in nest.reduced) - 1)
     gathered = sum(prod(shape_of(value.type)) for value, loops in nest.inputs if across & set(loops[:-1]))
     return _unrolled(b, nest) if machine_ops(repeats + gathered, nest.result) <= MOST_UNROLLED else _looped(b, nest)
 
 
 def _unrolled(b: Lowering, nest: Nest) -> Value:
-    inputs, start = [Rows(b, value) for value, _ in nest.inputs], Rows(b, nest.start) if nest.start else None
-    sizes, reduced, count = nest.sizes, nest.reduced, shape_of(nest.result)[-1]
+    inputs = [Rows(b, value) for value, _ in nest.inputs]
+    start = Rows(b, nest.start) if nest.start else None
+    sizes = nest.sizes
+    reduced = nest.reduced
+    count = shape_of(nest.result)[-1]
     taken: dict[tuple[int, tuple[int | None, ...]], Value] = {}
 
     def row(number: int, point: dict[int, int]) -> Value:
@@ -100,14 +104,16 @@ class Scratch:
     """A vector's elements on the stack, in row-major order with no gaps. It belongs at the start of a helper."""
 
     def __init__(self, b: Lowering, type_: Type) -> None:
-        self.b, self.element = b, row_type(type_).element
+        self.b = b
+        self.element = row_type(type_).element
         self._stored = stored_element(self.element)
         self._alignment = IntegerAttr(element_alignment(self.element))
         self._start = b.stack_slot(self._stored, prod(shape_of(type_)))
 
     def read(self, place: Index, count: int | None = None) -> Value:
         """Loads a scalar, or a row of `count` lanes."""
-        b, type_ = self.b, VectorType(self._stored, (count,)) if count else self._stored
+        b = self.b
+        type_ = VectorType(self._stored, (count,)) if count else self._stored
         loaded = b.llvm("load", [b.advance(self._start, self._stored, place)], type_, alignment=self._alignment)
         return b.cast("trunc", loaded, self.element)
 
@@ -116,10 +122,8 @@ class Scratch:
         self.b.emit("store", [widened(self.b, value), address], alignment=self._alignment)
 
     def fill(self, lowered: Value, type_: Type) -> None:
-        whole, (*outer, count) = (
-            lowered if isinstance(type_, VectorType) else row_of(self.b, [lowered]),
-            shape_of(type_),
-        )
+        whole = lowered if isinstance(type_, VectorType) else row_of(self.b, [lowered])
+        *outer, count = shape_of(type_)
         for number, at in enumerate(positions(outer)):
             self.write(number * count, self.b.extract(whole, *at))
 
@@ -134,7 +138,8 @@ def helper_name(stem: str, *types: Type) -> str:
 
 
 def _looped(b: Lowering, nest: Nest) -> Value:
-    given, sizes = [*(value for value, _ in nest.inputs), *([nest.start] if nest.start else ())], nest.sizes
+    given = [*(value for value, _ in nest.inputs), *([nest.start] if nest.start else ())]
+    sizes = nest.sizes
     indexing = [*(loops for _, loops in nest.inputs), nest.result_loops]
     # The loop along the result's rows is innermost, where LLVM can vectorise it.
     order = [*nest.result_loops[:-1], *nest.reduced, *nest.result_loops[-1:]]

@@ -59,10 +59,12 @@ def _addressable(b: Lowering, value: Value, lane: Index) -> Value:
 
 @lowers_vectors("vector.extract")
 def _extract(b: Lowering, op: Operation) -> Value:
-    source, type_ = vector_type(op.operands[0]), lowered_type(op.result.type)
+    source = vector_type(op.operands[0])
+    type_ = lowered_type(op.result.type)
     if (found := _position(b, op, source)) is None:
         return b.poison(type_)
-    (outer, lane), whole = found, b.converted(op.operands[0])
+    outer, lane = found
+    whole = b.converted(op.operands[0])
     part = None
     for at, holds in _candidates(b, outer, source.shape):
         member = b.extract(whole, *at)
@@ -81,7 +83,8 @@ def _insert(b: Lowering, op: Operation) -> Value:
         raise NoMatch(f"its position takes '{part_at(op, target)}', not '{op.operands[0].type}'")
     if (found := _position(b, op, target)) is None:
         return b.poison(lowered_type(target))
-    (outer, lane), (part, whole) = found, map(b.converted, op.operands[:2])
+    outer, lane = found
+    part, whole = map(b.converted, op.operands[:2])
     for at, holds in _candidates(b, outer, target.shape):
         new = part
         if lane is not None:
@@ -95,7 +98,8 @@ def _insert(b: Lowering, op: Operation) -> Value:
 
 @lowers_vectors("vector.from_elements")
 def _from_elements(b: Lowering, op: Operation) -> Value:
-    scalars, count = iter(b.operands(op)), shape_of(op.result.type)[-1]
+    scalars = iter(b.operands(op))
+    count = shape_of(op.result.type)[-1]
     return from_rows(b, op.result.type, lambda _: row_of(b, [next(scalars) for _ in range(count)]))
 
 

@@ -57,7 +57,9 @@ class Rows:
     """The rows of an unconverted vector or scalar. Each row is extracted once, when first asked for."""
 
     def __init__(self, b: Lowering, value: Value) -> None:
-        self.b, self.type, self.shape = b, value.type, shape_of(value.type)
+        self.b = b
+        self.type = value.type
+        self.shape = shape_of(value.type)
         self.whole = b.converted(value) if isinstance(value.type, VectorType) else row_of(b, [b.converted(value)])
         self._taken: dict[Position, Value] = {}
 

@@ -35,7 +35,8 @@ from mlir_lsp.ir.operation import Operation, Value
 
 @lowers_vectors("vector.broadcast")
 def _broadcast(b: Lowering, op: Operation) -> Value:
-    source, row = Rows(b, op.operands[0]), row_type(op.result.type)
+    source = Rows(b, op.operands[0])
+    row = row_type(op.result.type)
     *outer, lanes = source.shape
 
     @cache
@@ -56,8 +57,10 @@ def _transpose(b: Lowering, op: Operation) -> Value:
 
 @lowers_vectors("vector.shape_cast")
 def _shape_cast(b: Lowering, op: Operation) -> Value:
-    source, type_ = Rows(b, op.operands[0]), op.result.type
-    (*outer, lanes), count = source.shape, shape_of(type_)[-1]
+    source = Rows(b, op.operands[0])
+    type_ = op.result.type
+    *outer, lanes = source.shape
+    count = shape_of(type_)[-1]
 
     def through_memory(whole: Value) -> Value:
         copy = Scratch(b, type_)
@@ -73,7 +76,8 @@ def _shape_cast(b: Lowering, op: Operation) -> Value:
 
 @lowers_vectors("vector.bitcast")
 def _bitcast(b: Lowering, op: Operation) -> Value:
-    source, row = Rows(b, op.operands[0]), row_type(op.result.type)
+    source = Rows(b, op.operands[0])
+    row = row_type(op.result.type)
     if row_type(source.type) is row:
         return source.whole
     return from_rows(b, op.result.type, lambda at: b.llvm("bitcast", [source[at]], row))
@@ -81,10 +85,12 @@ def _bitcast(b: Lowering, op: Operation) -> Value:
 
 @lowers_vectors("vector.shuffle")
 def _shuffle(b: Lowering, op: Operation) -> Value:
-    (first, second), mask = (Rows(b, value) for value in op.operands), op.attribute("mask", DenseArrayAttr).values
+    first, second = (Rows(b, value) for value in op.operands)
+    mask = op.attribute("mask", DenseArrayAttr).values
 
     def lane_at(at: Position) -> Lane:
-        index, count = mask[at[0]], first.shape[0]
+        index = mask[at[0]]
+        count = first.shape[0]
         if index == POISON:
             return None
         return first.lane((index, *at[1:])) if index < count else second.lane((index - count, *at[1:]))
@@ -121,7 +127,8 @@ def _insert_slice(b: Lowering, op: Operation) -> Value:
     if not vector_type(op.result).rank:
         return part.whole
     *offsets, start = integers(op, "offsets")
-    whole, row = target.whole, row_type(target.type)
+    whole = target.whole
+    row = row_type(target.type)
     for at in positions(part.shape[:-1]):
         place = tuple(i + o for i, o in zip([*[0] * (len(offsets) - len(at)), *at], offsets, strict=True))
         lanes = [
