@@ -137,12 +137,11 @@ class _Lowering:
         return self._structured(op, "scf.if", [self._combined("arith.andi", tests or [self.rewriter.constant(TRUE)])])
 
     def _structured(self, op: Operation, op_name: str, operands: Sequence[Value]) -> Sequence[Value]:
-        rewriter = self.rewriter
-        regions = [rewriter.take_region(op, index) for index in range(len(op.regions))]
-        made = rewriter.create_in_place_of(op, op_name, operands, op.result_types, regions=regions)
+        regions = [self.rewriter.take_region(op, index) for index in range(len(op.regions))]
+        made = self.rewriter.create_in_place_of(op, op_name, operands, op.result_types, regions=regions)
         for end in (block.ops[-1] for region in regions for block in region.blocks):
-            rewriter.at(end).create_in_place_of(end, "scf.yield", end.operands)
-            rewriter.erase(end)
+            self.rewriter.at(end).create_in_place_of(end, "scf.yield", end.operands)
+            self.rewriter.erase(end)
         return made.results
 
     def parallel(self, op: Operation) -> Sequence[Value]:

@@ -117,7 +117,7 @@ class Pass:
     def check(self, root: Operation) -> None:
         """Raises the PassError that `run` would, where that is quick to tell. The editor asks, on a document's IR."""
 
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
+    def run(self, rewriter: Rewriter, root: Operation, /) -> object:
         """Rewrites `root` and all within it. Raises PassError to refuse."""
         raise NotImplementedError
 

@@ -225,17 +225,16 @@ class Conversion:
         return [self.b.value("memref.expand_shape", [source, *dynamic], type_, attributes)]
 
     def _reshape(self, op: Operation) -> Sequence[Value]:
-        b = self.b
         source = op.operands[0]
         is_collapse = op.name == "tensor.collapse_shape"
         type_ = any_memref(source.type)
         if op not in self.analysis.doubtful_reshapes:
-            source = cast(b, source, dense_type(type_, type_.space))
+            source = cast(self.b, source, dense_type(type_, type_.space))
         elif not (surely_collapses(memref(type_), reassociation(op)) if is_collapse else has_fixed_layout(type_)):
-            source = duplicate(b, source, type_.space)
+            source = duplicate(self.b, source, type_.space)
         result = view_types.collapsed_type(memref(source.type), reassociation(op)) if is_collapse else None
         result_type = result or dense_type(op.result.type, type_.space)
-        made = b.value(op.name.replace("tensor", "memref"), [source, *op.operands[1:]], result_type, op.attributes)
+        made = self.b.value(op.name.replace("tensor", "memref"), [source, *op.operands[1:]], result_type, op.attributes)
         if op in self.analysis.doubtful_reshapes and source is op.operands[0]:
             self._note_no_copy(op)
         return [made]
@@ -308,17 +307,16 @@ class Conversion:
         self.pass_as(op, [argument.type for argument in arguments])
 
     def _forall(self, op: Operation) -> None:
-        b = self.b
         body = op.body
         outputs = op.operand_group("outputs")
         shared = body.arguments[len(body.arguments) - len(outputs) :]
         for argument, output in zip(shared, outputs, strict=True):
-            b.replace_uses(argument, output)
-        b.erase_arguments(body, shared)
+            self.b.replace_uses(argument, output)
+        self.b.erase_arguments(body, shared)
         self._drop_results(op, outputs)
-        b.set_operands(op, op.operands[: len(op.operands) - len(outputs)])
+        self.b.set_operands(op, op.operands[: len(op.operands) - len(outputs)])
         *bounds, _ = op.attribute(OPERAND_SEGMENTS, DenseArrayAttr).values
-        b.set_attributes(op, {OPERAND_SEGMENTS: DenseArrayAttr(I32, (*bounds, 0))})
+        self.b.set_attributes(op, {OPERAND_SEGMENTS: DenseArrayAttr(I32, (*bounds, 0))})
         for insert in list(body.ops[-1].body.ops):
-            b.before(body.ops[-1]).move(insert)
+            self.b.before(body.ops[-1]).move(insert)
         self.convert_regions(op)

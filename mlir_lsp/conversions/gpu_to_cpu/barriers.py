@@ -76,19 +76,18 @@ class Rounds:
 
     def make_resumable(self, kernel: Operation, thread: Value) -> None:
         """Lets a thread stop and resume at barriers. `kernel` is the scf.execute_region with one thread's work."""
-        rewriter = self.rewriter
         region = kernel.regions[0]
         reductions = Patterns[Rewriter]({"gpu.all_reduce": lambda _, op: self._reduce(op, thread)})
-        reductions.apply_once(rewriter, kernel.walk())
+        reductions.apply_once(self.rewriter, kernel.walk())
         barriers = [op for op in kernel.walk() if op.name == BARRIER]
         for op in dict.fromkeys(_outermost_within(kernel, barrier) for barrier in barriers):
             if op.definition.dialect == "scf":
-                scf_to_cf.convert_scf_to_cf(rewriter, op)
+                scf_to_cf.convert_scf_to_cf(self.rewriter, op)
         ends = [block.ops[-1] for block in region.blocks if block.ops[-1].name == "scf.yield"]
         resumptions = [region.blocks[0], *(self._suspend(op, at + 1, kernel, thread) for at, op in enumerate(barriers))]
         self._move_stack_to_heap(kernel, ends)
         for end in ends:
-            self._set_state(rewriter.at(end), _ENDED, thread)
+            self._set_state(self.rewriter.at(end), _ENDED, thread)
         defined = (chain(block.arguments, *(op.results for op in block.ops)) for block in region.blocks)
         for value in list(chain.from_iterable(defined)):
             self._keep(value, kernel, thread)
@@ -102,16 +101,15 @@ class Rounds:
 
     def _suspend(self, barrier: Operation, number: int, kernel: Operation, thread: Value) -> Block:
         """Replaces the barrier with a return to the loop over threads. Returns the block where the thread resumes."""
-        rewriter = self.rewriter
         block = barrier.parent
         if block is None or block.parent_op is not kernel:
             holder = barrier.parent_op.name if barrier.parent_op else ""
             raise PassError(f"'{BARRIER}' cannot run on the CPU within '{holder}'", barrier.origin)
-        rest = rewriter.split_block(block, rewriter.next_op(barrier))
-        self._set_state(rewriter.at(barrier), number, thread)
-        rewriter.create("memref.store", [rewriter.constant(TRUE), self._any_waits])
-        rewriter.create("scf.yield")
-        rewriter.erase(barrier)
+        rest = self.rewriter.split_block(block, self.rewriter.next_op(barrier))
+        self._set_state(self.rewriter.at(barrier), number, thread)
+        self.rewriter.create("memref.store", [self.rewriter.constant(TRUE), self._any_waits])
+        self.rewriter.create("scf.yield")
+        self.rewriter.erase(barrier)
         return rest
 
     def _move_stack_to_heap(self, kernel: Operation, ends: Sequence[Operation]) -> None:
@@ -119,18 +117,16 @@ class Rounds:
 
         The others stay on the stack, where each execution gets memory of its own until the block has ended.
         """
-        rewriter = self.rewriter
         for op in [op for op in kernel.walk() if op.name == "memref.alloca"]:
             if op.operands or (op.parent is not kernel.body and _is_passed_on(op.result)):
                 continue
-            buffer = rewriter.at(op).at_start(kernel.body).value("memref.alloc", {}, op.result.type, op.attributes)
-            rewriter.replace(op, [buffer])
+            buffer = self.rewriter.at(op).at_start(kernel.body).value("memref.alloc", {}, op.result.type, op.attributes)
+            self.rewriter.replace(op, [buffer])
             for end in ends:
-                rewriter.before(end).create("memref.dealloc", [buffer])
+                self.rewriter.before(end).create("memref.dealloc", [buffer])
 
     def _keep(self, value: Value, kernel: Operation, thread: Value) -> None:
         """Spills a value: stores it where it is defined, and loads it in each other block that uses it."""
-        rewriter = self.rewriter
         op = value.defining_op
         home = value.block
         users: dict[Block | None, list[Operation]] = {}
@@ -140,17 +136,17 @@ class Rounds:
         if not users or home is None:
             return
         if op and is_constant(op):
-            rewriter.before(kernel).move(op)
+            self.rewriter.before(kernel).move(op)
             return
         if value.type is not INDEX and not isinstance(value.type, _STORABLE):
             message = f"'{BARRIER}' cannot run on the CPU in a kernel that holds on to a value of '{value.type}'"
             raise PassError(message, (op or kernel).origin)
         array = self._per_thread(value.type)
-        (rewriter.after(op) if op else rewriter.at_start(home)).create("memref.store", [value, array, thread])
+        (self.rewriter.after(op) if op else self.rewriter.at_start(home)).create("memref.store", [value, array, thread])
         for block, ops in users.items():
             assert block is not None
-            loaded = rewriter.at_start(block).value("memref.load", [array, thread], value.type)
-            rewriter.replace_uses(value, loaded, set(ops).__contains__)
+            loaded = self.rewriter.at_start(block).value("memref.load", [array, thread], value.type)
+            self.rewriter.replace_uses(value, loaded, set(ops).__contains__)
 
     def _dispatch(self, region: Region, resumptions: Sequence[Block], thread: Value) -> None:
         """Adds an entry block that branches to where the thread stopped."""

@@ -96,15 +96,14 @@ class _TransferLoops:
                 self.limits[axis] = self.math.size(transfer.base, axis)
 
     def read(self, padding: Value) -> Value:
-        b = self.b
         blank = padding if padding.type is self.part else None
         if blank is None and (self.limits or not self.transfer.has_contiguous_rows):
-            blank = broadcast(b, padding, self.part)
+            blank = broadcast(self.b, padding, self.part)
 
         def part_at(at: Position) -> Value:
             indices, conditions = self._moved(self.transfer.indices, self.transfer.axes, at)
             mask = self.mask_at(at)
-            return guarded(b, conditions, lambda: [read_part(indices, mask)], [blank] if blank else ())[0]
+            return guarded(self.b, conditions, lambda: [read_part(indices, mask)], [blank] if blank else ())[0]
 
         def read_part(indices: Sequence[Value], mask: Value | None) -> Value:
             if self.transfer.has_contiguous_rows:
@@ -114,12 +113,12 @@ class _TransferLoops:
             def read_lane(lane: Index, row: Sequence[Value]) -> Sequence[Value]:
                 place, conditions = self._lane(indices, mask, lane)
                 if self.has_rows:
-                    return guarded(b, conditions, lambda: [insert(b, self._load(place), row[0], [lane])], row)
-                return guarded(b, conditions, lambda: [broadcast(b, self._load(place), self.part)], row)
+                    return guarded(self.b, conditions, lambda: [insert(self.b, self._load(place), row[0], [lane])], row)
+                return guarded(self.b, conditions, lambda: [broadcast(self.b, self._load(place), self.part)], row)
 
             return self._over_lanes([blank], read_lane)[0]
 
-        return self.transfer.to_vector_order(b, self.walk.collect(self.transfer.block, part_at))
+        return self.transfer.to_vector_order(self.b, self.walk.collect(self.transfer.block, part_at))
 
     def write(self, vector: Value) -> Sequence[Value]:
         """Builds a write. A tensor is carried through the loops; a memref need not be."""

@@ -11,9 +11,7 @@ class Canonicalize(Pass):
     name = "canonicalize"
     summary = "Fold constants and known branches, and remove dead code"
     dependent_dialects = ("arith",)
-
-    def applies(self, op: Operation) -> bool:
-        return defines_function(op)
+    applies = staticmethod(defines_function)
 
     def run(self, rewriter: Rewriter, root: Operation) -> None:
         from mlir_lsp.transforms.canonicalize import canonicalize
@@ -24,9 +22,7 @@ class Canonicalize(Pass):
 class Cse(Pass):
     name = "cse"
     summary = "Compute equal expressions once, and remove dead code"
-
-    def applies(self, op: Operation) -> bool:
-        return defines_function(op)
+    applies = staticmethod(defines_function)
 
     def run(self, rewriter: Rewriter, root: Operation) -> None:
         from mlir_lsp.transforms.cse import eliminate_common_subexpressions

@@ -13,12 +13,8 @@ class LowerAffine(LoopChoosingPass):
     applies_to = ("affine",)
     dependent_dialects = ("arith", "memref", "scf", "vector")
     stages = (Stage(100, "scf"),)
-
-    def check(self, root: Operation) -> None:
-        lower_affine.check_lowering(root)
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        return lower_affine.lower_affine(rewriter, root)
+    check = staticmethod(lower_affine.check_lowering)
+    run = staticmethod(lower_affine.lower_affine)
 
 
 class ConvertScfToCf(LoopChoosingPass):
@@ -27,9 +23,7 @@ class ConvertScfToCf(LoopChoosingPass):
     applies_to = ("scf",)
     dependent_dialects = ("arith", "cf")
     stages = (Stage(160, "cf"),)
-
-    def check(self, root: Operation) -> None:
-        scf_to_cf.check_lowering(root)
+    check = staticmethod(scf_to_cf.check_lowering)
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
         self.check(root)

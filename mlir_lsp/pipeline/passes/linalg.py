@@ -15,9 +15,7 @@ _LOOP_DIALECTS = ("arith", "math", "memref", "scf", "vector")
 class _LinalgLowering(Pass):
     dependent_dialects: tuple[str, ...] = _LOOP_DIALECTS
     upstream = Upstream(leaves=_WITHOUT_UPSTREAM_LOOPS)
-
-    def applies(self, op: Operation) -> bool:
-        return tensor_ops.stands_for_loops(op)
+    applies = staticmethod(tensor_ops.stands_for_loops)
 
 
 class ConvertLinalgToLoops(_LinalgLowering):

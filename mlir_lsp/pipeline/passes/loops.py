@@ -27,9 +27,7 @@ class Tile(AffineLoopPass):
     tile_sizes = Option[tuple[int, ...]](
         (), "The size for each loop of a nest, outermost first; 4 for those beyond the list", (1, 2**31), "changed"
     )
-
-    def candidates(self, root: Operation) -> list[Operation]:
-        return selection.top_level_loops(root)
+    candidates = staticmethod(selection.top_level_loops)
 
     def check_loop(self, loop: Operation, aliases: Aliases) -> object:
         from mlir_lsp.transforms.loops.tile import tileable_band
@@ -115,9 +113,7 @@ class Parallelize(AffineLoopPass):
 
     max_nested = Option(-1, "The most parallel loops within one another; -1 for no limit", upstream="changed")
     parallel_reductions = Option(False, "Also take reductions, although floats may then round otherwise")
-
-    def candidates(self, root: Operation) -> list[Operation]:
-        return selection.all_loops(root)
+    candidates = staticmethod(selection.all_loops)
 
     def check_loop(self, loop: Operation, aliases: Aliases) -> object:
         from mlir_lsp.transforms.loops.parallelize import check_parallelization
@@ -140,6 +136,7 @@ class Vectorize(AffineLoopPass):
 
     virtual_vector_size = Option[tuple[int, ...]]((8,), "The number of lanes", (1, 4096), "always")
     vectorize_reductions = Option(False, "Also take reductions, although floats may then round otherwise")
+    candidates = staticmethod(selection.inner_first)
 
     def validate(self) -> None:
         if len(self.virtual_vector_size) != 1:
@@ -147,9 +144,6 @@ class Vectorize(AffineLoopPass):
                 "the option 'virtual-vector-size' takes one size: loops are vectorized in one dimension only"
             )
         super().validate()
-
-    def candidates(self, root: Operation) -> list[Operation]:
-        return selection.inner_first(root)
 
     def check_loop(self, loop: Operation, aliases: Aliases) -> object:
         from mlir_lsp.transforms.loops.vectorize import check_vectorization

@@ -37,9 +37,7 @@ class InlineAllocaScopes(Pass):
     dependent_dialects = ("llvm",)
     stages = (Stage(150, "cf", holds_control_flow),)
     upstream = None
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        return inline_alloca_scopes(rewriter, root)
+    run = staticmethod(inline_alloca_scopes)
 
 
 PASSES = (ExpandStridedMetadata(), InlineAllocaScopes())

@@ -15,9 +15,7 @@ class ConvertElementwiseToLinalg(Pass):
     summary = "Turn arithmetic on whole tensors into linalg.generic"
     dependent_dialects = ("arith", "linalg", "tensor")
     stages = (Stage(10, "affine"),)
-
-    def applies(self, op: Operation) -> bool:
-        return tensor_ops.maps_over_tensors(op)
+    applies = staticmethod(tensor_ops.maps_over_tensors)
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
         from mlir_lsp.conversions.elementwise_to_linalg import convert_elementwise_to_linalg
@@ -41,9 +39,7 @@ class ConvertTensorToLinalg(Pass):
 class GeneralizeNamedOps(Pass):
     name = "linalg-generalize-named-ops"
     summary = "Spell out named linalg ops as linalg.generic"
-
-    def applies(self, op: Operation) -> bool:
-        return tensor_ops.is_named_structured(op)
+    applies = staticmethod(tensor_ops.is_named_structured)
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
         from mlir_lsp.transforms.linalg.building import payload
@@ -77,9 +73,7 @@ class OneShotBufferize(Pass):
     copy_before_write = Option(False, "Never write in place")
     buffer_alignment = Option(64, "The alignment of new buffers, in bytes")
     free_buffers = Option(False, "Free each new buffer after its last use", upstream="never")
-
-    def applies(self, op: Operation) -> bool:
-        return tensor_ops.touches_tensors(op)
+    applies = staticmethod(tensor_ops.touches_tensors)
 
     def validate(self) -> None:
         choices = {"function-boundary-type-conversion": LAYOUTS, "unknown-type-conversion": (IDENTITY, DYNAMIC)}

@@ -15,9 +15,7 @@ class FixVscale(Pass):
     scope = "module"
     stages = (Stage(80, "llvm", depends_on_vscale),)
     upstream = None
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        return fix_vscale(rewriter, root)
+    run = staticmethod(fix_vscale)
 
 
 class LowerVectorMask(Pass):
@@ -27,9 +25,7 @@ class LowerVectorMask(Pass):
     dependent_dialects = ("arith",)
     stages = (Stage(90, "scf", can_unmask),)
     upstream = Upstream("function", after=("lower-vector-multi-reduction",))
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        return lower_vector_masks(rewriter, root)
+    run = staticmethod(lower_vector_masks)
 
 
 class LowerVectorMultiReduction(Pass):

@@ -125,11 +125,10 @@ class _Widener:
             self.rewriter.set_operands(op, [self.vector(value) for value in op.operands])
 
     def _transfer(self, op: Operation) -> None:
-        rewriter = self.rewriter
         inputs = Inputs()
         place = op.operand_slice("indices")
         applied = Applied(op.attribute("map", AffineMap), op.operands[place])
-        indices = [evaluate(rewriter, inputs.applied([index])) for index in inputs.expressions(applied)]
+        indices = [evaluate(self.rewriter, inputs.applied([index])) for index in inputs.expressions(applied)]
         layout = AffineMap(len(indices), 0, (Dim(self.lanes.axes[op]),))
         attributes = {"permutation_map": layout, "in_bounds": ArrayAttr((TRUE,))}
         operands: dict[str, Value | list[Value]] = {"base": op.operands[place.start - 1], "indices": indices}
@@ -137,10 +136,10 @@ class _Widener:
             assert isinstance(op.result.type, VectorType)
             element = op.result.type.element
             zero = float_attr(0.0, element) if isinstance(element, FloatType) else IntegerAttr(0, element)
-            operands["padding"] = rewriter.constant(zero)
+            operands["padding"] = self.rewriter.constant(zero)
         else:
             operands["valueToStore"] = self.vector(op.operands[0])
         name = "vector.transfer_read" if op.results else "vector.transfer_write"
-        made = rewriter.create_in_place_of(op, name, operands, op.result_types, attributes)
+        made = self.rewriter.create_in_place_of(op, name, operands, op.result_types, attributes)
         self.lanes.vectors.update(made.results)
-        rewriter.replace(op, made.results)
+        self.rewriter.replace(op, made.results)

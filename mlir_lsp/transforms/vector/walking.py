@@ -72,15 +72,14 @@ class Walk:
         return lambda at: self.b.value("memref.load", [parts, *self.math.values(at)], self._part(type_))
 
     def collect(self, type_: VectorType, part_at: Callable[[Position], Value]) -> Value:
-        b = self.b
         if not self.shape:
             return part_at(())
         if not self._frame:
-            start = b.value("ub.poison", (), type_)
-            return self.each([start], lambda at, values: [building.insert(b, part_at(at), values[0], at)])[0]
+            start = self.b.value("ub.poison", (), type_)
+            return self.each([start], lambda at, values: [building.insert(self.b, part_at(at), values[0], at)])[0]
         parts, whole = self._buffer(self._frame, type_)
-        self.each((), lambda at, _: b.create("memref.store", [part_at(at), parts, *self.math.values(at)]).results)
-        vector = b.value("memref.load", [whole], type_)
+        self.each((), lambda at, _: self.b.create("memref.store", [part_at(at), parts, *self.math.values(at)]).results)
+        vector = self.b.value("memref.load", [whole], type_)
         self._buffers[vector] = parts
         return vector
 

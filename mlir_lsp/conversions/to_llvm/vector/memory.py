@@ -55,50 +55,43 @@ class _Access:
 
     def address(self, at: Position) -> Value:
         """A pointer to the row; or a pointer to each of its lanes, if they are not contiguous."""
-        b = self.b
         count = self.row.shape[0]
         distance: Index = 0
         for index, stride in zip(at, self._strides, strict=False):
-            distance = b.add(distance, b.multiply(index, stride) if index else 0)
-        first = b.advance(self._start, self.base.element, distance)
+            distance = self.b.add(distance, self.b.multiply(index, stride) if index else 0)
+        first = self.b.advance(self._start, self.base.element, distance)
         if count * element_alignment(self.row.element) > _PAGE_BYTES:
             # If LLVM saw a global here it would align it to the whole row, and no loader aligns beyond a page.
-            first = b.llvm("intr.launder.invariant.group", [first], first.type)
-        return first if self.is_contiguous else self.scattered(constant_row(b, range(count)), first)
+            first = self.b.llvm("intr.launder.invariant.group", [first], first.type)
+        return first if self.is_contiguous else self.scattered(constant_row(self.b, range(count)), first)
 
     def scattered(self, distances: Value, first: Value | None = None) -> Value:
         """Returns a pointer for each lane, at its distance along the last axis."""
-        b = self.b
         first = first or self._start
         stride = self._strides[-1]
         if stride != 1:
-            distances = b.compute("mul", b.resize(distances, I64), splat(b, stride, self.row.shape[0]))
-        return b.advance(first, self.base.element, distances)
+            distances = self.b.compute("mul", self.b.resize(distances, I64), splat(self.b, stride, self.row.shape[0]))
+        return self.b.advance(first, self.base.element, distances)
 
     def read(self, address: Value, mask: Value | None = None, otherwise: Value | None = None) -> Value:
-        b = self.b
         is_scattered = isinstance(address.type, VectorType)
         if mask is None and not is_scattered:
-            loaded = b.llvm("load", [address], self._stored, **self._plain_attributes())
+            loaded = self.b.llvm("load", [address], self._stored, **self._plain_attributes())
         else:
-            operands = [
-                address,
-                mask or self._all_lanes(),
-                widened(b, otherwise) if otherwise else b.poison(self._stored),
-            ]
+            lanes = mask or self._all_lanes()
+            operands = [address, lanes, widened(self.b, otherwise) if otherwise else self.b.poison(self._stored)]
             mnemonic = "intr.masked.gather" if is_scattered else "intr.masked.load"
-            loaded = b.llvm(mnemonic, operands, self._stored, alignment=IntegerAttr(self._alignment, I32))
-        return b.cast("trunc", loaded, self.row.element)
+            loaded = self.b.llvm(mnemonic, operands, self._stored, alignment=IntegerAttr(self._alignment, I32))
+        return self.b.cast("trunc", loaded, self.row.element)
 
     def write(self, row: Value, address: Value, mask: Value | None = None) -> None:
-        b = self.b
         is_scattered = isinstance(address.type, VectorType)
         if mask is None and not is_scattered:
-            b.emit("store", [widened(b, row), address], **self._plain_attributes())
+            self.b.emit("store", [widened(self.b, row), address], **self._plain_attributes())
         else:
             mnemonic = "intr.masked.scatter" if is_scattered else "intr.masked.store"
-            operands = [widened(b, row), address, mask or self._all_lanes()]
-            b.emit(mnemonic, operands, alignment=IntegerAttr(self._alignment, I32))
+            operands = [widened(self.b, row), address, mask or self._all_lanes()]
+            self.b.emit(mnemonic, operands, alignment=IntegerAttr(self._alignment, I32))
 
     def move(self, address_at: Callable[[Position], Value]) -> Value | None:
         """Does the op's load or store, with its mask and pass-through values if it has them."""
