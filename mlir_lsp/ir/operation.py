@@ -375,9 +375,9 @@ class Region(Node):
     parent: Operation | None
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
-        self.blocks = [*blocks]
-        for block in self.blocks:
-            block.parent = self
+        self.blocks: list[Block] = []
+        for block in blocks:
+            self.append(block)
         #: The first definition of each name directly in this region.
         self.names: dict[str, Value] = {}
         #: The dialect of ops that are written here without one. None if that is unknown.

@@ -85,8 +85,13 @@ def stamp(bound: BoundTemplate) -> Operation:
     if len(results) == 1:
         op.results = (Value(results[0][0], op, results[0][1]),)
     elif results:
-        op.results = [Value(type_, op, name) for type_, name in results]
+        op.results = _values(op, results)
     return op
+
+
+def _values(op: Operation, results: Sequence[tuple[Type, str]]) -> list[Value]:
+    # In `stamp` itself, this comprehension would make `op` a closure variable, which slows every call.
+    return [Value(type_, op, name) for type_, name in results]
 
 
 class HeaderTemplate:
