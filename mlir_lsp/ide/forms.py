@@ -279,6 +279,14 @@ def wrapped_enum(field: AttrField, registry: Registry) -> tuple[ParametricDef, E
     return definition, definition.parameters[0].enum, is_bracketed(definition)
 
 
+def enum_in_format(field: AttrField, registry: Registry) -> tuple[EnumDef | None, str]:
+    """Returns the attribute's enum, if it has one, and how a format writes a case, which `{}` stands for."""
+    if wrapped := wrapped_enum(field, registry):
+        return wrapped[1], "<{}>" if wrapped[2] else "{}"
+    keyword = field.constraint.keyword
+    return field.constraint.enum, f"{keyword}<{{}}>" if keyword else "{}"
+
+
 def is_bracketed(definition: ParametricDef) -> bool:
     return ["literal", "<"] in map(list, definition.format or ())
 

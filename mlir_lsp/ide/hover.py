@@ -8,18 +8,20 @@ from typing import NamedTuple
 from mlir_lsp.document.document import Document
 from mlir_lsp.ide import op_docs
 from mlir_lsp.ide.dialect_names import about_literal, literal_at, op_named_at
-from mlir_lsp.ide.generic_form import generic_form
 from mlir_lsp.ide.loop_facts import loop_facts
 from mlir_lsp.ide.markdown import code, code_block, described, escaped
 from mlir_lsp.ide.referents import AliasReferent, BlockReferent, Mention, SymbolReferent, ValueReferent, mention_at
 from mlir_lsp.ide.tokens import named_by, own_spans, tokens_in
 from mlir_lsp.ide.value_facts import affine_role, shape_facts
 from mlir_lsp.ide.word_facts import about_word, presence
+from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.definitions import OpDef, ValueDef
-from mlir_lsp.ir.operation import Block, Operation, Status, Value
-from mlir_lsp.ir.types import UNKNOWN
+from mlir_lsp.ir.operation import Block, Operation, Region, Status, Value
+from mlir_lsp.ir.types import UNKNOWN, Type
+from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.directives import alias_value
+from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.places import Places
 from mlir_lsp.verify.verifier import is_fully_checked
 
@@ -138,7 +140,7 @@ def _about_op(op: Operation, places: Places) -> Iterator[str]:
     name_start = places.name(op).start
     if op.is_read and (name_start == places.start(op) or places.text(Span(name_start - 1, name_start)) != '"'):
         yield "In generic form:"
-        yield code_block(generic_form(op, places.part.registry))
+        yield code_block(_generic_form(op, places.part.registry))
     if description := prose.upstream_description or described(definition.description):
         yield f"---\n\n{description}"
 
@@ -177,3 +179,26 @@ def _signature(definition: OpDef) -> Iterator[str]:
     for successor in definition.successors:
         yield f"- successor {code(successor.name)}{_ARITIES['variadic'] * successor.variadic}"
     yield from values("result", definition.results)
+
+
+class _Glance(Printer):
+    """A printer for reading only. It leaves regions out, and cuts huge literals short."""
+
+    def type(self, type_: Type) -> str:
+        return str(type_)
+
+    def attribute(self, attribute: Attribute, elide_type: bool = False) -> str:
+        return str(attribute)
+
+    def region(
+        self, region: Region, entry_arguments: bool = True, terminator: bool = True, label_empty: bool = False
+    ) -> None:
+        self.write("{…}" if region.blocks else "{}")
+
+
+def _generic_form(op: Operation, registry: Registry) -> str:
+    printer = _Glance(registry, generic=True)
+    for value, name in zip(op.operands, op.operand_names, strict=False):
+        printer.namer.names[value.target or value] = name
+    printer.namer.labels |= {block: block.label or "^" for block in op.successors}
+    return printer.text_of(op)

@@ -9,7 +9,8 @@ from itertools import islice, takewhile
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.part import Part
 from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
-from mlir_lsp.ide.rewriting.edits import edits_for
+from mlir_lsp.ide.rewriting.changes import Changes
+from mlir_lsp.ide.rewriting.printer import KeepingPrinter
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.interfaces.loops import is_loop
@@ -189,8 +190,10 @@ def _lower(
     manager.listeners.append(before)
     if not manager.run([Step(pass_)], copy):
         return [], manager.warnings
-    changed, printing = unit if unit.parent else module.op, share_of(checkpoint, 0.5, 0.7)
-    edits = edits_for(part.registry, before, module, changed, excerpt.may_clash, printing)
+    changes = Changes(before, excerpt.may_clash, unit if unit.parent else module.op)
+    printer = KeepingPrinter(part.registry, changes, module.directives)
+    printer.checkpoint = share_of(checkpoint, 0.5, 0.7)
+    edits = printer.edits()
     # The IR was verified, but its text is a patchwork: an edit that would break the file is never handed out.
     for _, problem in excerpt.read(edits, share_of(checkpoint, 0.7, 1)).errors() if edits else ():
         if problem.identity not in known:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from mlir_lsp.ide.forms import Piece, form_of, is_bracketed, required, wrapped_enum
+from mlir_lsp.ide.forms import Piece, enum_in_format, form_of, is_bracketed, required
 from mlir_lsp.ir.definitions import AttrField, OpDef
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.formats.elements import dialect_storage
@@ -66,10 +66,10 @@ def _marks(field: AttrField, registry: Registry) -> str:
 
 
 def _cases(field: AttrField, registry: Registry) -> list[str]:
-    _, enum, has_brackets = wrapped_enum(field, registry) or (None, field.constraint.enum, False)
+    enum, shape = enum_in_format(field, registry)
     if enum is None or field.constraint.keyword:
         return []
-    return [f"<{case}>" if has_brackets else case for case in map(keyword_or_string, enum.cases)]
+    return [shape.format(case) for case in map(keyword_or_string, enum.cases)]
 
 
 def _type(name: str, definition: OpDef) -> str:

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from mlir_lsp.ide.forms import wrapped_enum
+from mlir_lsp.ide.forms import enum_in_format
 from mlir_lsp.ide.markdown import code, code_block, escaped
 from mlir_lsp.ide.statements import statement_at
 from mlir_lsp.ide.value_facts import shape_facts
-from mlir_lsp.ir.definitions import AttrField, EnumDef
-from mlir_lsp.schema.registry import Registry
+from mlir_lsp.ir.definitions import AttrField
 from mlir_lsp.source.diagnostics import Span
 from mlir_lsp.syntax.braces import STRING
 from mlir_lsp.syntax.cursor import BARE_NAME, ParseError, Unreadable
@@ -47,26 +46,15 @@ def _about_attribute(word: str, start: int, places: Places) -> Iterator[str]:
     if statement is None:
         return
     fields = statement.op.definition.attributes
-    slots = [fields[piece.name] for piece in statement.expected if piece.kind == "attribute" and piece.name in fields]
-    holder = next((field for field in slots if (enum := _enum(field, registry)) and word in enum.cases), None)
-    field = holder or (fields.get(word) if statement.last != "=" else None)
-    if field is None:
-        return
-    about = f"attribute {code(field.name)} of {code(statement.op.name)}"
-    yield (
-        f"{code(word)} is a case of {about}."
-        if holder
-        else f"The {about}{presence(field)}: {escaped(field.constraint.summary)}."
-    )
-    if holder and (enum := _enum(holder, registry)):
-        yield (
-            "The cases: " + ", ".join(map(code, [*enum.cases][:_MOST_CASES])) + ", …" * (len(enum.cases) > _MOST_CASES)
-        )
-
-
-def _enum(field: AttrField, registry: Registry) -> EnumDef | None:
-    wrapped = wrapped_enum(field, registry)
-    return wrapped[1] if wrapped else field.constraint.enum
+    for field in (fields.get(piece.name) for piece in statement.expected if piece.kind == "attribute"):
+        if field and (enum := enum_in_format(field, registry)[0]) and word in enum.cases:
+            yield f"{code(word)} is a case of attribute {code(field.name)} of {code(statement.op.name)}."
+            cases = ", ".join(map(code, [*enum.cases][:_MOST_CASES]))
+            yield f"The cases: {cases}{', …' * (len(enum.cases) > _MOST_CASES)}"
+            return
+    if statement.last != "=" and (field := fields.get(word)):
+        summary = escaped(field.constraint.summary)
+        yield f"The attribute {code(word)} of {code(statement.op.name)}{presence(field)}: {summary}."
 
 
 def presence(field: AttrField) -> str:

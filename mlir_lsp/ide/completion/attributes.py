@@ -9,8 +9,7 @@ from mlir_lsp.ide.forms import example_of, wrapped_enum
 from mlir_lsp.ide.snippets import with_stops
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.interfaces.calls import is_function
-from mlir_lsp.ir.definitions import AttrField, EnumDef, ParametricDef
-from mlir_lsp.schema.registry import Registry
+from mlir_lsp.ir.definitions import EnumDef, ParametricDef
 from mlir_lsp.syntax.formats.elements import nested
 from mlir_lsp.syntax.literals.strings import keyword_or_string
 
@@ -55,14 +54,6 @@ _is_name = re.compile(r"[A-Za-z_]\w*").fullmatch
 def cases(enum: EnumDef, shape: str = "{}") -> Iterator[Item]:
     for case in map(keyword_or_string, enum.cases):
         yield Item(case, "case", enum.name, "" if shape == "{}" else shape.replace("{}", case))
-
-
-def cases_in_format(field: AttrField, registry: Registry, is_in_brackets: bool) -> Iterator[Item]:
-    if wrapped := wrapped_enum(field, registry):
-        yield from cases(wrapped[1], "<{}>" if wrapped[2] and not is_in_brackets else "{}")
-    elif enum := field.constraint.enum:
-        keyword = field.constraint.keyword
-        yield from cases(enum, f"{keyword}<{{}}>" if keyword and not is_in_brackets else "{}")
 
 
 def key_of(statement: Statement) -> str:

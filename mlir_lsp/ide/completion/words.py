@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mlir_lsp.ide.completion import attributes
 from mlir_lsp.ide.completion.items import Item, Request
 from mlir_lsp.ide.completion.types import CONTAINERS, element_types, signature, types
-from mlir_lsp.ide.forms import required
+from mlir_lsp.ide.forms import enum_in_format, required
 from mlir_lsp.ide.snippets import snippet_of
 from mlir_lsp.ide.statements import Statement
 from mlir_lsp.interfaces.calls import is_function
@@ -101,12 +101,13 @@ def _by_form(request: Request, statement: Statement) -> Iterator[Item]:
     op, form, expected = statement.op, statement.form, statement.expected
     for index, piece in zip(statement.progress.expected, expected, strict=True):
         field = op.definition.attributes.get(piece.name) if piece.kind == "attribute" else None
+        enum, shape = enum_in_format(field, request.registry) if field else (None, "")
         if piece.choices:
             yield from (Item(choice, "case") for choice in piece.choices)
         elif piece.kind == "literal" and piece.name.isidentifier():
             yield _keyword(request, statement, index)
-        elif field and (found := list(attributes.cases_in_format(field, request.registry, statement.bracket == "<"))):
-            yield from found
+        elif enum:
+            yield from attributes.cases(enum, "{}" if statement.bracket == "<" else shape)
         elif piece.kind == "attribute" and request.prefix:
             yield from attributes.attribute_values(request, statement)
     if statement.last == ":" and (not form or [piece.name for piece in expected] == ["("]):

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from operator import attrgetter
 
 from mlir_lsp.document.collector import collector_paused
 from mlir_lsp.ide.excerpts import keeping
@@ -16,6 +17,8 @@ from mlir_lsp.verify.checked import CheckedText
 from mlir_lsp.verify.places import Places
 
 __all__ = ["Excerpt", "excerpt_for_trial", "excerpts_of", "overlaps"]
+
+_end = attrgetter("end")
 
 
 class Excerpt:
@@ -90,10 +93,6 @@ class Excerpt:
         if region not in self._has_stand_in:
             self._has_stand_in[region] = any(op.name == STAND_IN for block in region.blocks for op in block.ops)
         return self._has_stand_in[region] or any(name in outer.names for outer in self._cut_regions)
-
-
-def _end(span: Span) -> int:
-    return span.end
 
 
 def _cut_from(offset: int, cuts: Sequence[Span]) -> Span | None:

@@ -11,7 +11,7 @@ from mlir_lsp.dialects.affine.purity import is_pure
 from mlir_lsp.dialects.affine.reasons import NotAffine
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
-from mlir_lsp.ide.fixes.trial import can_try_on_users
+from mlir_lsp.ide.fixes.trial import has_room_for
 from mlir_lsp.ide.fixes.user_text import annotations_in
 from mlir_lsp.ide.rewriting.edits import removal
 from mlir_lsp.ide.tokens import comments_in, renamed
@@ -78,7 +78,7 @@ class Hoisting:
         self.moved.sort(key=lambda op: op.start)
         for value in (result for op in self.moved for result in op.results):
             if value.name and value.name == base_name(value.name) and self._would_clash(value):
-                if not can_try_on_users(self.site, [value]):
+                if not has_room_for(self.site, value.users):
                     return False
                 self._renamed[value.name] = self.site.fresh_name(value.name)
         return len({op.result.name for op in self.moved}) == len(self.moved)

@@ -9,7 +9,7 @@ from mlir_lsp.ide.excerpts import Excerpt, excerpt_for_trial, overlaps
 from mlir_lsp.ide.excerpts.keeping import LONGEST_ROUGH
 from mlir_lsp.ide.fixes.base import Fix, Site
 from mlir_lsp.ide.tokens import own_spans
-from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.operation import Block, Operation
 from mlir_lsp.ir.problems import NoTerminator
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Severity, Span, TextEdit
@@ -22,11 +22,17 @@ def passes_trial(site: Site, fix: Fix) -> bool:
     return excerpt is not None and _is_mended([site], fix.edits, excerpt)
 
 
-def can_try_on_users(site: Site, values: Iterable[Value]) -> bool:
-    """Whether a trial has room for all users of the values. Ask before working out an edit for each, which is slow."""
-    users = {user for value in values for user in value.users}
-    sizes = accumulate(end - start for user in users for start, end in own_spans(user, site.places))
-    return all(size <= LONGEST_ROUGH for size in sizes)
+def has_room_for(site: Site, users: Iterable[Operation | Block]) -> bool:
+    """Whether a trial has room for all of these. Ask before working out an edit for each, which is slow."""
+    seen = set()
+    size = 0
+    for user in users:
+        if user not in seen:
+            seen.add(user)
+            size += sum(end - start for start, end in own_spans(user, site.places))
+        if size > LONGEST_ROUGH:
+            return False
+    return True
 
 
 def pass_together(batch: Sequence[tuple[Site, Fix]]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.dialects.affine.validity import Validity
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
+from mlir_lsp.ide.fixes.trial import has_room_for
 from mlir_lsp.interfaces.constants import constant_of
 from mlir_lsp.ir.attributes import FloatAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
@@ -54,14 +55,16 @@ def _add_symbols_to_alias(site: Site) -> Iterator[Fix]:
     symbols = dict(zip(names, (s for n in range(len(taken) + len(names)) if (s := f"s{n}") not in taken), strict=False))
     edits = [_appended(declaration, start, list(symbols.values()))]
     edits += [TextEdit(Span(*found.span()).shifted(start), symbols[found[0]]) for found in _value.finditer(text)]
-    for at in site.part.buffer.find_all(alias):
-        after = site.part.start + at + len(alias)
-        rest = site.document.buffer.line_after(after)
+    ends = (site.part.start + at + len(alias) for at in site.part.buffer.find_all(alias))
+    mentions = [end for end in ends if not re.match(r"[\w$.\-]", site.text(Span(end, end + 1)))]
+    if not has_room_for(site, (site.places.node_at(end - 1) for end in mentions)):
+        return
+    for after in mentions:
         user = site.places.node_at(after - 1)
-        if not isinstance(user, Operation) or user is site.op or re.match(r"[\w$.\-]", rest):
+        if not isinstance(user, Operation) or user is site.op:
             continue
         values = [site.part.names.find(name, user)[0] for name in names]
-        application = _application(rest)
+        application = _application(site.document.buffer.line_after(after))
         if application is None or not all(value and Validity().symbol(value, user) is True for value in values):
             return
         edits.append(_appended(application, after, names))

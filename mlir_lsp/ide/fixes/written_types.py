@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.ide.fixes.base import Fix, Site, fixes
 from mlir_lsp.ide.fixes.layouts import casts_retyped, goes_by_the_type, only_states_layout
-from mlir_lsp.ide.fixes.trial import can_try_on_users
+from mlir_lsp.ide.fixes.trial import has_room_for
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import ExpectedToken, ExpectedTypes
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
@@ -48,7 +48,8 @@ def _computed_result(site: Site) -> Iterator[Fix]:
     if signatures and len(edits) < len(changed):
         edits = [TextEdit(_written(site, op, signatures[-1])[-1], str(FunctionType(op.operand_types, wanted)))]
     retyped = dict(changed) | dict(cast for value, type_ in changed for cast in casts_retyped(value, type_))
-    if edits and can_try_on_users(site, retyped):
+    users = [user for value in retyped for user in value.users]
+    if edits and has_room_for(site, users):
         for value, type_ in retyped.items():
             edits += _retyped_uses(site, value, type_)
             if (cast := value.defining_op) and cast is not op:
@@ -56,7 +57,7 @@ def _computed_result(site: Site) -> Iterator[Fix]:
         is_safe = all(only_states_layout(value.type, type_) for value, type_ in changed)
         # The type was computed from the operands' types as they are written here, which may be the mistake.
         is_safe &= all(operand.target is operand for operand in op.operands)
-        is_safe &= all(goes_by_the_type(site, user) for value in retyped for user in value.users)
+        is_safe &= all(goes_by_the_type(site, user) for user in users)
         yield Fix(f"Change the result type to {quoted(wanted)}", edits, is_safe)
 
 
@@ -70,7 +71,7 @@ def _type_of_the_value(site: Site) -> Iterator[Fix]:
         edits = [TextEdit(spans[min(nth, len(spans) - 1)], str(new))]
         yield Fix(title, edits)
         alike = [value for value in op.results if value.type is operand.type]
-        if can_try_on_users(site, alike):
+        if has_room_for(site, (user for value in alike for user in value.users)):
             yield Fix(title, edits + [edit for value in alike for edit in _retyped_uses(site, value, new)])
 
 

@@ -7,14 +7,12 @@ from functools import partial
 from mlir_lsp.ide.excerpts import Excerpt, excerpts_of
 from mlir_lsp.ide.refactorings.base import Reading, Refactoring, compare
 from mlir_lsp.ide.rewriting.changes import Changes
-from mlir_lsp.ide.rewriting.edits import line_edits
-from mlir_lsp.ide.rewriting.names import StableNamer
 from mlir_lsp.ide.rewriting.printer import KeepingPrinter
 from mlir_lsp.ide.rewriting.snapshot import Snapshot
 from mlir_lsp.ide.tokens import TOKEN
 from mlir_lsp.ir.module import Module
 from mlir_lsp.ir.operation import Block, Operation
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, apply_edits
 from mlir_lsp.source.faults import Checkpoint, Refused, share_of
 from mlir_lsp.syntax.printer import has_custom_form
 from mlir_lsp.verify.places import Places
@@ -72,18 +70,18 @@ def _reprint(excerpt: Excerpt, module: Module, copy: Operation, generic: bool, d
         return op.is_read and was_generic != generic and (generic or has_custom_form(op.definition))
 
     chosen = set(filter(must_change, _readable(copy) if deep else [copy]))
-    changes = Changes(before, StableNamer(before, excerpt.may_clash), copy)
+    changes = Changes(before, excerpt.may_clash, copy)
     for op in chosen:
         changes.kept.pop(op, None)
         changes.untouched.difference_update([op, *op.ancestors()])
     printer = _FormPrinter(part.registry, changes, module.directives)
     printer.in_generic_form = chosen if generic else set()
-    old, new = before.text[slice(*before.span)], printer.module_text()
-    if _locations(new) < _locations(old):
+    edits = printer.edits()
+    if _locations(apply_edits(before.text, edits)) < _locations(before.text):
         raise Refused("the locations of its arguments would be lost")
-    if not generic and new == old:
+    if not generic and not edits:
         raise Refused("only the generic form can say all that this says")
-    return line_edits(old, new, before.span.start)
+    return edits
 
 
 def _readable(op: Operation) -> Iterator[Operation]:

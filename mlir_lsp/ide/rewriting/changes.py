@@ -1,14 +1,15 @@
 """Which ops' text still says what the IR says, perhaps but for names."""
 
+from mlir_lsp.ide.rewriting.names import Clash, StableNamer
 from mlir_lsp.ide.rewriting.snapshot import Snapshot, form_of, mentions
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.syntax.naming import Namer
 
 
 class Changes:
-    def __init__(self, before: Snapshot, namer: Namer, unit: Operation) -> None:
+    def __init__(self, before: Snapshot, may_clash: Clash, unit: Operation) -> None:
         """Nothing has changed but within `unit`."""
-        self.before, self.namer = before, namer
+        self.before = before
+        self.namer = StableNamer(before, may_clash)
         #: The ops and labels whose own text can stay, each with the names to replace in it.
         self.kept: dict[Operation | Block, dict[str, str]] = {}
         #: The ops that need no edit, in their regions either.
@@ -38,10 +39,11 @@ class Changes:
     def _keep(self, node: Operation | Block) -> bool:
         """Not when one name in its text would have to become two, or a nameless value has gained a use."""
         old = self.before.ops[node] if isinstance(node, Operation) else self.before.blocks[node]
+        is_written = isinstance(node, Block) or self.before.ops[node].span is not None
         names: dict[str, str] = {}
         for was, item in zip(old.names, mentions(node), strict=True):
             if was is None:
-                if isinstance(item, Value) and item.users and item.owner is node and self._is_written(node):
+                if isinstance(item, Value) and item.users and item.owner is node and is_written:
                     return False
                 continue
             now = self.namer.value(item).removesuffix("#0") if isinstance(item, Value) else self.namer.label(item)
@@ -49,6 +51,3 @@ class Changes:
                 return False
         self.kept[node] = {was: now for was, now in names.items() if was != now}
         return True
-
-    def _is_written(self, node: Operation | Block) -> bool:
-        return isinstance(node, Block) or self.before.ops[node].span is not None

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from mlir_lsp.ide.rewriting.changes import Changes
+from mlir_lsp.ide.rewriting.edits import line_edits
 from mlir_lsp.ide.rewriting.gaps import Seam, fill_seams
 from mlir_lsp.ide.rewriting.snapshot import Item
 from mlir_lsp.ide.tokens import TOKEN, renamed
 from mlir_lsp.ir.module import Alias
 from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region, Value
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.source.diagnostics import Span
+from mlir_lsp.source.diagnostics import Span, TextEdit
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.printer import Printer
 
@@ -34,7 +35,14 @@ class KeepingPrinter(Printer):
         self._by_span = {old.span: op for op, old in self.before.ops.items()}
         self._step = next(filter(None, map(self.before.indent_step, self.before.regions)), "  ")
 
-    def module_text(self) -> str:
+    def edits(self) -> list[TextEdit]:
+        """Returns the edits that make the snapshot's text say what the IR says now."""
+        if self.before.root in self.changes.untouched:
+            return []
+        start, end = self.before.span
+        return line_edits(self.before.text[start:end], self._module_text(), start)
+
+    def _module_text(self) -> str:
         """In place of the snapshot's `span`. No op may hold aliases or metadata, so those may have to move."""
         root = self.before.root
         self._allow_aliases(self.before.span.start)
