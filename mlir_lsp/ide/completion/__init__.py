@@ -125,7 +125,7 @@ def _in_code(request: Request) -> Found:
 
 def _in_label(request: Request, block: Block) -> Found:
     if request.start == request.places.start(block):
-        return _first(request, names.awaited_labels(request, block))
+        return _first(request, names.awaited_labels(block))
     if request.prefix.startswith(("#", "!")):
         return _first(request, names.literals(request, None))[0], True
     lead = request.lead.rstrip()

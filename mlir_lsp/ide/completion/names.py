@@ -73,7 +73,7 @@ def blocks(request: Request, block: Block) -> Iterator[Item]:
             yield Item(label, "block", brief(", ".join(map(str, others[at].argument_types))))
 
 
-def awaited_labels(request: Request, block: Block) -> Iterator[Item]:
+def awaited_labels(block: Block) -> Iterator[Item]:
     """For a new block: those that the branches above it name, and that no block has."""
     others = block.parent.blocks if block.parent else []
     index = bisect_right(others, block.local_start, key=lambda other: other.local_start)

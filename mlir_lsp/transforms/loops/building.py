@@ -47,17 +47,17 @@ class Inputs:
         return Applied(map_, [*dims.values(), *symbols.values()])
 
 
-def evaluate(rewriter: Rewriter, applied: Applied, extreme: str = "affine.max", name: str | None = None) -> Value:
+def evaluate(rewriter: Rewriter, applied: Applied, extreme: str = "affine.max") -> Value:
     """Builds the value of a map. For a map of several results, that is their `extreme`."""
     map_, operands = applied
     if len(map_.results) > 1:
-        return rewriter.value(extreme, operands, INDEX, {"map": map_}, name)
+        return rewriter.value(extreme, operands, INDEX, {"map": map_})
     result = map_.results[0]
     if isinstance(result, Const):
         return rewriter.index(result.value)
     if isinstance(result, Dim | Symbol):
         return operands[input_place(result, map_.dims)]
-    return rewriter.value("affine.apply", operands, INDEX, {"map": map_}, name)
+    return rewriter.value("affine.apply", operands, INDEX, {"map": map_})
 
 
 def _loop_attributes(counter: Counter, carried: int) -> dict[str, Attribute]:
