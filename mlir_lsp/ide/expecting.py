@@ -12,7 +12,7 @@ _expectation_alone = re.compile(r"\s*//\s*expected-").match
 
 
 def expect(document: Document, diagnostic: Diagnostic) -> TextEdit | None:
-    """The comment goes above the line where MLIR reports the error, and above the comments already there."""
+    """Returns an edit that adds the comment above the line where MLIR reports the error, and above any others."""
     if diagnostic.severity is not Severity.ERROR or diagnostic.cause is None:
         return None
     buffer = document.buffer

@@ -31,7 +31,7 @@ class Parameter(NamedTuple):
 
 
 class Signature(NamedTuple):
-    """All of it is plain text."""
+    """What signature help shows. All of it is plain text."""
 
     label: str
     about: str
@@ -57,7 +57,7 @@ def signature_at(document: Document, offset: int) -> Signature | None:
 
 
 def _named(statement: Statement, places: Places) -> SymbolReferent | None:
-    """What the last symbol before the cursor names, unless this op declares it."""
+    """Returns what the last symbol before the cursor names, unless this op declares it."""
     count = sum(word.startswith("@") for word in statement.words)
     named = list(islice((token for token in own_tokens(statement.op, places) if token.sigil == "@"), count))
     referent = resolve(named[-1], places) if named else None
@@ -77,8 +77,9 @@ def argument_at(statement: Statement) -> int | None:
 
 
 def _separators(text: str) -> list[int]:
-    """In a text that starts with a bracket: the places of its own commas, and of its partner if that is there."""
-    found, depth = list[int](), 0
+    """Returns the offsets of the commas directly in the bracket that starts the text, and of its closing bracket."""
+    found: list[int] = []
+    depth = 0
     for mark in _punctuation(text):
         depth += (mark[0] in ("(", "[", "{", "<")) - (mark[0] in (")", "]", "}", ">"))
         if not depth or (depth == 1 and mark[0] == ","):
@@ -116,7 +117,8 @@ def _of_unread_callee(callee: SymbolReferent, argument: int) -> Signature | None
 
 
 def _listing(name: str, written: Iterable[str], tail: str, active: int) -> Signature:
-    label, parameters = f"{name}(", list[Parameter]()
+    label = f"{name}("
+    parameters: list[Parameter] = []
     for index, text in enumerate(written):
         label += ", " * bool(index)
         parameters.append(Parameter(Span(len(label), len(label) + len(text)), ""))
@@ -125,11 +127,13 @@ def _listing(name: str, written: Iterable[str], tail: str, active: int) -> Signa
 
 
 def _of_op(statement: Statement) -> Signature | None:
-    definition, form = statement.op.definition, statement.form
+    definition = statement.op.definition
+    form = statement.form
     if not form or not definition.known:
         return None
     label = f'"{definition.name}"' if statement.is_generic else definition.name
-    parameters, group_ends = dict[int, Parameter](), list[int]()
+    parameters: dict[int, Parameter] = {}
+    group_ends: list[int] = []
     for index, piece in enumerate(form):
         # Two names must not run together, as those of `overflow<nsw>` would.
         is_spaced = piece.is_spaced or (label[-1].isalpha() and piece.label[0].isalpha())

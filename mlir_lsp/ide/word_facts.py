@@ -22,7 +22,7 @@ _words = re.compile(rf"//.*|{STRING}|[%^#!@][\w$.-]+|[0-9]+x?|({BARE_NAME})").fi
 
 
 def about_word(places: Places, offset: int) -> tuple[Span, str] | None:
-    """This goes by the text, so it serves opaque and broken ops too."""
+    """Returns the word's span and its Markdown. This goes by the text, so it serves opaque and broken ops too."""
     part = places.part
     start = max(part.start + part.buffer.line_start(offset - part.start), offset - _CONTEXT)
     text = places.text(Span(start, min(offset + _CONTEXT, part.start + part.buffer.line_end(offset - part.start))))
@@ -42,12 +42,12 @@ def about_word(places: Places, offset: int) -> tuple[Span, str] | None:
 
 
 def _about_attribute(word: str, start: int, places: Places) -> Iterator[str]:
-    statement, registry = statement_at(places, start), places.part.registry
+    statement = statement_at(places, start)
     if statement is None:
         return
     fields = statement.op.definition.attributes
     for field in (fields.get(piece.name) for piece in statement.expected if piece.kind == "attribute"):
-        if field and (enum := enum_in_format(field, registry)[0]) and word in enum.cases:
+        if field and (enum := enum_in_format(field, places.part.registry)[0]) and word in enum.cases:
             yield f"{code(word)} is a case of attribute {code(field.name)} of {code(statement.op.name)}."
             cases = ", ".join(map(code, [*enum.cases][:_MOST_CASES]))
             yield f"The cases: {cases}{', …' * (len(enum.cases) > _MOST_CASES)}"

@@ -43,7 +43,7 @@ class KeepingPrinter(Printer):
         return line_edits(self.before.text[start:end], self._module_text(), start)
 
     def _module_text(self) -> str:
-        """In place of the snapshot's `span`. No op may hold aliases or metadata, so those may have to move."""
+        """Returns the new text of the snapshot's `span`. No op may hold aliases or metadata, so those may move."""
         root = self.before.root
         self._allow_aliases(self.before.span.start)
         self.indent = self.before.buffer.indent_at(self.before.span.start)
