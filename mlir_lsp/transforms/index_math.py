@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied
+from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.interfaces.constants import Index, constant_integer
 from mlir_lsp.ir.affine import AffineExpr, AffineMap, Kind
 from mlir_lsp.ir.attributes import wrap_integer
@@ -80,6 +81,9 @@ class IndexMath:
         static = type_.shape[dimension] if isinstance(type_, RankedType) and isinstance(dimension, int) else None
         op_name = "tensor.dim" if is_tensor(shaped) else "memref.dim"
         return self.b.value(op_name, [shaped, self.value(dimension)], INDEX) if static is None else static
+
+    def sizes(self, shaped: Value) -> list[Index]:
+        return [self.size(shaped, dimension) for dimension in range(ranked(shaped.type).rank)]
 
     def binary(self, op_name: str, left: Index, right: Index) -> Value:
         return self.b.binary(op_name, self.value(left), self.value(right))
