@@ -8,6 +8,7 @@ from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import Type
 from mlir_lsp.rewrite.builder import Builder, Operands
 from mlir_lsp.rewrite.cloning import clone_op
+from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Span
 
@@ -133,6 +134,9 @@ class Rewriter(Builder):
 
     def replace(self, op: Operation, values: Sequence[Value]) -> None:
         """Replaces the op's results with the values, and erases it."""
+        if any(value.owner is op for value in values):
+            # MLIR allows this in a graph region, and in a block that is never reached.
+            raise PassError(f"this '{op.name}' cannot be rewritten: its result is defined as itself", op.origin)
         for listener in self.context.listeners:
             listener.replaced(op, values)
         for old, new in zip(op.results, values, strict=True):

@@ -147,6 +147,7 @@ ONLY_AT_RUN_TIME = [
     ),
     ("%r = memref.dim %any, %n : memref<*xi32>", 0, 1, "there is no dimension #1 in rank 1"),
     ("%r = memref.realloc %m(%n) : memref<?xi32> to memref<?xi32>", 0, -1, "the size -1 is negative"),
+    ("%r = memref.alloc(%n, %n) : memref<?x?xi32>", 3, 2**32, f"shape {2**32}x{2**32} is too large to allocate"),
 ]
 
 

@@ -189,3 +189,24 @@ def test_a_vector_that_is_too_large_is_refused(shape, words):
     outcome, _ = run(text, "1")
     assert (outcome.status, text[slice(*outcome.span)]) == ("error", line)
     assert words in outcome.message
+
+
+def test_a_vector_that_is_too_large_for_a_call_on_each_lane_is_refused():
+    text = "func.func @main(%x: f32) {\n%v = vector.broadcast %x : f32 to !v\n%e = math.erf %v : !v\nreturn }"
+    assert "only 32,768 elements" in run(f"!v = vector<64x1024xf32>\n{text}", "1")[0].message
+
+
+@pytest.mark.parametrize("hide", [str, with_hidden_constants], ids=["constant", "hidden"])
+def test_a_bitcast_whose_lanes_straddle_one_another(hide):
+    text = """func.func @show(%v: vector<3xi16>) {
+      vector.print %v : vector<3xi16>
+      return
+    }
+    func.func @main() {
+      %wide = arith.constant dense<[0x020001, 0x000300]> : vector<2xi32>
+      %v = arith.trunci %wide : vector<2xi32> to vector<2xi24>
+      %r = vector.bitcast %v : vector<2xi24> to vector<3xi16>
+      call @show(%r) : (vector<3xi16>) -> ()
+      return
+    }"""
+    assert output_of(hide(text)) == "( 1, 2, 3 )\n"

@@ -111,3 +111,9 @@ def test_a_cloned_module_is_independent():
     assert "scf.for" in print_module(copy, bundled_registry())
     assert print_module(module, bundled_registry()) == before
     assert_consistent(module)
+
+
+def test_a_value_that_is_defined_as_itself_is_refused():
+    module = module_of("func.func @f() { return\n^dead: %a = affine.apply affine_map<(d) -> (d)>(%a)\nreturn }")
+    with pytest.raises(PassError, match="defined as itself"):
+        PassManager(module, bundled_registry()).run(steps_named("lower-affine"))

@@ -15,6 +15,7 @@ from mlir_lsp.ir.types import I1, I32, I64, FloatType, Type, VectorType, bit_wid
 from mlir_lsp.rewrite.context import RewriteContext
 from mlir_lsp.rewrite.conversion import ConversionRewriter
 from mlir_lsp.rewrite.patterns import NoMatch
+from mlir_lsp.transforms.vector.limits import MOST_LANES
 
 #: How far back `extract` looks for the op that inserted a member.
 _LOOK_BACK = 24
@@ -156,6 +157,9 @@ class LlvmBuilder(ConversionRewriter):
             return compute(*operands)
         if type_.scalable:
             raise NoMatch("it is computed lane by lane, which needs a vector of a fixed size")
+        whole_type = self.context.subject.results[0].type if self.context.subject else type_
+        if isinstance(whole_type, VectorType) and (whole_type.count or 0) > MOST_LANES:
+            raise NoMatch(f"it is computed lane by lane, so its vector may have only {MOST_LANES:,} elements")
         whole = self.poison(type_)
         for index in range(type_.shape[0]):
             lane = compute(*(self.lane(operand, index) for operand in operands))

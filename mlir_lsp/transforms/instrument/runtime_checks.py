@@ -186,12 +186,6 @@ def _subview(c: Checker, op: Operation) -> None:
     c.require([holds], "the subview", *written, " is out of bounds for shape ", *listed(shape, "x"))
 
 
-@checks("memref.alloc", "memref.alloca", "memref.realloc")
-def _allocation(c: Checker, op: Operation) -> None:
-    for size in op.operand_group("dynamicResultSize" if op.name == "memref.realloc" else "dynamicSizes"):
-        c.require([c.test("sge", size, 0)], "the size ", size, " is negative")
-
-
 @checks("scf.for")
 def _step(c: Checker, op: Operation) -> None:
     lower, upper, step = op.operands[:3]

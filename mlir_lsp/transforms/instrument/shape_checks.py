@@ -20,6 +20,8 @@ from mlir_lsp.transforms.scf_building import for_loop
 from mlir_lsp.transforms.tensor_ops import is_tensor
 
 _GREATEST_INDEX = 2**63 - 1
+#: In elements. No machine has room for more, and their size in bytes could wrap around to a small one.
+_MOST_ALLOCATED = 2**44
 
 
 @checks("memref.expand_shape", "memref.reshape", "memref.view")
@@ -81,6 +83,17 @@ def _saturating_product(c: Checker, left: Index, right: Index) -> Index:
     greatest = c.value(_GREATEST_INDEX)
     low, high = c.b.create("arith.mului_extended", c.values([left, right]), [INDEX, INDEX]).results
     return c.b.select(c.compare("eq", high, 0), c.binary("arith.minui", low, greatest), greatest)
+
+
+@checks("memref.alloc", "memref.alloca", "memref.realloc")
+def _allocation(c: Checker, op: Operation) -> None:
+    dynamic = op.operand_group("dynamicResultSize" if op.name == "memref.realloc" else "dynamicSizes")
+    for size in dynamic:
+        c.require([c.compare("sge", size, 0)], "the size ", size, " is negative")
+    given = iter(dynamic)
+    sizes: list[Index] = [next(given) if size is None else size for size in ranked(op.result.type).shape]
+    count = _evaluate(c, Product(tuple(sizes)))
+    c.require([c.compare("sge", _MOST_ALLOCATED, count)], "shape ", *listed(sizes, "x"), " is too large to allocate")
 
 
 @checks("memref.cast")

@@ -23,6 +23,7 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
     lowers_vectors,
     pick,
     positions,
+    row_of,
     row_type,
     shape_of,
 )
@@ -31,6 +32,7 @@ from mlir_lsp.dialects.vector.positions import POISON
 from mlir_lsp.dialects.vector.shapes import vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.types import IntegerType, bit_width
 
 
 @lowers_vectors("vector.broadcast")
@@ -80,7 +82,18 @@ def _bitcast(b: Lowering, op: Operation) -> Value:
     row = row_type(op.result.type)
     if row_type(source.type) is row:
         return source.whole
-    return from_rows(b, op.result.type, lambda at: b.llvm("bitcast", [source[at]], row))
+    count = row.shape[0]
+    if count % source.shape[-1] == 0 or source.shape[-1] % count == 0:
+        return from_rows(b, op.result.type, lambda at: b.llvm("bitcast", [source[at]], row))
+    # LLVM 22 folds a constant wrongly if the lanes of one side straddle those of the other, as i5 and i8 do.
+    width = bit_width(row.element) or 0
+
+    def cut(at: Position) -> Value:
+        bits = b.llvm("bitcast", [source[at]], IntegerType(count * width))
+        lanes = [b.resize(b.compute("lshr", bits, n * width), IntegerType(width)) for n in range(count)]
+        return b.cast("bitcast", row_of(b, lanes), row.element)
+
+    return from_rows(b, op.result.type, cut)
 
 
 @lowers_vectors("vector.shuffle")
