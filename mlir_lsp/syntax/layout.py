@@ -28,6 +28,7 @@ class Layout:
     #: One span for each result. The results of `%name:2` share one.
     results: list[Span] = field(default_factory=list)
     operands: list[Span] = field(default_factory=list)
+    successors: list[Span] = field(default_factory=list)
     #: Every `%name` that is read as a use, in the order of the text. One operand may be written twice.
     uses: list[tuple[str, Span]] = field(default_factory=list)
     #: The block arguments that are named here.
@@ -58,6 +59,7 @@ def layout_of(node: Operation | Block, text: str, registry: Registry, aliases: A
     layout.name = Span(draft.name_start + quoted, max(draft.name_start + 1, draft.name_end - quoted))
     layout.results = [_span(use) for use, count in draft.result_names for _ in range(count)]
     layout.operands = list(map(_span, draft.uses))
+    layout.successors = list(map(_span, draft.successors))
     if not node.is_read:
         layout.uses = [(use.name, _span(use)) for use in draft.uses]
     return layout
