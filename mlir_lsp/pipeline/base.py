@@ -41,7 +41,7 @@ class Option(Generic[T]):
 class Stage(NamedTuple):
     """A pass's place in the plan that lowers a module to a level."""
 
-    #: Of the stages that some op calls for, the one with the lowest order runs next.
+    #: Its rank. Of the stages that some op calls for, the one with the lowest order runs next.
     order: int
     #: The highest level that needs it.
     level: str

@@ -11,7 +11,7 @@ from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.patterns import NoMatch, Patterns
 from mlir_lsp.rewrite.rewriter import Rewriter
 
-#: Gives the type that a type becomes, or raises NoMatch.
+#: A function that returns the type that a type becomes, or raises NoMatch.
 TypeConverter = Callable[[Type], Type]
 
 

@@ -61,7 +61,7 @@ class Sharing:
             allocation.has_escaped = True
 
     def shield(self, op: Operation, tensor: Value, is_written: bool = False) -> None:
-        """Gives an op that keeps the tensor a copy of it, if a later iteration or another thread would write to it."""
+        """Copies a tensor for an op that keeps it, if a later iteration or another thread would write to it."""
         allocations = self.buffer(tensor).kept_alive()
         if any((is_written or each.is_written) and self._outlasts(each, op) for each in allocations):
             copy = self._copy_before(op, tensor).result
