@@ -10,7 +10,7 @@ from mlir_lsp.ir.operation import Operation, Status
 from mlir_lsp.ir.problems import Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.diagnostics import TextEdit
-from mlir_lsp.source.faults import Checkpoint
+from mlir_lsp.source.faults import Checkpoint, share_of
 from mlir_lsp.verify.names import region_of
 
 _DUMP_HEADER = f"{MARKER}//"
@@ -29,16 +29,12 @@ class Division:
         return self.parts[-1].start + len(self.parts[-1].buffer)
 
     def build(self, checkpoint: Checkpoint | None) -> None:
+        size = max(1, len(self))
         for part in self.parts:
             if not part.is_current:
-                part.build(checkpoint and self._progress_in(part, checkpoint))
-
-    def _progress_in(self, part: Part, checkpoint: Checkpoint) -> Checkpoint:
-        def report(done: float) -> None:
-            checkpoint((part.start + done * len(part.buffer)) / max(1, len(self)))
-
-        report(0)
-        return report
+                report = share_of(checkpoint, part.start / size, (part.start + len(part.buffer)) / size)
+                report(0)
+                part.build(checkpoint and report)
 
     def apply(self, edit: TextEdit, checkpoint: Checkpoint | None) -> None:
         """Applies an edit to the parts. Their text changes even if the checkpoint cancels the analysis."""

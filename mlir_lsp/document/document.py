@@ -17,9 +17,9 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import Problem, Undefined
 from mlir_lsp.project.config import Config
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.source.buffer import TextBuffer, common_length, normalise_line_ends
+from mlir_lsp.source.buffer import TextBuffer, normalise_line_ends
 from mlir_lsp.source.codes import CODES
-from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit
+from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity, Span, TextEdit, difference
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.source.reading import MAX_SIZE
 from mlir_lsp.verify.places import Places
@@ -94,11 +94,8 @@ class Document:
 
     def replace_all(self, text: str) -> None:
         """Replaces the whole text, as some clients ask, by one edit of the range that differs."""
-        old = self.buffer.text
-        new = normalise_line_ends(text)
-        head = common_length(old, new)
-        tail = common_length(old[head:][::-1], new[head:][::-1])
-        self.edit(head, len(old) - tail, new[head : len(new) - tail])
+        span, new = difference(self.buffer.text, normalise_line_ends(text))
+        self.edit(*span, new)
 
     def analyse(self, checkpoint: Checkpoint | None = None) -> "Document":
         """Brings the parts up to date. If the checkpoint cancels this, a later call finishes the work."""

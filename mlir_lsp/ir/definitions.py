@@ -10,7 +10,7 @@ from mlir_lsp.ir.base import Attribute, Type
 Verdict = bool | None
 Arity = Literal["one", "optional", "variadic", "variadic_of_variadic"]
 
-#: An assembly format's element, as JSON. `schema.formats` lists the shapes.
+#: An assembly format's element, as JSON. `tablegen.ods.formats` lists the shapes.
 FormatElement = Sequence[Any]
 
 

@@ -1,11 +1,12 @@
 """Reads a project's `.td` files, and judges how far what they gave can be trusted."""
 
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from mlir_lsp.ir.graphs import reachable
 from mlir_lsp.project.includes import Includes
 from mlir_lsp.project.listing import read_text
 from mlir_lsp.project.snapshot import Finding, Inputs, Piece, Unit
@@ -62,7 +63,7 @@ class OdsReader:
             places = (self._find(name, Path(path)) for name in _included(text_of(path)))
             return {str(place) for place in places if place and not self._is_upstream(str(place))}
 
-        reached = {path: _reachable(path, includes_of) for path in self._files if not _is_test(text_of(path))}
+        reached = {path: reachable([path], includes_of) for path in self._files if not _is_test(text_of(path))}
         covered: set[str] = set()
         found = []
         for path in sorted(reached, key=lambda path: -len(reached[path])):
@@ -86,12 +87,16 @@ class OdsReader:
             return Unit(findings=[self._finding(error.place, path, error.message)], last_good=[], stamps=stamps)
         missing = [error for error in errors if isinstance(error, MissingFileError)]
         is_exact = prelude.MAIN not in files and not missing
-        broken = [e for e in errors if isinstance(e, MalformedError) or (is_exact and self._is_mistake(e, errors))]
+        # Once something is undefined, other errors may only follow from that.
+        is_sure = is_exact and not any(isinstance(error, UndefinedError) for error in errors)
+        broken = [error for error in errors if is_sure or isinstance(error, MalformedError)]
         doubts = [e for e in errors if isinstance(e, UndefinedError if is_exact else MissingFileError)]
         findings = [self._finding(error.place, path, error.message) for error in broken]
         findings += [self._finding(place, path, message) for place, message in conversion.problems if is_exact]
-        lost = {"ops", "types", "attributes"} if broken or self._hides_definitions(missing) else set()
-        lost.update(self._lost_sections(records, conversion))
+        # The project's build may generate a file that is missing.
+        lacks_own_file = any(not error.included.startswith("mlir/") for error in missing)
+        lost = set(_SECTIONS if broken or lacks_own_file or conversion.nameless or records.dropped else ())
+        lost.update(self._lost_sections(records))
         unit = Unit(stamps=dict.fromkeys(map(str, files)), findings=findings, is_waiting=not is_exact)
         unit["pieces"] = list(self._pieces(records, conversion, lost))
         if unit["pieces"]:
@@ -116,20 +121,8 @@ class OdsReader:
                     yield error
                     break
 
-    @staticmethod
-    def _is_mistake(error: TableGenError, errors: list[TableGenError]) -> bool:
-        """Whether the error is surely the file's. Once something is undefined, other errors may only follow from it."""
-        return not any(isinstance(other, UndefinedError) for other in (error, *errors))
-
-    @staticmethod
-    def _hides_definitions(missing: list[MissingFileError]) -> bool:
-        """Whether a file of the project's own is missing. Its build may generate that file."""
-        return any(not error.included.startswith("mlir/") for error in missing)
-
-    def _lost_sections(self, records: Records, conversion: Conversion) -> Iterator[str]:
+    def _lost_sections(self, records: Records) -> Iterator[str]:
         """Yields the sections that may lack a definition altogether, so that an unknown name there is no error."""
-        if conversion.nameless or records.dropped:
-            yield from _SECTIONS
         for record in filter(self._is_own, records.derived_from(UNDEFINED)):
             if not record.is_a("Op") and any(name.endswith("Op") for name in (record.name, *record.classes)):
                 yield "ops"
@@ -156,13 +149,3 @@ class OdsReader:
         if self._is_upstream(place.path):
             return Finding(main, 1, 1, code, f"{message} (in {place.path}, line {place.line})")
         return Finding(place.path, place.line, place.column, code, message)
-
-
-def _reachable(start: str, edges: Callable[[str], set[str]]) -> set[str]:
-    found = {start}
-    pending = [start]
-    while pending:
-        new = edges(pending.pop()) - found
-        found |= new
-        pending += new
-    return found

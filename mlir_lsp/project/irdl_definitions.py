@@ -51,9 +51,7 @@ def _listed(holder: Operation, list_name: str) -> Iterator[tuple[str, Value, d.A
             names = op.attributes.get("names") or op.attributes["attributeValueNames"]
             assert isinstance(names, ArrayAttr)
             marks = op.optional_attribute("variadicity", DialectAttr)
-            numbers = (
-                [dict(mark.parameters)["value"] for mark in dict(marks.parameters).get("value", ())] if marks else []
-            )
+            numbers = [mark.get("value") for mark in marks.get("value", ())] if marks else []
             for index, (label, value) in enumerate(zip(names.items, op.operands, strict=True)):
                 assert isinstance(label, StringAttr)
                 yield label.value, value, _ARITIES[numbers[index] if numbers else 0]

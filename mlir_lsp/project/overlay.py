@@ -1,7 +1,7 @@
 """Lays a project's definitions over the bundled ones."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -11,7 +11,7 @@ from mlir_lsp.ir.definitions import DialectDef, OpDef
 from mlir_lsp.project.fitting import fit_op, fit_parametric
 from mlir_lsp.project.listing import nearness
 from mlir_lsp.project.snapshot import Piece, Snapshot, Unit
-from mlir_lsp.schema.loading import load_dialect
+from mlir_lsp.schema.loading import LazyMapping, load_dialect
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.tablegen.ods.cpp_names import look_up
 from mlir_lsp.tablegen.ods.traits import IMPLICIT_TERMINATOR
@@ -68,24 +68,19 @@ class Overlay:
         named = {op: OpDef(op, known=False, has_cpp_syntax=True) for op in self._cpp_ops if op.startswith(f"{name}.")}
         dialect = DialectDef(
             name,
-            _Layers([*(part.ops for part in own), named], base.ops, partial(self._op, registry)),
-            _Layers([part.types for part in own], base.types, fit_parametric),
-            _Layers([part.attributes for part in own], base.attributes, fit_parametric),
-            _Layers([part.enums for part in own], base.enums, lambda enum, _: enum),
+            _layered([*(part.ops for part in own), named], base.ops, partial(self._op, registry)),
+            _layered([part.types for part in own], base.types, fit_parametric),
+            _layered([part.attributes for part in own], base.attributes, fit_parametric),
+            _layered([part.enums for part in own], base.enums, lambda enum, _: enum),
             is_own=True,
         )
-        # ODS does not show whether a dialect that has none of something is without it, or has it in C++.
-        is_new = bundled is None and any("data" in piece for piece in pieces)
         is_partial = bundled is None and any(piece.get("is_open") for piece in pieces)
-        dialect.is_open = is_partial or "ops" in by_hand or (is_new and not dialect.ops)
-        dialect.has_cpp_types = (
-            any(part.has_cpp_types for part in (*own, base)) or "types" in by_hand or (is_new and not dialect.types)
-        )
-        dialect.has_cpp_attributes = (
-            any(part.has_cpp_attributes for part in (*own, base))
-            or "attributes" in by_hand
-            or (is_new and not dialect.attributes)
-        )
+        # ODS does not show whether a dialect that has none of something is without it, or has it in C++.
+        if bundled is None and any("data" in piece for piece in pieces):
+            by_hand.update(section for section in ("ops", "types", "attributes") if not getattr(dialect, section))
+        dialect.is_open = is_partial or "ops" in by_hand
+        dialect.has_cpp_types = "types" in by_hand or any(part.has_cpp_types for part in (*own, base))
+        dialect.has_cpp_attributes = "attributes" in by_hand or any(part.has_cpp_attributes for part in (*own, base))
         return dialect
 
     def _op(self, registry: Registry, own: OpDef, bundled: OpDef | None) -> OpDef:
@@ -116,25 +111,10 @@ def _load(piece: Piece) -> DialectDef:
     return load_irdl(piece["name"], piece["irdl"], piece["home"])
 
 
-class _Layers(Mapping[str, T]):
-    """The project's definitions over the bundled ones. `fit` combines the two when a name is first looked up."""
-
-    def __init__(self, own: Sequence[Mapping[str, T]], base: Mapping[str, T], fit: Callable[[T, T | None], T]) -> None:
-        self._own = {name: layer for layer in reversed(own) for name in layer}
-        self._names = sorted({*self._own, *base})
-        self._base = base
-        self._fit = fit
-        self._fitted: dict[str, T] = {}
-
-    def __getitem__(self, name: str) -> T:
-        if name not in self._own:
-            return self._base[name]
-        if name not in self._fitted:
-            self._fitted.setdefault(name, self._fit(self._own[name][name], self._base.get(name)))
-        return self._fitted[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
+def _layered(own: Sequence[Mapping[str, T]], base: Mapping[str, T], fit: Callable[[T, T | None], T]) -> Mapping[str, T]:
+    """Returns the project's definitions over the bundled ones. `fit` combines the two at a name's first lookup."""
+    layers = {name: layer for layer in (base, *reversed(own)) for name in layer}
+    return LazyMapping(
+        dict(sorted(layers.items())),
+        lambda name, layer: base[name] if layer is base else fit(layer[name], base.get(name)),
+    )

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,19 +38,13 @@ def find_root(folder: Path, opened: Iterable[Path] = ()) -> Root:
         return Root(str(candidates[0]), _WHOLE)
     if folder not in private:
         return Root(str(folder), 0)
-    current = _current_folder()
-    return Root(str(current if current in private else folder), _GLANCE)
+    with suppress(OSError):
+        folder = Path.cwd() if Path.cwd() in private else folder
+    return Root(str(folder), _GLANCE)
 
 
 def _has(folder: Path, names: Iterable[str]) -> bool:
     return any(os.path.exists(folder / name) for name in names)
-
-
-def _current_folder() -> Path | None:
-    try:
-        return Path.cwd()
-    except OSError:
-        return None
 
 
 def _is_shared(folder: Path) -> bool:

@@ -42,7 +42,10 @@ def scan(
         if path in reusable and (keeps_last_good or not reusable[path].get("last_good")):
             units[path] = reusable[path]
         else:
-            unit = units[path] = _with_last_good(_guarded(path, read), before.get(path) if keeps_last_good else None)
+            unit = units[path] = _guarded(path, read)
+            # A reader asks for the last good pieces by giving an empty list of them.
+            if keeps_last_good and "last_good" in unit and (old := before.get(path)):
+                unit["last_good"] = old.get("last_good", old.get("pieces", []))
             files = (path, *unit.get("stamps", ()))
             unit["stamps"] = {file: stamps[file] if file in stamps else cache.stamp(file) for file in files}
         stamps |= units[path]["stamps"]
@@ -79,13 +82,6 @@ def _guarded(path: str, read: Callable[[str], Unit]) -> Unit:
         survive_internal_error(f"reading {path}", error)
         finding = Finding(path, 1, 1, "partial-definition", f"internal error in mlir-lsp: {error!r}")
         return Unit(findings=[finding], last_good=[])
-
-
-def _with_last_good(unit: Unit, old: Unit | None) -> Unit:
-    """Fills in the unit's last good pieces, if its reader asked for them by giving an empty list."""
-    if "last_good" in unit and old:
-        unit["last_good"] = old.get("last_good", old.get("pieces", []))
-    return unit
 
 
 def _main() -> None:

@@ -19,7 +19,9 @@ T = TypeVar("T")
 
 
 class LazyMapping(Mapping[str, T]):
-    def __init__(self, entries: Mapping[str, Data], build: Callable[[str, Data], T]) -> None:
+    """A mapping that builds each value from its name and entry, when it is first asked for."""
+
+    def __init__(self, entries: Mapping[str, Any], build: Callable[[str, Any], T]) -> None:
         self._entries = entries
         self._build = build
         self._built: dict[str, T] = {}

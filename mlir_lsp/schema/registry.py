@@ -8,7 +8,8 @@ from mlir_lsp.ir.definitions import DialectDef, OpDef, ParametricDef
 
 class Registry:
     def __init__(self, loaders: Mapping[str, Callable[[], DialectDef]], has_own_dialects: bool = False) -> None:
-        self.loaders, self.has_own_dialects = loaders, has_own_dialects
+        self.loaders = loaders
+        self.has_own_dialects = has_own_dialects
         self._dialects: dict[str, DialectDef] = {}
         self._ops: dict[str, OpDef] = {}
         self._placeholders: WeakValueDictionary[str, OpDef] = WeakValueDictionary()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from mlir_lsp.source.buffer import common_length
+
 
 class Span(NamedTuple):
     start: int
@@ -20,11 +22,19 @@ class TextEdit(NamedTuple):
 
 
 def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
-    pieces, at = [], 0
+    pieces = []
+    at = 0
     for (start, end), new in sorted(edits, key=lambda edit: edit.span):
         pieces += [text[at:start], new]
         at = end
     return "".join([*pieces, text[at:]])
+
+
+def difference(old: str, new: str) -> TextEdit:
+    """Returns the smallest single edit that turns the old text into the new."""
+    start = common_length(old, new)
+    tail = common_length(old[start:][::-1], new[start:][::-1])
+    return TextEdit(Span(start, len(old) - tail), new[start : len(new) - tail])
 
 
 class Severity(IntEnum):

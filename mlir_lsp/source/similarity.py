@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from mlir_lsp.source.buffer import common_length
+
 _LONGEST = 60
 #: Real dialects with shorter names are often one letter apart: `gpu` and `gcu`, `scf` and `pcf`.
 _SHORTEST_CHANGED = 4
@@ -32,13 +34,9 @@ def closest(word: str, names: Iterable[str], most: int = 3) -> list[str]:
     return [name for name, score in scores.items() if score == best][:most]
 
 
-def _shared_length(a: str, b: str) -> int:
-    return next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
-
-
 def _distance(a: str, b: str, limit: int) -> int:
     """Counts the insertions, deletions, changes and swaps between two words. A count over `limit` is not exact."""
-    same = _shared_length(a, b)
+    same = common_length(a, b)
     a = a[same:]
     b = b[same:]
     if not a or not b or abs(len(a) - len(b)) > limit:
@@ -56,7 +54,7 @@ def is_slip(written: str, known: str) -> bool:
     family, _, member = known.rpartition("_")
     if family and written.startswith(f"{family}_"):
         return is_slip(written.removeprefix(f"{family}_"), member)
-    at = _shared_length(written, known)
+    at = common_length(written, known)
     ours = known[at:]
     theirs = written[at:]
     if any(rest[:1].isdigit() for rest in (ours, theirs)):

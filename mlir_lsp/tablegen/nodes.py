@@ -1,32 +1,27 @@
 """The syntax tree of a TableGen file. Trees are shared between reads and never changed."""
 
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from mlir_lsp.tablegen.records import Place, Value
 
 
-@dataclass(slots=True)
-class TypeName:
+class TypeName(NamedTuple):
     name: str
     place: Place
     width: int = 0
     element: "TypeName | None" = None
 
 
-@dataclass(slots=True)
-class Literal:
+class Literal(NamedTuple):
     value: Value
 
 
-@dataclass(slots=True)
-class Name:
+class Name(NamedTuple):
     name: str
     place: Place
 
 
-@dataclass(slots=True)
-class Instantiation:
+class Instantiation(NamedTuple):
     """`Class<arguments>`, as a value or as a parent. A positional argument has no name."""
 
     name: str
@@ -34,8 +29,7 @@ class Instantiation:
     place: Place
 
 
-@dataclass(slots=True)
-class Operation:
+class Operation(NamedTuple):
     """A bang operator. The operands of `!cond` alternate between conditions and results."""
 
     name: str
@@ -44,58 +38,50 @@ class Operation:
     place: Place
 
 
-@dataclass(slots=True)
-class Paste:
+class Paste(NamedTuple):
     parts: list["Expression"]
     place: Place
 
 
-@dataclass(slots=True)
-class ListLiteral:
+class ListLiteral(NamedTuple):
     items: list["Expression"]
     element: TypeName | None
     place: Place
 
 
-@dataclass(slots=True)
-class Span:
+class Span(NamedTuple):
     """`first...last`, with both ends included."""
 
     first: "Expression"
     last: "Expression"
 
 
-@dataclass(slots=True)
-class BitsLiteral:
+class BitsLiteral(NamedTuple):
     """`{...}`: bits, or after `foreach` a list of ranges."""
 
     pieces: list["Piece"]
     place: Place
 
 
-@dataclass(slots=True)
-class DagLiteral:
+class DagLiteral(NamedTuple):
     #: The operator, then the arguments.
     items: list[tuple["Expression", str | None]]
 
 
-@dataclass(slots=True)
-class FieldAccess:
+class FieldAccess(NamedTuple):
     record: "Expression"
     name: str
     place: Place
 
 
-@dataclass(slots=True)
-class Slice:
+class Slice(NamedTuple):
     sequence: "Expression"
     pieces: list["Piece"]
     trailing_comma: bool
     place: Place
 
 
-@dataclass(slots=True)
-class BitSlice:
+class BitSlice(NamedTuple):
     bits: "Expression"
     pieces: list["Piece"]
     place: Place
@@ -117,8 +103,7 @@ Expression: TypeAlias = (
 Piece: TypeAlias = Expression | Span
 
 
-@dataclass(slots=True)
-class Declaration:
+class Declaration(NamedTuple):
     """A field or a template parameter."""
 
     type: TypeName
@@ -127,8 +112,7 @@ class Declaration:
     place: Place
 
 
-@dataclass(slots=True)
-class Binding:
+class Binding(NamedTuple):
     """The `name = value` or `name{bits} = value` of a `let`."""
 
     name: str
@@ -137,22 +121,19 @@ class Binding:
     place: Place
 
 
-@dataclass(slots=True)
-class Defvar:
+class Defvar(NamedTuple):
     name: str
     value: Expression
     place: Place
 
 
-@dataclass(slots=True)
-class Assert:
+class Assert(NamedTuple):
     condition: Expression
     message: Expression
     place: Place
 
 
-@dataclass(slots=True)
-class Dump:
+class Dump(NamedTuple):
     message: Expression
     place: Place
 
@@ -160,13 +141,11 @@ class Dump:
 BodyItem: TypeAlias = Declaration | Binding | Defvar | Assert | Dump
 
 
-@dataclass(slots=True)
-class Include:
+class Include(NamedTuple):
     place: Place
 
 
-@dataclass(slots=True)
-class Class:
+class Class(NamedTuple):
     name: str
     parameters: list[Declaration]
     parents: list[Instantiation]
@@ -174,16 +153,14 @@ class Class:
     place: Place
 
 
-@dataclass(slots=True)
-class Def:
+class Def(NamedTuple):
     name: Paste | None
     parents: list[Instantiation]
     body: list[BodyItem]
     place: Place
 
 
-@dataclass(slots=True)
-class Multiclass:
+class Multiclass(NamedTuple):
     name: str
     parameters: list[Declaration]
     parents: list[Instantiation]
@@ -191,45 +168,39 @@ class Multiclass:
     place: Place
 
 
-@dataclass(slots=True)
-class Defm:
+class Defm(NamedTuple):
     name: Paste | None
     parents: list[Instantiation]
     place: Place
 
 
-@dataclass(slots=True)
-class Defset:
+class Defset(NamedTuple):
     type: TypeName
     name: str
     body: list["Statement"]
     place: Place
 
 
-@dataclass(slots=True)
-class Deftype:
+class Deftype(NamedTuple):
     name: str
     type: TypeName
     place: Place
 
 
-@dataclass(slots=True)
-class Let:
+class Let(NamedTuple):
     bindings: list[Binding]
     body: list["Statement"]
     place: Place
 
 
-@dataclass(slots=True)
-class Foreach:
+class Foreach(NamedTuple):
     name: str
     items: Piece
     body: list["Statement"]
     place: Place
 
 
-@dataclass(slots=True)
-class If:
+class If(NamedTuple):
     condition: Expression
     then: list["Statement"]
     otherwise: list["Statement"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.ir.base import Opaque, Unknown
+from mlir_lsp.ir.graphs import reachable
 from mlir_lsp.ir.types import DialectType, FloatType, IntegerType, Type, VectorType, dialect_name
 
 _FLOATS = frozenset({"bf16", "f16", "f32", "f64", "f80", "f128"})
@@ -36,14 +37,9 @@ def is_compatible(type_: Type) -> bool:
     return all(map(is_outer_compatible, parts(type_)))
 
 
-def parts(type_: Type) -> Iterator[Type]:
-    """The type, and each distinct type within it."""
-    pending, seen = [type_], {type_}
-    while pending:
-        yield (part := pending.pop())
-        fresh = set(_children(part)) - seen
-        seen |= fresh
-        pending += fresh
+def parts(type_: Type) -> set[Type]:
+    """Returns the type, and each type within it."""
+    return reachable([type_], _children)
 
 
 def _children(type_: Type) -> Iterator[Type]:

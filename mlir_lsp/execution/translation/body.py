@@ -20,6 +20,7 @@ from mlir_lsp.execution.translation.spelling import (
 )
 from mlir_lsp.interfaces.calls import callee_name
 from mlir_lsp.ir.attributes import SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.graphs import reachable
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
 from mlir_lsp.ir.types import VectorType
 from mlir_lsp.source.diagnostics import Span
@@ -188,7 +189,8 @@ class Body:
                 self.write(f"br label %{self._labels[block]}")
 
     def text(self, instructions: Mapping[str, Instruction]) -> str:
-        written = {block: self._block(block, instructions) for block in _reachable(self.region)}
+        live = reachable(self.region.blocks[:1], lambda block: block.ops[-1].successors)
+        written = {block: self._block(block, instructions) for block in self.region.blocks if block in live}
         lines = []
         for block, (label, *rest) in written.items():
             lines += [label, *(self._phis(block) if self._edges[block] else ()), *rest]
@@ -233,13 +235,3 @@ class Body:
         for index, argument in enumerate(block.arguments):
             sources = ", ".join(f"[{self.name(values[index])}, %{label}]" for label, values in self._edges[block])
             yield f"{self.name(argument)} = phi {type_text(argument.type)} {sources}"
-
-
-def _reachable(region: Region) -> list[Block]:
-    seen = {region.blocks[0]}
-    pending = [region.blocks[0]]
-    while pending:
-        fresh = set(pending.pop().ops[-1].successors) - seen
-        seen |= fresh
-        pending += fresh
-    return [block for block in region.blocks if block in seen]

@@ -2,11 +2,11 @@
 
 from itertools import cycle
 
-from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.llvm.keywords import linkage_of
 from mlir_lsp.execution.translation.body import CONSTANTS, Body, Translation
 from mlir_lsp.execution.translation.instructions import INSTRUCTIONS
 from mlir_lsp.execution.translation.spelling import (
+    array_elements,
     constant_text,
     filled,
     packed_bytes,
@@ -47,7 +47,7 @@ def global_text(unit: Translation, op: Operation, set_up: list[str]) -> str:
         return f"{name} = external {kind} {text}"
     first = op.body.ops[0] if op.regions[0].blocks else None
     is_blank = not value and (not first or (len(op.body.ops) == 2 and first.name in _BLANKS))
-    filler = "" if is_blank and _elements(type_)[0] > _MOST_SPELT else value and _filler(op, value, type_)
+    filler = "" if is_blank and array_elements(type_)[0] > _MOST_SPELT else value and _filler(op, value, type_)
     if filler is not None:
         set_up += [f"call void {_name(op, '.fill')}()"] if filler else []
         if not unit.is_run:
@@ -76,18 +76,9 @@ def _name(op: Operation, suffix: str = "") -> str:
     return symbol_text(f"{op.symbol_name}{suffix}")
 
 
-def _elements(type_: Type) -> tuple[int, Type]:
-    """How many elements a nest of arrays has, and their type."""
-    count = 1
-    while llvm.is_array(type_):
-        count *= llvm.count(type_)
-        type_ = llvm.element(type_)
-    return count, type_
-
-
 def _most_bytes(type_: Type) -> int:
     """Returns an upper bound of the type's size. Each element is rounded up to a power of two, to cover padding."""
-    count, element = _elements(type_)
+    count, element = array_elements(type_)
     parts = parts_of(element)
     if parts is None:
         size = ((bit_width(element) or 64) + 7) // 8
@@ -98,7 +89,7 @@ def _most_bytes(type_: Type) -> int:
 
 def _filler(op: Operation, value: Attribute, type_: Type) -> str | None:
     """The function that fills a large splat or sparse array; "" if zeros will do. None for any other global."""
-    count, element = _elements(type_)
+    count, element = array_elements(type_)
     if count <= _MOST_SPELT:
         return None
     text = type_text(element)

@@ -134,14 +134,10 @@ def _unreachable(body: Body, op: Operation) -> None:
         body.write("unreachable")
 
 
-@translates("fptosi fptoui")
-def _to_integer(body: Body, op: Operation) -> str:
-    return frozen(body, op, _cast(body, op))
-
-
-@translates("trunc zext sext fptrunc fpext sitofp uitofp ptrtoint inttoptr bitcast")
+@translates("trunc zext sext fptrunc fpext sitofp uitofp ptrtoint inttoptr bitcast fptosi fptoui")
 def _cast(body: Body, op: Operation) -> str:
-    return f"{_opcode(body, op)} {body.typed(op.operands[0])} to {result_type(op)}"
+    text = f"{_opcode(body, op)} {body.typed(op.operands[0])} to {result_type(op)}"
+    return frozen(body, op, text) if op.name in ("llvm.fptosi", "llvm.fptoui") else text
 
 
 @translates("addrspacecast intr.ssa.copy intr.expect.with.probability intr.annotation intr.ptr.annotation")

@@ -69,12 +69,20 @@ def parts_of(type_: Type) -> list[Type] | None:
     return list(llvm.members(type_)) if llvm.is_struct(type_) else None
 
 
+def array_elements(type_: Type) -> tuple[int, Type]:
+    """Returns how many elements a nest of arrays has, and their type."""
+    count = 1
+    while llvm.is_array(type_):
+        count *= llvm.count(type_)
+        type_ = llvm.element(type_)
+    return count, type_
+
+
 @cache
 def lanes_in(type_: Type) -> int:
     """The elements of a lowered vector of any rank; 0 for another type."""
-    if llvm.is_array(type_):
-        return llvm.count(type_) * lanes_in(llvm.element(type_))
-    return type_.shape[0] if isinstance(type_, VectorType) else 0
+    count, element = array_elements(type_)
+    return count * element.shape[0] if isinstance(element, VectorType) else 0
 
 
 def constant_text(value: Attribute, type_: Type) -> str:
@@ -99,8 +107,7 @@ def constant_text(value: Attribute, type_: Type) -> str:
 
 def packed_bytes(value: Attribute, type_: Type) -> bytes | None:
     """The memory of a dense array of plain numbers, which is far quicker to write and read than its elements."""
-    while llvm.is_array(type_):
-        type_ = llvm.element(type_)
+    _, type_ = array_elements(type_)
     if not isinstance(value, DenseElementsAttr) or bit_width(type_) not in (8, 16, 32, 64):
         return None
     data = dense.to_bytes(value)

@@ -6,7 +6,8 @@ from mlir_lsp.execution.translation.instructions import alignment_text, translat
 from mlir_lsp.execution.translation.pointers import is_helper
 from mlir_lsp.execution.translation.spelling import lanes_in, size_text, type_text
 from mlir_lsp.ir.attributes import TypeAttr
-from mlir_lsp.ir.operation import Block, Operation, Value
+from mlir_lsp.ir.graphs import reachable
+from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type
 
 #: A buffer of up to this many elements, or of vectors, may be kept in registers, which a claimed write would prevent.
@@ -80,7 +81,7 @@ def _restore(body: Body, op: Operation) -> None:
 def _is_reused(body: Body, alloca: Operation) -> bool:
     block = alloca.parent
     assert block is not None
-    if block not in _blocks_before(body, [block], None):
+    if block not in reachable(body.predecessors[block], body.predecessors.__getitem__):
         return False
     reach = body.unit.flow.reach([alloca.result])
     return not reach.escapes and not any(_is_live_at(body, value, alloca) for value in reach.values)
@@ -97,15 +98,5 @@ def _is_live_at(body: Body, value: Value, op: Operation) -> bool:
     if home is block:
         return maker is None or block.ops.index(maker) < block.ops.index(op)
     using = [user.parent for user in value.users if user.parent and user.parent is not home]
-    return block in using or block in _blocks_before(body, using, home)
-
-
-def _blocks_before(body: Body, blocks: list[Block], barrier: Block | None) -> set[Block]:
-    """Returns the blocks from which control reaches one of `blocks` without passing through `barrier`."""
-    found: set[Block] = set()
-    pending = list(blocks)
-    while pending:
-        fresh = set(body.predecessors[pending.pop()]) - found - {barrier}
-        found |= fresh
-        pending += fresh
-    return found
+    # The search stops at the value's own block, which gives it anew.
+    return block in reachable(using, lambda later: set(body.predecessors[later]) - {home})

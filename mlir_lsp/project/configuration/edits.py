@@ -5,8 +5,7 @@ from functools import reduce
 from operator import getitem
 from typing import Any
 
-from mlir_lsp.source.buffer import common_length
-from mlir_lsp.source.diagnostics import Span, TextEdit
+from mlir_lsp.source.diagnostics import Span, TextEdit, difference
 
 
 def add_to_list(text: str, path: Sequence[str], names: Sequence[str]) -> list[TextEdit]:
@@ -30,16 +29,9 @@ def add_to_list(text: str, path: Sequence[str], names: Sequence[str]) -> list[Te
         return []
     if path[-1] in table:
         listed.extend(added)
-        return [_difference(text, document.as_string())]
+        return [difference(text, document.as_string())]
     table[path[-1]] = added
-    return [_above_comments(text, _difference(text, document.as_string()))]
-
-
-def _difference(old: str, new: str) -> TextEdit:
-    """Returns the smallest single edit that turns the old text into the new."""
-    start = common_length(old, new)
-    tail = common_length(old[start:][::-1], new[start:][::-1])
-    return TextEdit(Span(start, len(old) - tail), new[start : len(new) - tail])
+    return [_above_comments(text, difference(text, document.as_string()))]
 
 
 def _above_comments(text: str, edit: TextEdit) -> TextEdit:

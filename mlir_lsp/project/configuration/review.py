@@ -21,9 +21,8 @@ def review(config: Config, registry: Registry) -> list[Diagnostic]:
     """Returns all mistakes, with those that only the dialects and libraries show. Offsets are as in a Document."""
     mistakes = [*config.mistakes, *_misspelt_dialects(config.registered or (), (REGISTERED,), config, registry)]
     for lowering in config.lowerings:
-        mistakes += _misspelt_dialects(
-            lowering.dependent_dialects, (LOWERINGS, lowering.name, DEPENDENT), config, registry
-        )
+        path = (LOWERINGS, lowering.name, DEPENDENT)
+        mistakes += _misspelt_dialects(lowering.dependent_dialects, path, config, registry)
         mistakes += [*_unknown_ops(lowering, registry), *_unusable_functions(lowering, registry)]
     text = normalise_line_ends(config.text)
     found = [Diagnostic(CODE, CODES[CODE].severity, m.message, span) for m, span in _placed(mistakes, text)]

@@ -62,18 +62,18 @@ def convert(
                     conversion.nameless.append(record)
     for name in filter(wanted, sorted(dialects)):
         definitions = {section: found.get((name, section), {}) for section in _SECTIONS}
-        converter = _DialectConverter(dialects[name], names, keep_prose, conversion)
+        tables = Tables(names, namespace_of(dialects[name]))
+        converter = _DialectConverter(dialects[name], tables, keep_prose, conversion)
         conversion.dialects[name] = converter.dialect(definitions)
     return conversion
 
 
+@dataclass
 class _DialectConverter:
-    def __init__(self, record: Record, names: Names, keep_prose: bool, conversion: Conversion) -> None:
-        self.record = record
-        self.tables = Tables(names, namespace_of(record))
-        self.keep_prose = keep_prose
-        self.problems, self.losses = conversion.problems, conversion.losses
-        self.missing_terminators = conversion.missing_terminators
+    record: Record
+    tables: Tables
+    keep_prose: bool
+    conversion: Conversion
 
     def dialect(self, definitions: dict[str, dict[str, Record]]) -> Data:
         sections: Data = {section: self._section(section, records) for section, records in definitions.items()}
@@ -84,19 +84,16 @@ class _DialectConverter:
                     self.tables.enum(enum)
         return compact(
             name=text(self.record, "name"),
-            has_cpp_types=self._parsed_by_cpp("useDefaultTypePrinterParser", "TypeDef", definitions["types"]),
-            has_cpp_attributes=self._parsed_by_cpp(
-                "useDefaultAttributePrinterParser", "AttrDef", definitions["attributes"]
-            ),
+            has_cpp_types=self._parsed_by_cpp("Type", definitions["types"]),
+            has_cpp_attributes=self._parsed_by_cpp("Attribute", definitions["attributes"]),
             **sections,
             **{section: dict(sorted(table.items())) for section, table in self.tables.data.items()},
         )
 
-    def _parsed_by_cpp(self, switch: str, class_name: str, definitions: dict[str, Record]) -> bool:
+    def _parsed_by_cpp(self, kind: str, definitions: dict[str, Record]) -> bool:
         """Whether names other than those of the definitions may parse."""
-        if not flag(self.record, switch):
-            hook = "parseType" if class_name == "TypeDef" else "parseAttribute"
-            return bool(definitions) or hook in text(self.record, "extraClassDeclaration")
+        if not flag(self.record, f"useDefault{kind}PrinterParser"):
+            return bool(definitions) or f"parse{kind}" in text(self.record, "extraClassDeclaration")
         # The switch only declares the hook. With nothing to generate it from, it is written by hand.
         return not definitions or "" in definitions
 
@@ -108,23 +105,20 @@ class _DialectConverter:
                 require_whole(record)
                 entries[name] = _SECTIONS[section][1](record, self.tables) | self._syntax(record) | self._notes(record)
                 if IMPLICIT_TERMINATOR in entries[name].get("traits", ()):
-                    self.missing_terminators[name] = terminator_class(record), namespace_of(record)
+                    self.conversion.missing_terminators[name] = terminator_class(record), namespace_of(record)
             except (TableGenError, FormatError) as error:
-                self.losses.append((record.place, f"{name}: {error}"))
+                self.conversion.losses.append((record.place, f"{name}: {error}"))
                 entries[name] = {"has_cpp_syntax": True} | self._notes(record)
                 if section == "ops":
                     entries[name]["known"] = False
         return entries
 
     def _syntax(self, record: Record) -> Data:
-        source = record.get("assemblyFormat")
-        if not isinstance(source, str):
-            return compact(has_cpp_syntax=flag(record, "hasCustomAssemblyFormat"))
         try:
-            tree = parse_format(source)
+            tree = parse_format(text(record, "assemblyFormat"))
             check_variables(record, tree)
         except FormatError as error:
-            self.problems.append((record.place, f"{mlir_name(record)}: {error}"))
+            self.conversion.problems.append((record.place, f"{mlir_name(record)}: {error}"))
             return {"has_cpp_syntax": True}
         return {"format": tree} if tree else compact(has_cpp_syntax=flag(record, "hasCustomAssemblyFormat"))
 

@@ -16,6 +16,8 @@ FLOATS = {
     "FloatTF32Type": "tf32",
     **{f"Float{name}Type": f"f{name}" for name in (16, 32, 64, 80, 128, *_SMALL_FLOATS.split())},
 }
+#: The floats that have methods such as `isF32` and `getF32Type`.
+_NAMED_FLOATS = ("bf16", "f16", "tf32", "f32", "f64", "f80", "f128")
 
 _KINDS = {
     "IndexType": "index",
@@ -135,10 +137,6 @@ def _clone(shaped: Term, element: Term) -> Term:
     return apply("with_element", shaped, element) if head(element).startswith("make_") else None
 
 
-def _with_shape(vector: Term, shape: Term) -> Term:
-    return apply("make_vector", shape, apply("element", vector))
-
-
 METHODS: dict[str, Meaning] = {
     "isInteger": _integer("any"),
     "isSignlessInteger": _integer(""),
@@ -147,7 +145,7 @@ METHODS: dict[str, Meaning] = {
     "isSignless": _integer(""),
     "isIndex": _kind("index"),
     "isFloat": _kind("float"),
-    **{f"is{name.upper()}": _float(name) for name in ("bf16", "f16", "tf32", "f32", "f64", "f80", "f128")},
+    **{f"is{name.upper()}": _float(name) for name in _NAMED_FLOATS},
     "isIntOrIndex": lambda value: any_of(is_integer(value), is_a(value, "index")),
     "isIntOrFloat": lambda value: any_of(is_integer(value), is_a(value, "float")),
     "isIntOrIndexOrFloat": lambda value: any_of(is_integer(value), is_a(value, "index", "float")),
@@ -172,7 +170,7 @@ METHODS: dict[str, Meaning] = {
     "clone": _clone,
     "cloneWith": lambda shaped, shape, element: _clone(shaped, element) if shape == ["list"] else None,
     "setElementType": _clone,
-    "setShape": _with_shape,
+    "setShape": lambda vector, shape: apply("make_vector", shape, apply("element", vector)),
     "setDim": lambda vector, index, size: apply("with_size", vector, index, size),
     "dropDim": lambda vector, index: apply("without_dimension", vector, index),
     "scaleElementBitwidth": lambda vector, factor: apply("widened", vector, factor),
@@ -210,10 +208,7 @@ METHODS: dict[str, Meaning] = {
 BUILDERS: dict[str, Meaning] = {
     "getIntegerType": lambda width, *signed: apply("make_integer", width, *("s" if x else "u" for x in signed)),
     **{f"getI{width}Type": partial(apply, "make_integer", width) for width in (1, 2, 4, 8, 16, 32, 64)},
-    **{
-        f"get{name.upper()}Type": partial(apply, "make_float", name)
-        for name in ("bf16", "f16", "tf32", "f32", "f64", "f80", "f128")
-    },
+    **{f"get{name.upper()}Type": partial(apply, "make_float", name) for name in _NAMED_FLOATS},
     "getIndexType": lambda: ["make_index"],
     "getNoneType": lambda: ["make_none"],
 }
@@ -278,10 +273,6 @@ def _pdl_values_like(type_: Term) -> Term:
     return apply("if", is_type(type_, "pdl.range"), ["make_type", "pdl.range", "elementType", value], value)
 
 
-def _same(value: Term) -> Term:
-    return value
-
-
 #: By name without the `mlir::`, `llvm::` or `std::` before it.
 FUNCTIONS: dict[str, Meaning] = {
     "getElementTypeOrSelf": _function("element_or_self"),
@@ -290,10 +281,7 @@ FUNCTIONS: dict[str, Meaning] = {
     "getValAndBoolStructType": lambda type_: _llvm_struct(apply("list", type_, I1)),
     "getGetValueTypeOpValueType": _pdl_values_like,
     "LLVM::LLVMStructType::getLiteral": _llvm_struct,
-    "VectorType": _same,
-    "VectorType::Builder": _same,
-    "ArrayRef": _same,
-    "static_cast": _same,
+    **dict.fromkeys(("VectorType", "VectorType::Builder", "ArrayRef", "static_cast"), lambda value: value),
     "SmallVector": lambda count, item: apply("repeat", count, item),
     "APInt": lambda width, number: number % (1 << width) if isinstance(number, int) and width in range(129) else None,
     "equal": lambda left, right: apply("==", left, right),

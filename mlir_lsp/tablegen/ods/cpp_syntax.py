@@ -72,7 +72,8 @@ class _Reader:
 
     def skip_group(self, opener: str) -> list[str]:
         """Moves past the bracket that closes `opener`, and gives the tokens before it."""
-        start, depth = self.position, 1
+        start = self.position
+        depth = 1
         while depth:
             token = self.take()
             depth += (token == opener) - (token == _CLOSERS[opener])
@@ -164,8 +165,6 @@ class _Reader:
 
     def body(self) -> Node:
         self.expect("{")
-        while self.accept(";"):
-            pass
         node = self.statements()
         self.skip_group("{")
         return node

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from inspect import Signature, signature
+from inspect import signature
 
 from mlir_lsp.schema.terms import Term
 from mlir_lsp.tablegen.ods import cpp_library as library
@@ -26,6 +26,7 @@ _FOLDED: dict[str, Callable[[int, int], int]] = {
     "|": operator.or_,
     "&": operator.and_,
 }
+_signature = cache(signature)
 _CONTEXT: Term = ["context"]
 #: Heads that mean something only on the way to a term: C++ objects that the vocabulary has no value for.
 _SCAFFOLDING = ("context", "op", "builder", "part", "value_of_type", "kind")
@@ -43,14 +44,19 @@ def condition_of(predicate: Record | None) -> str:
 def _condition(predicate: Record | None, substitutions: tuple[tuple[str, str], ...]) -> str:
     if predicate is None:
         return "true"
-    if predicate.is_a("CPred"):
-        code = text(predicate, "predExpr")
+
+    def code_in(name: str) -> str:
+        code = text(predicate, name)
         for pattern, replacement in reversed(substitutions):
             code = substituted(code, pattern, replacement)
-        return f"({code}\n)"
+        return code
+
+    if predicate.is_a("CPred"):
+        return f"({code_in('predExpr')}\n)"
     if predicate.is_a("SubstLeaves"):
         substitutions = (*substitutions, (text(predicate, "pattern"), text(predicate, "replacement")))
-    parts, length = [], 0
+    parts = []
+    length = 0
     for inner in children(predicate, "children"):
         parts.append(_condition(inner, substitutions))
         length = check_length(length + len(parts[-1]))
@@ -65,10 +71,7 @@ def _condition(predicate: Record | None, substitutions: tuple[tuple[str, str], .
         case "PredCombinerSubstLeaves", [part]:
             return part
         case "PredCombinerConcat", [part]:
-            prefix, suffix = text(predicate, "prefix"), text(predicate, "suffix")
-            for pattern, replacement in reversed(substitutions):
-                prefix, suffix = substituted(prefix, pattern, replacement), substituted(suffix, pattern, replacement)
-            return f"({prefix}{part}{suffix})"
+            return f"({code_in('prefix')}{part}{code_in('suffix')})"
     return "(unknown)"
 
 
@@ -239,13 +242,10 @@ class Scope:
             return self._type_of(receiver)
         if name == "size" and head(self._type_of(receiver)) == "types_of":
             return ["size", self._type_of(receiver)]
-        if class_ and not look_up(library.CLASSES, class_, "") and self._is_dialects(class_):
+        owners = (look_up(table, class_, self.namespace) for table in (self.names.definitions, self.names.type_names))
+        if class_ and not look_up(library.CLASSES, class_, "") and any(owners):
             return self._parameter(receiver, class_, name) if not values else None
         return _call(library.METHODS.get(name), [receiver, *values])
-
-    def _is_dialects(self, class_: str) -> bool:
-        tables = (self.names.definitions, self.names.type_names)
-        return any(look_up(table, class_, self.namespace) for table in tables)
 
     def _parameter(self, receiver: Term, class_: str, getter: str) -> Term:
         """A getter of a dialect's type or attribute gives the parameter of its name."""
@@ -318,11 +318,6 @@ def _op_method(name: str, values: list[Term]) -> Term:
         case (("getOperandTypes" | "getResultTypes"), []):
             return types
     return None
-
-
-@cache
-def _signature(meaning: library.Meaning) -> Signature:
-    return signature(meaning)
 
 
 def _call(meaning: library.Meaning | None, values: list[Term]) -> Term:

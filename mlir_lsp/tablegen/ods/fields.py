@@ -40,6 +40,12 @@ def arguments(record: Record, name: str) -> list[tuple[Value, str]]:
     return [(item, label or "") for item, label in value.arguments] if isinstance(value, Dag) else []
 
 
+def constraints(record: Record, name: str) -> list[tuple[Record, str]]:
+    """Returns each argument's constraint, out of its `Arg<...>` or `Res<...>`, and its name."""
+    parts = arguments(record, name)
+    return [(child(part, "constraint") or part, label) for part, label in parts if isinstance(part, Record)]
+
+
 def wrapped(record: Record, name: str) -> Iterator[Record]:
     """The record, the one that it wraps in the named field, and so on."""
     current: Record | None = record

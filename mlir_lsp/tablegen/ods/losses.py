@@ -1,6 +1,6 @@
 """Tells whether a definition rests on something undefined that could change its syntax or its rules."""
 
-from mlir_lsp.tablegen.ods.fields import arguments, child
+from mlir_lsp.tablegen.ods.fields import arguments, constraints
 from mlir_lsp.tablegen.ods.formats import Element, FormatError
 from mlir_lsp.tablegen.ods.traits import flattened_traits
 from mlir_lsp.tablegen.records import UNDEFINED, Record, UndefinedError
@@ -10,10 +10,7 @@ _PARTS = ("arguments", "results", "regions", "successors", "parameters")
 
 def require_whole(definition: Record) -> None:
     """An undefined constraint inside a known one, as in `Variadic<Mystery>`, only goes unchecked."""
-    needed = [definition]
-    for field in _PARTS:
-        parts = (part for part, _ in arguments(definition, field) if isinstance(part, Record))
-        needed += [child(part, "constraint") or part for part in parts]
+    needed = [definition, *(part for field in _PARTS for part, _ in constraints(definition, field))]
     if definition.is_a("Op"):
         needed += [trait for trait in flattened_traits(definition) if not trait.name.endswith("Interface")]
     for record in needed:

@@ -7,7 +7,7 @@ from mlir_lsp.schema.terms import Term
 from mlir_lsp.tablegen.ods.cpp_names import namespace_of
 from mlir_lsp.tablegen.ods.cpp_terms import Scope
 from mlir_lsp.tablegen.ods.defaults import default_text
-from mlir_lsp.tablegen.ods.fields import arguments, child, compact, flag, strings, text
+from mlir_lsp.tablegen.ods.fields import child, compact, constraints, flag, strings, text
 from mlir_lsp.tablegen.ods.tables import Data, Tables
 from mlir_lsp.tablegen.ods.terms import SELF, head, is_complete
 from mlir_lsp.tablegen.ods.traits import default_dialect, extra_code, flattened_traits, op_traits
@@ -17,10 +17,11 @@ _ARITIES = {"VariadicOfVariadic": "variadic_of_variadic", "Variadic": "variadic"
 
 
 def convert_op(op: Record, tables: Tables) -> Data:
-    given = _parts(op, "arguments")
+    given = constraints(op, "arguments")
     operands = [_value(part, name, tables) for part, name in given if part.is_a("TypeConstraint")]
-    results = [_value(part, name, tables) for part, name in _parts(op, "results")]
+    results = [_value(part, name, tables) for part, name in constraints(op, "results")]
     attributes = [_attribute(part, name, tables) for part, name in given if not part.is_a("TypeConstraint")]
+    successors = constraints(op, "successors")
     parts = {value["name"]: value.get("arity", "one") for value in operands + results}
     for attribute in attributes:
         may_be_absent = "optional" in attribute and "has_default" not in attribute
@@ -32,22 +33,14 @@ def convert_op(op: Record, tables: Tables) -> Data:
         operands=operands,
         results=results,
         attributes=attributes,
-        regions=[_region(part, name, tables.scope) for part, name in _parts(op, "regions")],
-        successors=[
-            {"name": name} | compact(variadic=part.is_a("VariadicSuccessor")) for part, name in _parts(op, "successors")
-        ],
+        regions=[_region(part, name, tables.scope) for part, name in constraints(op, "regions")],
+        successors=[{"name": name} | compact(variadic=part.is_a("VariadicSuccessor")) for part, name in successors],
         traits=op_traits(op, scope.names),
         relations=list(dict.fromkeys(tables.relation(test) for test in tests if test is not True)),
         derivations=[found for trait in conditions for found in _derivations(trait, scope)],
         has_cpp_verifier=flag(op, "hasVerifier") or flag(op, "hasRegionVerifier"),
         default_dialect=default_dialect(op),
     )
-
-
-def _parts(op: Record, field: str) -> list[tuple[Record, str]]:
-    """Each part's constraint, out of its `Arg<...>` or `Res<...>`, and its name."""
-    parts = arguments(op, field)
-    return [(child(part, "constraint") or part, name) for part, name in parts if isinstance(part, Record)]
 
 
 def _value(part: Record, name: str, tables: Tables) -> Data:

@@ -1,7 +1,7 @@
 """The attribute that a property is written as in an op's generic form."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlir_lsp.schema.terms import Term
 from mlir_lsp.tablegen.ods.cpp_library import CLASSES
@@ -14,8 +14,7 @@ from mlir_lsp.tablegen.records import Record
 _INTEGER = re.compile(r"\bu?int(8|16|32|64)_t\b")
 
 
-@dataclass(frozen=True)
-class PropertyForm:
+class PropertyForm(NamedTuple):
     test: Term = None
     storage: str | None = None
     value_type: str | None = None

@@ -24,7 +24,7 @@ class Tables:
         self.data: dict[str, dict[str, Data]] = {
             section: {} for section in ("enums", "type_constraints", "attr_constraints", "relations")
         }
-        self._keys: dict[int, str] = {}
+        self._keys: dict[Record, str] = {}
 
     def _add(self, section: str, entry: Data) -> str:
         # A key that follows from the content stays the same when other definitions come and go.
@@ -54,12 +54,13 @@ class Tables:
 
     def storage(self, cpp: str) -> str:
         """The MLIR name of a dialect's type or attribute, given its C++ class; else empty."""
-        names, namespace = self.scope.names, self.scope.namespace
+        names = self.scope.names
+        namespace = self.scope.namespace
         definition = look_up(names.definitions, cpp, namespace)
         return mlir_name(definition) if definition else look_up(names.type_names, cpp, namespace) or ""
 
     def type_constraint(self, record: Record) -> str:
-        if id(record) not in self._keys:
+        if record not in self._keys:
             test = self.scope.predicate(child(record, "predicate"))
             cpp = text(record, "cppType")
             storage = self.storage(cpp) or unqualified(cpp)
@@ -68,19 +69,19 @@ class Tables:
                 storage=storage if storage != "Type" else None,
             )
             summary = describe_constraint(test, "type")
-            self._keys[id(record)] = self._add("type_constraints", {"summary": summary, "test": test} | entry)
-        return self._keys[id(record)]
+            self._keys[record] = self._add("type_constraints", {"summary": summary, "test": test} | entry)
+        return self._keys[record]
 
     def attr_constraint(self, record: Record) -> str:
-        if id(record) not in self._keys:
+        if record not in self._keys:
             entry = self._property(record) if record.is_a("Property") else self._attribute(record)
             cases = self.data["enums"][entry["enum"]]["cases"] if "enum" in entry else None
             if cases and entry.get("storage") == "IntegerAttr":
                 summary = f"an {entry.get('value_type', 'integer')} that stands for {listed(list(cases), 'or')}"
             else:
                 summary = describe_constraint(entry["test"], "attribute")
-            self._keys[id(record)] = self._add("attr_constraints", {"summary": summary} | entry)
-        return self._keys[id(record)]
+            self._keys[record] = self._add("attr_constraints", {"summary": summary} | entry)
+        return self._keys[record]
 
     def _attribute(self, record: Record) -> Data:
         layers = list(wrapped(record, "baseAttr"))
@@ -90,7 +91,8 @@ class Tables:
         storage = (mlir_name(layers[-1]) if layers[-1].is_a("AttrDef") else "") or self.storage(cpp)
         enum = child(layers[-1], "enum")
         if bare := next((layer for layer in layers if layer.is_a("EnumAttrInfo")), None):
-            storage, enum = "IntegerAttr", bare
+            storage = "IntegerAttr"
+            enum = bare
         storage = storage or unqualified(cpp)
         value_type = child(record, "valueType")
         kinds = (kind for layer in layers for kind in _SPECIAL_KINDS if layer.name == kind or layer.is_a(kind))
