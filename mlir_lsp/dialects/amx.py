@@ -1,10 +1,11 @@
 """The amx dialect."""
 
+from mlir_lsp.dialects.shared.accessors import is_a, memref_type
 from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters, shaped_text
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
-from mlir_lsp.ir.types import BF16, F16, F32, I8, I32, DialectType, MemRefType, bit_width
+from mlir_lsp.ir.types import BF16, F16, F32, I8, I32, DialectType, bit_width
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.verify.rules import Findings, problem, require, rule
@@ -26,7 +27,7 @@ hooks.printer("!amx.tile")(shaped_text)
 
 def _tiles(op: Operation) -> list[DialectType]:
     found = (*op.operand_types, *op.result_types)
-    return [x for x in found if isinstance(x, DialectType) and x.name == "amx.tile" and len(x.get("shape")) == 2]
+    return [x for x in found if is_a(x, "amx.tile") and len(x.get("shape")) == 2]
 
 
 def _row_bytes(tile: DialectType) -> int:
@@ -46,11 +47,8 @@ def _tiles_fit_registers(op: Operation) -> Findings:
 
 @rule("amx.tile_load", "amx.tile_store")
 def _access(op: Operation) -> Findings:
-    base = op.operand("base").type
-    if not isinstance(base, MemRefType):
-        return
-    if len(op.operand_group("indices")) != base.rank:
-        yield f"requires {base.rank} indices"
+    base = memref_type(op.operand("base"))
+    yield require(len(op.operand_group("indices")) == base.rank, f"requires {base.rank} indices")
     if op.operand_group("stride"):
         return
     yield require(base.rank >= 2, "requires at least 2D memref, or an explicit stride")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mlir_lsp.dialects.shared.destinations import MEMREFS, TENSORS
-from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, shapes_agree, wrong_result
+from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, shapes_agree
 from mlir_lsp.interfaces.effects import has_effect
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import FALSE, TRUE, Attribute, DenseArrayAttr, StridedLayoutAttr, StringAttr
@@ -17,7 +17,7 @@ from mlir_lsp.syntax.hooks import infers, parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.dialect_attributes import attribute_rule
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_result
 from mlir_lsp.verify.traits import is_foreign
 
 _ACCESSES = ("none", "read", "write", "read-write")

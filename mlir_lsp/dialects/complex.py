@@ -1,7 +1,6 @@
 """The complex dialect."""
 
 from mlir_lsp.dialects.shared.parameters import Parameters, parses_parameters
-from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, FloatAttr, IntegerAttr
 from mlir_lsp.ir.floats import from_bits, to_bits
 from mlir_lsp.ir.operation import Operation
@@ -10,7 +9,7 @@ from mlir_lsp.ir.types import F64, ComplexType, FloatType, IntegerType, Type, bi
 from mlir_lsp.syntax.literals import hooks, numbers
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.literals.printer import LiteralPrinter
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_attribute, wrong_result
 
 
 @parses_parameters("#complex.number")
@@ -47,20 +46,17 @@ def _print_number(p: LiteralPrinter, number: DialectAttr) -> str:
 
 @rule("complex.constant")
 def _constant(op: Operation) -> Findings:
-    parts, result = op.attribute("value", ArrayAttr).items, op.result.type
+    parts = op.attribute("value", ArrayAttr).items
+    result = op.result.type
     types = [part.type for part in parts if isinstance(part, FloatAttr | IntegerAttr)]
     if len(parts) != 2:
         message = f"requires 'value' to be a complex constant, represented as array of two values, not {len(parts)}"
-    elif len(types) != 2:
-        message = "requires attribute's elements to be float or integer attributes"
-    elif isinstance(result, ComplexType) and set(types) != {result.element}:
-        message = (
-            f"requires attribute's element types ('{types[0]}', '{types[1]}') "
-            f"to match the element type of the op's return type ('{result.element}')"
-        )
-    else:
-        return
-    yield problem(op, message, At("attribute", "value"), "attribute-constraint")
+        yield wrong_attribute(op, "value", message)
+    if len(types) != 2:
+        yield wrong_attribute(op, "value", "requires attribute's elements to be float or integer attributes")
+    if isinstance(result, ComplexType) and set(types) != {result.element}:
+        wanted = f"to match the element type of the op's return type ('{result.element}')"
+        yield wrong_attribute(op, "value", f"requires attribute's element types ('{types[0]}', '{types[1]}') {wanted}")
 
 
 def _width(type_: Type) -> int:

@@ -11,7 +11,7 @@ from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.hooks import parses, parses_directive, prints, prints_directive
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
-from mlir_lsp.verify.rules import Findings, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _SWITCHES = ("attribute", "operand_count", "operation_name", "result_count", "type", "types")
 
@@ -67,8 +67,7 @@ def _create_operation(op: Operation) -> Findings:
 @rule("pdl_interp.foreach", code="signature-mismatch")
 def _foreach(op: Operation) -> Findings:
     variables = op.body.argument_types
-    if len(variables) != 1:
-        yield f"requires exactly one argument, but has {len(variables)}"
+    yield require(len(variables) == 1, f"requires exactly one argument, but has {len(variables)}")
     if not may_be_equal(range_of(variables[0]), op.operands[0].type):
         yield f"operand must be a range of loop variable type '{variables[0]}'"
 

@@ -9,7 +9,7 @@ from mlir_lsp.dialects.shared.targets import check_target
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import VectorType, bit_width
 from mlir_lsp.syntax.literals import hooks
-from mlir_lsp.verify.rules import Findings, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _SUBGROUP = 16
 _HEIGHTS = (1, 2, 4, 8, 16, 32)
@@ -61,8 +61,7 @@ def _loaded_size(op: Operation) -> Findings:
         return
     size = (result.count or 0) * width
     wanted = bits * number(op, "tile_width") * number(op, "tile_height") * number(op, "v_blocks") // _SUBGROUP
-    if size != wanted:
-        yield f"result size of {size} bits does not match the expected size of {wanted} bits"
+    yield require(size == wanted, f"result size of {size} bits does not match the expected size of {wanted} bits")
     if (bits == 32 or number(op, "pack_register")) and width != 32:
         yield f"expects the result's elements to have 32 bits, but they are '{result.element}'"
 

@@ -92,6 +92,21 @@ def problem(
     return Problem(code, f"'{op.name}' op {message}", at or At(), tuple(notes), reason=reason)
 
 
+def wrong_operand(op: Operation, index: int, message: str) -> Problem:
+    """Returns a problem with the type of an operand."""
+    return problem(op, message, At("operand", index), "operand-type")
+
+
+def wrong_attribute(op: Operation, name: str, message: str) -> Problem:
+    """Returns a problem with the value of an attribute."""
+    return problem(op, message, At("attribute", name), "attribute-constraint")
+
+
+def wrong_result(op: Operation, message: str, wanted: Type | None = None) -> Problem:
+    """Returns a problem at the type of the op's one result. A fix may put `wanted` in its place."""
+    return problem(op, message, At("type", op.result.type), "result-type", wanted=[wanted] if wanted else None)
+
+
 def require(holds: object, message: str) -> str | None:
     """A check that fails with `message` unless `holds`. Use `if` where the message is costly, as it is always built."""
     return None if holds else message

@@ -33,8 +33,7 @@ def _recipe(op: Operation) -> Findings:
 
 @context_rule(*named("acc", "init shutdown set"), code="wrong-parent")
 def _on_host(op: Operation, context: Context) -> Findings:
-    found = context.enclosing(*named("acc", "parallel kernels serial loop")).op
-    if found:
+    if found := context.enclosing(*named("acc", "parallel kernels serial loop")).op:
         yield f"cannot be nested in a compute operation such as '{found.name}'"
 
 

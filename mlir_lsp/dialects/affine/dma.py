@@ -8,7 +8,6 @@ from mlir_lsp.dialects.affine.syntax import add_access
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.definitions import DialectDef, OpDef, TypeConstraint, ValueDef
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import INDEX, MemRefType
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft
@@ -16,7 +15,7 @@ from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand
 
 #: The operands are a memref and its indices for each map, then the number of elements, then perhaps two strides.
 #: The maps are not properties, so the definitions leave them out.
@@ -87,9 +86,8 @@ def _operands_fit(op: Operation) -> Findings:
     for name, map_, place in accesses(op):
         memref, *indices = op.operand_types[place : place + 1 + input_count(map_)]
         if not isinstance(memref, MemRefType):
-            message = f"expected DMA {_ROLES[name]} to be of memref type, but got '{memref}'"
-            yield problem(op, message, At("operand", place), "operand-type")
+            yield wrong_operand(op, place, f"expected DMA {_ROLES[name]} to be of memref type, but got '{memref}'")
         for index, type_ in enumerate(indices, place + 1):
             if type_ is not INDEX:
                 message = f"{name[:3]} index to {op.name[7:]} must have 'index' type, but got '{type_}'"
-                yield problem(op, message, At("operand", index), "operand-type")
+                yield wrong_operand(op, index, message)

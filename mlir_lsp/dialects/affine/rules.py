@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mlir_lsp.dialects.affine.loop_syntax import reduction_kinds
 from mlir_lsp.dialects.affine.operands import input_count
+from mlir_lsp.dialects.shared.accessors import memref_type
 from mlir_lsp.dialects.shared.edges import check_branches, check_loop_carried, check_yield
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.affine import AffineMap, IntegerSet
@@ -11,7 +12,7 @@ from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, DenseArrayAttr, DenseElem
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
-from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, MemRefType, Type, VectorType, may_be_equal
+from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, Type, VectorType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.rules import OUTLINED, Findings, context_rule, problem, require, rule
@@ -41,8 +42,9 @@ def _applied_map(op: Operation) -> Findings:
 @rule("affine.load", "affine.vector_load", "affine.store", "affine.vector_store", "affine.prefetch")
 def _subscripts(op: Operation) -> Findings:
     place = op.operand_slice("memref").start
-    map_, memref = op.attribute("map", AffineMap), op.operands[place].type
-    if isinstance(memref, MemRefType) and len(map_.results) != memref.rank:
+    map_ = op.attribute("map", AffineMap)
+    memref = memref_type(op.operands[place])
+    if len(map_.results) != memref.rank:
         counts = f"'{memref}' has rank {memref.rank}, but gets {counted(len(map_.results), 'subscript')}"
         yield problem(op, f"affine map num results must equal memref rank: {counts}", At("operand", place), "arity")
     yield _check_inputs(op, map_, len(op.operands) - place - 1, "affine map")
@@ -50,8 +52,9 @@ def _subscripts(op: Operation) -> Findings:
 
 @rule("affine.load", "affine.store", code="type-relation")
 def _element_is_moved(op: Operation) -> Findings:
-    memref, moved = op.operand("memref").type, (op.results or op.operands)[0].type
-    if not isinstance(memref, MemRefType) or may_be_equal(memref.element, moved):
+    memref = memref_type(op.operand("memref"))
+    moved = (op.results or op.operands)[0].type
+    if may_be_equal(memref.element, moved):
         return
     types = f"'{memref.element}', not '{moved}'"
     if op.results:
@@ -63,13 +66,12 @@ def _element_is_moved(op: Operation) -> Findings:
 
 @rule("affine.vector_load", "affine.vector_store")
 def _vector_is_moved(op: Operation) -> Findings:
-    memref, vector = op.operand("memref").type, (op.results or op.operands)[0].type
-    if not isinstance(memref, MemRefType) or not isinstance(vector, VectorType):
-        return
-    if may_be_equal(memref.element, vector.element):
-        return
-    message = f"requires memref and vector types of the same elemental type: '{memref.element}', not '{vector.element}'"
-    yield problem(op, message, At("type", vector), "type-relation")
+    element = memref_type(op.operand("memref")).element
+    vector = (op.results or op.operands)[0].type
+    assert isinstance(vector, VectorType)
+    if not may_be_equal(element, vector.element):
+        message = f"requires memref and vector types of the same elemental type: '{element}', not '{vector.element}'"
+        yield problem(op, message, At("type", vector), "type-relation")
 
 
 @rule("affine.delinearize_index", "affine.linearize_index")

@@ -37,7 +37,7 @@ def _is_small_float(type_: Type) -> bool:
 
 
 @rule("amdgpu.mfma", when=is_fully_readable)
-def _mfma_sizes(op: Operation) -> Findings:
+def _mfma(op: Operation) -> Findings:
     a, b, c = op.operand_types
     if not _is_small_float(a):
         yield require(a is b, "expected both non-small-float source operand types to match exactly")
@@ -48,12 +48,7 @@ def _mfma_sizes(op: Operation) -> Findings:
     packed = element.width // 8 if isinstance(element, IntegerType) and element.width in (32, 64) else 1
     for noun, count, size in (("source", _length(a) * packed, "k"), ("result", _length(c), "n")):
         wanted = number(op, "m") * number(op, size) * number(op, "blocks") // _WAVE_SIZE
-        if count != wanted:
-            yield f"expected {wanted} {noun} values for this operation but got {count}"
-
-
-@rule("amdgpu.mfma", when=is_fully_readable)
-def _mfma_options(op: Operation) -> Findings:
+        yield require(count == wanted, f"expected {wanted} {noun} values for this operation but got {count}")
     if element_or_self(op.result.type) is F64:
         if number(op, "cbsz") or case_of(op, "blgp", "none") != "none":
             yield "double-precision ops do not support permuting lanes"

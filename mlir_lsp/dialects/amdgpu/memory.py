@@ -1,8 +1,7 @@
 """Buffers, and loads into the local data share."""
 
 from mlir_lsp.dialects.gpu.literals import is_in_space
-from mlir_lsp.dialects.gpu.memory import memref_type
-from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.accessors import memref_type, number
 from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.dialects.vector.shapes import check_result, vector_type
@@ -75,8 +74,7 @@ def _transposing_load(op: Operation) -> Findings:
 @rule("amdgpu.make_dma_base", "amdgpu.make_gather_dma_base", when=is_fully_readable)
 def _dma_base(op: Operation) -> Findings:
     global_, local = memref_type(op.operand("global")), memref_type(op.operand("lds"))
-    width = bit_width(local.element)
     yield _check_space(local, "lds", "workgroup")
     yield _check_space(global_, "global", "global")
-    if width:
+    if width := bit_width(local.element):
         yield one_of("the element's bits", width, (8, 16, 32, 64))

@@ -22,7 +22,7 @@ from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_attribute, wrong_result
 from mlir_lsp.verify.traits import compatible_shapes, is_foreign
 
 _WIDENING = ("arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
@@ -70,14 +70,13 @@ def _constant(op: Operation) -> Findings:
     value, type_ = op.attributes["value"], op.result.type
     if isinstance(type_, IntegerType) and type_.signedness:
         message = f"integer return type must be signless: write 'i{type_.width}', not '{type_}'"
-        yield problem(op, message, At("type", type_), "result-type", wanted=(IntegerType(type_.width),))
+        yield wrong_result(op, message, IntegerType(type_.width))
     # Of the attributes that dialects define, only a project's own may hold elements.
     if isinstance(value, a.StringAttr) or bundled_registry().attribute(dialect_name(value) or ""):
-        message = "value must be an integer, float, or elements attribute"
-        yield problem(op, message, At("attribute", "value"), "attribute-constraint")
+        yield wrong_attribute(op, "value", "value must be an integer, float, or elements attribute")
     if isinstance(type_, VectorType) and type_.scalable and _is_no_splat(value):
         message = "initializing scalable vectors with elements attribute is not supported unless it's a vector splat"
-        yield problem(op, message, At("attribute", "value"), "attribute-constraint")
+        yield wrong_attribute(op, "value", message)
 
 
 def _is_no_splat(value: a.Attribute) -> bool:

@@ -7,7 +7,7 @@ from mlir_lsp.interfaces.calls import is_function
 from mlir_lsp.ir.attributes import UNIT, Attribute, DenseArrayAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
-from mlir_lsp.ir.types import I32, MemRefType, may_be_equal
+from mlir_lsp.ir.types import I32, FunctionType, MemRefType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.dialect_attributes import attribute_rule
@@ -118,8 +118,8 @@ def _check_kernel(op: Operation, context: Context, module: Operation) -> Finding
         message = f"kernel function is missing the '{layout.KERNEL}' attribute"
         message += ": write 'kernel' before its body" * (kernel.name == "gpu.func")
         yield problem(op, message, _AT_KERNEL, notes=[(at_op(kernel), "declared here")])
-    if kernel.name == "gpu.func":
-        yield from _check_kernel_operands(op, kernel)
+    if kernel.name == "gpu.func" and (signature := functions.function_type(kernel)):
+        yield from _check_kernel_operands(op, kernel, signature)
 
 
 def _undefined(op: Operation, message: str, found: Operation | None = None) -> Problem:
@@ -127,11 +127,10 @@ def _undefined(op: Operation, message: str, found: Operation | None = None) -> P
     return problem(op, message, _AT_KERNEL, "undefined-symbol", notes)
 
 
-def _check_kernel_operands(op: Operation, kernel: Operation) -> Findings:
-    signature, operands = functions.function_type(kernel), op.operand_slice("kernelOperands")
-    if signature is None:
-        return
-    passed, notes = op.operand_types[operands], [(at_op(kernel), "declared here")]
+def _check_kernel_operands(op: Operation, kernel: Operation, signature: FunctionType) -> Findings:
+    operands = op.operand_slice("kernelOperands")
+    passed = op.operand_types[operands]
+    notes = [(at_op(kernel), "declared here")]
     if len(passed) != len(signature.inputs):
         message = f"got {len(passed)} kernel operands but expected {len(signature.inputs)}"
         yield problem(op, message, None, "signature-mismatch", notes)

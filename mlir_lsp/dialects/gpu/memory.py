@@ -1,18 +1,13 @@
 """Device memory, and the matrix fragments that are loaded from it."""
 
 from mlir_lsp.dialects.gpu.literals import address_space
+from mlir_lsp.dialects.shared.accessors import memref_type
 from mlir_lsp.dialects.shared.sizes import shapes_agree
 from mlir_lsp.ir.layouts import layout_map, may_have_unit_last_stride
-from mlir_lsp.ir.operation import Operation, Value
+from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
-from mlir_lsp.ir.types import DialectType, MemRefType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
-
-
-def memref_type(value: Value) -> MemRefType:
-    """Of a value that its op's definition requires to be a ranked memref."""
-    assert isinstance(value.type, MemRefType)
-    return value.type
+from mlir_lsp.ir.types import DialectType, may_be_equal
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand, wrong_result
 
 
 @rule("gpu.alloc", code="arity")
@@ -39,10 +34,9 @@ def _memcpy(op: Operation) -> Findings:
 def _dynamic_shared_memory(op: Operation) -> Findings:
     memref = memref_type(op.result)
     if address_space(memref) != "workgroup":
-        yield problem(op, "address space must be address_space<workgroup>", At("type", memref), "result-type")
+        yield wrong_result(op, "address space must be address_space<workgroup>")
     if memref.is_static:
-        message = "result memref type must be memref<?xi8, #gpu.address_space<workgroup>>"
-        yield problem(op, message, At("type", memref), "result-type")
+        yield wrong_result(op, "result memref type must be memref<?xi8, #gpu.address_space<workgroup>>")
 
 
 @rule("gpu.subgroup_mma_load_matrix", "gpu.subgroup_mma_store_matrix")
@@ -57,8 +51,7 @@ def _matrix_rows_are_contiguous(op: Operation) -> Findings:
 def _stores_an_accumulator(op: Operation) -> Findings:
     matrix = op.operands[0].type
     if isinstance(matrix, DialectType) and matrix.get("operand") != "COp":
-        message = "expected the operand matrix being stored to have 'COp' operand type"
-        yield problem(op, message, At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, "expected the operand matrix being stored to have 'COp' operand type")
 
 
 @rule("gpu.subgroup_mma_compute", code="type-relation")

@@ -8,7 +8,7 @@ from mlir_lsp.dialects.shared.accessors import items
 from mlir_lsp.ir.attributes import DialectAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_attribute
 
 _OLDEST_CHIP = 20
 _chip_name = re.compile(r"sm_([0-9]{1,9})[a-z]?").fullmatch
@@ -34,7 +34,7 @@ def _targets(op: Operation) -> Findings:
     for target in items(op, "targets"):
         if not may_be_target(target):
             message = f"attribute 'targets' must hold GPU targets such as #nvvm.target, but has '{target}'"
-            yield problem(op, message, At("attribute", "targets"), "attribute-constraint")
+            yield wrong_attribute(op, "targets", message)
     for chip in nvidia_chips(op):
         if chip.version < _OLDEST_CHIP:
             message = f"targets {chip.name}, but the minimum NVVM target SM version is sm_{_OLDEST_CHIP}"

@@ -10,7 +10,7 @@ from mlir_lsp.dialects.linalg.scalars import Scalars, Unbuildable
 from mlir_lsp.dialects.shared.enums import enum_cases
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DialectAttr, DictionaryAttr, StringAttr
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
-from mlir_lsp.ir.types import UNKNOWN, Type, may_be_equal
+from mlir_lsp.ir.types import Type, may_be_equal
 from mlir_lsp.syntax.hooks import implies_regions
 from mlir_lsp.verify.definition import check_definition
 from mlir_lsp.verify.rules import run_rules
@@ -85,8 +85,6 @@ def why_no_body(op: Operation, named: Named) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _why_invalid(formula: Formula, types: tuple[Type, ...], is_unsigned: bool, is_contraction: bool) -> str | None:
-    if UNKNOWN in types:
-        return None
     try:
         block = _build(formula, types, is_unsigned)
     except Unbuildable as error:

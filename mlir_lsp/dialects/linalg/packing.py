@@ -4,24 +4,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlir_lsp.dialects.linalg.reporting import blame, size_text
-from mlir_lsp.dialects.shared.sizes import shapes_agree
+from mlir_lsp.dialects.shared.accessors import integers
+from mlir_lsp.dialects.shared.index_lists import static_entries
+from mlir_lsp.dialects.shared.sizes import ranked, shapes_agree
 from mlir_lsp.interfaces.constants import constant_integer
-from mlir_lsp.ir.attributes import DYNAMIC, UNKNOWN_ATTR, DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import Shape, TensorType, may_be_equal
+from mlir_lsp.ir.types import RankedType, Shape, TensorType, may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
 from mlir_lsp.verify.rules import Findings, context_rule, rule
 
 
 class _Packing(NamedTuple):
-    plain: TensorType
-    packed: TensorType
+    plain: RankedType
+    packed: RankedType
     #: Which operand is the packed one.
     packed_index: int
     tiles: Shape
-    tiled_dims: tuple[int, ...]
-    outer_order: tuple[int, ...]
+    tiled_dims: Sequence[int]
+    outer_order: Sequence[int]
 
     def expected_shape(self) -> Shape:
         outer = list(self.plain.shape)
@@ -31,18 +32,12 @@ class _Packing(NamedTuple):
         return (*(outer[dim] for dim in self.outer_order or range(len(outer))), *self.tiles)
 
 
-def _packing(op: Operation) -> _Packing | None:
-    """None when a part of it is unknown."""
+def _packing(op: Operation) -> _Packing:
     packed_index = int(op.name == "linalg.pack")
-    plain, packed = op.operands[1 - packed_index].type, op.operands[packed_index].type
-    if not isinstance(plain, TensorType) or not isinstance(packed, TensorType):
-        return None
-    if UNKNOWN_ATTR in op.attributes.values():
-        return None
-    order = op.optional_attribute("outer_dims_perm", DenseArrayAttr)
-    tiles = [None if tile == DYNAMIC else tile for tile in op.attribute("static_inner_tiles", DenseArrayAttr).values]
-    tiled_dims = op.attribute("inner_dims_pos", DenseArrayAttr).values
-    return _Packing(plain, packed, packed_index, tuple(tiles), tiled_dims, order.values if order else ())
+    plain = ranked(op.operands[1 - packed_index].type)
+    packed = ranked(op.operands[packed_index].type)
+    tiles = static_entries(op, "static_inner_tiles")
+    return _Packing(plain, packed, packed_index, tiles, integers(op, "inner_dims_pos"), integers(op, "outer_dims_perm"))
 
 
 def _are_distinct_dims(dims: Sequence[int], rank: int) -> bool:
@@ -51,8 +46,7 @@ def _are_distinct_dims(dims: Sequence[int], rank: int) -> bool:
 
 @rule("linalg.pack", "linalg.unpack")
 def _lists_fit(op: Operation) -> Findings:
-    if not (packing := _packing(op)):
-        return
+    packing = _packing(op)
     rank, tiles = packing.plain.rank, packing.tiles
     if tiles.count(None) != (given := len(op.operand_group("inner_tiles"))):
         yield f"has {counted(tiles.count(None), 'dynamic tile')}, but {counted(given, 'operand')} for them"
@@ -89,8 +83,7 @@ def _check_types(op: Operation, packing: _Packing) -> Findings:
 @context_rule("linalg.pack", "linalg.unpack")
 def _tiles_divide(op: Operation, context: Context) -> Findings:
     """Tiles that are operands count here if they are constants."""
-    if not (packing := _packing(op)):
-        return
+    packing = _packing(op)
     operands = iter(op.operand_group("inner_tiles"))
     tiles = [tile or constant_integer(next(operands), context) for tile in packing.tiles]
     if 0 in tiles:

@@ -9,13 +9,12 @@ from mlir_lsp.dialects.linalg.reporting import blame
 from mlir_lsp.dialects.linalg.shapes import check_shapes
 from mlir_lsp.dialects.shared.accessors import lacks
 from mlir_lsp.ir.affine import AffineMap
-from mlir_lsp.ir.attributes import UNKNOWN_ATTR, ArrayAttr, Attribute, IntegerAttr
+from mlir_lsp.ir.attributes import ArrayAttr, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import (
     MemRefType,
     TensorType,
-    UnknownType,
     UnrankedMemRefType,
     UnrankedTensorType,
     may_be_equal,
@@ -32,8 +31,6 @@ _UNRANKED = frozenset((UnrankedTensorType, UnrankedMemRefType))
 @rule(*STRUCTURED)
 def _structured(op: Operation) -> Findings:
     kinds = {type(value.type) for value in op.operands}
-    if UnknownType in kinds or _has_broken_alias(op):
-        return
     if not kinds.isdisjoint(_UNRANKED):
         index = next(index for index, type_ in enumerate(op.operand_types) if type(type_) in _UNRANKED)
         yield blame(op, f"operand #{index} must be ranked, but got '{op.operands[index].type}'", index, "operand-type")
@@ -43,13 +40,6 @@ def _structured(op: Operation) -> Findings:
     yield from _check_outline(op)
     yield from check_shapes(op, nest_of(op))
     yield from _check_body(op)
-
-
-def _has_broken_alias(op: Operation) -> bool:
-    for value in op.attributes.values():
-        if value is UNKNOWN_ATTR or (type(value) is ArrayAttr and UNKNOWN_ATTR in value.items):
-            return True
-    return False
 
 
 def _check_outline(op: Operation) -> Findings:
@@ -165,13 +155,9 @@ def _index(op: Operation, context: Context) -> Findings:
     parent = context.parent()
     if parent is None or parent.name not in STRUCTURED:
         yield _misplaced(op, parent)
-    elif isinstance(dim := op.attributes["dim"], IntegerAttr) and _has_loops(parent):
+    elif not any(_check_outline(parent)):
+        dim = op.attribute("dim", IntegerAttr).value
         loops = len(nest_of(parent).iterators)
-        if dim.value >= loops:
-            message = f"expected dim ({dim.value}) to be lower than the number of loops ({loops})"
+        if dim >= loops:
+            message = f"expected dim ({dim}) to be lower than the number of loops ({loops})"
             yield f"{message} of the enclosing '{parent.name}'"
-
-
-def _has_loops(op: Operation) -> bool:
-    is_unknown = _has_broken_alias(op) or any(isinstance(type_, UnknownType) for type_ in op.operand_types)
-    return not (is_unknown or any(_check_outline(op)))

@@ -19,6 +19,6 @@ def _softmax(op: Operation) -> Findings:
     if not shapes_agree(source.shape, output.shape):
         message = f"incompatible output shape {spelt(output.shape)}: the input's is {spelt(source.shape)}"
         yield blame(op, message, 1, "type-relation")
-    dimension = op.attributes["dimension"]
-    if isinstance(dimension, IntegerAttr) and not 0 <= dimension.value < source.rank:
-        yield blame(op, f"incorrect dimension specified: {dimension.value} is not below {source.rank}", "dimension")
+    dimension = op.attribute("dimension", IntegerAttr).value
+    if not 0 <= dimension < source.rank:
+        yield blame(op, f"incorrect dimension specified: {dimension} is not below {source.rank}", "dimension")

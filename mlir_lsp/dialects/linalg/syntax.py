@@ -11,7 +11,6 @@ from mlir_lsp.dialects.linalg.named import MATMULS, NAMED
 from mlir_lsp.dialects.linalg.scalars import Unbuildable
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.attributes import (
-    UNKNOWN_ATTR,
     ArrayAttr,
     Attribute,
     DenseArrayAttr,
@@ -82,38 +81,30 @@ def _attributes_but(op: Operation, elided: Container[str]) -> dict[str, Attribut
     return {name: value for name, value in op.attributes.items() if name not in elided and name != OPERAND_SEGMENTS}
 
 
-def _known_attribute(parser: OpParser) -> Attribute:
-    found = parser.attribute()
-    if found is UNKNOWN_ATTR:
-        raise Unreadable
-    return found
-
-
 @lru_cache(maxsize=256)
 def _iterators(names: ArrayAttr) -> ArrayAttr:
     """Raises KeyError with the first item that names no iterator."""
-    return ArrayAttr(tuple(name if name is UNKNOWN_ATTR else _ITERATORS[name] for name in names.items))
+    return ArrayAttr(tuple(_ITERATORS[name] for name in names.items))
 
 
 def _parse_leading_attributes(parser: OpParser) -> dict[str, Attribute]:
     start = parser.pos
     if parser.at("{"):
         found = parser.dictionary()
-    elif isinstance(alias := _known_attribute(parser), DictionaryAttr):
+    elif isinstance(alias := parser.attribute(), DictionaryAttr):
         found = dict(alias.entries)
     else:
         parser.fail("expected a dictionary with indexing_maps and iterator_types", start)
     names = found.get("iterator_types")
-    if isinstance(names, ArrayAttr):
-        try:
-            found["iterator_types"] = _iterators(names)
-        except KeyError as error:
-            message = f'unexpected iterator_type ({error.args[0]}): it must be "parallel" or "reduction"'
-            at = parser.text.find(str(error.args[0]), start, parser.end)
-            first, end = (at, parser.token_end(at)) if at >= 0 else (start, parser.end)
-            parser.fail(message, first, end, "attribute-constraint")
-    elif names is not UNKNOWN_ATTR:
+    if not isinstance(names, ArrayAttr):
         parser.fail('expected "iterator_types" array attribute', start, code="missing-attribute")
+    try:
+        found["iterator_types"] = _iterators(names)
+    except KeyError as error:
+        message = f'unexpected iterator_type ({error.args[0]}): it must be "parallel" or "reduction"'
+        at = parser.text.find(str(error.args[0]), start, parser.end)
+        first, end = (at, parser.token_end(at)) if at >= 0 else (start, parser.end)
+        parser.fail(message, first, end, "attribute-constraint")
     return found
 
 
@@ -165,7 +156,7 @@ def _parse_maps(parser: OpParser) -> Attribute | None:
 
 def _parse_map(parser: OpParser) -> Attribute:
     start, found = parser.pos, parser.attribute()
-    if not isinstance(found, AffineMap) and found is not UNKNOWN_ATTR:
+    if not isinstance(found, AffineMap):
         parser.fail("expected affine map attribute in indexing_maps", start, code="attribute-constraint")
     return found
 
@@ -197,7 +188,7 @@ def _parse_elementwise(parser: OpParser, draft: Draft) -> None:
     start = parser.pos
     parser.expect_keyword("kind")
     parser.expect("=")
-    draft.attributes["kind"] = _known_attribute(parser)
+    draft.attributes["kind"] = parser.attribute()
     maps = _parse_maps(parser)
     _parse_named(parser, draft)
     parser.add_attributes({"indexing_maps": maps or _identity_maps(draft.operand_types)}, start)

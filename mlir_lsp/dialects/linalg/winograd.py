@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from mlir_lsp.dialects.linalg.reporting import blame, size_text, spelt
-from mlir_lsp.dialects.shared.sizes import shapes_agree
+from mlir_lsp.dialects.shared.sizes import ranked, shapes_agree
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.types import Shape, TensorType
+from mlir_lsp.ir.types import Shape
 from mlir_lsp.verify.rules import Findings, rule
 
 #: (m, r), in the order of the values of `fmr`.
@@ -61,10 +61,8 @@ _TRANSFORMS: dict[str, Callable[[Shape, Shape, int, int], Sequence[int | None] |
 
 @rule(*_TRANSFORMS)
 def _transform(op: Operation) -> Findings:
-    (source, output), scheme = op.operand_types, op.attributes["fmr"]
-    if not (isinstance(source, TensorType) and isinstance(output, TensorType) and isinstance(scheme, IntegerAttr)):
-        return
-    wanted = _TRANSFORMS[op.name](source.shape, output.shape, *_SCHEMES[scheme.value])
+    source, output = map(ranked, op.operand_types)
+    wanted = _TRANSFORMS[op.name](source.shape, output.shape, *_SCHEMES[op.attribute("fmr", IntegerAttr).value])
     if isinstance(wanted, str):
         yield blame(op, wanted, 0, "operand-type")
     elif not shapes_agree(tuple(wanted), output.shape):

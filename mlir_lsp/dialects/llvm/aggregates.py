@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from mlir_lsp.dialects.llvm import types
 from mlir_lsp.dialects.llvm.compatibility import is_compatible, is_unread
 from mlir_lsp.dialects.shared.enums import case_of
+from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.attributes import DenseArrayAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import UNKNOWN, Type, VectorType, may_be_equal
-from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.definition import counted, same_types
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand, wrong_result
 
 #: Stands in a getelementptr's `rawConstantIndices` for an index that is an operand.
 DYNAMIC_INDEX = -(2**31)
@@ -40,7 +41,7 @@ def _extract(op: Operation) -> Findings:
         yield member
     elif not may_be_equal(member, op.result.type):
         message = f"type mismatch: extracting from '{container}' should produce '{member}', not '{op.result.type}'"
-        yield problem(op, message, At("type", op.result.type), "result-type", wanted=(member,))
+        yield wrong_result(op, message, member)
 
 
 @rule("llvm.insertvalue")
@@ -51,7 +52,7 @@ def _insert(op: Operation) -> Findings:
         yield member
     elif not may_be_equal(member, value):
         message = f"type mismatch: cannot insert '{value}' into '{container}', which holds '{member}' there"
-        yield problem(op, message, At("operand", 1), "operand-type")
+        yield wrong_operand(op, 1, message)
 
 
 @rule("llvm.getelementptr")
@@ -89,12 +90,11 @@ def _shuffle(op: Operation) -> Findings:
 
 @rule("llvm.intr.masked.gather", "llvm.intr.masked.scatter")
 def _one_pointer_for_each_lane(op: Operation) -> Findings:
-    pointers, lanes = op.operand("ptrs").type, (op.results or op.operands)[0].type
-    if isinstance(pointers, VectorType) and isinstance(lanes, VectorType):
-        wanted = lanes.with_element(pointers.element)
+    pointers = ranked(op.operand("ptrs").type)
+    wanted = ranked((op.results or op.operands)[0].type).with_element(pointers.element)
+    if wanted is not pointers:
         message = f"expected the pointers' type to be '{wanted}', but got '{pointers}'"
-        if wanted is not pointers:
-            yield problem(op, message, At("type", pointers), "operand-type")
+        yield problem(op, message, At("type", pointers), "operand-type")
 
 
 @rule("llvm.intr.vector.interleave2")
@@ -107,10 +107,7 @@ def _interleave(op: Operation) -> Findings:
 @rule("llvm.intr.sincos")
 def _sine_and_cosine(op: Operation) -> Findings:
     found, pair = op.result.type, op.operand_types * 2
-    if is_unread(found) or (
-        types.is_struct(found) and may_be_equal(types.struct(types.members(found)), types.struct(pair))
-    ):
-        return
-    wanted = types.struct(pair)
-    message = f"expected result type to be a homogeneous struct such as '{wanted}', but got '{found}'"
-    yield problem(op, message, At("type", found), "result-type", wanted=(wanted,))
+    if not is_unread(found) and not (types.is_struct(found) and same_types(types.members(found), pair)):
+        wanted = types.struct(pair)
+        message = f"expected result type to be a homogeneous struct such as '{wanted}', but got '{found}'"
+        yield wrong_result(op, message, wanted)

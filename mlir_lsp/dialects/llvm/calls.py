@@ -13,7 +13,7 @@ from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import counted
-from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule, wrong_operand
 
 
 @rule("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume")
@@ -48,14 +48,11 @@ def _indirect_callee(op: Operation) -> Findings:
         return
     yield require(op.operands, "must have either a `callee` attribute or at least an operand")
     if not types.is_pointer(callee := op.operands[0].type) and not is_unread(callee):
-        message = f"indirect call expects a pointer as callee, not '{callee}'"
-        yield problem(op, message, At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, f"indirect call expects a pointer as callee, not '{callee}'")
 
 
 @context_rule("llvm.call", code="signature-mismatch")
 def _direct_callee(op: Operation, context: Context) -> Findings:
-    if "callee" not in op.attributes:
-        return
     callee = yield from find_symbol(op, context, "callee", "llvm.func", "llvm.mlir.ifunc", noun="LLVM function")
     if callee and (type_ := function_type(callee)):
         signature = types.signature(type_)
@@ -91,15 +88,11 @@ def _has_a_clause(op: Operation) -> Findings:
 
 
 @context_rule("llvm.landingpad")
-def _function_has_a_personality(op: Operation, context: Context) -> Findings:
+def _landing_pad(op: Operation, context: Context) -> Findings:
     function = context.enclosing("llvm.func").op
-    if function is None or "personality" in function.attributes:
-        return
-    yield problem(op, "needs to be in a function with a personality", notes=[(at_op(function), "this one has none")])
-
-
-@context_rule("llvm.landingpad")
-def _clauses_are_constant(op: Operation, context: Context) -> Findings:
+    if function and "personality" not in function.attributes:
+        notes = [(at_op(function), "this one has none")]
+        yield problem(op, "needs to be in a function with a personality", notes=notes)
     for index, clause in enumerate(op.operands):
         if types.is_array(clause.type) or is_unread(clause.type):
             continue

@@ -7,10 +7,10 @@ from mlir_lsp.dialects.llvm.compatibility import UNSIZED, is_outer_compatible, i
 from mlir_lsp.dialects.llvm.constants import may_be_zero
 from mlir_lsp.dialects.llvm.keywords import linkage_of
 from mlir_lsp.dialects.llvm.symbol_syntax import function_type, string_type
-from mlir_lsp.dialects.shared.accessors import integer, items
+from mlir_lsp.dialects.shared.accessors import held_type, integer, items
 from mlir_lsp.dialects.shared.functions import Resolution, find_symbol
 from mlir_lsp.interfaces.effects import has_effect
-from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, StringAttr, SymbolRefAttr, TypeAttr
+from mlir_lsp.ir.attributes import ArrayAttr, DialectAttr, StringAttr, SymbolRefAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op
 from mlir_lsp.ir.types import DialectType, IntegerType, OpaqueType, Type, dialect_name, may_be_equal
@@ -23,7 +23,7 @@ _LISTS = {"llvm.mlir.global_ctors": "ctors", "llvm.mlir.global_dtors": "dtors"}
 
 
 def _stated_type(op: Operation) -> Type:
-    return op.attribute("global_type" if op.name == "llvm.mlir.global" else "alias_type", TypeAttr).value
+    return held_type(op, "global_type" if op.name == "llvm.mlir.global" else "alias_type")
 
 
 @rule("llvm.mlir.global", "llvm.mlir.alias")
@@ -83,8 +83,8 @@ def _has_effects(op: Operation) -> bool:
 @rule(*_LINKAGES)
 def _linkage_is_supported(op: Operation) -> Findings:
     linkage, allowed = linkage_of(op), _LINKAGES[op.name]
-    message = f"'{linkage}' linkage not supported here; available options: {', '.join(allowed)}"
     if linkage not in allowed:
+        message = f"'{linkage}' linkage not supported here; available options: {', '.join(allowed)}"
         yield problem(op, message, At("text", linkage))
 
 
@@ -101,8 +101,7 @@ def _is_module(op: Operation) -> bool:
 
 @context_rule("llvm.mlir.global", "llvm.func")
 def _comdat_exists(op: Operation, context: Context) -> Findings:
-    if "comdat" in op.attributes:
-        yield from find_symbol(op, context, "comdat", "llvm.comdat_selector", noun="comdat symbol")
+    yield from find_symbol(op, context, "comdat", "llvm.comdat_selector", noun="comdat symbol")
 
 
 @rule("llvm.comdat")
@@ -169,8 +168,7 @@ def _resolver(op: Operation, context: Context) -> Findings:
         if not types.is_pointer(types.result(type_)):
             yield f"resolver must return a pointer, not '{types.result(type_)}'"
     wanted = types.pointer(integer(op, "address_space") or 0)
-    fits = may_be_equal(op.attribute("resolver_type", TypeAttr).value, wanted)
-    if not fits:
+    if not may_be_equal(held_type(op, "resolver_type"), wanted):
         yield f"resolver has incorrect type: expected '{wanted}'"
 
 

@@ -4,9 +4,9 @@ from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.sizes import add_indices_rule
 from mlir_lsp.interfaces.effects import has_effect
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At, Problem, at_op
+from mlir_lsp.ir.problems import Problem, at_op
 from mlir_lsp.ir.types import INDEX, FloatType, IntegerType, MemRefType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand
 
 _FLOAT_KINDS = frozenset({"addf", "maximumf", "minimumf", "mulf"})
 _INTEGER_KINDS = frozenset({"addi", "andi", "maxs", "maxu", "mins", "minu", "muli", "ori", "xori"})
@@ -21,12 +21,9 @@ def _atomic_kind(op: Operation) -> Findings:
     kind = case_of(op, "kind")
     type_ = op.operands[0].type
     if kind in _FLOAT_KINDS and not isinstance(type_, FloatType):
-        wanted = "a floating-point"
-    elif kind in _INTEGER_KINDS and not isinstance(type_, IntegerType):
-        wanted = "an integer"
-    else:
-        return
-    yield problem(op, f"with kind '{kind}' expects {wanted} type, but got '{type_}'", At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, f"with kind '{kind}' expects a floating-point type, but got '{type_}'")
+    if kind in _INTEGER_KINDS and not isinstance(type_, IntegerType):
+        yield wrong_operand(op, 0, f"with kind '{kind}' expects an integer type, but got '{type_}'")
 
 
 @rule("memref.generic_atomic_rmw")
@@ -54,7 +51,7 @@ def _dma_start(op: Operation) -> Findings:
         buffer = types[position]
         if not isinstance(buffer, MemRefType):
             message = f"expected {role} to be of memref type, but operand #{position} has type '{buffer}'"
-            yield problem(op, message, At("operand", position), "operand-type")
+            yield wrong_operand(op, position, message)
             return
         roles += [None, *[f"{role} indices"] * buffer.rank, *["num elements"] * counted]
     if len(types) not in (len(roles), len(roles) + 2):
@@ -63,5 +60,4 @@ def _dma_start(op: Operation) -> Findings:
     roles += ["stride and num elements per stride"] * 2
     for position, (needs_index, type_) in enumerate(zip(roles, types, strict=False)):
         if needs_index and type_ is not INDEX:
-            message = f"expected {needs_index} to be of index type, but got '{type_}'"
-            yield problem(op, message, At("operand", position), "operand-type")
+            yield wrong_operand(op, position, f"expected {needs_index} to be of index type, but got '{type_}'")

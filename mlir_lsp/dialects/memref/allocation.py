@@ -3,14 +3,13 @@
 from mlir_lsp.dialects.memref.view_types import memref
 from mlir_lsp.dialects.memref.views import check_identity_layouts, check_same_element, check_same_space
 from mlir_lsp.dialects.shared.functions import check_passed
-from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, wrong_result
+from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.layouts import layout_map
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule, wrong_attribute, wrong_result
 
 
 @rule("memref.alloc", "memref.alloca", code="arity")
@@ -31,15 +30,14 @@ def _alloca_has_scope(op: Operation, context: Context) -> Findings:
 
 @context_rule("memref.alloca_scope.return", "memref.atomic_yield")
 def _yields_parents_results(op: Operation, context: Context) -> Findings:
-    parent = context.parent()
-    if parent is not None:
+    if parent := context.parent():
         yield check_passed(op, op.operand_types, parent.result_types, f"its '{parent.name}' returns", parent)
 
 
 @rule("memref.realloc")
 def _realloc(op: Operation) -> Findings:
-    found = check_identity_layouts(op) or check_same_space(op) or check_same_element(op)
-    yield found or check_dynamic_sizes(op, len(op.operands) - 1)
+    yield check_identity_layouts(op) or check_same_space(op) or check_same_element(op)
+    yield check_dynamic_sizes(op, len(op.operands) - 1)
 
 
 @rule("memref.assume_alignment")
@@ -49,8 +47,7 @@ def _assume_alignment(op: Operation) -> Findings:
         yield wrong_result(op, f"expected the result to have the operand's type '{source}'", source)
     alignment = op.attribute("alignment", IntegerAttr).value
     if alignment.bit_count() != 1:
-        message = f"alignment must be power of 2, but is {alignment}"
-        yield problem(op, message, At("attribute", "alignment"), "attribute-constraint")
+        yield wrong_attribute(op, "alignment", f"alignment must be power of 2, but is {alignment}")
 
 
 @rule("memref.distinct_objects", code="arity")

@@ -1,11 +1,11 @@
 """Which memref types a cast may convert between."""
 
 from mlir_lsp.dialects.memref.view_types import AnyMemRef, any_memref, has_builtin_layout, same_space
-from mlir_lsp.dialects.shared.sizes import agree, shapes_agree, wrong_result
+from mlir_lsp.dialects.shared.sizes import agree, shapes_agree
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import MemRefType, UnrankedMemRefType, may_be_equal
-from mlir_lsp.verify.rules import Findings, rule
+from mlir_lsp.verify.rules import Findings, rule, wrong_result
 
 
 def cast_obstacle(source: AnyMemRef, target: AnyMemRef) -> str | None:
@@ -37,8 +37,7 @@ def _incompatible(op: Operation, reason: str) -> str:
 
 @rule("memref.cast")
 def _cast(op: Operation) -> Findings:
-    obstacle = cast_obstacle(any_memref(op.operands[0].type), any_memref(op.result.type))
-    if obstacle:
+    if obstacle := cast_obstacle(any_memref(op.operands[0].type), any_memref(op.result.type)):
         yield wrong_result(op, _incompatible(op, obstacle))
 
 

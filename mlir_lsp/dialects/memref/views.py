@@ -4,13 +4,13 @@ from mlir_lsp.dialects.memref import view_types
 from mlir_lsp.dialects.memref.view_types import any_memref, has_builtin_layout, has_identity_layout, memref, same_space
 from mlir_lsp.dialects.shared import reshapes, slices
 from mlir_lsp.dialects.shared.index_lists import static_entries
-from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, spelled, wrong_result
+from mlir_lsp.dialects.shared.sizes import check_dynamic_sizes, spelled
 from mlir_lsp.ir.affine import AffineMap
 from mlir_lsp.ir.layouts import strides_and_offset
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import MemRefType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_result
 
 _COPY_FIRST = "first copy it into a new buffer with no layout, with 'memref.alloc' and 'memref.copy'"
 
@@ -106,9 +106,9 @@ def _transpose(op: Operation) -> Findings:
     if wanted is None or not has_builtin_layout(result):
         return
     layout = wanted.layout if _spell_one_layout(wanted, result) else result.layout
-    if may_be_equal(wanted, MemRefType(result.element, result.shape, layout, result.space)):
-        return
-    yield wrong_result(op, f"result type '{result}' is not equivalent to the transposed input type '{wanted}'", wanted)
+    if not may_be_equal(wanted, MemRefType(result.element, result.shape, layout, result.space)):
+        message = f"result type '{result}' is not equivalent to the transposed input type '{wanted}'"
+        yield wrong_result(op, message, wanted)
 
 
 def _spell_one_layout(strided: MemRefType, other: MemRefType) -> bool:
@@ -139,9 +139,8 @@ def _expand_shape(op: Operation) -> Findings:
     source, result, groups = memref(op.operands[0].type), memref(op.result.type), reshapes.reassociation(op)
     yield from _check_sizes(op, groups, source, result)
     yield reshapes.check_output_shape(op)
-    for position, (size, stated) in enumerate(
-        zip(result.shape, static_entries(op, "static_output_shape"), strict=True)
-    ):
+    output_shape = static_entries(op, "static_output_shape")
+    for position, (size, stated) in enumerate(zip(result.shape, output_shape, strict=True)):
         if size is not None and size != stated:
             message = f"invalid output shape provided at pos {position}: {spelled(stated)}, but '{result}' has {size}"
             yield problem(op, message, At("text", "output_shape"), "type-relation")

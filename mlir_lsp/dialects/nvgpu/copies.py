@@ -2,8 +2,7 @@
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.dialects.gpu.literals import is_in_space
-from mlir_lsp.dialects.gpu.memory import memref_type
-from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.accessors import memref_type, number
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.layouts import may_have_unit_last_stride
 from mlir_lsp.ir.operation import Operation, Value
@@ -26,15 +25,13 @@ def check_shared(memref: MemRefType, noun: str) -> str | None:
 def _async_copy(op: Operation) -> Findings:
     source, target = memref_type(op.operand("src")), memref_type(op.operand("dst"))
     for noun, memref, indices in (("source", source, "srcIndices"), ("destination", target, "dstIndices")):
-        if not may_have_unit_last_stride(memref):
-            yield f"{noun} memref most minor dim must have unit stride"
+        yield require(may_have_unit_last_stride(memref), f"{noun} memref most minor dim must have unit stride")
         if len(op.operand_group(indices)) != memref.rank:
             yield f"expected {memref.rank} {noun} indices, got {len(op.operand_group(indices))}"
     yield require(source.element is target.element, "source and destination must have the same element type")
     yield check_shared(target, "the destination memref")
-    width = bit_width(target.element)
     sizes, when = ((16,), "with bypassL1") if number(op, "bypassL1") else ((4, 8, 16), "")
-    if width:
+    if width := bit_width(target.element):
         yield one_of("the number of bytes copied", width * number(op, "dstElements") // 8, sizes, when)
 
 

@@ -1,8 +1,7 @@
 """Matrix products and other arithmetic on a warp's or a warpgroup's registers."""
 
-from mlir_lsp.dialects.gpu.memory import memref_type
 from mlir_lsp.dialects.nvgpu.copies import check_shared
-from mlir_lsp.dialects.shared.accessors import integers, number
+from mlir_lsp.dialects.shared.accessors import integers, memref_type, number
 from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.dialects.vector.shapes import vector_type
@@ -88,8 +87,7 @@ def _warpgroup_product(op: Operation) -> Findings:
     if number(op, "transposeA") and not number(op, "transposeB"):
         yield "supports a transposed A only with a transposed B"
     yield require(c is _matrix(op.result), "type of matrix C and matrix D must be the same")
-    if {a.rank, b.rank, c.rank} != {2}:
-        yield "has matrices A, B, C and D, they must be 2 dimensional"
+    yield require({a.rank, b.rank, c.rank} == {2}, "has matrices A, B, C and D, they must be 2 dimensional")
     if a.shape[1] != b.shape[0] or c.shape != (a.shape[0], b.shape[1]):
         yield f"cannot multiply '{a}' by '{b}' into '{c}': their sizes do not agree"
     if str(c.element) not in _ACCUMULATORS.get((str(a.element), str(b.element)), ()):
@@ -109,13 +107,9 @@ def _store_accumulator(op: Operation) -> Findings:
 @rule("nvgpu.warpgroup.mma.init.accumulator", when=is_fully_readable)
 def _new_accumulator(op: Operation) -> Findings:
     matrix = _matrix(op.result)
-    if (
-        matrix.rank >= 2
-        and (matrix.shape[0] or 0) % _WARPGROUP_ROWS == 0
-        and _fits_columns(matrix.shape[1], matrix.element)
-    ):
-        return
-    yield f"has type '{matrix}', which does not fit a warp-group level (wgmma) matrix multiplication"
+    has_rows = matrix.rank >= 2 and (matrix.shape[0] or 0) % _WARPGROUP_ROWS == 0
+    if not has_rows or not _fits_columns(matrix.shape[1], matrix.element):
+        yield f"has type '{matrix}', which does not fit a warp-group level (wgmma) matrix multiplication"
 
 
 @rule("nvgpu.rcp", when=is_fully_readable)

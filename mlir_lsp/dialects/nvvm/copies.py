@@ -5,7 +5,7 @@ from mlir_lsp.dialects.shared.accessors import number
 from mlir_lsp.dialects.shared.enums import case_of
 from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.verify.rules import Findings, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 _GENERIC, _GLOBAL, _SHARED, _CONSTANT, _LOCAL, _CLUSTER = 0, 1, 3, 4, 5, 7
 _TENSOR = "nvvm.cp.async.bulk.tensor."
@@ -15,9 +15,8 @@ _MULTICASTS = {"shape_64x128b": ("warpx2_01_23", "warpx2_02_13"), "shape_32x128b
 
 def space_is(op: Operation, operand: str, allowed: tuple[int, ...], when: str = "") -> str | None:
     type_ = op.operand(operand).type
-    return (
-        one_of(f"the address space of '{operand}'", address_space(type_), allowed, when) if is_pointer(type_) else None
-    )
+    name = f"the address space of '{operand}'"
+    return one_of(name, address_space(type_), allowed, when) if is_pointer(type_) else None
 
 
 @rule("nvvm.cp.async.shared.global", when=is_fully_readable)
@@ -46,15 +45,13 @@ def _coordinates(op: Operation) -> Findings:
 def _tensor_destination(op: Operation) -> Findings:
     is_local = number(op, "isCTAOnly")
     if op.operand_group("predicate"):
-        if is_local:
-            yield "predicate is supported only for shared::cluster mode"
+        yield require(not is_local, "predicate is supported only for shared::cluster mode")
         yield one_of("mode", case_of(op, "mode"), ("tile", "im2col"), "with a predicate")
         return
     if is_local and (op.operand_group("multicastMask") or case_of(op, "group")):
         yield "neither multicast nor a CTA group is supported with shared::cta mode"
-    yield space_is(
-        op, "dstMem", (_SHARED if is_local else _CLUSTER,), f"for shared::{'cta' if is_local else 'cluster'}"
-    )
+    when = f"for shared::{'cta' if is_local else 'cluster'}"
+    yield space_is(op, "dstMem", (_SHARED if is_local else _CLUSTER,), when)
 
 
 @rule("nvvm.st.bulk", when=is_fully_readable)
@@ -76,10 +73,8 @@ def _prefetch(op: Operation) -> Findings:
             yield "cannot have a cache level or an eviction priority with tensormap"
         yield space_is(op, "addr", (_GENERIC,) if number(op, "in_param_space") else (_GENERIC, _CONSTANT))
         return
-    if not level:
-        yield "requires either tensormap or a cache level"
-    if op.operand_group("predicate"):
-        yield "predicate supported only on prefetch tensormap"
+    yield require(level, "requires either tensormap or a cache level")
+    yield require(not op.operand_group("predicate"), "predicate supported only on prefetch tensormap")
     if number(op, "uniform"):
         when = "for the uniform cache"
         yield one_of("the cache level", level, ("L1",), when) or space_is(op, "addr", (_GENERIC,), when)

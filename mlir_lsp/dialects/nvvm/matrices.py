@@ -115,7 +115,7 @@ _PRODUCTS = {
 
 
 @rule("nvvm.wgmma.mma_async", when=is_fully_readable)
-def _group_types(op: Operation) -> Findings:
+def _group_product(op: Operation) -> Findings:
     left, right, total = (case_of(op, f"type{part}") for part in "ABD")
     product = _PRODUCTS.get(left)
     if product is None or right not in product.right or total not in product.sums:
@@ -131,13 +131,9 @@ def _group_types(op: Operation) -> Findings:
     if n not in range(8, 257, 8) or (total == "s32" and n > 32 and n % 16):
         yield f"does not support n = {n} for input type {left}"
     yield one_of("shape 'm'", m, (64,)) or one_of("shape 'k'", k, (product.depth,), f"for input type {left}")
-
-
-@rule("nvvm.wgmma.mma_async", when=is_fully_readable)
-def _group_result(op: Operation) -> Findings:
     result = op.result.type
     members = types.members(result) if types.is_struct(result) else ()
     if len(set(members)) > 1:
         yield f"all elements in struct must be same type, but it is '{result}'"
-    wanted = mma_shape(op)[1] // (4 if case_of(op, "typeD") == "f16" else 2)
+    wanted = n // (4 if total == "f16" else 2)
     yield one_of("the number of elements in the result struct", len(members), (wanted,))

@@ -7,7 +7,7 @@ from mlir_lsp.dialects.shared.expectations import is_fully_readable, one_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import I1, I32, IntegerType, Type
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, require, rule
 
 
 def result_is(op: Operation, wanted: Type) -> Problem | None:
@@ -78,5 +78,4 @@ def _one_way_fence(op: Operation) -> Findings:
 @rule("nvvm.setmaxregister", when=is_fully_readable)
 def _registers(op: Operation) -> Findings:
     count = number(op, "regCount")
-    if count not in range(24, 257, 8):
-        yield f"new register size must be a multiple of 8 from 24 to 256, not {count}"
+    yield require(count in range(24, 257, 8), f"new register size must be a multiple of 8 from 24 to 256, not {count}")

@@ -51,8 +51,7 @@ def _privatizer(op: Operation) -> Findings:
 
 @context_rule("omp.critical")
 def _critical(op: Operation, context: Context) -> Findings:
-    if "name" in op.attributes:
-        yield from functions.find_symbol(op, context, "name", "omp.critical.declare", noun="critical declaration")
+    yield from functions.find_symbol(op, context, "name", "omp.critical.declare", noun="critical declaration")
 
 
 @context_rule(*named("omp", "parallel teams sections wsloop loop task taskgroup taskloop"))

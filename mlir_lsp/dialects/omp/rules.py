@@ -92,8 +92,7 @@ def _simd(op: Operation) -> Findings:
 def _named_once(op: Operation, context: Context) -> Findings:
     for clause in ("aligned", "nontemporal"):
         variables = op.operand_group(f"{clause}_vars")
-        if len(set(variables)) < len(variables):
-            yield f"{clause} variable used more than once"
+        yield require(len(set(variables)) == len(variables), f"{clause} variable used more than once")
 
 
 @rule(*named("omp", "parallel teams sections single distribute taskloop"), when=has_readable_types)
@@ -112,8 +111,7 @@ def _dependences(op: Operation) -> Findings:
 def _taskloop(op: Operation) -> Findings:
     has_both = op.operand_group("grainsize") and op.operand_group("num_tasks")
     yield require(not has_both, "the grainsize clause and num_tasks clause are mutually exclusive")
-    reduces = op.operand_group("reduction_vars")
-    if reduces and "nogroup" in op.attributes:
+    if op.operand_group("reduction_vars") and "nogroup" in op.attributes:
         yield "cannot have both a reduction clause and the nogroup clause"
 
 

@@ -1,13 +1,11 @@
 """The rules of single pdl ops."""
 
 from mlir_lsp.dialects.pdl.syntax import OPERATION, VALUE, range_element, range_of
-from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.ir.attributes import ArrayAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
+from mlir_lsp.verify.rules import Findings, context_rule, require, rule, wrong_operand, wrong_result
 
 
 def _is_in_rewrite(context: Context) -> bool:
@@ -24,8 +22,7 @@ def _constraint(op: Operation) -> Findings:
 
 @rule("pdl.apply_native_rewrite")
 def _native_rewrite(op: Operation) -> Findings:
-    if not op.operands and not op.results:
-        yield "expected at least one argument or result"
+    yield require(op.operands or op.results, "expected at least one argument or result")
 
 
 @context_rule("pdl.attribute")
@@ -50,8 +47,7 @@ def _range(op: Operation) -> Findings:
     wanted = range_element(op.result.type)
     for position, type_ in enumerate(map(range_element, op.operand_types)):
         if not may_be_equal(type_, wanted):
-            message = f"expected operand to have element type '{wanted}', but got '{type_}'"
-            yield problem(op, message, At("operand", position), "operand-type")
+            yield wrong_operand(op, position, f"expected operand to have element type '{wanted}', but got '{type_}'")
 
 
 @rule("pdl.replace")
@@ -69,8 +65,7 @@ def _results(op: Operation) -> Findings:
 @rule("pdl.rewrite")
 def _rewrite(op: Operation) -> Findings:
     if "name" in op.attributes:
-        if op.regions[0].blocks:
-            yield "expected rewrite region to be empty when rewrite is external"
+        yield require(not op.regions[0].blocks, "expected rewrite region to be empty when rewrite is external")
     elif not op.regions[0].blocks:
         yield "expected rewrite region to be non-empty if external name is not specified"
     elif op.operand_group("externalArgs"):

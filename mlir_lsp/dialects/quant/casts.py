@@ -3,7 +3,7 @@
 from mlir_lsp.dialects.quant.types import is_quantized, storage_type
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import DialectType, IntegerType, ShapedType, TensorType, Type, element_or_self, may_be_equal
-from mlir_lsp.verify.rules import Findings, rule
+from mlir_lsp.verify.rules import Findings, require, rule
 
 
 @rule("quant.qcast", "quant.dcast", "quant.scast", code="type-relation")
@@ -37,8 +37,7 @@ def _per_axis(axis: int, scales: int, container: Type) -> Findings:
 
 
 def _sub_channel(blocks: tuple[tuple[int, int], ...], scales: tuple[int, ...], container: Type) -> Findings:
-    if not isinstance(container, ShapedType):
-        yield "scalar types may not use sub-channel quantization"
+    yield require(isinstance(container, ShapedType), "scalar types may not use sub-channel quantization")
     if not isinstance(container, TensorType):
         yield "tensor containing the sub-channel quantized type must be ranked"
         return

@@ -5,8 +5,8 @@ from typing import Any, TypeGuard
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, DialectAttr, IntegerAttr, TypeAttr
-from mlir_lsp.ir.operation import Operation, Region
-from mlir_lsp.ir.types import DialectType, Type
+from mlir_lsp.ir.operation import Operation, Region, Value
+from mlir_lsp.ir.types import DialectType, MemRefType, Type
 from mlir_lsp.syntax.formats.elements import default_of
 
 
@@ -56,6 +56,12 @@ def integers(op: Operation, name: str) -> Sequence[int]:
     if isinstance(found, DenseArrayAttr):
         return found.values
     return [item.value for item in items(op, name) if isinstance(item, IntegerAttr)]
+
+
+def memref_type(value: Value) -> MemRefType:
+    """Returns the type of a value that its op's definition requires to be a ranked memref."""
+    assert isinstance(value.type, MemRefType)
+    return value.type
 
 
 def ops_in(region: Region) -> list[Operation]:

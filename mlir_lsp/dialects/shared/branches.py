@@ -73,11 +73,9 @@ def check_weights(op: Operation) -> Findings:
     if len(weights.values) != len(op.successors):
         counts = f"{len(weights.values)} vs {len(op.successors)}"
         message = f"expects number of branch weights to match number of successors: {counts}"
-    elif not any(weights.values):
-        message = "branch weights cannot all be zero"
-    else:
-        return
-    yield problem(op, message, At("attribute", "branch_weights"))
+        yield problem(op, message, At("attribute", "branch_weights"))
+    if not any(weights.values):
+        yield problem(op, "branch weights cannot all be zero", At("attribute", "branch_weights"))
 
 
 def check_case_values(op: Operation) -> Findings:

@@ -4,7 +4,7 @@ from mlir_lsp.interfaces.effects import Effect, has_effects
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand
 
 TENSORS = (TensorType, UnrankedTensorType)
 MEMREFS = (MemRefType, UnrankedMemRefType)
@@ -49,7 +49,7 @@ def _results_match_inits(op: Operation) -> Findings:
             inits[position] = type_
         elif not isinstance(type_, MEMREFS):
             message = f"expected that operand #{position} is a tensor or a memref, but it has type '{type_}'"
-            yield problem(op, message, At("operand", position), "operand-type")
+            yield wrong_operand(op, position, message)
     count = sum([isinstance(result.type, TENSORS) for result in op.results])
     if count != len(inits):
         message = (

@@ -147,8 +147,7 @@ def function_type(op: Operation) -> FunctionType | None:
 
 @rule("FunctionOpInterface")
 def _signature_fits(op: Operation) -> Findings:
-    signature = function_type(op)
-    if signature:
+    if signature := function_type(op):
         yield from check_signature(op, signature.inputs, signature.results)
 
 
@@ -203,7 +202,9 @@ def check_passed(
 
 
 def find_symbol(op: Operation, context: Context, attribute: str, *kinds: str, noun: str) -> Resolution:
-    """Checks that a reference names an op with one of these names or traits: `found = yield from find_symbol(...)`."""
+    """Checks that a reference, if present, names an op with one of these names or traits. Use `yield from`."""
+    if attribute not in op.attributes:
+        return None
     reference = op.attribute(attribute, SymbolRefAttr)
     found, missing = context.lookup(reference)
     if missing or (found and found.name not in kinds and not any(map(found.has_trait, kinds))):

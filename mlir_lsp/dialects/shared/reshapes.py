@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 
 from mlir_lsp.dialects.shared.index_lists import check_index_list
-from mlir_lsp.dialects.shared.sizes import Size, ranked, spelled, wrong_result
+from mlir_lsp.dialects.shared.sizes import Size, ranked, spelled
 from mlir_lsp.ir.attributes import ArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import RankedType, Shape, element_or_self, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem
+from mlir_lsp.verify.rules import Findings, problem, wrong_result
 
 Groups = Sequence[Sequence[int]]
 
@@ -37,20 +37,17 @@ def check_groups(op: Operation, groups: Groups, collapsed: RankedType, expanded:
     if expanded.rank < collapsed.rank:
         message = f"expected the expanded type '{expanded}' to have a higher (or same) rank than '{collapsed}'"
         yield wrong_result(op, message)
+    at = At("attribute", "reassociation")
     if len(groups) != collapsed.rank:
-        message = (
-            f"invalid number of reassociation groups: found {len(groups)}, "
-            f"expected {collapsed.rank}, the rank of '{collapsed}'"
-        )
-    elif indices != list(range(len(indices))):
-        message = f"reassociation indices must be contiguous, counting up from 0, but are {groups}"
-    elif len(indices) > expanded.rank:
-        message = f"reassociation index {expanded.rank} is out of bounds for '{expanded}'"
-    elif groups and len(indices) < expanded.rank:
+        counts = f"found {len(groups)}, expected {collapsed.rank}, the rank of '{collapsed}'"
+        yield problem(op, f"invalid number of reassociation groups: {counts}", at)
+    if indices != list(range(len(indices))):
+        yield problem(op, f"reassociation indices must be contiguous, counting up from 0, but are {groups}", at)
+    if len(indices) > expanded.rank:
+        yield problem(op, f"reassociation index {expanded.rank} is out of bounds for '{expanded}'", at)
+    if groups and len(indices) < expanded.rank:
         message = f"expanded rank ({expanded.rank}) inconsistent with number of reassociation indices ({len(indices)})"
-    else:
-        return
-    yield problem(op, message, At("attribute", "reassociation"))
+        yield problem(op, message, at)
 
 
 def size_mismatch(groups: Groups, collapsed: RankedType, expanded: RankedType) -> str | None:

@@ -42,11 +42,6 @@ def ranked(type_: Type) -> RankedType:
     return type_
 
 
-def wrong_result(op: Operation, message: str, wanted: Type | None = None) -> Problem:
-    """Returns a problem at the type of the op's one result. A fix may put `wanted` in its place."""
-    return problem(op, message, At("type", op.result.type), "result-type", wanted=[wanted] if wanted else None)
-
-
 def check_dynamic_sizes(op: Operation, given: int) -> Problem | None:
     """Checks that the op is given a size for each `?` of its result."""
     result = op.result.type

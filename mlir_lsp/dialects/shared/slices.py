@@ -85,9 +85,8 @@ def check_bounds(op: Operation, position: int, part: Slice) -> Findings:
         if limit is None or offset is None:
             continue
         if offset >= limit:
-            message = f"offset {dimension} is out-of-bounds: {offset} >= {limit}"
-        elif size is not None and stride is not None and (last := offset + (size - 1) * stride) >= limit:
-            message = f"slice along dimension {dimension} runs out-of-bounds: {last} >= {limit}"
-        else:
-            continue
-        yield problem(op, f"{message} in '{whole}'", At("operand", position))
+            message = f"offset {dimension} is out-of-bounds: {offset} >= {limit} in '{whole}'"
+            yield problem(op, message, At("operand", position))
+        if size is not None and stride is not None and (last := offset + (size - 1) * stride) >= limit:
+            message = f"slice along dimension {dimension} runs out-of-bounds: {last} >= {limit} in '{whole}'"
+            yield problem(op, message, At("operand", position))

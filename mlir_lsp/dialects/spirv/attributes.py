@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from mlir_lsp.dialects.spirv.words import read_word
-from mlir_lsp.ir.attributes import UNKNOWN_ATTR, Attribute
+from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import dialect_name
 from mlir_lsp.syntax.cursor import Unreadable
@@ -60,7 +60,7 @@ def _only(place: str, *allowed: str) -> AttributeRule:
     def check(op: Operation, name: str, value: Attribute) -> str | None:
         if name not in allowed:
             return f"found unsupported '{name}' attribute on {place}"
-        return None if value is UNKNOWN_ATTR or dialect_name(value) == name else f"'{name}' must be a #{name} attribute"
+        return None if dialect_name(value) == name else f"'{name}' must be a #{name} attribute"
 
     return check
 

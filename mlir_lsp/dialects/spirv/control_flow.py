@@ -64,7 +64,7 @@ def _construct(op: Operation) -> Findings:
     if not blocks or not all(block.ops and block.ops[-1].is_read for block in blocks):
         return
     yield require(_holds_only(blocks[-1], _MERGE), f"last block must be the merge block with only one '{_MERGE}' op")
-    if not all(b.ops[-1].name != _MERGE for b in blocks[:-1]):
+    if any(block.ops[-1].name == _MERGE for block in blocks[:-1]):
         yield f"should not have '{_MERGE}' op outside the merge block"
     yield require(len(blocks) > 1, "must have a header block before the merge block")
     if op.name == "spirv.mlir.loop":

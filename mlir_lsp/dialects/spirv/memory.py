@@ -11,10 +11,8 @@ from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import Findings, context_rule, require, rule
 
 _ORDERINGS = {"Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"}
-_INTEGER_ATOMICS = " ".join(
-    f"Atomic{name}"
-    for name in ["And", "IAdd", "IDecrement", "IIncrement", "ISub", "Or", "SMax", "SMin", "UMax", "UMin", "Xor"]
-)
+_ATOMIC_KINDS = ("And", "IAdd", "IDecrement", "IIncrement", "ISub", "Or", "SMax", "SMin", "UMax", "UMin", "Xor")
+_ATOMICS = [*(f"spirv.Atomic{kind}" for kind in _ATOMIC_KINDS), "spirv.EXT.AtomicFAdd"]
 _INITIALIZERS = named("spirv", "Constant mlir.referenceof mlir.addressof")
 
 
@@ -30,9 +28,8 @@ def pointee(type_: Type) -> Type:
 def alignment_fits(op: Operation, access: str, alignment: str) -> Findings:
     if "Aligned" in flags_of(op, access):
         yield require(alignment in op.attributes, "is missing the alignment value of its 'Aligned' memory access")
-    else:
-        if alignment in op.attributes:
-            yield "has an invalid alignment specification: its access is not 'Aligned'"
+    elif alignment in op.attributes:
+        yield "has an invalid alignment specification: its access is not 'Aligned'"
 
 
 @rule("spirv.Load", "spirv.Store", "spirv.CopyMemory", when=has_readable_types)
@@ -59,9 +56,8 @@ def _variable(op: Operation) -> Findings:
             yield f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)"
     held = pointee(op.result.type)
     if is_physical(types.member(held) if is_a(held, "spirv.array") else held):
-        has_one = ("aliased_pointer" in op.attributes) != ("restrict_pointer" in op.attributes)
-        if not has_one:
-            yield "with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'"
+        message = "with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'"
+        yield require(("aliased_pointer" in op.attributes) != ("restrict_pointer" in op.attributes), message)
 
 
 @context_rule("spirv.Variable")
@@ -94,7 +90,7 @@ def _access_chain(op: Operation, context: Context) -> Findings:
     yield equal("result", op.result.type, types.pointer(reached, part(base, "storage")))
 
 
-@rule(*named("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd"), when=has_readable_types)
+@rule(*_ATOMICS, when=has_readable_types)
 def _atomic(op: Operation) -> Findings:
     held, is_float = pointee(op.operands[0].type), op.name == "spirv.EXT.AtomicFAdd"
     noun = "a float" if is_float else "an integer"
@@ -102,7 +98,7 @@ def _atomic(op: Operation) -> Findings:
         yield f"must point to {noun} value, found '{held}'"
 
 
-@rule(*named("spirv", f"{_INTEGER_ATOMICS} EXT.AtomicFAdd ControlBarrier MemoryBarrier"), when=has_readable_types)
+@rule(*_ATOMICS, "spirv.ControlBarrier", "spirv.MemoryBarrier", when=has_readable_types)
 def _ordering(op: Operation) -> Findings:
     chosen = _ORDERINGS.intersection(flags_of(op, "semantics") + flags_of(op, "memory_semantics"))
     if len(chosen) >= 2:
@@ -113,8 +109,7 @@ def _ordering(op: Operation) -> Findings:
 def _generic_cast(op: Operation) -> Findings:
     sides = [("pointer", op.operands[0].type), ("result", op.result.type)]
     (specific_noun, specific), (generic_noun, generic) = sides if op.name.endswith("Generic") else sides[::-1]
-    is_specific = part(specific, "storage") in ("Workgroup", "CrossWorkgroup", "Function")
-    if not is_specific:
+    if part(specific, "storage") not in ("Workgroup", "CrossWorkgroup", "Function"):
         yield f"{specific_noun} must point to the Workgroup, CrossWorkgroup, or Function Storage Class"
     yield require(part(generic, "storage") == "Generic", f"{generic_noun} type must be of storage class Generic")
     yield equal("pointee", pointee(op.result.type), pointee(op.operands[0].type))

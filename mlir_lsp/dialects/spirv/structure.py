@@ -80,8 +80,7 @@ def _global(op: Operation) -> Findings:
 
 @context_rule("spirv.GlobalVariable")
 def _initializer(op: Operation, context: Context) -> Findings:
-    if "initializer" in op.attributes:
-        yield from find_symbol(op, context, "initializer", *_SPEC_CONSTANTS, op.name, noun="initializer")
+    yield from find_symbol(op, context, "initializer", *_SPEC_CONSTANTS, op.name, noun="initializer")
 
 
 def _symbol_type(op: Operation) -> Type:
@@ -111,7 +110,7 @@ def _spec_constant(op: Operation) -> Findings:
 @context_rule(*_SPEC_CONSTANTS[1:])
 def _spec_composite(op: Operation, context: Context) -> Findings:
     composite = held_type(op)
-    if composite is UNKNOWN or isinstance(composite, OpaqueType):
+    if isinstance(composite, OpaqueType):
         return
     yield require(types.is_composite(composite), f"result type must be a composite type, but provided '{composite}'")
     references: Any = [op.attributes["constituent"]] if "constituent" in op.attributes else items(op, "constituents")

@@ -163,9 +163,8 @@ def _integer_dot(op: Operation) -> Findings:
         yield require("format" in op.attributes, "requires Packed Vector Format attribute for integer vector operands")
         if factor.width != 32:
             yield "with a Packed Vector Format requires integer vector operands to be 32-bits wide"
-    else:
-        if "format" in op.attributes:
-            yield f"with invalid format attribute for vector operands of type '{factor}'"
+    elif "format" in op.attributes:
+        yield f"with invalid format attribute for vector operands of type '{factor}'"
     needed, width = _total_width(factor), _width(op.result.type)
     if width < needed:
         yield f"result type has insufficient bit-width ({width} bits) for its operands ({needed} bits)"

@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 from mlir_lsp.dialects.shared.index_lists import static_entries
-from mlir_lsp.dialects.shared.sizes import add_indices_rule, check_dynamic_sizes, wrong_result
+from mlir_lsp.dialects.shared.sizes import add_indices_rule, check_dynamic_sizes
 from mlir_lsp.dialects.tensor.result_types import gathered_type, padded_type, tensor, with_shape
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, at_op, at_value
 from mlir_lsp.ir.types import INDEX, TensorType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand, wrong_result
 
 
 @rule("tensor.empty", "tensor.generate", "tensor.splat")
@@ -86,4 +86,4 @@ def _gather_or_scatter(op: Operation) -> Findings:
         message = f"type mismatch: expected '{full}' or its rank-reduced variant '{reduced}' (got: '{part}')"
         if is_gather:
             yield wrong_result(op, f"result {message}", reduced if tensor(part).rank == reduced.rank else full)
-        yield problem(op, f"source {message}", At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, f"source {message}")

@@ -2,14 +2,15 @@
 
 from mlir_lsp.dialects.shared import reshapes, slices
 from mlir_lsp.dialects.shared.accessors import lacks
-from mlir_lsp.dialects.shared.sizes import shapes_agree, wrong_result
+from mlir_lsp.dialects.shared.sizes import shapes_agree
 from mlir_lsp.dialects.tensor.result_types import collapsed_type, concatenated_type, tensor, with_shape
 from mlir_lsp.ir.attributes import IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import TensorType, bit_width, element_or_self, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule, wrong_attribute, wrong_operand, wrong_result
+from mlir_lsp.verify.traits import compatible_shapes
 
 
 @rule("tensor.cast", "tensor.bitcast")
@@ -20,9 +21,7 @@ def _cast(op: Operation) -> Findings:
         reason = "their element types differ"
     elif len(set(map(bit_width, elements)) - {None}) > 1:
         reason = "their elements differ in width"
-    elif isinstance(source, TensorType) and isinstance(result, TensorType):
-        if shapes_agree(source.shape, result.shape):
-            return
+    elif not compatible_shapes((source, result)):
         reason = "their ranks or static sizes differ"
     else:
         return
@@ -44,10 +43,8 @@ def _concat(op: Operation) -> Findings:
         # MLIR crashes on a negative dim, but for these few, whose offset in bytes wraps around to a real one.
         return
     if not 0 <= dimension < result.rank:
-        message = (
-            f"concatenation dim must be at least 0 and less than the tensor rank ({result.rank}), but is {dimension}"
-        )
-        yield problem(op, message, At("attribute", "dim"), "attribute-constraint")
+        message = f"concatenation dim must be at least 0 and less than the tensor rank ({result.rank})"
+        yield wrong_attribute(op, "dim", f"{message}, but is {dimension}")
     shape = concatenated_type(inputs, dimension).shape
     for position, input_ in enumerate(inputs):
         for other, size in enumerate(input_.shape):
@@ -71,15 +68,11 @@ def _reshape(op: Operation) -> Findings:
 
 
 @rule("tensor.expand_shape", "tensor.collapse_shape")
-def _are_ranked(op: Operation) -> Findings:
+def _regrouping(op: Operation) -> Findings:
     for role, type_ in (("operand", op.operands[0].type), ("result", op.result.type)):
         if not isinstance(type_, TensorType):
             message = f"{role} #0 must be a ranked tensor, but got '{type_}'"
             yield problem(op, message, At("type", type_), f"{role}-type")
-
-
-@rule("tensor.expand_shape", "tensor.collapse_shape")
-def _regrouping(op: Operation) -> Findings:
     is_collapse = op.name == "tensor.collapse_shape"
     if not is_collapse:
         yield reshapes.check_output_shape(op)
@@ -117,7 +110,7 @@ def _insert_slice(op: Operation) -> Findings:
     yield from slices.check_lists(op, destination.rank)
     part = slices.static_slice(op)
     if mismatch := slices.reduction_mismatch(with_shape(destination, part.sizes), source):
-        yield problem(op, f"expected source {mismatch}", At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, f"expected source {mismatch}")
     yield from slices.check_bounds(op, 1, part)
 
 

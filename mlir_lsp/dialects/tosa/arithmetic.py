@@ -3,12 +3,12 @@
 import math
 
 from mlir_lsp.dialects.quant.types import is_per_tensor, is_quantized, storage_type
-from mlir_lsp.dialects.shared.sizes import agree, wrong_result
+from mlir_lsp.dialects.shared.accessors import number
+from mlir_lsp.dialects.shared.sizes import agree
 from mlir_lsp.dialects.tosa.tensors import (
     constant,
     element,
     inferred_result,
-    integer,
     integer_width,
     result_shape,
     same_element,
@@ -24,7 +24,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import INDEX, RankedType, TensorType, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule, wrong_attribute, wrong_operand, wrong_result
 from mlir_lsp.verify.traits import compatible_shapes
 
 _REDUCTIONS = [f"tosa.reduce_{name}" for name in ("all", "any", "max", "min", "product", "sum")]
@@ -43,7 +43,7 @@ def _const(op: Operation) -> Findings:
 @rule(*_REDUCTIONS)
 def _reduction(op: Operation) -> Findings:
     yield valid_axis(op, op.operands[0]) or same_rank(op) or valid_axis(op, op.result)
-    given, axis = shape(op.operands[0]), integer(op, "axis")
+    given, axis = shape(op.operands[0]), number(op, "axis")
     yield inferred_result(op, (*given[:axis], 1, *given[axis + 1 :]) if given else None)
     if (result := shape(op.result)) and not agree(result[axis], 1):
         yield wrong_result(op, f"expect reduced dimension size to be 1, got {result[axis]}")
@@ -55,7 +55,7 @@ def _argmax(op: Operation) -> Findings:
         yield wrong_result(op, f"result tensor is not of integer type: '{op.result.type}'")
     if given := shape(op.operands[0]):
         yield valid_axis(op, op.operands[0])
-        axis = integer(op, "axis")
+        axis = number(op, "axis")
         yield result_shape(op, given[:axis] + given[axis + 1 :])
 
 
@@ -67,13 +67,11 @@ def _clamp(op: Operation) -> Findings:
         if not isinstance(bound, IntegerAttr | FloatAttr):
             return
         if bound.type is not held and not is_quantized(held):
-            message = (
-                f"min/max attributes types are incompatible with input/output element types: {name} must be '{held}'"
-            )
-            yield problem(op, message, At("attribute", name), "attribute-constraint")
+            message = "min/max attributes types are incompatible with input/output element types"
+            yield wrong_attribute(op, name, f"{message}: {name} must be '{held}'")
         bounds.append(float_value(bound) if isinstance(bound, FloatAttr) else bound.value)
         if isinstance(bound, FloatAttr) and math.isnan(bounds[-1]):
-            yield problem(op, "min/max attributes should not be 'NaN'", At("attribute", name), "attribute-constraint")
+            yield wrong_attribute(op, name, "min/max attributes should not be 'NaN'")
     if bounds[0] > bounds[1]:
         yield f"expected min_val <= max_val, got min_val={bounds[0]}, max_val={bounds[1]}"
 
@@ -139,10 +137,8 @@ def _matmul(op: Operation) -> Findings:
 def _rescale(op: Operation) -> Findings:
     width, multiplier = 32 if op.attributes["scale32"] is TRUE else 16, element(op.operand("multiplier"))
     if integer_width(multiplier) != width:
-        message = (
-            f"expect i{width} element type for multiplier for scale32={op.attributes['scale32']}, got '{multiplier}'"
-        )
-        yield problem(op, message, At("operand", 1), "operand-type")
+        message = f"expect i{width} element type for multiplier for scale32={op.attributes['scale32']}"
+        yield wrong_operand(op, 1, f"{message}, got '{multiplier}'")
     given, per_channel = shape(op.operands[0]), op.attributes["per_channel"] is TRUE
     if given is None:
         return
@@ -151,8 +147,7 @@ def _rescale(op: Operation) -> Findings:
     channels = given[-1] if per_channel else 1
     for position, name in ((1, "multiplier"), (2, "shift")):
         if not agree(got := sizes(op.operands[position], 1)[0], channels):
-            message = f"expect shape of {{ {channels} }} for {name} input, got {{ {got} }}"
-            yield problem(op, message, At("operand", position), "operand-type")
+            yield wrong_operand(op, position, f"expect shape of {{ {channels} }} for {name} input, got {{ {got} }}")
 
 
 @rule("tosa.fft2d", "tosa.rfft2d", code="operand-type")
@@ -160,7 +155,7 @@ def _powers_of_two(op: Operation) -> Findings:
     for axis, name in ((1, "height"), (2, "width")):
         stated = [sizes(value, 3)[axis] for value in op.operands]
         if all(stated) and (size := stated[0]) and size.bit_count() != 1:
-            yield problem(op, f"expected {name} to be a power of two, got {size}", At("operand", 0), "operand-type")
+            yield wrong_operand(op, 0, f"expected {name} to be a power of two, got {size}")
 
 
 @rule("tosa.rfft2d", code="result-type")

@@ -10,7 +10,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.ir.types import Type, element_or_self, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule, wrong_operand
 from mlir_lsp.verify.traits import compatible_shapes
 
 
@@ -30,8 +30,7 @@ def _if(op: Operation) -> Findings:
         yield from _alike(region.blocks[0].argument_types, f"{name} arguments", op.operand_types[1:], "'input_list'")
         yield from _alike(terminator_of(region).operand_types, f"{name} results", op.result_types, "'output_list'")
     if count(op.operands[0]) not in (None, 1):
-        message = f"'condition' must be a size 1 tensor, got '{op.operands[0].type}'"
-        yield problem(op, message, At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, f"'condition' must be a size 1 tensor, got '{op.operands[0].type}'")
 
 
 @rule("tosa.while_loop", code="signature-mismatch")
@@ -42,8 +41,7 @@ def _while(op: Operation) -> Findings:
     yield from _alike(body.blocks[0].argument_types, "'body_graph' arguments", inputs, "'input_list'")
     yield from _alike(terminator_of(body).operand_types, "'body_graph' results", inputs, "'input_list'")
     verdicts = terminator_of(condition).operands
-    if len(verdicts) != 1:
-        yield f"require 'cond_graph' only have one result, got {len(verdicts)}"
+    yield require(len(verdicts) == 1, f"require 'cond_graph' only have one result, got {len(verdicts)}")
     if count(verdicts[0]) not in (None, 1):
         yield f"'cond_graph' result must be a size 1 tensor, got '{verdicts[0].type}'"
     if integer_width(element(verdicts[0])) != 1:
@@ -60,7 +58,6 @@ def _variable_access(op: Operation, context: Context) -> Findings:
     if variable:
         held = variable_type(variable.attribute("var_shape", DenseElementsAttr), variable.attribute("type", TypeAttr))
         accessed = op.operand_types or op.result_types
+        notes = [(at_op(variable), "declared here")]
         for mismatch in _alike(accessed, "the value", (held,), f"@{name}"):
-            yield problem(
-                op, str(mismatch), At("type", accessed[0]), "type-relation", [(at_op(variable), "declared here")]
-            )
+            yield problem(op, str(mismatch), At("type", accessed[0]), "type-relation", notes)

@@ -2,13 +2,12 @@
 
 import math
 
-from mlir_lsp.dialects.shared.accessors import integers
-from mlir_lsp.dialects.shared.sizes import Size, agree, total, wrong_result
+from mlir_lsp.dialects.shared.accessors import integers, number
+from mlir_lsp.dialects.shared.sizes import Size, agree, total
 from mlir_lsp.dialects.tosa.tensors import (
     constant,
     count,
     inferred_result,
-    integer,
     length,
     named_sizes,
     result_shape,
@@ -22,7 +21,7 @@ from mlir_lsp.ir.attributes import DYNAMIC
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, require, rule, wrong_attribute, wrong_result
 
 #: How a shape operand says `?`.
 _UNKNOWN_SIZE = -1
@@ -43,7 +42,7 @@ def _keeps_rank(op: Operation) -> Findings:
 @rule("tosa.concat", code="type-relation")
 def _concat(op: Operation) -> Findings:
     yield require(op.operands, "expect at least one input")
-    axis, merged = integer(op, "axis"), list[Size]()
+    axis, merged = number(op, "axis"), list[Size]()
     for position, value in enumerate(op.operands):
         yield same_element(op, value)
         if not (given := shape(value)):
@@ -120,8 +119,7 @@ def _reshape(op: Operation, context: Context) -> Findings:
     wanted = [None if size in (_UNKNOWN_SIZE, DYNAMIC) else size for size in target]
     if (least := min((size for size in wanted if size is not None), default=0)) < 0:
         yield problem(op, f"new shape has invalid tensor dimension size {least}", At("operand", 1))
-    if mismatch := result_shape(op, wanted, ": new shape is inconsistent with result shape"):
-        yield mismatch
+    yield result_shape(op, wanted, ": new shape is inconsistent with result shape")
     if (given := count(op.operands[0])) is not None:
         known = math.prod(size for size in target if size > 0)
         if not agree(given, count(op.result)):
@@ -135,10 +133,9 @@ def _transpose(op: Operation) -> Findings:
     perms, given = integers(op, "perms"), shape(op.operands[0])
     if (ranked := given or shape(op.result)) and len(perms) != len(ranked):
         message = f"expected perms attribute to have size {len(ranked)} (the rank) but got size {len(perms)}"
-        yield problem(op, message, At("attribute", "perms"), "attribute-constraint")
+        yield wrong_attribute(op, "perms", message)
     if sorted(perms) != list(range(len(perms))):
-        message = f"expected valid permutation indices, got {list(perms)}"
-        yield problem(op, message, At("attribute", "perms"), "attribute-constraint")
+        yield wrong_attribute(op, "perms", f"expected valid permutation indices, got {list(perms)}")
     if given:
         yield result_shape(op, [given[axis] for axis in perms])
 

@@ -1,6 +1,6 @@
 """`!tosa.shape`, and the ops that compute one."""
 
-from mlir_lsp.dialects.shared.sizes import agree, total, wrong_result
+from mlir_lsp.dialects.shared.sizes import agree, total
 from mlir_lsp.dialects.tosa.tensors import constant, length, shape, valid_axis
 from mlir_lsp.ir.attributes import DenseElementsAttr
 from mlir_lsp.ir.operation import Operation
@@ -8,7 +8,7 @@ from mlir_lsp.ir.problems import At, Problem, at_value
 from mlir_lsp.ir.types import DialectType
 from mlir_lsp.syntax.literals import hooks
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule, wrong_result
 
 
 @hooks.verifier("!tosa.shape")

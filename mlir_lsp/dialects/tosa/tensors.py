@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mlir_lsp.dialects.quant.types import is_per_tensor, storage_type
-from mlir_lsp.dialects.shared.accessors import integers
-from mlir_lsp.dialects.shared.sizes import Size, agree, shapes_agree, wrong_result
+from mlir_lsp.dialects.shared.accessors import integers, number
+from mlir_lsp.dialects.shared.sizes import Size, agree, shapes_agree
 from mlir_lsp.interfaces.constants import constant_of
-from mlir_lsp.ir.attributes import DenseElementsAttr, IntegerAttr, TypeAttr
+from mlir_lsp.ir.attributes import DenseElementsAttr, TypeAttr
 from mlir_lsp.ir.dense import elements
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
@@ -24,7 +24,7 @@ from mlir_lsp.ir.types import (
     shaped_like,
 )
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, problem
+from mlir_lsp.verify.rules import Findings, problem, wrong_attribute, wrong_result
 
 #: Shapes and zero points are short. A longer constant is wrong for other reasons, and is not worth expanding.
 _LONGEST_CONSTANT = 1024
@@ -62,10 +62,6 @@ def stored(value: Value) -> Type:
 
 def integer_width(type_: Type) -> int | None:
     return type_.width if isinstance(type_, IntegerType) else None
-
-
-def integer(op: Operation, name: str) -> int:
-    return op.attribute(name, IntegerAttr).value
 
 
 def constant(context: Context, value: Value) -> list[int] | None:
@@ -110,9 +106,8 @@ def inferred_result(op: Operation, wanted: Sequence[Size] | None) -> Problem | N
     if fits and may_be_equal(given, element(op.result)):
         return None
     right: Type = TensorType(given, tuple(wanted)) if wanted is not None else shaped_like(op.result.type, given)
-    return wrong_result(
-        op, f"inferred type(s) '{right}' are incompatible with return type(s) '{op.result.type}'", right
-    )
+    message = f"inferred type(s) '{right}' are incompatible with return type(s) '{op.result.type}'"
+    return wrong_result(op, message, right)
 
 
 def result_size(op: Operation, axis: int, wanted: Size, message: str) -> Problem | None:
@@ -138,8 +133,7 @@ def named_sizes(op: Operation, layouts: Sequence[str], found: dict[str, int]) ->
 def at_least(op: Operation, name: str, least: int) -> Problem | None:
     if min(values := integers(op, name), default=least) >= least:
         return None
-    message = f"expect all {name} values to be >= {least}, got {list(values)}"
-    return problem(op, message, At("attribute", name), "attribute-constraint")
+    return wrong_attribute(op, name, f"expect all {name} values to be >= {least}, got {list(values)}")
 
 
 def accumulator(op: Operation, others: dict[str, tuple[str, ...]]) -> Findings:
@@ -151,17 +145,14 @@ def accumulator(op: Operation, others: dict[str, tuple[str, ...]]) -> Findings:
     given = spelling(stored(op.operands[0]))
     allowed = others.get(given) or _ACCUMULATORS.get(given)
     if allowed is not None and spelling(op.attribute("acc_type", TypeAttr).value) not in allowed:
-        message = f"accumulator type for {given} tensor is not {'/'.join(allowed)}"
-        yield problem(op, message, At("attribute", "acc_type"), "attribute-constraint")
+        yield wrong_attribute(op, "acc_type", f"accumulator type for {given} tensor is not {'/'.join(allowed)}")
 
 
 def valid_axis(op: Operation, value: Value) -> Problem | None:
     """The op's `axis` is a dimension of `value`. Axis 0 stands for the whole of a scalar."""
-    axis, given = integer(op, "axis"), shape(value)
+    axis, given = number(op, "axis"), shape(value)
     if axis < 0:
-        message = f"axis must not be negative, got {axis}"
-    elif given is not None and axis >= max(len(given), 1):
-        message = f"expect tensor rank ({len(given)}) to be larger than axis ({axis})"
-    else:
-        return None
-    return problem(op, message, At("attribute", "axis"), "attribute-constraint")
+        return wrong_attribute(op, "axis", f"axis must not be negative, got {axis}")
+    if given is not None and axis >= max(len(given), 1):
+        return wrong_attribute(op, "axis", f"expect tensor rank ({len(given)}) to be larger than axis ({axis})")
+    return None

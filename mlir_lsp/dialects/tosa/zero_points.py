@@ -47,10 +47,8 @@ def _rescale_types(op: Operation) -> Findings:
         if integer_width(held) is None:
             yield problem(op, f"expect {name} to have integer element type, got '{held}'", At("type", value.type))
         if integer_width(held) != integer_width(zero):
-            message = (
-                f"expected {name} and {name}_zp to both be integer of the same bitwidth, got '{held}' and '{zero}'"
-            )
-            yield _blame(op, name, message, "type-relation")
+            message = f"expected {name} and {name}_zp to both be integer of the same bitwidth"
+            yield _blame(op, name, f"{message}, got '{held}' and '{zero}'", "type-relation")
 
 
 @context_rule("tosa.rescale")

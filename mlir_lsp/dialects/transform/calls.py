@@ -28,18 +28,16 @@ def _signature(sequence: Operation) -> FunctionType:
 
 
 def _about(op: Operation, sequence: Operation, message: str) -> Problem:
-    return problem(
-        op, message, code="signature-mismatch", notes=[(at_op(sequence), "declared here")] * (op is not sequence)
-    )
+    notes = [] if op is sequence else [(at_op(sequence), "declared here")]
+    return problem(op, message, code="signature-mismatch", notes=notes)
 
 
 def _all_marked(op: Operation, sequence: Operation) -> Findings:
     for index in range(len(_signature(sequence).inputs)):
         if not is_marked(sequence, index, CONSUMED) and not is_marked(sequence, index, READ_ONLY):
             message = "must provide consumed/readonly status for arguments of external or called ops: mark argument"
-            yield _about(
-                op, sequence, f"{message} #{index} of @{sequence.symbol_name} {{{READ_ONLY}}} or {{{CONSUMED}}}"
-            )
+            message += f" #{index} of @{sequence.symbol_name} {{{READ_ONLY}}} or {{{CONSUMED}}}"
+            yield _about(op, sequence, message)
 
 
 def _same_kinds(
@@ -48,9 +46,8 @@ def _same_kinds(
     if len(these) != len(those):
         yield _about(op, sequence, f"mismatching number of {what}: {len(these)} vs {len(those)}")
     if (index := first_of_other_kind(these, those)) is not None:
-        yield _about(
-            op, sequence, f"mismatching type interfaces for {what} at #{index}: '{these[index]}' vs '{those[index]}'"
-        )
+        message = f"mismatching type interfaces for {what} at #{index}: '{these[index]}' vs '{those[index]}'"
+        yield _about(op, sequence, message)
 
 
 def _includes_itself(sequence: Operation, context: Context) -> bool:

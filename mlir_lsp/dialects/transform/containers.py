@@ -4,8 +4,8 @@ from mlir_lsp.dialects.shared.accessors import lacks, ops_in
 from mlir_lsp.dialects.transform.sequences import check_children
 from mlir_lsp.ir.attributes import StringAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At, at_op
-from mlir_lsp.verify.rules import Findings, problem, require, rule
+from mlir_lsp.ir.problems import at_op
+from mlir_lsp.verify.rules import Findings, problem, require, rule, wrong_attribute
 
 _CONVERTER = "TypeConverterBuilderOpInterface"
 #: The bundled builders of some converter other than LLVM's.
@@ -26,8 +26,7 @@ def _patterns(op: Operation) -> Findings:
 
 @rule("transform.apply_conversion_patterns")
 def _conversion_patterns(op: Operation) -> Findings:
-    if len(op.regions) > 2:
-        yield f"expected 1 or 2 regions, got {len(op.regions)}"
+    yield require(len(op.regions) <= 2, f"expected 1 or 2 regions, got {len(op.regions)}")
     patterns = ops_in(op.regions[0])
     yield check_children(op, patterns, "ConversionPatternDescriptorOpInterface")
     for converters in map(ops_in, op.regions[1:]):
@@ -42,8 +41,7 @@ def _conversion_patterns(op: Operation) -> Findings:
 @rule("transform.apply_conversion_patterns.dialect_to_llvm")
 def _dialect_to_llvm(op: Operation) -> Findings:
     if (name := op.attribute("dialect_name", StringAttr).value) in _WITHOUT_LLVM_PATTERNS:
-        message = f"dialect does not implement ConvertToLLVMPatternInterface: {name}"
-        yield problem(op, message, At("attribute", "dialect_name"), "attribute-constraint")
+        yield wrong_attribute(op, "dialect_name", f"dialect does not implement ConvertToLLVMPatternInterface: {name}")
 
 
 @rule("transform.func.cast_and_call")
@@ -68,8 +66,7 @@ def _irdl(op: Operation) -> Findings:
 @rule("transform.structured.replace")
 def _replace(op: Operation) -> Findings:
     children = ops_in(op.regions[0])
-    if len(children) != 1:
-        yield f"expected one operation in block, got {len(children)}"
+    yield require(len(children) == 1, f"expected one operation in block, got {len(children)}")
     (replacement,) = children
     if replacement.is_read and replacement.operands:
         yield problem(replacement, "expected replacement without operands", at_op(replacement))

@@ -8,7 +8,7 @@ from mlir_lsp.ir.attributes import TRUE, ArrayAttr, DictionaryAttr, IntegerAttr,
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import I64, DialectType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_attribute
 
 _COPIES = ("memref.copy", "linalg.copy")
 _MATERIALIZE = "bufferization.materialize_in_destination"
@@ -27,8 +27,7 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
 def _choices(op: Operation) -> Findings:
     for name, choices in _CHOICES[op.name].items():
         if (chosen := op.optional_attribute(name, StringAttr)) and chosen.value not in choices:
-            message = f"unsupported {name} {chosen}: expected one of {', '.join(choices)}"
-            yield problem(op, message, At("attribute", name), "attribute-constraint")
+            yield wrong_attribute(op, name, f"unsupported {name} {chosen}: expected one of {', '.join(choices)}")
 
 
 @rule("ParamProducerTransformOpTrait", code="result-type")

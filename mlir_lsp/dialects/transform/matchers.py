@@ -23,10 +23,8 @@ _EXCLUSIVE = {
 
 @rule(_STRUCTURED, code="signature-mismatch")
 def _structured(op: Operation) -> Findings:
-    if len(op.body.arguments) != 1:
-        yield f"expected one body argument, got {len(op.body.arguments)}"
-    if not may_be(op.body.arguments[0].type, OPERATIONS):
-        yield f"expected body argument to implement {OPERATIONS}"
+    yield require(len(op.body.arguments) == 1, f"expected one body argument, got {len(op.body.arguments)}")
+    yield require(may_be(op.body.arguments[0].type, OPERATIONS), f"expected body argument to implement {OPERATIONS}")
     yield check_children(op, op.body.ops[:-1], "MatchOpInterface")
 
 
@@ -34,8 +32,7 @@ def _structured(op: Operation) -> Findings:
 def _predicate(op: Operation, context: Context) -> Findings:
     parent, handle = context.parent(), op.operands[0]
     if parent is not None and (parent.definition.known or parent.definition.dialect != "transform"):
-        if parent.name != _STRUCTURED:
-            yield f"expects parent op to be '{_STRUCTURED}'"
+        yield require(parent.name == _STRUCTURED, f"expects parent op to be '{_STRUCTURED}'")
         if parent.body.arguments and context.owner(handle) and handle is not parent.body.arguments[0]:
             yield problem(op, "expected predicate to apply to the surrounding structured op", At("operand", 0))
 

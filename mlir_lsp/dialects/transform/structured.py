@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from mlir_lsp.dialects.shared.accessors import integers, items
 from mlir_lsp.ir.attributes import DYNAMIC, ArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.ir.problems import Problem
 from mlir_lsp.verify.definition import same_types
-from mlir_lsp.verify.rules import Findings, problem, require, rule
+from mlir_lsp.verify.rules import Findings, problem, require, rule, wrong_attribute
 
 _PERMUTATIONS = {
     "transform.structured.hoist_pad": ("transpose",),
@@ -18,14 +18,10 @@ _PERMUTATIONS = {
 }
 
 
-def _blame(op: Operation, name: str, message: str) -> Problem:
-    return problem(op, message, At("attribute", name), "attribute-constraint")
-
-
 def _permutation(op: Operation, name: str, values: Sequence[int]) -> Problem | None:
     if sorted(values) == list(range(len(values))):
         return None
-    return _blame(op, name, f"expects {name} to be a permutation, found {list(values)}")
+    return wrong_attribute(op, name, f"expects {name} to be a permutation, found {list(values)}")
 
 
 def _loop_per_size(op: Operation, name: str, loops: int | None = None) -> Problem | None:
@@ -50,10 +46,9 @@ def _pack_transpose(op: Operation) -> Findings:
 
 @rule("transform.structured.pack_greedily")
 def _pack_greedily(op: Operation) -> Findings:
-    pairs = zip(
-        integers(op, "static_matmul_packed_sizes"), integers(op, "matmul_padded_sizes_next_multiple_of"), strict=False
-    )
-    if any(map(all, pairs)):
+    sizes = integers(op, "static_matmul_packed_sizes")
+    multiples = integers(op, "matmul_padded_sizes_next_multiple_of")
+    if any(map(all, zip(sizes, multiples, strict=False))):
         yield "at most one of the packed_size and the padded_sizes_next_multiple_of can be nonzero for a dimension"
 
 
@@ -66,11 +61,10 @@ def _same_results(op: Operation) -> Findings:
 def _pad(op: Operation) -> Findings:
     flags, dimensions = list(integers(op, "nofold_flags")), list(integers(op, "padding_dimensions"))
     if not {0, 1}.issuperset(flags):
-        yield _blame(op, "nofold_flags", f"expects nofold_flags to contain booleans (0/1), found {flags}")
+        yield wrong_attribute(op, "nofold_flags", f"expects nofold_flags to contain booleans (0/1), found {flags}")
     if min(dimensions, default=0) < 0:
-        yield _blame(
-            op, "padding_dimensions", f"expects padding_dimensions to contain positive integers, found {dimensions}"
-        )
+        message = f"expects padding_dimensions to contain positive integers, found {dimensions}"
+        yield wrong_attribute(op, "padding_dimensions", message)
     if len(integers(op, "static_pad_to_multiple_of")) not in (0, len(dimensions)):
         yield f"expects as many multiples as padding_dimensions, {len(dimensions)}"
     for transpose in items(op, "transpose_paddings"):
@@ -86,14 +80,11 @@ def _split(op: Operation) -> Findings:
 
 @rule("transform.structured.fuse")
 def _fuse(op: Operation) -> Findings:
-    rank, order = (
-        len(integers(op, "static_tile_sizes")),
-        [v for v in integers(op, "static_tile_interchange") if v != DYNAMIC],
-    )
+    rank = len(integers(op, "static_tile_sizes"))
+    order = [axis for axis in integers(op, "static_tile_interchange") if axis != DYNAMIC]
     if not all(0 <= axis < rank for axis in order):
         yield f"expects interchange values to be in range [0, {rank}), found {order}"
-    if len(set(order)) != len(order):
-        yield f"found duplicate interchange value in {order}"
+    yield require(len(set(order)) == len(order), f"found duplicate interchange value in {order}")
     yield _loop_per_size(op, "static_tile_sizes", 1 if "use_forall" in op.attributes else None)
 
 

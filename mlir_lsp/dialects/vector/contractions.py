@@ -1,7 +1,6 @@
 """`vector.contract` and `vector.outerproduct`."""
 
 from mlir_lsp.dialects.shared.enums import enum_case
-from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.dialects.vector.reductions import check_kind
 from mlir_lsp.dialects.vector.shapes import Extent, check_result, extents, vector_or_scalar, vector_type
 from mlir_lsp.dialects.vector.syntax import outer_product_type
@@ -10,7 +9,7 @@ from mlir_lsp.ir.attributes import ArrayAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import IntegerType, VectorType, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_operand, wrong_result
 
 _AT_MAPS = At("attribute", "indexing_maps")
 
@@ -64,17 +63,10 @@ def check_maps(op: Operation) -> Findings:
 
 @rule("vector.contract")
 def _contract(op: Operation) -> Findings:
-    element = vector_type(op.operands[0]).element
-    if isinstance(element, IntegerType) and element.signedness:
-        yield problem(op, f"only supports signless integer types, but got '{element}'", At("operand", 0))
-    yield from check_maps(op)
-    yield from _check_shared_sizes(op)
-    yield from _check_output(op)
-    yield check_kind(op, "contraction")
-
-
-def _check_shared_sizes(op: Operation) -> Findings:
     lhs, rhs = map(vector_type, op.operands[:2])
+    if isinstance(lhs.element, IntegerType) and lhs.element.signedness:
+        yield problem(op, f"only supports signless integer types, but got '{lhs.element}'", At("operand", 0))
+    yield from check_maps(op)
     if not shared_dimensions(op, "reduction"):
         yield "expected at least one contracting dimension pair: a reduction loop that indexes both lhs and rhs"
     for noun, iterator in (("contracting", "reduction"), ("batch", "parallel")):
@@ -82,6 +74,8 @@ def _check_shared_sizes(op: Operation) -> Findings:
             if lhs.shape[left] != rhs.shape[right]:
                 sizes = f"lhs dimension {left} is {lhs.shape[left]}, but rhs dimension {right} is {rhs.shape[right]}"
                 yield problem(op, f"invalid {noun} dimension map: {sizes}", At("operand", 1))
+    yield from _check_output(op)
+    yield check_kind(op, "contraction")
 
 
 def _check_output(op: Operation) -> Findings:
@@ -106,12 +100,10 @@ def _outer_product(op: Operation) -> Findings:
     lhs, rhs, result = vector_type(op.operands[0]), op.operands[1].type, vector_type(op.result)
     for index, factor in enumerate((lhs, rhs)):
         if isinstance(factor, VectorType) and factor.rank != 1:
-            message = f"expected 1-d vector for operand #{index + 1}, but got '{factor}'"
-            yield problem(op, message, At("operand", index), "operand-type")
+            yield wrong_operand(op, index, f"expected 1-d vector for operand #{index + 1}, but got '{factor}'")
     expected = outer_product_type(lhs, rhs)
     if result.shape != expected.shape:
         yield check_result(op, expected, f"expected {expected.rank}-d vector result with its operands' sizes,")
-        return
     if isinstance(rhs, VectorType) and lhs.scalable and not rhs.scalable:
         yield problem(op, "expected either both or only #2 operand dim to be scalable", At("operand", 1))
     if len(op.operands) > 2 and not may_be_equal(op.operands[2].type, result):

@@ -9,22 +9,20 @@ from mlir_lsp.ir.operation import IMPLICIT, Operation
 from mlir_lsp.ir.problems import At, at_op
 from mlir_lsp.ir.types import I1, VectorType, may_be_equal
 from mlir_lsp.verify.definition import check_definition, counted, quoted, same_types
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, require, rule, wrong_operand
 
 
 @rule("vector.create_mask", code="arity")
 def _create_mask(op: Operation) -> Findings:
     rank, count = vector_type(op.result).rank, len(op.operands)
     if count != max(rank, 1):
-        if rank:
-            yield f"must specify an operand for each result vector dimension: {rank}, not {count}"
-        yield "must specify exactly one operand for 0-D create_mask"
+        yield require(rank, "must specify exactly one operand for 0-D create_mask")
+        yield f"must specify an operand for each result vector dimension: {rank}, not {count}"
 
 
 @rule("vector.constant_mask")
 def _constant_mask(op: Operation) -> Findings:
-    fault = _constant_mask_fault(op.attribute("mask_dim_sizes", DenseArrayAttr).values, vector_type(op.result))
-    if fault:
+    if fault := _constant_mask_fault(op.attribute("mask_dim_sizes", DenseArrayAttr).values, vector_type(op.result)):
         yield problem(op, fault, At("attribute", "mask_dim_sizes"))
 
 
@@ -105,9 +103,8 @@ def _check_masked(op: Operation, masked: Operation) -> Findings:
         yield problem(op, message, At("type", op.result.type), "result-type", wanted=masked.result_types)
     expected, (mask, *passthru) = expected_mask_type(masked), op.operand_types
     if expected and not may_be_equal(mask, expected):
-        message = f"expects a '{expected}' mask for the maskable operation, but got '{mask}'"
-        yield problem(op, message, At("operand", 0), "operand-type")
+        yield wrong_operand(op, 0, f"expects a '{expected}' mask for the maskable operation, but got '{mask}'")
     if passthru and masked.name in _MASK_TYPES and masked.name != "vector.transfer_read":
         yield problem(op, f"doesn't expect a passthru argument for '{masked.name}'", At("operand", 1))
     if passthru and not same_types(passthru, op.result_types):
-        yield problem(op, "expects passthru type to match result type", At("operand", 1), "operand-type")
+        yield wrong_operand(op, 1, "expects passthru type to match result type")

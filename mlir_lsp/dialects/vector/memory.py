@@ -1,5 +1,7 @@
 """Loads and stores, other than transfers."""
 
+from mlir_lsp.dialects.shared.accessors import memref_type
+from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.dialects.vector.shapes import at_operand, vector_type
 from mlir_lsp.dialects.vector.transfer_maps import is_store, moved_vector
 from mlir_lsp.ir.layouts import may_have_unit_last_stride
@@ -23,10 +25,8 @@ def check_base(op: Operation, indices: str = "indices") -> Findings:
 
 
 def base_type(op: Operation) -> RankedType:
-    """Once `check_base` holds."""
-    base = op.operand("base").type
-    assert isinstance(base, RankedType)
-    return base
+    """Returns the type of the op's base, once `check_base` holds."""
+    return ranked(op.operand("base").type)
 
 
 def _role(op: Operation) -> str:
@@ -44,8 +44,8 @@ def _check_elements(op: Operation) -> Problem | None:
 
 @rule("vector.load", "vector.store")
 def _load_or_store(op: Operation) -> Findings:
-    base, vector = base_type(op), moved_vector(op)
-    assert isinstance(base, MemRefType)
+    base = memref_type(op.operand("base"))
+    vector = moved_vector(op)
     if (vector.scalable or vector.count != 1) and not may_have_unit_last_stride(base):
         yield problem(op, "most minor memref dim must have unit stride", At("type", base))
     if base.rank < vector.rank:

@@ -1,13 +1,12 @@
 """Ops that combine a vector's elements."""
 
 from mlir_lsp.dialects.shared.enums import case_of
-from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.dialects.vector.shapes import at_operand, extents, vector_of, vector_or_scalar, vector_type
 from mlir_lsp.ir.attributes import DenseArrayAttr, IntegerAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import FloatType, IndexType, IntegerType, ShapedType, element_or_self, may_be_equal
-from mlir_lsp.verify.rules import Findings, problem, rule
+from mlir_lsp.verify.rules import Findings, problem, rule, wrong_result
 
 FLOAT_KINDS = frozenset({"minnumf", "maxnumf", "minimumf", "maximumf"})
 INTEGER_KINDS = frozenset({"minui", "minsi", "maxui", "maxsi", "and", "or", "xor"})

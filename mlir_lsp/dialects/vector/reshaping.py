@@ -1,6 +1,6 @@
 """Ops that give the same elements another shape or type."""
 
-from mlir_lsp.dialects.shared.sizes import wrong_result
+from mlir_lsp.dialects.shared.accessors import memref_type
 from mlir_lsp.dialects.vector.shapes import Extent, extents, vector_of, vector_type
 from mlir_lsp.dialects.vector.widths import row_bits
 from mlir_lsp.ir.attributes import DenseArrayAttr
@@ -9,7 +9,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At
 from mlir_lsp.ir.types import MemRefType, Shape, VectorType, element_or_self, may_be_equal
 from mlir_lsp.verify.context import Context
-from mlir_lsp.verify.rules import Findings, context_rule, problem, rule
+from mlir_lsp.verify.rules import Findings, context_rule, problem, rule, wrong_result
 
 
 @rule("vector.broadcast", code="type-relation")
@@ -76,9 +76,8 @@ def _transpose(op: Operation) -> Findings:
 
 @rule("vector.type_cast", code="type-relation")
 def _type_cast(op: Operation) -> Findings:
-    source, result = op.operands[0].type, op.result.type
-    assert isinstance(source, MemRefType)
-    assert isinstance(result, MemRefType)
+    source = memref_type(op.operands[0])
+    result = memref_type(op.result)
     for noun, memref in (("operand", canonical_strided(source)), ("result", result)):
         if memref.layout is not None:
             message = f"expects {noun} to be a memref with identity layout"

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mlir_lsp.dialects.shared.sizes import wrong_result
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.problems import At, Problem
 from mlir_lsp.ir.types import I1, Type, VectorType, may_be_equal
+from mlir_lsp.verify.rules import wrong_result
 
 
 class Extent(NamedTuple):

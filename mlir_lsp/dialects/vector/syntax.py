@@ -6,7 +6,7 @@ from mlir_lsp.dialects.shared.enums import enum_case, enum_cases
 from mlir_lsp.dialects.vector import transfer_maps
 from mlir_lsp.dialects.vector.shapes import extents, vector_of
 from mlir_lsp.ir.affine import AffineMap
-from mlir_lsp.ir.attributes import FALSE, UNKNOWN_ATTR, ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, StringAttr
+from mlir_lsp.ir.attributes import FALSE, ArrayAttr, Attribute, DenseArrayAttr, DictionaryAttr, StringAttr
 from mlir_lsp.ir.operation import IMPLICIT, Operation
 from mlir_lsp.ir.types import INDEX, UNKNOWN, MemRefType, RankedType, TensorType, Type, VectorType
 from mlir_lsp.syntax.cursor import Unreadable
@@ -22,8 +22,6 @@ _CONTRACTION_TRAIT = ("indexing_maps", "iterator_types", "kind")
 @parses("vector.contract")
 def _parse_contract(p: OpParser, draft: Draft) -> None:
     start, trait = p.pos, p.attribute()
-    if trait is UNKNOWN_ATTR:
-        raise Unreadable
     if not isinstance(trait, DictionaryAttr):
         p.fail("expected a dictionary with 'indexing_maps' and 'iterator_types'", start)
     end = p.end

@@ -28,8 +28,17 @@ def _transfer(op: Operation) -> Findings:
         yield problem(op, "masked attribute has been removed: use in_bounds instead", At("attribute", "masked"))
     yield from check_base(op)
     yield from check_map(op)
-    yield from _check_mask(op)
-    yield from _check_in_bounds(op)
+    map_ = transfer_maps.permutation_map(op)
+    if mask := op.optional_operand("mask"):
+        if isinstance(base_type(op).element, VectorType):
+            yield problem(op, "does not support masks with vector element type", at_operand(op, "mask"))
+        inferred = transfer_maps.mask_type(transfer_maps.moved_vector(op), map_)
+        if not may_be_equal(mask.type, inferred):
+            message = f"inferred mask type ('{inferred}') and mask operand type ('{mask.type}') don't match"
+            yield problem(op, message, at_operand(op, "mask"), "type-relation")
+    if (given := len(transfer_maps.in_bounds(op))) != len(map_.results):
+        message = "expects the in_bounds attr of same rank as permutation_map results"
+        yield problem(op, f"{message}: {len(map_.results)}, not {given}", At("attribute", "in_bounds"))
 
 
 def check_map(op: Operation) -> Findings:
@@ -47,28 +56,8 @@ def check_map(op: Operation) -> Findings:
         yield problem(op, f"requires a permutation_map with {wanted}", at)
     if transfer_maps.is_store(op) and ZERO in map_.results:
         yield problem(op, "should not have broadcast dimensions", at)
-    fault = transfer_maps.map_fault(map_)
-    if fault:
+    if fault := transfer_maps.map_fault(map_):
         yield problem(op, fault, at)
-
-
-def _check_mask(op: Operation) -> Findings:
-    mask = op.optional_operand("mask")
-    if mask is None:
-        return
-    if isinstance(base_type(op).element, VectorType):
-        yield problem(op, "does not support masks with vector element type", at_operand(op, "mask"))
-    inferred = transfer_maps.mask_type(transfer_maps.moved_vector(op), transfer_maps.permutation_map(op))
-    if not may_be_equal(mask.type, inferred):
-        message = f"inferred mask type ('{inferred}') and mask operand type ('{mask.type}') don't match"
-        yield problem(op, message, at_operand(op, "mask"), "type-relation")
-
-
-def _check_in_bounds(op: Operation) -> Findings:
-    given, wanted = len(transfer_maps.in_bounds(op)), len(transfer_maps.permutation_map(op).results)
-    if given != wanted:
-        message = f"expects the in_bounds attr of same rank as permutation_map results: {wanted}, not {given}"
-        yield problem(op, message, At("attribute", "in_bounds"))
 
 
 @rule("vector.transfer_read")
