@@ -126,8 +126,9 @@ def test_a_crash_names_its_op(before, culprit, words):
 
 
 def test_a_stack_overflow_names_its_alloca():
-    culprit = "%m = memref.alloca(%huge) : memref<?xi32>"
-    before = f"{culprit}\n%x = memref.load %m[%zero] : memref<?xi32>\nvector.print %x : i32"
+    culprit = "%m = memref.alloca(%large) : memref<?xi32>"
+    size = "%c8 = arith.constant 8 : index\n%large = arith.shrui %huge, %c8 : index"
+    before = f"{size}\n{culprit}\n%x = memref.load %m[%zero] : memref<?xi32>\nvector.print %x : i32"
     assert "stack overflow" in stopped(before, culprit).message
 
 

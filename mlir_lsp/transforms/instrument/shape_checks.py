@@ -89,11 +89,11 @@ def _saturating_product(c: Checker, left: Index, right: Index) -> Index:
 def _allocation(c: Checker, op: Operation) -> None:
     dynamic = op.operand_group("dynamicResultSize" if op.name == "memref.realloc" else "dynamicSizes")
     for size in dynamic:
-        c.require([c.compare("sge", size, 0)], "the size ", size, " is negative")
+        c.require([c.test("sge", size, 0)], "the size ", size, " is negative")
     given = iter(dynamic)
     sizes: list[Index] = [next(given) if size is None else size for size in ranked(op.result.type).shape]
     count = _evaluate(c, Product(tuple(sizes)))
-    c.require([c.compare("sge", _MOST_ALLOCATED, count)], "shape ", *listed(sizes, "x"), " is too large to allocate")
+    c.require([c.test("sge", _MOST_ALLOCATED, count)], "shape ", *listed(sizes, "x"), " is too large to allocate")
 
 
 @checks("memref.cast")
