@@ -3,12 +3,10 @@
 from mlir_lsp.dialects.shared import functions
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import may_be_equal
-from mlir_lsp.syntax.hooks import BLIND_TO_SIZES
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.rules import OUTLINED, Findings, context_rule, rule
 
 functions.add_syntax("func.func")
-BLIND_TO_SIZES.add("func.func")
 rule("func.func")(functions.declaration_is_not_public)
 OUTLINED.add("func.func")
 context_rule("func.return")(functions.check_return)

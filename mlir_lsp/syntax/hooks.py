@@ -23,8 +23,6 @@ DIRECTIVE_PARSERS: Table[Callable[..., Any]] = Table()
 DIRECTIVE_PRINTERS: Table[Callable[..., None]] = Table()
 INFERENCES: Table[Infer] = Table()
 IMPLIED_REGIONS: Table[Callable[[Operation], None]] = Table()
-#: Ops whose parse hook never looks at the sizes of a type, nor makes another shaped type from one.
-BLIND_TO_SIZES: set[str] = set()
 
 
 def parses(*op_names: str) -> Callable[[OpParse], OpParse]:

@@ -14,7 +14,6 @@ from mlir_lsp.syntax import shortcuts
 from mlir_lsp.syntax.cursor import BARE_NAME, SUFFIX
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.located import shared_source
-from mlir_lsp.syntax.sizes import Resizer
 from mlir_lsp.syntax.stamps import (
     SYMBOL,
     BoundHeader,
@@ -46,7 +45,6 @@ class TemplateCache:
         #: Templates with names filled in, by the whole line. A line that recurs exactly is not even split.
         self.bound: dict[Key, BoundTemplate | BoundHeader] = {}
         self._recurrence: dict[OpDef, int] = {}
-        self._resizer = Resizer()
         self._constants: dict[Hashable, Source] = {}
 
     def parse(self, parser: "Parser", line: re.Match[str], was_bound: bool) -> Operation:
@@ -67,9 +65,6 @@ class TemplateCache:
             pieces = _split_names(text)
             key = (line[2], *pieces[::2])
         template = None if was_bound else self.table.get(key)
-        sized = None if template or was_bound or "<" not in text else self._resizer.read(parser, key)
-        if sized and (template := self._resizer.template(sized)):
-            self.table[key] = template
         if template and (bound := template.bind(pieces)):
             # A line that defines a name with a long number seldom recurs, so it is not cached.
             if text[0] != "%" or not pieces[1][-3:].isdigit():
@@ -84,11 +79,8 @@ class TemplateCache:
             if op := bound.parse(parser, line):
                 return op
         op = parser.statement()
-        is_model = sized and self._resizer.wants_model(sized, op, parser.text.startswith('"', parser.draft.name_start))
-        if (self._is_worth_learning(key, op) or is_model) and _can_be_learnt(op, parser):
+        if self._is_worth_learning(key, op) and _can_be_learnt(op, parser):
             _learn(self.table, key, parser, op, line, pieces)
-            if sized and is_model and (learnt := self.table.get(key)):
-                self._resizer.learn(sized, learnt)
         return op
 
     def _parse_located(self, parser: "Parser", line: re.Match[str], location: re.Match[str]) -> Operation:

@@ -91,8 +91,3 @@ def test_lines_that_differ_in_sizes_alone(statement, rng):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Parser, "memoise", False)
         assert found == reading(text)
-
-
-def test_such_lines_are_parsed_once():
-    ops = analysed("".join(f"%v{n} = tensor.empty() : tensor<{n}xi8>\n" for n in range(9))).parts[0].root.body.ops
-    assert len({id(op.attributes) for op in ops[:-1]}) == 1

@@ -11,7 +11,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import I32, INDEX, MemRefType, Type, VectorType
 from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft, Use
-from mlir_lsp.syntax.hooks import BLIND_TO_SIZES, parses, prints
+from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 
@@ -63,9 +63,6 @@ def _parse_tail(p: OpParser, draft: Draft) -> tuple[MemRefType, Type]:
 
 def add_access(draft: Draft, uses: Sequence[Use], memref: Type) -> None:
     draft.add_operands(uses, [memref] + [INDEX] * (len(uses) - 1))
-
-
-BLIND_TO_SIZES.update(("affine.load", "affine.store"))
 
 
 @parses("affine.load", "affine.vector_load")

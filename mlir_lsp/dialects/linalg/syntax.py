@@ -25,7 +25,7 @@ from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.cursor import SUFFIX, Unreadable, token
 from mlir_lsp.syntax.draft import Draft, Use
 from mlir_lsp.syntax.formats.elements import default_of
-from mlir_lsp.syntax.hooks import BLIND_TO_SIZES, parses, prints
+from mlir_lsp.syntax.hooks import parses, prints
 from mlir_lsp.syntax.op_parser import OpParser
 from mlir_lsp.syntax.printer import Printer
 from mlir_lsp.syntax.unknown import unknown_op
@@ -41,7 +41,6 @@ _LISTS = {"linalg.reduce": "dimensions", "linalg.transpose": "permutation", "lin
 _WITH_MAPS = (*MATMULS, "linalg.contract", "linalg.elementwise")
 #: `ins(%a, %b :` in one step, as exported models have tens of thousands of these.
 _USUAL_OPENINGS = {word: token(rf"{word}\((%{SUFFIX})(?:, (%{SUFFIX}))? :") for word in ("ins", "outs")}
-BLIND_TO_SIZES.update(("linalg.generic", *NAMED, *MATMULS))
 
 
 def _parse_group(parser: OpParser, draft: Draft, keyword: str) -> list[Type]:
