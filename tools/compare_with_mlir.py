@@ -12,7 +12,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from mlir_lsp.cli.inputs import InputError, expand, read_source
+from mlir_lsp.cli.inputs import InputError, expand, read_input
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document.document import Document
 from mlir_lsp.document.splitting import split_parts
@@ -60,7 +60,7 @@ def compare_part(mlir_opt: str, case: str, text: str) -> list[Outcome]:
 
 def compare_file(mlir_opt: str, path: str) -> list[Outcome]:
     try:
-        parts = split_parts(read_source(path))
+        parts = split_parts(read_input(path).text)
         return [outcome for n, part in enumerate(parts) for outcome in compare_part(mlir_opt, f"{path}#{n}", part)]
     except (InputError, subprocess.TimeoutExpired) as error:
         print(f"skipped {path}: {error}", file=sys.stderr)

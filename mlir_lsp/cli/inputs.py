@@ -20,10 +20,6 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STDIN else str(path)
 
 
-def read_source(path: str | Path) -> str:
-    return read_input(path).text
-
-
 def read_input(path: str | Path) -> TextFile:
     name = display_name(path)
     try:

@@ -4,12 +4,13 @@ import argparse
 import math
 import re
 import sys
-from collections.abc import Callable
-from typing import TextIO, get_args
+from contextlib import suppress
+from functools import partial
+from typing import get_args
 
 from mlir_lsp.cli.configuration import project_of
 from mlir_lsp.cli.definitions import require_sound_definitions
-from mlir_lsp.cli.inputs import display_name, read_source
+from mlir_lsp.cli.inputs import display_name, read_input
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.document.document import Document
 from mlir_lsp.execution.api import Run
@@ -58,17 +59,15 @@ def respell(word: str) -> str:
 
 
 def _seconds(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"'{text}' is not a positive number of seconds")
 
 
 def run(arguments: argparse.Namespace) -> int:
     name, entry = display_name(arguments.file), arguments.entry.removeprefix("@")
-    text = normalise_line_ends(read_source(arguments.file))
+    text = normalise_line_ends(read_input(arguments.file).text)
     config, registry = project_of(arguments.file)
     require_sound_definitions(arguments.file, Document(text, registry))
     part = _part_with(entry, Document(text, registry))
@@ -87,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
         path=arguments.file,
         save=arguments.save,
         entry_option="-e",
-    ).wait(_writer(sys.stdout), _writer(sys.stderr))
+    ).wait(partial(print, end="", flush=True), partial(print, end="", file=sys.stderr, flush=True))
     # No run-time check catches these, and the numbers that come of them may look right. Other files are spared a parse.
     if outcome.status == "ok" and re.search(r"tensor\.empty|alloc_tensor", text):
         _warn_of_undefined_results(name, Document(text, registry, config=config), part)
@@ -102,14 +101,6 @@ def _warn_of_undefined_results(name: str, document: Document, part: Span) -> Non
     for found in lint(document.analyse(), Severity.WARNING):
         if found.code == "uninitialised-accumulator" and part.start <= found.span.start < part.end:
             print(render(name, document, found), file=sys.stderr)
-
-
-def _writer(stream: TextIO) -> Callable[[str], None]:
-    def write(text: str) -> None:
-        stream.write(text)
-        stream.flush()
-
-    return write
 
 
 def _part_with(entry: str, document: Document) -> Span | str:

@@ -33,10 +33,9 @@ def check_raising(roots: Sequence[Operation], names: Collection[str]) -> None:
     for op in roots if roots[0].name in names else within:
         try:
             (_counter if op.name == "scf.for" else _indices)(op, validity)
+            return
         except PassError as error:
             errors.append(error)
-        else:
-            return
     if errors:
         raise errors[0]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import Enum
+from importlib import import_module
 from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -86,7 +87,7 @@ class _ChangeFlag(Listener):
 
 
 class Pass:
-    """A subclass sets what applies to it and defines `run`. An instance is the pass with particular options."""
+    """A subclass sets what applies to it, and `implementation` or `run`. An instance has particular options."""
 
     name: str
     summary: str
@@ -99,6 +100,8 @@ class Pass:
     stages: tuple[Stage, ...] = ()
     #: How mlir-opt's pass differs, or None if mlir-opt has no such pass.
     upstream: Upstream | None = Upstream()
+    #: The full name of a function of a rewriter and a root that does the work. It is imported when the pass runs.
+    implementation: str
     #: The options that were given, by name.
     given: Mapping[str, Any] = MappingProxyType({})
 
@@ -119,7 +122,8 @@ class Pass:
 
     def run(self, rewriter: Rewriter, root: Operation, /) -> object:
         """Rewrites `root` and all within it. Raises PassError to refuse."""
-        raise NotImplementedError
+        module, _, function = self.implementation.rpartition(".")
+        return getattr(import_module(module), function)(rewriter, root)
 
     def run_on_all(self, rewriter: Rewriter, roots: Sequence[Operation]) -> None:
         """Runs on each op that a nested pipeline picks. A pass that shares work among them overrides this."""

@@ -8,9 +8,8 @@ from mlir_lsp.pipeline.base import Pass, Stage
 from mlir_lsp.pipeline.declared.lowering import run_declared
 from mlir_lsp.pipeline.manager import PassManager, Step, refuse_unread
 from mlir_lsp.pipeline.passes import PASSES
-from mlir_lsp.rewrite.casts import CAST
+from mlir_lsp.rewrite.casts import CAST, unconverted_by
 from mlir_lsp.rewrite.errors import NotLowered, PassError
-from mlir_lsp.rewrite.unconverted import unconverted_by
 
 #: The levels, from the highest down.
 LEVELS = ("affine", "scf", "cf", "llvm")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from mlir_lsp.analysis.loops import Applied
@@ -113,10 +113,7 @@ class IndexMath:
 
     def strides(self, sizes: Sequence[Index], innermost: Index = 1) -> list[Index]:
         """Returns the row-major strides for the sizes."""
-        strides = [innermost] if sizes else []
-        for size in reversed(sizes[1:]):
-            strides.append(self.multiply(strides[-1], size))
-        return strides[::-1]
+        return list(accumulate(reversed(sizes[1:]), self.multiply, initial=innermost))[::-1] if sizes else []
 
     def divide(self, kind: Kind, left: Index, right: Index) -> Value:
         """Builds a floordiv, ceildiv or mod by a positive number. arith rounds to zero, which needs correcting."""

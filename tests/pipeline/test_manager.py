@@ -104,3 +104,9 @@ def test_pipelines_and_options(tile):
 def test_a_wrong_pipeline_says_why(tile, text, message):
     with pytest.raises(PipelineError, match=message):
         parse_pipeline(text)
+
+
+@pytest.mark.parametrize("name", [name for name, pass_ in PASSES.items() if hasattr(pass_, "implementation")])
+def test_each_named_implementation_runs(name):
+    module = module_of("func.func private @f()\n")
+    assert PASSES[name].apply(rewriter_for(), [module.op]) == (Outcome.UNCHANGED, None)

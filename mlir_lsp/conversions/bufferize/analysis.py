@@ -260,7 +260,8 @@ class Analysis(Sharing):
         carried = op.body.arguments[1:]
         first = len(op.operands) - len(op.results)
         tensors = tensor_positions(carried)
-        self._borrow_arguments(op.body)
+        for index in tensors:
+            self.allocate(carried[index], is_dense=False, is_owned=False)
         self.visit_regions(op, claim=True)
         staying = [index for index in tensors if self.buffer(end.operands[index]) is self.buffers[carried[index]]]
         moving = [index for index in tensors if index not in staying]
@@ -278,10 +279,6 @@ class Analysis(Sharing):
         if not self.allows_new_buffers_from_loops:
             message = f"operand #{index} of '{end.name}' is in another buffer than the loop's argument"
             raise PassError(f"{message}, which needs 'allow-return-allocs-from-loops'", end.origin)
-
-    def _borrow_arguments(self, block: Block) -> None:
-        for argument in filter(is_tensor, block.arguments):
-            self.allocate(argument, is_dense=False, is_owned=False)
 
     def _give(self, op: Operation, index: int) -> None:
         """Gives the op's region a copy of the operand, which the region then owns."""

@@ -54,11 +54,18 @@ class Conversion:
         self._idle = {user for user in users if user.name in INSERTS and analysis.is_in_position(user)}
         #: Deallocations of copies that turned out not to be needed.
         self._needless_frees: set[Operation] = set()
-        #: The patterns for ops that are replaced.
-        replaced: dict[str, Callable[[Operation], Sequence[Value]]] = {
-            **dict.fromkeys(
-                _RENAMED, lambda op: self.b.create(_RENAMED[op.name], op.operands, op.result_types).results
-            ),
+        #: A rule returns the values that replace the op, or None if the op stays and gets memref types.
+        rules: dict[str, Callable[[Operation], Sequence[Value] | None]] = {
+            **dict.fromkeys(WRITERS, lambda op: self._drop_results(op, [op.operands[WRITERS[op.name]]])),
+            **dict.fromkeys(CHOICES, self._choice),
+            **dict.fromkeys(LOOPS, self._loop),
+            "arith.select": self._select,
+            "cf.br": lambda op: self._enter(op, op.successors[0].arguments),
+            "func.call": self._call,
+            "scf.forall": self._forall,
+            "scf.while": self._while,
+            "vector.mask": self._mask,
+            **dict.fromkeys(_RENAMED, lambda op: [self.b.value(_RENAMED[op.name], op.operands, op.result.type)]),
             **dict.fromkeys(INSERTS, self._insert_slice),
             "arith.constant": lambda op: [constants.buffer_of(op)],
             "bufferization.alloc_tensor": self._alloc_tensor,
@@ -74,26 +81,12 @@ class Conversion:
             "tensor.insert": self._insert,
             "tensor.reshape": self._reshape,
         }
-        #: The patterns for ops that stay, and get memref types.
-        retyped: dict[str, Callable[[Operation], None]] = {
-            **dict.fromkeys(WRITERS, lambda op: self._drop_results(op, [op.operands[WRITERS[op.name]]])),
-            **dict.fromkeys(CHOICES, self._choice),
-            **dict.fromkeys(LOOPS, self._loop),
-            "arith.select": self._select,
-            "cf.br": lambda op: self._enter(op, op.successors[0].arguments),
-            "func.call": self._call,
-            "scf.forall": self._forall,
-            "scf.while": self._while,
-            "vector.mask": self._mask,
-        }
 
         def bufferize(b: Rewriter, op: Operation) -> Replacement:
-            if op.name in replaced:
-                return replaced[op.name](op)
-            retyped[op.name](op)
-            return IN_PLACE
+            values = rules[op.name](op)
+            return IN_PLACE if values is None else values
 
-        self._patterns = Patterns(dict.fromkeys((*replaced, *retyped), bufferize))
+        self._patterns = Patterns(dict.fromkeys(rules, bufferize))
 
     def convert_regions(self, op: Operation) -> None:
         for region in op.regions:

@@ -7,6 +7,7 @@ from mlir_lsp.conversions.bufferize.liveness import successors
 from mlir_lsp.conversions.bufferize.sharing import Sharing, outer_users
 from mlir_lsp.dialects.shared.branches import successor_operands
 from mlir_lsp.ir.attributes import DenseArrayAttr
+from mlir_lsp.ir.graphs import reachable
 from mlir_lsp.ir.operation import Block, Operation, Region
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
 from mlir_lsp.ir.types import I32
@@ -57,13 +58,8 @@ def _free(sharing: Sharing, allocation: Allocation, users: set[Operation]) -> No
     in_order = sorted([maker, *users] if maker else users, key=sharing.order.positions.__getitem__)
     last = {op.parent: op for op in in_order if op.parent}
     # The blocks that are entered with the buffer still needed.
-    needing = {}
-    pending = list(last)
-    while pending:
-        if (block := pending.pop()) is not home and block not in needing:
-            needing[block] = True
-            pending += predecessors[block]
-    for block in (home, *needing):
+    needing = reachable(last, lambda block: () if block is home else predecessors[block]) - {home}
+    for block in (home, *filter(needing.__contains__, home.parent.blocks)):
         if any(successor in needing for successor in successors(block)):
             for leaving in successors(block):
                 if leaving not in needing and len(predecessors[leaving]) == 1:

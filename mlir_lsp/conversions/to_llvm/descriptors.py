@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
+from typing import cast
 
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.types import UNRANKED_DESCRIPTOR, field_positions, lowered_type, pointer_into
@@ -97,10 +99,7 @@ def descriptor_words(b: Lowering, rank: Index) -> Index:
 
 
 def row_major(b: Lowering, sizes: Sequence[Index]) -> list[Index]:
-    strides: list[Index] = [1] if sizes else []
-    for size in reversed(sizes[1:]):
-        strides.append(b.multiply(strides[-1], size))
-    return strides[::-1]
+    return list(accumulate(reversed(sizes[1:]), b.multiply, initial=cast(Index, 1)))[::-1] if sizes else []
 
 
 def all_sizes(type_: MemRefType, dynamic: Sequence[Value]) -> list[Index]:

@@ -8,7 +8,6 @@ from mlir_lsp.conversions.to_llvm import (  # noqa: F401 - each registers its pa
     complex,
     floats,
     func,
-    gpu,
     math,
     printing,
     vector,

@@ -11,9 +11,9 @@ from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.pipeline.declared.library import Importer, Library
 from mlir_lsp.pipeline.declared.rename import attributes_of, refuse_lost_body
+from mlir_lsp.rewrite.casts import unconverted
 from mlir_lsp.rewrite.errors import PassError, Refusal
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.rewrite.unconverted import unconverted
 
 #: The attribute that marks a function's argument as receiving one of the op's attributes, as a constant.
 FROM_ATTRIBUTE = "lowering.attribute"

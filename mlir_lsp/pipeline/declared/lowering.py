@@ -11,11 +11,11 @@ from mlir_lsp.pipeline.declared.rename import Rename, add_terminators, plan_rena
 from mlir_lsp.pipeline.declared.rules import Declaration
 from mlir_lsp.pipeline.manager import PassManager, Step
 from mlir_lsp.rewrite.builder import Builder
+from mlir_lsp.rewrite.casts import unconverted
 from mlir_lsp.rewrite.context import RewriteContext
 from mlir_lsp.rewrite.errors import NotLoaded, PassError
 from mlir_lsp.rewrite.patterns import Patterns, Replacement
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.rewrite.unconverted import unconverted
 from mlir_lsp.schema.registry import Registry
 
 #: The most rounds of rewriting: the ops that one rule builds may match another, but not without end.

@@ -1,9 +1,7 @@
 """The passes that add the checks that `run` makes."""
 
 from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
-from mlir_lsp.ir.operation import Operation
 from mlir_lsp.pipeline.base import Pass, Stage
-from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.transforms import tensor_ops
 
 
@@ -17,11 +15,7 @@ class InsertSizeChecks(Pass):
         Stage(50, "llvm", tensor_ops.has_dynamic_loops, is_check=True),
     )
     upstream = None
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.transforms.instrument.size_checks import insert_size_checks
-
-        return insert_size_checks(rewriter, root)
+    implementation = "mlir_lsp.transforms.instrument.size_checks.insert_size_checks"
 
 
 class InsertRuntimeChecks(Pass):
@@ -31,11 +25,7 @@ class InsertRuntimeChecks(Pass):
     scope = "module"
     stages = (Stage(130, "llvm", lambda op: True, is_check=True),)
     upstream = None
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.transforms.instrument.runtime_checks import insert_runtime_checks
-
-        return insert_runtime_checks(rewriter, root)
+    implementation = "mlir_lsp.transforms.instrument.runtime_checks.insert_runtime_checks"
 
 
 PASSES = (InsertSizeChecks(), InsertRuntimeChecks())

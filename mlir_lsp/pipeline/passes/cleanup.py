@@ -12,22 +12,14 @@ class Canonicalize(Pass):
     summary = "Fold constants and known branches, and remove dead code"
     dependent_dialects = ("arith",)
     applies = staticmethod(defines_function)
-
-    def run(self, rewriter: Rewriter, root: Operation) -> None:
-        from mlir_lsp.transforms.canonicalize import canonicalize
-
-        canonicalize(rewriter, root)
+    implementation = "mlir_lsp.transforms.canonicalize.canonicalize"
 
 
 class Cse(Pass):
     name = "cse"
     summary = "Compute equal expressions once, and remove dead code"
     applies = staticmethod(defines_function)
-
-    def run(self, rewriter: Rewriter, root: Operation) -> None:
-        from mlir_lsp.transforms.cse import eliminate_common_subexpressions
-
-        eliminate_common_subexpressions(rewriter, root)
+    implementation = "mlir_lsp.transforms.cse.eliminate_common_subexpressions"
 
 
 class ReconcileUnrealizedCasts(Pass):

@@ -79,11 +79,7 @@ class ConvertGpuToCpu(Pass):
     scope = "module"
     stages = (Stage(110, "llvm", lambda op: op.definition.dialect == "gpu" and op.name != "gpu.printf"),)
     upstream = None
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.conversions.gpu_to_cpu.to_cpu import convert_gpu_to_cpu
-
-        return convert_gpu_to_cpu(rewriter, root)
+    implementation = "mlir_lsp.conversions.gpu_to_cpu.to_cpu.convert_gpu_to_cpu"
 
 
 PASSES = (ConvertAffineForToGpu(), GpuKernelOutlining(), ConvertGpuToCpu())

@@ -64,8 +64,7 @@ class ConvertLinalgToParallelLoops(_LinalgLowering):
     summary = "Lower linalg ops on memrefs to scf.parallel and scf.for"
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.conversions.linalg_to_loops.loops import convert_linalg_to_loops
-        from mlir_lsp.conversions.linalg_to_loops.parallel_loops import ParallelLoops
+        from mlir_lsp.conversions.linalg_to_loops.loops import ParallelLoops, convert_linalg_to_loops
 
         return convert_linalg_to_loops(rewriter, root, ParallelLoops)
 

@@ -38,11 +38,7 @@ class ConvertComplexToStandard(Pass):
     summary = "Lower complex arithmetic to arith and math ops on the two parts"
     applies_to = ("complex",)
     dependent_dialects = ("arith", "math")
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.conversions.complex_to_standard import convert_complex_to_standard
-
-        return convert_complex_to_standard(rewriter, root)
+    implementation = "mlir_lsp.conversions.complex_to_standard.convert_complex_to_standard"
 
 
 def _form_that_upstream_leaves(op: Operation) -> str | None:

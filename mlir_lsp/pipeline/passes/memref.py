@@ -6,8 +6,7 @@ from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.pipeline.base import Pass, Stage, Upstream
-from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.alloca_scopes import holds_control_flow, inline_alloca_scopes
+from mlir_lsp.transforms.alloca_scopes import holds_control_flow
 
 
 class ExpandStridedMetadata(Pass):
@@ -17,11 +16,7 @@ class ExpandStridedMetadata(Pass):
     dependent_dialects = ("arith", "memref")
     stages = (Stage(140, "llvm"),)
     upstream = Upstream(after=("lower-affine",))
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.transforms.strided_metadata import expand_strided_metadata
-
-        return expand_strided_metadata(rewriter, root)
+    implementation = "mlir_lsp.transforms.strided_metadata.expand_strided_metadata"
 
     def upstream_gaps(self, root: Operation) -> Iterator[str]:
         for op in root.walk():
@@ -37,7 +32,7 @@ class InlineAllocaScopes(Pass):
     dependent_dialects = ("llvm",)
     stages = (Stage(150, "cf", holds_control_flow),)
     upstream = None
-    run = staticmethod(inline_alloca_scopes)
+    implementation = "mlir_lsp.transforms.alloca_scopes.inline_alloca_scopes"
 
 
 PASSES = (ExpandStridedMetadata(), InlineAllocaScopes())

@@ -16,11 +16,7 @@ class ConvertElementwiseToLinalg(Pass):
     dependent_dialects = ("arith", "linalg", "tensor")
     stages = (Stage(10, "affine"),)
     applies = staticmethod(tensor_ops.maps_over_tensors)
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.conversions.elementwise_to_linalg import convert_elementwise_to_linalg
-
-        return convert_elementwise_to_linalg(rewriter, root)
+    implementation = "mlir_lsp.conversions.elementwise_to_linalg.convert_elementwise_to_linalg"
 
 
 class ConvertTensorToLinalg(Pass):
@@ -29,11 +25,7 @@ class ConvertTensorToLinalg(Pass):
     applies_to = ("tensor.pad",)
     dependent_dialects = ("arith", "linalg")
     upstream = Upstream("module")
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.conversions.tensor_to_linalg import convert_pads_to_linalg
-
-        return convert_pads_to_linalg(rewriter, root)
+    implementation = "mlir_lsp.conversions.tensor_to_linalg.convert_pads_to_linalg"
 
 
 class GeneralizeNamedOps(Pass):
@@ -42,8 +34,7 @@ class GeneralizeNamedOps(Pass):
     applies = staticmethod(tensor_ops.is_named_structured)
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.transforms.linalg.building import payload
-        from mlir_lsp.transforms.linalg.generalize import generalize
+        from mlir_lsp.transforms.linalg.building import generalize, payload
 
         return [generalize(rewriter, op) for op in filter(self.applies, payload(root))]
 
@@ -106,11 +97,7 @@ class ConvertBufferizationToMemref(Pass):
     applies_to = ("bufferization.clone", "bufferization.dealloc")
     dependent_dialects = ("arith", "memref", "scf")
     stages = (Stage(40, "affine"),)
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.conversions.bufferize.to_memref import convert_bufferization_to_memref
-
-        return convert_bufferization_to_memref(rewriter, root)
+    implementation = "mlir_lsp.conversions.bufferize.to_memref.convert_bufferization_to_memref"
 
 
 PASSES = (

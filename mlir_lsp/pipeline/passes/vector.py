@@ -4,8 +4,8 @@ from mlir_lsp.conversions.vector_to_scf.to_scf import convert_vector_to_scf, is_
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.pipeline.base import Option, Pass, Stage, Upstream
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.vector.masks import can_unmask, lower_vector_masks
-from mlir_lsp.transforms.vector.vscale import depends_on_vscale, fix_vscale
+from mlir_lsp.transforms.vector.masks import can_unmask
+from mlir_lsp.transforms.vector.vscale import depends_on_vscale
 
 
 class FixVscale(Pass):
@@ -15,7 +15,7 @@ class FixVscale(Pass):
     scope = "module"
     stages = (Stage(80, "llvm", depends_on_vscale),)
     upstream = None
-    run = staticmethod(fix_vscale)
+    implementation = "mlir_lsp.transforms.vector.vscale.fix_vscale"
 
 
 class LowerVectorMask(Pass):
@@ -25,7 +25,7 @@ class LowerVectorMask(Pass):
     dependent_dialects = ("arith",)
     stages = (Stage(90, "scf", can_unmask),)
     upstream = Upstream("function", after=("lower-vector-multi-reduction",))
-    run = staticmethod(lower_vector_masks)
+    implementation = "mlir_lsp.transforms.vector.masks.lower_vector_masks"
 
 
 class LowerVectorMultiReduction(Pass):
@@ -34,11 +34,7 @@ class LowerVectorMultiReduction(Pass):
     applies_to = ("vector.multi_reduction",)
     dependent_dialects = ("arith",)
     upstream = Upstream("function")
-
-    def run(self, rewriter: Rewriter, root: Operation) -> object:
-        from mlir_lsp.transforms.vector.multi_reduction import lower_multi_reductions
-
-        return lower_multi_reductions(rewriter, root)
+    implementation = "mlir_lsp.transforms.vector.multi_reduction.lower_multi_reductions"
 
 
 class ConvertVectorToScf(Pass):

@@ -86,19 +86,17 @@ class Checker(IndexMath):
         return number
 
     def test(self, predicate: str, left: Index, right: Index) -> Condition:
-        first = self._ranges.of(left)
-        second = self._ranges.of(right)
-        if first and second and _ALWAYS[predicate](first, second):
+        if self.is_known(predicate, left, right):
             return True
         if isinstance(left, int) and isinstance(right, int):
             return False
         return self.compare(predicate, left, right)
 
-    def is_below(self, index: Index, size: Index) -> bool:
-        """Whether 0 <= index < size is known at compile time."""
-        first = self._ranges.of(index)
-        second = self._ranges.of(size)
-        return bool(first and second and _ALWAYS["ult"](first, second))
+    def is_known(self, predicate: str, left: Index, right: Index) -> bool:
+        """Whether the comparison is known at compile time to hold."""
+        first = self._ranges.of(left)
+        second = self._ranges.of(right)
+        return bool(first and second and _ALWAYS[predicate](first, second))
 
     def both(self, left: Condition, right: Condition) -> Condition:
         if isinstance(left, bool):

@@ -93,7 +93,7 @@ def _whole(c: Checker, op: Operation) -> None:
     if op.name == "vector.store" and base.type.element is not vector:
         counts = [*[1] * (len(indices) - vector.rank), *vector.shape]
         corners.append([c.add(index, count - 1) for index, count in zip(indices, counts, strict=True)])
-    if all(c.is_below(index, size) for corner in corners for index, size in zip(corner, sizes, strict=True)):
+    if all(c.is_known("ult", index, size) for corner in corners for index, size in zip(corner, sizes, strict=True)):
         return
     places = [_flat(c, base, corner, sizes) for corner in corners]
     _require(c, op, c.all_of([c.both(within, c.test("ult", *at)) for *at, within in places]), indices, sizes)
@@ -170,6 +170,6 @@ def _position(c: Checker, op: Operation) -> None:
     position = mixed(op.operand_group("dynamic_position"), op.attribute("static_position", DenseArrayAttr))
     # -1 is the poison index, which is allowed.
     pairs = [(index, size) for index, size in zip(position, whole.shape, strict=False) if isinstance(index, Value)]
-    doubtful = [] if whole.scalable else [(index, size) for index, size in pairs if not c.is_below(index, size)]
+    doubtful = [] if whole.scalable else [(index, size) for index, size in pairs if not c.is_known("ult", index, size)]
     within = [c.test("ult", c.add(index, 1), size + 1) for index, size in doubtful]
     c.require(within, "position [", *listed(position), f"] is out of bounds for '{whole}'")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from mlir_lsp.dialects.linalg import indexing
 from mlir_lsp.dialects.linalg.indexing import ITERATOR_TYPES, Nest, scalar_of
 from mlir_lsp.dialects.shared.index_lists import split
 from mlir_lsp.dialects.shared.sizes import ranked
@@ -86,3 +87,14 @@ def payload(root: Operation) -> list[Operation]:
     """The ops within `root`, in order, without transform scripts and what they quote."""
     quoted = {inner for op in root.walk() if op.regions and op.definition.dialect == "transform" for inner in op.walk()}
     return [op for op in root.walk() if op not in quoted]
+
+
+def generalize(rewriter: Rewriter, op: Operation) -> Operation:
+    """Replaces a named op with a linalg.generic that has the same loops and body, and returns that."""
+    operands = {"inputs": indexing.inputs(op), "outputs": indexing.inits(op)}
+    attributes = nest_attributes(indexing.nest_of(op))
+    body = rewriter.take_region(op)
+    made = rewriter.at(op).create_in_place_of(op, "linalg.generic", operands, op.result_types, attributes, [body])
+    rewriter.set_attributes(made, {indexing.MEMOIZED_MAPS: None})
+    rewriter.replace(op, made.results)
+    return made

@@ -56,13 +56,9 @@ def inverse(order: Sequence[int]) -> list[int]:
     return sorted(range(len(order)), key=order.__getitem__)
 
 
-def part_type(vector: VectorType, depth: int) -> Type:
-    """Returns the type that is left of a vector once `depth` dimensions are indexed."""
-    return VectorType(vector.element, vector.shape[depth:]) if depth < vector.rank else vector.element
-
-
 def extract(b: Builder, vector: Value, position: Sequence[Index]) -> Value:
-    type_ = part_type(vector_type(vector), len(position))
+    whole = vector_type(vector)
+    type_ = VectorType(whole.element, whole.shape[len(position) :]) if len(position) < whole.rank else whole.element
     dynamic, static = split(position)
     return b.value("vector.extract", [vector, *dynamic], type_, {"static_position": static})
 
