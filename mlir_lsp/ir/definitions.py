@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
 from mlir_lsp.ir.base import Attribute, Type
+
+if TYPE_CHECKING:
+    from mlir_lsp.ir.operation import Operation
 
 #: Whether a constraint holds, or None if that is unknown. Only False is ever reported.
 Verdict = bool | None
@@ -102,26 +105,13 @@ class SuccessorDef:
     variadic: bool = False
 
 
-class OpView(Protocol):
-    """The view of an op that a Relation tests."""
-
-    def types(self, name: str) -> Sequence[Type]:
-        """Returns the types of a named operand or result group, or the type of a named attribute."""
-
-    def attribute(self, name: str) -> Attribute | None: ...
-
-    def all_operand_types(self) -> Sequence[Type]: ...
-
-    def all_result_types(self) -> Sequence[Type]: ...
-
-
 @dataclass(frozen=True, eq=False, slots=True)
 class Relation:
     """A PredOpTrait: a condition on several of an op's parts."""
 
     #: A clause, in our words: "lhs, rhs and result must have the same type".
     summary: str
-    test: Callable[[OpView], Verdict]
+    test: Callable[["Operation"], Verdict]
 
 
 @dataclass(frozen=True, eq=False, slots=True)

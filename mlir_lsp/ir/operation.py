@@ -287,6 +287,17 @@ class Operation(Node):
         stated = self.attributes.get(RESULT_SEGMENTS) if self.has_trait("AttrSizedResultSegments") else None
         return self.results[group_slice(self.definition.results, name, len(self.results), stated)]
 
+    def types_of(self, name: str) -> Sequence[Type]:
+        """Returns the types of a named operand or result group, or the type of a named attribute."""
+        for group in self.definition.operands:
+            if group.name == name:
+                return [value.type for value in self.operand_group(name)]
+        for group in self.definition.results:
+            if group.name == name:
+                return [value.type for value in self.result_group(name)]
+        type_ = getattr(self.attributes.get(name), "type", None)
+        return (type_,) if isinstance(type_, Type) else ()
+
     def attribute(self, name: str, kind: type[A]) -> A:
         """Returns an attribute that the op's definition requires."""
         found = self.attributes[name]

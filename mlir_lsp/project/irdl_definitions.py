@@ -65,10 +65,10 @@ def _op(name: str, source: Operation, origin: tuple[str, int]) -> d.OpDef:
         if sum(arity != "one" for _, _, arity in side) > 1:
             traits[trait] = ()
 
-    def agree(op: d.OpView) -> d.Verdict:
+    def agree(op: Operation) -> d.Verdict:
         bound: _Bound = {}
-        pairs: list[tuple[Value, Any]] = [(value, op.attribute(label)) for label, value, _ in attributes]
-        pairs += [(value, type_) for label, value, _ in operands + results for type_ in op.types(label)]
+        pairs: list[tuple[Value, Any]] = [(value, op.attributes.get(label)) for label, value, _ in attributes]
+        pairs += [(value, type_) for label, value, _ in operands + results for type_ in op.types_of(label)]
         return kinds.all_hold(_holds(value, bound, subject) for value, subject in pairs)
 
     def groups(side: Sequence[tuple[str, Value, d.Arity]]) -> tuple[d.ValueDef, ...]:

@@ -19,7 +19,7 @@ from mlir_lsp.schema.functions import FUNCTIONS
 from mlir_lsp.schema.kinds import UNKNOWNS, all_hold, any_holds, same
 
 Term = Any
-#: From the value of ["self"] and the `OpView`, either of which may be None, to the term's value or None.
+#: From the value of ["self"] and the op, either of which may be None, to the term's value or None.
 Closure = Callable[[Any, Any], Any]
 
 
@@ -84,7 +84,7 @@ def _for_all(items: Closure, body: Closure) -> Closure:
 
 
 def _only_type(op: Any, name: str) -> Any:
-    types = op.types(name)
+    types = op.types_of(name)
     return types[0] if len(types) == 1 else None
 
 
@@ -99,9 +99,9 @@ _FORMS: dict[str, Callable[..., Closure]] = {
 
 _PARTS: dict[str, Callable[..., Any]] = {
     "type_of": _only_type,
-    "types_of": lambda op, name: tuple(op.types(name)),
-    "attribute": lambda op, name: op.attribute(name),
-    "present": lambda op, name: op.attribute(name) is not None or bool(op.types(name)),
-    "operand_types": lambda op: tuple(op.all_operand_types()),
-    "result_types": lambda op: tuple(op.all_result_types()),
+    "types_of": lambda op, name: tuple(op.types_of(name)),
+    "attribute": lambda op, name: op.attributes.get(name),
+    "present": lambda op, name: op.attributes.get(name) is not None or bool(op.types_of(name)),
+    "operand_types": lambda op: op.operand_types,
+    "result_types": lambda op: op.result_types,
 }

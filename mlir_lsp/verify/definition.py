@@ -33,7 +33,7 @@ def check_definition(op: Operation) -> list[Problem]:
     if problems:
         return problems
     for relation in definition.relations:
-        if relation.test(_View(op)) is False:
+        if relation.test(op) is False:
             return [problem(op, f"failed to verify that {relation.summary}", code="type-relation")]
     return []
 
@@ -57,33 +57,6 @@ def quoted(types: Sequence[Type]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-class _View:
-    """An op's types and attributes by name, as the relations in its definition read them."""
-
-    def __init__(self, op: Operation) -> None:
-        self.op = op
-
-    def types(self, name: str) -> Sequence[Type]:
-        op = self.op
-        for group in op.definition.operands:
-            if group.name == name:
-                return [value.type for value in op.operand_group(name)]
-        for group in op.definition.results:
-            if group.name == name:
-                return [value.type for value in op.result_group(name)]
-        type_ = getattr(op.attributes.get(name), "type", None)
-        return (type_,) if isinstance(type_, Type) else ()
-
-    def attribute(self, name: str) -> Attribute | None:
-        return self.op.attributes.get(name)
-
-    def all_operand_types(self) -> Sequence[Type]:
-        return self.op.operand_types
-
-    def all_result_types(self) -> Sequence[Type]:
-        return self.op.result_types
 
 
 @lru_cache(maxsize=512)

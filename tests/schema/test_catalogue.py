@@ -28,12 +28,10 @@ def variables(element):
 class View:
     def __init__(self, **groups):
         self.groups = {name: [type_(text) for text in texts] for name, texts in groups.items()}
+        self.attributes = {}
 
-    def types(self, name):
+    def types_of(self, name):
         return self.groups.get(name, [])
-
-    def attribute(self, name):
-        return None
 
 
 @pytest.mark.parametrize("name", loaders())
