@@ -28,8 +28,8 @@ def is_read(definition: OpDef) -> bool:
     if parser_for(definition, bundled_registry()) is None:
         return False
     directives = (element[1] for element in nested(definition.format or ()) if element[0] == "custom")
-    hooked = (hooks.directive(hooks.DIRECTIVE_PARSERS, definition.dialect, name) for name in directives)
-    return definition.name in hooks.PARSERS or all(hooked)
+    hooked = (hooks.parses_directive.for_dialect(definition.dialect, name) for name in directives)
+    return definition.name in hooks.parses or all(hooked)
 
 
 def page() -> str:

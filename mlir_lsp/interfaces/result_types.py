@@ -7,7 +7,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.types import Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.formats.inference import plan_types
-from mlir_lsp.syntax.hooks import INFERENCES
+from mlir_lsp.syntax.hooks import infers
 
 
 def infer_result_types(op: Operation, registry: Registry) -> Sequence[Type]:
@@ -19,7 +19,7 @@ def infer_result_types(op: Operation, registry: Registry) -> Sequence[Type]:
     required = [group.name for group in definition.results if group.arity == "one"]
     if not required:
         return ()
-    if (infer := INFERENCES.get(definition.hook_key)) and (inferred := infer(op.operand_types, op.attributes)):
+    if (infer := infers.get(definition.hook_key)) and (inferred := infer(op.operand_types, op.attributes)):
         return inferred
     types: dict[str, Sequence[Type]] = {
         **{name: [type_] for name, value in op.attributes.items() if (type_ := type_of(value))},

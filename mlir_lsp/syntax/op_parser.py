@@ -10,7 +10,7 @@ from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from mlir_lsp.ir.types import UNKNOWN, FunctionType, Type
 from mlir_lsp.syntax.cursor import SUFFIX, token
 from mlir_lsp.syntax.draft import Argument, Draft, Use
-from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
+from mlir_lsp.syntax.hooks import implies_regions
 from mlir_lsp.syntax.ignored import without_ignored
 from mlir_lsp.syntax.literals.parser import LiteralParser
 from mlir_lsp.syntax.unknown import unknown_dialect
@@ -235,7 +235,7 @@ class OpParser(LiteralParser):
         if self.accept("("):
             draft.regions = self.separated(self.region)
             self.expect(")", "to end the list of regions")
-        elif draft.definition.hook_key in IMPLIED_REGIONS:
+        elif draft.definition.hook_key in implies_regions:
             self.fail("requires one region: only the custom form implies it", draft.name_start, code="arity")
         if self.at("{"):
             written = self.dictionary()

@@ -39,7 +39,7 @@ def print_module(module: Module, registry: Registry, generic: bool = False, prin
 def has_custom_form(definition: OpDef) -> bool:
     """Whether we can print the op's custom form. Its format does not count if a hook parses the op instead."""
     key = definition.hook_key
-    return key in hooks.PRINTERS or (definition.format is not None and key not in hooks.PARSERS)
+    return key in hooks.prints or (definition.format is not None and key not in hooks.parses)
 
 
 def _holds_location(value: object, text: str) -> bool:
@@ -225,7 +225,7 @@ class Printer(LiteralPrinter):
     def _custom_form(self, op: Operation, before_result: bool) -> bool:
         """Writes the op's custom form. Returns False if it has none that would read back as the same op."""
         definition = op.definition
-        hook = hooks.PRINTERS.get(op.definition.hook_key)
+        hook = hooks.prints.get(op.definition.hook_key)
         if not has_custom_form(definition):
             return False
         dialect, _, short = op.name.partition(".")

@@ -6,7 +6,7 @@ from mlir_lsp.ir.attributes import UNKNOWN_ATTR, LocationAttr
 from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import IMPLICIT, Operation, Status, Value
 from mlir_lsp.syntax.directives import ALIAS, METADATA, alias_name, alias_value
-from mlir_lsp.syntax.hooks import IMPLIED_REGIONS
+from mlir_lsp.syntax.hooks import implies_regions
 from mlir_lsp.verify.checked import CheckedText
 
 
@@ -37,7 +37,7 @@ def take_module(part: CheckedText, add_locations: Callable[[], None] | None = No
         elif op.source.status in (Status.OPAQUE, Status.BROKEN):
             module.unread[op] = text[slice(*span)]
     for op in ops:
-        if op.definition.hook_key in IMPLIED_REGIONS and op.is_read and op not in faulty:
+        if op.definition.hook_key in implies_regions and op.is_read and op not in faulty:
             _imply_regions(op)
     if add_locations:
         add_locations()
@@ -61,6 +61,6 @@ def _resolve_locations(ops: list[Operation], module: Module) -> None:
 
 
 def _imply_regions(op: Operation) -> None:
-    IMPLIED_REGIONS[op.name](op)
+    implies_regions[op.name](op)
     for inner in op.walk():
         inner.origin = inner.origin or op.origin

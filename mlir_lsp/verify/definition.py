@@ -10,7 +10,7 @@ from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem, Unsatisfied
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS, group_sizes
 from mlir_lsp.ir.types import I32, Type, may_be_equal
-from mlir_lsp.syntax.hooks import IMPLIED_REGIONS, INFERENCES
+from mlir_lsp.syntax.hooks import implies_regions, infers
 from mlir_lsp.verify.rules import Findings, problem
 
 _MOST_SHAPES = 64
@@ -39,7 +39,7 @@ def check_definition(op: Operation) -> list[Problem]:
 
 
 def check_inferred_types(op: Operation) -> Findings:
-    inferred = INFERENCES[op.name](op.operand_types, op.attributes)
+    inferred = infers[op.name](op.operand_types, op.attributes)
     if inferred is None:
         yield "failed to infer returned types from its operands and attributes"
     elif not same_types(inferred, op.result_types):
@@ -109,7 +109,7 @@ def _counts(op: Operation) -> Iterator[Problem]:
     ):
         if found := _check_sizes(op, kind, groups, len(values)):
             yield found
-    if op.regions or definition.hook_key not in IMPLIED_REGIONS:
+    if op.regions or definition.hook_key not in implies_regions:
         yield from _count(op, "region", definition.regions, len(op.regions))
     yield from _count(op, "successor", definition.successors, len(op.successors))
 

@@ -6,13 +6,14 @@ from typing import Literal
 from mlir_lsp.ir.attributes import ArrayAttr, Attribute, DictionaryAttr
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.ir.problems import At, Problem
+from mlir_lsp.syntax.literals.hooks import Table
 
 #: On the op itself, or on an argument or a result of a function.
 Place = Literal["op", "argument", "result"]
 #: Takes the op, then the attribute's name and value. Gives what is wrong, as a whole sentence.
 AttributeRule = Callable[[Operation, str, Attribute], str | None]
 
-_RULES: dict[tuple[str, Place], AttributeRule] = {}
+_RULES: Table[AttributeRule] = Table()
 _LISTS: dict[str, Place] = {"arg_attrs": "argument", "res_attrs": "result"}
 
 
@@ -21,12 +22,7 @@ def attribute_rule(dialect: str, place: Place = "op") -> Callable[[AttributeRule
 
     It may look at what a `rule` may. The op may be of an unknown dialect.
     """
-
-    def register(check: AttributeRule) -> AttributeRule:
-        _RULES[dialect, place] = check
-        return check
-
-    return register
+    return _RULES(f"{dialect}:{place}")
 
 
 def prefixed_attributes(op: Operation) -> Iterator[tuple[Place, str, Attribute]]:
@@ -42,7 +38,7 @@ def prefixed_attributes(op: Operation) -> Iterator[tuple[Place, str, Attribute]]
 def check_dialect_attributes(op: Operation) -> list[Problem]:
     found = []
     for place, name, value in prefixed_attributes(op) if _RULES else ():
-        check = _RULES.get((name.partition(".")[0], place))
+        check = _RULES.get(f"{name.partition('.')[0]}:{place}")
         if check and (message := check(op, name, value)):
             notes = ((At(), f"on this '{op.name}'"),)
             found.append(Problem("attribute-constraint", message, At("text", name), notes))

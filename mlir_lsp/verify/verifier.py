@@ -8,7 +8,7 @@ from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import IMPLICIT, READ, Operation
 from mlir_lsp.ir.problems import Problem
 from mlir_lsp.source.faults import Checkpoint, survive_internal_error
-from mlir_lsp.syntax.hooks import INFERENCES
+from mlir_lsp.syntax.hooks import infers
 from mlir_lsp.verify.context import Context
 from mlir_lsp.verify.definition import check_definition, check_inferred_types
 from mlir_lsp.verify.dialect_attributes import check_dialect_attributes
@@ -33,7 +33,7 @@ def plan_for(definition: OpDef) -> Plan:
     if "verify" not in definition.compiled:
         keys = [*definition.traits, definition.hook_key] if definition.known else []
         rules = [entry for key in keys for entry in RULES.get(key, ())]
-        if definition.hook_key in INFERENCES and "InferTypeOpInterface" in definition.traits:
+        if definition.hook_key in infers and "InferTypeOpInterface" in definition.traits:
             rules.append(Entry(check_inferred_types, "type-relation"))
         definition.compiled["verify"] = Plan(rules, [entry for key in keys for entry in CONTEXT_RULES.get(key, ())])
     found: Plan = definition.compiled["verify"]

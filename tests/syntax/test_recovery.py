@@ -9,7 +9,7 @@ from support import analysed, errors
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.document import document as documents
 from mlir_lsp.source.faults import STRICT
-from mlir_lsp.syntax.hooks import INFERENCES
+from mlir_lsp.syntax.hooks import infers
 
 SAMPLE = (Path(__file__).parent.parent / "support" / "sample.mlir").read_text()
 
@@ -157,8 +157,8 @@ def test_a_fault_in_a_hook_makes_its_op_opaque(monkeypatch, caplog):
 def test_an_op_whose_result_type_only_cpp_knows_is_still_parsed(operands, codes):
     op = f"%both = smt.bv.concat {operands} : !smt.bv<4>, !smt.bv<4>"
     text = f"func.func @f(%a: !smt.bv<4>) -> !smt.bv<8> {{\n  {op}\n  return %both : !smt.bv<8>\n}}"
-    with patch.dict(INFERENCES), patch.dict(bundled_registry().op("smt.bv.concat").compiled, clear=True):
-        INFERENCES.pop("smt.bv.concat", None)
+    with patch.dict(infers), patch.dict(bundled_registry().op("smt.bv.concat").compiled, clear=True):
+        infers.pop("smt.bv.concat", None)
         assert [d.code for d in errors(analysed(text))] == codes
 
 

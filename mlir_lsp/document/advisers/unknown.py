@@ -53,7 +53,7 @@ def members(registry: Registry, dialect: str, sigil: str) -> Collection[str]:
     found = registry.dialect(dialect)
     if found is None or not sigil:
         return found.ops if found else ()
-    with_hooks = [name[1:] for name in hooks.parser.names() if name.startswith(f"{sigil}{dialect}.")]
+    with_hooks = [name[1:] for name in hooks.parser if name.startswith(f"{sigil}{dialect}.")]
     return dict.fromkeys([*(found.types if sigil == "!" else found.attributes), *with_hooks])
 
 

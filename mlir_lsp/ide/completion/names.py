@@ -132,7 +132,7 @@ def _of_dialect(request: Request) -> Iterator[Item]:
         table = dialect.types if sigil == "!" else dialect.attributes
         yield from (Item(sigil + n, "literal", table[n].summary) for n in table if n.startswith(request.prefix[1:]))
         # Those that only C++ defines.
-        others = [*hooks.parser.names(), *(f"!{name}.{mnemonic}" for mnemonic in _UNLISTED.get(name, "").split())]
+        others = [*hooks.parser, *(f"!{name}.{mnemonic}" for mnemonic in _UNLISTED.get(name, "").split())]
         yield from (Item(each, "literal") for each in others if each.startswith(f"{sigil}{name}."))
 
 

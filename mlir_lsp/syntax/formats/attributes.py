@@ -23,7 +23,7 @@ _FIRST_TOKENS: dict[str | None, str] = {"ArrayAttr": "[", "StringAttr": '"', "Sy
 
 def attribute_reader(definition: OpDef, field: AttrField, registry: Registry, qualified: bool, optional: bool) -> Read:
     constraint = field.constraint
-    if hook := hooks.directive(hooks.DIRECTIVE_PARSERS, definition.dialect, f"${field.name}"):
+    if hook := hooks.parses_directive.for_dialect(definition.dialect, f"${field.name}"):
         return hook
     if constraint.kind == "SymbolNameAttr":
         return lambda p: None if optional and not p.at("@") else StringAttr(p.symbol_name())

@@ -36,7 +36,7 @@ _READERS: dict[str, tuple[str, Callable[[OpParser], Any]]] = {
 def parser_for(definition: OpDef, registry: Registry) -> hooks.OpParse | None:
     """Returns the parser of an op's custom form: its hook, or its compiled format. None if we have neither."""
     if "parse" not in definition.compiled:
-        parse = hooks.PARSERS.get(definition.hook_key)
+        parse = hooks.parses.get(definition.hook_key)
         if parse is None and definition.format is not None:
             try:
                 parse = _Format(definition, definition.format, registry).parse
@@ -69,7 +69,7 @@ class _Format:
         ]
         typed = written.union(name for name, _ in self.resolvers)
         unwritten = [group for group in definition.results if group.name not in written]
-        self.infer = hooks.INFERENCES.get(definition.hook_key) if unwritten else None
+        self.infer = hooks.infers.get(definition.hook_key) if unwritten else None
         # Only a derivation can tell how many values a variadic result has.
         sized = {derivation.target for derivation in definition.derivations}
         #: Some result types are inferred by C++ that we lack. The op is parsed, and then treated as opaque.
@@ -297,7 +297,7 @@ class _Format:
         return oilist
 
     def _custom(self, name: str, arguments: Sequence[FormatElement]) -> Step:
-        hook = hooks.directive(hooks.DIRECTIVE_PARSERS, self.definition.dialect, name)
+        hook = hooks.parses_directive.for_dialect(self.definition.dialect, name)
         given = [argument for argument in arguments if argument[0] in ("ref", "code")]
         stores = [self._store(argument) for argument in arguments if argument[0] not in ("ref", "code")]
 

@@ -148,7 +148,7 @@ class FormatPrinter:
                 self._list(element, qualified)
 
     def _hook(self, name: str, *arguments: Any) -> None:
-        hook = hooks.directive(hooks.DIRECTIVE_PRINTERS, self.definition.dialect, name)
+        hook = hooks.prints_directive.for_dialect(self.definition.dialect, name)
         if hook is None:
             raise Unreadable
         self._space()
@@ -157,7 +157,7 @@ class FormatPrinter:
 
     def _attribute(self, field: AttrField, qualified: bool) -> None:
         value = self._argument(["var", field.name])
-        if hooks.directive(hooks.DIRECTIVE_PRINTERS, self.definition.dialect, f"${field.name}"):
+        if hooks.prints_directive.for_dialect(self.definition.dialect, f"${field.name}"):
             self._hook(f"${field.name}", value)
         elif value is not None:
             spelt = spell_attribute(self.p, field, value, qualified)

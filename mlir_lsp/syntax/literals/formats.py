@@ -86,7 +86,7 @@ class _Walker:
         return self.values.get(name, self.fields[name].default)
 
     def directive(self, table: hooks.Table[hooks.Hook], name: str) -> hooks.Hook:
-        hook = table.get(f"{self.definition.name.partition('.')[0]}.{name}") or table.get(name)
+        hook = table.for_dialect(self.definition.name.partition(".")[0], name)
         if hook is None:
             raise Unreadable
         return hook

@@ -43,8 +43,9 @@ class Table(dict[str, Hook]):
 
         return add
 
-    def names(self) -> list[str]:
-        return list(self)
+    def for_dialect(self, dialect: str, name: str) -> Hook | None:
+        """Returns the hook that is registered as "dialect.name", or else as just "name"."""
+        return self.get(f"{dialect}.{name}") or self.get(name)
 
 
 #: Parsers of what follows the mnemonic. A dialect's fallback returns None for a mnemonic that does not exist.
