@@ -8,7 +8,7 @@ from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.module import Alias, Module
 from mlir_lsp.ir.operation import PROPERTIES, Block, Operation, Region, Value
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS, RESULT_SEGMENTS
-from mlir_lsp.ir.types import FunctionType, Type
+from mlir_lsp.ir.types import Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.faults import survive_internal_error
 from mlir_lsp.syntax import hooks
@@ -142,8 +142,7 @@ class Printer(LiteralPrinter):
         return ", ".join(map(self.type, types))
 
     def arrow_types(self, types: Sequence[Type]) -> str:
-        bare = len(types) == 1 and not isinstance(types[0], FunctionType)
-        return f"-> {self.types(types)}" if bare else f"-> ({self.types(types)})"
+        return f"-> {self.result_types(types)}"
 
     def functional_type(self, inputs: Iterable[Type], results: Sequence[Type]) -> str:
         return f"({self.types(inputs)}) {self.arrow_types(results)}"

@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, FloatAttr, IntegerAttr, StringAttr
 from mlir_lsp.ir.definitions import AttrField, OpDef
-from mlir_lsp.ir.types import FloatType, IntegerType, Type
+from mlir_lsp.ir.types import IntegerType, Type
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
-from mlir_lsp.syntax.cursor import ParseError, Unreadable
-from mlir_lsp.syntax.formats.elements import dialect_storage
+from mlir_lsp.syntax.formats.elements import dialect_storage, handwritten
 from mlir_lsp.syntax.literals.classes import DENSE_ARRAYS, is_handwritten
 from mlir_lsp.syntax.literals.parser import parse_type
 from mlir_lsp.syntax.op_parser import OpParser
@@ -35,50 +34,29 @@ def attribute_reader(definition: OpDef, field: AttrField, registry: Registry, qu
         held = IntegerType(enum.width)
 
         def read_enum(p: OpParser) -> Attribute | None:
-            value = p.optional_enum(enum) if optional else p.enum(enum)
+            if constraint.keyword:
+                value = p.enclosed("<>", lambda: p.enum(enum)) if p.accept_keyword(constraint.keyword) else None
+            else:
+                value = p.optional_enum(enum) if optional else p.enum(enum)
             return None if value is None else IntegerAttr(value, held)
 
-        def read_named(p: OpParser) -> Attribute | None:
-            if not p.accept_keyword(constraint.keyword or ""):
-                return None
-            p.expect("<")
-            value = p.enum(enum)
-            p.expect(">")
-            return IntegerAttr(value, held)
-
-        return read_named if constraint.keyword else read_enum
+        return read_enum
     if not qualified and (element := DENSE_ARRAYS.get(constraint.storage)):
         return lambda p: None if optional and not p.at("[") else _dense_array(p, element)
-    type_ = _value_type(field, registry)
+    type_ = parse_type(constraint.value_type, registry) if constraint.value_type else None
     if not (optional or qualified or definition.uses_hooks) and is_handwritten(constraint.storage):
-        return lambda p: _handwritten(p, field, type_)
+        return lambda p: handwritten(
+            p, "#", lambda: p.attribute(type_), lambda found: constraint.test(found) is not False
+        )
     if not optional:
         return lambda p: p.attribute(type_)
     first = _FIRST_TOKENS.get(constraint.storage, "")
     return lambda p: p.optional_attribute(type_) if p.at(first) else None
 
 
-def _handwritten(p: OpParser, field: AttrField, type_: Type | None) -> Attribute:
-    if p.at("#"):
-        return p.attribute(type_)
-    try:
-        found = p.attribute(type_)
-    except ParseError as error:
-        p.gave_up_at = max(p.gave_up_at, error.end)
-        raise Unreadable from None
-    if field.constraint.test(found) is False:
-        raise Unreadable
-    return found
-
-
 def _may_start(p: OpParser, field: AttrField) -> bool:
     enum = field.constraint.enum
     return p.peek() in ("#", "<") or (enum is not None and p.peek_keyword() in enum.cases)
-
-
-def _value_type(field: AttrField, registry: Registry) -> Type | None:
-    text = field.constraint.value_type
-    return parse_type(text, registry) if text else None
 
 
 def _dense_array(p: OpParser, element: Type) -> Attribute:
@@ -106,9 +84,5 @@ def spell_attribute(p: "Printer", field: AttrField, value: Attribute, qualified:
             return spelt
         return p.string(spelt) if constraint.enum.separator.strip() in spelt and spelt[0] != '"' else spelt
     if not qualified and constraint.storage in DENSE_ARRAYS and isinstance(value, DenseArrayAttr):
-        element = value.element
-        items = (
-            FloatAttr(v, element) if isinstance(element, FloatType) else IntegerAttr(v, element) for v in value.values
-        )
-        return f"[{', '.join(p.attribute(item, elide_type=True) for item in items)}]"
+        return p.stripped_attribute(value)
     return p.attribute(value, elide_type=constraint.value_type not in (None, "none"))

@@ -1,14 +1,15 @@
 """What the parser and the printer both need to know about a format's elements."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, TypeVar
 
 from mlir_lsp.ir.attributes import Attribute
 from mlir_lsp.ir.definitions import AttrField, FormatElement, OpDef, RegionDef, SuccessorDef, ValueDef
 from mlir_lsp.schema.registry import Registry
-from mlir_lsp.syntax.cursor import ParseError, Unreadable
+from mlir_lsp.syntax.cursor import Cursor, ParseError, Unreadable
 from mlir_lsp.syntax.literals.parser import parse_attribute
 
+T = TypeVar("T")
 Kind = Literal["operand", "result", "attribute", "region", "successor"]
 Part = ValueDef | AttrField | RegionDef | SuccessorDef
 
@@ -73,6 +74,20 @@ def is_unit(definition: OpDef, element: FormatElement) -> bool:
 
 def dialect_storage(storage: str | None) -> str | None:
     return storage if storage and "." in storage else None
+
+
+def handwritten(p: Cursor, sigil: str, read: Callable[[], T], fits: Callable[[T], bool | None]) -> T:
+    """Reads a type or attribute whose C++ class may have a short syntax. Without its sigil, a misfit is Unreadable."""
+    if p.at(sigil):
+        return read()
+    try:
+        found = read()
+    except ParseError as error:
+        p.gave_up_at = max(p.gave_up_at, error.end)
+        raise Unreadable from None
+    if not fits(found):
+        raise Unreadable
+    return found
 
 
 def implied_value(definition: OpDef, name: str, registry: Registry) -> Attribute | None:

@@ -1,17 +1,18 @@
 """Compiles an op's assembly format to a parser: one closure for each element."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 from mlir_lsp.ir.attributes import UNIT, DenseArrayAttr
-from mlir_lsp.ir.definitions import AttrField, FormatElement, OpDef, TypeConstraint, ValueDef
+from mlir_lsp.ir.definitions import AttrField, FormatElement, OpDef, ValueDef
 from mlir_lsp.ir.operation import Block, Region
 from mlir_lsp.ir.segments import RESULT_SEGMENTS
-from mlir_lsp.ir.types import I32, UNKNOWN, FunctionType, Type
+from mlir_lsp.ir.types import I32, UNKNOWN, FunctionType
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax import hooks
-from mlir_lsp.syntax.cursor import ParseError, Unreadable
+from mlir_lsp.syntax.cursor import Unreadable
 from mlir_lsp.syntax.draft import Draft
 from mlir_lsp.syntax.formats import elements
 from mlir_lsp.syntax.formats.attributes import attribute_reader
@@ -38,10 +39,8 @@ def parser_for(definition: OpDef, registry: Registry) -> hooks.OpParse | None:
     if "parse" not in definition.compiled:
         parse = hooks.parses.get(definition.hook_key)
         if parse is None and definition.format is not None:
-            try:
+            with suppress(Unreadable):
                 parse = _Format(definition, definition.format, registry).parse
-            except Unreadable:
-                parse = None
         elif parse is None and not definition.has_cpp_syntax:
             parse = _no_custom_form
         definition.compiled["parse"] = parse
@@ -124,10 +123,9 @@ class _Format:
             stated = [type_ for group in groups for type_ in types.get(group.name, ())]
             draft.add_operands(parts["*operands"], stated[0] if len(stated) == 1 else stated)
         else:
-            derived = self.resolvers
             for group in groups:
                 uses = parts.get(group.name, ())
-                if uses or not any(name == group.name for name, _ in derived):
+                if uses or not any(name == group.name for name, _ in self.resolvers):
                     stated = [*types.get(group.name, ())]
                     draft.add_operands(uses, UNKNOWN if stated == [UNKNOWN] else stated)
         for name in self.inner_segments:
@@ -241,7 +239,7 @@ class _Format:
 
         def handwritten(p: OpParser, parts: Parts, types: Types) -> None:
             assert isinstance(part, ValueDef)
-            types[key] = (_handwritten_type(p, part.constraint),)
+            types[key] = (elements.handwritten(p, "!", p.type, part.constraint.test),)
 
         def some(p: OpParser, parts: Parts, types: Types) -> bool:
             first = p.optional_type()
@@ -346,19 +344,6 @@ class _Format:
             return bool(found)
 
         return store
-
-
-def _handwritten_type(p: OpParser, constraint: TypeConstraint) -> Type:
-    if p.at("!"):
-        return p.type()
-    try:
-        found = p.type()
-    except ParseError as error:
-        p.gave_up_at = max(p.gave_up_at, error.end)
-        raise Unreadable from None
-    if not constraint.test(found):
-        raise Unreadable
-    return found
 
 
 def _groups(p: OpParser, group: Callable[[], list[Any]]) -> list[list[Any]]:
