@@ -22,9 +22,6 @@ class AffineExpr(Interned):
     def __add__(self, other: "AffineExpr | int") -> "AffineExpr":
         return combine("+", self, other)
 
-    def __radd__(self, other: int) -> "AffineExpr":
-        return combine("+", self, other)
-
     def __neg__(self) -> "AffineExpr":
         return combine("*", self, -1)
 
@@ -37,11 +34,11 @@ class AffineExpr(Interned):
     def __mul__(self, other: "AffineExpr | int") -> "AffineExpr":
         return combine("*", self, other)
 
-    def __rmul__(self, other: int) -> "AffineExpr":
-        return combine("*", self, other)
-
     def __mod__(self, other: "AffineExpr | int") -> "AffineExpr":
         return combine("mod", self, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def floordiv(self, other: "AffineExpr | int") -> "AffineExpr":
         return combine("floordiv", self, other)

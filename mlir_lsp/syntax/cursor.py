@@ -169,19 +169,15 @@ class Cursor:
 
         return _ESCAPE.sub(replace, body.encode(errors="surrogatepass")).decode(errors="surrogateescape")
 
-    def optional_symbol_name(self) -> str | None:
+    def symbol_name(self) -> str:
         """Reads `@name` or `@"name"`, and returns the name alone."""
         if not self.at("@"):
-            return None
+            self.expected("a symbol such as @name", Why.EXPECTED_SYMBOL)
         self.pos += 1
         name = self.optional_string() if self.at('"') else self.optional_keyword()
         if name is None:
             self.fail("a symbol name starts with a letter or '_', or is quoted", self.pos - 1, self.pos)
         return name
-
-    def symbol_name(self) -> str:
-        name = self.optional_symbol_name()
-        return self.expected("a symbol such as @name", Why.EXPECTED_SYMBOL) if name is None else name
 
     def separated(self, item: Callable[[], T]) -> list[T]:
         """Reads one or more items, with commas between."""

@@ -4,11 +4,10 @@ from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.problems import At, Problem, Undefined
 from mlir_lsp.schema.registry import Registry
 from mlir_lsp.source.similarity import either
+from mlir_lsp.syntax.literals.dialects import EXTENSIBLE_DIALECTS
 from mlir_lsp.syntax.old_names import instead_of, new_names
 
 MLIR_VERSION = 22
-#: Projects add their own ops to these.
-EXTENSIBLE_DIALECTS = frozenset({"transform"})
 #: MLIR accepts any op of these in generic form.
 _ALLOW_UNKNOWN_OPS = frozenset({"llvm", "nvvm", "rocdl", "shape"})
 #: Other projects still have a dialect of this name, so its ops are not called old.

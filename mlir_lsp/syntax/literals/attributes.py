@@ -39,7 +39,7 @@ from mlir_lsp.ir.types import (
     may_be_equal,
 )
 from mlir_lsp.syntax.cursor import BARE_NAME, TRIVIA, token
-from mlir_lsp.syntax.literals import dialects, elements, locations, numbers, types
+from mlir_lsp.syntax.literals import affine, dialects, elements, locations, numbers, types
 
 if TYPE_CHECKING:
     from mlir_lsp.syntax.literals.parser import LiteralParser
@@ -169,7 +169,7 @@ def _extended(p: LiteralParser, type_: Type | None) -> Attribute:
 def _affine(p: LiteralParser, _: Type | None) -> Attribute:
     word = p.keyword()
     p.expect("<", f"after '{word}'")
-    found = p.affine_map() if word == "affine_map" else p.integer_set()
+    found = affine.read_map(p) if word == "affine_map" else affine.read_set(p)
     p.expect(">", f"to close '{word}'")
     return found
 

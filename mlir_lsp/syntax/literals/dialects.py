@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 definitions_met: dict[str, ParametricDef] = {}
 
 _NOUNS = {"!": "type", "#": "attribute"}
-#: Projects add their own types and attributes to these.
-_EXTENSIBLE = frozenset({"transform"})
+#: Projects add their own ops, types and attributes to these.
+EXTENSIBLE_DIALECTS = frozenset({"transform"})
 _identifier = token(f"[!#]{SUFFIX}")
 _alias_uses = re.compile(r"[#!][A-Za-z0-9_$\-]+(?![A-Za-z0-9_$.<\-])").findall
 _is_namespace = re.compile(r"[a-zA-Z_][a-zA-Z_0-9$]*").fullmatch
@@ -52,9 +52,7 @@ def may_gain_interfaces(registry: Registry, value: object) -> bool:
 
 
 def encoding_problem(tensor: TensorType) -> str | None:
-    verify = (
-        hooks.encoding_verifier.get(f"#{tensor.encoding.name}") if isinstance(tensor.encoding, Parametric) else None
-    )
+    verify = isinstance(tensor.encoding, Parametric) and hooks.encoding_verifier.get(f"#{tensor.encoding.name}")
     return verify(tensor) if verify else None
 
 
@@ -142,14 +140,15 @@ def _may_be_unlisted(registry: Registry, sigil: str, name: str) -> bool:
     dialect = registry.dialect(name.partition(".")[0])
     if dialect is None:
         return True
-    return dialect.name not in _EXTENSIBLE and (dialect.has_cpp_types if sigil == "!" else dialect.has_cpp_attributes)
+    has_cpp_syntax = dialect.has_cpp_types if sigil == "!" else dialect.has_cpp_attributes
+    return has_cpp_syntax and dialect.name not in EXTENSIBLE_DIALECTS
 
 
 def _unknown_mnemonic(p: LiteralParser, sigil: str, head: Head, end: int) -> None:
     dialect, _, mnemonic = head.name.partition(".")
     code = f"unknown-{_NOUNS[sigil]}"
     message = f"unknown {_NOUNS[sigil]} '{shortened(mnemonic)}' in dialect '{dialect}'"
-    if dialect not in _EXTENSIBLE:
+    if dialect not in EXTENSIBLE_DIALECTS:
         p.fail(message, head.start, end, code)
     p.side_effects += 1
     p.warn(code, message, head.start, end)
@@ -168,6 +167,10 @@ def _opaque(p: LiteralParser, sigil: str, dialect: str, body: str, type_: Type |
     return OpaqueAttr(dialect, body, None if isinstance(type_, NoneType) else type_)
 
 
+def wrong_kind(p: LiteralParser, noun: str, wanted: str, value: object, start: int) -> NoReturn:
+    p.fail(f"invalid kind of {noun} specified: expected {wanted}, found '{value}'", start, code=f"invalid-{noun}")
+
+
 def read_stripped(p: LiteralParser, sigil: str, name: str) -> Any:
     """Reads the type or attribute `name` where a format lets the text leave out its `dialect.mnemonic`."""
     start = p.pos
@@ -181,7 +184,7 @@ def read_stripped(p: LiteralParser, sigil: str, name: str) -> Any:
         value = p.type() if sigil == "!" else p.attribute()
         is_unlisted = definition is None and isinstance(value, Opaque | Parametric)
         if not isinstance(value, Unknown) and not is_unlisted and dialect_name(value) != name:
-            _wrong_kind(p, sigil, name, value, start)
+            wrong_kind(p, _NOUNS[sigil], sigil + name, value, start)
         return value
     with suppress(Unreadable):
         if found := p.nested(_after_mnemonic, sigil, Head(name, start, None)):
@@ -192,8 +195,3 @@ def read_stripped(p: LiteralParser, sigil: str, name: str) -> Any:
         raise Unreadable
     dialect, _, mnemonic = name.partition(".")
     return _opaque(p, sigil, dialect, mnemonic + p.skip_balanced(), None)
-
-
-def _wrong_kind(p: LiteralParser, sigil: str, name: str, value: object, start: int) -> NoReturn:
-    noun = _NOUNS[sigil]
-    p.fail(f"invalid kind of {noun} specified: expected {sigil}{name}, found '{value}'", start, code=f"invalid-{noun}")

@@ -216,8 +216,7 @@ def stored_value(text: str, element: Type) -> int | str:
 
 def _open(p: LiteralParser, word: str) -> None:
     p.seek(p.pos + len(word))
-    if not p.accept("<"):
-        p.expected(f"'<' after '{word}'", "<")
+    p.expect("<", f"after '{word}'")
 
 
 def _shaped_type(p: LiteralParser, type_: Type | None, start: int, must_be_static: bool = True) -> Any:

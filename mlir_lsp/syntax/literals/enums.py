@@ -1,7 +1,5 @@
 """Reads and writes enum cases, as keywords or strings."""
 
-from typing import NoReturn
-
 from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.ir.problems import ExpectedOneOf
 from mlir_lsp.syntax.cursor import Cursor
@@ -58,11 +56,8 @@ def _value(spelling: str, definition: EnumDef) -> int | None:
 def _case(cursor: Cursor, definition: EnumDef) -> int:
     start = cursor.pos
     spelling = _spelling(cursor)
-    value = None if spelling is None else _value(spelling, definition)
-    return _reject(cursor, definition, spelling, start) if value is None else value
-
-
-def _reject(cursor: Cursor, definition: EnumDef, spelling: str | None, start: int) -> NoReturn:
+    if spelling is not None and (value := _value(spelling, definition)) is not None:
+        return value
     cases = [keyword_or_string(case) for case in definition.cases]
     choices = ", ".join(cases[:_MOST_LISTED]) + (", ..." if len(cases) > _MOST_LISTED else "")
     reason = ExpectedOneOf(tuple(cases))

@@ -10,7 +10,7 @@ from mlir_lsp.ir import affine, attributes, types
 from mlir_lsp.ir.base import Opaque, Unknown
 from mlir_lsp.ir.definitions import Parameter, ParametricDef
 from mlir_lsp.syntax.cursor import Unreadable
-from mlir_lsp.syntax.literals import elements, enums, hooks, numbers
+from mlir_lsp.syntax.literals import dialects, elements, enums, hooks, numbers
 from mlir_lsp.syntax.literals.classes import DENSE_ARRAYS, is_handwritten
 
 if TYPE_CHECKING:
@@ -93,18 +93,18 @@ def _by_cpp(cpp: str, owner: ParametricDef, parameter: Parameter, is_qualified: 
     if cpp in DENSE_ARRAYS:
         return _dense_array(DENSE_ARRAYS[cpp])
     if cpp in _BUILTIN_TYPES:
-        return Codec(lambda p: _of_class(p, p.type, cpp, _BUILTIN_TYPES[cpp]), _write_type)
+        return Codec(lambda p: _of_class(p, p.type, cpp, _BUILTIN_TYPES[cpp]), _write)
     if cpp in _BUILTIN_ATTRIBUTES:
-        return Codec(lambda p: _of_class(p, p.attribute, cpp, _BUILTIN_ATTRIBUTES[cpp]), _write_attribute)
+        return Codec(lambda p: _of_class(p, p.attribute, cpp, _BUILTIN_ATTRIBUTES[cpp]), _write)
     if parameter.storage:
         return _stripped(parameter.storage, cpp.endswith("Type"), is_qualified)
     # A class that only C++ defines may have a short syntax of its own, so we take just the full one.
     if cpp.endswith(("Attr", "AttrInterface")):
-        return Codec(lambda p: p.attribute() if p.at("#") else _unreadable(), _write_attribute)
+        return Codec(lambda p: p.attribute() if p.at("#") else _unreadable(), _write)
     if cpp.endswith("Type") and not owner.uses_hooks and is_handwritten(cpp):
-        return Codec(lambda p: p.type() if p.at("!") else _unreadable(), _write_type)
+        return Codec(lambda p: p.type() if p.at("!") else _unreadable(), _write)
     if cpp.endswith(("Type", "TypeInterface")):
-        return Codec(lambda p: p.optional_type() or _unreadable(), _write_type)
+        return Codec(lambda p: p.optional_type() or _unreadable(), _write)
     return _UNREADABLE
 
 
@@ -112,12 +112,8 @@ def _unreadable(*_: object) -> NoReturn:
     raise Unreadable
 
 
-def _write_type(printer: LiteralPrinter, value: types.Type) -> str:
-    return printer.type(value)
-
-
-def _write_attribute(printer: LiteralPrinter, value: attributes.Attribute) -> str:
-    return printer.attribute(value)
+def _write(printer: LiteralPrinter, value: types.Type | attributes.Attribute) -> str:
+    return printer.type(value) if isinstance(value, types.Type) else printer.attribute(value)
 
 
 def _list_of(item: Codec) -> Codec:
@@ -148,11 +144,9 @@ def _float(p: LiteralParser) -> attributes.Attribute:
 def _of_class(p: LiteralParser, read: Callable[[], Any], cpp: str, wanted: type) -> Any:
     start = p.pos
     value = read()
-    is_type = isinstance(value, types.Type)
     # A dialect's type may implement the interface that FloatType is.
     if not isinstance(value, wanted | Unknown) and not (cpp == "FloatType" and isinstance(value, Opaque)):
-        noun = "type" if is_type else "attribute"
-        p.fail(f"invalid kind of {noun} specified: expected {cpp}, found '{value}'", start, code=f"invalid-{noun}")
+        dialects.wrong_kind(p, "type" if isinstance(value, types.Type) else "attribute", cpp, value, start)
     return value
 
 
@@ -179,11 +173,9 @@ def _stripped(name: str, is_type: bool, is_qualified: bool) -> Codec:
         return p.stripped_type(name) if means_type else p.stripped_attribute(name)
 
     def write(printer: LiteralPrinter, value: Any) -> str:
-        if isinstance(value, types.Type):
-            return printer.type(value) if is_qualified else printer.stripped_type(value)
-        return printer.attribute(value) if is_qualified else printer.stripped_attribute(value)
+        return printer.stripped_type(value) if isinstance(value, types.Type) else printer.stripped_attribute(value)
 
-    return Codec(read, write)
+    return Codec(read, _write if is_qualified else write)
 
 
 _UNREADABLE = Codec(_unreadable, lambda _, value: str(value))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from mlir_lsp.ir.affine import AffineExpr, AffineMap, IntegerSet
+from mlir_lsp.ir.affine import AffineExpr, AffineMap
 from mlir_lsp.ir.attributes import Attribute, LocationAttr
 from mlir_lsp.ir.definitions import EnumDef
 from mlir_lsp.ir.types import FunctionType, Type
@@ -134,9 +134,6 @@ class LiteralParser(Cursor):
 
     def affine_map(self) -> AffineMap:
         return affine.read_map(self)
-
-    def integer_set(self) -> IntegerSet:
-        return affine.read_set(self)
 
     def affine_expr(self, leaf: Callable[[], AffineExpr | None]) -> AffineExpr:
         """Parses an affine expression. `leaf` reads a dimension or a symbol, or returns None if there is none."""
