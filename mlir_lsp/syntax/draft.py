@@ -1,6 +1,7 @@
 """What the parser collects about an op before the op is built."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, LocationAttr
 from mlir_lsp.ir.definitions import OpDef
@@ -11,27 +12,23 @@ from mlir_lsp.ir.types import I32, UNKNOWN, Type
 from mlir_lsp.syntax.cursor import ParseError
 
 
+@dataclass(eq=False, slots=True)
 class Use:
     """A `%value` or `^block` in the text. Names are resolved after parsing, so a parser never sees their types."""
 
-    __slots__ = ("end", "name", "start")
-
-    def __init__(self, name: str, start: int, end: int) -> None:
-        self.name = name
-        self.start = start
-        self.end = end
+    name: str
+    start: int
+    end: int
 
 
+@dataclass(eq=False, slots=True)
 class Argument:
     """A region's argument, named in its op's syntax."""
 
-    __slots__ = ("attributes", "location", "type", "use")
-
-    def __init__(self, use: Use, type_: Type = UNKNOWN, location: LocationAttr | None = None) -> None:
-        self.use = use
-        self.type = type_
-        self.location = location
-        self.attributes: dict[str, Attribute] = {}
+    use: Use
+    type: Type = UNKNOWN
+    location: LocationAttr | None = None
+    attributes: dict[str, Attribute] = field(default_factory=dict)
 
 
 class Draft:
@@ -39,27 +36,6 @@ class Draft:
 
     A syntax hook fills `attributes`, `result_types`, `regions` and `successors`, and calls `add_operands`.
     """
-
-    __slots__ = (
-        "attributes",
-        "compares_names",
-        "default_dialect",
-        "definition",
-        "flaws",
-        "is_untyped",
-        "name_end",
-        "name_start",
-        "operand_types",
-        "parsed_regions",
-        "region_arguments",
-        "regions",
-        "result_names",
-        "result_types",
-        "start",
-        "successors",
-        "uses",
-    )
-    definition: OpDef
 
     def __init__(self, start: int, definition: OpDef, default_dialect: str | None) -> None:
         self.start = self.name_start = self.name_end = start
