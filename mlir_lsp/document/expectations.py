@@ -73,14 +73,10 @@ def find_expectations(buffer: TextBuffer) -> Iterator[Expectation]:
 
 def reported_line(buffer: TextBuffer, diagnostic: Diagnostic) -> int:
     """Returns the line on which MLIR reports it: the token's for a parse error, and otherwise the op's first."""
-    if diagnostic.cause is None or diagnostic.op_start is None or _is_on_token(diagnostic):
+    if diagnostic.cause is None or diagnostic.op_start is None:
         return buffer.position(diagnostic.span.start)[0]
-    return buffer.position(diagnostic.op_start)[0]
-
-
-def _is_on_token(diagnostic: Diagnostic) -> bool:
-    problem = diagnostic.cause[0] if diagnostic.cause else None
-    return bool(problem and problem.at.part == "range") or diagnostic.code in ("undefined-value", "type-mismatch")
+    is_on_token = diagnostic.cause[0].at.part == "range" or diagnostic.code in ("undefined-value", "type-mismatch")
+    return buffer.position(diagnostic.span.start if is_on_token else diagnostic.op_start)[0]
 
 
 def reported_lines(document: Document, diagnostic: Diagnostic) -> set[int | None]:

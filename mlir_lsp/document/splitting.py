@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlir_lsp.document.run_lines import THIS_FILE, Command, lit_commands, split_flag
 from mlir_lsp.source.buffer import TextBuffer
+from mlir_lsp.syntax.recovery import indentation
 
 MARKER = "// -----"
 
@@ -58,7 +59,7 @@ class Splitting(NamedTuple):
                 yield start, False
                 yield end, True
             elif rest == len(text) or text.startswith(("\n", "//"), rest):
-                yield _before_indentation(text, start), True
+                yield start - max(0, indentation(text, start)), True
             elif not self.is_guess:
                 # The marker stays behind, or it would turn the rest of its line into a comment.
                 yield rest, True
@@ -66,14 +67,6 @@ class Splitting(NamedTuple):
 
 WHOLE = Splitting("")
 GUESS = Splitting(is_guess=True)
-
-
-def _before_indentation(text: str, offset: int) -> int:
-    """The start of the line, if only blanks lie between it and the offset."""
-    start = offset
-    while start and text[start - 1] in " \t":
-        start -= 1
-    return start if not start or text[start - 1] == "\n" else offset
 
 
 def split_parts(text: str) -> list[str]:

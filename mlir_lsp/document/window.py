@@ -3,17 +3,20 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
-from mlir_lsp.ir.operation import IMPLICIT, Block, Node, Operation, Region, Status
+from mlir_lsp.ir.operation import IMPLICIT, Block, Operation, Region, Status
 from mlir_lsp.source.faults import Checkpoint
 from mlir_lsp.syntax.parser import Parser
 from mlir_lsp.syntax.recovery import looks_like_region
+from mlir_lsp.syntax.stamps import is_closed_and_filled
 
 if TYPE_CHECKING:
     from mlir_lsp.document.part import Part
 
 _GROWTH = 4
+_start_of = attrgetter("local_start")
 
 
 class Damage(NamedTuple):
@@ -47,10 +50,6 @@ def find_window(part: "Part", damage: Damage, checkpoint: Checkpoint | None) -> 
         if window := _Attempt(part, damage, block, start, depth).run(checkpoint):
             return window
     return None
-
-
-def _start_of(node: Node) -> int:
-    return node.local_start
 
 
 def written_ops(block: Block) -> int:
@@ -153,7 +152,7 @@ class _Attempt:
         parser.default_dialect = self.region.default_dialect
         parser.reusable = {}
         for op in self.block.ops[self.first : self._index_at(end)]:
-            for region in filter(_has_statements, op.regions):
+            for region in filter(is_closed_and_filled, op.regions):
                 start = self.block_start + op.local_start + region.offset
                 if start >= damage.old_end or start + region.length <= damage.start:
                     parser.reusable[start - base + (damage.delta if start >= damage.old_end else 0)] = region
@@ -200,10 +199,6 @@ class _Attempt:
             and [(r.offset, r.length, r.dedent) for r in old.regions]
             == [(r.offset, r.length, r.dedent) for r in new.regions]
         )
-
-
-def _has_statements(region: Region) -> bool:
-    return region.dedent is None and bool(region.blocks and (region.blocks[0].label or written_ops(region.blocks[0])))
 
 
 def _labels(ops: Sequence[Operation]) -> list[str]:

@@ -27,10 +27,9 @@ def take_module(part: CheckedText, add_locations: Callable[[], None] | None = No
         op.attributes = dict(op.attributes)
         if op.definition is ALIAS:
             value = alias_value(op)
-            module.aliases.append(
-                Alias(alias_name(op) or "", None if value is UNKNOWN_ATTR else value, text[slice(*span)])
-            )
-            module.directives[op.origin] = module.aliases[-1]
+            alias = Alias(alias_name(op) or "", None if value is UNKNOWN_ATTR else value, text[slice(*span)])
+            module.aliases.append(alias)
+            module.directives[op.origin] = alias
         elif op.definition is METADATA:
             module.directives[op.origin] = None
             module.metadata.append(text[slice(*span)])
@@ -38,7 +37,9 @@ def take_module(part: CheckedText, add_locations: Callable[[], None] | None = No
             module.unread[op] = text[slice(*span)]
     for op in ops:
         if op.definition.hook_key in implies_regions and op.is_read and op not in faulty:
-            _imply_regions(op)
+            implies_regions[op.name](op)
+            for inner in op.walk():
+                inner.origin = inner.origin or op.origin
     if add_locations:
         add_locations()
         module.has_all_locations = True
@@ -58,9 +59,3 @@ def _resolve_locations(ops: list[Operation], module: Module) -> None:
         for holder in holders:
             if (location := holder.location) and location.kind == "alias":
                 holder.location = values.get(location.parts[0], location)
-
-
-def _imply_regions(op: Operation) -> None:
-    implies_regions[op.name](op)
-    for inner in op.walk():
-        inner.origin = inner.origin or op.origin

@@ -125,8 +125,7 @@ def broadcastable(op: Operation) -> Findings:
 
 @rule("NoRegionArguments")
 def no_region_arguments(op: Operation) -> Findings:
-    takes_some = any(region.blocks and region.blocks[0].arguments for region in op.regions)
-    if takes_some:
+    if any(region.blocks and region.blocks[0].arguments for region in op.regions):
         yield "region should have no arguments"
 
 

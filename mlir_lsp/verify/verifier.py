@@ -65,9 +65,7 @@ def verify_copy(root: Operation) -> list[tuple[Holder, Problem]]:
 
 
 class Verifier:
-    def __init__(
-        self, problems: ProblemStore, as_written: bool = True, is_resolved: Callable[[Problem], bool] | None = None
-    ) -> None:
+    def __init__(self, problems: ProblemStore, as_written: bool, is_resolved: Callable[[Problem], bool]) -> None:
         self.problems = problems
         #: The ops are still what their text says, so those written alike may share a verdict.
         self.as_written = as_written
@@ -155,7 +153,7 @@ class Verifier:
         return [*found, *self._unresolved(check_text_of_regions(op))]
 
     def _unresolved(self, flaws: Iterable[Problem]) -> list[Problem]:
-        return [flaw for flaw in flaws if not (self.is_resolved and self.is_resolved(flaw))]
+        return [flaw for flaw in flaws if not self.is_resolved(flaw)]
 
     def _check(self, op: Operation, is_plain: bool) -> Sequence[Problem]:
         source = op.source
