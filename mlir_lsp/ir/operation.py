@@ -128,15 +128,12 @@ class StandIn(Value):
     It has the type that the op asked for, so the op's own rules can still be checked.
     """
 
-    __slots__ = ("_target",)
+    __slots__ = ("target",)
+    target: Value | None
 
     def __init__(self, type_: Type, name: str, target: Value | None) -> None:
         super().__init__(type_, None, name)
-        self._target = target
-
-    @property
-    def target(self) -> Value | None:
-        return self._target
+        self.target = target
 
 
 class Node:

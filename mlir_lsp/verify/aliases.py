@@ -26,8 +26,9 @@ class AliasTable:
         return Aliases(earlier)
 
     def replace(self, removed: Iterable[Operation], added: Iterable[Operation]) -> list[str]:
-        """Gives the names whose meaning may have changed."""
-        old, new = _definitions(removed), _definitions(added)
+        """Follows an edit, and returns the names whose meaning may have changed."""
+        old = _definitions(removed)
+        new = _definitions(added)
         for name, op in old.items():
             if self.definitions.get(name) is op:
                 del self.definitions[name]

@@ -52,7 +52,8 @@ def may_gain_interfaces(registry: Registry, value: object) -> bool:
 
 
 def encoding_problem(tensor: TensorType) -> str | None:
-    verify = isinstance(tensor.encoding, Parametric) and hooks.encoding_verifier.get(f"#{tensor.encoding.name}")
+    encoding = tensor.encoding
+    verify = hooks.encoding_verifier.get(f"#{encoding.name}") if isinstance(encoding, Parametric) else None
     return verify(tensor) if verify else None
 
 

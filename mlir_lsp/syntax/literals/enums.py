@@ -56,15 +56,16 @@ def _value(spelling: str, definition: EnumDef) -> int | None:
 def _case(cursor: Cursor, definition: EnumDef) -> int:
     start = cursor.pos
     spelling = _spelling(cursor)
-    if spelling is not None and (value := _value(spelling, definition)) is not None:
-        return value
-    cases = [keyword_or_string(case) for case in definition.cases]
-    choices = ", ".join(cases[:_MOST_LISTED]) + (", ..." if len(cases) > _MOST_LISTED else "")
-    reason = ExpectedOneOf(tuple(cases))
-    if spelling is None:
-        cursor.expected(f"one of {choices}", reason)
-    message = f"invalid {definition.name} '{shortened(spelling)}': expected one of {choices}"
-    cursor.fail(message, start, code="invalid-attribute", reason=reason)
+    value = None if spelling is None else _value(spelling, definition)
+    if value is None:
+        cases = [keyword_or_string(case) for case in definition.cases]
+        choices = ", ".join(cases[:_MOST_LISTED]) + (", ..." if len(cases) > _MOST_LISTED else "")
+        reason = ExpectedOneOf(tuple(cases))
+        if spelling is None:
+            cursor.expected(f"one of {choices}", reason)
+        message = f"invalid {definition.name} '{shortened(spelling)}': expected one of {choices}"
+        cursor.fail(message, start, code="invalid-attribute", reason=reason)
+    return value
 
 
 def text(definition: EnumDef, value: int, may_quote_sets: bool = True) -> str:
