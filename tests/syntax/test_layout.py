@@ -60,3 +60,9 @@ def test_loops_that_start_alike_are_each_held_to_their_own_terminator():
     yielded = ["%x : i1"] * 5 + ["%i : index"] * 3
     text = f"func.func @f(%a: i1) {{\n{''.join(map(loop, range(8), yielded))}  return\n}}"
     assert [d.code for d in errors(analysed(text))] == ["signature-mismatch"] * 3
+
+
+def test_an_alias_is_not_printed_for_an_element_of_a_dense_array():
+    array = "!llvm.array<20000000000 x i8>"
+    extract = f"%0 = llvm.extractvalue %a[10000000000] : {array}"
+    assert extract in reprinted(f"#big = 10000000000 : i64\nfunc.func @f(%a: {array}) {{\n  {extract}\n  return\n}}")
