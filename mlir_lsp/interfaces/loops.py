@@ -28,6 +28,6 @@ def is_loop(op: Operation) -> bool:
 
 
 def loop_bounds(op: Operation) -> Sequence[LoopBounds]:
-    """Outermost first. Empty for a while loop, and for affine loops, whose maps `analysis.loops` reads."""
+    """A loop's dimensions, outermost first. While loops have none here, nor do affine ones: see `analysis.loops`."""
     method = _BOUNDS.method_of(op)
     return method(op) if method else ()

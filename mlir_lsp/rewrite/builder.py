@@ -109,7 +109,7 @@ class Builder:
             yield recorder.ops
 
     def position(self, items: list[T], item: T) -> int:
-        """`items.index(item)`, searching outwards from the last find: passes work their way along a block."""
+        """Returns the item's index. It searches outwards from the last find, as passes work along a block."""
         if len(items) <= _SHORT_LIST:
             return items.index(item)
         near = self._last_found.get(id(items), 0)

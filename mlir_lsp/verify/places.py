@@ -1,4 +1,4 @@
-"""From IR to text and back: the spans of a part's ops, values and problems, and the node at an offset."""
+"""The map between IR and text: the spans of a part's ops, values and problems, and the node at an offset."""
 
 import re
 from bisect import bisect_right
@@ -11,7 +11,7 @@ from mlir_lsp.verify.checked import CheckedText
 
 
 class Places:
-    """Offsets here are the document's. Valid until the next edit."""
+    """The spans of one part's IR, as offsets in the document. They are valid until the next edit."""
 
     def __init__(self, part: CheckedText) -> None:
         self.part = part
@@ -28,19 +28,21 @@ class Places:
         return self.part.buffer.slice(span.start - self.part.start, span.end - self.part.start)
 
     def lines_between(self, start: int, end: int) -> int:
-        buffer, base = self.part.buffer, self.part.start
+        buffer = self.part.buffer
+        base = self.part.start
         if buffer.line_end(start - base) >= end - base:
             return 0
         return buffer.position(end - base)[0] - buffer.position(start - base)[0]
 
     def layout(self, node: Operation | Block) -> Layout:
-        """Its spans count from `start(node)`."""
+        """Returns the spans within a node, which count from `start(node)`."""
         layouts = self.part.layouts if isinstance(node, Operation) and not node.regions else self._layouts
         if node not in layouts:
-            part, start = self.part, node.start
+            part = self.part
+            start = node.start
             length = 0 if node is part.root else node.length if isinstance(node, Operation) else node.label_length
-            text, aliases = part.buffer.slice(start, start + length), part.aliases.above(start)
-            layouts[node] = layout_of(node, text, part.registry, aliases, part.repair.shifted(-start))
+            text = part.buffer.slice(start, start + length)
+            layouts[node] = layout_of(node, text, part.registry, part.aliases.above(start), part.repair.shifted(-start))
         return layouts[node]
 
     def name(self, node: Node) -> Span:
@@ -52,7 +54,7 @@ class Places:
         return self.layout(node).name.shifted(self.start(node))
 
     def definition(self, value: Value) -> Span | None:
-        """Where the value's name is given; None if it has no name in the text."""
+        """The span of the value's name where it is defined, or None if it has no name in the text."""
         owner = value.owner
         if owner is None or value.name is None:
             return None
@@ -61,9 +63,10 @@ class Places:
         return self._definitions[owner].get(value)
 
     def _definitions_in(self, owner: Operation | Block) -> dict[Value, Span]:
-        """All at once, as each of an op's many results or arguments may be asked for."""
+        """Finds the spans of all the values that `owner` defines, as each of very many may be asked for."""
         if isinstance(owner, Operation):
-            layout, start = self.layout(owner), self.start(owner)
+            layout = self.layout(owner)
+            start = self.start(owner)
             found = {value: span.shifted(start) for value, span in zip(owner.results, layout.results, strict=False)}
             loose = owner.source.loose or {}
             for name, span in sorted(layout.uses, key=lambda use: use[1]):
@@ -102,8 +105,7 @@ class Places:
             found = self.part.buffer.slice(start, start + node.length).find(at.key)
             return Span(found, found + len(at.key)) if found >= 0 else None
         layout = self.layout(node)
-        if at.part in ("operand", "result", "successor"):
-            spans: list[Span] = getattr(layout, f"{at.part}s")
+        if spans := {"operand": layout.operands, "result": layout.results, "successor": layout.successors}.get(at.part):
             return spans[at.key] if at.key < len(spans) else None
         if at.part == "subscript":
             return self._subscript(node, layout.operands[at.key[0]], at.key[1])
@@ -114,14 +116,15 @@ class Places:
         return None
 
     def _subscript(self, node: Node, memref: Span, position: int) -> Span:
-        """In generic form, which has none, the memref."""
+        """The span of one subscript after `memref`. The generic form has none, so there it is the memref's span."""
         text = self.part.buffer.slice(node.start + memref.end, node.start + node.length)
         found = re.match(rf"\s*\[(?:[^,\]]*,){{{position}}}\s*([^,\]]*[^,\]\s])", text)
         return Span(*found.span(1)).shifted(memref.end) if found else memref
 
     def node_at(self, offset: int) -> Operation | Block:
         """The innermost op whose own text has the offset, or the block when it is on a label or between ops."""
-        local, block = offset - self.part.start, self.part.root.body
+        local = offset - self.part.start
+        block = self.part.root.body
         while True:
             index = bisect_right(block.ops, local, key=lambda op: op.local_start)
             op = next((op for op in reversed(block.ops[max(0, index - 2) : index]) if op.length), None)
@@ -143,7 +146,7 @@ def _is_written(node: Node) -> bool:
 
 
 def _arguments_before(block: Block, holder: Operation | Block) -> list[Value]:
-    """One op's syntax may name arguments for several regions."""
+    """The entry arguments of the regions before `block`'s, which the same op's syntax may name."""
     regions = holder.regions if isinstance(holder, Operation) else ()
     earlier = [r.blocks[0] for r in regions if r.blocks and block.parent and r.offset < block.parent.offset]
     return [other for entry in earlier if not entry.label for other in entry.arguments]

@@ -1,3 +1,4 @@
+import pytest
 from support import analysed, errors, reprinted
 
 from mlir_lsp.verify.places import Places
@@ -17,6 +18,20 @@ def test_each_part_of_an_op_has_its_span():
     assert {"i32", "tensor<2xi1>"} <= set(spelt(span for _, span in layout.types))
     assert spelt(span for _, span in layout.attributes) == ["4 : i8"]
     assert places.definition(op.operands[0]).start == text.index("%a")
+
+
+@pytest.mark.parametrize(
+    ("branch", "code", "underlined"),
+    [
+        ("cf.cond_br %c, ^end, ^nowhere", "undefined-block", "^nowhere"),
+        ('"cf.br"()[^nowhere] : () -> ()', "undefined-block", "^nowhere"),
+        ("cf.cond_br %c, ^end, ^takes", "signature-mismatch", "^takes"),
+    ],
+)
+def test_an_error_about_a_successor_underlines_its_label(branch, code, underlined):
+    text = f"func.func @f(%c: i1) {{\n  {branch}\n^takes(%x: i1):\n  return\n^end:\n  return\n}}"
+    start = text.index(underlined)
+    assert [(d.code, d.span) for d in errors(analysed(text))] == [(code, (start, start + len(underlined)))]
 
 
 def test_lines_that_differ_in_names_alone_keep_their_own_meaning():

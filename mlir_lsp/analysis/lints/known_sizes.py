@@ -8,8 +8,9 @@ from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.analysis.shape_claims import CountOf, Entry, Product, SizeOf, Sum, Term
 from mlir_lsp.dialects.shared.index_lists import mixed_list
 from mlir_lsp.dialects.shared.slices import mixed_slice
+from mlir_lsp.interfaces import constants
 from mlir_lsp.ir import dense
-from mlir_lsp.ir.attributes import DenseElementsAttr, IntegerAttr
+from mlir_lsp.ir.attributes import DenseElementsAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import INDEX, RankedType
 
@@ -43,27 +44,27 @@ class KnownSizes:
                 return _product(map(self.value, factors))
         return _product(self._entries(term.sizes))
 
-    def _maker(self, value: Value) -> Operation | None:
+    def definer(self, value: Value) -> Operation | None:
         op = value.defining_op
         return op if op and self._survey.is_sound(op) else None
 
     def _integer(self, value: Value) -> int | None:
         if value.type is INDEX:
             return constant_of(self._survey.intervals.of(value))
-        op = self._maker(value)
-        found = op.optional_attribute("value", IntegerAttr) if op and op.name == "arith.constant" else None
-        return found.value if found else None
+        return constants.constant_integer(value, self)
 
     def _entries(self, sizes: Value) -> Sequence[int | None] | None:
-        op = self._maker(sizes)
+        op = self.definer(sizes)
         if op and op.name == "tensor.from_elements":
             return [self._integer(element) for element in op.operands]
-        found = op.optional_attribute("value", DenseElementsAttr) if op and op.name == "arith.constant" else None
-        return dense.elements(found) if found and (found.type.count or 0) <= _LONGEST_CHAIN else None
+        held = constants.constant_of(sizes, self)
+        if isinstance(held, DenseElementsAttr) and (held.type.count or 0) <= _LONGEST_CHAIN:
+            return dense.elements(held)
+        return None
 
     def _shape(self, shaped: Value, depth: int = 0) -> Sequence[int | None] | None:
         """The type's shape, with the dynamic sizes that the op that made the value settles."""
-        op = self._maker(shaped)
+        op = self.definer(shaped)
         stated = shaped.type.shape if isinstance(shaped.type, RankedType) else None
         if op is None or depth > _LONGEST_CHAIN or (stated is not None and None not in stated):
             return stated

@@ -70,7 +70,7 @@ def _inverse(table: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 def _signedness(op: Operation | None) -> bool | None:
-    """True for an unsigned op, False for a signed one, and None for one that does not care."""
+    """Whether the op reads its operands as unsigned. None if it does not care."""
     if op is None or not op.is_read:
         return None
     if op.name in _COMPARISONS and _COMPARISONS[op.name] in op.attributes:

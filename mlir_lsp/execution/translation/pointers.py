@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from mlir_lsp.conversions.to_llvm.lowering import HELPER_PREFIX
 from mlir_lsp.conversions.to_llvm.types import UNRANKED_DESCRIPTOR
 from mlir_lsp.dialects.llvm import types as llvm
+from mlir_lsp.interfaces.constants import constant_of
 from mlir_lsp.ir.attributes import SymbolRefAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import Type, element_or_self
@@ -80,9 +81,7 @@ class PointerFlow:
         """The values in which an escaped pointer may turn up again."""
         found: list[Value] = []
         for op in self._ops:
-            maker = op.operands[0].defining_op if op.name == "llvm.inttoptr" else None
-            is_literal = maker is not None and maker.name == "llvm.mlir.constant"
-            if op.name in ("llvm.load", "llvm.inttoptr") and not is_literal:
+            if op.name == "llvm.load" or (op.name == "llvm.inttoptr" and constant_of(op.operands[0]) is None):
                 found += op.results
             elif op.name == "llvm.mlir.addressof":
                 found += self._parameters(op)

@@ -17,7 +17,7 @@ Resolver = Callable[[OpParser, Types], Sequence[Type]]
 
 
 def plan_types(definition: OpDef, written: set[str], registry: Registry) -> list[tuple[str, Derivation | Type]]:
-    """For each group that is not `written`, in a workable order: its one possible type, or how to derive its types.
+    """Returns each group that is not `written`, in a workable order, with its one type or how to derive its types.
 
     A group that nothing determines is left out.
     """
