@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers, lowers_rows
 from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.enums import case_of
+from mlir_lsp.interfaces.constants import folded_index
 from mlir_lsp.ir.attributes import Attribute, DenseElementsAttr, FloatAttr, IntegerAttr, wrap_integer
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I64, INDEX, IntegerType, Type, bit_width, element_or_self
@@ -54,7 +54,7 @@ def _direct(b: Lowering, op: Operation, operands: Sequence[Value], types: Sequen
 
 def _without_minus_one(b: Lowering, divisor: Value) -> Value:
     """Replaces a divisor of -1 with 1, which leaves the same remainder. srem traps on the least integer and -1."""
-    number = known(divisor)
+    number = folded_index(divisor)
     if isinstance(number, int) and number != -1:
         return divisor
     return b.choose(b.test("eq", divisor, -1), 1, divisor)

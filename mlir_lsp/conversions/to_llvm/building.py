@@ -6,7 +6,7 @@ from mlir_lsp.conversions.to_llvm.types import lowered_type, member_type
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.dialects.shared.enums import enum_attribute
-from mlir_lsp.interfaces.constants import Index, folded_index
+from mlir_lsp.interfaces.constants import Index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr, TypeAttr, wrap_integer
 from mlir_lsp.ir.floats import float_attr
@@ -19,11 +19,6 @@ from mlir_lsp.transforms.vector.limits import MOST_LANES
 
 #: How far back `extract` looks for the op that inserted a member.
 _LOOK_BACK = 24
-
-
-def known(value: Value) -> Index:
-    """Returns a lowered integer as a number if it is a constant, and otherwise as it is."""
-    return folded_index(value) if (op := value.defining_op) and op.name == "llvm.mlir.constant" else value
 
 
 class LlvmBuilder(ConversionRewriter):

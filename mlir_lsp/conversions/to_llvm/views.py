@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.descriptors import (
     HEADER,
     Memref,
@@ -17,7 +16,7 @@ from mlir_lsp.conversions.to_llvm.types import lowered_type, pointer_into
 from mlir_lsp.dialects.llvm import types as llvm
 from mlir_lsp.dialects.shared.destinations import MEMREFS
 from mlir_lsp.dialects.shared.index_lists import mixed
-from mlir_lsp.interfaces.constants import Index
+from mlir_lsp.interfaces.constants import Index, folded_index
 from mlir_lsp.ir.affine import AffineMap, Dim
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -49,7 +48,7 @@ def _dim(b: Lowering, op: Operation) -> Value:
     axis = b.converted(op.operands[1])
     if not isinstance(source.type, MemRefType):
         return source.word(b.add(axis, HEADER))
-    if isinstance(stated := known(axis), int) and 0 <= stated < source.type.rank:
+    if isinstance(stated := folded_index(axis), int) and 0 <= stated < source.type.rank:
         return b.operand(source.size(stated))
     size = b.number(0)
     for number, candidate in enumerate(source.sizes):

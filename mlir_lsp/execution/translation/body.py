@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.execution.protocol import RunError
 from mlir_lsp.execution.translation.debug_lines import DebugLines
 from mlir_lsp.execution.translation.pointers import PointerFlow, base_of
@@ -19,6 +18,7 @@ from mlir_lsp.execution.translation.spelling import (
     type_text,
 )
 from mlir_lsp.interfaces.calls import callee_name
+from mlir_lsp.interfaces.constants import folded_index
 from mlir_lsp.ir.attributes import SymbolRefAttr, TypeAttr
 from mlir_lsp.ir.graphs import reachable
 from mlir_lsp.ir.operation import Block, Operation, Region, Value
@@ -128,7 +128,7 @@ class Body:
     @cached_property
     def dynamic_allocas(self) -> list[Operation]:
         allocas = (op for block in self.region.blocks for op in block.ops if op.name == "llvm.alloca")
-        return [op for op in allocas if isinstance(known(op.operands[0]), Value)]
+        return [op for op in allocas if isinstance(folded_index(op.operands[0]), Value)]
 
     def fresh(self, stem: str) -> str:
         self._count += 1

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.dialects.llvm.aggregates import DYNAMIC_INDEX
 from mlir_lsp.dialects.shared.enums import case_of, flags_of
 from mlir_lsp.execution.translation.body import Body, FaultSite, Instruction
 from mlir_lsp.execution.translation.spelling import Untranslatable, constant_text, type_text
+from mlir_lsp.interfaces.constants import folded_index
 from mlir_lsp.ir import dense
 from mlir_lsp.ir.attributes import DenseArrayAttr, DenseElementsAttr, IntegerAttr, StringAttr, TypeAttr
 from mlir_lsp.ir.operation import Operation, Value
@@ -56,7 +56,7 @@ def frozen(body: Body, op: Operation, instruction: str) -> str:
 
 
 def _is_below(value: Value, limit: int) -> bool:
-    number = known(value)
+    number = folded_index(value)
     return isinstance(number, int) and 0 <= number < limit
 
 
@@ -82,7 +82,7 @@ def _binary(body: Body, op: Operation) -> str:
 def _division(body: Body, op: Operation) -> str:
     """Translates a division. A run always tests its operands, as LLVM drops the code after one that must fail."""
     dividend, divisor = op.operands
-    number = known(divisor)
+    number = folded_index(divisor)
     truth = type_text(shaped_like(divisor.type, I1))
 
     def differs(value: Value, other: int) -> str:

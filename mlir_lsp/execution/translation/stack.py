@@ -1,10 +1,10 @@
 """Translates allocas. One in a loop reuses its memory, unless an earlier iteration's may still be in use."""
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.execution.translation.body import Body
 from mlir_lsp.execution.translation.instructions import alignment_text, translates
 from mlir_lsp.execution.translation.pointers import is_helper
 from mlir_lsp.execution.translation.spelling import lanes_in, size_text, type_text
+from mlir_lsp.interfaces.constants import folded_index
 from mlir_lsp.ir.attributes import TypeAttr
 from mlir_lsp.ir.graphs import reachable
 from mlir_lsp.ir.operation import Operation, Value
@@ -17,7 +17,7 @@ _MOST_ZEROED = 1024
 @translates("alloca")
 def _alloca(body: Body, op: Operation) -> None:
     element = op.attribute("elem_type", TypeAttr).value
-    count = known(op.operands[0])
+    count = folded_index(op.operands[0])
     name = body.name(op.result)
     text = f"alloca {type_text(element)}, {body.typed(*op.operands)}{alignment_text(op)}"
     is_reused = _is_reused(body, op)

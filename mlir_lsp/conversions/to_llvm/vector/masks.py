@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.vector.arithmetic import contract
 from mlir_lsp.conversions.to_llvm.vector.rows import Position, constant_row, from_rows, lowers_vectors, shape_of, splat
-from mlir_lsp.interfaces.constants import Index
+from mlir_lsp.interfaces.constants import Index, folded_index
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, VectorType
@@ -17,7 +16,7 @@ from mlir_lsp.transforms.vector.masks import MASK, masked_op, unmask
 @lowers_vectors("vector.create_mask", "vector.constant_mask")
 def _leading_block(b: Lowering, op: Operation) -> Value:
     stated = op.optional_attribute("mask_dim_sizes", DenseArrayAttr) if not op.operands else None
-    bounds: Sequence[Index] = stated.values if stated else [known(value) for value in b.operands(op)]
+    bounds: Sequence[Index] = stated.values if stated else [folded_index(value) for value in b.operands(op)]
     count = shape_of(op.result.type)[-1]
     last = bounds[-1]
     if isinstance(last, int):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.descriptors import Memref, pack, row_major
 from mlir_lsp.conversions.to_llvm.lowering import Lowering
 from mlir_lsp.conversions.to_llvm.types import lowered_type
@@ -21,7 +20,7 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
     widened,
 )
 from mlir_lsp.dialects.vector.transfer_maps import is_store, moved_vector
-from mlir_lsp.interfaces.constants import Index
+from mlir_lsp.interfaces.constants import Index, folded_index
 from mlir_lsp.ir.attributes import TRUE, UNIT, Attribute, IntegerAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I1, I32, I64, MemRefType, VectorType
@@ -185,7 +184,7 @@ def _transfer_masks(b: Lowering, transfer: Transfer, base: Memref) -> Callable[[
     for dimension, (axis, extent) in enumerate(zip(transfer.axes, transfer.block.shape, strict=True)):
         if transfer.in_bounds[dimension]:
             continue
-        start = known(b.converted(transfer.indices[axis]))
+        start = folded_index(b.converted(transfer.indices[axis]))
         size = base.size(axis)
         if isinstance(start, Value) or isinstance(size, Value) or not 0 <= start <= size - extent:
             indices = b.compute("add", splat(b, start, extent), constant_row(b, range(extent)))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from mlir_lsp.conversions.to_llvm.building import known
 from mlir_lsp.conversions.to_llvm.lowering import Lowering, lowers
 from mlir_lsp.conversions.to_llvm.types import lowered_type
 from mlir_lsp.conversions.to_llvm.vector.rows import (
@@ -20,7 +19,7 @@ from mlir_lsp.conversions.to_llvm.vector.rows import (
 from mlir_lsp.dialects.shared.index_lists import mixed
 from mlir_lsp.dialects.vector.positions import POISON, part_at
 from mlir_lsp.dialects.vector.shapes import vector_type
-from mlir_lsp.interfaces.constants import Index
+from mlir_lsp.interfaces.constants import Index, folded_index
 from mlir_lsp.ir.attributes import DenseArrayAttr
 from mlir_lsp.ir.operation import Operation, Value
 from mlir_lsp.ir.types import I64, IntegerType, VectorType, element_or_self
@@ -29,7 +28,7 @@ from mlir_lsp.rewrite.patterns import NoMatch
 
 def _position(b: Lowering, op: Operation, whole: VectorType) -> tuple[list[Index], Index | None] | None:
     """Splits the op's position into array indices and a lane, if it has one. None where the result is poison."""
-    dynamic = [known(value) for value in b.operands(op, "dynamic_position")]
+    dynamic = [folded_index(value) for value in b.operands(op, "dynamic_position")]
     position: list[Index] = mixed(dynamic, op.attribute("static_position", DenseArrayAttr))
     if any(isinstance(n, int) and not POISON < n < size for n, size in zip(position, whole.shape, strict=False)):
         return None
