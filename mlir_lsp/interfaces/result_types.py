@@ -11,7 +11,7 @@ from mlir_lsp.syntax.hooks import infers
 
 
 def infer_result_types(op: Operation, registry: Registry) -> Sequence[Type]:
-    """For an op that has no results yet. Optional and variadic results are left out.
+    """Returns the result types of an op that has no results yet. Optional and variadic results are left out.
 
     Raises KeyError, with the result's name, if the op's definition does not determine its type.
     """

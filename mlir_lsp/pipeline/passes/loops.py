@@ -62,7 +62,7 @@ class Unroll(AffineLoopPass):
         Pass.validate(self.with_options({**self.given, "unroll-factor": 1}) if self.unroll_factor == _FULLY else self)
 
     def chosen(self, roots: Sequence[Operation]) -> Sequence[Operation]:
-        """Inner loops go first, because unrolling copies what a loop holds."""
+        """Returns the loops with the inner ones first, because unrolling copies what a loop holds."""
         return super().chosen(roots)[::-1]
 
     def candidates(self, root: Operation) -> list[Operation]:
