@@ -1,6 +1,7 @@
 """The `mlir-lsp` command. Only the chosen command's module is imported, so each starts quickly."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -36,13 +37,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _command(name: str, words: Sequence[str]) -> int:
+    # Imports leave no garbage, so collecting during them, and again at exit, would only slow the start.
+    gc.disable()
     from mlir_lsp.cli.inputs import InputError
 
+    module = import_module(f"mlir_lsp.cli.{name}")
+    gc.freeze()
+    gc.enable()
     sys.stdout = sys.stdout or io.TextIOWrapper(io.FileIO(os.devnull, "w"))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
-    module = import_module(f"mlir_lsp.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"mlir-lsp {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
     words = list(map(getattr(module, "respell", str), words))

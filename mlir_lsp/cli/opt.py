@@ -12,7 +12,6 @@ from mlir_lsp.cli.definitions import require_sound_definitions
 from mlir_lsp.cli.inputs import STDIN, display_name, read_input, writing_to
 from mlir_lsp.cli.render import printable, render
 from mlir_lsp.document.advice import advised
-from mlir_lsp.document.default_locations import DefaultLocations
 from mlir_lsp.document.document import Document, misspelling, to_diagnostic
 from mlir_lsp.document.part import Part
 from mlir_lsp.document.registration import unregistered_ops
@@ -175,8 +174,12 @@ def _output_of(
     diagnostics += found
     if _has_errors(found):
         return ""
-    defaults = DefaultLocations(part, display_name(arguments.file), document.buffer)
-    module = take_module(part, defaults.add if arguments.mlir_print_debuginfo else None)
+    add_location = None
+    if arguments.mlir_print_debuginfo:
+        from mlir_lsp.document.default_locations import DefaultLocations
+
+        add_location = DefaultLocations(part, display_name(arguments.file), document.buffer).add
+    module = take_module(part, add_location)
     declared = declared_passes(config, part.registry)
     writer = _command_writer(part, arguments) if arguments.print_command else None
     after_each = dump if arguments.mlir_print_ir_after_all else None

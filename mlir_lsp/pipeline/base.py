@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import Enum
+from functools import cache
 from importlib import import_module
 from types import MappingProxyType
 from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
@@ -15,6 +16,13 @@ from mlir_lsp.rewrite.rewriter import Rewriter
 from mlir_lsp.source.packages import explaining_missing
 
 T = TypeVar("T", bool, int, str, tuple[int, ...])
+
+
+def on_first_call(full_name: str) -> Callable[..., Any]:
+    """Stands for a function whose module is imported only when it is called, so that listing the passes is quick."""
+    module, _, name = full_name.rpartition(".")
+    function = cache(lambda: getattr(import_module(module), name))
+    return lambda *arguments: function()(*arguments)
 
 
 @dataclass(eq=False)
@@ -122,8 +130,7 @@ class Pass:
 
     def run(self, rewriter: Rewriter, root: Operation, /) -> object:
         """Rewrites `root` and all within it. Raises PassError to refuse."""
-        module, _, function = self.implementation.rpartition(".")
-        return getattr(import_module(module), function)(rewriter, root)
+        return on_first_call(self.implementation)(rewriter, root)
 
     def run_on_all(self, rewriter: Rewriter, roots: Sequence[Operation]) -> None:
         """Runs on each op that a nested pipeline picks. A pass that shares work among them overrides this."""

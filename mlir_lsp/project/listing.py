@@ -1,6 +1,5 @@
 """Finds the files that may define dialects, leaving out hidden folders and what `.gitignore` files name."""
 
-import logging
 import os
 import re
 from collections import deque
@@ -107,6 +106,8 @@ def _read_rules(path: str) -> Gitignore:
     try:
         return Gitignore(reading.read_text(path, _LARGEST_GITIGNORE))
     except OSError as error:
+        import logging  # Slow to import, and almost never needed.
+
         logging.getLogger("mlir_lsp").warning("mlir-lsp: warning: %s is not applied: %s", path, error.strerror)
         return Gitignore("")
 

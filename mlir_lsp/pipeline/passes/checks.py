@@ -1,7 +1,6 @@
 """The passes that add the checks that `run` makes."""
 
-from mlir_lsp.analysis.shape_claims import claims_tensor_sizes
-from mlir_lsp.pipeline.base import Pass, Stage
+from mlir_lsp.pipeline.base import Pass, Stage, on_first_call
 from mlir_lsp.transforms import tensor_ops
 
 
@@ -11,7 +10,7 @@ class InsertSizeChecks(Pass):
     dependent_dialects = ("arith", "func", "memref", "scf", "tensor")
     scope = "module"
     stages = (
-        Stage(20, "llvm", claims_tensor_sizes, is_check=True),
+        Stage(20, "llvm", on_first_call("mlir_lsp.analysis.shape_claims.claims_tensor_sizes"), is_check=True),
         Stage(50, "llvm", tensor_ops.has_dynamic_loops, is_check=True),
     )
     upstream = None

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from mlir_lsp.dialects.shared.reshapes import reassociation
 from mlir_lsp.dialects.shared.sizes import ranked
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.pipeline.base import Pass, Stage, Upstream
-from mlir_lsp.transforms.alloca_scopes import holds_control_flow
+from mlir_lsp.pipeline.base import Pass, Stage, Upstream, on_first_call
 
 
 class ExpandStridedMetadata(Pass):
@@ -30,7 +29,7 @@ class InlineAllocaScopes(Pass):
     summary = "Replace each memref.alloca_scope with its body, between saving and restoring the stack"
     applies_to = ("memref.alloca_scope",)
     dependent_dialects = ("llvm",)
-    stages = (Stage(150, "cf", holds_control_flow),)
+    stages = (Stage(150, "cf", on_first_call("mlir_lsp.transforms.alloca_scopes.holds_control_flow")),)
     upstream = None
     implementation = "mlir_lsp.transforms.alloca_scopes.inline_alloca_scopes"
 

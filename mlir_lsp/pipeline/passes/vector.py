@@ -1,11 +1,8 @@
 """The passes that rewrite vector ops as simpler ones."""
 
-from mlir_lsp.conversions.vector_to_scf.to_scf import convert_vector_to_scf, is_ready_for_loops
 from mlir_lsp.ir.operation import Operation
-from mlir_lsp.pipeline.base import Option, Pass, Stage, Upstream
+from mlir_lsp.pipeline.base import Option, Pass, Stage, Upstream, on_first_call
 from mlir_lsp.rewrite.rewriter import Rewriter
-from mlir_lsp.transforms.vector.masks import can_unmask
-from mlir_lsp.transforms.vector.vscale import depends_on_vscale
 
 
 class FixVscale(Pass):
@@ -13,7 +10,7 @@ class FixVscale(Pass):
     summary = "Give scalable vectors their least size, as on a machine whose vscale is 1"
     dependent_dialects = ("arith",)
     scope = "module"
-    stages = (Stage(80, "llvm", depends_on_vscale),)
+    stages = (Stage(80, "llvm", on_first_call("mlir_lsp.transforms.vector.vscale.depends_on_vscale")),)
     upstream = None
     implementation = "mlir_lsp.transforms.vector.vscale.fix_vscale"
 
@@ -23,7 +20,7 @@ class LowerVectorMask(Pass):
     summary = "Replace vector.mask with mask operands and selections"
     applies_to = ("vector.mask",)
     dependent_dialects = ("arith",)
-    stages = (Stage(90, "scf", can_unmask),)
+    stages = (Stage(90, "scf", on_first_call("mlir_lsp.transforms.vector.masks.can_unmask")),)
     upstream = Upstream("function", after=("lower-vector-multi-reduction",))
     implementation = "mlir_lsp.transforms.vector.masks.lower_vector_masks"
 
@@ -42,13 +39,15 @@ class ConvertVectorToScf(Pass):
     summary = "Lower n-D and strided vector transfers, and the printing of vectors, to loops"
     applies_to = ("vector.transfer_read", "vector.transfer_write", "vector.print")
     dependent_dialects = ("arith", "memref", "scf", "tensor", "ub")
-    stages = (Stage(120, "scf", is_ready_for_loops),)
+    stages = (Stage(120, "scf", on_first_call("mlir_lsp.conversions.vector_to_scf.to_scf.is_ready_for_loops")),)
     upstream = Upstream(after=("lower-affine",))
 
     full_unroll = Option(False, "Write out each row, in place of a loop over a buffer")
     lower_tensors = Option(True, "Lower transfers on tensors too", upstream="always")
 
     def run(self, rewriter: Rewriter, root: Operation) -> object:
+        from mlir_lsp.conversions.vector_to_scf.to_scf import convert_vector_to_scf
+
         return convert_vector_to_scf(rewriter, root, self.full_unroll, self.lower_tensors)
 
 
