@@ -11,7 +11,7 @@ from mlir_lsp.syntax.recovery import indentation
 
 MARKER = "// -----"
 
-_is_opt_tool = re.compile(r"(?:[\w./-]*[-/])?opt(?:-\d+)?").fullmatch
+_is_opt_tool = re.compile(r"(?:[\w./-]*[-_/])?opt(?:-\d+|\.exe)?").fullmatch
 #: Matches a lit substitution other than a path. One such as `%flags` may stand for any flag.
 _may_be_flag = re.compile(r"%(?![sSt]\b)").match
 _at_sections = re.compile(r"^(?=//--- \S)", re.MULTILINE).split

@@ -70,6 +70,8 @@ def test_parts_that_need_each_other_are_one_module_unless_a_split_is_asked_for(t
     [
         ("", []),
         (PLAIN, ["redefined-symbol"]),
+        ("// RUN: my_opt %s\n", ["redefined-symbol"]),
+        ("// RUN: mlir-opt.exe %s\n", ["redefined-symbol"]),
         ("// RUN: toy-opt %s \\\n// RUN:   --split-input-file\n", []),
         ("// RUN: cat %s | mlir-opt --split-input-file\n", []),
         ("// DEFINE: %{flags} = -split-input-file\n// RUN: mlir-opt %s %{flags}\n", []),
