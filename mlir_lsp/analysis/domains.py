@@ -66,7 +66,7 @@ def any_of(conditions: Iterable[Condition]) -> Condition:
     return reduce(operator.or_, conditions, isl.Set("{ : false }", context=_CONTEXT))
 
 
-def constant_of(term: Term) -> int | None:
+def number_of(term: Term) -> int | None:
     pieces = term.get_pieces()
     return int(pieces[0][1].get_constant_val().to_python()) if len(pieces) == 1 and term.is_cst() else None
 
@@ -220,7 +220,7 @@ class Model:
             return reduce(getattr(isl.PwAff, _EXTREMES.get(op.name, "min")), terms) if terms else None
         if op.has_trait("ShapedDimOpInterface") and len(op.operands) == 2:
             shaped = op.operands[0]
-            position = constant_of(self.term(op.operands[1]))
+            position = number_of(self.term(op.operands[1]))
             is_ranked = isinstance(shaped.type, RankedType) and position in range(shaped.type.rank)
             return self.size(shaped, position) if is_ranked and position is not None else None
         if op.name not in (*_ARITHMETIC, *_EXTREMES, "arith.subi"):
@@ -243,7 +243,7 @@ class Model:
         if op.name == "scf.for" and op.operands[0].type is INDEX and "unsignedCmp" not in op.attributes:
             lower, upper, step = map(self.term, op.operands[:3])
             counter = op.body.arguments[0]
-            stride = constant_of(step) or 0
+            stride = number_of(step) or 0
             return Domain(self._range(counter, [lower], [upper], stride), (counter,), stride > 0)
         if op.name in ("affine.if", "scf.if") and (test := self._guard(op)) is not None:
             return Domain(test if region is op.regions[0] else test.complement(), (), True)
@@ -281,9 +281,9 @@ def _combined(kind: Kind, left: Term, right: Term) -> Any:
     """Applies an affine operator. Returns None if the result is not affine."""
     if kind == "+":
         return left.add(right)
-    constant = constant_of(right)
+    constant = number_of(right)
     if kind == "*":
-        return None if constant is None and constant_of(left) is None else left.mul(right)
+        return None if constant is None and number_of(left) is None else left.mul(right)
     if constant is None or constant <= 0:
         return None
     if kind == "mod":

@@ -36,7 +36,7 @@ def number(value: int) -> Linear:
     return {None: value} if value else {}
 
 
-def constant_of(form: Linear) -> int | None:
+def number_of(form: Linear) -> int | None:
     return form.get(None, 0) if len(form) == (None in form) else None
 
 
@@ -67,7 +67,7 @@ class Intervals:
             pending += [plus(rest, bound, factor) for bound in (bounds.upper if factor > 0 else bounds.lower)]
 
     def greatest(self, form: Linear) -> int | None:
-        return min((found for each in self.ceilings(form) if (found := constant_of(each)) is not None), default=None)
+        return min((found for each in self.ceilings(form) if (found := number_of(each)) is not None), default=None)
 
     def least(self, form: Linear) -> int | None:
         found = self.greatest(plus({}, form, -1))
@@ -121,7 +121,7 @@ class Intervals:
             case "arith.muli", [left, right]:
                 return self._join("*", self.of(left), self.of(right))
             case "memref.dim", [shaped, index] if isinstance(shaped.type, RankedType):
-                position = constant_of(self.of(index))
+                position = number_of(self.of(index))
                 if position is not None and 0 <= position < shaped.type.rank:
                     return self.size(shaped, position)
         return {value: 1}
@@ -129,9 +129,9 @@ class Intervals:
     def _join(self, kind: Kind, left: Linear, right: Linear) -> Linear:
         if kind == "+":
             return plus(left, right)
-        if kind == "*" and constant_of(left) is not None:
+        if kind == "*" and number_of(left) is not None:
             left, right = right, left
-        constant = constant_of(right)
+        constant = number_of(right)
         if kind == "*" and constant is not None:
             return plus({}, left, constant)
         if constant is None or constant <= 0:

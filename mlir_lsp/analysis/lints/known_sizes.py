@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from mlir_lsp.analysis.intervals import constant_of
+from mlir_lsp.analysis.intervals import number_of
 from mlir_lsp.analysis.lints.base import Survey
 from mlir_lsp.analysis.shape_claims import CountOf, Entry, Product, SizeOf, Sum, Term
 from mlir_lsp.dialects.shared.index_lists import mixed_list
@@ -50,14 +50,14 @@ class KnownSizes:
 
     def _integer(self, value: Value) -> int | None:
         if value.type is INDEX:
-            return constant_of(self._survey.intervals.of(value))
+            return number_of(self._survey.intervals.of(value))
         return constants.constant_integer(value, self)
 
     def _entries(self, sizes: Value) -> Sequence[int | None] | None:
         op = self.definer(sizes)
         if op and op.name == "tensor.from_elements":
             return [self._integer(element) for element in op.operands]
-        held = constants.constant_of(sizes, self)
+        held = constants.number_of(sizes, self)
         if isinstance(held, DenseElementsAttr) and (held.type.count or 0) <= _LONGEST_CHAIN:
             return dense.elements(held)
         return None

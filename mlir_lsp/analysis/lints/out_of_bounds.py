@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from mlir_lsp.analysis.accesses import Access, accesses_of
-from mlir_lsp.analysis.intervals import Intervals, constant_of, number, plus
+from mlir_lsp.analysis.intervals import Intervals, number, number_of, plus
 from mlir_lsp.analysis.lints.base import Soundness, Survey
 from mlir_lsp.ir.definitions import OpDef
 from mlir_lsp.ir.operation import Operation
@@ -44,7 +44,7 @@ def _is_suspect(access: Access, intervals: Intervals) -> bool:
         excess = plus(plus(index, number(extent)), intervals.size(access.memref, position), -1)
         # A size that nothing ties to the index may always be large enough.
         if not any(
-            (access.memref, position) in ceiling or ((most := constant_of(ceiling)) is not None and most <= 0)
+            (access.memref, position) in ceiling or ((most := number_of(ceiling)) is not None and most <= 0)
             for ceiling in intervals.ceilings(excess)
         ):
             return True

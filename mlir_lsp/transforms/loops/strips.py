@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from mlir_lsp.analysis.domains import Model, constant_of
+from mlir_lsp.analysis.domains import Model, number_of
 from mlir_lsp.analysis.loops import Applied, counter_of
 from mlir_lsp.ir.operation import Operation
 from mlir_lsp.rewrite.rewriter import Rewriter
@@ -14,7 +14,7 @@ def trip_count(loop: Operation) -> int | None:
     counter = counter_of(loop)
     model = Model()
     distances = [upper.sub(lower) for upper in model.terms(counter.upper) for lower in model.terms(counter.lower)]
-    distance = constant_of(reduce(lambda left, right: left.min(right), distances).coalesce()) if distances else None
+    distance = number_of(reduce(lambda left, right: left.min(right), distances).coalesce()) if distances else None
     return None if distance is None else max(0, -(-distance // counter.step))
 
 
