@@ -57,7 +57,7 @@ class KnownSizes:
         op = self.definer(sizes)
         if op and op.name == "tensor.from_elements":
             return [self._integer(element) for element in op.operands]
-        held = constants.number_of(sizes, self)
+        held = constants.constant_of(sizes, self)
         if isinstance(held, DenseElementsAttr) and (held.type.count or 0) <= _LONGEST_CHAIN:
             return dense.elements(held)
         return None
