@@ -79,12 +79,14 @@ class Client:
 
     def take(self, wanted):
         """The first message, old or new, that `wanted` accepts."""
-        while not (found := next(filter(wanted, self.unread), None)):
+        found = next(filter(wanted, self.unread), None)
+        while not found:
             message = self.inbox.get(timeout=PATIENCE)
             assert message, "the server has exited"
             if "method" in message and "id" in message:
                 self.write(frame({"id": message["id"], "result": None}))
             self.unread.append(message)
+            found = message if wanted(message) else None
         self.unread.remove(found)
         return found
 
