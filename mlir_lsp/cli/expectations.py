@@ -22,6 +22,7 @@ from mlir_lsp.document.expectations import (
 )
 from mlir_lsp.source.codes import CODES
 from mlir_lsp.source.diagnostics import Diagnostic, Note, Severity
+from mlir_lsp.source.posix_classes import POSIX_CLASSES
 
 FLAG = "verify-diagnostics"
 ALL, ONLY_EXPECTED = "all", "only-expected"
@@ -30,20 +31,6 @@ _KINDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORMA
 _NOTICES = ("unknown-dialect", "unknown-extension")
 #: The errors to which MLIR adds a note too.
 _WITH_NOTES = ("redefined-symbol", "redefined-value", "type-mismatch", "dominance")
-_POSIX_CLASSES = {
-    "alnum": "a-zA-Z0-9",
-    "alpha": "a-zA-Z",
-    "blank": r" \t",
-    "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": r"!-/:-@\[-`{-~",
-    "space": r"\s",
-    "upper": "A-Z",
-    "xdigit": "0-9a-fA-F",
-}
 _posix_tokens = re.compile(r"\\(.)|\[(\^?)(\]?(?:\[:\w+:\]|[^\]])*)\]|\(\?")
 
 
@@ -177,9 +164,9 @@ def _in_python(token: re.Match[str]) -> str:
         raise re.error("nothing to repeat")
 
     def member(found: re.Match[str]) -> str:
-        if found[1] and found[1] not in _POSIX_CLASSES:
+        if found[1] and found[1] not in POSIX_CLASSES:
             raise re.error(f"there is no class '{found[0]}'")
-        return _POSIX_CLASSES[found[1]] if found[1] else re.escape(found[0])
+        return POSIX_CLASSES[found[1]] if found[1] else re.escape(found[0])
 
     members = re.sub(r"\[:(\w+):\]|[^-]", member, members)
     return f"[{negation}{members}]"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
+from mlir_lsp.source.posix_classes import POSIX_CLASSES
 from mlir_lsp.tablegen.instances import Instance, World
 from mlir_lsp.tablegen.records import Dag, Record, Value
 from mlir_lsp.tablegen.values import (
@@ -25,21 +26,6 @@ from mlir_lsp.tablegen.values import (
     substituted,
     wrap,
 )
-
-_POSIX_CLASSES = {
-    "alnum": "a-zA-Z0-9",
-    "alpha": "a-zA-Z",
-    "blank": r" \t",
-    "cntrl": r"\x00-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": r"!-/:-@\[-`{-~",
-    "space": r"\s",
-    "upper": "A-Z",
-    "xdigit": "0-9a-fA-F",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +62,7 @@ def _optional_list(value: Value) -> list[Value] | None:
 
 
 def _regex(value: Value) -> re.Pattern[str]:
-    pattern = re.sub(r"\[:(\w+):\]", lambda match: _POSIX_CLASSES.get(match[1], match[0]), as_string(value))
+    pattern = re.sub(r"\[:(\w+):\]", lambda match: POSIX_CLASSES.get(match[1], match[0]), as_string(value))
     try:
         return re.compile(pattern)
     except re.error as error:
