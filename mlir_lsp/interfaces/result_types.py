@@ -9,6 +9,8 @@ from mlir_lsp.schema.registry import Registry
 from mlir_lsp.syntax.formats.inference import plan_types
 from mlir_lsp.syntax.hooks import infers
 
+_PLAN = "result types"
+
 
 def infer_result_types(op: Operation, registry: Registry) -> Sequence[Type]:
     """Returns the result types of an op that has no results yet. Optional and variadic results are left out.
@@ -25,7 +27,9 @@ def infer_result_types(op: Operation, registry: Registry) -> Sequence[Type]:
         **{name: [type_] for name, value in op.attributes.items() if (type_ := type_of(value))},
         **{group.name: [value.type for value in op.operand_group(group.name)] for group in definition.operands},
     }
-    for name, rule in plan_types(definition, {group.name for group in definition.operands}, registry):
+    if _PLAN not in definition.compiled:
+        definition.compiled[_PLAN] = plan_types(definition, {group.name for group in definition.operands}, registry)
+    for name, rule in definition.compiled[_PLAN]:
         if isinstance(rule, Type):
             types[name] = [rule]
         elif (given := types.get(rule.source)) and (
