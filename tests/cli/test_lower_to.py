@@ -5,22 +5,12 @@ from pathlib import Path
 import numpy
 import pytest
 from support.running import output_of
+from support.samples import MATMUL
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.transforms import cse
 
 ROOT = Path(__file__).parents[2]
-MATMUL = """func.func @main() {
-  %a = arith.constant dense<1.5> : tensor<8x8xf32>
-  %b = arith.addf %a, %a : tensor<8x8xf32>
-  %c = linalg.matmul ins(%a, %b : tensor<8x8xf32>, tensor<8x8xf32>) outs(%a : tensor<8x8xf32>) -> tensor<8x8xf32>
-  %i = arith.constant 1 : index
-  %pad = arith.constant 0.0 : f32
-  %v = vector.transfer_read %c[%i, %i], %pad : tensor<8x8xf32>, vector<2x2xf32>
-  vector.print %v : vector<2x2xf32>
-  return
-}
-"""
 
 
 @pytest.fixture

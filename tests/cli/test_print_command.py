@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from support import mlir_tool, module_of
 from support.running import output_of
+from support.samples import MATMUL
 
 from mlir_lsp.cli.main import main
 from mlir_lsp.pipeline.manager import Step
@@ -17,17 +18,6 @@ from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.pipeline.shell import Input, piped
 from mlir_lsp.pipeline.upstream import CommandWriter
 
-MATMUL = """func.func @main() {
-  %a = arith.constant dense<1.5> : tensor<8x8xf32>
-  %b = arith.addf %a, %a : tensor<8x8xf32>
-  %c = linalg.matmul ins(%a, %b : tensor<8x8xf32>, tensor<8x8xf32>) outs(%a : tensor<8x8xf32>) -> tensor<8x8xf32>
-  %i = arith.constant 1 : index
-  %pad = arith.constant 0.0 : f32
-  %v = vector.transfer_read %c[%i, %i], %pad : tensor<8x8xf32>, vector<2x2xf32>
-  vector.print %v : vector<2x2xf32>
-  return
-}
-"""
 LOOP = """func.func @f(%m: memref<4096xf32>, %x: f32) {
   affine.for %i = 0 to 4096 { affine.store %x, %m[%i] : memref<4096xf32> }
   return

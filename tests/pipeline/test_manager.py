@@ -1,5 +1,6 @@
 import pytest
 from support import module_of, rewriter_for, steps_named
+from support.samples import AFFINE_LOOP, find
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.pipeline.base import Option, Outcome, Pass
@@ -7,20 +8,6 @@ from mlir_lsp.pipeline.manager import PassManager, Step
 from mlir_lsp.pipeline.parsing import parse_pipeline, parse_step
 from mlir_lsp.pipeline.passes import PASSES
 from mlir_lsp.rewrite.errors import PassError, PipelineError
-
-TEXT = """func.func @f(%a: memref<8xindex>, %n: index) -> index {
-  %sum = arith.addi %n, %n : index
-  %r = affine.for %i = 0 to %n iter_args(%acc = %sum) -> index {
-    %x = affine.load %a[%i floordiv 2] : memref<8xindex>
-    affine.yield %x : index
-  }
-  return %r : index
-}
-"""
-
-
-def find(module, name):
-    return next(op for op in module.op.walk() if op.name == name)
 
 
 def custom_pass(action):
@@ -34,16 +21,16 @@ def custom_pass(action):
 
 
 def test_invalid_ir_is_blamed_on_the_pass_at_the_source():
-    module = module_of(TEXT)
+    module = module_of(AFFINE_LOOP)
     load = find(module, "affine.load")
     step = custom_pass(lambda root, b: b.after(find(module, "affine.for")).move(load))
     with pytest.raises(PassError, match="'my-pass' left invalid IR") as caught:
         PassManager(module, bundled_registry()).run([step])
-    assert TEXT[slice(*caught.value.origin)].startswith(("%x = affine.load", "affine.yield"))
+    assert AFFINE_LOOP[slice(*caught.value.origin)].startswith(("%x = affine.load", "affine.yield"))
 
 
 def test_function_passes_are_nested():
-    module, seen = module_of(TEXT + f"module @inner {{ {TEXT.replace('@f', '@g')} }}"), []
+    module, seen = module_of(AFFINE_LOOP + f"module @inner {{ {AFFINE_LOOP.replace('@f', '@g')} }}"), []
     step = custom_pass(lambda root, b: seen.append(root.symbol_name))
     PassManager(module, bundled_registry()).run(
         step._replace(nesting=(*outer, "func.func")) for outer in ((), ("builtin.module",))
@@ -52,7 +39,7 @@ def test_function_passes_are_nested():
 
 
 def test_a_pass_answers_changed_unchanged_or_refused():
-    roots = [module_of(TEXT).op]
+    roots = [module_of(AFFINE_LOOP).op]
     rewriter = rewriter_for("arith", "memref", "scf")
     outcome, reason = PASSES["affine-parallelize"].apply(rewriter, roots)
     assert outcome is Outcome.REFUSED and "it carries %acc" in reason.message
@@ -61,7 +48,7 @@ def test_a_pass_answers_changed_unchanged_or_refused():
 
 
 def test_an_opaque_op_is_named():
-    module = module_of(TEXT.replace("  return", "  mine.op %n\n  return"))
+    module = module_of(AFFINE_LOOP.replace("  return", "  mine.op %n\n  return"))
     with pytest.raises(PassError, match=r"'lower-affine' cannot run: 'mine.op' is in a custom syntax"):
         PassManager(module, bundled_registry()).run(steps_named("lower-affine"))
 

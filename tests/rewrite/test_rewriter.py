@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 from support import module_of, rewriter_for, steps_named
+from support.samples import AFFINE_LOOP, find
 
 from mlir_lsp.dialects import bundled_registry
 from mlir_lsp.ir.segments import OPERAND_SEGMENTS
@@ -10,20 +11,6 @@ from mlir_lsp.rewrite.cloning import clone_module
 from mlir_lsp.rewrite.errors import PassError
 from mlir_lsp.rewrite.rewriter import StillInUse
 from mlir_lsp.syntax.printer import print_module
-
-TEXT = """func.func @f(%a: memref<8xindex>, %n: index) -> index {
-  %sum = arith.addi %n, %n : index
-  %r = affine.for %i = 0 to %n iter_args(%acc = %sum) -> index {
-    %x = affine.load %a[%i floordiv 2] : memref<8xindex>
-    affine.yield %x : index
-  }
-  return %r : index
-}
-"""
-
-
-def find(module, name):
-    return next(op for op in module.op.walk() if op.name == name)
 
 
 def assert_consistent(module):
@@ -37,16 +24,16 @@ def assert_consistent(module):
 
 
 def test_a_replacement_takes_the_name_and_the_origin():
-    module = module_of(TEXT)
+    module = module_of(AFFINE_LOOP)
     old, b = find(module, "arith.addi"), rewriter_for("arith")
     b.replace(old, [b.at(old).binary("arith.muli", old.operands[0], b.index(2))])
     assert "%sum = arith.muli %n, %c2" in print_module(module, bundled_registry())
-    assert TEXT[slice(*find(module, "arith.muli").origin)] == "%sum = arith.addi %n, %n : index"
+    assert AFFINE_LOOP[slice(*find(module, "arith.muli").origin)] == "%sum = arith.addi %n, %n : index"
     assert_consistent(module)
 
 
 def test_a_clone_uses_its_own_values():
-    module = module_of(TEXT)
+    module = module_of(AFFINE_LOOP)
     loop, n = find(module, "affine.for"), find(module, "func.func").body.arguments[1]
     copy = rewriter_for().after(loop).clone(loop, {loop.operands[1]: n})
     assert copy.operands == [n, n]
@@ -55,7 +42,7 @@ def test_a_clone_uses_its_own_values():
 
 
 def test_operands_by_group_set_segment_sizes():
-    n = find(module_of(TEXT), "func.func").body.arguments[1]
+    n = find(module_of(AFFINE_LOOP), "func.func").body.arguments[1]
     op = rewriter_for("cf").create("cf.cond_br", {"falseDestOperands": [n, n], "condition": n})
     assert op.attributes[OPERAND_SEGMENTS].values == (1, 0, 2)
 
@@ -71,7 +58,7 @@ def test_passes_keep_users_right_in_long_blocks():
     loops = "".join(
         f"affine.for %i = 0 to %n {{\n affine.store %i, %a[%i + {k}] : memref<8xindex>\n}}\n" for k in range(99)
     )
-    module = module_of(TEXT.replace("  return", f"{loops}return"))
+    module = module_of(AFFINE_LOOP.replace("  return", f"{loops}return"))
     seen = []
 
     def after_each(step, module):
@@ -83,7 +70,7 @@ def test_passes_keep_users_right_in_long_blocks():
 
 
 def test_an_op_with_uses_is_not_erased():
-    module = module_of(TEXT)
+    module = module_of(AFFINE_LOOP)
     before = print_module(module, bundled_registry())
     with pytest.raises(StillInUse, match=r"'affine.for' still uses %sum"):
         rewriter_for().erase(find(module, "arith.addi"))
@@ -93,7 +80,7 @@ def test_an_op_with_uses_is_not_erased():
 
 
 def test_result_types_are_inferred():
-    module = module_of(TEXT)
+    module = module_of(AFFINE_LOOP)
     memref, n = find(module, "func.func").body.arguments
     b = rewriter_for("arith", "memref").at(find(module, "arith.addi"))
     made = [b.compare("eq", n, n), b.value("memref.load", [memref, n]), b.value("memref.rank", [memref])]
@@ -103,7 +90,7 @@ def test_result_types_are_inferred():
 
 
 def test_a_cloned_module_is_independent():
-    module = module_of(TEXT + "mine.opaque <what ever>\n")
+    module = module_of(AFFINE_LOOP + "mine.opaque <what ever>\n")
     before = print_module(module, bundled_registry())
     copy = clone_module(module)
     assert print_module(copy, bundled_registry()) == before
